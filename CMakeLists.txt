@@ -61,6 +61,7 @@ set(worker_sources
   kernels/loaded.hpp kernels/loaded.cpp kernels/memory.hpp kernels/memory.cpp
   kernels/pass.hpp kernels/pass.cpp kernels/plan.hpp kernels/plan.cpp
   kernels/values.hpp kernels/values.cpp kernels/main.cpp
+  kernels/buffer.hpp kernels/buffer.cpp kernels/usage.hpp kernels/usage.cpp
   kernels/era.hpp kernels/era2.hpp kernels/era3.hpp
   kernels/convolution.cpp kernels/elementwise.cpp kernels/matmul.cpp kernels/normalization.cpp
   kernels/pooling.cpp kernels/reorder.cpp kernels/softmax.cpp)

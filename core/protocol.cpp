@@ -10,7 +10,7 @@
 namespace upgate::core::protocol {
 namespace {
 
-constexpr std::array request_verbs{"prepare", "chain", "time", "read"};
+constexpr std::array request_verbs{"place", "prepare", "chain", "time", "read", "weigh"};
 constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused"};
 
 template <class Value>

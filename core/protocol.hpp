@@ -12,7 +12,15 @@
 // the protocol has no version.
 namespace upgate::core::protocol {
 
-// Creates the primitive and its data, without running it, and keeps them in `slot`.
+// Says where buffers go. Workers that are told the same, and then asked the same, agree on that.
+struct Place {
+  std::uint32_t seed = 0;
+  bool huge_pages = true;
+  bool scattered = true;  // each starts at a random cache line of a page, and not at its first
+  auto fields() { return std::tie(seed, huge_pages, scattered); }
+};
+
+// Creates the primitive and its data, without running it. They replace what `slot` held.
 struct Prepare {
   int slot = 0;
   Problem problem;
@@ -49,7 +57,12 @@ struct Read {
   auto fields() { return std::tie(slot, tensor); }
 };
 
-using Request = std::variant<Prepare, Chain, Time, Read>;
+// Asks for the process's peak memory so far.
+struct Weigh {
+  static auto fields() { return std::tie(); }
+};
+
+using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh>;
 
 // What is really in the worker's process.
 struct Loaded {
@@ -77,9 +90,11 @@ struct Chose {
 };
 
 struct Done {
-  double nanoseconds = 0;     // Time: of one iteration
+  double nanoseconds = 0;     // Prepare: of creating the primitive. Time: of one iteration
+  bool descheduled = false;   // Time: a thread lost its CPU during the block
+  std::int64_t bytes = 0;     // Prepare: of the scratchpad. Weigh: the peak
   std::vector<float> values;  // Read
-  auto fields() { return std::tie(nanoseconds, values); }
+  auto fields() { return std::tie(nanoseconds, descheduled, bytes, values); }
 };
 
 struct Refused {

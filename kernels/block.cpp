@@ -2,6 +2,8 @@
 
 #include <benchmark/benchmark.h>
 
+#include "kernels/usage.hpp"
+
 namespace upgate::kernels {
 namespace {
 
@@ -19,13 +21,16 @@ void run_once(const Pass& pass) {
 
 }  // namespace
 
-double time_block(const Pass& pass, std::int64_t warmups, std::int64_t iterations) {
+core::protocol::Done time_block(const Pass& pass, std::int64_t warmups, std::int64_t iterations) {
   // An exception must not pass through Google Benchmark.
   std::exception_ptr failure;
+  bool descheduled = false;
   const auto block = [&](benchmark::State& state) {
     try {
       for (std::int64_t i = 0; i < warmups; ++i) run_once(pass);
+      const auto before = preemptions();
       while (state.KeepRunning()) run_once(pass);
+      descheduled = preemptions() > before;
     } catch (const Unsupported& error) {
       failure = std::current_exception();
       state.SkipWithError(error.what());
@@ -39,7 +44,7 @@ double time_block(const Pass& pass, std::int64_t warmups, std::int64_t iteration
   Stopwatch stopwatch;
   benchmark::RunSpecifiedBenchmarks(&stopwatch, "block");
   if (failure) std::rethrow_exception(failure);
-  return stopwatch.nanoseconds;
+  return {.nanoseconds = stopwatch.nanoseconds, .descheduled = descheduled};
 }
 
 }  // namespace upgate::kernels

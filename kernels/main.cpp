@@ -2,15 +2,18 @@
 // library writes its trace to the standard output.
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 
 #include "kernels/block.hpp"
 #include "kernels/loaded.hpp"
+#include "kernels/usage.hpp"
 
 namespace upgate::kernels {
 namespace {
 namespace protocol = core::protocol;
+using Clock = std::chrono::steady_clock;
 
 class Worker {
  public:
@@ -27,7 +30,7 @@ class Worker {
 
   void answer(const protocol::Request& request) {
     try {
-      say(std::visit([this](const auto& body) { return serve(body); }, request));
+      say(std::visit([this](const auto& body) { return this->serve(body); }, request));
     } catch (const Unsupported& refusal) {
       say(protocol::Refused{.by_library = true, .reason = refusal.what()});
     } catch (const std::bad_alloc&) {
@@ -37,20 +40,37 @@ class Worker {
   }
 
  private:
+  static protocol::Done serve(const protocol::Place& request) {
+    place_buffers(request);
+    return {};
+  }
+
   protocol::Done serve(const protocol::Prepare& request) {
+    slots_.erase(request.slot);
     say(protocol::Step{"create"});
     const auto plan = std::make_shared<Plan>(request.problem);
+    const auto start = Clock::now();
     const auto description = describe(*plan);
+    auto creation = Clock::now() - start;
+
     const char* implementation = "";
     check(dnnl_primitive_desc_query(description.get(), dnnl_query_impl_info_str, 0,
                                     static_cast<void*>(&implementation)),
           "asking for the implementation");
+    std::int64_t scratchpad = 0;
+    check(dnnl_primitive_desc_query(description.get(), dnnl_query_memory_consumption_s64, 0,
+                                    &scratchpad),
+          "asking for the scratchpad's size");
     say(protocol::Chose{implementation});
+
+    const auto resumed = Clock::now();
     auto primitive = make("creating the primitive", dnnl_primitive_destroy, dnnl_primitive_create,
                           description.get());
+    creation += Clock::now() - resumed;
     say(protocol::Step{"reorder"});
     slots_[request.slot] = {load(plan, std::move(primitive))};
-    return {};
+    return {.nanoseconds = std::chrono::duration<double, std::nano>(creation).count(),
+            .bytes = scratchpad};
   }
 
   protocol::Done serve(const protocol::Chain& request) {
@@ -61,13 +81,15 @@ class Worker {
 
   protocol::Done serve(const protocol::Time& request) {
     say(protocol::Step{"execute"});
-    return {.nanoseconds =
-                time_block(slots_.at(request.slot), request.warmups, request.iterations)};
+    return time_block(slots_.at(request.slot), request.warmups, request.iterations);
+  }
+
+  static protocol::Done serve(const protocol::Weigh& /*request*/) {
+    return {.bytes = peak_bytes()};
   }
 
   protocol::Done serve(const protocol::Read& request) {
     static const std::map<std::string, int> arguments{{"src", DNNL_ARG_SRC},
-
                                                       {"wei", DNNL_ARG_WEIGHTS},
                                                       {"bia", DNNL_ARG_BIAS},
                                                       {"dst", DNNL_ARG_DST}};

@@ -1,15 +1,10 @@
 #include "kernels/memory.hpp"
 
-#include <unistd.h>
-
 #include <array>
 #include <cstring>
-#include <new>
 
 namespace upgate::kernels {
 namespace {
-
-constexpr std::align_val_t alignment{64};
 
 void copy(const Memory& from, const Memory& to) {
   const auto description = make("creating a reorder of the data", dnnl_primitive_desc_destroy,
@@ -28,18 +23,6 @@ Memory blank(const Layout& layout) { return {layout, allocate(size_of(layout))};
 
 }  // namespace
 
-Buffer allocate(std::size_t bytes) {
-  static std::size_t left = sysconf(_SC_PHYS_PAGES) / 5 * 2 * sysconf(_SC_PAGE_SIZE);
-  if (bytes > left) throw std::bad_alloc();
-  auto* data = static_cast<std::byte*>(operator new(bytes, alignment));
-  std::memset(data, 0, bytes);
-  left -= bytes;
-  return {data, [bytes](std::byte* held) {
-            left += bytes;
-            operator delete(held, alignment);
-          }};
-}
-
 std::size_t size_of(const Layout& layout) { return dnnl_memory_desc_get_size(layout.get()); }
 
 Memory::Memory(Layout with_layout, Buffer in_buffer)
@@ -51,14 +34,14 @@ Memory::Memory(Layout with_layout, Buffer in_buffer)
 Memory materialise(const Operand& operand) {
   if (operand.pattern.empty()) return blank(operand.layout);
   const auto& tensor = operand.tensor;
-  const auto dense = blank(layout_of(plain(tensor.dims, tensor.type)));
-  write_pattern(operand.pattern, tensor.type, dense.buffer.get(), size_of(dense.layout));
-  if (dnnl_memory_desc_equal(dense.layout.get(), operand.layout.get()) != 0 &&
-      size_of(dense.layout) == size_of(operand.layout)) {
-    return {operand.layout, dense.buffer};
-  }
+  const auto dense_layout = layout_of(plain(tensor.dims, tensor.type));
+  const bool is_dense = dnnl_memory_desc_equal(dense_layout.get(), operand.layout.get()) != 0 &&
+                        size_of(dense_layout) == size_of(operand.layout);
+  // The one that stays comes first, so that the other leaves no hole.
   auto memory = blank(operand.layout);
-  copy(dense, memory);
+  const auto dense = is_dense ? memory : blank(dense_layout);
+  write_pattern(operand.pattern, tensor.type, dense.buffer.get(), size_of(dense_layout));
+  if (!is_dense) copy(dense, memory);
   return memory;
 }
 

@@ -3,15 +3,10 @@
 #include <memory>
 #include <vector>
 
+#include "kernels/buffer.hpp"
 #include "kernels/plan.hpp"
 
 namespace upgate::kernels {
-
-using Buffer = std::shared_ptr<std::byte>;
-
-// Zeroed, and aligned as frameworks align tensors. Throws std::bad_alloc once this worker would
-// hold over 40 % of the machine's memory: the other side's worker needs as much.
-Buffer allocate(std::size_t bytes);
 
 // What the library reports, which for blocked layouts is more than the elements need.
 std::size_t size_of(const Layout& layout);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 namespace upgate::kernels {
 namespace {
@@ -71,17 +72,23 @@ Pass chain(const std::vector<core::protocol::Link>& links, const std::map<int, P
   }
 
   std::map<std::string, Buffer> tensors;
+  std::set<int> called;
   Pass pass;
   for (const auto& link : links) {
     const auto& layer = slots.at(link.slot).front();
     const auto names = tensor_names(layer, link);
+    const bool first_call = called.insert(link.slot).second;
     std::vector<Memory> memories;
     for (std::size_t i = 0; i < names.size(); ++i) {
       const auto& own = layer.memories()[i];
       const auto& name = names[i];
-      if (!name.empty() && !tensors.contains(name)) tensors[name] = copy_of(own, sizes[name]);
-      memories.emplace_back(own.layout,
-                            name.empty() ? copy_of(own, size_of(own.layout)) : tensors[name]);
+      if (name.empty()) {
+        memories.emplace_back(own.layout,
+                              first_call ? own.buffer : copy_of(own, size_of(own.layout)));
+        continue;
+      }
+      if (!tensors.contains(name)) tensors[name] = copy_of(own, sizes[name]);
+      memories.emplace_back(own.layout, tensors[name]);
     }
     pass.push_back(layer.on(std::move(memories)));
   }

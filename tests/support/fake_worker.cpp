@@ -75,7 +75,7 @@ class FakeWorker {
     say(protocol::Done{.nanoseconds = core::parse_number<double>(behaviour).value_or(1000)});
   }
 
-  void serve(const protocol::Read& /*request*/) const { say(protocol::Done{}); }
+  void serve(const auto& /*request*/) const { say(protocol::Done{}); }
 
   std::string program_, marker_;
   int channel_;

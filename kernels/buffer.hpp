@@ -1,0 +1,19 @@
+#pragma once
+#include <cstddef>
+#include <memory>
+
+#include "core/protocol.hpp"
+
+namespace upgate::kernels {
+
+using Buffer = std::shared_ptr<std::byte>;
+
+// Zeroed, and aligned as frameworks align tensors. Throws std::bad_alloc once this worker would
+// hold over 40 % of the machine's memory: the other side's worker needs as much.
+Buffer allocate(std::size_t bytes);
+
+// From here on, buffers come from an arena and not from the heap, where their addresses would
+// depend on what the library has allocated.
+void place_buffers(const core::protocol::Place& placement);
+
+}  // namespace upgate::kernels
