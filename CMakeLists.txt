@@ -25,14 +25,16 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 include(cmake/rooms.cmake)
 
 upgate_room(core
-  SOURCES case case_attributes case_line case_shapes digest json protocol report spec text workload
-  LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto)
+  SOURCES case case_attributes case_line case_shapes digest json policy protocol report spec text
+    workload
+  LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto tomlplusplus::tomlplusplus)
 upgate_room(system
-  SOURCES child cpu descriptor files interrupt lock run sandbox
+  SOURCES child conditions cpu descriptor files interrupt lock run sandbox
   LIBRARIES Boost::headers)
 target_compile_definitions(upgate_system PRIVATE BOOST_PROCESS_USE_STD_FS)
 upgate_room(installs USES core system
@@ -42,12 +44,12 @@ upgate_room(workloads USES core
   SOURCES built_in model)
 upgate_embed(workloads model_files workloads/models/bert.txt workloads/models/resnet50.txt)
 upgate_room(analysis USES core
-  SOURCES findings gaps speedup verdict
+  SOURCES costs evidence findings forecast gaps noise policy schedule speedup subjects verdict
   LIBRARIES Boost::headers)
 upgate_room(runners USES core system installs workloads analysis
-  SOURCES comparison contenders launch pair runtime solo timing worker_build)
+  SOURCES advice calibration comparison contenders launch pair runtime solo timing worker_build)
 upgate_room(dashboards USES core
-  SOURCES progress table terminal)
+  SOURCES calibration costs progress resolution sweep table terminal)
 
 # The design's other rooms have no code, only their place in the order.
 upgate_room(db USES core)
@@ -68,7 +70,8 @@ set(worker_sources
 add_custom_target(upgate_kernels SOURCES ${worker_sources})
 upgate_embed(runners worker_sources ${worker_sources})
 
-add_executable(upgate cli/compare.cpp cli/installs.cpp cli/main.cpp cli/output.cpp cli/workload.cpp)
+add_executable(upgate
+  cli/compare.cpp cli/config.cpp cli/installs.cpp cli/main.cpp cli/output.cpp cli/workload.cpp)
 target_compile_definitions(upgate PRIVATE UPGATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(upgate PRIVATE
   upgate_runners upgate_dashboards CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

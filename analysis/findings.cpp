@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/costs.hpp"
 #include "analysis/policy.hpp"
 #include "core/digest.hpp"
 #include "core/text.hpp"
@@ -37,7 +38,7 @@ std::optional<Finding> failure_of(const core::Sides<core::Side>& sides) {
   const auto finding = [&](Which which, Origin origin, const core::Failure& failure) {
     return Finding{.kind = kind_of(failure.status),
                    .origin = origin,
-                   .blocking = origin == Origin::introduced,
+
                    .summary = failure_text(which, sides[which], failure)};
   };
 
@@ -58,21 +59,18 @@ std::optional<Finding> failure_of(const core::Sides<core::Side>& sides) {
   return std::nullopt;
 }
 
-// `strict`: any slowdown blocks.
-std::vector<Finding> changes_of(const core::Result& result, bool strict) {
-  std::vector<Finding> findings;
+std::vector<Finding> changes_of(const core::Result& result, const core::Thresholds& thresholds) {
+  auto findings = find_costs(result, thresholds);
   if (const auto failure = failure_of(result.sides)) findings.push_back(*failure);
   const auto& speed = result.speed;
   if (speed.change != Change::faster && speed.change != Change::slower) return findings;
-  const bool slower = speed.change == Change::slower;
+
   auto summary = "speedup " + core::speedup_text(speed);
   if (!result.sides.candidate.implementation.empty())
     summary += ", " + core::implementation_text(result.sides);
-  findings.push_back(
-      {.kind = slower ? Kind::slower : Kind::faster,
-       .origin = Origin::introduced,
-       .blocking = slower && (strict || speed.speedup.value_or(1) < 1 / policy::blocking_slowdown),
-       .summary = summary});
+  findings.push_back({.kind = speed.change == Change::slower ? Kind::slower : Kind::faster,
+                      .summary = summary,
+                      .growth = 1 / speed.speedup.value_or(1)});
   return findings;
 }
 
@@ -85,17 +83,17 @@ std::string first_user(const core::Report& report, const std::string& case_id) {
 
 class Collector {
  public:
-  explicit Collector(const core::Report& report) : command_(report.command) {}
+  explicit Collector(const core::Report& report) : report_(report) {}
 
   // `selection` are the flags that reproduce it.
-  void add(Finding finding, const std::string& subject, const std::vector<std::string>& selection,
-           double speedup = 1) {
-    finding.id = fmt::format("{}-{}", name_of(finding.kind), core::short_digest(subject));
-    auto command = command_;
+  void add(Finding finding, const std::string& subject, const std::vector<std::string>& selection) {
+    finding.id = finding_id(finding.kind, subject);
+    policy::apply(report_, finding);
+    auto command = report_.command;
     command.insert(command.end(), selection.begin(), selection.end());
     finding.reproducer = core::shell_line(command);
     const std::tuple rank{!finding.blocking, finding.kind, finding.origin, !finding.case_id.empty(),
-                          -std::abs(std::log(speedup))};
+                          -std::abs(std::log(finding.growth.value_or(1)))};
     ranked_.emplace(rank, std::move(finding));
   }
 
@@ -107,7 +105,7 @@ class Collector {
   }
 
  private:
-  std::vector<std::string> command_;
+  const core::Report& report_;
   std::multimap<std::tuple<bool, Kind, Origin, bool, double>, Finding> ranked_;
 };
 
@@ -121,28 +119,34 @@ void add_install_faults(Collector& collector, const core::Sides<core::InstallFac
                                                 : Origin::introduced;
   collector.add({.kind = fault->kind,
                  .origin = origin,
-                 .blocking = candidate_failed,
+
                  .summary = fmt::format("the {} is unusable: {}", name_of(which), fault->summary)},
                 "install", {"--no-timing"});
 }
 
 }  // namespace
 
+std::string finding_id(Kind kind, const std::string& subject) {
+  return fmt::format("{}-{}", name_of(kind), core::short_digest(subject));
+}
+
 std::vector<Finding> find_changes(const core::Report& report) {
   Collector collector(report);
   add_install_faults(collector, report.installs);
+  const auto& thresholds = report.policy.thresholds;
+  if (const auto size = find_size(report.installs, thresholds))
+    collector.add(*size, "install", {"--no-timing"});
   for (const auto& workload : report.workloads) {
-    for (auto& finding : changes_of(workload, true)) {
+    for (auto& finding : changes_of(workload, thresholds)) {
       finding.workload = workload.name;
-      collector.add(finding, workload.id, {"--workload", workload.name},
-                    workload.speed.speedup.value_or(1));
+      collector.add(finding, workload.id, {"--workload", workload.name});
     }
   }
   for (const auto& result : report.cases) {
-    for (auto& finding : changes_of(result, result.named)) {
+    for (auto& finding : changes_of(result, thresholds)) {
       finding.workload = first_user(report, result.id);
       finding.case_id = result.id;
-      collector.add(finding, result.id, {"--case", result.id}, result.speed.speedup.value_or(1));
+      collector.add(finding, result.id, {"--case", result.id});
     }
   }
   return collector.worst_first();

@@ -9,4 +9,7 @@ namespace upgate::analysis {
 // then the worst.
 [[nodiscard]] std::vector<core::Finding> find_changes(const core::Report& report);
 
+// `subject` is the id of a case or a workload.
+[[nodiscard]] std::string finding_id(core::Kind kind, const std::string& subject);
+
 }  // namespace upgate::analysis

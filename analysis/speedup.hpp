@@ -2,27 +2,36 @@
 #include <optional>
 #include <span>
 
+#include "analysis/evidence.hpp"
+#include "analysis/policy.hpp"
 #include "core/report.hpp"
 
 namespace upgate::analysis {
 
-// Takes the times of neighbouring blocks from one pair of launches; there must be some.
+// Takes the times of neighbouring turns from one pair of launches; there must be some.
 [[nodiscard]] core::Observation observe(std::span<const core::Sides<core::Nanoseconds>> rounds);
 
-// An interval for baseline time / candidate time. Takes one finite log-ratio for each pair of fresh
-// launches, never one for each block: blocks share their launch's bias. However often it is
-// recomputed, the chance that it ever misses is at most `alpha`, if the log-ratios are independent
-// and normal. Empty if the pairs are too few.
+// Each side's median of one of the observations' times; there must be some.
+[[nodiscard]] core::Sides<core::Nanoseconds> median_times(
+    std::span<const core::Observation> observations,
+    core::Sides<core::Nanoseconds> core::Observation::* time);
+
+// An interval for baseline time / candidate time, with the promise of Moments::radius.
 [[nodiscard]] std::optional<core::Interval> speedup_interval(std::span<const double> log_ratios,
                                                              double alpha);
 
 struct Rule {
   double threshold = 0;      // 0.05: changes under 5 % do not matter
-  std::size_t subjects = 1;  // how many cases and workloads the report times
+  std::size_t subjects = 1;  // it gets one in this many parts of the report's error
+  std::optional<double> blocking_slowdown = policy::blocking_slowdown;
+
+  [[nodiscard]] double alpha() const { return report_error / static_cast<double>(subjects); }
 };
 
-// The estimate with its 95 % interval, and what they show. Over all the report's subjects, the
-// chance of calling one that did not change faster or slower is at most 5 %.
+// The estimate and its 95 % interval, from all pairs, and what they show. Only the confirming pairs
+// can prove a change.
+[[nodiscard]] core::Speed assess(const Evidence& evidence, const Rule& rule);
+// The same, with the median times.
 [[nodiscard]] core::Speed estimate_speed(std::span<const core::Observation> observations,
                                          const Rule& rule);
 

@@ -20,6 +20,7 @@ using Phrases = std::vector<std::string>;
 
 Phrases blockers(const core::Report& report) {
   if (const auto& fault = report.installs.candidate.fault) {
+    if (std::ranges::none_of(report.findings, &core::Finding::blocking)) return {};
     return {fault->kind == Kind::build ? "the candidate does not build"
                                        : "the candidate crashes on loading"};
   }
@@ -37,6 +38,10 @@ Phrases blockers(const core::Report& report) {
     if (counts[kind] > 0)
       phrases.push_back(fmt::format("{} {}", counts[kind], counts[kind] == 1 ? one : many));
   };
+  count(Kind::size, "library is larger", "libraries are larger");
+  count(Kind::first_run, "first run is slower", "first runs are slower");
+  count(Kind::creation_time, "creation is slower", "creations are slower");
+  count(Kind::memory, "rise in memory", "rises in memory");
   count(Kind::slower, "case is slower", "cases are slower");
   count(Kind::unsupported, "case no longer runs", "cases no longer run");
   count(Kind::timeout, "new hang", "new hangs");
@@ -66,19 +71,39 @@ bool anything_ran(const core::Report& report) {
 // Empty if there is none.
 std::string doubt(const core::Report& report) {
   if (report.installs.baseline.fault) return "there is no baseline to compare with";
+  if (report.installs.candidate.fault) return "the candidate is unusable";
   if (!anything_ran(report)) return "nothing that was asked for could be run";
-  Phrases open;
+  std::map<double, Phrases> open;
+
   for (const auto& workload : report.workloads) {
     const auto& interval = workload.speed.interval;
+    const auto excluded = policy::slowdown_to_exclude(report, workload);
     const bool timed =
         report.timing && missing_cases(report, workload) == 0 && pass_failure(workload).empty();
-    if (timed && (!interval || interval->low < 1 / policy::excluded_slowdown)) {
-      open.push_back(workload.name);
-    }
+    if (timed && excluded && (!interval || interval->low < 1 / *excluded))
+      open[*excluded].push_back(workload.name);
   }
-  if (open.empty()) return {};
-  return fmt::format("{} may still be over {:.0f} % slower; raise --budget", core::join(open, ", "),
-                     100 * (policy::excluded_slowdown - 1));
+  Phrases phrases;
+  for (const auto& [excluded, names] : open) {
+    phrases.push_back(fmt::format("{} may still be over {:.0f} % slower", core::join(names, ", "),
+                                  100 * (excluded - 1)));
+  }
+  return open.empty() ? "" : core::join(phrases, "; ") + "; raise --budget";
+}
+
+// What the policy let through must not read as "nothing happened".
+Phrases let_through(const core::Report& report) {
+  std::size_t failures = 0;
+  std::size_t accepted = 0;
+  for (const auto& finding : report.findings) {
+    failures += finding.origin == core::Origin::introduced && finding.kind < Kind::slower ? 1 : 0;
+    accepted += finding.accepted.empty() ? 0 : 1;
+  }
+  Phrases phrases{failures == 0
+                      ? "no new crash or lost case"
+                      : "the policy lets through " + core::counted(failures, "new failure")};
+  if (accepted > 0) phrases.push_back(core::counted(accepted, "accepted finding"));
+  return phrases;
 }
 
 Phrases good_news(const core::Report& report) {
@@ -91,8 +116,11 @@ Phrases good_news(const core::Report& report) {
     if (count > 0) workloads[change].push_back(core::counted(count, "named case"));
   }
 
-  Phrases phrases{"no new crash or lost case"};
-  if (!report.timing) return {phrases[0], "speed was not measured"};
+  auto phrases = let_through(report);
+  if (!report.timing) {
+    phrases.emplace_back("speed was not measured");
+    return phrases;
+  }
   for (const auto& [change, names] : workloads) {
     phrases.push_back(fmt::format("{}: {}", change ? name_of(*change) : "speed not measured",
                                   core::join(names, ", ")));
@@ -104,6 +132,7 @@ Phrases good_news(const core::Report& report) {
 
 void judge(core::Report& report) {
   report.findings = find_changes(report);
+  report.unused_policy = policy::unused_entries(report);
   if (report.not_tested.empty()) report.not_tested = find_gaps(report);
 
   if (const auto phrases = blockers(report); !phrases.empty()) {
@@ -115,6 +144,13 @@ void judge(core::Report& report) {
   } else {
     report.verdict = core::Verdict::pass;
     report.reason = core::join(good_news(report), "; ");
+  }
+}
+
+void judge(core::Sweep& sweep) {
+  sweep.verdict = core::Verdict::pass;
+  for (const auto worse : {core::Verdict::undecided, core::Verdict::fail}) {
+    if (std::ranges::count(sweep.reports, worse, &core::Report::verdict) > 0) sweep.verdict = worse;
   }
 }
 

@@ -7,4 +7,7 @@ namespace upgate::analysis {
 // A report that already says what was not tested is one in which nothing could be run.
 void judge(core::Report& report);
 
+// Gives a sweep the worst verdict of its reports.
+void judge(core::Sweep& sweep);
+
 }  // namespace upgate::analysis

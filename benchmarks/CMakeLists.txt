@@ -1,2 +1,10 @@
-add_executable(agreement agreement.cpp)
-target_link_libraries(agreement PRIVATE upgate_runners upgate_dashboards fmt::fmt)
+add_library(upgate_benchmarks STATIC bench.cpp peer_orders.cpp peer_rules.cpp recording.cpp)
+target_link_libraries(upgate_benchmarks
+  PUBLIC upgate_runners upgate_dashboards fmt::fmt Boost::headers
+  PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(upgate_benchmarks PUBLIC UPGATE_BENCHMARKS="${CMAKE_CURRENT_SOURCE_DIR}")
+
+foreach(name agreement noise peers record resample trust)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE upgate_benchmarks)
+endforeach()

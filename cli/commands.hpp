@@ -19,11 +19,12 @@ struct CompareArguments {
   GitArguments git_for_both;
   core::Sides<GitArguments> git;
   std::string target = "native";
-  std::string isa;
+  std::string isa;  // for a sweep, with commas
   int threads = 0;
+  std::vector<int> thread_counts;  // if there are any, they stand in for `threads`
   double budget = 0, timeout = 0;  // seconds
   bool no_timing = false;
-  std::optional<std::string> json;
+  std::optional<std::string> json, config;
 };
 
 struct PruneArguments {
@@ -33,6 +34,8 @@ struct PruneArguments {
 };
 
 int compare(const CompareArguments& arguments);
+// Takes the baseline's spec for both sides.
+int calibrate(CompareArguments arguments);
 int show_workload(const std::string& name, const std::optional<std::string>& json);
 int list_installs(const std::optional<std::string>& json);
 int prune_installs(const PruneArguments& arguments);

@@ -5,17 +5,20 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/config.hpp"
 #include "cli/output.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "dashboards/progress.hpp"
 #include "dashboards/terminal.hpp"
-#include "runners/comparison.hpp"
+#include "runners/calibration.hpp"
 #include "workloads/built_in.hpp"
 
 namespace upgate::cli {
 namespace {
+
+constexpr std::size_t largest_sweep = 64;
 
 bool is_empty(const GitArguments& git) { return git.cmake_options.empty() && git.patches.empty(); }
 
@@ -49,9 +52,10 @@ runners::Comparison comparison_of(const CompareArguments& arguments) {
       .specs = specs_of(arguments),
       .target = core::replace_all(core::lower(arguments.target), "_", "-"),
       .threads = arguments.threads,
-      .isa = core::lower(arguments.isa),
+      .isa = core::lower(core::trim(arguments.isa)),
       .budget = Seconds(arguments.budget),
-      .timeout = Seconds(arguments.timeout)};
+      .timeout = Seconds(arguments.timeout),
+      .policy = load_policy(arguments.config)};
   if (arguments.no_timing) comparison.budget.reset();
   for (const auto& line : arguments.cases) comparison.cases.push_back(core::parse_case(line));
 
@@ -64,20 +68,65 @@ runners::Comparison comparison_of(const CompareArguments& arguments) {
   return comparison;
 }
 
-core::Report run(const runners::Comparison& comparison) {
+// Each once, in the user's order; `usual` if there are none.
+template <class Value>
+std::vector<Value> distinct(const std::vector<Value>& values, const Value& usual) {
+  std::vector<Value> kept;
+  for (const auto& value : values) {
+    if (std::ranges::count(kept, value) == 0) kept.push_back(value);
+    if (kept.size() > largest_sweep) break;
+  }
+  return kept.empty() ? std::vector{usual} : kept;
+}
+
+// The progress display is gone before the result is written.
+template <class Work>
+auto with_progress(const Work& work) {
   dashboards::ProgressDisplay progress(std::cerr, terminal_columns(STDERR_FILENO));
-  return runners::compare(comparison, installs::Cache(installs::Cache::default_root()), progress);
+  return work(installs::Cache(installs::Cache::default_root()), progress);
+}
+
+int exit_code(core::Verdict verdict) {
+  if (verdict == core::Verdict::pass) return 0;
+  return verdict == core::Verdict::fail ? 1 : 3;
+}
+
+template <class Outcome>
+int show(const Outcome& outcome, const Output& output) {
+  output.write(dashboards::terminal_text(outcome, output.has_colour()), core::to_json(outcome));
+  return exit_code(outcome.verdict);
 }
 
 }  // namespace
 
 int compare(const CompareArguments& arguments) {
   const auto comparison = comparison_of(arguments);
+  const auto typed_isas = core::words(core::replace_all(comparison.isa, ",", " "));
+  const auto isas = distinct(typed_isas, {});
+  const auto thread_counts = distinct(arguments.thread_counts, arguments.threads);
+  if (isas.size() * thread_counts.size() > largest_sweep) {
+    throw core::InputError(fmt::format(
+        "a sweep has at most {} reports. Name fewer ISAs or thread counts.", largest_sweep));
+  }
   const Output output(arguments.json);
-  const auto report = run(comparison);
-  output.write(dashboards::terminal_text(report, output.has_colour()), core::to_json(report));
-  if (report.verdict == core::Verdict::pass) return 0;
-  return report.verdict == core::Verdict::fail ? 1 : 3;
+  const auto sweep = with_progress([&](const auto& cache, auto& progress) {
+    return runners::sweep(comparison, isas, thread_counts, cache, progress);
+  });
+  // The JSON's shape follows from what was typed, so that a script can count on it.
+  const bool is_sweep = typed_isas.size() > 1 || arguments.thread_counts.size() > 1;
+  return is_sweep ? show(sweep, output) : show(sweep.reports.front(), output);
+}
+
+int calibrate(CompareArguments arguments) {
+  arguments.specs.candidate = arguments.specs.baseline;
+  if (arguments.workloads.empty() && arguments.cases.empty()) arguments.workloads = {"resnet50"};
+  const auto comparison = comparison_of(arguments);
+  const Output output(arguments.json);
+  const auto calibration = with_progress([&](const auto& cache, auto& progress) {
+    return runners::calibrate(comparison, cache, progress);
+  });
+  output.write(dashboards::terminal_text(calibration), core::to_json(calibration));
+  return exit_code(calibration.noise.empty() ? core::Verdict::undecided : core::Verdict::pass);
 }
 
 }  // namespace upgate::cli

@@ -14,6 +14,8 @@ namespace upgate::cli {
 namespace {
 
 constexpr int bad_usage = 2;
+constexpr double day = 86400;
+constexpr int most_threads = 1024;
 
 // CLI::Range lets NaN through, and prints its limits with six decimals.
 template <class Number>
@@ -51,8 +53,40 @@ void add_git_options(CLI::App& app, const std::string& prefix, const std::string
       ->group(group);
 }
 
+// What `compare` and `calibrate` share.
+void add_what_to_run(CLI::App& app, CompareArguments& arguments, core::Seconds budget) {
+  add_repeated(app, "--workload", "NAME", arguments.workloads,
+               "resnet50 or bert, as NAME[:f32|bf16|int8[:BATCH]]; repeatable");
+  add_repeated(app, "--case", "LINE", arguments.cases,
+               "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
+  app.add_option("--budget", arguments.budget, "The longest that a timing pass may take")
+      ->type_name("SECONDS")
+      ->default_val(budget.count())
+      ->check(between(0.1, day));
+  app.add_option("--timeout", arguments.timeout, "After this long, one step counts as hung")
+      ->type_name("SECONDS")
+      ->default_val(runners::Comparison::usual_timeout.count())
+      ->check(between(0.1, day));
+  app.add_option("--config", arguments.config, "The policy; default: upgate.toml, if it is here")
+      ->type_name("FILE");
+  add_json(app, arguments.json);
+}
+
+CLI::App* add_calibrate(CLI::App& upgate, CompareArguments& arguments) {
+  auto& app = *upgate.add_subcommand("calibrate", "Measure this machine's noise");
+  app.add_option("SPEC", arguments.specs.baseline, "The version to time against itself")
+      ->required();
+  add_what_to_run(app, arguments, std::chrono::minutes(1));
+  app.add_option("--threads", arguments.threads, "Default: one for each core")
+      ->type_name("N")
+      ->check(between(1, most_threads));
+  app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2")
+      ->type_name("NAME");
+  app.footer("Without --workload or --case, resnet50 runs in f32. It takes the whole budget.");
+  return &app;
+}
+
 CLI::App* add_compare(CLI::App& upgate, CompareArguments& arguments) {
-  constexpr double day = 86400;
   auto& app = *upgate.add_subcommand("compare", "Compare two oneDNN versions");
   app.add_option("BASELINE", arguments.specs.baseline, "The version in use")
       ->required()
@@ -60,28 +94,21 @@ CLI::App* add_compare(CLI::App& upgate, CompareArguments& arguments) {
   app.add_option("CANDIDATE", arguments.specs.candidate, "The version to move to")
       ->required()
       ->type_name("SPEC");
-  add_repeated(app, "--workload", "NAME", arguments.workloads,
-               "resnet50 or bert, as NAME[:f32|bf16|int8[:BATCH]]; repeatable");
-  add_repeated(app, "--case", "LINE", arguments.cases,
-               "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
-  app.add_option("--threads", arguments.threads, "Default: one for each core")
-      ->type_name("N")
-      ->check(between(1, 1024));
-  app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2")
-      ->type_name("NAME");
+  add_what_to_run(app, arguments, runners::Comparison::usual_budget);
+  app.add_option("--threads", arguments.thread_counts,
+                 "Default: one for each core. A list is a sweep")
+      ->type_name("N[,N...]")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform([](const std::string& typed) { return core::trim(typed); })
+      ->check(between(1, most_threads));
+  app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2. A list is a sweep")
+      ->type_name("NAME[,NAME...]")
+      ->join(',');
   app.add_option("--target", arguments.target, "Where to run")
       ->type_name("NAME")
       ->capture_default_str();
-  app.add_option("--budget", arguments.budget, "The longest that the timing pass may take")
-      ->type_name("SECONDS")
-      ->default_val(runners::Comparison::usual_budget.count())
-      ->check(between(0.1, day));
-  app.add_option("--timeout", arguments.timeout, "After this long, one step counts as hung")
-      ->type_name("SECONDS")
-      ->default_val(runners::Comparison::usual_timeout.count())
-      ->check(between(0.1, day));
   app.add_flag("--no-timing", arguments.no_timing, "Only run and trace each case");
-  add_json(app, arguments.json);
   add_git_options(app, "", "both", arguments.git_for_both);
   for (const auto which : core::both) {
     add_git_options(app, name_of(which) + std::string("-"), std::string("the ") + name_of(which),
@@ -149,6 +176,9 @@ int run(int count, char** words) {
   installs->add_subcommand("list", "List them; the default")->fallthrough();
   const auto* pruning = add_prune(*installs, prune_arguments);
 
+  CompareArguments calibrate_arguments;
+  const auto* calibrating = add_calibrate(app, calibrate_arguments);
+
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
@@ -157,6 +187,7 @@ int run(int count, char** words) {
     throw core::InputError(usage_error(&app, error));
   }
   if (comparing->parsed()) return compare(compare_arguments);
+  if (calibrating->parsed()) return calibrate(calibrate_arguments);
   if (showing->parsed()) return show_workload(workload, json);
   return pruning->parsed() ? prune_installs(prune_arguments) : list_installs(json);
 }

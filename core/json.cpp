@@ -28,6 +28,7 @@ Json install_json(const InstallFacts& install) {
           {"origin", or_null(install.origin)},
           {"build_options", install.build_options},
           {"library", or_null(install.library)},
+          {"size_bytes", or_null(install.size)},
           {"runtime", or_null(install.runtime)},
           {"isa", or_null(install.isa)},
           {"threads", or_null(install.threads)},
@@ -38,7 +39,9 @@ Json side_json(const Side& side) {
   return {{"status", name_of(side.status)},
           {"implementation", or_null(side.implementation)},
           {"detail", or_null(side.detail)},
-          {"trace", or_null(side.trace)}};
+          {"trace", or_null(side.trace)},
+          {"peak_memory_bytes", or_null(side.peak_memory)},
+          {"scratchpad_bytes", or_null(side.scratchpad)}};
 }
 
 Json observation_json(const Observation& observation) {
@@ -47,17 +50,34 @@ Json observation_json(const Observation& observation) {
           {"log_ratio", observation.log_ratio}};
 }
 
+Json seconds_json(const std::optional<Seconds>& span) {
+  return or_null(span, [](Seconds value) { return value.count(); });
+}
+
+Json speed_json(const Speed& speed) {
+  return {{"speed", or_null(speed.change, [](Change change) { return name_of(change); })},
+          {"speedup", or_null(speed.speedup)},
+          {"interval",
+           or_null(speed.interval,
+                   [](Interval interval) { return Json::array({interval.low, interval.high}); })},
+          {"threshold", or_null(speed.threshold)}};
+}
+
 Json result_json(const Result& result) {
-  const auto& speed = result.speed;
-  Json json{{"id", result.id},
-            {"speed", or_null(speed.change, [](Change change) { return name_of(change); })},
-            {"speedup", or_null(speed.speedup)},
-            {"interval", or_null(speed.interval, [](Interval interval) {
-               return Json::array({interval.low, interval.high});
-             })}};
+  Json json{{"id", result.id}};
+  json.update(speed_json(result.speed));
+  json["detectable_change"] = or_null(result.speed.detectable);
+  json["budget_needed_seconds"] = seconds_json(result.speed.budget_needed);
+  json["creation"] = speed_json(result.creation);
+  json["first_run"] = speed_json(result.first_run);
   for (const auto which : both) {
+    const auto time_json = [which](const Speed& speed) {
+      return or_null(speed.time, [which](const auto& time) { return time[which].count(); });
+    };
     auto& side = json[name_of(which)] = side_json(result.sides[which]);
-    side["time_ns"] = or_null(speed.time, [&](const auto& time) { return time[which].count(); });
+    side["time_ns"] = time_json(result.speed);
+    side["creation_ns"] = time_json(result.creation);
+    side["first_run_ns"] = time_json(result.first_run);
   }
   json["observations"] = list(result.observations, observation_json);
   return json;
@@ -79,6 +99,7 @@ Json finding_json(const Finding& finding) {
           {"origin", name_of(finding.origin)},
           {"id", finding.id},
           {"blocking", finding.blocking},
+          {"accepted", or_null(finding.accepted)},
           {"workload", or_null(finding.workload)},
           {"case", or_null(finding.case_id)},
           {"summary", finding.summary},
@@ -87,29 +108,60 @@ Json finding_json(const Finding& finding) {
 
 Json not_tested_json(const NotTested& gap) { return {{"what", gap.what}, {"reason", gap.reason}}; }
 
+Json report_json(const Report& report) {
+  return {{"format", 1},
+          {"verdict", name_of(report.verdict)},
+          {"reason", report.reason},
+          {"baseline", install_json(report.installs.baseline)},
+          {"candidate", install_json(report.installs.candidate)},
+          {"target", report.target},
+          {"emulated", false},
+          {"cpu", report.cpu},
+          {"isa", or_null(report.isa)},
+          {"threads", report.threads},
+          {"timing_seconds", seconds_json(report.timing)},
+          {"kernel_time_share", or_null(report.kernel_share())},
+          {"policy", {{"file", or_null(report.policy.file)}, {"unused", report.unused_policy}}},
+          {"workloads", list(report.workloads, workload_json)},
+          {"cases", list(report.cases, result_json)},
+          {"findings", list(report.findings, finding_json)},
+          {"not_tested", list(report.not_tested, not_tested_json)}};
+}
+
+Json noise_json(const Noise& noise) {
+  return {{"name", noise.name},
+          {"id", noise.id},
+          {"pairs", noise.pairs},
+          {"deviation", noise.deviation},
+          {"threshold", noise.threshold},
+          {"detectable_change", or_null(noise.detectable)},
+          {"pairs_needed", noise.pairs_needed}};
+}
+
+Json condition_json(const Condition& condition) {
+  return {{"name", condition.name},
+          {"state", or_null(condition.state)},
+          {"advice", or_null(condition.advice)}};
+}
+
 }  // namespace
 
 std::string json_text(const Json& value) {
   return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-std::string to_json(const Report& report) {
+std::string to_json(const Report& report) { return json_text(report_json(report)); }
+
+std::string to_json(const Sweep& sweep) {
   return json_text(
-      {{"format", 1},
-       {"verdict", name_of(report.verdict)},
-       {"reason", report.reason},
-       {"baseline", install_json(report.installs.baseline)},
-       {"candidate", install_json(report.installs.candidate)},
-       {"target", report.target},
-       {"emulated", false},
-       {"cpu", report.cpu},
-       {"isa", or_null(report.isa)},
-       {"threads", report.threads},
-       {"timing_seconds", or_null(report.timing, [](auto time) { return time.count(); })},
-       {"workloads", list(report.workloads, workload_json)},
-       {"cases", list(report.cases, result_json)},
-       {"findings", list(report.findings, finding_json)},
-       {"not_tested", list(report.not_tested, not_tested_json)}});
+      {{"verdict", name_of(sweep.verdict)}, {"reports", list(sweep.reports, report_json)}});
+}
+
+std::string to_json(const Calibration& calibration) {
+  return json_text({{"noise", list(calibration.noise, noise_json)},
+                    {"budget_needed_seconds", seconds_json(calibration.budget_needed)},
+                    {"conditions", list(calibration.conditions, condition_json)},
+                    {"report", report_json(calibration.report)}});
 }
 
 std::string to_json(const Workload& workload) {

@@ -2,6 +2,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
+#include "core/calibration.hpp"
 #include "core/report.hpp"
 #include "core/workload.hpp"
 
@@ -9,6 +10,8 @@
 namespace upgate::core {
 
 [[nodiscard]] std::string to_json(const Report& report);
+[[nodiscard]] std::string to_json(const Sweep& sweep);
+[[nodiscard]] std::string to_json(const Calibration& calibration);
 [[nodiscard]] std::string to_json(const Workload& workload);
 
 // Indented, with a last newline. Bytes that are not UTF-8 become U+FFFD.

@@ -42,12 +42,13 @@ struct Chain {
   auto fields() { return std::tie(slot, links); }
 };
 
-// Runs one block.
+// Runs `blocks` blocks, one straight after the other.
 struct Time {
   int slot = 0;
-  std::int64_t warmups = 0;
+  std::int64_t warmups = 0;  // untimed iterations before the first
   std::int64_t iterations = 1;
-  auto fields() { return std::tie(slot, warmups, iterations); }
+  int blocks = 1;
+  auto fields() { return std::tie(slot, warmups, iterations, blocks); }
 };
 
 // Asks for a prepared case's "src", "wei", "bia" or "dst", in logical order.
@@ -59,7 +60,8 @@ struct Read {
 
 // Asks for the process's peak memory so far.
 struct Weigh {
-  static auto fields() { return std::tie(); }
+  bool restart = false;  // then forget it, and count from what the process holds now
+  auto fields() { return std::tie(restart); }
 };
 
 using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh>;
@@ -78,7 +80,8 @@ struct Loaded {
   }
 };
 
-// Sent before the step is taken: "create", "reorder" or "execute".
+// Sent before the step is taken: "create" or "reorder". A block is not announced, since the
+// message would wake upgate on the CPU that is being timed.
 struct Step {
   std::string name;
   auto fields() { return std::tie(name); }
@@ -89,12 +92,18 @@ struct Chose {
   auto fields() { return std::tie(implementation); }
 };
 
+struct Block {
+  double nanoseconds = 0;    // of one iteration
+  bool descheduled = false;  // a thread lost its CPU
+  auto fields() { return std::tie(nanoseconds, descheduled); }
+};
+
 struct Done {
-  double nanoseconds = 0;     // Prepare: of creating the primitive. Time: of one iteration
-  bool descheduled = false;   // Time: a thread lost its CPU during the block
-  std::int64_t bytes = 0;     // Prepare: of the scratchpad. Weigh: the peak
+  double nanoseconds = 0;     // Prepare: of creating the primitive
   std::vector<float> values;  // Read
-  auto fields() { return std::tie(nanoseconds, descheduled, bytes, values); }
+  std::int64_t bytes = 0;     // Prepare: of the scratchpad. Weigh: the peak
+  std::vector<Block> blocks;  // Time
+  auto fields() { return std::tie(nanoseconds, values, bytes, blocks); }
 };
 
 struct Refused {

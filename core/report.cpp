@@ -31,9 +31,7 @@ const char* name_of(Change change) {
   return pick(change, "faster", "slower", "equivalent", "inconclusive");
 }
 
-const char* name_of(Kind kind) {
-  return pick(kind, "build", "crash", "timeout", "unsupported", "slower", "faster");
-}
+const char* name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
 
 const char* name_of(Origin origin) { return pick(origin, "new", "fixed", "pre-existing", "flaky"); }
 
@@ -41,6 +39,18 @@ const CaseResult& Report::find_case(const std::string& id) const {
   const auto found = std::ranges::find(cases, id, &CaseResult::id);
   if (found == cases.end()) throw std::out_of_range("the report has no case " + id);
   return *found;
+}
+
+std::optional<double> Report::kernel_share() const {
+  if (!timing) return std::nullopt;
+  Nanoseconds timed{};
+  const auto add = [&](const Result& result) {
+    for (const auto& observation : result.observations) timed += observation.timed;
+  };
+  std::ranges::for_each(workloads, add);
+  std::ranges::for_each(cases, add);
+  if (timed.count() == 0) return std::nullopt;
+  return timed / *timing;
 }
 
 std::string speedup_text(const Speed& speed) {

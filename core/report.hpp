@@ -1,9 +1,12 @@
 #pragma once
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/finding.hpp"
+#include "core/policy.hpp"
 #include "core/sides.hpp"
 #include "core/workload.hpp"
 
@@ -12,12 +15,11 @@
 namespace upgate::core {
 
 using Nanoseconds = std::chrono::duration<double, std::nano>;
+using Seconds = std::chrono::duration<double>;
 
 enum class Verdict { pass, fail, undecided };
 enum class Status { ok, crashed, timeout, unsupported, not_run };
 enum class Change { faster, slower, equivalent, inconclusive };
-enum class Kind { build, crash, timeout, unsupported, slower, faster };  // worst first
-enum class Origin { introduced, fixed, pre_existing, flaky };            // "introduced" reads "new"
 
 // As the Contract spells them.
 [[nodiscard]] const char* name_of(Verdict verdict);
@@ -44,12 +46,16 @@ struct Side {
   std::string trace;             // the library's verbose line
   Nanoseconds traced_time{};     // of its one traced run: for planning, and never reported
   std::optional<Failure> flaky;  // it failed once, and not again
+  // Bytes. The peak is the worker's whole memory, without files that are mapped into it.
+  std::optional<std::int64_t> peak_memory, scratchpad;
 };
 
 // What one pair of fresh launches gave.
 struct Observation {
-  Sides<Nanoseconds> time;  // of one iteration; the median block's
-  double log_ratio = 0;     // the median of log(baseline / candidate) over neighbouring blocks
+  Sides<Nanoseconds> time;  // of one iteration; the median turn's
+  double log_ratio = 0;     // the median of log(baseline / candidate) over neighbouring turns
+  Sides<Nanoseconds> creation, first_run;
+  Nanoseconds timed{};  // inside timed blocks, on both sides
 };
 
 struct Interval {
@@ -61,6 +67,9 @@ struct Speed {
   std::optional<double> speedup;  // baseline time / candidate time
   std::optional<Interval> interval;
   std::optional<Sides<Nanoseconds>> time;
+  std::optional<double> threshold;       // a share: 0.05 is 5 %
+  std::optional<double> detectable;      // the smallest share that could have been confirmed
+  std::optional<Seconds> budget_needed;  // would probably settle an inconclusive one
 };
 
 // What cases and workloads have in common: each is run and timed on both sides.
@@ -69,6 +78,7 @@ struct Result {
   Sides<Side> sides;
   std::vector<Observation> observations;
   Speed speed;
+  Speed creation, first_run;
 
   [[nodiscard]] bool ran_on_both() const {
     return sides.baseline.status == Status::ok && sides.candidate.status == Status::ok;
@@ -97,15 +107,8 @@ struct InstallFacts {
     Kind kind{};
     std::string summary;
   };
-  std::optional<Fault> fault;  // it did not build, or died on loading
-};
-
-struct Finding {
-  Kind kind{};
-  Origin origin{};
-  std::string id;  // the same in every run
-  bool blocking = false;
-  std::string workload, case_id, summary, reproducer;
+  std::optional<Fault> fault;        // it did not build, or died on loading
+  std::optional<std::int64_t> size;  // of the library's file, in bytes
 };
 
 struct NotTested {
@@ -125,9 +128,19 @@ struct Report {
   std::vector<CaseResult> cases;
   std::vector<Finding> findings;  // worst first
   std::vector<NotTested> not_tested;
+  Policy policy;
+  std::vector<std::string> unused_policy;  // a phrase for each entry that matched nothing
 
   // Throws std::out_of_range if there is none.
   [[nodiscard]] const CaseResult& find_case(const std::string& id) const;
+  // The share of the timing pass that was spent inside timed blocks.
+  [[nodiscard]] std::optional<double> kernel_share() const;
+};
+
+// One comparison at several ISAs or thread counts.
+struct Sweep {
+  Verdict verdict = Verdict::undecided;
+  std::vector<Report> reports;
 };
 
 // "1.23× (1.20–1.26)", with what there is of it.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <numeric>
+#include <utility>
 
 namespace upgate::core {
 
@@ -41,6 +43,22 @@ bool is_word(std::string_view text, std::string_view punctuation) {
   return !text.empty() && std::ranges::all_of(text, [&](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || contains(punctuation, {&c, 1});
   });
+}
+
+std::string nearest(std::string_view typed, const std::vector<std::string>& choices) {
+  const auto levenshtein = [typed](const std::string& choice) {
+    std::vector<std::size_t> row(choice.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char c : typed) {
+      auto diagonal = row[0]++;
+      for (std::size_t i = 1; i < row.size(); ++i) {
+        const auto replaced = diagonal + (c == choice[i - 1] ? 0 : 1);
+        diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+      }
+    }
+    return row.back();
+  };
+  return std::ranges::min(choices, {}, levenshtein);
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -22,6 +22,9 @@ namespace upgate::core {
 // True if the text is not empty and holds only ASCII letters, digits and `punctuation`.
 [[nodiscard]] bool is_word(std::string_view text, std::string_view punctuation);
 
+// The choice that takes the fewest edits to reach; there must be some.
+[[nodiscard]] std::string nearest(std::string_view typed, const std::vector<std::string>& choices);
+
 // "1 case", "2 cases".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 

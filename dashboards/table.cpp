@@ -67,4 +67,8 @@ std::string size_text(std::uintmax_t bytes) {
   return scaled(static_cast<double>(bytes), {"B", "kB", "MB", "GB"});
 }
 
+std::string share_text(double share) {
+  return fmt::format("{:.{}f} %", 100 * share, share < 0.0995 ? 1 : 0);
+}
+
 }  // namespace upgate::dashboards

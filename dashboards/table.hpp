@@ -22,5 +22,7 @@ using Row = std::vector<std::string>;
 // "45 s", "3 min 20 s", "2 h 5 min", "4 d".
 [[nodiscard]] std::string span_text(std::chrono::duration<double> span);
 [[nodiscard]] std::string size_text(std::uintmax_t bytes);
+// "2.5 %" for 0.025.
+[[nodiscard]] std::string share_text(double share);
 
 }  // namespace upgate::dashboards

@@ -7,6 +7,8 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "dashboards/costs.hpp"
+#include "dashboards/resolution.hpp"
 #include "dashboards/table.hpp"
 
 namespace upgate::dashboards {
@@ -64,11 +66,14 @@ std::string findings_section(const core::Report& report) {
   std::size_t count = 0;
   for (const auto& finding : report.findings) {
     if (finding.kind == Kind::faster || ++count > most_findings) continue;
+    const auto effect = finding.blocking           ? "blocks"
+                        : finding.accepted.empty() ? "does not block"
+                                                   : "accepted: " + finding.accepted;
     const auto where = finding.workload.empty()  ? ""
                        : finding.case_id.empty() ? ": " + finding.workload
                                                  : " in " + finding.workload;
     text += fmt::format("  {} {}{}, {}\n", name_of(finding.origin), name_of(finding.kind), where,
-                        finding.blocking ? "blocks" : "does not block");
+                        effect);
     text += indented(finding.summary, "      ");
     text += indented(finding.reproducer, "      ");
   }
@@ -156,10 +161,16 @@ std::string cases_summary(const core::Report& report) {
   parts.reserve(counts.size());
   for (const auto& [change, count] : counts)
     parts.push_back(fmt::format("{} {}", count, name_of(change)));
-  return text +
-         fmt::format(
-             "Timed for {}: {}.{}\n", span_text(*report.timing), fmt::join(parts, ", "),
-             counts.contains(Change::inconclusive) ? " To narrow those, raise --budget." : "");
+  return text + fmt::format("Timed for {}, {:.0f} % of it inside timed kernels: {}.\n",
+                            span_text(*report.timing), 100 * report.kernel_share().value_or(0),
+                            fmt::join(parts, ", "));
+}
+
+std::string policy_section(const core::Report& report) {
+  if (report.policy.file.empty()) return {};
+  auto text = "The policy is " + report.policy.file + "\n";
+  for (const auto& phrase : report.unused_policy) text += indented(phrase, "  ");
+  return text;
 }
 
 std::string not_tested_section(const core::Report& report) {
@@ -197,17 +208,22 @@ std::string terminal_text(const core::Report& report, bool colour) {
   std::vector<std::string> sections{report.reason + "\n", workloads_section(report),
                                     named_cases_section(report), findings_section(report)};
   for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
-  sections.insert(sections.end(), {switches_section(report), cases_summary(report),
-                                   not_tested_section(report), loaded_section(report)});
+  sections.insert(sections.end(),
+                  {switches_section(report), costs_section(report), cases_summary(report),
+                   inconclusive_section(report), not_tested_section(report), policy_section(report),
+                   loaded_section(report)});
   std::erase(sections, "");
 
+  return verdict_text(report.verdict, colour) + "  " + core::printable(core::join(sections, "\n"));
+}
+
+std::string verdict_text(core::Verdict verdict, bool colour) {
   constexpr std::array colours{fmt::terminal_color::green, fmt::terminal_color::red,
                                fmt::terminal_color::yellow};
-  const auto style =
-      colour ? fmt::emphasis::bold | fg(colours.at(static_cast<std::size_t>(report.verdict)))
-             : fmt::text_style();
-  return fmt::format(style, "{}", core::upper(name_of(report.verdict))) + "  " +
-         core::printable(core::join(sections, "\n"));
+  const auto style = colour
+                         ? fmt::emphasis::bold | fg(colours.at(static_cast<std::size_t>(verdict)))
+                         : fmt::text_style();
+  return fmt::format(style, "{}", core::upper(name_of(verdict)));
 }
 
 std::string terminal_text(const core::Workload& workload) {

@@ -1,6 +1,7 @@
 #pragma once
 #include <string>
 
+#include "core/calibration.hpp"
 #include "core/report.hpp"
 #include "core/workload.hpp"
 
@@ -10,5 +11,10 @@ namespace upgate::dashboards {
 
 [[nodiscard]] std::string terminal_text(const core::Report& report, bool colour);
 [[nodiscard]] std::string terminal_text(const core::Workload& workload);
+[[nodiscard]] std::string terminal_text(const core::Sweep& sweep, bool colour);
+[[nodiscard]] std::string terminal_text(const core::Calibration& calibration);
+
+// "PASS", "FAIL" or "UNDECIDED".
+[[nodiscard]] std::string verdict_text(core::Verdict verdict, bool colour);
 
 }  // namespace upgate::dashboards

@@ -10,9 +10,11 @@ namespace {
 struct Stopwatch : benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
   void ReportRuns(const std::vector<Run>& runs) override {
-    nanoseconds = runs.at(0).GetAdjustedRealTime();
+    for (const auto& run : runs) {
+      if (run.run_type == Run::RT_Iteration) nanoseconds.push_back(run.GetAdjustedRealTime());
+    }
   }
-  double nanoseconds = 0;
+  std::vector<double> nanoseconds;
 };
 
 void run_once(const Pass& pass) {
@@ -21,16 +23,18 @@ void run_once(const Pass& pass) {
 
 }  // namespace
 
-core::protocol::Done time_block(const Pass& pass, std::int64_t warmups, std::int64_t iterations) {
+std::vector<core::protocol::Block> time_blocks(const Pass& pass,
+                                               const core::protocol::Time& request) {
+  for (std::int64_t i = 0; i < request.warmups; ++i) run_once(pass);
+
   // An exception must not pass through Google Benchmark.
   std::exception_ptr failure;
-  bool descheduled = false;
+  std::vector<core::protocol::Block> blocks;
   const auto block = [&](benchmark::State& state) {
     try {
-      for (std::int64_t i = 0; i < warmups; ++i) run_once(pass);
       const auto before = preemptions();
       while (state.KeepRunning()) run_once(pass);
-      descheduled = preemptions() > before;
+      blocks.push_back({.descheduled = preemptions() > before});
     } catch (const Unsupported& error) {
       failure = std::current_exception();
       state.SkipWithError(error.what());
@@ -38,13 +42,16 @@ core::protocol::Done time_block(const Pass& pass, std::int64_t warmups, std::int
   };
   benchmark::ClearRegisteredBenchmarks();
   benchmark::RegisterBenchmark("block", block)
-      ->Iterations(iterations)
+      ->Iterations(request.iterations)
+      ->Repetitions(request.blocks)
       ->UseRealTime()
       ->Unit(benchmark::kNanosecond);
   Stopwatch stopwatch;
   benchmark::RunSpecifiedBenchmarks(&stopwatch, "block");
   if (failure) std::rethrow_exception(failure);
-  return {.nanoseconds = stopwatch.nanoseconds, .descheduled = descheduled};
+  for (std::size_t i = 0; i < blocks.size(); ++i)
+    blocks[i].nanoseconds = stopwatch.nanoseconds.at(i);
+  return blocks;
 }
 
 }  // namespace upgate::kernels

@@ -5,8 +5,8 @@
 
 namespace upgate::kernels {
 
-// Runs the pass `warmups` times untimed and then `iterations` times under Google Benchmark.
-// Returns the real time of one iteration, and whether the block was disturbed.
-core::protocol::Done time_block(const Pass& pass, std::int64_t warmups, std::int64_t iterations);
+// Times each block under Google Benchmark, in real time.
+std::vector<core::protocol::Block> time_blocks(const Pass& pass,
+                                               const core::protocol::Time& request);
 
 }  // namespace upgate::kernels

@@ -80,12 +80,13 @@ class Worker {
   }
 
   protocol::Done serve(const protocol::Time& request) {
-    say(protocol::Step{"execute"});
-    return time_block(slots_.at(request.slot), request.warmups, request.iterations);
+    return {.blocks = time_blocks(slots_.at(request.slot), request)};
   }
 
-  static protocol::Done serve(const protocol::Weigh& /*request*/) {
-    return {.bytes = peak_bytes()};
+  static protocol::Done serve(const protocol::Weigh& request) {
+    const auto peak = peak_bytes();
+    if (request.restart) restart_peak();
+    return {.bytes = peak};
   }
 
   protocol::Done serve(const protocol::Read& request) {

@@ -1,5 +1,6 @@
 #include "kernels/usage.hpp"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <fstream>
@@ -16,6 +17,11 @@ std::int64_t peak_bytes() {
     if (word == "RssFile:") status >> files;
   }
   return (peak - files) * 1024;
+}
+
+void restart_peak() {
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << "5";
 }
 
 std::int64_t preemptions() {

@@ -6,6 +6,8 @@ namespace upgate::kernels {
 
 // The most memory that it has held, without the pages of its program and libraries.
 std::int64_t peak_bytes();
+// Lowers that peak to what the process holds now.
+void restart_peak();
 
 // How often the scheduler has taken a CPU from one of its threads.
 std::int64_t preemptions();

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <random>
 
 #include "analysis/verdict.hpp"
-#include "core/error.hpp"
 #include "core/text.hpp"
 #include "runners/contenders.hpp"
 #include "runners/solo.hpp"
@@ -15,13 +15,6 @@
 
 namespace upgate::runners {
 namespace {
-
-void check_target(const std::string& target) {
-  const auto host = core::replace_all(system::architecture(), "_", "-");
-  if (target == "native" || target == host) return;
-  throw core::InputError(
-      fmt::format("cannot run on the target '{}' here. Use native or {}.", target, host));
-}
 
 std::vector<std::string> command_of(const Comparison& comparison, int threads) {
   std::vector<std::string> command{"upgate",
@@ -40,6 +33,7 @@ std::vector<std::string> command_of(const Comparison& comparison, int threads) {
     for (const auto& patch : spec.patches) add(fmt::format("--{}-patch", name_of(which)), patch);
   }
   if (!comparison.isa.empty()) add("--isa", comparison.isa);
+  if (!comparison.policy.file.empty()) add("--config", comparison.policy.file);
   if (comparison.timeout != Comparison::usual_timeout)
     add("--timeout", fmt::format("{}", comparison.timeout.count()));
   return command;
@@ -83,15 +77,19 @@ void warn_about_threads(const core::Report& report, core::Progress& progress) {
 
 core::Report compare(const Comparison& comparison, const installs::Cache& cache,
                      core::Progress& progress) {
-  check_target(comparison.target);
-  const Contenders contenders(comparison, cache, progress);
+  return compare(comparison, Contenders(comparison, cache, progress), progress);
+}
+
+core::Report compare(const Comparison& comparison, const Contenders& contenders,
+                     core::Progress& progress) {
   core::Report report{
       .installs = contenders.facts(),
       .target = comparison.target,
       .cpu = system::cpu_model(),
       .isa = comparison.isa.empty() ? contenders.facts().candidate.isa : comparison.isa,
       .threads = contenders.threads(),
-      .command = command_of(comparison, contenders.threads())};
+      .command = command_of(comparison, contenders.threads()),
+      .policy = comparison.policy};
   const auto cases = enlist(comparison, report);
 
   if (const auto& obstacle = contenders.obstacle()) {
@@ -105,11 +103,41 @@ core::Report compare(const Comparison& comparison, const installs::Cache& cache,
       });
       progress.begin(fmt::format("Timing for up to {:g} s", comparison.budget->count()));
       time_all(contenders.workers(), cases, comparison.workloads, *comparison.budget,
-               std::random_device()(), report, progress);
+               std::random_device()(), report, progress, comparison.until);
     }
   }
   analysis::judge(report);
   return report;
+}
+
+core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
+                  const std::vector<int>& thread_counts, const installs::Cache& cache,
+                  core::Progress& progress) {
+  std::vector<Comparison> points;
+  for (const auto& isa : isas) {
+    for (const int threads : thread_counts) {
+      comparison.isa = isa;
+      comparison.threads = threads;
+      points.push_back(comparison);
+    }
+  }
+  std::deque<Contenders> contenders;
+  for (const auto& point : points) {
+    const auto& [baseline, candidate] = contenders.emplace_back(point, cache, progress).facts();
+    // A failed build is the same at every point, and slow to repeat.
+    const auto unbuilt = [](const auto& facts) {
+      return facts.fault && facts.fault->kind == core::Kind::build;
+    };
+    if (unbuilt(baseline) || unbuilt(candidate)) break;
+  }
+  core::Sweep sweep;
+  for (std::size_t index = 0; index < contenders.size(); ++index) {
+    if (contenders.size() > 1)
+      progress.begin(fmt::format("Report {} of {}", index + 1, contenders.size()));
+    sweep.reports.push_back(compare(points[index], contenders[index], progress));
+  }
+  analysis::judge(sweep);
+  return sweep;
 }
 
 }  // namespace upgate::runners

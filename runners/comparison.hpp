@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/schedule.hpp"
 #include "core/report.hpp"
 #include "core/spec.hpp"
 #include "installs/cache.hpp"
@@ -11,7 +12,7 @@
 namespace upgate::runners {
 
 struct Comparison {
-  using Seconds = std::chrono::duration<double>;
+  using Seconds = core::Seconds;
   static constexpr Seconds usual_budget{120};
   static constexpr Seconds usual_timeout{60};
 
@@ -23,11 +24,23 @@ struct Comparison {
   std::string isa;                               // empty: the best that each version finds
   std::optional<Seconds> budget = usual_budget;  // empty: no timing
   Seconds timeout = usual_timeout;               // for one step of a worker
+  core::Policy policy;
+  analysis::Schedule::Until until = analysis::Schedule::Until::settled;
 };
 
 // Specs → installs → a traced pass → a timing pass → a judged report. Whatever goes wrong with
 // either version is in the report; this throws only for bad input and for faults of the machine.
 [[nodiscard]] core::Report compare(const Comparison& comparison, const installs::Cache& cache,
                                    core::Progress& progress);
+
+class Contenders;
+// The same, for versions that were made ready for this comparison.
+[[nodiscard]] core::Report compare(const Comparison& comparison, const Contenders& contenders,
+                                   core::Progress& progress);
+
+// The comparison at each ISA with each thread count. Bad input shows before anything is measured.
+[[nodiscard]] core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
+                                const std::vector<int>& thread_counts, const installs::Cache& cache,
+                                core::Progress& progress);
 
 }  // namespace upgate::runners

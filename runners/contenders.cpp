@@ -17,6 +17,35 @@
 namespace upgate::runners {
 namespace {
 
+// Each is in some release of oneDNN, so none is a typing mistake where both versions lack it.
+constexpr std::array released_isas{"sse41",
+                                   "avx",
+                                   "avx2",
+                                   "avx2_vnni",
+                                   "avx2_vnni_2",
+                                   "avx512_mic",
+                                   "avx512_mic_4ops",
+                                   "avx512_core",
+                                   "avx512_core_vnni",
+                                   "avx512_core_bf16",
+                                   "avx512_core_fp16",
+                                   "avx512_core_amx",
+                                   "avx512_core_amx_fp16",
+                                   "avx10_1_512",
+                                   "avx10_1_512_amx",
+                                   "avx10_1_512_amx_fp16",
+                                   "avx10_2_512",
+                                   "avx10_2_512_amx_2",
+                                   "avx10_2",
+                                   "avx10_2_amx_2"};
+
+void check_target(const std::string& target) {
+  const auto host = core::replace_all(system::architecture(), "_", "-");
+  if (target == "native" || target == host) return;
+  throw core::InputError(
+      fmt::format("cannot run on the target '{}' here. Use native or {}.", target, host));
+}
+
 std::string new_trace_name() {
   return fmt::format("{:%Y%m%d-%H%M%S}-{:08x}", fmt::gmtime(std::time(nullptr)),
                      std::random_device()());
@@ -35,6 +64,7 @@ std::vector<std::string> build_options(const installs::Install& install) {
 Contenders::Contenders(const Comparison& comparison, const installs::Cache& cache,
                        core::Progress& progress)
     : threads_(comparison.threads > 0 ? comparison.threads : system::available_cpus().cores) {
+  check_target(comparison.target);
   install(comparison, cache, progress);
 
   const auto machine = installs::share_machine(progress);
@@ -113,6 +143,7 @@ core::protocol::Loaded Contenders::load(core::Which which) {
   facts.commit = loaded.commit;
   facts.library = loaded.library;
   facts.sha256 = core::sha256_of_file(loaded.library);
+  facts.size = std::filesystem::file_size(loaded.library);
   facts.runtime = loaded.runtime;
   facts.isa = loaded.isa;
   facts.threads = loaded.threads;
@@ -124,15 +155,18 @@ void Contenders::check_isa(const std::string& isa,
   if (isa.empty()) return;
   std::set known(loaded.baseline.isas.begin(), loaded.baseline.isas.end());
   known.insert(loaded.candidate.isas.begin(), loaded.candidate.isas.end());
-  if (!known.contains(isa)) {
+  if (!known.contains(isa) && std::ranges::count(released_isas, isa) == 0) {
     throw core::InputError(fmt::format("neither version knows the ISA '{}'. Use one of: {}.", isa,
                                        fmt::join(known, ", ")));
   }
   for (const auto which : core::both) {
     if (loaded[which].isa_as_asked) continue;
+    const bool has_it = std::ranges::count(loaded[which].isas, isa) > 0;
     obstacle_ = {"the ISA " + isa,
-                 fmt::format("the {} cannot provide it on this CPU, and would run {}",
-                             name_of(which), loaded[which].isa)};
+                 has_it ? fmt::format("the {} cannot provide it on this CPU, and would run {}",
+                                      name_of(which), loaded[which].isa)
+                        : fmt::format("the {}, oneDNN {}, does not have it", name_of(which),
+                                      loaded[which].version)};
   }
 }
 

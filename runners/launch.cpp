@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "system/cpu.hpp"
@@ -17,6 +18,15 @@ system::Command command_of(const Worker& worker, const system::Descriptor& chann
   command.arguments.push_back(std::to_string(channel.number()));
   if (!worker.isa.empty()) command.arguments.push_back(worker.isa);
   return command;
+}
+
+bool is_possible(const protocol::Request& request, const protocol::Done& done) {
+  const auto* time = std::get_if<protocol::Time>(&request);
+  return std::ssize(done.blocks) == (time != nullptr ? time->blocks : 0) &&
+         std::isfinite(done.nanoseconds) &&
+         std::ranges::all_of(done.blocks, [](const protocol::Block& block) {
+           return std::isfinite(block.nanoseconds) && block.nanoseconds > 0;
+         });
 }
 
 }  // namespace
@@ -54,6 +64,7 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
 
 std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
   if (failure_) return std::nullopt;
+  if (std::holds_alternative<protocol::Time>(request)) step_ = "execute";
   child_.resume();
   channel_.write_line(protocol::encode(request));
   while (auto reply = next_reply()) {
@@ -66,8 +77,7 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
       break;
     } else {
       auto* done = std::get_if<protocol::Done>(&*reply);
-      if (done != nullptr && (!std::holds_alternative<protocol::Time>(request) ||
-                              (std::isfinite(done->nanoseconds) && done->nanoseconds > 0))) {
+      if (done != nullptr && is_possible(request, *done)) {
         child_.pause();
         return std::move(*done);
       }

@@ -13,14 +13,20 @@ int retries_after(Status status) { return status == Status::timeout ? 1 : 4; }
 
 core::Side run_once(const Worker& worker, const std::vector<protocol::Request>& requests) {
   Launch launch(worker);
-  protocol::Done last;
-  for (const auto& request : requests) last = launch.ask(request).value_or(protocol::Done{});
+  core::Side side;
+  for (const auto& request : requests) {
+    const auto done = launch.ask(request);
+    if (!done) break;
+    if (std::holds_alternative<protocol::Prepare>(request)) side.scratchpad = done->bytes;
+    if (std::holds_alternative<protocol::Weigh>(request)) side.peak_memory = done->bytes;
+    if (!done->blocks.empty()) side.traced_time = core::Nanoseconds(done->blocks[0].nanoseconds);
+  }
   launch.finish();
   const auto outcome = launch.failure().value_or(core::Failure{.status = Status::ok});
-  return {.status = outcome.status,
-          .detail = outcome.detail,
-          .implementation = launch.implementation(),
-          .traced_time = core::Nanoseconds(last.nanoseconds)};
+  side.status = outcome.status;
+  side.detail = outcome.detail;
+  side.implementation = launch.implementation();
+  return side;
 }
 
 // The data's reorders come before the case's own line.
@@ -56,7 +62,8 @@ core::Side trace_case(Worker worker, const core::Case& traced) {
   worker.command.environment["ONEDNN_VERBOSE"] = "2";
   system::append_file(worker.log, "# " + traced.id + "\n");
   const auto start = std::filesystem::file_size(worker.log);
-  auto side = run_solo(worker, {protocol::Prepare{.problem = traced.problem}, protocol::Time{}});
+  auto side = run_solo(
+      worker, {protocol::Prepare{.problem = traced.problem}, protocol::Time{}, protocol::Weigh{}});
   // A line is printed after its primitive ran, so the last one before a failure is an innocent's.
   if (side.status == Status::ok) side.trace = last_execution(system::read_file(worker.log, start));
   return side;

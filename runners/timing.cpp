@@ -1,194 +1,165 @@
 #include "runners/timing.hpp"
 
 #include <algorithm>
-#include <map>
-#include <ranges>
+#include <utility>
 
 #include "analysis/gaps.hpp"
-#include "analysis/policy.hpp"
-#include "analysis/speedup.hpp"
+#include "analysis/subjects.hpp"
 #include "runners/pair.hpp"
 #include "runners/solo.hpp"
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
+using analysis::Schedule;
 using core::Status;
 using system::Clock;
 namespace {
-
-// What the user named gets this many rounds before its cases get any, so that a short budget still
-// ends with an interval for it.
-constexpr int head_start = 4;
-// More cases than this in one launch would only hold more memory.
-constexpr std::size_t largest_group = 64;
-constexpr int pass_slot = -1;
-// Each round gives a subject this much time, and it saves up until it can pay for a pair (deficit
-// round robin). So one that is on a reference kernel cannot starve the rest.
-constexpr std::chrono::milliseconds named_share{2000};
-constexpr std::chrono::milliseconds unnamed_share{200};
 
 // A case or a whole pass.
 struct Subject {
   core::Result* result = nullptr;
   Script script;
-  bool named = false;
   core::WorkloadResult* workload = nullptr;  // set for a pass
-  core::Nanoseconds credit{};
+
+  [[nodiscard]] std::optional<core::Sides<core::Nanoseconds>> known_time() const {
+    if (result->observations.empty()) return std::nullopt;
+    return analysis::median_times(result->observations, &core::Observation::time);
+  }
 };
 
-// Subjects that share their launches: a workload's pass and cases, or named cases.
-using Group = std::vector<Subject>;
-
-std::vector<Group> make_groups(const std::vector<core::Case>& cases,
-                               const std::vector<core::Workload>& workloads, core::Report& report) {
-  std::map<std::string, protocol::Prepare> prepares;
-  int slot = 0;
-  for (const auto& each : cases) prepares[each.id] = {slot++, each.problem};
-
-  std::vector<Group> groups;
-  std::set<std::string> grouped;
-  const auto add_case = [&](const std::string& id) {
-    auto& result = report.cases.at(prepares[id].slot);
-    if (!result.ran_on_both() || !grouped.insert(id).second) return;
-    groups.back().push_back({&result, {{prepares[id]}}, result.named});
-  };
-
-  for (std::size_t index = 0; index < workloads.size(); ++index) {
-    const auto& workload = workloads[index];
-    auto& result = report.workloads.at(index);
-    groups.emplace_back();
-    if (analysis::missing_cases(report, result) == 0) {
-      Script script{.chain = protocol::Chain{.slot = pass_slot}};
-      for (const auto& each : workload.cases) script.cases.push_back(prepares[each.id]);
-      for (const auto& layer : workload.layers) {
-        script.chain->links.push_back(
-            {script.cases[layer.case_index].slot, layer.inputs, layer.output});
-      }
-      for (const auto which : core::both) {
-        auto& side = result.sides[which] = {.status = Status::ok};
-        for (const auto& use : result.uses)
-          side.traced_time += use.calls * report.find_case(use.case_id).sides[which].traced_time;
-      }
-      groups.back().push_back({&result, script, true, &result});
+// A pass starts with what its cases add up to.
+void ready_pass(const core::Report& report, core::WorkloadResult& workload) {
+  if (analysis::missing_cases(report, workload) > 0) return;
+  for (const auto which : core::both) {
+    auto& side = workload.sides[which] = {.status = Status::ok};
+    for (const auto& use : workload.uses) {
+      const auto& of_case = report.find_case(use.case_id).sides[which];
+      side.traced_time += use.calls * of_case.traced_time;
+      side.scratchpad = std::max(side.scratchpad, of_case.scratchpad);
     }
-    for (const auto& each : workload.cases) add_case(each.id);
   }
-  groups.emplace_back();
-  for (const auto& each : cases) {
-    if (groups.back().size() == largest_group) groups.emplace_back();
-    add_case(each.id);
-  }
-  return groups;
 }
 
-// Gives the subject its share for this round, and spends what it has saved if that pays for a pair.
-bool take_turn(Subject& subject) {
-  const auto& result = *subject.result;
-  const auto time = result.speed.time.value_or(core::Sides<core::Nanoseconds>{
-      result.sides.baseline.traced_time, result.sides.candidate.traced_time});
-  constexpr int runs_in_a_pair = 5;
-  subject.credit += subject.named ? named_share : unnamed_share;
-  if (subject.credit < runs_in_a_pair * (time.baseline + time.candidate)) return false;
-  subject.credit = {};
-  return true;
+// In the order of analysis::subjects_of.
+std::vector<Subject> list_subjects(const std::vector<core::Case>& cases,
+                                   const std::vector<core::Workload>& workloads,
+                                   core::Report& report) {
+  std::vector<Subject> subjects;
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    auto& result = report.workloads.at(index);
+    ready_pass(report, result);
+    subjects.push_back({&result, script_of(workloads[index]), &result});
+  }
+  for (std::size_t index = 0; index < cases.size(); ++index)
+    subjects.push_back({&report.cases.at(index), script_of(cases[index])});
+  return subjects;
 }
 
 // The subject's part of a pair of launches, for one side by itself.
 std::vector<protocol::Request> solo_requests(const Subject& subject, core::Which which) {
   const auto& script = subject.script;
-  std::vector<protocol::Request> requests(script.cases.begin(), script.cases.end());
+  std::vector<protocol::Request> requests{protocol::Place{}};
+  requests.insert(requests.end(), script.cases.begin(), script.cases.end());
   if (script.chain) requests.emplace_back(*script.chain);
-  const auto& time = subject.result->speed.time;
+  const auto time = subject.known_time();
   const auto plan =
-      time ? plan_blocks(*time) : BlockPlan{.rounds = 4, .warmups = 1, .iterations = {1, 1}};
-  requests.insert(requests.end(), plan.rounds + 1,
-                  protocol::Time{script.slot(), plan.warmups, plan.iterations[which]});
+      time ? plan_blocks(*time) : BlockPlan{.rounds = 4, .blocks = 2, .iterations = {1, 1}};
+  requests.insert(
+      requests.end(), plan.rounds + 1,
+      protocol::Time{
+          .slot = script.slot(), .iterations = plan.iterations[which], .blocks = plan.blocks});
   return requests;
 }
 
 class Timing {
  public:
-  Timing(core::Sides<Worker> workers, std::vector<Group> groups,
-         std::chrono::duration<double> budget, unsigned seed, const core::Report& report,
-         core::Progress& progress)
+  Timing(core::Sides<Worker> workers, std::vector<Subject> subjects, Schedule schedule,
+         core::Seconds budget, unsigned seed, const core::Report& report, core::Progress& progress)
       : workers_(std::move(workers)),
-        groups_(std::move(groups)),
+        subjects_(std::move(subjects)),
+        schedule_(std::move(schedule)),
         budget_(budget),
         random_(seed),
         report_(report),
         progress_(progress) {
     core::Nanoseconds longest{};
-    for (const auto& subject : groups_ | std::views::join) {
-      ++subjects_;
+    for (const auto& subject : subjects_) {
       const auto& [baseline, candidate] = subject.result->sides;
       longest = std::max({longest, baseline.traced_time, candidate.traced_time});
     }
     // A whole pass is one step, and a long one is no hang.
     for (const auto which : core::both)
       workers_[which].timeout += std::chrono::floor<std::chrono::seconds>(4 * longest);
+    drop_failed();
   }
 
   // Returns how long it took.
-  std::chrono::duration<double> run() {
+  core::Seconds run() {
+    const auto took = time_pairs();
+    for (std::size_t index = 0; index < subjects_.size(); ++index)
+      schedule_.conclude(index, *subjects_[index].result);
+    return took;
+  }
+
+ private:
+  [[nodiscard]] core::Seconds elapsed() const { return Clock::now() - start_; }
+
+  core::Seconds time_pairs() {
     try {
-      for (int round = 0; any_open(); ++round) {
-        for (auto& group : groups_) time_pair(group, round < head_start);
-      }
+      for (auto chosen = schedule_.next(); !chosen.empty(); chosen = schedule_.next())
+        time_pair(chosen);
     } catch (const DeadlinePassed&) {
       return elapsed();
     }
     return elapsed();
   }
 
- private:
-  [[nodiscard]] std::chrono::duration<double> elapsed() const { return Clock::now() - start_; }
-  [[nodiscard]] analysis::Rule rule(const Subject& subject) const {
-    return {subject.workload != nullptr ? analysis::policy::workload_threshold
-                                        : analysis::policy::case_threshold,
-            subjects_};
-  }
-
-  [[nodiscard]] bool is_open(const Subject& subject) const {
-    if (subject.workload != nullptr && analysis::missing_cases(report_, *subject.workload) > 0)
-      return false;
-    return subject.result->ran_on_both() &&
-           !analysis::is_settled(subject.result->speed, rule(subject));
-  }
-
-  [[nodiscard]] bool any_open() const {
-    return std::ranges::any_of(groups_, [this](const Group& group) {
-      return std::ranges::any_of(group,
-                                 [this](const Subject& subject) { return is_open(subject); });
-    });
-  }
-
-  void time_pair(Group& group, bool named_only) {
-    std::vector<Subject*> open;
-    for (auto& subject : group) {
-      if (is_open(subject) && (subject.named || !named_only) && take_turn(subject))
-        open.push_back(&subject);
+  // A pass that is given up for one of its cases says nothing either.
+  void drop_failed() {
+    for (std::size_t index = 0; index < subjects_.size(); ++index) {
+      const auto& [result, script, workload] = subjects_[index];
+      if (result->ran_on_both() &&
+          (workload == nullptr || analysis::missing_cases(report_, *workload) == 0))
+        continue;
+      schedule_.drop(index);
+      result->observations.clear();
     }
-    if (open.empty()) return;
-    std::ranges::shuffle(open, random_);
+  }
 
+  void time_pair(std::vector<std::size_t> chosen) {
+    std::ranges::shuffle(chosen, random_);
     const auto deadline = start_ + std::chrono::duration_cast<Clock::duration>(budget_);
     auto pair = std::make_unique<Pair>(workers_, deadline, random_);
-    for (auto* subject : open) {
+    for (const auto index : chosen) {
       if (Clock::now() >= deadline) throw DeadlinePassed{};
       progress_.advance(elapsed() / budget_);
-      auto& result = *subject->result;
-      const auto observation = pair->observe(subject->script, result.speed.time);
-      if (!observation) {
+      const auto& subject = subjects_[index];
+      const auto observation = pair->observe(subject.script, subject.known_time());
+      if (!observation || (subject.workload != nullptr && !weigh(*pair, *subject.workload))) {
         const auto which =
             pair->failure(core::Which::candidate) ? core::Which::candidate : core::Which::baseline;
         const auto failure = pair->failure(which);
         pair.reset();
-        if (failure) investigate(*subject, which, *failure);
-        break;
+        if (failure) investigate(subject, which, *failure);
+        drop_failed();
+        charged_ = elapsed();
+        return;
       }
-      result.observations.push_back(*observation);
-      result.speed = analysis::estimate_speed(result.observations, rule(*subject));
+      subject.result->observations.push_back(*observation);
+      const auto before = std::exchange(charged_, elapsed());
+      schedule_.record(index, *observation, charged_ - before);
     }
+  }
+
+  // Keeps the lowest peak of all pairs. False if a worker failed.
+  static bool weigh(Pair& pair, core::WorkloadResult& workload) {
+    const auto peaks = pair.weigh();
+    if (!peaks) return false;
+    for (const auto which : core::both) {
+      auto& peak = workload.sides[which].peak_memory;
+      peak = std::min(peak.value_or((*peaks)[which]), (*peaks)[which]);
+    }
+    return true;
   }
 
   // Whichever side ran first failed first, so the other is tried too before anything counts as new.
@@ -206,36 +177,31 @@ class Timing {
                        : run_solo(workers_[failed], solo_requests(subject, failed), failure));
     if (result.ran_on_both()) return;
     record(other(failed), run_solo(workers_[other(failed)], solo_requests(subject, other(failed))));
-    result.speed = {};
-    result.observations.clear();
   }
 
   core::Sides<Worker> workers_;
-  std::vector<Group> groups_;
-  std::chrono::duration<double> budget_;
+  std::vector<Subject> subjects_;
+  Schedule schedule_;
+  core::Seconds budget_;
   std::mt19937 random_;
   const core::Report& report_;
   core::Progress& progress_;
-  std::size_t subjects_ = 0;
   Clock::time_point start_ = Clock::now();
+  core::Seconds charged_{};  // the time that the schedule knows of
 };
 
 }  // namespace
 
 void time_all(const core::Sides<Worker>& workers, const std::vector<core::Case>& cases,
               const std::vector<core::Workload>& workloads, std::chrono::duration<double> budget,
-              unsigned seed, core::Report& report, core::Progress& progress) {
-  report.timing =
-      Timing(workers, make_groups(cases, workloads, report), budget, seed, report, progress).run();
+              unsigned seed, core::Report& report, core::Progress& progress,
+              Schedule::Until until) {
+  Schedule schedule(analysis::subjects_of(report), report.policy.thresholds, until);
+  report.timing = Timing(workers, list_subjects(cases, workloads, report), std::move(schedule),
+                         budget, seed, report, progress)
+                      .run();
   for (auto& workload : report.workloads) {
-    if (!workload.ran_on_both()) continue;
-    // A pass that was given up for one of its cases says nothing, and one never reached did not
-    // run.
-    if (analysis::missing_cases(report, workload) > 0) {
-      workload.observations.clear();
-      workload.speed = {};
-    }
-    if (!workload.observations.empty()) continue;
+    if (!workload.ran_on_both() || !workload.observations.empty()) continue;
     for (const auto which : core::both) workload.sides[which].status = Status::not_run;
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 #include <vector>
 
+#include "analysis/schedule.hpp"
 #include "core/progress.hpp"
 #include "runners/launch.hpp"
 
@@ -13,6 +14,7 @@ namespace upgate::runners {
 // `cases` and `workloads` are in the report's order. The caller holds the machine's lock.
 void time_all(const core::Sides<Worker>& workers, const std::vector<core::Case>& cases,
               const std::vector<core::Workload>& workloads, std::chrono::duration<double> budget,
-              unsigned seed, core::Report& report, core::Progress& progress);
+              unsigned seed, core::Report& report, core::Progress& progress,
+              analysis::Schedule::Until until = analysis::Schedule::Until::settled);
 
 }  // namespace upgate::runners

@@ -1,8 +1,10 @@
 // A worker that runs no library: `fake_worker MARKER KIND=BEHAVIOUR... DESCRIPTOR`.
 // A case of that kind takes BEHAVIOUR nanoseconds (1000 by default), or does as the name says.
+// In place of a kind, "creation", "first-run", "scratchpad" and "peak" set those for all cases.
 // A flaky case crashes only until the file MARKER exists.
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
@@ -46,12 +48,18 @@ class FakeWorker {
     dprintf(channel_, "%s\n", protocol::encode(reply).c_str());
   }
 
+  double number(const std::string& name) {
+    return core::parse_number<double>(behaviours_[name]).value_or(1000);
+  }
+
   void serve(const protocol::Prepare& request) {
     const auto& behaviour = slots_[request.slot] = behaviours_[request.problem.kind];
     say(protocol::Step{"create"});
     if (behaviour == "refuse") return say(protocol::Refused{.reason = "unimplemented"});
     say(protocol::Chose{"fake:" + request.problem.kind});
-    say(protocol::Done{});
+    fresh_ = true;
+    say(protocol::Done{.nanoseconds = number("creation"),
+                       .bytes = std::lround(number("scratchpad"))});
   }
 
   void serve(const protocol::Chain& request) {
@@ -61,9 +69,8 @@ class FakeWorker {
 
   void serve(const protocol::Time& request) {
     const auto& behaviour = slots_.at(request.slot);
-    say(protocol::Step{"execute"});
     const bool first_time = !std::filesystem::exists(marker_);
-    const bool in_block = request.warmups > 0;
+    const bool in_block = request.blocks > 1;
     if (behaviour == "crash" || (behaviour == "crash-in-block" && in_block) ||
         (first_time && (behaviour == "flaky" || (behaviour == "flaky-in-block" && in_block)))) {
       std::ofstream(marker_) << "failed";
@@ -72,7 +79,16 @@ class FakeWorker {
     if (behaviour == "hang") pause();
     if (behaviour == "garble") dprintf(channel_, "done soon\n");
     abort_at_exit_ = behaviour == "abort-at-exit";
-    say(protocol::Done{.nanoseconds = core::parse_number<double>(behaviour).value_or(1000)});
+    const bool first_run = std::exchange(fresh_, false) && behaviours_.contains("first-run");
+    const protocol::Block block{first_run ? number("first-run")
+                                          : core::parse_number<double>(behaviour).value_or(1000)};
+    std::vector blocks(behaviour == "silent" ? 0 : request.blocks, block);
+    if (behaviour == "interrupted" && in_block) blocks[0].nanoseconds = blocks[1].nanoseconds = 1e6;
+    say(protocol::Done{.blocks = blocks});
+  }
+
+  void serve(const protocol::Weigh& /*request*/) {
+    say(protocol::Done{.bytes = std::lround(number("peak"))});
   }
 
   void serve(const auto& /*request*/) const { say(protocol::Done{}); }
@@ -82,6 +98,7 @@ class FakeWorker {
   std::map<std::string, std::string> behaviours_;
   std::map<int, std::string> slots_;
   bool abort_at_exit_ = false;
+  bool fresh_ = false;
 };
 
 }  // namespace

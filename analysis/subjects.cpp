@@ -1,0 +1,51 @@
+#include "analysis/subjects.hpp"
+
+#include <map>
+
+namespace upgate::analysis {
+using namespace std::chrono_literals;
+namespace {
+
+// A whole pass weighs 1, and its cases together about as much: half by their share of its time, and
+// the rest evenly, since the lightest may be the one that fell to a reference kernel.
+constexpr double weight_by_time = 0.5;
+constexpr double least_weight = 0.02;
+constexpr double named_weight = 0.25;
+
+core::Nanoseconds traced_time(const core::Result& result) {
+  return result.sides.baseline.traced_time + result.sides.candidate.traced_time;
+}
+
+core::Seconds pair_cost(core::Nanoseconds both_once) { return 20ms + 8 * both_once; }
+
+}  // namespace
+
+std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
+  std::vector<Schedule::Subject> subjects;
+  std::map<std::string, double> shares;
+  for (const auto& workload : report.workloads) {
+    const auto time_of = [&](const core::Use& use) {
+      return use.calls * traced_time(report.find_case(use.case_id));
+    };
+    core::Nanoseconds pass = 1ns;
+    for (const auto& use : workload.uses) pass += time_of(use);
+    for (const auto& use : workload.uses) shares[use.case_id] += time_of(use) / pass;
+    subjects.push_back({.rule = {.threshold = policy::threshold_of(report, workload),
+                                 .blocking_slowdown = std::nullopt},
+                        .alone = true,
+                        .named = true,
+                        .cost = pair_cost(pass)});
+  }
+  for (const auto& result : report.cases) {
+    Rule rule{.threshold = policy::threshold_of(report, result), .blocking_slowdown = std::nullopt};
+    if (const auto past = report.policy.slower_case_blocks_past) rule.blocking_slowdown = 1 + *past;
+    subjects.push_back({.rule = rule,
+                        .weight = (result.named ? named_weight : least_weight) +
+                                  weight_by_time * shares[result.id],
+                        .named = result.named,
+                        .cost = pair_cost(traced_time(result))});
+  }
+  return subjects;
+}
+
+}  // namespace upgate::analysis

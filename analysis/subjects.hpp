@@ -1,0 +1,11 @@
+#pragma once
+#include <vector>
+
+#include "analysis/schedule.hpp"
+
+namespace upgate::analysis {
+
+// What the schedule needs to know of a traced report: its workloads and then its cases, in order.
+[[nodiscard]] std::vector<Schedule::Subject> subjects_of(const core::Report& report);
+
+}  // namespace upgate::analysis

@@ -1,0 +1,183 @@
+// Times a version against itself in upgate's way, and in ways that differ from it in one thing
+// each. They take turns, so that all meet the same machine.
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <iostream>
+#include <utility>
+
+#include <algorithm>
+#include "analysis/speedup.hpp"
+
+#include "benchmarks/bench.hpp"
+#include "dashboards/table.hpp"
+#include "runners/contenders.hpp"
+#include "runners/pair.hpp"
+
+namespace upgate::benchmarks {
+namespace {
+namespace protocol = core::protocol;
+using core::Which;
+using system::Clock;
+using Times = core::Sides<core::Nanoseconds>;
+
+struct Way {
+  std::string name;
+  int block_scale = 1;
+  bool one_block = false;  // a turn is timed as a whole
+  bool warm_up = false, alternating = true, pinned = true, undisturbed_only = false;
+  bool shared_launch = true;
+  std::optional<protocol::Place> place = protocol::Place{};
+};
+
+const std::vector<Way> ways{
+    {"upgate's"},
+    {.name = "blocks 8 times as long", .block_scale = 8},
+    {.name = "one block a turn", .one_block = true},
+    {.name = "a warm-up before each turn", .warm_up = true},
+    {.name = "one side, then the other", .alternating = false},
+    {.name = "no pinning", .pinned = false},
+    {.name = "descheduled blocks discarded", .undisturbed_only = true},
+    {.name = "a launch for each case", .shared_launch = false},
+    {.name = "no huge pages", .place = protocol::Place{.huge_pages = false}},
+    {.name = "buffers at page starts", .place = protocol::Place{.scattered = false}},
+    {.name = "buffers on the heap", .place = std::nullopt}};
+
+struct Subject {
+  runners::Script script;
+  runners::BlockPlan plan;
+};
+
+class Launches {
+ public:
+  Launches(core::Sides<runners::Worker> workers, const Way& way, std::mt19937& random)
+      : way_(way), random_(random) {
+    for (const auto which : core::both) {
+      auto& command = workers[which].command;
+      if (!way.pinned) {
+        command.cpus.clear();
+        for (const auto* name : {"OMP_PLACES", "OMP_PROC_BIND"}) command.environment.erase(name);
+      }
+      launches_[which] = std::make_unique<runners::Launch>(workers[which]);
+    }
+    if (auto place = way.place) {
+      place->seed = random();
+      ask_both(*place);
+    }
+  }
+
+  double log_ratio(const Subject& subject) {
+    const auto& [script, plan] = subject;
+    for (const auto& prepare : script.cases) ask_both(prepare);
+    if (script.chain) ask_both(*script.chain);
+    ask_both(protocol::Time{.slot = script.slot()});
+
+    std::vector<std::pair<Which, int>> turns;
+    for (int round = 0; round < plan.rounds; ++round) {
+      const auto first = core::both.at(random_() % 2);
+      turns.insert(turns.end(), {{first, round}, {other(first), round}});
+    }
+    if (!way_.alternating) std::ranges::sort(turns);
+    std::vector<Times> rounds(plan.rounds);
+    for (const auto& [which, round] : turns) rounds[round][which] = turn(subject, which);
+    return analysis::observe(rounds).log_ratio;
+  }
+
+ private:
+  protocol::Done ask(Which which, const protocol::Request& request) {
+    auto done = launches_[which]->ask(request);
+    if (!done) throw std::runtime_error("a worker failed");
+    return *done;
+  }
+
+  void ask_both(const protocol::Request& request) {
+    for (const auto which : core::both) ask(which, request);
+  }
+
+  core::Nanoseconds turn(const Subject& subject, Which which) {
+    const auto& [script, plan] = subject;
+    protocol::Time time{script.slot(), way_.warm_up ? 1 : 0,
+                        plan.iterations[which] * (script.chain ? 1 : way_.block_scale),
+                        plan.blocks};
+    if (way_.one_block) time.iterations *= std::exchange(time.blocks, 1);
+    const auto rank = [&](const protocol::Block& block) {
+      return std::pair(way_.undisturbed_only && block.descheduled, block.nanoseconds);
+    };
+    return core::Nanoseconds(std::ranges::min(ask(which, time).blocks, {}, rank).nanoseconds);
+  }
+
+  const Way& way_;
+  std::mt19937& random_;
+  core::Sides<std::unique_ptr<runners::Launch>> launches_;
+};
+
+// A pass, or every fourth case of the models. Each gets the plan that upgate would give it.
+std::vector<Subject> choose(bool pass, const core::Sides<runners::Worker>& workers,
+                            std::mt19937& random) {
+  std::vector<Subject> subjects;
+  const auto cases = cases_of(models());
+  for (std::size_t index = 0; !pass && index < cases.size(); index += 4)
+    subjects.push_back({runners::script_of(cases[index])});
+  if (pass) subjects.push_back({runners::script_of(models()[0])});
+  runners::Pair pair(workers, Clock::time_point::max(), random);
+  for (auto& subject : subjects) {
+    const auto start = Clock::now();
+    const auto observation = pair.observe(subject.script, std::nullopt);
+    if (!observation) throw std::runtime_error("a worker failed");
+    subject.plan =
+        runners::plan_blocks(observation->time, Clock::now() - start - observation->timed);
+  }
+  return subjects;
+}
+
+void run(const Arguments& arguments) {
+  Bench bench;
+  const runners::Contenders contenders({.specs = {bench.real(), bench.copy()}}, bench.cache,
+                                       bench.quiet);
+  const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, {});
+  const auto neighbour = arguments.back() == "busy" ? busy_neighbour() : nullptr;
+  std::mt19937 random(std::random_device{}());
+  const auto subjects = choose(arguments[0] == "pass", contenders.workers(), random);
+
+  // The truth is 0, so a bias counts as an error too.
+  std::vector squares(ways.size(), std::vector<double>(subjects.size()));
+  std::vector<core::Seconds> spent(ways.size());
+  const int pairs = std::stoi(arguments[1]);
+  for (int pair = 0; pair < pairs; ++pair) {
+    for (std::size_t way = 0; way < ways.size(); ++way) {
+      const auto start = Clock::now();
+      std::optional<Launches> launches;
+      for (std::size_t index = 0; index < subjects.size(); ++index) {
+        if (!launches || !ways[way].shared_launch)
+          launches.emplace(contenders.workers(), ways[way], random);
+        squares[way][index] += std::pow(launches->log_ratio(subjects[index]), 2);
+      }
+      launches.reset();
+      spent[way] += Clock::now() - start;
+    }
+  }
+
+  std::vector<dashboards::Row> rows{
+      {"way", "error of a pair", "time of a pair", "time for equal precision"}};
+  std::optional<double> ours;
+  for (std::size_t way = 0; way < ways.size(); ++way) {
+    double variance = 1;  // the subjects' geometric mean
+    for (const double sum : squares[way])
+      variance *= std::pow(sum / pairs, 1.0 / static_cast<double>(subjects.size()));
+    const double price = variance * spent[way].count();
+    ours = ours.value_or(price);
+    rows.push_back({ways[way].name, fmt::format("{:.2f} %", 100 * std::sqrt(variance)),
+                    dashboards::time_text(spent[way] / (pairs * subjects.size())),
+                    fmt::format("{:.1f}×", price / *ours)});
+  }
+  std::cout << dashboards::table(rows, "lrrr");
+}
+
+}  // namespace
+}  // namespace upgate::benchmarks
+
+int main(int count, char** words) {
+  using namespace upgate::benchmarks;
+  return run_main(count, words, 2, "noise cases|pass PAIRS [busy]", run);
+}

@@ -1,0 +1,28 @@
+#pragma once
+#include <functional>
+
+#include "core/case.hpp"
+#include "runners/launch.hpp"
+
+// The orders in which other tools sample, on upgate's own workers.
+namespace upgate::benchmarks {
+
+struct Task {
+  core::Sides<runners::Worker> workers;
+  std::vector<core::Case> cases;
+  std::vector<core::Nanoseconds> times;  // of one iteration of each case, for sizing samples
+  core::Seconds allowed{};
+};
+
+struct Peer {
+  std::string name;
+  // Whether each case is slower. It scales its samples so as to take about the allowed time.
+  std::function<std::vector<bool>(const Task&)> judge;
+};
+
+[[nodiscard]] std::vector<Peer> peers();
+
+// oneDNN's CI at full length, however long it takes: 50 processes a side, and 300 ms for each case.
+[[nodiscard]] std::vector<bool> whole_onednn_ci(const Task& task);
+
+}  // namespace upgate::benchmarks

@@ -1,0 +1,122 @@
+// Runs upgate on cases of which a few are slowed, and then each peer's rule for as long as it took.
+
+#include <fmt/core.h>
+
+#include <iostream>
+#include <random>
+
+#include <algorithm>
+
+#include "benchmarks/bench.hpp"
+#include "benchmarks/peer_orders.hpp"
+#include "dashboards/table.hpp"
+#include "runners/contenders.hpp"
+
+namespace upgate::benchmarks {
+namespace {
+using system::Clock;
+
+const std::vector<double> slowdowns{0.07, 0.1, 0.1, 0.15, 0.25, 0.5};
+
+struct Score {
+  int false_alarms = 0, alarmed_runs = 0, detections = 0;
+  core::Seconds time{};
+
+  void add(const std::vector<bool>& accused, const std::vector<bool>& planted, core::Seconds took) {
+    const int before = false_alarms;
+    for (std::size_t index = 0; index < accused.size(); ++index)
+      (planted[index] ? detections : false_alarms) += accused[index] ? 1 : 0;
+    alarmed_runs += false_alarms > before ? 1 : 0;
+    time += took;
+  }
+};
+
+class Race {
+ public:
+  void run_once() {
+    auto shuffled = plantable(task_.cases);
+    std::ranges::shuffle(shuffled, random_);
+    std::vector<std::pair<core::Case, double>> chosen;
+    std::vector<bool> planted(task_.cases.size());
+    for (const double share : slowdowns) {
+      const auto& id = chosen.emplace_back(shuffled.at(chosen.size()), share).first.id;
+      planted[std::ranges::find(task_.cases, id, &core::Case::id) - task_.cases.begin()] = true;
+    }
+    const runners::Comparison comparison{.specs = {bench_.real(), bench_.plant(chosen)},
+                                         .cases = task_.cases};
+    contenders_.emplace(comparison, bench_.cache, bench_.quiet);
+
+    auto start = Clock::now();
+    const auto report = compare(comparison, *contenders_, bench_.quiet);
+    task_.allowed = Clock::now() - start;
+    task_.workers = contenders_->workers();
+    task_.times.clear();
+    std::vector<bool> accused;
+    for (const auto& result : report.cases) {
+      if (!result.speed.time) throw std::runtime_error("upgate did not time " + result.id);
+      task_.times.push_back(result.speed.time->baseline);
+      // Only upgate answers for a false "faster" too.
+      accused.push_back(result.speed.change == core::Change::slower ||
+                        (result.speed.change == core::Change::faster && !planted[accused.size()]));
+    }
+    scores_["upgate"].add(accused, planted, task_.allowed);
+
+    const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, {});
+    for (const auto& peer : peers()) {
+      start = Clock::now();
+      accused = peer.judge(task_);
+      scores_[peer.name].add(accused, planted, Clock::now() - start);
+    }
+    ++runs_;
+  }
+
+  void print() const {
+    std::vector<dashboards::Row> rows{
+        {"rule", "false alarms", "runs with one", "detections", "mean time"}};
+    for (const auto& [name, score] : scores_) {
+      rows.push_back({name, std::to_string(score.false_alarms),
+                      fmt::format("{} of {}", score.alarmed_runs, runs_),
+                      fmt::format("{} of {}", score.detections, runs_ * slowdowns.size()),
+                      fmt::format("{:.1f} s", score.time.count() / runs_)});
+    }
+    std::cout << dashboards::table(rows, "lrrrr");
+  }
+
+  // It gives each case the same time, so its first few tell how long all would take.
+  void time_whole_protocol(std::size_t cases) const {
+    auto task = task_;
+    task.cases.resize(std::min(cases, task.cases.size()));
+    const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, {});
+    const auto start = Clock::now();
+    (void)whole_onednn_ci(task);
+    const core::Seconds each = (Clock::now() - start) / task.cases.size();
+    const auto all = each * task_.cases.size();
+    std::cout << fmt::format(
+        "oneDNN's CI at full length: {:.1f} s a case on {}, so {} for {}: {:.0f} times upgate's\n",
+        each.count(), task.cases.size(), dashboards::span_text(all), task_.cases.size(),
+        all / (scores_.at("upgate").time / runs_));
+  }
+
+ private:
+  Bench bench_;
+  std::mt19937 random_{std::random_device{}()};
+  std::optional<runners::Contenders> contenders_;
+  Task task_{.cases = cases_of(models())};
+  std::map<std::string, Score> scores_;
+  int runs_ = 0;
+};
+
+void run(const Arguments& arguments) {
+  Race race;
+  for (int left = std::stoi(arguments[0]); left > 0; --left) race.run_once();
+  race.print();
+  if (arguments.size() > 1) race.time_whole_protocol(std::stoul(arguments[1]));
+}
+
+}  // namespace
+}  // namespace upgate::benchmarks
+
+int main(int count, char** words) {
+  using namespace upgate::benchmarks;
+  return run_main(count, words, 1, "peers RUNS [CASES FOR ONEDNN'S CI AT FULL LENGTH]", run);
+}

@@ -1,0 +1,35 @@
+// Replays recordings through upgate's own schedule and stopping rule.
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "benchmarks/bench.hpp"
+#include "benchmarks/recording.hpp"
+#include "dashboards/table.hpp"
+
+namespace upgate::benchmarks {
+namespace {
+
+void run(const Arguments& arguments) {
+  const auto percent = [](double share) { return fmt::format("{:.2f} %", 100 * share); };
+  std::vector<dashboards::Row> rows{{"recording", "cases take", "reports with an alarm",
+                                     "cases called slower", "intervals that cover", "timing"}};
+  for (const auto& file : std::span(arguments).subspan(1)) {
+    for (const double slowdown : {1.0, 1.02, 1.1}) {
+      const auto tally = replay(load(file), std::stoi(arguments[0]), slowdown, 1);
+      rows.push_back({file, fmt::format("{:.2f}×", slowdown), percent(tally.alarmed),
+                      percent(tally.called), percent(tally.covered),
+                      dashboards::span_text(tally.length)});
+    }
+  }
+  std::cout << dashboards::table(rows, "lrrrrr");
+}
+
+}  // namespace
+}  // namespace upgate::benchmarks
+
+int main(int count, char** words) {
+  using namespace upgate::benchmarks;
+  return run_main(count, words, 2, "resample REPORTS FILE...", run);
+}

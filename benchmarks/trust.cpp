@@ -1,0 +1,121 @@
+// Runs whole comparisons whose right answer is known, and counts those that get it.
+
+#include <fmt/core.h>
+
+#include <boost/math/statistics/univariate_statistics.hpp>
+#include <iostream>
+#include <random>
+
+#include <algorithm>
+
+#include "benchmarks/bench.hpp"
+
+namespace upgate::benchmarks {
+namespace {
+using namespace std::chrono_literals;
+using core::Kind;
+
+struct Trial {
+  runners::Comparison comparison;
+  std::function<bool(const core::Report&)> is_right;
+  std::string note;
+};
+
+std::vector<core::Finding> speed_findings(const core::Report& report) {
+  auto findings = report.findings;
+  std::erase_if(findings, [](const core::Finding& finding) {
+    return finding.kind != Kind::slower && finding.kind != Kind::faster;
+  });
+  return findings;
+}
+
+Trial make_trial(const Bench& bench, const std::string& scenario, std::mt19937& random) {
+  runners::Comparison comparison{
+      .specs = {bench.real(), bench.real()}, .workloads = models(), .budget = 60s};
+  const auto cases = plantable(cases_of(comparison.workloads));
+  const auto& chosen = cases[random() % cases.size()];
+  if (scenario == "same" || scenario == "copy") {
+    if (scenario == "copy") comparison.specs.candidate = bench.copy();
+    return {comparison, [](const core::Report& report) { return speed_findings(report).empty(); }};
+  }
+  if (scenario == "one-case") {
+    comparison.specs.candidate = bench.plant({{chosen, 0.1}});
+    return {comparison,
+            [id = chosen.id](const core::Report& report) {
+              const auto findings = speed_findings(report);
+              return findings.size() == 1 && findings[0].kind == Kind::slower &&
+                     findings[0].case_id == id;
+            },
+            chosen.id};
+  }
+  comparison.workloads.resize(1);
+  if (scenario == "whole-model") {
+    comparison.specs.candidate = bench.plant_everywhere(0.03);
+    comparison.budget = 120s;
+    return {comparison, [](const core::Report& report) {
+              return report.workloads[0].speed.change == core::Change::slower;
+            }};
+  }
+  if (scenario != "speedup") throw std::runtime_error("there is no scenario " + scenario);
+  constexpr double speedup = 1.7;
+  comparison.specs.baseline = bench.plant_everywhere(speedup - 1);
+  return {comparison, [](const core::Report& report) {
+            const auto& speed = report.workloads[0].speed;
+            return speed.change == core::Change::faster &&
+                   std::abs(speed.speedup.value_or(0) / speedup - 1) <= 0.05;
+          }};
+}
+
+void print(const core::Report& report, const Trial& trial, core::Seconds took) {
+  const auto open =
+      std::ranges::count(report.cases, core::Change::inconclusive,
+                         [](const core::Result& result) { return result.speed.change; });
+  std::cout << fmt::format("{} {:.0f} s, {:.0f} % in kernels, {} of {} cases inconclusive, {}",
+                           trial.is_right(report) ? "right" : "WRONG", took.count(),
+                           100 * report.kernel_share().value_or(0), open, report.cases.size(),
+                           name_of(report.verdict));
+  for (const auto& workload : report.workloads) {
+    std::cout << fmt::format(", {} {:.3f}× in {} pairs", workload.name,
+                             workload.speed.speedup.value_or(0), workload.observations.size());
+  }
+  std::cout << '\n';
+  if (!trial.note.empty())
+    std::cout << fmt::format("  planted, {}: {}\n",
+                             speedup_text(report.find_case(trial.note).speed), trial.note);
+  if (trial.is_right(report) && report.findings.size() == speed_findings(report).size()) return;
+  for (const auto& finding : report.findings)
+    std::cout << fmt::format("  {}: {} {} {}\n", name_of(finding.kind), finding.summary,
+                             finding.workload, finding.case_id);
+}
+
+void run(const Arguments& arguments) {
+  Bench bench;
+  std::mt19937 random(std::random_device{}());
+  const auto neighbour = arguments.back() == "busy" ? busy_neighbour() : nullptr;
+  std::vector<double> seconds;
+  std::vector<double> shares;
+  int right = 0;
+  for (int left = std::stoi(arguments[1]); left > 0; --left) {
+    const auto trial = make_trial(bench, arguments[0], random);
+    const auto start = system::Clock::now();
+    const auto report = runners::compare(trial.comparison, bench.cache, bench.quiet);
+    const core::Seconds took = system::Clock::now() - start;
+    if (!report.kernel_share()) throw std::runtime_error("nothing was timed: " + report.reason);
+    print(report, trial, took);
+    right += trial.is_right(report) ? 1 : 0;
+    seconds.push_back(took.count());
+    shares.push_back(report.kernel_share().value_or(0));
+  }
+  using boost::math::statistics::median;
+  std::cout << fmt::format(
+      "{}: {} of {} right; medians: {:.0f} s to the verdict, {:.0f} % in kernels\n", arguments[0],
+      right, seconds.size(), median(seconds), 100 * median(shares));
+}
+
+}  // namespace
+}  // namespace upgate::benchmarks
+
+int main(int count, char** words) {
+  using namespace upgate::benchmarks;
+  return run_main(count, words, 2, "trust same|copy|one-case|whole-model|speedup RUNS [busy]", run);
+}

@@ -1,0 +1,60 @@
+#include "dashboards/resolution.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "dashboards/table.hpp"
+
+namespace upgate::dashboards {
+namespace {
+
+// What holds for all of these speeds.
+Row row_of(const std::string& name, const std::vector<core::Speed>& speeds) {
+  double detectable = 0;
+  std::optional<core::Seconds> budget;
+  for (const auto& speed : speeds) {
+    detectable = std::max(detectable, speed.detectable.value_or(INFINITY));
+    budget = std::max(budget, speed.budget_needed);
+  }
+  return {std::isinf(detectable) ? "none: too few pairs" : share_text(detectable),
+          budget ? budget_text(*budget) : "none: it lies at the threshold", name};
+}
+
+}  // namespace
+
+std::string budget_text(core::Seconds budget) {
+  const double unit = std::pow(10, std::max(std::floor(std::log10(budget.count())) - 1, 0.0));
+  return fmt::format("--budget {:.0f}", std::ceil(budget.count() / unit) * unit);
+}
+
+std::string inconclusive_section(const core::Report& report) {
+  const auto is_open = [](const core::Result& result) {
+    return result.speed.change == core::Change::inconclusive;
+  };
+  std::vector<Row> rows{{"smallest change it could see", "would probably settle it", "of"}};
+  for (const auto& workload : report.workloads) {
+    if (is_open(workload)) rows.push_back(row_of(workload.name, {workload.speed}));
+  }
+  // The other cases go in groups, so that the hardest do not hide what a little more time would do.
+  std::vector<core::Speed> others;
+  std::vector<core::Speed> at_threshold;
+  for (const auto& result : report.cases) {
+    if (!is_open(result)) continue;
+    if (result.named) {
+      rows.push_back(row_of(result.id, {result.speed}));
+    } else {
+      (result.speed.budget_needed ? others : at_threshold).push_back(result.speed);
+    }
+  }
+  std::ranges::sort(others, {}, &core::Speed::budget_needed);
+  const auto middle = others.begin() + std::ssize(others) / 2;
+  for (const auto& group : {{others.begin(), middle}, {middle, others.end()}, at_threshold}) {
+    if (!group.empty()) rows.push_back(row_of(core::counted(group.size(), "case"), group));
+  }
+  return rows.size() > 1 ? "Inconclusive\n" + table(rows, "lll", "  ") : "";
+}
+
+}  // namespace upgate::dashboards

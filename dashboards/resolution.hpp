@@ -1,0 +1,15 @@
+#pragma once
+#include <string>
+
+#include "core/report.hpp"
+
+namespace upgate::dashboards {
+
+// For what is inconclusive: the smallest change that could have been seen, and the budget that
+// would settle it.
+[[nodiscard]] std::string inconclusive_section(const core::Report& report);
+
+// "--budget 90", rounded up to two digits.
+[[nodiscard]] std::string budget_text(core::Seconds budget);
+
+}  // namespace upgate::dashboards

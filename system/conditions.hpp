@@ -1,0 +1,30 @@
+#pragma once
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace upgate::system {
+
+// What Linux tells of the things that disturb a timing. What it does not tell is empty.
+struct Conditions {
+  std::set<std::string> governors;
+  std::optional<bool> boost, smt;
+  std::optional<double> quota;  // in CPUs; infinite without a limit
+  std::string huge_pages;       // always, madvise or never
+};
+
+// `root` holds proc/ and sys/.
+[[nodiscard]] Conditions read_conditions(const std::vector<int>& cpus,
+                                         const std::filesystem::path& root = "/");
+
+// The clock ticks of some CPUs since boot.
+struct Ticks {
+  double busy = 0, stolen = 0, all = 0;
+};
+
+[[nodiscard]] Ticks read_ticks(const std::vector<int>& cpus,
+                               const std::filesystem::path& root = "/");
+
+}  // namespace upgate::system
