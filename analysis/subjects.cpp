@@ -6,8 +6,9 @@ namespace upgate::analysis {
 using namespace std::chrono_literals;
 namespace {
 
-// A whole pass weighs 1, and its cases together about as much: half by their share of its time, and
-// the rest evenly, since the lightest may be the one that fell to a reference kernel.
+// A whole pass decides the verdict, and weighs twice as much as its cases together. Half of theirs
+// goes by time, and the rest evenly: the lightest may be the one that fell to a reference kernel.
+constexpr double pass_weight = 2;
 constexpr double weight_by_time = 0.5;
 constexpr double least_weight = 0.02;
 constexpr double named_weight = 0.25;
@@ -32,6 +33,7 @@ std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
     for (const auto& use : workload.uses) shares[use.case_id] += time_of(use) / pass;
     subjects.push_back({.rule = {.threshold = policy::threshold_of(report, workload),
                                  .blocking_slowdown = std::nullopt},
+                        .weight = pass_weight,
                         .alone = true,
                         .named = true,
                         .cost = pair_cost(pass)});

@@ -19,8 +19,10 @@ constexpr core::Nanoseconds block_length = 250us;
 constexpr core::Nanoseconds longest_repeated = 5ms;
 // Past this, the budget is better spent on more launches.
 constexpr core::Nanoseconds longest_with_many_rounds = 250ms;
-// Rounds go on until they have taken this many times as long as their preparation.
-constexpr double rounds_to_preparation = 3;
+// Rounds go on until they have taken this many times as long as their preparation, up to a limit:
+// a small effect needs many pairs sooner than long ones.
+constexpr double rounds_to_preparation = 2.7;
+constexpr core::Nanoseconds longest_rounds = 1s;
 constexpr int most_rounds = 24;
 
 // Noise only ever adds time.
@@ -58,9 +60,10 @@ BlockPlan plan_blocks(const Times& time, core::Nanoseconds preparation) {
     round += plan.blocks * plan.iterations[which] * time[which];
   }
   const double fewest = longer > longest_with_many_rounds ? 2 : plan.blocks == 1 ? 4 : 6;
-  const double rounds =
-      std::clamp<double>(rounds_to_preparation * preparation / round, fewest, most_rounds);
-  plan.rounds = 2 * static_cast<int>(std::ceil(rounds / 2));
+  const auto wanted =
+      std::min<core::Nanoseconds>(rounds_to_preparation * preparation, longest_rounds);
+  const double rounds = std::clamp<double>(wanted / round, fewest, most_rounds);
+  plan.rounds = 2 * static_cast<int>(std::lround(rounds / 2));
   return plan;
 }
 
@@ -131,15 +134,20 @@ std::optional<core::Observation> Pair::observe(const Script& script,
   // A first run generates code and faults pages in, so it is never part of a round.
   const protocol::Time once{.slot = script.slot()};
   const auto first_run = ask_both(once);
-  const auto sizing = first_run && !expected ? ask_both(once) : first_run;
-  if (!first_run || !sizing) return std::nullopt;
+  if (!first_run) return std::nullopt;
+  const auto first_time = fastest_blocks(*first_run);
+  // What a first run adds is lost in a long one.
+  const bool sized =
+      expected || std::min(first_time.baseline, first_time.candidate) > 4 * longest_repeated;
+  const auto sizing = sized ? first_run : ask_both(once);
+  if (!sizing) return std::nullopt;
 
   auto observation = time_rounds(once.slot, plan_blocks(expected.value_or(fastest_blocks(*sizing)),
                                                         system::Clock::now() - idle_since_));
   idle_since_ = system::Clock::now();
   if (observation) {
     observation->creation = creation;
-    observation->first_run = fastest_blocks(*first_run);
+    observation->first_run = first_time;
   }
   return observation;
 }

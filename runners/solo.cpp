@@ -62,8 +62,10 @@ core::Side trace_case(Worker worker, const core::Case& traced) {
   worker.command.environment["ONEDNN_VERBOSE"] = "2";
   system::append_file(worker.log, "# " + traced.id + "\n");
   const auto start = std::filesystem::file_size(worker.log);
-  auto side = run_solo(
-      worker, {protocol::Prepare{.problem = traced.problem}, protocol::Time{}, protocol::Weigh{}});
+  // The plain copies from which the worker fills its tensors are not the library's memory.
+  auto side =
+      run_solo(worker, {protocol::Prepare{.problem = traced.problem},
+                        protocol::Weigh{.restart = true}, protocol::Time{}, protocol::Weigh{}});
   // A line is printed after its primitive ran, so the last one before a failure is an innocent's.
   if (side.status == Status::ok) side.trace = last_execution(system::read_file(worker.log, start));
   return side;
