@@ -78,6 +78,6 @@ target_link_libraries(upgate PRIVATE
 
 if(UPGATE_TESTS)
   enable_testing()
-  add_subdirectory(tests)
   add_subdirectory(benchmarks)
+  add_subdirectory(tests)
 endif()

@@ -1,27 +1,12 @@
-#include "analysis/verdict.hpp"
-
-#include "tests/support/common.hpp"
-#include "tests/support/reports.hpp"
+#include "tests/support/judging.hpp"
 
 namespace upgate::test {
 namespace {
 using core::Change;
 using core::Status;
 
-class Verdict : public testing::Test {
+class Verdict : public Judging {
  protected:
-  // The verdict and each finding, such as "fail: new crash!", where "!" blocks.
-  std::string judged() {
-    report.not_tested.clear();
-    analysis::judge(report);
-    auto text = name_of(report.verdict) + std::string(":");
-    for (const auto& finding : report.findings) {
-      text += std::string(" ") + name_of(finding.origin) + " " + name_of(finding.kind) +
-              (finding.blocking ? "!" : "");
-    }
-    return text;
-  }
-
   std::string with(Status baseline, Status candidate) {
     report.cases[0].sides = {side(baseline), side(candidate)};
     return judged();
@@ -32,8 +17,6 @@ class Verdict : public testing::Test {
     for (const auto& gap : report.not_tested) text += gap.what + ": " + gap.reason + "\n";
     return text;
   }
-
-  core::Report report = quiet_report();
 };
 
 TEST_F(Verdict, NoChangePassesAndSaysThatOutputsWereNotChecked) {

@@ -18,7 +18,7 @@ class Usage : public Binary {
 };
 
 TEST_F(Usage, BadArgumentsAreRefusedBeforeAnythingIsDownloaded) {
-  expect_refusal({}, "compare, workload, installs");
+  expect_refusal({}, "compare, workload, installs, calibrate");
   expect_refusal({"compar"}, "'compar'");
   expect_refusal({"compare", "debian:sid"}, "CANDIDATE is required");
   expect_refusal({"compare", "debian:sid", "trixie"}, "debian:SUITE");
@@ -26,6 +26,10 @@ TEST_F(Usage, BadArgumentsAreRefusedBeforeAnythingIsDownloaded) {
   for (auto [flags, message] : std::vector<std::pair<Arguments, std::string>>{
            {{"--thread", "2"}, "--threads"},
            {{"--threads", "0"}, "from 1 to 1024"},
+           {{"--threads", "1,0"}, "from 1 to 1024"},
+           {{"--config", "none.toml"}, "cannot read the policy 'none.toml'"},
+           {{"--config", put(folder / "typo.toml", "[blok]")}, "line 1: unknown key 'blok'"},
+           {{"--config", "/dev/zero"}, "over 1 MB"},
            {{"--budget", "nan"}, "not a number"},
            {{"--workload", "vgg"}, "bert or resnet50"},
            {{"--case", "--matmul 2x3"}, "128x768:768x64"},

@@ -56,6 +56,23 @@ TEST(Terminal, ALibrarysTextCannotDriveTheTerminal) {
   EXPECT_THAT(dashboards::terminal_text(report, true), StartsWith("\x1b["));
 }
 
+TEST(Terminal, SaysWhatAnInconclusiveSpeedCouldSeeAndWhatWouldSettleIt) {
+  auto report = quiet_report();
+  auto& open = report.workloads[0].speed = speed(Change::inconclusive, 0.9, 1, 1.1);
+  open.detectable = 0.12;
+  open.budget_needed = 312s;
+  EXPECT_THAT(dashboards::terminal_text(report, false),
+              testing::ContainsRegex("12 % +--budget 320 +model"));
+}
+
+TEST(Terminal, ASweepPutsAGainAndALossSideBySide) {
+  core::Sweep sweep{core::Verdict::pass, {quiet_report(), quiet_report()}};
+  sweep.reports[0].cases[1].speed = speed(Change::faster, 1.9, 2, 2.1);
+  sweep.reports[1].cases[1].speed = speed(Change::slower, 0.79, 0.8, 0.81);
+  EXPECT_THAT(dashboards::terminal_text(sweep, false),
+              testing::ContainsRegex("faster +0.80[^\n]* slower +--softmax 8x8\n\n==="));
+}
+
 TEST(Figures, HaveThreeDigits) {
   EXPECT_EQ(dashboards::time_text(999.7us), "1.00 ms");
   EXPECT_EQ(dashboards::time_text(-12345ns), "-12.3 µs");

@@ -77,7 +77,8 @@ TEST_F(FakeWorker, ARefusalIsUnsupported) {
 }
 
 TEST_F(FakeWorker, NonsenseIsNeverATime) {
-  for (const auto* lie : {"eltwise=garble", "eltwise=0", "eltwise=-5", "eltwise=nan"}) {
+  for (const auto* lie :
+       {"eltwise=garble", "eltwise=0", "eltwise=-5", "eltwise=nan", "eltwise=silent"}) {
     EXPECT_EQ(traced(worker({lie})).status, Status::crashed) << lie;
   }
 }
@@ -101,6 +102,21 @@ TEST_F(FakeWorker, TimingFindsEachSpeedAndStopsOnceAllAreSettled) {
   EXPECT_NEAR(report.cases[0].speed.speedup.value_or(0), 0.25, 1e-9);
   EXPECT_EQ(report.cases[2].speed.change, Change::equivalent);
   EXPECT_EQ(report.cases[2].observations.size(), 3U);
+}
+
+TEST_F(FakeWorker, InterruptedBlocksDoNotCount) {
+  EXPECT_EQ(timed({}, {"sum=interrupted"}).cases[2].speed.speedup, 1);
+}
+
+TEST_F(FakeWorker, CreationFirstRunAndMemoryAreKeptApartFromSteadySpeed) {
+  const auto report = timed({"creation=1e6"}, {"creation=4e6", "first-run=5e6", "peak=7000"});
+  const auto& sum = report.cases[2];
+  EXPECT_EQ(sum.speed.change, Change::equivalent);
+  EXPECT_EQ(sum.creation.change, Change::slower);
+  EXPECT_NEAR(sum.creation.speedup.value_or(0), 0.25, 1e-9);
+  EXPECT_EQ(sum.first_run.change, Change::slower);
+  EXPECT_EQ(report.workloads[0].sides.candidate.peak_memory, 7000);
+  EXPECT_EQ(traced(worker({"scratchpad=512"})).scratchpad, 512);
 }
 
 TEST_F(FakeWorker, ACrashDuringTimingIsBlamedOnItsCaseAndTheRestGoesOn) {
@@ -139,13 +155,19 @@ TEST_F(FakeWorker, TheBudgetEndsABlockWithoutBlame) {
 }
 
 TEST(Blocks, LikeSidesRunTheSameCountAndUnlikeOnesTheSameTime) {
-  const auto like = runners::plan_blocks({100us, 125us});
-  EXPECT_EQ(like.iterations.baseline, 20);
-  EXPECT_EQ(like.iterations.candidate, 20);
-  const auto unlike = runners::plan_blocks({100us, 1s});
-  EXPECT_EQ(unlike.iterations.baseline, 20);
+  const auto like = runners::plan_blocks({10us, 14us});
+  EXPECT_EQ(like.iterations.baseline, 25);
+  EXPECT_EQ(like.iterations.candidate, 25);
+  const auto unlike = runners::plan_blocks({10us, 1s});
+  EXPECT_EQ(unlike.iterations.baseline, 25);
   EXPECT_EQ(unlike.iterations.candidate, 1);
-  EXPECT_EQ(unlike.rounds % 2, 0);
+  EXPECT_EQ(unlike.rounds, 2);
+}
+
+TEST(Blocks, ACostlyPreparationGetsMoreRoundsAndAlwaysAnEvenNumber) {
+  EXPECT_EQ(runners::plan_blocks({1ms, 1ms}, 1ms).rounds, 6);
+  EXPECT_EQ(runners::plan_blocks({1ms, 1ms}, 29ms).rounds, 14);
+  EXPECT_EQ(runners::plan_blocks({1ms, 1ms}, 1h).rounds, 24);
 }
 
 TEST(Names, ComeFromTheHeadersAndNeverAsNumbers) {
