@@ -56,9 +56,11 @@ bool Schedule::is_open(const State& state) const {
          is_open(state.first_run, thresholds_.first_run);
 }
 
+// The verdict waits for a first narrow interval of each named subject.
 double Schedule::priority(const State& state) {
-  const bool urgent = state.suspect || (state.named && state.evidence.all.count < screening_pairs);
-  return state.weight * (urgent ? urgency : 1);
+  const double radius = state.evidence.all.radius(interval_error).value_or(INFINITY);
+  const bool vague = 2 * radius > std::log(policy::excluded_slowdown);
+  return state.weight * (state.suspect || (state.named && vague) ? urgency : 1);
 }
 
 // Stride scheduling: each open subject gets time in proportion to its priority. The coming pair

@@ -14,7 +14,7 @@ class Schedule {
     Rule rule;             // `subjects` is the schedule's to set
     double weight = 1;     // its claim on the budget
     bool alone = false;    // it shares no launch
-    bool named = false;    // it gets its first interval before the rest do
+    bool named = false;    // it gets a narrow interval before the rest do
     core::Seconds cost{};  // a guess at what one pair takes
   };
 

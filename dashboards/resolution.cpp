@@ -40,18 +40,23 @@ std::string inconclusive_section(const core::Report& report) {
   }
   // The other cases go in groups, so that the hardest do not hide what a little more time would do.
   std::vector<core::Speed> others;
+  std::vector<core::Speed> barely_timed;
   std::vector<core::Speed> at_threshold;
   for (const auto& result : report.cases) {
+    const auto& speed = result.speed;
     if (!is_open(result)) continue;
     if (result.named) {
-      rows.push_back(row_of(result.id, {result.speed}));
+      rows.push_back(row_of(result.id, {speed}));
+    } else if (!speed.budget_needed) {
+      at_threshold.push_back(speed);
     } else {
-      (result.speed.budget_needed ? others : at_threshold).push_back(result.speed);
+      (speed.detectable ? others : barely_timed).push_back(speed);
     }
   }
   std::ranges::sort(others, {}, &core::Speed::budget_needed);
   const auto middle = others.begin() + std::ssize(others) / 2;
-  for (const auto& group : {{others.begin(), middle}, {middle, others.end()}, at_threshold}) {
+  for (const auto& group :
+       {{others.begin(), middle}, {middle, others.end()}, barely_timed, at_threshold}) {
     if (!group.empty()) rows.push_back(row_of(core::counted(group.size(), "case"), group));
   }
   return rows.size() > 1 ? "Inconclusive\n" + table(rows, "lll", "  ") : "";

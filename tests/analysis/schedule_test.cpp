@@ -90,6 +90,15 @@ TEST(Schedule, TheBudgetGoesToWhatIsOpenAndWeighsMost) {
   EXPECT_THAT(pairs, ElementsAre(testing::Ge(2 * pairs[1]), testing::Ge(10), 3));
 }
 
+TEST(Schedule, ANamedSubjectComesFirstWhileItsIntervalIsWide) {
+  for (const double spread : {0.1, 0.004}) {
+    Schedule schedule({{.rule = {0.02}, .alone = true, .named = true}, {.cost = 2s}});
+    for (const double log_ratio : {-spread, 0.0, spread})
+      schedule.record(0, {.log_ratio = log_ratio}, 1s);
+    EXPECT_THAT(schedule.next(), ElementsAre(spread > 0.01 ? 0 : 1));
+  }
+}
+
 TEST(Schedule, APassSharesNoLaunch) {
   Schedule schedule({{.weight = 1.1, .alone = true, .cost = 1ms}, {.cost = 1ms}, {.cost = 1ms}});
   EXPECT_THAT(schedule.next(), ElementsAre(0));

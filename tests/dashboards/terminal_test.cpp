@@ -61,8 +61,11 @@ TEST(Terminal, SaysWhatAnInconclusiveSpeedCouldSeeAndWhatWouldSettleIt) {
   auto& open = report.workloads[0].speed = speed(Change::inconclusive, 0.9, 1, 1.1);
   open.detectable = 0.12;
   open.budget_needed = 312s;
+  report.cases[0].speed = report.cases[1].speed = open;
+  report.cases[1].speed.detectable.reset();
   EXPECT_THAT(dashboards::terminal_text(report, false),
-              testing::ContainsRegex("12 % +--budget 320 +model"));
+              testing::ContainsRegex("12 % +--budget 320 +model\n +12 % +--budget 320 +1 case\n "
+                                     "+none: too few pairs +--budget 320 +1 case"));
 }
 
 TEST(Terminal, ASweepPutsAGainAndALossSideBySide) {
