@@ -3,13 +3,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <iostream>
+#include <numeric>
 #include <utility>
 
-#include <algorithm>
 #include "analysis/speedup.hpp"
-
 #include "benchmarks/bench.hpp"
 #include "dashboards/table.hpp"
 #include "runners/contenders.hpp"
@@ -33,6 +33,7 @@ struct Way {
 
 const std::vector<Way> ways{
     {"upgate's"},
+    {"upgate's again"},  // shows how far equal ways differ by chance
     {.name = "blocks 8 times as long", .block_scale = 8},
     {.name = "one block a turn", .one_block = true},
     {.name = "a warm-up before each turn", .warm_up = true},
@@ -144,8 +145,11 @@ void run(const Arguments& arguments) {
   std::vector squares(ways.size(), std::vector<double>(subjects.size()));
   std::vector<core::Seconds> spent(ways.size());
   const int pairs = std::stoi(arguments[1]);
+  std::vector<std::size_t> order(ways.size());
+  std::iota(order.begin(), order.end(), 0);
   for (int pair = 0; pair < pairs; ++pair) {
-    for (std::size_t way = 0; way < ways.size(); ++way) {
+    std::ranges::shuffle(order, random);  // a way inherits the state that the last left memory in
+    for (const auto way : order) {
       const auto start = Clock::now();
       std::optional<Launches> launches;
       for (std::size_t index = 0; index < subjects.size(); ++index) {

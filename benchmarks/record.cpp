@@ -1,10 +1,9 @@
 // Records a version against a copy of its files, for `resample` and for the tests.
 
+#include <algorithm>
 #include <utility>
 
-#include <algorithm>
 #include "analysis/subjects.hpp"
-
 #include "benchmarks/bench.hpp"
 #include "benchmarks/recording.hpp"
 #include "runners/contenders.hpp"
