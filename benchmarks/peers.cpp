@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iostream>
 #include <random>
-
-#include <algorithm>
 
 #include "benchmarks/bench.hpp"
 #include "benchmarks/peer_orders.hpp"

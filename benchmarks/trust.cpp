@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <iostream>
 #include <random>
-
-#include <algorithm>
 
 #include "benchmarks/bench.hpp"
 
