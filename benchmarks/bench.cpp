@@ -24,8 +24,8 @@ core::Spec prefix(const fs::path& folder) { return core::parse_spec("prefix:" + 
 
 }  // namespace
 
-Bench::Bench(fs::path folder, const fs::path& cache_root)
-    : cache(cache_root), folder_(fs::absolute(std::move(folder))) {
+Bench::Bench(const fs::path& folder, const fs::path& cache_root)
+    : cache(cache_root), folder_(fs::absolute(folder)) {
   const auto install = installs::from_debian(real(), cache, quiet);
   for (const auto* name : {"copy", "planted"}) {
     system::reset_folder(folder_ / name);

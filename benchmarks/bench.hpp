@@ -15,7 +15,7 @@ using Arguments = std::vector<std::string>;
 class Bench {
  public:
   // The last two are kept in `folder`.
-  explicit Bench(std::filesystem::path folder = "build/benchmarks/installs",
+  explicit Bench(const std::filesystem::path& folder = "build/benchmarks/installs",
                  const std::filesystem::path& cache_root = installs::Cache::default_root());
 
   [[nodiscard]] core::Spec real() const;

@@ -24,4 +24,5 @@ function(upgate_embed room function)
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     VERBATIM)
   target_sources(upgate_${room} PRIVATE "${output}")
+  set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

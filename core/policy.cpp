@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "core/case.hpp"
@@ -14,7 +15,7 @@ namespace upgate::core {
 namespace {
 
 // The parser recurses once for each part of a dotted key.
-constexpr std::size_t longest_line = 4096;
+constexpr std::size_t longest_policy_line = 4096;
 
 struct Mistake {
   std::size_t line;
@@ -33,8 +34,8 @@ std::string unknown(std::string_view noun, std::string_view typed,
                      nearest(normal(typed), valid), join(valid, ", "));
 }
 
-using Reader = std::function<void(const toml::node&)>;
-using Keys = std::vector<std::pair<std::string, Reader>>;
+using ValueReader = std::function<void(const toml::node&)>;
+using Keys = std::vector<std::pair<std::string, ValueReader>>;
 
 void read_table(const toml::node& node, const Keys& keys) {
   std::vector<std::string> names;
@@ -53,7 +54,7 @@ void read_table(const toml::node& node, const Keys& keys) {
 }
 
 // Takes [[name]] entries, or a single [name].
-Reader each_entry(const Reader& read) {
+ValueReader each_entry(const ValueReader& read) {
   return [read](const toml::node& node) {
     if (!node.is_array()) return read(node);
     for (const auto& entry : *node.as_array()) read(entry);
@@ -80,13 +81,13 @@ double share_of(const toml::node& node) {
   }
   if (const auto text = trim(node.value_or(std::string())); text.ends_with('%'))
     percent = parse_number<double>(trim(text.substr(0, text.size() - 1)));
-  if (!percent || !(*percent >= 0.1 && *percent <= 100'000))
+  if (!percent || std::isnan(*percent) || *percent < 0.1 || *percent > 100'000)
     refuse(node, R"(expected a percentage from "0.1%" to "100000%", such as "2.5%".)");
   return *percent / 100;
 }
 
 template <class Field, class Parse>
-Reader into(Field& field, Parse parse) {
+ValueReader into(Field& field, Parse parse) {
   return [&field, parse](const toml::node& node) { field = parse(node); };
 }
 
@@ -177,8 +178,8 @@ toml::table parse_toml(std::string_view text) {
   std::size_t number = 0;
   for (const auto& line : split(text, '\n')) {
     ++number;
-    if (line.size() > longest_line)
-      throw Mistake{number, fmt::format("a line may have at most {} bytes.", longest_line)};
+    if (line.size() > longest_policy_line)
+      throw Mistake{number, fmt::format("a line may have at most {} bytes.", longest_policy_line)};
   }
   try {
     return toml::parse(text);

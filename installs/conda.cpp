@@ -53,7 +53,7 @@ std::set<std::string> published_versions(const fs::path& state) {
   return versions;
 }
 
-Manifest download(const core::Spec& spec, const fs::path& state, const fs::path& root) {
+Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs::path& root) {
   furnish_home(state);
   const auto created = micromamba(state, {"create", "--yes", "--quiet", "--prefix", root,
                                           fmt::format("onednn=={}=omp*", spec.name)});
@@ -81,7 +81,8 @@ Manifest download(const core::Spec& spec, const fs::path& state, const fs::path&
 }  // namespace
 
 Install from_conda(const core::Spec& spec, const Cache& cache, core::Progress& progress) {
-  return from_packages(spec, version_lifetime, std::bind_front(download, spec), cache, progress);
+  return from_packages(spec, version_lifetime, std::bind_front(download_conda, spec), cache,
+                       progress);
 }
 
 }  // namespace upgate::installs

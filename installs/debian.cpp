@@ -119,7 +119,7 @@ void run_apt(system::Command apt, const std::vector<std::string>& action, const 
 }
 
 // With an empty package status, apt fetches the library's whole runtime along with it.
-Manifest download(const core::Spec& spec, const fs::path& state, const fs::path& root) {
+Manifest download_debs(const core::Spec& spec, const fs::path& state, const fs::path& root) {
   const auto apt = private_apt(state, spec.name);
   const auto dpkg_deb = system::find_debian_tool("dpkg-deb", "dpkg");
   run_apt(apt, {"update", "--error-on=any"}, spec);
@@ -139,7 +139,7 @@ Manifest download(const core::Spec& spec, const fs::path& state, const fs::path&
 }  // namespace
 
 Install from_debian(const core::Spec& spec, const Cache& cache, core::Progress& progress) {
-  return from_packages(spec, suite_lifetime, std::bind_front(download, spec), cache, progress);
+  return from_packages(spec, suite_lifetime, std::bind_front(download_debs, spec), cache, progress);
 }
 
 }  // namespace upgate::installs

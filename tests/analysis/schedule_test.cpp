@@ -23,7 +23,8 @@ struct Simulation {
     pairs.assign(subjects.size(), 0);
     for (auto chosen = schedule.next(); !chosen.empty(); chosen = schedule.next()) {
       for (const auto index : chosen) {
-        if ((budget -= subjects[index].cost) < 0s) return schedule;
+        budget -= subjects[index].cost;
+        if (budget < 0s) return schedule;
         schedule.record(index, {.log_ratio = noise(random) - std::log(slowdowns[index])},
                         subjects[index].cost);
         ++pairs[index];
