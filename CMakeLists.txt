@@ -38,7 +38,8 @@ upgate_room(system
   LIBRARIES Boost::headers)
 target_compile_definitions(upgate_system PRIVATE BOOST_PROCESS_USE_STD_FS)
 upgate_room(installs USES core system
-  SOURCES build_step cache conda debian git install packages patch prefix repository sources tree
+  SOURCES build_step cache conda debian git install packages patch prefix remedies repository
+    sources tree
   LIBRARIES nlohmann_json::nlohmann_json)
 upgate_room(workloads USES core
   SOURCES built_in model)

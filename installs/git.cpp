@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "installs/patch.hpp"
+#include "installs/remedies.hpp"
 #include "installs/repository.hpp"
 #include "installs/sources.hpp"
 #include "system/cpu.hpp"
@@ -22,6 +23,7 @@ struct Build {
   Options options;
   std::vector<Patch> patches;
   std::string commit;
+  std::vector<std::string> remedies;
 };
 
 Options cmake_options(const core::Spec& spec) {
@@ -40,8 +42,22 @@ Options cmake_options(const core::Spec& spec) {
   }
   // Frameworks link it statically, but we prove what ran by the file that was loaded.
   options.erase("ONEDNN_LIBRARY_TYPE");
+  options.erase("MKLDNN_LIBRARY_TYPE");
   options["DNNL_LIBRARY_TYPE"] = "SHARED";
   return options;
+}
+
+// The user's own choice stands, but compiler flags add up.
+void apply(const Remedy& remedy, Build& build) {
+  std::vector<std::string> applied;
+  for (const auto& [name, value] : remedy.options) {
+    const auto [option, is_new] = build.options.emplace(name, value);
+    if (!is_new && name != "CMAKE_CXX_FLAGS") continue;
+    if (!is_new) option->second += " " + value;
+    applied.push_back(fmt::format("{}={}", name, value));
+  }
+  if (!applied.empty())
+    build.remedies.push_back(fmt::format("{}: {}", core::join(applied, " "), remedy.reason));
 }
 
 // Asked inside the sandbox, since that is where the tool must be found.
@@ -70,6 +86,7 @@ Manifest describe(const Build& build) {
                                  {"architecture", system::architecture()},
                                  {"C compiler", compiler("CMAKE_C_COMPILER", "cc")},
                                  {"C++ compiler", compiler("CMAKE_CXX_COMPILER", "c++")}}};
+  manifest.remedies = build.remedies;
   manifest.origin += ", built by " + manifest.identity["C++ compiler"];
   for (const auto& [name, value] : build.options) {
     manifest.identity["option " + name] = value;
@@ -151,6 +168,7 @@ PendingInstall from_git(const core::Spec& spec, const Cache& cache, core::Progre
   Repository repository(spec, cache, progress);
   for (const auto& patch : build.patches) repository.check_syntax(patch);
   build.commit = repository.resolve();
+  for (const auto& remedy : remedies_for(repository, build.commit)) apply(remedy, build);
 
   return [build, manifest = describe(build), &cache, &progress] {
     const auto make = [&](const fs::path& work, const fs::path& root) {

@@ -130,6 +130,15 @@ void Repository::check_syntax(const Patch& patch) const {
       patch.name, first_error(read.err)));
 }
 
+std::string Repository::read(const std::string& commit,
+                             const std::vector<std::string>& files) const {
+  std::string text;
+  for (const auto& file : files) {
+    text += system::run(git(mirror_.folder, {"cat-file", "blob", fmt::format("{}:{}", commit, file)})).out;
+  }
+  return text;
+}
+
 void Repository::check_out(const std::string& commit, const fs::path& folder) const {
   system::reset_folder(folder);
   system::run_checked(git(folder, {"init", "--quiet"}));

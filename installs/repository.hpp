@@ -21,6 +21,9 @@ class Repository {
   [[nodiscard]] std::string resolve();
   // Throws InputError if git cannot read the patch: that is bad input, and no failed build.
   void check_syntax(const Patch& patch) const;
+  // The lines of those of the files that the commit has.
+  [[nodiscard]] std::string read(const std::string& commit,
+                                 const std::vector<std::string>& files) const;
   // Makes `folder` a checkout that stands alone, so that oneDNN's build can read its commit.
   void check_out(const std::string& commit, const std::filesystem::path& folder) const;
 

@@ -26,39 +26,38 @@ std::vector<fs::path> library_folders(const fs::path& root) {
 fs::path find_include(const fs::path& root) {
   if (!fs::is_directory(root)) throw InputError("there is no such folder.");
   for (const auto& include : {root / "include", root / "usr/include"}) {
-    if (fs::exists(include / "dnnl.h")) return include;
-    if (fs::exists(include / "mkldnn.h")) {
-      throw InputError("it holds MKL-DNN 1.0 or older. upgate runs oneDNN 2.x and 3.x.");
-    }
+    if (fs::exists(include / "dnnl.h") || fs::exists(include / "mkldnn.h")) return include;
   }
-  throw InputError("it has no oneDNN headers (include/dnnl.h).");
+  throw InputError("it has no oneDNN headers (include/dnnl.h or mkldnn.h).");
 }
 
 }  // namespace
 
 Tree find_tree(const fs::path& root) {
   Tree tree{.include = find_include(root), .library_folders = library_folders(root)};
+  if (!fs::exists(tree.include / "dnnl.h")) tree.name = "mkldnn";
+  const auto stem = "lib" + tree.name;
   bool has_static = false;
   for (auto& folder : tree.library_folders) {
     for (const auto& file : system::list_folder(folder)) {
-      has_static = has_static || file.filename() == "libdnnl.a";
-      if (file.filename().string().starts_with("libdnnl.so") && fs::is_regular_file(file)) {
+      has_static = has_static || file.filename() == stem + ".a";
+      if (file.filename().string().starts_with(stem + ".so") && fs::is_regular_file(file)) {
         tree.library = fs::canonical(file);
         std::swap(folder, tree.library_folders.front());
         return tree;
       }
     }
   }
-  throw InputError(has_static ? "it has only a static library. Build it with "
-                                "-DDNNL_LIBRARY_TYPE=SHARED."
-                              : "it has oneDNN's headers but no library (lib/libdnnl.so).");
+  throw InputError(has_static ? "it has only a static library. Build it with -D" + core::upper(tree.name) +
+                                "_LIBRARY_TYPE=SHARED."
+                              : "it has oneDNN's headers but no library (lib/" + stem + ".so).");
 }
 
 std::vector<fs::path> headers_of(const Tree& tree) {
   std::vector<fs::path> headers;
   for (const auto& folder : {tree.include, tree.include / "oneapi/dnnl"}) {
     for (const auto& file : system::list_folder(folder)) {
-      if (file.filename().string().starts_with("dnnl") && file.extension() == ".h") {
+      if (file.filename().string().starts_with(tree.name) && file.extension() == ".h") {
         headers.push_back(file);
       }
     }
