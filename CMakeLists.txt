@@ -25,13 +25,14 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 include(cmake/rooms.cmake)
 
 upgate_room(core
-  SOURCES case case_attributes case_line case_shapes digest json policy protocol report spec text
-    workload
+  SOURCES case case_attributes case_combining case_drivers case_layers case_line case_recurrent
+    case_shapes case_unary digest json policy protocol report spec text workload
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto tomlplusplus::tomlplusplus)
 upgate_room(system
   SOURCES child conditions cpu descriptor files interrupt lock run sandbox
@@ -42,15 +43,20 @@ upgate_room(installs USES core system
     sources tree
   LIBRARIES nlohmann_json::nlohmann_json)
 upgate_room(workloads USES core
-  SOURCES built_in model)
+  SOURCES built_in model suite)
 upgate_embed(workloads model_files workloads/models/bert.txt workloads/models/resnet50.txt)
+upgate_embed(workloads suite_files
+  workloads/kernels/timed.txt workloads/kernels/weighted.txt workloads/kernels/matmul.txt
+  workloads/kernels/unary.txt workloads/kernels/combining.txt workloads/kernels/recurrent.txt)
 upgate_room(analysis USES core
-  SOURCES costs evidence findings forecast gaps noise policy schedule speedup subjects verdict
+  SOURCES api costs evidence failures fallbacks findings forecast gaps noise policy schedule speedup subjects verdict
   LIBRARIES Boost::headers)
 upgate_room(runners USES core system installs workloads analysis
-  SOURCES advice calibration comparison contenders launch pair runtime solo timing worker_build)
+  SOURCES advice calibration checker checking comparison contenders launch names pair runtime solo
+    timing worker_build
+  LIBRARIES Threads::Threads)
 upgate_room(dashboards USES core
-  SOURCES calibration costs progress resolution sweep table terminal)
+  SOURCES api calibration costs findings progress resolution sweep table terminal)
 
 # The design's other rooms have no code, only their place in the order.
 upgate_room(db USES core)
@@ -58,16 +64,8 @@ upgate_room(forge USES core system)
 upgate_room(server USES core system workloads analysis db dashboards forge)
 
 # The worker is compiled at run time, for each install, from these files and nothing else.
-set(worker_sources
-  core/problem.hpp core/protocol.hpp core/protocol.cpp
-  kernels/block.hpp kernels/block.cpp kernels/library.hpp kernels/library.cpp
-  kernels/loaded.hpp kernels/loaded.cpp kernels/memory.hpp kernels/memory.cpp
-  kernels/pass.hpp kernels/pass.cpp kernels/plan.hpp kernels/plan.cpp
-  kernels/values.hpp kernels/values.cpp kernels/main.cpp
-  kernels/buffer.hpp kernels/buffer.cpp kernels/usage.hpp kernels/usage.cpp
-  kernels/era.hpp kernels/era2.hpp kernels/era3.hpp
-  kernels/convolution.cpp kernels/elementwise.cpp kernels/matmul.cpp kernels/normalization.cpp
-  kernels/pooling.cpp kernels/reorder.cpp kernels/softmax.cpp)
+file(GLOB_RECURSE worker_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" kernels/*.?pp)
+list(PREPEND worker_sources core/problem.hpp core/protocol.hpp core/protocol.cpp)
 add_custom_target(upgate_kernels SOURCES ${worker_sources})
 upgate_embed(runners worker_sources ${worker_sources})
 

@@ -72,6 +72,21 @@ std::vector<Finding> find_costs(const core::Result& result, const core::Threshol
   return findings;
 }
 
+std::optional<Finding> find_resized_buffer(const core::Sides<core::Side>& sides) {
+  for (const auto& [operand, layout, bytes] : sides.candidate.sizes) {
+    const auto before =
+        std::ranges::find(sides.baseline.sizes, operand, &core::protocol::BufferSize::operand);
+    if (before == sides.baseline.sizes.end() || before->bytes == bytes) continue;
+    return Finding{
+        .kind = Kind::size,
+        .summary = fmt::format("the buffer of {}, laid out by {}, went from {} to {} bytes",
+                               operand, layout, before->bytes, bytes),
+        .growth = static_cast<double>(bytes) / static_cast<double>(before->bytes),
+        .cause = layout + (bytes > before->bytes ? " grew" : " shrank")};
+  }
+  return std::nullopt;
+}
+
 std::optional<Finding> find_size(const core::Sides<core::InstallFacts>& installs,
                                  const core::Thresholds& thresholds) {
   return grown(Kind::size, "the library", installs.baseline.size, installs.candidate.size,

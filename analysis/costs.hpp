@@ -16,4 +16,8 @@ inline constexpr core::Nanoseconds least_startup_loss = std::chrono::millisecond
 [[nodiscard]] std::optional<core::Finding> find_size(
     const core::Sides<core::InstallFacts>& installs, const core::Thresholds& thresholds);
 
+// A framework that sizes a buffer by itself breaks when the library wants another size.
+[[nodiscard]] std::optional<core::Finding> find_resized_buffer(
+    const core::Sides<core::Side>& sides);
+
 }  // namespace upgate::analysis

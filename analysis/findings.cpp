@@ -6,7 +6,10 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/api.hpp"
 #include "analysis/costs.hpp"
+#include "analysis/failures.hpp"
+#include "analysis/fallbacks.hpp"
 #include "analysis/policy.hpp"
 #include "core/digest.hpp"
 #include "core/text.hpp"
@@ -16,54 +19,20 @@ using core::Change;
 using core::Finding;
 using core::Kind;
 using core::Origin;
-using core::Status;
 namespace {
 
-Kind kind_of(Status status) {
-  if (status == Status::crashed) return Kind::crash;
-  return status == Status::timeout ? Kind::timeout : Kind::unsupported;
-}
-
-std::string failure_text(core::Which which, const core::Side& side, const core::Failure& failure) {
-  const auto* verb = failure.status == Status::crashed   ? "crashed"
-                     : failure.status == Status::timeout ? "hung"
-                                                         : "does not run it";
-  const auto where = side.implementation.empty() ? "" : " (" + side.implementation + ")";
-  return fmt::format("the {} {}: {}{}", name_of(which), verb, failure.detail, where);
-}
-
-std::optional<Finding> failure_of(const core::Sides<core::Side>& sides) {
-  using core::Which;
-  const auto& [baseline, candidate] = sides;
-  const auto finding = [&](Which which, Origin origin, const core::Failure& failure) {
-    return Finding{.kind = kind_of(failure.status),
-                   .origin = origin,
-
-                   .summary = failure_text(which, sides[which], failure)};
-  };
-
-  if (is_broken(candidate.status) ||
-      (candidate.status == Status::unsupported && baseline.status == Status::ok)) {
-    const bool before = is_broken(baseline.status) ||
-                        (baseline.flaky && baseline.flaky->status == candidate.status);
-    return finding(Which::candidate, before ? Origin::pre_existing : Origin::introduced,
-                   {candidate.status, candidate.detail});
+std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
+                                const core::Thresholds& thresholds) {
+  auto findings =
+      depth == core::Depth::timed ? find_costs(result, thresholds) : std::vector<Finding>{};
+  for (const auto& found : {failure_of(result.id, result.sides), fallback_of(result),
+                            find_resized_buffer(result.sides)}) {
+    if (found) findings.push_back(*found);
   }
-  for (const auto which : {Which::candidate, Which::baseline}) {
-    if (const auto& flaky = sides[which].flaky) return finding(which, Origin::flaky, *flaky);
-  }
-  if (candidate.status == Status::ok &&
-      (is_broken(baseline.status) || baseline.status == Status::unsupported)) {
-    return finding(Which::baseline, Origin::fixed, {baseline.status, baseline.detail});
-  }
-  return std::nullopt;
-}
-
-std::vector<Finding> changes_of(const core::Result& result, const core::Thresholds& thresholds) {
-  auto findings = find_costs(result, thresholds);
-  if (const auto failure = failure_of(result.sides)) findings.push_back(*failure);
   const auto& speed = result.speed;
-  if (speed.change != Change::faster && speed.change != Change::slower) return findings;
+  if (depth != core::Depth::timed ||
+      (speed.change != Change::faster && speed.change != Change::slower))
+    return findings;
 
   auto summary = "speedup " + core::speedup_text(speed);
   if (!result.sides.candidate.implementation.empty())
@@ -74,11 +43,14 @@ std::vector<Finding> changes_of(const core::Result& result, const core::Threshol
   return findings;
 }
 
-std::string first_user(const core::Report& report, const std::string& case_id) {
-  for (const auto& workload : report.workloads) {
-    if (std::ranges::count(workload.uses, case_id, &core::Use::case_id) > 0) return workload.name;
-  }
-  return {};
+// The environment makes benchdnn run as the worker did.
+std::string benchdnn_line(const core::Report& report, const core::CaseResult& result) {
+  std::vector<std::string> words{
+      fmt::format("OMP_NUM_THREADS={}", result.threads.value_or(report.threads))};
+  if (std::ranges::count(report.command, "--isa") > 0)
+    words.push_back("DNNL_MAX_CPU_ISA=" + core::upper(report.isa));
+  words.emplace_back("benchdnn");
+  return core::join(words, " ") + " " + core::shell_line(core::words(result.id));
 }
 
 class Collector {
@@ -86,28 +58,53 @@ class Collector {
   explicit Collector(const core::Report& report) : report_(report) {}
 
   // `selection` are the flags that reproduce it.
-  void add(Finding finding, const std::string& subject, const std::vector<std::string>& selection) {
-    finding.id = finding_id(finding.kind, subject);
+  void add(Finding finding, const std::string& subject, const std::vector<std::string>& selection,
+           const core::CaseResult* result = nullptr) {
+    const bool merges = result != nullptr && result->of_suite && !finding.cause.empty();
+    finding.cause = finding_id(
+        finding.kind, finding.cause.empty() ? subject : name_of(finding.origin) + finding.cause);
+    finding.id = merges ? finding.cause : finding_id(finding.kind, subject);
     policy::apply(report_, finding);
     auto command = report_.command;
+    if (const auto flag = std::ranges::find(command, "--threads");
+        result != nullptr && result->threads && flag != command.end())
+      flag[1] = std::to_string(*result->threads);
     command.insert(command.end(), selection.begin(), selection.end());
     finding.reproducer = core::shell_line(command);
-    const std::tuple rank{!finding.blocking, finding.kind, finding.origin, !finding.case_id.empty(),
-                          -std::abs(std::log(finding.growth.value_or(1)))};
-    ranked_.emplace(rank, std::move(finding));
+    if (merges) {
+      const auto [first, is_new] =
+          merged_.try_emplace({finding.id, finding.accepted}, findings_.size());
+      if (!is_new) return findings_[first->second].cases.push_back(finding.case_id);
+    }
+    findings_.push_back(std::move(finding));
   }
 
-  [[nodiscard]] std::vector<Finding> worst_first() const {
-    std::vector<Finding> findings;
-    findings.reserve(ranked_.size());
-    for (const auto& [rank, finding] : ranked_) findings.push_back(finding);
-    return findings;
+  [[nodiscard]] std::vector<Finding> worst_first() {
+    std::ranges::stable_sort(findings_, {}, [](const Finding& finding) {
+      return std::tuple(!finding.blocking, finding.kind, finding.origin, !finding.case_id.empty(),
+                        -std::abs(std::log(finding.growth.value_or(1))),
+                        -std::ssize(finding.cases));
+    });
+    return std::move(findings_);
   }
 
  private:
   const core::Report& report_;
-  std::multimap<std::tuple<bool, Kind, Origin, bool, double>, Finding> ranked_;
+  std::vector<Finding> findings_;
+  std::map<std::pair<std::string, std::string>, std::size_t> merged_;
 };
+
+// For each case, the first model that uses it, or else the suite.
+std::map<std::string, std::string> first_users(const core::Report& report) {
+  std::map<std::string, std::string> users;
+  for (const bool suites : {false, true}) {
+    for (const auto& workload : report.workloads) {
+      if (workload.is_suite != suites) continue;
+      for (const auto& use : workload.uses) users.emplace(use.case_id, workload.name);
+    }
+  }
+  return users;
+}
 
 void add_install_faults(Collector& collector, const core::Sides<core::InstallFacts>& installs) {
   const bool candidate_failed = installs.candidate.fault.has_value();
@@ -119,7 +116,6 @@ void add_install_faults(Collector& collector, const core::Sides<core::InstallFac
                                                 : Origin::introduced;
   collector.add({.kind = fault->kind,
                  .origin = origin,
-
                  .summary = fmt::format("the {} is unusable: {}", name_of(which), fault->summary)},
                 "install", {"--no-timing"});
 }
@@ -136,17 +132,21 @@ std::vector<Finding> find_changes(const core::Report& report) {
   const auto& thresholds = report.policy.thresholds;
   if (const auto size = find_size(report.installs, thresholds))
     collector.add(*size, "install", {"--no-timing"});
+  if (const auto change = report.api ? find_api_change(*report.api) : std::nullopt)
+    collector.add(*change, "install", {"--api"});
   for (const auto& workload : report.workloads) {
-    for (auto& finding : changes_of(workload, thresholds)) {
+    for (auto& finding : changes_of(workload, core::Depth::timed, thresholds)) {
       finding.workload = workload.name;
       collector.add(finding, workload.id, {"--workload", workload.name});
     }
   }
+  auto users = first_users(report);
   for (const auto& result : report.cases) {
-    for (auto& finding : changes_of(result, thresholds)) {
-      finding.workload = first_user(report, result.id);
-      finding.case_id = result.id;
-      collector.add(finding, result.id, {"--case", result.id});
+    for (auto& finding : changes_of(result, result.depth, thresholds)) {
+      finding.workload = users[result.id];
+      finding.cases = {finding.case_id = result.id};
+      finding.benchdnn = benchdnn_line(report, result);
+      collector.add(finding, result.id, {"--case", result.id}, &result);
     }
   }
   return collector.worst_first();

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "analysis/fallbacks.hpp"
 #include "core/text.hpp"
 
 namespace upgate::analysis {
@@ -12,21 +14,55 @@ using core::Status;
 namespace {
 
 constexpr auto out_of_budget = "the budget ended first; raise --budget";
+constexpr auto too_flaky = "it failed too often to be timed";
 
-// Empty where a finding tells the story, or the case was timed.
+// Empty where a finding tells the story, or the case was checked and timed.
 std::string gap_reason(const core::CaseResult& result, bool timed) {
   const auto& [baseline, candidate] = result.sides;
   for (const auto which : core::both) {
     const auto& side = result.sides[which];
     if (side.status == Status::not_run)
-      return fmt::format("not run on the {}: {}", name_of(which), side.detail);
+      return fmt::format("{} on the {}: {}", side.created ? "only created" : "not run",
+                         name_of(which), side.detail);
   }
   if (candidate.status == Status::unsupported && baseline.status != Status::ok) {
-    return baseline.status == Status::unsupported
-               ? "unsupported on both sides: " + candidate.detail
+    // A suite tries much that no version has, for many reasons.
+    if (baseline.status == Status::unsupported)
+      return result.of_suite ? "unsupported on both sides"
+                             : "unsupported on both sides: " + candidate.detail;
+    return result.of_suite
+               ? "unsupported on the candidate, and broken on the baseline"
                : fmt::format("unsupported on the candidate; on the baseline: {}", baseline.detail);
   }
-  return timed && result.ran_on_both() && result.observations.empty() ? out_of_budget : "";
+  if (!timed || result.depth != core::Depth::timed || !result.ran_on_both() ||
+      !result.observations.empty())
+    return "";
+  return baseline.flaky || candidate.flaky ? too_flaky : out_of_budget;
+}
+
+void add_unchecked(const core::Report& report, std::vector<core::NotTested>& gaps) {
+  const auto unchecked = std::ranges::count_if(report.cases, [](const core::CaseResult& result) {
+    return result.sides.candidate.checked == core::protocol::Outcome::none;
+  });
+  if (unchecked == 0) return;
+  gaps.push_back({"the values of " + core::counted(unchecked, "case"),
+                  "the reference cannot tell them, or would take too long"});
+}
+
+void add_unconfirmed(const core::Report& report, std::vector<core::NotTested>& gaps) {
+  std::map<std::string, std::size_t> open;
+  std::set<std::string> settled;
+  for (const auto& result : report.cases) {
+    if (side_on_reference(result) != core::Which::candidate) continue;
+    ++open[fallback_cause(result)];
+    if (result.speed.change.value_or(core::Change::inconclusive) != core::Change::inconclusive)
+      settled.insert(fallback_cause(result));
+  }
+  std::size_t count = 0;
+  for (const auto& [cause, cases] : open) count += settled.contains(cause) ? 0 : cases;
+  if (count == 0) return;
+  gaps.push_back({core::counted(count, "case") + " that fell to a reference implementation",
+                  "timing has not confirmed that they are slower"});
 }
 
 }  // namespace
@@ -53,6 +89,7 @@ std::vector<core::NotTested> find_gaps(const core::Report& report) {
          fmt::format("with its threading runtime it ran {}", threads)});
   }
   for (const auto& workload : report.workloads) {
+    if (workload.is_suite) continue;
     if (const auto missing = missing_cases(report, workload); missing > 0) {
       gaps.push_back({workload.name + " as a whole",
                       fmt::format("{} of its {} cases did not run on both sides", missing,
@@ -71,9 +108,11 @@ std::vector<core::NotTested> find_gaps(const core::Report& report) {
   }
   for (const auto& [reason, ids] : cases_by_reason) {
     const auto what = ids.size() == 1 ? ids[0] : core::counted(ids.size(), "case");
-    gaps.push_back({reason == out_of_budget ? "the speed of " + what : what, reason});
+    gaps.push_back(
+        {reason == out_of_budget || reason == too_flaky ? "the speed of " + what : what, reason});
   }
-  gaps.push_back({"numerical results", "outputs are not checked against a reference"});
+  add_unchecked(report, gaps);
+  add_unconfirmed(report, gaps);
   return gaps;
 }
 

@@ -34,8 +34,13 @@ void describe_noise(core::Calibration& calibration) {
   };
 
   auto& rows = calibration.noise;
-  for (const auto& workload : report.workloads) add(rows, workload.name, workload);
-  for (const auto& result : report.cases) add(result.named ? rows : unnamed, "named case", result);
+  for (const auto& workload : report.workloads) {
+    if (!workload.is_suite) add(rows, workload.name, workload);
+  }
+  for (const auto& result : report.cases) {
+    if (result.depth == core::Depth::timed)
+      add(result.named ? rows : unnamed, "named case", result);
+  }
   std::ranges::sort(unnamed, {}, &core::Noise::deviation);
   if (!unnamed.empty()) {
     rows.emplace_back(unnamed[unnamed.size() / 2]).name = "typical case";

@@ -25,6 +25,7 @@ std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
   std::vector<Schedule::Subject> subjects;
   std::map<std::string, double> shares;
   for (const auto& workload : report.workloads) {
+    if (workload.is_suite) continue;
     const auto time_of = [&](const core::Use& use) {
       return use.calls * traced_time(report.find_case(use.case_id));
     };
@@ -39,6 +40,7 @@ std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
                         .cost = pair_cost(pass)});
   }
   for (const auto& result : report.cases) {
+    if (result.depth == core::Depth::checked) continue;
     Rule rule{.threshold = policy::threshold_of(report, result), .blocking_slowdown = std::nullopt};
     if (const auto past = report.policy.slower_case_blocks_past) rule.blocking_slowdown = 1 + *past;
     subjects.push_back({.rule = rule,

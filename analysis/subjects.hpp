@@ -5,7 +5,8 @@
 
 namespace upgate::analysis {
 
-// What the schedule needs to know of a traced report: its workloads and then its cases, in order.
+// What the schedule needs to know of a traced report: its models and then the cases to time, in
+// order.
 [[nodiscard]] std::vector<Schedule::Subject> subjects_of(const core::Report& report);
 
 }  // namespace upgate::analysis

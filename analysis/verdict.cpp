@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/findings.hpp"
 #include "analysis/gaps.hpp"
@@ -26,11 +27,14 @@ Phrases blockers(const core::Report& report) {
   }
   Phrases phrases;
   std::map<Kind, std::size_t> counts;
+  std::set<std::string> causes;
   for (const auto& finding : report.findings) {
     if (!finding.blocking) continue;
     if (finding.kind == Kind::slower && finding.case_id.empty()) {
       phrases.push_back(finding.workload + " is slower");
-    } else {
+    } else if (finding.kind == Kind::unsupported) {
+      counts[finding.kind] += std::max<std::size_t>(finding.cases.size(), 1);
+    } else if (causes.insert(finding.cause).second) {
       ++counts[finding.kind];
     }
   }
@@ -38,13 +42,16 @@ Phrases blockers(const core::Report& report) {
     if (counts[kind] > 0)
       phrases.push_back(fmt::format("{} {}", counts[kind], counts[kind] == 1 ? one : many));
   };
-  count(Kind::size, "library is larger", "libraries are larger");
+  count(Kind::api, "change of the API", "changes of the API");
+  count(Kind::size, "change in size", "changes in size");
   count(Kind::first_run, "first run is slower", "first runs are slower");
   count(Kind::creation_time, "creation is slower", "creations are slower");
   count(Kind::memory, "rise in memory", "rises in memory");
+  count(Kind::fallback, "new fallback", "new fallbacks");
   count(Kind::slower, "case is slower", "cases are slower");
   count(Kind::unsupported, "case no longer runs", "cases no longer run");
   count(Kind::timeout, "new hang", "new hangs");
+  count(Kind::wrong_result, "new wrong result", "new wrong results");
   count(Kind::crash, "new crash", "new crashes");
   std::ranges::reverse(phrases);
   return phrases;
@@ -61,7 +68,8 @@ bool anything_ran(const core::Report& report) {
     const auto ran = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
       return was_exercised(report.find_case(use.case_id));
     });
-    return 2 * ran > std::ssize(workload.uses);
+    // An old release lacks most of a suite.
+    return workload.is_suite ? ran > 0 : 2 * ran > std::ssize(workload.uses);
   };
   return std::ranges::any_of(report.workloads, mostly_ran) ||
          std::ranges::any_of(report.cases,
@@ -78,8 +86,8 @@ std::string doubt(const core::Report& report) {
   for (const auto& workload : report.workloads) {
     const auto& interval = workload.speed.interval;
     const auto excluded = policy::slowdown_to_exclude(report, workload);
-    const bool timed =
-        report.timing && missing_cases(report, workload) == 0 && pass_failure(workload).empty();
+    const bool timed = report.timing && !workload.is_suite &&
+                       missing_cases(report, workload) == 0 && pass_failure(workload).empty();
     if (timed && excluded && (!interval || interval->low < 1 / *excluded))
       open[*excluded].push_back(workload.name);
   }
@@ -100,7 +108,7 @@ Phrases let_through(const core::Report& report) {
     accepted += finding.accepted.empty() ? 0 : 1;
   }
   Phrases phrases{failures == 0
-                      ? "no new crash or lost case"
+                      ? "no new crash, wrong result or lost case"
                       : "the policy lets through " + core::counted(failures, "new failure")};
   if (accepted > 0) phrases.push_back(core::counted(accepted, "accepted finding"));
   return phrases;
@@ -108,8 +116,9 @@ Phrases let_through(const core::Report& report) {
 
 Phrases good_news(const core::Report& report) {
   std::map<std::optional<Change>, Phrases> workloads;
-  for (const auto& workload : report.workloads)
-    workloads[workload.speed.change].push_back(workload.name);
+  for (const auto& workload : report.workloads) {
+    if (!workload.is_suite) workloads[workload.speed.change].push_back(workload.name);
+  }
   std::map<std::optional<Change>, std::size_t> named;
   for (const auto& result : report.cases) named[result.speed.change] += result.named ? 1 : 0;
   for (const auto& [change, count] : named) {
@@ -128,10 +137,42 @@ Phrases good_news(const core::Report& report) {
   return phrases;
 }
 
+// Reviewers ask whether an upgrade is performance only.
+void describe_scope(core::Report& report) {
+  std::map<core::Origin, std::set<std::string>> failures;
+  std::map<core::Origin, std::size_t> refused;
+  bool api = false;
+  bool buffers = false;
+  for (const auto& finding : report.findings) {
+    if (finding.kind < Kind::unsupported) failures[finding.origin].insert(finding.cause);
+    if (finding.kind == Kind::unsupported) refused[finding.origin] += finding.cases.size();
+    api = api || finding.kind == Kind::api;
+    buffers = buffers || (finding.kind == Kind::size && !finding.case_id.empty());
+  }
+  Phrases phrases;
+  const auto add = [&](const char* verb, std::size_t count, const char* noun) {
+    if (count > 0) phrases.push_back(fmt::format("{} {}", verb, core::counted(count, noun)));
+  };
+  add("brings", failures[core::Origin::introduced].size(), "new failure");
+  add("fixes", failures[core::Origin::fixed].size(), "failure");
+  add("loses", refused[core::Origin::introduced], "case");
+  add("gains", refused[core::Origin::fixed], "case");
+  if (buffers) phrases.emplace_back("changes buffer sizes");
+  if (api) phrases.emplace_back("changes the API");
+  const auto compared = std::ranges::count_if(report.cases, was_exercised);
+  if (!report.checking || (compared == 0 && phrases.empty())) return;
+  report.performance_only = phrases.empty();
+  report.scope =
+      phrases.empty()
+          ? fmt::format("Performance only, as far as {} can show.", core::counted(compared, "case"))
+          : fmt::format("Not performance only: it {}.", core::join(phrases, ", "));
+}
+
 }  // namespace
 
 void judge(core::Report& report) {
   report.findings = find_changes(report);
+  describe_scope(report);
   report.unused_policy = policy::unused_entries(report);
   if (report.not_tested.empty()) report.not_tested = find_gaps(report);
 

@@ -23,7 +23,7 @@ struct CompareArguments {
   int threads = 0;
   std::vector<int> thread_counts;  // if there are any, they stand in for `threads`
   double budget = 0, timeout = 0;  // seconds
-  bool no_timing = false;
+  bool no_timing = false, api_only = false;
   std::optional<std::string> json, config;
 };
 

@@ -56,10 +56,11 @@ runners::Comparison comparison_of(const CompareArguments& arguments) {
       .budget = Seconds(arguments.budget),
       .timeout = Seconds(arguments.timeout),
       .policy = load_policy(arguments.config)};
-  if (arguments.no_timing) comparison.budget.reset();
+  if (arguments.no_timing || arguments.api_only) comparison.budget.reset();
   for (const auto& line : arguments.cases) comparison.cases.push_back(core::parse_case(line));
 
-  const bool chosen = !arguments.workloads.empty() || !arguments.cases.empty();
+  const bool chosen =
+      arguments.api_only || !arguments.workloads.empty() || !arguments.cases.empty();
   for (const auto& name : chosen ? arguments.workloads : workloads::default_names()) {
     auto workload = workloads::load(name);
     if (std::ranges::count(comparison.workloads, workload.id, &core::Workload::id) > 0) continue;
@@ -112,6 +113,10 @@ int compare(const CompareArguments& arguments) {
   const auto sweep = with_progress([&](const auto& cache, auto& progress) {
     return runners::sweep(comparison, isas, thread_counts, cache, progress);
   });
+  if (const auto& api = sweep.reports.front().api; api && arguments.api_only) {
+    output.write(dashboards::terminal_text(*api), core::to_json(*api));
+    return 0;
+  }
   // The JSON's shape follows from what was typed, so that a script can count on it.
   const bool is_sweep = typed_isas.size() > 1 || arguments.thread_counts.size() > 1;
   return is_sweep ? show(sweep, output) : show(sweep.reports.front(), output);

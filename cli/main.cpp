@@ -56,7 +56,7 @@ void add_git_options(CLI::App& app, const std::string& prefix, const std::string
 // What `compare` and `calibrate` share.
 void add_what_to_run(CLI::App& app, CompareArguments& arguments, core::Seconds budget) {
   add_repeated(app, "--workload", "NAME", arguments.workloads,
-               "resnet50 or bert, as NAME[:f32|bf16|int8[:BATCH]]; repeatable");
+               "kernels, or resnet50 or bert as NAME[:f32|bf16|int8[:BATCH]]; repeatable");
   add_repeated(app, "--case", "LINE", arguments.cases,
                "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
   app.add_option("--budget", arguments.budget, "The longest that a timing pass may take")
@@ -108,7 +108,9 @@ CLI::App* add_compare(CLI::App& upgate, CompareArguments& arguments) {
   app.add_option("--target", arguments.target, "Where to run")
       ->type_name("NAME")
       ->capture_default_str();
-  app.add_flag("--no-timing", arguments.no_timing, "Only run and trace each case");
+  app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
+  app.add_flag("--api", arguments.api_only, "Only list the changes to the API, and exit with 0")
+      ->excludes("--workload", "--case");
   add_git_options(app, "", "both", arguments.git_for_both);
   for (const auto which : core::both) {
     add_git_options(app, name_of(which) + std::string("-"), std::string("the ") + name_of(which),
@@ -116,7 +118,7 @@ CLI::App* add_compare(CLI::App& upgate, CompareArguments& arguments) {
   }
   app.footer(
       "A SPEC is debian:SUITE, conda:VERSION, git:REF, git:URL#REF or prefix:DIR.\n"
-      "Without --workload or --case, resnet50 and bert run in f32 and int8.\n"
+      "Without --workload or --case, kernels runs, and resnet50 and bert in f32 and int8.\n"
       "Exit codes: 0 pass, 1 fail, 2 bad usage or input, 3 undecided.");
   return &app;
 }
@@ -166,7 +168,7 @@ int run(int count, char** words) {
   auto* showing = app.add_subcommand("workload", "Look at workloads")
                       ->require_subcommand(1)
                       ->add_subcommand("show", "List a workload's cases");
-  showing->add_option("NAME", workload, "Such as resnet50 or bert:int8:8")->required();
+  showing->add_option("NAME", workload, "Such as kernels, resnet50 or bert:int8:8")->required();
   add_json(*showing, json);
 
   PruneArguments prune_arguments;

@@ -73,23 +73,104 @@ PostOp parse_binary(const Problem& problem, std::vector<std::string>& parts) {
   return {.algorithm = "binary_" + parts[0], .operand = {dims, parts[1], tag}};
 }
 
+// Its slopes are channels last, as oneDNN wants them.
+PostOp parse_prelu(const Problem& problem, std::vector<std::string>& parts) {
+  check_length(parts, 1, 2, "prelu[:MASK]");
+  if (parts.size() > 1) parts[1] = lower(parts[1]);
+  const auto dims =
+      masked(problem.destination.dims, parts.size() > 1 ? operand_mask(problem, parts[1]) : 0);
+  return {.algorithm = "prelu", .operand = {dims, "f32", expand_tag("axb", dims.size())}};
+}
+
+PostOp parse_depthwise(const Problem& problem, std::vector<std::string>& parts) {
+  check_length(parts, 2, 3, "dw:k3s1p1[:TYPE]");
+  const auto sizes = split(replace_all(replace_all(parts[1], "s", "k"), "p", "k"), 'k');
+  const auto size = [&](std::size_t index) -> std::int64_t {
+    return sizes.size() == 4 ? parse_number<std::int8_t>(sizes[index]).value_or(-1) : -1;
+  };
+  auto dims = problem.destination.dims;
+  if (problem.kind != "conv" || dims.size() != 4 || size(1) < 1 || size(2) < 1 || size(3) < 0 ||
+      parts[1] != fmt::format("k{}s{}p{}", size(1), size(2), size(3)))
+    throw InputError("dw follows a 2-D convolution, and takes a window such as k3s1p1");
+  for (const auto axis : {2, 3}) dims[axis] = (dims[axis] + size(2) - 1) / size(2);
+  if (parts.size() > 2) parts[2] = choose("the data type", parts[2], data_types);
+  const auto twice = [&](std::size_t index) { return Dims(2, size(index)); };
+  return {.algorithm = "dw",
+          .operand = {dims, parts.size() > 2 ? parts[2] : "f32", "any"},
+          .window = {twice(1), twice(2), {0, 0}, twice(3)}};
+}
+
 PostOp parse_post_op(const Problem& problem, std::vector<std::string>& parts) {
   parts[0] =
       choose("the post-op", replace_all(replace_all(parts[0], "eltwise_", ""), "binary_", ""),
-             fmt::format("sum {} {}", eltwise_algorithms, binary_algorithms));
+             fmt::format("sum prelu dw {} {}", eltwise_algorithms, binary_algorithms));
   if (contains(fmt::format(" {} ", binary_algorithms), " " + parts[0] + " ")) {
     return parse_binary(problem, parts);
   }
+  if (parts[0] == "prelu") return parse_prelu(problem, parts);
+  if (parts[0] == "dw") return parse_depthwise(problem, parts);
   const bool sum = parts[0] == "sum";
-  check_length(parts, 1, sum ? 2 : 3, sum ? "sum[:SCALE]" : "ALGORITHM[:ALPHA[:BETA]]");
+  check_length(parts, 1, 3, sum ? "sum[:SCALE[:ZERO_POINT]]" : "ALGORITHM[:ALPHA[:BETA]]");
   const float usual_alpha = sum ? 1 : 0;
   PostOp post_op{.algorithm = sum ? "sum" : "eltwise_" + parts[0],
                  .alpha = parts.size() > 1 ? parse_float(parts[0], parts[1]) : usual_alpha,
                  .beta = parts.size() > 2 ? parse_float(parts[0], parts[2]) : 0};
+  if (sum && parts.size() > 2 && !parse_number<std::int16_t>(parts[2]))
+    throw InputError("a sum's zero point needs a whole number");
   parts.resize(1);
   if (post_op.alpha != usual_alpha || post_op.beta != 0) parts.push_back(float_text(post_op.alpha));
   if (post_op.beta != 0) parts.push_back(float_text(post_op.beta));
   return post_op;
+}
+
+// `varying` are the arguments that may have a value for each channel. In a reorder, all may.
+std::vector<Quantisation> read_quantisation(const Problem& problem, std::string_view text,
+                                            std::string_view varying,
+                                            float (*read_value)(const std::string&)) {
+  const std::string_view arguments = problem.weights.present()  ? "src wei dst"
+                                     : problem.kind == "binary" ? "src src1"
+                                                                : "src dst";
+  std::map<std::string, Quantisation> given;
+  for (const auto& entry : entries(text)) {
+    const auto parts = split(entry, ':');
+    constexpr auto form = "ARGUMENT:common:VALUE or ARGUMENT:per_oc";
+    check_length(parts, 2, 3, form);
+    const auto argument = choose("the argument", parts[0] == "src0" ? "src" : parts[0], arguments);
+    const bool of_weights = argument == "wei";
+    const bool may_vary = contains(varying, argument) || problem.kind == "reorder";
+    const auto policy = choose("the policy", parts[1],
+                               !may_vary    ? "common"
+                               : of_weights ? "common per_oc"
+                                            : "common per_oc per_dim_0 per_dim_1 per_dim_01");
+    const bool common = policy == "common";
+    check_length(parts, common ? 3 : 2, common ? 3 : 2, form);
+    const auto rank = problem.destination.dims.size();
+    const int mask = common       ? 0
+                     : of_weights ? channel_mask_of_weights(problem)
+                                  : operand_mask(problem, policy);
+    if (!of_weights && (mask >= 1 << rank || (problem.weights.present() && (mask & 1) != 0)))
+      throw InputError(fmt::format("{} does not fit this problem", entry));
+    given[argument] = {of_weights ? "weights" : argument, mask, common ? read_value(parts[2]) : 0};
+  }
+  std::vector<Quantisation> ordered;
+  for (const auto& argument : words(arguments)) {
+    if (given.contains(argument)) ordered.push_back(given[argument]);
+  }
+  return ordered;
+}
+
+std::string quantisation_text(const std::vector<Quantisation>& list) {
+  std::vector<std::string> parts;
+  for (const auto& [operand, mask, value] : list) {
+    const bool of_weights = operand == "weights";
+    const auto policy = mask == 0    ? "common:" + float_text(value)
+                        : of_weights ? "per_oc"
+                        : mask == 1  ? "per_dim_0"
+                        : mask == 3  ? "per_dim_01"
+                                     : "per_dim_1";
+    parts.push_back(fmt::format("{}:{}", of_weights ? "wei" : operand, policy));
+  }
+  return join(parts, "+");
 }
 
 }  // namespace
@@ -111,43 +192,24 @@ float parse_float(std::string_view what, std::string_view typed) {
   return *value;
 }
 
-Dims masked(Dims dims, int mask) {
-  for (std::size_t axis = 0; axis < dims.size(); ++axis) {
-    if ((mask & (1 << axis)) == 0) dims[axis] = 1;
-  }
-  return dims;
+std::string add_scales(Problem& problem, std::string_view text) {
+  problem.scales = read_quantisation(problem, text, "wei", [](const std::string& typed) {
+    const float value = parse_float("a scale", typed);
+    if (value <= 0) throw InputError(fmt::format("the scale {} must be above 0", typed));
+    return value;
+  });
+  return quantisation_text(problem.scales);
 }
 
-std::string add_scales(Problem& problem, std::string_view text) {
-  auto& scales = problem.scales;
-  const std::string_view arguments = problem.weights.present()  ? "src wei dst"
-                                     : problem.kind == "binary" ? "src src1"
-                                                                : "src dst";
-  const std::vector<std::pair<std::string, float*>> slots{{"src", &scales.source},
-                                                          {"src1", &scales.second_source},
-                                                          {"wei", &scales.weights},
-                                                          {"dst", &scales.destination}};
-  for (const auto& entry : entries(text)) {
-    const auto parts = split(entry, ':');
-    check_length(parts, 2, 3, "ARGUMENT:common:SCALE or wei:per_oc");
-    const auto argument =
-        choose("the scaled argument", parts[0] == "src0" ? "src" : parts[0], arguments);
-    const bool common =
-        choose("the policy", parts[1], argument == "wei" ? "common per_oc" : "common") == "common";
-    check_length(parts, common ? 3 : 2, common ? 3 : 2, "ARGUMENT:common:SCALE or wei:per_oc");
-    const float value = common ? parse_float("a scale", parts[2]) : 1;
-    if (value <= 0) throw InputError(fmt::format("the scale in '{}' must be above 0", entry));
-    *std::ranges::find(slots, argument, [](auto& slot) { return slot.first; })->second = value;
-    if (argument == "wei") scales.weights_mask = common ? 0 : channel_mask_of_weights(problem);
-  }
-
-  std::vector<std::string> shortest;
-  for (const auto& [argument, value] : slots) {
-    if (*value == 0) continue;
-    const bool per_channel = argument == "wei" && scales.weights_mask != 0;
-    shortest.push_back(argument + (per_channel ? ":per_oc" : ":common:" + float_text(*value)));
-  }
-  return join(shortest, "+");
+std::string add_zero_points(Problem& problem, std::string_view text) {
+  if (!problem.weights.present() && problem.kind != "reorder")
+    throw InputError(fmt::format("--{} takes no zero points", problem.kind));
+  problem.zero_points = read_quantisation(problem, text, "src dst", [](const std::string& typed) {
+    const auto value = parse_number<std::int16_t>(typed);
+    if (!value) throw InputError(fmt::format("a zero point needs a whole number, not '{}'", typed));
+    return static_cast<float>(*value);
+  });
+  return quantisation_text(problem.zero_points);
 }
 
 std::string add_post_ops(Problem& problem, std::string_view text) {
@@ -156,6 +218,14 @@ std::string add_post_ops(Problem& problem, std::string_view text) {
     auto parts = split(entry, ':');
     problem.post_ops.push_back(parse_post_op(problem, parts));
     shortest.push_back(join(parts, ":"));
+  }
+  const auto& post_ops = problem.post_ops;
+  if (const auto fused = std::ranges::count(post_ops, "dw", &PostOp::algorithm); fused > 0) {
+    const auto eltwise = std::ranges::count_if(
+        post_ops, [](const PostOp& post_op) { return post_op.algorithm.starts_with("eltwise_"); });
+    if (eltwise + 1 != std::ssize(post_ops) || !problem.scales.empty() ||
+        !problem.zero_points.empty())
+      throw InputError("upgate runs one dw post-op, with no other attributes than eltwise ones");
   }
   if (shortest.size() > most_post_ops) {
     throw InputError(fmt::format("oneDNN takes at most {} post-ops", most_post_ops));

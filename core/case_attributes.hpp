@@ -11,17 +11,15 @@ namespace upgate::core {
 std::string choose(std::string_view what, std::string_view typed, std::string_view choices);
 [[nodiscard]] float parse_float(std::string_view what, std::string_view typed);
 
-inline constexpr std::string_view data_types = "f32 bf16 s32 s8 u8";
+inline constexpr std::string_view data_types = "f32 bf16 f16 s32 s8 u8";
 inline constexpr std::string_view binary_algorithms = "add sub mul div min max eq ne ge gt le lt";
 inline constexpr std::string_view eltwise_algorithms =
-    "abs clip clip_v2 elu exp gelu_erf gelu_tanh hardsigmoid linear log logistic mish pow relu "
-    "round sqrt square swish tanh";
+    "abs clip clip_v2 elu exp gelu_erf gelu_tanh hardsigmoid hardswish linear log logistic mish "
+    "pow relu round soft_relu sqrt square swish tanh";
 
 // Each adds the option's value to a problem whose tensors are known, and returns its shortest form.
 std::string add_scales(Problem& problem, std::string_view text);
+std::string add_zero_points(Problem& problem, std::string_view text);
 std::string add_post_ops(Problem& problem, std::string_view text);
-
-// The dimensions with a 1 wherever `mask` has no bit.
-[[nodiscard]] Dims masked(Dims dims, int mask);
 
 }  // namespace upgate::core

@@ -29,17 +29,17 @@ std::string without_name(std::string_view text) {
   return replace_all(std::string(text.substr(0, text.find('n'))), "_", "");
 }
 
-bool is_spatial(std::string_view key) { return key.size() == 1 && key != "g"; }
-
 using Values = std::map<std::string, std::string>;
 
-Values split_keys(std::string_view whole, std::string_view keys) {
+Values split_keys(std::string_view whole, const Notation& notation) {
   std::vector<std::string> valid;
-  for (const auto& key : words(keys)) {
-    if (!is_spatial(key)) valid.push_back(key);
-    for (const char axis : std::string_view(is_spatial(key) ? "dhw" : ""))
-      valid.push_back(key + axis);
+  for (const auto& key : words(notation.keys)) {
+    if (!key.ends_with('*')) valid.push_back(key);
+    for (const char axis : std::string_view(key.ends_with('*') ? "dhw" : ""))
+      valid.push_back({key[0], axis});
   }
+  const auto whole_numbers = std::ssize(valid);
+  for (const auto& [key, usual] : notation.extras) valid.push_back(key);
   Values values;
   for (auto rest = without_name(whole); !rest.empty();) {
     const auto key =
@@ -48,8 +48,8 @@ Values split_keys(std::string_view whole, std::string_view keys) {
       throw InputError(fmt::format("'{}' cannot be read from '{}' on. Its keys are: {}", whole,
                                    rest, fmt::join(valid, ", ")));
     }
-    const auto end =
-        rest.find_first_not_of(*key == "eps" ? "0123456789.e-" : "0123456789-", key->size());
+    const auto end = rest.find_first_not_of(
+        key - valid.begin() < whole_numbers ? "0123456789-" : "0123456789.e-", key->size());
     values[*key] = rest.substr(key->size(), end - key->size());
     rest.erase(0, end);
   }
@@ -58,16 +58,19 @@ Values split_keys(std::string_view whole, std::string_view keys) {
 
 struct Axis {
   std::int64_t input = 0, output = 0, kernel = 0, stride = 1, pad = 0, dilation = 0;
+  bool transposed = false;
 
   bool operator==(const Axis&) const = default;
   [[nodiscard]] std::int64_t span() const { return (kernel - 1) * (dilation + 1) + 1; }
-  [[nodiscard]] std::int64_t total_pad() const { return (output - 1) * stride + span() - input; }
+  [[nodiscard]] std::int64_t total_pad() const {
+    return ((transposed ? input : output) - 1) * stride + span() - (transposed ? output : input);
+  }
 };
 
 class Reader {
  public:
-  Reader(std::string_view text, std::string_view keys)
-      : text_(text), values_(split_keys(text, keys)) {}
+  Reader(std::string_view text, const Notation& notation)
+      : text_(text), values_(split_keys(text, notation)) {}
 
   [[nodiscard]] bool has(const std::string& key) const { return values_.contains(key); }
   [[nodiscard]] const std::string& raw(const std::string& key) const { return values_.at(key); }
@@ -87,9 +90,12 @@ class Reader {
                                [&](char key) { return has({key, axis}); });
   }
 
-  [[nodiscard]] Axis read(char name, bool windowed) const {
-    Axis axis{.input = required({'i', name})};
-    if (!windowed) return axis;
+  [[nodiscard]] Axis read(char name, const Notation& notation) const {
+    Axis axis{.input = required({'i', name}), .transposed = notation.transposed};
+    if (!contains(notation.keys, "k*")) {
+      if (contains(notation.keys, "o*")) axis.output = required({'o', name});
+      return axis;
+    }
     axis.kernel = required({'k', name});
     axis.stride = optional({'s', name}, 1, 1);
     axis.dilation = optional({'d', name}, 0, 0);
@@ -97,6 +103,10 @@ class Reader {
     if (has({'o', name})) {
       axis.output = required({'o', name});
       if (!has({'p', name})) axis.pad = axis.total_pad() / 2;
+    } else if (axis.transposed) {
+      axis.output = (axis.input - 1) * axis.stride + axis.span() - 2 * axis.pad;
+      if (axis.output < 1 || axis.output > largest_number)
+        throw InputError(fmt::format("in '{}', o{} would be {}", text_, name, axis.output));
     } else {
       const auto room = axis.input + 2 * axis.pad - axis.span();
       if (room < 0) throw InputError(fmt::format("in '{}', k{} exceeds the input", text_, name));
@@ -111,13 +121,16 @@ class Reader {
 };
 
 // Depth alone stands for a cube and height alone for a square.
-std::vector<Axis> read_axes(const Reader& reader, bool windowed) {
+std::vector<Axis> read_axes(const Reader& reader, const Notation& notation) {
   std::string_view names = "dhw";
   while (!names.empty() && !reader.mentions(names[0])) names.remove_prefix(1);
   const bool alone = std::ranges::count_if(names, [&](char c) { return reader.mentions(c); }) == 1;
   std::vector<Axis> axes;
-  for (const char name : names) axes.push_back(reader.read(alone ? names[0] : name, windowed));
-  if (windowed && axes.empty()) throw InputError("the descriptor lacks ih and kh");
+  for (const char name : names) axes.push_back(reader.read(alone ? names[0] : name, notation));
+  if (contains(notation.keys, "o*") && axes.empty()) {
+    throw InputError(
+        fmt::format("the descriptor lacks ih and {}", contains(notation.keys, "k*") ? "kh" : "oh"));
+  }
   return axes;
 }
 
@@ -134,14 +147,13 @@ std::string shortest_text(const Descriptor& descriptor, const std::vector<Axis>&
   text += fmt::format("mb{}ic{}", descriptor.batch, descriptor.input_channels);
   add('i', &Axis::input, {});
   if (descriptor.output_channels > 0) text += fmt::format("oc{}", descriptor.output_channels);
+  add('o', &Axis::output, 0);
   if (!descriptor.window.kernel.empty()) {
-    add('o', &Axis::output, {});
     add('k', &Axis::kernel, {});
     add('s', &Axis::stride, 1);
     add('p', &Axis::pad, {});
     add('d', &Axis::dilation, 0);
   }
-  if (descriptor.epsilon != Descriptor{}.epsilon) text += fmt::format("eps{}", descriptor.epsilon);
   return text;
 }
 
@@ -172,22 +184,18 @@ std::string dims_text(const std::vector<Dims>& list) {
   return join(parts, ":");
 }
 
-Descriptor parse_descriptor(std::string_view text, std::string_view keys, std::int64_t batch) {
-  const Reader reader(text, keys);
-  const bool windowed = contains(keys, "k");
-  Descriptor descriptor{.groups = reader.optional("g", 0, 1),
-                        .batch = batch > 0 ? batch : reader.optional("mb", 2, 1),
-                        .input_channels = reader.required("ic"),
-                        .output_channels = contains(keys, "oc") ? reader.required("oc") : 0};
-  if (reader.has("eps")) {
-    descriptor.epsilon = parse_number<float>(reader.raw("eps")).value_or(-1);
-    if (descriptor.epsilon < 0) throw InputError("eps needs a number that is not negative");
-  }
-  const auto axes = read_axes(reader, windowed);
+Descriptor parse_descriptor(std::string_view text, const Notation& notation, std::int64_t batch) {
+  const Reader reader(text, notation);
+  Descriptor descriptor{
+      .groups = reader.optional("g", 0, 1),
+      .batch = batch > 0 ? batch : reader.optional("mb", 2, 1),
+      .input_channels = reader.required("ic"),
+      .output_channels = contains(notation.keys, "oc") ? reader.required("oc") : 0};
+  const auto axes = read_axes(reader, notation);
   for (const auto& axis : axes) {
     descriptor.input.push_back(axis.input);
-    if (!windowed) continue;
-    descriptor.output.push_back(axis.output);
+    if (axis.output > 0) descriptor.output.push_back(axis.output);
+    if (axis.kernel == 0) continue;
     descriptor.window.kernel.push_back(axis.kernel);
     descriptor.window.strides.push_back(axis.stride);
     descriptor.window.dilation.push_back(axis.dilation);
@@ -195,7 +203,20 @@ Descriptor parse_descriptor(std::string_view text, std::string_view keys, std::i
     descriptor.window.pad_after.push_back(axis.total_pad() - axis.pad);
   }
   descriptor.text = shortest_text(descriptor, axes);
+  for (const auto& [key, usual] : notation.extras) {
+    const auto value = reader.has(key) ? parse_number<float>(reader.raw(key)).value_or(-1)
+                                       : static_cast<float>(usual);
+    if (value < 0) throw InputError(key + " needs a number that is not negative");
+    if (value != usual) descriptor.text += replace_all(fmt::format("{}{}", key, value), "+", "");
+    descriptor.extras[key] = value;
+  }
   return descriptor;
+}
+
+std::map<std::string, std::int64_t> parse_sizes(std::string_view text, std::string_view keys) {
+  std::map<std::string, std::int64_t> sizes;
+  for (const auto& [key, value] : split_keys(text, {keys})) sizes[key] = parse_size(value, text, 1);
+  return sizes;
 }
 
 std::string expand_tag(std::string tag, std::size_t rank) {

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,14 +21,24 @@ struct Descriptor {
   std::int64_t batch = 2, input_channels = 0, output_channels = 0;
   Dims input, output;  // spatial
   Window window;
-  float epsilon = 1.F / 16;
+  std::map<std::string, double> extras;
   std::string text;  // the shortest form
 };
 
-// `keys` are those that the driver takes, such as "mb ic i oc"; single letters but g are spatial.
+// What a driver's descriptors are made of.
+struct Notation {
+  std::string_view keys;  // such as "g mb ic i* oc", where * stands for d, h and w
+  std::vector<std::pair<std::string, double>> extras;  // further keys, with their defaults
+  bool transposed = false;                             // the window slides over the output
+};
+
 // A `batch` over 0 overrides the descriptor's.
-[[nodiscard]] Descriptor parse_descriptor(std::string_view text, std::string_view keys,
+[[nodiscard]] Descriptor parse_descriptor(std::string_view text, const Notation& notation,
                                           std::int64_t batch);
+
+// A descriptor that is no more than whole numbers, each behind one of the keys.
+[[nodiscard]] std::map<std::string, std::int64_t> parse_sizes(std::string_view text,
+                                                              std::string_view keys);
 
 // Spells out the x in tags such as "axb" and "aBx16b".
 [[nodiscard]] std::string expand_tag(std::string tag, std::size_t rank);

@@ -27,6 +27,7 @@ Json install_json(const InstallFacts& install) {
           {"sha256", or_null(install.sha256)},
           {"origin", or_null(install.origin)},
           {"build_options", install.build_options},
+          {"remedies", install.remedies},
           {"library", or_null(install.library)},
           {"size_bytes", or_null(install.size)},
           {"runtime", or_null(install.runtime)},
@@ -35,13 +36,25 @@ Json install_json(const InstallFacts& install) {
           {"trace_file", or_null(install.trace_file)}};
 }
 
+Json size_json(const protocol::BufferSize& size) {
+  return {{"operand", size.operand}, {"layout", size.layout}, {"bytes", size.bytes}};
+}
+
 Json side_json(const Side& side) {
   return {{"status", name_of(side.status)},
           {"implementation", or_null(side.implementation)},
           {"detail", or_null(side.detail)},
           {"trace", or_null(side.trace)},
           {"peak_memory_bytes", or_null(side.peak_memory)},
-          {"scratchpad_bytes", or_null(side.scratchpad)}};
+          {"scratchpad_bytes", or_null(side.scratchpad)},
+          {"created", side.created},
+          {"checked", or_null(side.checked,
+                              [](auto coverage) {
+                                return std::array{"all", "sampled", "none"}.at(coverage);
+                              })},
+          {"launches", side.launches},
+          {"failures", side.failures},
+          {"buffers", list(side.sizes, size_json)}};
 }
 
 Json observation_json(const Observation& observation) {
@@ -83,6 +96,12 @@ Json result_json(const Result& result) {
   return json;
 }
 
+Json case_json(const CaseResult& result) {
+  auto json = result_json(result);
+  json["threads"] = or_null(result.threads);
+  return json;
+}
+
 Json use_json(const Use& use) {
   return {{"id", use.case_id}, {"calls", use.calls}, {"layer", use.layer}};
 }
@@ -94,6 +113,34 @@ Json workload_json(const WorkloadResult& workload) {
   return json;
 }
 
+Json symptom_json(const Symptom& symptom) {
+  return {{"name", symptom.name},
+          {"step", symptom.step},
+          {"kernel", or_null(symptom.kernel)},
+          {"backtrace", symptom.backtrace},
+          {"trace", symptom.trace}};
+}
+
+Json enumerator_json(const ApiChanges::Enumerator& enumerator) {
+  return {{"type", enumerator.type},
+          {"name", enumerator.name},
+          {"baseline", or_null(enumerator.value.baseline)},
+          {"candidate", or_null(enumerator.value.candidate)}};
+}
+
+Json api_json(const ApiChanges& api) {
+  const auto sides = [](const Sides<std::string>& texts) {
+    return Json{{"baseline", or_null(texts.baseline)}, {"candidate", or_null(texts.candidate)}};
+  };
+  return {{"soname", sides(api.soname)},
+          {"prefix", sides(api.prefix)},
+          {"functions", {{"added", api.added_functions}, {"removed", api.removed_functions}}},
+          {"enumerators",
+           {{"added", list(api.added, enumerator_json)},
+            {"removed", list(api.removed, enumerator_json)},
+            {"renumbered", list(api.renumbered, enumerator_json)}}}};
+}
+
 Json finding_json(const Finding& finding) {
   return {{"kind", name_of(finding.kind)},
           {"origin", name_of(finding.origin)},
@@ -103,7 +150,12 @@ Json finding_json(const Finding& finding) {
           {"workload", or_null(finding.workload)},
           {"case", or_null(finding.case_id)},
           {"summary", finding.summary},
-          {"reproducer", finding.reproducer}};
+          {"reproducer", finding.reproducer},
+          {"benchdnn", or_null(finding.benchdnn)},
+          {"cause", finding.cause},
+          {"cases", finding.cases},
+          {"implementation", or_null(finding.implementation)},
+          {"symptom", or_null(finding.symptom, symptom_json)}};
 }
 
 Json not_tested_json(const NotTested& gap) { return {{"what", gap.what}, {"reason", gap.reason}}; }
@@ -112,6 +164,8 @@ Json report_json(const Report& report) {
   return {{"format", 1},
           {"verdict", name_of(report.verdict)},
           {"reason", report.reason},
+          {"performance_only", or_null(report.performance_only)},
+          {"scope", or_null(report.scope)},
           {"baseline", install_json(report.installs.baseline)},
           {"candidate", install_json(report.installs.candidate)},
           {"target", report.target},
@@ -120,11 +174,13 @@ Json report_json(const Report& report) {
           {"isa", or_null(report.isa)},
           {"threads", report.threads},
           {"timing_seconds", seconds_json(report.timing)},
+          {"checking_seconds", seconds_json(report.checking)},
           {"kernel_time_share", or_null(report.kernel_share())},
           {"policy", {{"file", or_null(report.policy.file)}, {"unused", report.unused_policy}}},
           {"workloads", list(report.workloads, workload_json)},
-          {"cases", list(report.cases, result_json)},
+          {"cases", list(report.cases, case_json)},
           {"findings", list(report.findings, finding_json)},
+          {"api", or_null(report.api, api_json)},
           {"not_tested", list(report.not_tested, not_tested_json)}};
 }
 
@@ -151,6 +207,8 @@ std::string json_text(const Json& value) {
 }
 
 std::string to_json(const Report& report) { return json_text(report_json(report)); }
+
+std::string to_json(const ApiChanges& api) { return json_text(api_json(api)); }
 
 std::string to_json(const Sweep& sweep) {
   return json_text(

@@ -10,6 +10,7 @@
 namespace upgate::core {
 
 [[nodiscard]] std::string to_json(const Report& report);
+[[nodiscard]] std::string to_json(const ApiChanges& api);
 [[nodiscard]] std::string to_json(const Sweep& sweep);
 [[nodiscard]] std::string to_json(const Calibration& calibration);
 [[nodiscard]] std::string to_json(const Workload& workload);

@@ -44,7 +44,8 @@ struct Policy {
   Thresholds thresholds;
   std::vector<Override> overrides;  // the last that matches wins
   // `slower` is not among these: it blocks by the three fields below.
-  std::set<Kind> blocking{Kind::build, Kind::crash, Kind::timeout, Kind::unsupported};
+  std::set<Kind> blocking{Kind::build, Kind::crash, Kind::wrong_result, Kind::timeout,
+                          Kind::unsupported};
   bool slower_workload_blocks = true;
   bool slower_named_case_blocks = true;
   std::optional<double> slower_case_blocks_past = usual_blocking_share;

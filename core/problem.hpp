@@ -16,6 +16,14 @@ using Dims = std::vector<std::int64_t>;
   return std::accumulate(dims.begin(), dims.end(), std::int64_t{1}, std::multiplies{});
 }
 
+// The dimensions with a 1 wherever `mask` has no bit.
+[[nodiscard]] inline Dims masked(Dims dims, int mask) {
+  for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+    if ((mask & (1 << axis)) == 0) dims[axis] = 1;
+  }
+  return dims;
+}
+
 struct Tensor {
   Dims dims;  // empty if the problem has no such tensor
   std::string type;
@@ -33,39 +41,63 @@ struct Window {
   auto fields() { return std::tie(kernel, strides, dilation, pad_before, pad_after); }
 };
 
-// As oneDNN 3 defines them: dst = post_ops(src_scale * wei_scale * result + bias) / dst_scale.
-struct Scales {
-  // 0 where the case gives none.
-  float source = 0, second_source = 0, weights = 0, destination = 0;
-  int weights_mask = 0;  // not 0: the weights' scale varies with the output channel
+// A scale or a zero point, as oneDNN 3 defines them:
+//   dst = post_ops(src_scale * wei_scale * result + bias) / dst_scale + dst_zero_point,
+// where the result is computed on sources and weights less their zero points.
+struct Quantisation {
+  std::string operand;  // "src", "src1", "weights" or "dst"
+  int mask = 0;         // the operand's dimensions along which it varies
+  float value = 0;      // if it does not vary
 
-  auto fields() { return std::tie(source, second_source, weights, destination, weights_mask); }
+  auto fields() { return std::tie(operand, mask, value); }
 };
 
 struct PostOp {
-  std::string algorithm;  // "sum", "eltwise_*" or "binary_*"
+  std::string algorithm;  // "sum", "prelu", "dw", "eltwise_*" or "binary_*"
   float alpha = 0;        // a sum's scale
-  float beta = 0;
-  Tensor operand;  // a binary's
+  float beta = 0;         // a sum's zero point
+  Tensor operand;         // a binary's or a PReLU's; the output of a depthwise convolution
+  Window window;          // of a depthwise convolution
 
-  auto fields() { return std::tie(algorithm, alpha, beta, operand); }
+  auto fields() { return std::tie(algorithm, alpha, beta, operand, window); }
 };
 
+// What an RNN has beyond the layer's source and destination.
+struct Recurrence {
+  std::int64_t layers = 0, state_channels = 0, hidden_channels = 0, output_channels = 0;
+  std::string direction, activation;
+  bool peephole = false, projection = false;
+  std::string state_type, cell_type, weights_type;  // the bias has the cell's
+
+  auto fields() {
+    return std::tie(layers, state_channels, hidden_channels, output_channels, direction, activation,
+                    peephole, projection, state_type, cell_type, weights_type);
+  }
+};
+
+// Its tensors are those of the forward pass, also where it asks for their gradients.
 struct Problem {
   std::string kind;  // benchdnn's driver: "conv", "matmul", ...
   bool training = false;
+  bool data_gradient = false, weights_gradient = false;
   std::string algorithm;
   std::vector<Tensor> sources;
   Tensor weights, bias, destination;
   std::int64_t channels = 0;  // of the destination, for primitives with weights
   Window window;
   int axis = 0;
-  float alpha = 0, beta = 0, epsilon = 0;
-  std::string flags;  // of a normalisation: G global statistics, C scale, H shift, R ReLU
+  std::int64_t group = 0;  // gnorm's count of groups; the size of a shuffle's, or of LRN's window
+  float alpha = 0, beta = 0, epsilon = 0;  // a norm's p is alpha, and LRN's k is epsilon
+  // Of a normalisation: G global statistics, C scale, H shift, R ReLU, A addend and ReLU, M no
+  // mean.
+  std::string flags;
   std::vector<float> addend_scales;
   bool in_place = false;
-  Scales scales;
+  std::vector<Quantisation> scales, zero_points;
   std::vector<PostOp> post_ops;
+  Recurrence recurrence;
+
+  [[nodiscard]] bool backward() const { return data_gradient || weights_gradient; }
 
   // How many products make one element of the destination; 0 without weights.
   [[nodiscard]] std::int64_t reduction_length() const {
@@ -74,9 +106,9 @@ struct Problem {
   }
 
   auto fields() {
-    return std::tie(kind, training, algorithm, sources, weights, bias, destination, channels,
-                    window, axis, alpha, beta, epsilon, flags, addend_scales, in_place, scales,
-                    post_ops);
+    return std::tie(kind, training, data_gradient, weights_gradient, algorithm, sources, weights,
+                    bias, destination, channels, window, axis, group, alpha, beta, epsilon, flags,
+                    addend_scales, in_place, scales, zero_points, post_ops, recurrence);
   }
 };
 

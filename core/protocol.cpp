@@ -10,8 +10,9 @@
 namespace upgate::core::protocol {
 namespace {
 
-constexpr std::array request_verbs{"place", "prepare", "chain", "time", "read", "weigh"};
-constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused"};
+constexpr std::array request_verbs{"place", "prepare", "chain", "time",
+                                   "read",  "weigh",   "check", "survey"};
+constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused", "trail"};
 
 template <class Value>
 constexpr bool is_list = false;

@@ -8,8 +8,8 @@
 // What upgate and a worker say to each other, one message a line.
 //
 // The worker starts with Loaded. It answers each request with any number of Step and Chose, and
-// then Done or Refused. It exits when its input ends. Both ends come from one upgate binary, so
-// the protocol has no version.
+// then Done or Refused; if it dies, with what Trail it can. It exits when its input ends. Both ends
+// come from one upgate binary, so the protocol has no version.
 namespace upgate::core::protocol {
 
 // Says where buffers go. Workers that are told the same, and then asked the same, agree on that.
@@ -25,6 +25,17 @@ struct Prepare {
   int slot = 0;
   Problem problem;
   auto fields() { return std::tie(slot, problem); }
+};
+
+// Runs a case once, between guard pages, and compares what it wrote with the reference.
+struct Check {
+  Problem problem;
+  auto fields() { return std::tie(problem); }
+};
+
+// Asks for the library's API.
+struct Survey {
+  static auto fields() { return std::tuple(); }
 };
 
 // A prepared case as a layer of a pass. Layers that name the same tensor share its memory.
@@ -51,7 +62,7 @@ struct Time {
   auto fields() { return std::tie(slot, warmups, iterations, blocks); }
 };
 
-// Asks for a prepared case's "src", "wei", "bia" or "dst", in logical order.
+// Asks for a prepared case's operand, such as "src" or "dst", in logical order.
 struct Read {
   int slot = 0;
   std::string tensor;
@@ -64,7 +75,7 @@ struct Weigh {
   auto fields() { return std::tie(restart); }
 };
 
-using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh>;
+using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey>;
 
 // What is really in the worker's process.
 struct Loaded {
@@ -80,8 +91,8 @@ struct Loaded {
   }
 };
 
-// Sent before the step is taken: "create" or "reorder". A block is not announced, since the
-// message would wake upgate on the CPU that is being timed.
+// Sent before the step is taken: "create", "reorder", "execute" or "check". A timed block is not
+// announced, since the message would wake upgate on the CPU that is being timed.
 struct Step {
   std::string name;
   auto fields() { return std::tie(name); }
@@ -98,12 +109,45 @@ struct Block {
   auto fields() { return std::tie(nanoseconds, descheduled); }
 };
 
+struct BufferSize {
+  std::string operand, layout;  // the layout is a tag, or "strides"
+  std::int64_t bytes = 0;
+  auto fields() { return std::tie(operand, layout, bytes); }
+};
+
+// What a check found.
+struct Outcome {
+  enum Coverage { all, sampled, none };
+  // Empty if nothing is wrong; else "value", "unwritten", "overrun", "padding" or "input".
+  std::string symptom;
+  std::string detail;
+  int coverage = all;
+  std::vector<BufferSize> sizes;  // of the operands that the case has blocked or strided
+  auto fields() { return std::tie(symptom, detail, coverage, sizes); }
+};
+
+struct Enumerator {
+  std::string type, name;
+  std::int64_t value = 0;
+  auto fields() { return std::tie(type, name, value); }
+};
+
+// Names are without "dnnl_" or "mkldnn_".
+struct Api {
+  std::string prefix, soname;
+  std::vector<std::string> functions;
+  std::vector<Enumerator> enumerators;
+  auto fields() { return std::tie(prefix, soname, functions, enumerators); }
+};
+
 struct Done {
-  double nanoseconds = 0;     // Prepare: of creating the primitive
+  double nanoseconds = 0;     // Prepare: of creating the primitive. Check: of its run
   std::vector<float> values;  // Read
   std::int64_t bytes = 0;     // Prepare: of the scratchpad. Weigh: the peak
   std::vector<Block> blocks;  // Time
-  auto fields() { return std::tie(nanoseconds, values, bytes, blocks); }
+  Outcome outcome;            // Check
+  Api api;                    // Survey
+  auto fields() { return std::tie(nanoseconds, values, bytes, blocks, outcome, api); }
 };
 
 struct Refused {
@@ -112,7 +156,15 @@ struct Refused {
   auto fields() { return std::tie(by_library, reason); }
 };
 
-using Reply = std::variant<Loaded, Step, Chose, Done, Refused>;
+// From a worker that is dying, or was sent SIGQUIT.
+struct Trail {
+  enum Kind { frame, kernel, address };
+  int kind = frame;  // a frame of the stack, the JIT kernel's name, or where the bad access was
+  std::string text;
+  auto fields() { return std::tie(kind, text); }
+};
+
+using Reply = std::variant<Loaded, Step, Chose, Done, Refused, Trail>;
 
 [[nodiscard]] std::string encode(Request request);
 [[nodiscard]] std::string encode(Reply reply);

@@ -24,7 +24,7 @@ std::string ratio_text(double ratio) {
 const char* name_of(Verdict verdict) { return pick(verdict, "pass", "fail", "undecided"); }
 
 const char* name_of(Status status) {
-  return pick(status, "ok", "crashed", "timeout", "unsupported", "not-run");
+  return pick(status, "ok", "wrong", "crashed", "timeout", "unsupported", "not-run");
 }
 
 const char* name_of(Change change) {
@@ -36,9 +36,14 @@ const char* name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(k
 const char* name_of(Origin origin) { return pick(origin, "new", "fixed", "pre-existing", "flaky"); }
 
 const CaseResult& Report::find_case(const std::string& id) const {
-  const auto found = std::ranges::find(cases, id, &CaseResult::id);
-  if (found == cases.end()) throw std::out_of_range("the report has no case " + id);
-  return *found;
+  const auto known = case_index.find(id);
+  if (known == case_index.end() || known->second >= cases.size() || cases[known->second].id != id) {
+    case_index.clear();
+    for (std::size_t index = 0; index < cases.size(); ++index)
+      case_index.emplace(cases[index].id, index);
+    if (!case_index.contains(id)) throw std::out_of_range("the report has no case " + id);
+  }
+  return cases[case_index[id]];
 }
 
 std::optional<double> Report::kernel_share() const {

@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "core/finding.hpp"
 #include "core/policy.hpp"
+#include "core/protocol.hpp"
 #include "core/sides.hpp"
 #include "core/workload.hpp"
 
@@ -18,7 +20,7 @@ using Nanoseconds = std::chrono::duration<double, std::nano>;
 using Seconds = std::chrono::duration<double>;
 
 enum class Verdict { pass, fail, undecided };
-enum class Status { ok, crashed, timeout, unsupported, not_run };
+enum class Status { ok, wrong, crashed, timeout, unsupported, not_run };
 enum class Change { faster, slower, equivalent, inconclusive };
 
 // As the Contract spells them.
@@ -28,14 +30,15 @@ enum class Change { faster, slower, equivalent, inconclusive };
 [[nodiscard]] const char* name_of(Kind kind);
 [[nodiscard]] const char* name_of(Origin origin);
 
-// The worker died or hung. A refusal is not this.
+// The worker died or hung, or the result is wrong. A refusal is not this.
 [[nodiscard]] constexpr bool is_broken(Status status) {
-  return status == Status::crashed || status == Status::timeout;
+  return status == Status::wrong || status == Status::crashed || status == Status::timeout;
 }
 
 struct Failure {
   Status status{};
   std::string detail;  // such as "SIGSEGV in execute"
+  Symptom symptom;
 };
 
 // How a case, or a whole pass, fared on one version.
@@ -45,9 +48,16 @@ struct Side {
   std::string implementation;
   std::string trace;             // the library's verbose line
   Nanoseconds traced_time{};     // of its one traced run: for planning, and never reported
-  std::optional<Failure> flaky;  // it failed once, and not again
+  std::optional<Failure> flaky;  // it failed in some launches, and not in most
   // Bytes. The peak is the worker's whole memory, without files that are mapped into it.
   std::optional<std::int64_t> peak_memory, scratchpad;
+  Symptom symptom;
+  int launches = 0, failures = 0;  // of those that checked or traced it
+  bool created = false;            // the primitive was, even if it was then too large to run
+  std::optional<protocol::Outcome::Coverage> checked;
+  std::vector<protocol::BufferSize> sizes;
+
+  [[nodiscard]] Failure failure() const { return {status, detail, symptom}; }
 };
 
 // What one pair of fresh launches gave.
@@ -85,14 +95,21 @@ struct Result {
   }
 };
 
+// Most cases of a suite are only checked. A few of them are then timed, to confirm a fallback.
+enum class Depth { timed, checked, probed };
+
 struct CaseResult : Result {
   bool named = false;  // with --case
+  Depth depth = Depth::timed;
+  bool of_suite = false;       // and of no model, and not named
+  std::optional<int> threads;  // set if its sides are not those at the report's count
 };
 
 // Its sides are those of the whole pass, which runs only to be timed.
 struct WorkloadResult : Result {
   std::string name;
   std::vector<Use> uses;
+  bool is_suite = false;  // it has no pass
 };
 
 // What was asked for, and what the library that was loaded said it is.
@@ -109,10 +126,22 @@ struct InstallFacts {
   };
   std::optional<Fault> fault;        // it did not build, or died on loading
   std::optional<std::int64_t> size;  // of the library's file, in bytes
+  std::vector<std::string> remedies;
 };
 
 struct NotTested {
   std::string what, reason;
+};
+
+// Names are without their prefix, so that MKL-DNN's compare with oneDNN's.
+struct ApiChanges {
+  struct Enumerator {
+    std::string type, name;
+    Sides<std::optional<std::int64_t>> value;  // empty on the side that lacks it
+  };
+  Sides<std::string> prefix, soname;
+  std::vector<std::string> added_functions, removed_functions;
+  std::vector<Enumerator> added, removed, renumbered;
 };
 
 struct Report {
@@ -130,8 +159,14 @@ struct Report {
   std::vector<NotTested> not_tested;
   Policy policy;
   std::vector<std::string> unused_policy;  // a phrase for each entry that matched nothing
+  std::optional<ApiChanges> api;
+  std::optional<Seconds> checking;  // how long the check of all cases took
+  // Whether all that was found to differ is speed and cost, and a sentence that says what else.
+  std::optional<bool> performance_only;
+  std::string scope;
+  mutable std::unordered_map<std::string, std::size_t> case_index;  // find_case keeps it
 
-  // Throws std::out_of_range if there is none.
+  // Throws std::out_of_range if there is none. Not for several threads at once.
   [[nodiscard]] const CaseResult& find_case(const std::string& id) const;
   // The share of the timing pass that was spent inside timed blocks.
   [[nodiscard]] std::optional<double> kernel_share() const;

@@ -19,6 +19,9 @@ struct Workload {
   std::string id;             // with its defaults: "bert:f32:1"
   std::vector<Case> cases;    // distinct, in order of first use
   std::vector<Layer> layers;  // one pass
+  // A suite's cases stand alone, each as one layer, and only its first `timed_cases` are timed.
+  bool is_suite = false;
+  std::size_t timed_cases = 0;
 };
 
 // How a workload uses one of its cases.

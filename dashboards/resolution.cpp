@@ -44,7 +44,7 @@ std::string inconclusive_section(const core::Report& report) {
   std::vector<core::Speed> at_threshold;
   for (const auto& result : report.cases) {
     const auto& speed = result.speed;
-    if (!is_open(result)) continue;
+    if (!is_open(result) || result.depth != core::Depth::timed) continue;
     if (result.named) {
       rows.push_back(row_of(result.id, {speed}));
     } else if (!speed.budget_needed) {

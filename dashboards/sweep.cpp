@@ -42,7 +42,7 @@ std::vector<std::size_t> cases_to_show(const core::Sweep& sweep) {
     }
     if (cases[index].named) {
       shown.push_back(index);
-    } else if (!speedups.empty()) {
+    } else if (!speedups.empty() && cases[index].depth == core::Depth::timed) {
       changed.emplace(std::ranges::min(speedups), index);
     }
   }
@@ -64,6 +64,7 @@ std::string side_by_side(const core::Sweep& sweep) {
   add("", title_of);
   add("verdict", [](const core::Report& report) { return name_of(report.verdict); });
   for (std::size_t index = 0; index < first.workloads.size(); ++index) {
+    if (first.workloads[index].is_suite) continue;
     add(first.workloads[index].name,
         [index](const core::Report& report) { return cell_of(report.workloads.at(index)); });
   }

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/text.hpp"
+
 namespace upgate::dashboards {
 namespace {
 
@@ -69,6 +71,14 @@ std::string size_text(std::uintmax_t bytes) {
 
 std::string share_text(double share) {
   return fmt::format("{:.{}f} %", 100 * share, share < 0.0995 ? 1 : 0);
+}
+
+std::string indented(const std::string& text, const std::string& indent) {
+  return indent + core::replace_all(text, "\n", "\n" + indent) + "\n";
+}
+
+std::string more_text(std::size_t count, std::size_t shown) {
+  return count > shown ? fmt::format("  and {} more, which --json lists\n", count - shown) : "";
 }
 
 }  // namespace upgate::dashboards

@@ -17,6 +17,11 @@ using Row = std::vector<std::string>;
 [[nodiscard]] std::string table(const std::vector<Row>& rows, std::string_view alignment,
                                 std::string_view indent = "");
 
+// With `indent` before each line, and a newline at the end.
+[[nodiscard]] std::string indented(const std::string& text, const std::string& indent);
+// A line for what a list leaves out; empty if it shows all.
+[[nodiscard]] std::string more_text(std::size_t count, std::size_t shown);
+
 // Three digits in a fitting unit: "1.23 ms".
 [[nodiscard]] std::string time_text(std::chrono::duration<double, std::nano> time);
 // "45 s", "3 min 20 s", "2 h 5 min", "4 d".

@@ -8,25 +8,16 @@
 
 #include "core/text.hpp"
 #include "dashboards/costs.hpp"
+#include "dashboards/findings.hpp"
 #include "dashboards/resolution.hpp"
 #include "dashboards/table.hpp"
 
 namespace upgate::dashboards {
 using core::Change;
-using core::Kind;
 namespace {
 
-constexpr std::size_t most_findings = 10;
 constexpr std::size_t most_explaining = 3;
 constexpr std::size_t most_switches = 6;
-
-std::string indented(const std::string& text, const std::string& indent) {
-  return indent + core::replace_all(text, "\n", "\n" + indent) + "\n";
-}
-
-std::string more_text(std::size_t count, std::size_t shown) {
-  return count > shown ? fmt::format("  and {} more, which --json lists\n", count - shown) : "";
-}
 
 Row speed_row(const std::string& name, const core::Speed& speed) {
   if (!speed.time || !speed.change) return {name, "", "", speedup_text(speed)};
@@ -35,11 +26,12 @@ Row speed_row(const std::string& name, const core::Speed& speed) {
 }
 
 std::string workloads_section(const core::Report& report) {
-  if (report.workloads.empty() || !report.timing) return {};
+  if (!report.timing) return {};
   std::vector<Row> rows{{"workload", "baseline", "candidate", "speedup (95 % interval)"}};
-  for (const auto& workload : report.workloads)
-    rows.push_back(speed_row(workload.name, workload.speed));
-  return table(rows, "lrrll");
+  for (const auto& workload : report.workloads) {
+    if (!workload.is_suite) rows.push_back(speed_row(workload.name, workload.speed));
+  }
+  return rows.size() > 1 ? table(rows, "lrrll") : "";
 }
 
 std::string named_cases_section(const core::Report& report) {
@@ -60,27 +52,6 @@ std::string named_cases_section(const core::Report& report) {
   return text.empty() ? text : "Cases\n" + text;
 }
 
-// Gains are left to the tables.
-std::string findings_section(const core::Report& report) {
-  std::string text;
-  std::size_t count = 0;
-  for (const auto& finding : report.findings) {
-    if (finding.kind == Kind::faster || ++count > most_findings) continue;
-    const auto effect = finding.blocking           ? "blocks"
-                        : finding.accepted.empty() ? "does not block"
-                                                   : "accepted: " + finding.accepted;
-    const auto where = finding.workload.empty()  ? ""
-                       : finding.case_id.empty() ? ": " + finding.workload
-                                                 : " in " + finding.workload;
-    text += fmt::format("  {} {}{}, {}\n", name_of(finding.origin), name_of(finding.kind), where,
-                        effect);
-    text += indented(finding.summary, "      ");
-    text += indented(finding.reproducer, "      ");
-  }
-  text += more_text(count, most_findings);
-  return text.empty() ? text : "Findings, each with the command that reproduces it\n" + text;
-}
-
 // The cases that moved a workload's time most, and the one that lost most in proportion: a gain on
 // the whole must not hide it.
 std::string explanation(const core::Report& report, const core::WorkloadResult& workload) {
@@ -94,7 +65,7 @@ std::string explanation(const core::Report& report, const core::WorkloadResult& 
   for (const auto& use : workload.uses) {
     const auto& result = report.find_case(use.case_id);
     const auto& speed = result.speed;
-    if (!speed.time || !speed.speedup ||
+    if (result.depth != core::Depth::timed || !speed.time || !speed.speedup ||
         (speed.change != Change::faster && speed.change != Change::slower))
       continue;
     shares.push_back({&use, &result, *speed.speedup,
@@ -117,9 +88,12 @@ std::string explanation(const core::Report& report, const core::WorkloadResult& 
                     fmt::format("{} ×{}", share.use->layer, share.use->calls),
                     implementation_text(share.result->sides)});
   }
-  auto text =
-      fmt::format("{}: {} of {} cases changed speed; time gained (-) or lost (+) in a pass\n",
-                  workload.name, changed, workload.uses.size());
+  const auto timed = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
+    return report.find_case(use.case_id).depth == core::Depth::timed;
+  });
+  auto text = fmt::format(
+      "{}: {} of {} {}cases changed speed; time gained (-) or lost (+) in a {}\n", workload.name,
+      changed, timed, workload.is_suite ? "timed " : "", workload.is_suite ? "call" : "pass");
   const auto lines = align(rows, "rlll");
   for (std::size_t i = 0; i < lines.size(); ++i)
     text += fmt::format("  {}\n      {}\n", lines[i], shares[i].result->id);
@@ -151,11 +125,12 @@ std::string switches_section(const core::Report& report) {
 std::string cases_summary(const core::Report& report) {
   std::map<Change, std::size_t> counts;
   for (const auto& result : report.cases) {
-    if (result.speed.change) ++counts[*result.speed.change];
+    if (result.speed.change && result.depth == core::Depth::timed) ++counts[*result.speed.change];
   }
-  auto text = fmt::format("{} of {} ran on both sides.\n",
+  auto text = fmt::format("{} of {} ran on both sides{}.\n",
                           std::ranges::count_if(report.cases, &core::Result::ran_on_both),
-                          core::counted(report.cases.size(), "case"));
+                          core::counted(report.cases.size(), "case"),
+                          report.checking ? ", checked in " + span_text(*report.checking) : "");
   if (counts.empty() || !report.timing) return text;
   std::vector<std::string> parts;
   parts.reserve(counts.size());
@@ -193,7 +168,9 @@ std::string loaded_section(const core::Report& report) {
         {"", fmt::format("oneDNN {}, commit {}, sha256 {}", install.version,
                          install.commit.empty() ? "not recorded" : install.commit.substr(0, 12),
                          install.sha256.substr(0, 16))});
-    rows.push_back({"", core::join(install.build_options, " ")});
+    if (!install.build_options.empty())
+      rows.push_back({"", core::join(install.build_options, " ")});
+    for (const auto& remedy : install.remedies) rows.push_back({"", "applied " + remedy});
     rows.push_back({"", fmt::format("{}, {}, on {}", install.isa,
                                     core::counted(*install.threads, "thread"), install.runtime)});
     rows.push_back({"", "trace " + install.trace_file});
@@ -205,8 +182,9 @@ std::string loaded_section(const core::Report& report) {
 }  // namespace
 
 std::string terminal_text(const core::Report& report, bool colour) {
-  std::vector<std::string> sections{report.reason + "\n", workloads_section(report),
-                                    named_cases_section(report), findings_section(report)};
+  std::vector<std::string> sections{
+      report.reason + "\n" + (report.scope.empty() ? "" : report.scope + "\n"),
+      workloads_section(report), named_cases_section(report), findings_section(report)};
   for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
   sections.insert(sections.end(),
                   {switches_section(report), costs_section(report), cases_summary(report),
@@ -230,6 +208,13 @@ std::string terminal_text(const core::Workload& workload) {
   std::vector<Row> rows{{"calls", "first layer", "case"}};
   for (const auto& use : uses_of(workload))
     rows.push_back({std::to_string(use.calls), use.layer, use.case_id});
+  if (workload.is_suite) {
+    for (auto& row : rows) row.erase(row.begin());
+    rows[0][0] = "table";
+    return fmt::format("{}: {}, of which the first {} are timed\n\n{}", workload.id,
+                       core::counted(workload.cases.size(), "case"), workload.timed_cases,
+                       table(rows, "ll"));
+  }
   return fmt::format("{}: {}, {}, {:.3f} billion multiply-adds\n\n{}", workload.id,
                      core::counted(workload.layers.size(), "layer"),
                      core::counted(workload.cases.size(), "case"), multiply_adds(workload) / 1e9,

@@ -11,6 +11,7 @@ namespace upgate::dashboards {
 
 [[nodiscard]] std::string terminal_text(const core::Report& report, bool colour);
 [[nodiscard]] std::string terminal_text(const core::Workload& workload);
+[[nodiscard]] std::string terminal_text(const core::ApiChanges& api);
 [[nodiscard]] std::string terminal_text(const core::Sweep& sweep, bool colour);
 [[nodiscard]] std::string terminal_text(const core::Calibration& calibration);
 

@@ -13,7 +13,8 @@ namespace upgate::installs {
 namespace fs = std::filesystem;
 using Mode = system::FileLock::Mode;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Manifest, spec, origin, options, identity, external_root, sha256, remedies)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Manifest, spec, origin, options, identity,
+                                                external_root, sha256, remedies)
 
 namespace {
 

@@ -18,8 +18,8 @@ struct Manifest {
   std::vector<std::string> options;  // what it was built with, where we built it
   // Everything that could make two installs differ. The cache key is its digest.
   std::map<std::string, std::string> identity;
-  std::string external_root;  // set if the tree is the user's and stays where it is
-  std::string sha256;         // of the library
+  std::string external_root;          // set if the tree is the user's and stays where it is
+  std::string sha256;                 // of the library
   std::vector<std::string> remedies;  // what an old release needed to build, each with its reason
 };
 

@@ -134,7 +134,9 @@ std::string Repository::read(const std::string& commit,
                              const std::vector<std::string>& files) const {
   std::string text;
   for (const auto& file : files) {
-    text += system::run(git(mirror_.folder, {"cat-file", "blob", fmt::format("{}:{}", commit, file)})).out;
+    text +=
+        system::run(git(mirror_.folder, {"cat-file", "blob", fmt::format("{}:{}", commit, file)}))
+            .out;
   }
   return text;
 }

@@ -48,8 +48,8 @@ Tree find_tree(const fs::path& root) {
       }
     }
   }
-  throw InputError(has_static ? "it has only a static library. Build it with -D" + core::upper(tree.name) +
-                                "_LIBRARY_TYPE=SHARED."
+  throw InputError(has_static ? "it has only a static library. Build it with -D" +
+                                    core::upper(tree.name) + "_LIBRARY_TYPE=SHARED."
                               : "it has oneDNN's headers but no library (lib/" + stem + ".so).");
 }
 

@@ -10,7 +10,8 @@ struct Tree {
   std::filesystem::path include;
   std::filesystem::path library;                       // with links resolved
   std::vector<std::filesystem::path> library_folders;  // its own first
-  std::string name = "dnnl";  // of its header and library, and before its symbols; "mkldnn" up to 1.0
+  std::string name =
+      "dnnl";  // of its header and library, and before its symbols; "mkldnn" up to 1.0
 };
 
 // Throws InputError with what is missing; the message reads on from "cannot use SPEC: ".

@@ -18,7 +18,7 @@ struct Stopwatch : benchmark::BenchmarkReporter {
 };
 
 void run_once(const Pass& pass) {
-  for (const auto& layer : pass) layer.execute();
+  for (const auto& layer : pass) layer.run();
 }
 
 }  // namespace

@@ -71,6 +71,10 @@ Buffer allocate(std::size_t bytes) {
           }};
 }
 
+void check_room(std::size_t bytes) {
+  if (bytes > allowance()) throw std::bad_alloc();
+}
+
 void place_buffers(const core::protocol::Place& placement) {
   void* memory = mmap(nullptr, allowance() + huge_page, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

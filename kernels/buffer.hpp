@@ -12,6 +12,9 @@ using Buffer = std::shared_ptr<std::byte>;
 // hold over 40 % of the machine's memory: the other side's worker needs as much.
 Buffer allocate(std::size_t bytes);
 
+// Throws std::bad_alloc if so many bytes are past that limit by themselves.
+void check_room(std::size_t bytes);
+
 // From here on, buffers come from an arena and not from the heap, where their addresses would
 // depend on what the library has allocated.
 void place_buffers(const core::protocol::Place& placement);

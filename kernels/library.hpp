@@ -1,12 +1,12 @@
 #pragma once
-#include <dnnl.h>
-
 #include <memory>
+#include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 
-// Generated from the install's own headers: UPGATE_HAS_<name> for each of its functions and
-// enumerators, and UPGATE_NAMES_<enum> with each enumerator's name and value.
+// Generated from the install's own headers, which it includes. It spells MKL-DNN's names as
+// oneDNN's, and has UPGATE_HAS_<name> for each function, UPGATE_FUNCTIONS and UPGATE_ENUMERATORS.
 #include "install_names.hpp"
 
 // What is the same in every API era.
@@ -16,6 +16,21 @@ namespace upgate::kernels {
 struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// Stands in for a function that the install lacks.
+struct Absent {
+  const char* name;
+
+  [[noreturn]] void refuse() const {
+    throw Unsupported(std::string("this version has no ") + name);
+  }
+  dnnl_status_t operator()(const auto&... /*arguments*/) const { refuse(); }
+};
+
+template <class Function>
+constexpr bool exists(const Function& /*function*/) {
+  return !std::is_same_v<Function, Absent>;
+}
 
 // Throws Unsupported, naming the action, unless the status is success.
 void check(dnnl_status_t status, const char* action);
@@ -29,15 +44,33 @@ std::shared_ptr<Object> make(const char* action, dnnl_status_t (*destroy)(Object
   return {object, destroy};
 }
 
+// A memory descriptor: opaque in 3.x, and a plain struct before.
+using LayoutData = const std::remove_pointer_t<dnnl_memory_desc_t>;
+using Layout = std::shared_ptr<LayoutData>;
 using Description = std::shared_ptr<dnnl_primitive_desc>;
-using Primitive = std::shared_ptr<dnnl_primitive>;
+using Attributes = std::shared_ptr<dnnl_primitive_attr>;
 
 dnnl_engine_t engine();
-dnnl_stream_t stream();
 
-// Each throws Unsupported if this install has no such name.
+// The macros that number a primitive's arguments count too, as the type "argument".
+struct Enumerator {
+  const char *type, *name;  // such as "alg_kind_t" and "eltwise_relu"
+  std::int64_t value;
+};
+
+std::span<const Enumerator> enumerators();
+std::optional<int> find_enumerator(const std::string& type, const std::string& name);
+// Throws Unsupported, calling it a `what`, if this install has no such name.
+int enumerator(const std::string& type, const std::string& name, const char* what);
 dnnl_alg_kind_t algorithm_named(const std::string& name);
 dnnl_data_type_t type_named(const std::string& name);
-dnnl_format_tag_t tag_named(const std::string& name);
 
 }  // namespace upgate::kernels
+
+// `::name` means the install's function, and only where there is none, the one declared by this.
+#define UPGATE_MAY_LACK(name)                          \
+  namespace upgate::absent {                           \
+  inline constexpr kernels::Absent dnnl_##name{#name}; \
+  }
+namespace upgate::absent {}
+using namespace upgate::absent;

@@ -9,8 +9,12 @@
 #include <climits>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 
 #include "kernels/library.hpp"
+
+UPGATE_MAY_LACK(get_effective_cpu_isa)
+UPGATE_MAY_LACK(set_max_cpu_isa)
 
 namespace upgate::kernels {
 namespace {
@@ -20,11 +24,23 @@ std::string real_path(const char* file) {
   return realpath(file, path.data()) != nullptr ? path.data() : file;
 }
 
-// The file that the loader bound oneDNN's functions to, whatever it was meant to load.
-std::string library_file() {
+// Where the loader found oneDNN's functions, whatever it was meant to load.
+const link_map* library_object() {
+  void* function = dlsym(RTLD_DEFAULT, UPGATE_PREFIX "version");
+  if (function == nullptr) function = dlsym(RTLD_DEFAULT, UPGATE_PREFIX "engine_create");
   Dl_info info{};
-  const bool found = dladdr(dlsym(RTLD_DEFAULT, "dnnl_version"), &info) != 0;
-  return found ? real_path(info.dli_fname) : "";
+  void* object = nullptr;
+  dladdr1(function, &info, &object, RTLD_DL_LINKMAP);
+  return static_cast<const link_map*>(object);
+}
+
+std::string soname_of(const link_map& object) {
+  std::map<std::int64_t, std::uintptr_t> entries;
+  for (const auto* entry = object.l_ld; entry->d_tag != DT_NULL; ++entry)
+    entries[entry->d_tag] = entry->d_un.d_val;
+  if (!entries.contains(DT_SONAME)) return {};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the dynamic section holds addresses as integers
+  return reinterpret_cast<const char*>(entries[DT_STRTAB] + entries[DT_SONAME]);
 }
 
 std::string runtime_files() {
@@ -42,57 +58,93 @@ std::string runtime_files() {
   return text;
 }
 
-int thread_count() {
-  const auto runtime = dnnl_version()->cpu_runtime;
-  if (runtime == DNNL_RUNTIME_OMP) {
-    void* function = dlsym(RTLD_DEFAULT, "omp_get_max_threads");
-    if (function != nullptr) return reinterpret_cast<int (*)()>(function)();
-  }
-  cpu_set_t cpus{};
-  if (runtime == DNNL_RUNTIME_TBB && sched_getaffinity(0, sizeof cpus, &cpus) == 0) {
+int thread_count(const std::string& runtime) {
+  if (cpu_set_t cpus{};
+      runtime.find("libtbb") != std::string::npos && sched_getaffinity(0, sizeof cpus, &cpus) == 0)
     return CPU_COUNT(&cpus);
-  }
-  return 1;
+  void* function = dlsym(RTLD_DEFAULT, "omp_get_max_threads");
+  return function == nullptr ? 1 : reinterpret_cast<int (*)()>(function)();
 }
 
-void cap_isa(const std::string& wanted, core::protocol::Loaded& loaded) {
-  struct Isa {
-    const char* enumerator;
-    dnnl_cpu_isa_t value;
-    [[nodiscard]] std::string name() const { return enumerator + std::strlen("cpu_isa_"); }
-  };
-  const std::initializer_list<Isa> isas{UPGATE_NAMES_dnnl_cpu_isa_t};
+// For versions that can be capped, but do not say what came of it.
+bool cpu_has([[maybe_unused]] const std::string& isa) {
+#ifdef __x86_64__
+  if (isa == "avx512_core_bf16") return __builtin_cpu_supports("avx512bf16");
+  if (isa == "avx512_core_vnni") return __builtin_cpu_supports("avx512vnni");
+  if (isa == "avx512_core") return __builtin_cpu_supports("avx512bw");
+  if (isa == "avx2") return __builtin_cpu_supports("avx2");
+  if (isa == "avx") return __builtin_cpu_supports("avx");
+#endif
+  return isa == "sse41";
+}
 
+// It is a template so that a version without the function need not have its type.
+template <class Isa>
+dnnl_status_t set_cap(dnnl_status_t (*set)(Isa), std::int64_t value) {
+  return set(static_cast<Isa>(value));
+}
+
+[[maybe_unused]] dnnl_status_t set_cap(Absent set, std::int64_t /*value*/) { set.refuse(); }
+
+void cap_isa(const std::string& wanted, core::protocol::Loaded& loaded) {
+  constexpr bool tells = exists(::dnnl_get_effective_cpu_isa);
+  const auto is_in_effect = [](std::int64_t value) {
+    return std::int64_t{::dnnl_get_effective_cpu_isa()} == value;
+  };
+  std::vector<std::pair<std::string, std::int64_t>> isas;
+  for (const auto& [type, name, value] : enumerators()) {
+    // 0 is "all" or "default": no cap.
+    if (std::string_view(type) == "cpu_isa_t" && value != 0)
+      isas.emplace_back(name + std::strlen("cpu_isa_"), value);
+  }
   loaded.isa_as_asked = wanted.empty();
-  for (const auto& isa : isas) {
-    if (isa.value == 0) continue;  // "all" or "default": no cap
-    loaded.isas.push_back(isa.name());
-    if (isa.name() != wanted) continue;
-    loaded.isa_as_asked = dnnl_set_max_cpu_isa(isa.value) == dnnl_success &&
-                          dnnl_get_effective_cpu_isa() == isa.value;
+  for (const auto& [name, value] : isas) {
+    loaded.isas.push_back(name);
+    if (name != wanted) continue;
+    loaded.isa_as_asked = set_cap(::dnnl_set_max_cpu_isa, value) == dnnl_success &&
+                          (tells ? is_in_effect(value) : cpu_has(name));
   }
   loaded.isa = "default";
-  for (const auto& isa : isas) {
+  for (const auto& [name, value] : isas) {
     // Of two names for one ISA, the older comes last, and every version knows it.
-    if (isa.value != 0 && isa.value == dnnl_get_effective_cpu_isa()) loaded.isa = isa.name();
+    if (tells && is_in_effect(value)) loaded.isa = name;
   }
   if (!wanted.empty() && loaded.isa_as_asked) loaded.isa = wanted;
+}
+
+void read_version(core::protocol::Loaded& loaded) {
+#ifdef UPGATE_HAS_dnnl_version
+  const auto& version = *dnnl_version();
+  loaded.version = std::to_string(version.major) + "." + std::to_string(version.minor) + "." +
+                   std::to_string(version.patch);
+  if (version.hash != nullptr && std::strcmp(version.hash, "N/A") != 0)
+    loaded.commit = version.hash;
+#else
+  // Before 0.18, only the file's name has it.
+  const auto suffix = loaded.library.rfind(".so.");
+  if (suffix != std::string::npos)
+    loaded.version = loaded.library.substr(suffix + std::strlen(".so."));
+#endif
 }
 
 }  // namespace
 
 core::protocol::Loaded start_library(const std::string& isa) {
-  const auto& version = *dnnl_version();
   core::protocol::Loaded loaded;
   cap_isa(isa, loaded);
-  loaded.version = std::to_string(version.major) + "." + std::to_string(version.minor) + "." +
-                   std::to_string(version.patch);
-  if (version.hash != nullptr && std::strcmp(version.hash, "N/A") != 0)
-    loaded.commit = version.hash;
-  loaded.library = library_file();
+  if (const auto* object = library_object()) loaded.library = real_path(object->l_name);
+  read_version(loaded);
   loaded.runtime = runtime_files();
-  loaded.threads = thread_count();
+  loaded.threads = thread_count(loaded.runtime);
   return loaded;
+}
+
+core::protocol::Api survey() {
+  core::protocol::Api api{.prefix = UPGATE_PREFIX, .functions = {UPGATE_FUNCTIONS}};
+  if (const auto* object = library_object()) api.soname = soname_of(*object);
+  for (const auto& known : enumerators())
+    api.enumerators.push_back({known.type, known.name, known.value});
+  return api;
 }
 
 }  // namespace upgate::kernels

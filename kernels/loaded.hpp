@@ -9,4 +9,6 @@ namespace upgate::kernels {
 // can be set only before the library looks at the CPU.
 core::protocol::Loaded start_library(const std::string& isa);
 
+core::protocol::Api survey();
+
 }  // namespace upgate::kernels

@@ -2,18 +2,18 @@
 // library writes its trace to the standard output.
 #include <unistd.h>
 
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 
 #include "kernels/block.hpp"
 #include "kernels/loaded.hpp"
+#include "kernels/trail.hpp"
 #include "kernels/usage.hpp"
+#include "kernels/verify.hpp"
 
 namespace upgate::kernels {
 namespace {
 namespace protocol = core::protocol;
-using Clock = std::chrono::steady_clock;
 
 class Worker {
  public:
@@ -47,31 +47,17 @@ class Worker {
 
   protocol::Done serve(const protocol::Prepare& request) {
     slots_.erase(request.slot);
-    say(protocol::Step{"create"});
-    const auto plan = std::make_shared<Plan>(request.problem);
-    const auto start = Clock::now();
-    const auto description = describe(*plan);
-    auto creation = Clock::now() - start;
-
-    const char* implementation = "";
-    check(dnnl_primitive_desc_query(description.get(), dnnl_query_impl_info_str, 0,
-                                    static_cast<void*>(&implementation)),
-          "asking for the implementation");
-    std::int64_t scratchpad = 0;
-    check(dnnl_primitive_desc_query(description.get(), dnnl_query_memory_consumption_s64, 0,
-                                    &scratchpad),
-          "asking for the scratchpad's size");
-    say(protocol::Chose{implementation});
-
-    const auto resumed = Clock::now();
-    auto primitive = make("creating the primitive", dnnl_primitive_destroy, dnnl_primitive_create,
-                          description.get());
-    creation += Clock::now() - resumed;
-    say(protocol::Step{"reorder"});
-    slots_[request.slot] = {load(plan, std::move(primitive))};
-    return {.nanoseconds = std::chrono::duration<double, std::nano>(creation).count(),
-            .bytes = scratchpad};
+    auto prepared = prepare(request.problem, Purpose::timing, std::bind_front(&Worker::say, this));
+    slots_[request.slot] = {std::move(prepared.layer)};
+    return {.nanoseconds = prepared.creation.count(), .bytes = prepared.scratchpad};
   }
+
+  protocol::Done serve(const protocol::Check& request) {
+    prepare_trail();
+    return verify(request.problem, std::bind_front(&Worker::say, this));
+  }
+
+  static protocol::Done serve(const protocol::Survey& /*request*/) { return {.api = survey()}; }
 
   protocol::Done serve(const protocol::Chain& request) {
     say(protocol::Step{"reorder"});
@@ -90,12 +76,8 @@ class Worker {
   }
 
   protocol::Done serve(const protocol::Read& request) {
-    static const std::map<std::string, int> arguments{{"src", DNNL_ARG_SRC},
-                                                      {"wei", DNNL_ARG_WEIGHTS},
-                                                      {"bia", DNNL_ARG_BIAS},
-                                                      {"dst", DNNL_ARG_DST}};
     say(protocol::Step{"reorder"});
-    return {.values = slots_.at(request.slot).back().read(arguments.at(request.tensor))};
+    return {.values = slots_.at(request.slot).back().read(request.tensor)};
   }
 
   int channel_;
@@ -103,6 +85,7 @@ class Worker {
 };
 
 int run(int channel, const std::string& isa) {
+  leave_trail_on(channel);
   Worker worker(channel);
   worker.say(start_library(isa));
   auto* requests = fdopen(channel, "r");

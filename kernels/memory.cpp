@@ -1,56 +1,78 @@
 #include "kernels/memory.hpp"
 
-#include <array>
-#include <cstring>
+#include "kernels/guard.hpp"
 
 namespace upgate::kernels {
 namespace {
 
-void copy(const Memory& from, const Memory& to) {
-  const auto description = make("creating a reorder of the data", dnnl_primitive_desc_destroy,
-                                dnnl_reorder_primitive_desc_create, from.layout.get(), engine(),
-                                to.layout.get(), engine(), nullptr);
-  const auto reorder = make("creating a reorder of the data", dnnl_primitive_destroy,
-                            dnnl_primitive_create, description.get());
-  const std::array<dnnl_exec_arg_t, 2> arguments{
-      {{DNNL_ARG_FROM, from.handle.get()}, {DNNL_ARG_TO, to.handle.get()}}};
-  check(dnnl_primitive_execute(reorder.get(), stream(), arguments.size(), arguments.data()),
-        "reordering the data");
-  check(dnnl_stream_wait(stream()), "reordering the data");
+// Past this, walking a layout takes seconds.
+constexpr std::int64_t most_placed_by_hand = 1 << 24;
+
+void copy(const Memory& from, const Memory& to, const Attributes& attributes) {
+  const std::vector<era::Binding> bindings{{"src", from.layout, from.buffer.get()},
+                                           {"dst", to.layout, to.buffer.get(), true}};
+  try {
+    era::create_primitive(era::describe_reorder(from.layout.get(), to.layout.get(), attributes),
+                          bindings)(bindings)();
+  } catch (const Unsupported& refusal) {
+    throw Unsupported(std::string("reordering the data: ") + refusal.what());
+  }
 }
 
-Memory blank(const Layout& layout) { return {layout, allocate(size_of(layout))}; }
+Memory blank(const std::string& name, const Layout& layout, Purpose purpose) {
+  const auto size = era::size_of(layout);
+  return {layout, purpose == Purpose::checking ? allocate_guarded(name, size) : allocate(size)};
+}
+
+Layout dense_layout(const Plan& plan, const Argument& argument, const std::string& type) {
+  return era::layout_of({.name = argument.name, .tensor = plain(argument.tensor.dims, type)},
+                        plan.problem);
+}
+
+// The weights of an RNN of 8 bits come in f32, and get their scales from the reorder.
+void fill_by_reorder(const Plan& plan, const Argument& argument, const Memory& memory,
+                     Purpose purpose) {
+  const bool quantises = plan.problem.kind == "rnn" && argument.tensor.type == "s8";
+  const auto type = quantises ? "f32" : argument.tensor.type;
+  const auto layout = dense_layout(plan, argument, type);
+  const bool is_dense = era::are_same(layout, memory.layout);
+  const auto dense = is_dense ? memory : blank("the plain " + argument.name, layout, purpose);
+  fill_dense(argument.pattern, element_of(type), dense.bytes());
+  if (is_dense) return;
+  copy(dense, memory, quantises ? era::recurrent_attributes(plan.problem) : nullptr);
+}
 
 }  // namespace
 
-std::size_t size_of(const Layout& layout) { return dnnl_memory_desc_get_size(layout.get()); }
-
-Memory::Memory(Layout with_layout, Buffer in_buffer)
-    : layout(std::move(with_layout)),
-      buffer(std::move(in_buffer)),
-      handle(make("creating a memory", dnnl_memory_destroy, dnnl_memory_create, layout.get(),
-                  engine(), buffer.get())) {}
-
-Memory materialise(const Operand& operand) {
-  if (operand.pattern.empty()) return blank(operand.layout);
-  const auto& tensor = operand.tensor;
-  const auto dense_layout = layout_of(plain(tensor.dims, tensor.type));
-  const bool is_dense = dnnl_memory_desc_equal(dense_layout.get(), operand.layout.get()) != 0 &&
-                        size_of(dense_layout) == size_of(operand.layout);
-  // The one that stays comes first, so that the other leaves no hole.
-  auto memory = blank(operand.layout);
-  const auto dense = is_dense ? memory : blank(dense_layout);
-  write_pattern(operand.pattern, tensor.type, dense.buffer.get(), size_of(dense_layout));
-  if (!is_dense) copy(dense, memory);
+Memory materialise(const Plan& plan, const Argument& argument, Purpose purpose) {
+  auto memory = blank(argument.name, argument.layout, purpose);
+  const auto& tensor = argument.tensor;
+  if (purpose == Purpose::checking && !tensor.present())
+    std::ranges::fill(memory.bytes(), filler_of(argument));
+  // Weights in a layout of the library's choice may hold more than their values.
+  const bool is_opaque = argument.is_chosen() && argument.role == Role::constant;
+  const bool is_long_walk =
+      !argument.pattern.empty() && core::product(tensor.dims) > most_placed_by_hand;
+  if (purpose == Purpose::checking && tensor.present() && !is_opaque) {
+    if (const auto addressing = era::addressing_of(argument.layout)) {
+      const auto needed = addressing->end() * element_of(tensor.type).size;
+      if (needed > memory.bytes().size())
+        throw TooSmall{argument.name, needed, memory.bytes().size()};
+      auto unfilled = argument;
+      if (is_long_walk) unfilled.pattern.clear();
+      fill(unfilled, *addressing, memory.bytes());
+      if (!is_long_walk) return memory;
+    }
+  }
+  if (!argument.pattern.empty()) fill_by_reorder(plan, argument, memory, purpose);
   return memory;
 }
 
-std::vector<float> read_values(const Memory& memory, const core::Dims& dims) {
-  const auto dense = blank(layout_of(plain(dims, "f32")));
-  copy(memory, dense);
-  std::vector<float> values(core::product(dims));
-  std::memcpy(values.data(), dense.buffer.get(), values.size() * sizeof(float));
-  return values;
+Memory made_plain(const Plan& plan, const Argument& argument, const Memory& memory) {
+  auto dense =
+      blank(argument.name, dense_layout(plan, argument, argument.tensor.type), Purpose::timing);
+  copy(memory, dense, nullptr);
+  return dense;
 }
 
 }  // namespace upgate::kernels

@@ -1,27 +1,31 @@
 #pragma once
-#include <cstddef>
-#include <memory>
 #include <vector>
 
 #include "kernels/buffer.hpp"
-#include "kernels/plan.hpp"
+#include "kernels/era.hpp"
 
 namespace upgate::kernels {
 
-// What the library reports, which for blocked layouts is more than the elements need.
-std::size_t size_of(const Layout& layout);
+// Timing wants buffers placed as in a framework. A check wants them guarded, and filled without the
+// library's reorders wherever that is possible, so that a fault in those is not blamed on others.
+enum class Purpose { timing, checking };
 
 struct Memory {
-  Memory(Layout with_layout, Buffer in_buffer);
-
   Layout layout;
   Buffer buffer;
-  std::shared_ptr<dnnl_memory> handle;
+
+  [[nodiscard]] std::span<std::byte> bytes() const { return {buffer.get(), era::size_of(layout)}; }
 };
 
-// The operand with its pattern, reordered into its layout as a framework would do it.
-Memory materialise(const Operand& operand);
-// In logical order.
-std::vector<float> read_values(const Memory& memory, const core::Dims& dims);
+// The library reports a size that does not hold the layout which it describes.
+struct TooSmall {
+  std::string name;
+  std::size_t needed, reported;
+};
+
+// The plan's argument with its pattern, in its layout.
+Memory materialise(const Plan& plan, const Argument& argument, Purpose purpose);
+// The same values, dense and in logical order.
+Memory made_plain(const Plan& plan, const Argument& argument, const Memory& memory);
 
 }  // namespace upgate::kernels

@@ -8,139 +8,139 @@
 namespace upgate::kernels {
 namespace {
 
-constexpr std::string_view axis_letters = "abcdefghijkl";
-
-// Any order of dimensions is a set of strides, whether or not this version has a name for it.
-core::Dims strides_of_order(const core::Tensor& tensor) {
-  core::Dims strides(tensor.dims.size());
-  std::int64_t stride = 1;
-  for (auto letter = tensor.tag.rbegin(); letter != tensor.tag.rend(); ++letter) {
-    const auto axis = axis_letters.find(*letter);
-    strides.at(axis) = stride;
-    stride *= tensor.dims[axis];
-  }
-  return strides;
+Plan start_plan(const core::Problem& problem, const Operands& operands) {
+  Plan plan{.problem = problem,
+            .attributes = problem.kind == "rnn"
+                              ? era::recurrent_attributes(problem)
+                              : make("creating attributes", dnnl_primitive_attr_destroy,
+                                     dnnl_primitive_attr_create)};
+  for (const auto& operand : operands.list) plan.arguments.push_back({operand});
+  era::adapt(plan);
+  for (auto& argument : plan.arguments) argument.layout = era::layout_of(argument, problem);
+  return plan;
 }
 
-Pattern source_pattern(const std::string& algorithm, const std::string& type, int argument) {
-  const bool positive = algorithm == "eltwise_log" || algorithm == "eltwise_sqrt" ||
-                        algorithm == "eltwise_pow" || algorithm == "binary_div";
-  return positive ? positive_pattern(type, argument) : data_pattern(type, argument);
-}
-
-void apply_post_ops(Plan& plan) {
+void set_post_ops(Plan& plan) {
   const auto post_ops = make("creating post-ops", dnnl_post_ops_destroy, dnnl_post_ops_create);
-  int index = 0;
-  for (const auto& post_op : plan.problem.post_ops) {
-    const auto& name = post_op.algorithm;
-    if (name == "sum") {
-      check(era::append_sum(post_ops.get(), post_op.alpha), "adding a sum");
-      plan.find(DNNL_ARG_DST)->pattern = data_pattern(plan.problem.destination.type, DNNL_ARG_DST);
-    } else if (!post_op.operand.present()) {
-      const float scale = &post_op == &plan.problem.post_ops.back() ? plan.last_eltwise_scale : 1;
-      check(era::append_eltwise(post_ops.get(), scale, algorithm_named(name), post_op.alpha,
-                                post_op.beta),
-            "adding an eltwise post-op");
-    } else {
-      const int argument = DNNL_ARG_ATTR_MULTIPLE_POST_OP(index) | DNNL_ARG_SRC_1;
-      plan.add(argument, Role::source, post_op.operand,
-               source_pattern(name, post_op.operand.type, index));
-      check(
-          dnnl_post_ops_append_binary(post_ops.get(), algorithm_named(name), plan.layout(argument)),
-          "adding a binary post-op");
-    }
-    ++index;
+  for (int index = 0; const auto& post_op : plan.problem.post_ops) {
+    check(era::append(post_ops.get(), plan, index++), "adding a post-op");
+    if (post_op.algorithm == "dw")
+      plan.inner =
+          era::layout_of({.name = "dst", .tensor = plan.problem.destination}, plan.problem);
   }
   check(dnnl_primitive_attr_set_post_ops(plan.attributes.get(), post_ops.get()),
         "setting post-ops");
 }
 
-void adopt_layouts(Plan& plan, const Description& description) {
-  const auto chosen = [&](int argument) -> Layout {
-    auto* layout =
-        dnnl_primitive_desc_query_md(description.get(), dnnl_query_exec_arg_md, argument);
-    if (layout == nullptr || dnnl_memory_desc_get_size(layout) == 0) return nullptr;
-    return era::copy_layout(layout);
-  };
-  for (auto& operand : plan.operands) {
-    if (dnnl_memory_desc_get_size(operand.layout.get()) > 0) continue;
-    operand.layout = chosen(operand.argument);
-    if (!operand.layout) throw Unsupported("this version does not choose a layout for 'any' here");
-  }
-  if (auto workspace = chosen(DNNL_ARG_WORKSPACE)) {
-    plan.operands.push_back(
-        {.argument = DNNL_ARG_WORKSPACE, .role = Role::constant, .layout = workspace});
-  }
-}
-
 }  // namespace
 
-Layout layout_of(const core::Tensor& tensor) {
-  const auto type = type_named(tensor.type);
-  if (!tensor.strides.empty()) return era::layout_by_strides(tensor.dims, type, tensor.strides);
-  if (tensor.tag.find_first_not_of(axis_letters) == std::string::npos) {
-    return era::layout_by_strides(tensor.dims, type, strides_of_order(tensor));
+Argument* Plan::find(const std::string& name) {
+  const auto found = std::ranges::find(arguments, name, &Argument::name);
+  return found == arguments.end() ? nullptr : &*found;
+}
+
+LayoutData* Plan::operator[](const std::string& name) const {
+  const auto found = std::ranges::find(arguments, name, &Argument::name);
+  return found == arguments.end() ? nullptr : found->layout.get();
+}
+
+std::vector<LayoutData*> Plan::parts() const {
+  std::vector<LayoutData*> layouts;
+  for (const auto& argument : arguments) {
+    if (argument.name.starts_with("part:")) layouts.push_back(argument.layout.get());
   }
-  return era::layout_by_tag(tensor.dims, type,
-                            tensor.tag == "any" ? dnnl_format_tag_any : tag_named(tensor.tag));
+  return layouts;
 }
 
-core::Tensor plain(const core::Dims& dims, const std::string& type) {
-  return {.dims = dims, .type = type, .tag = std::string(axis_letters.substr(0, dims.size()))};
+Pattern Plan::take(const std::string& name) {
+  const auto* argument = find(name);
+  if (argument == nullptr) return {};
+  auto values = argument->pattern;
+  if (!values.empty()) values = unrolled(values, core::product(argument->tensor.dims));
+  arguments.erase(arguments.begin() + (argument - arguments.data()));
+  return values;
 }
 
-Plan::Plan(core::Problem from)
-    : problem(std::move(from)),
-      attributes(
-          make("creating attributes", dnnl_primitive_attr_destroy, dnnl_primitive_attr_create)) {
-  int argument = problem.kind == "sum" ? DNNL_ARG_MULTIPLE_SRC : DNNL_ARG_SRC_0;
-  for (const auto& source : problem.sources) {
-    add(argument, Role::source, source, source_pattern(problem.algorithm, source.type, argument));
-    ++argument;
+void Plan::stack(const std::vector<std::string>& parts, const std::string& name, std::size_t axis,
+                 Operand like) {
+  auto dims = like.tensor.dims;
+  const auto whole = core::product(dims);
+  const auto run = core::product({dims.begin() + static_cast<int>(axis), dims.end()});
+  const auto count = std::ssize(parts);
+  like.pattern.resize(like.pattern.empty() ? 0 : whole * count);
+  for (std::int64_t part = 0; part < count; ++part) {
+    auto values = take(parts[part]);
+    values.resize(whole, parts[part] == "scale" ? 1 : 0);
+    for (std::int64_t i = 0; i < whole && !like.pattern.empty(); ++i)
+      like.pattern[(i / run * count + part) * run + i % run] = values[i];
   }
-  if (problem.weights.present()) {
-    // Weights with a layout of the caller's may be another layer's output, as in attention.
-    const auto role = problem.weights.tag == "any" ? Role::constant : Role::source;
-    add(DNNL_ARG_WEIGHTS, role, problem.weights, weights_pattern(problem));
+  dims.insert(dims.begin() + static_cast<int>(axis), count);
+  like.name = name;
+  like.tensor = plain(dims, like.tensor.type);
+  arguments.push_back({like, nullptr, parts, axis});
+}
+
+dnnl_prop_kind_t Plan::propagation() const {
+  if (!problem.backward()) return problem.training ? dnnl_forward_training : dnnl_forward_inference;
+  const bool has_weights =
+      problem.kind == "rnn" || problem.flags.find_first_of("CH") != std::string::npos;
+  return problem.weights_gradient && has_weights ? dnnl_backward : dnnl_backward_data;
+}
+
+unsigned Plan::normalization_flags() const {
+  const std::string type = UPGATE_ERA == 0 ? "batch_normalization_flag_t" : "normalization_flags_t";
+  const bool stacked = (*this)["scale_shift"] != nullptr;
+  const std::map<char, const char*> names{
+      {'G', "use_global_stats"},
+      {'C', stacked ? "use_scaleshift" : "use_scale"},
+      {'H', stacked ? "use_scaleshift" : "use_shift"},
+      {'R', UPGATE_ERA == 0 ? "fuse_bn_relu" : "fuse_norm_relu"},
+      {'A', "fuse_norm_add_relu"},
+      {'M', "rms_norm"}};
+  unsigned flags = 0;
+  for (const char flag : problem.flags) flags |= enumerator(type, names.at(flag), "flag");
+  return flags;
+}
+
+dnnl_rnn_direction_t Plan::direction() const {
+  return static_cast<dnnl_rnn_direction_t>(
+      enumerator("rnn_direction_t", problem.recurrence.direction, "direction"));
+}
+
+Plan start_forward(core::Problem problem) {
+  if (problem.backward()) problem.in_place = false;
+  problem.data_gradient = problem.weights_gradient = false;
+  auto plan = start_plan(problem, forward_operands(problem));
+  set_post_ops(plan);
+  return plan;
+}
+
+Plan start_backward(const core::Problem& problem, const Plan& forward) {
+  auto plan = start_plan(problem, backward_operands(problem, forward_operands(problem)));
+  plan.hint = forward.description;
+  // Only primitives with weights may want other layouts on the way back.
+  for (auto& argument : plan.arguments) {
+    if (!argument.is_chosen() || problem.weights.present() || problem.kind == "rnn") continue;
+    const auto name = argument.name.substr(argument.name.starts_with("diff_") ? 5 : 0);
+    argument.layout = std::ranges::find(forward.arguments, name, &Argument::name)->layout;
   }
-  if (problem.bias.present()) {
-    add(DNNL_ARG_BIAS, Role::constant, problem.bias,
-        data_pattern(problem.bias.type, DNNL_ARG_BIAS));
+  return plan;
+}
+
+void finish(Plan& plan, bool own_scratchpad) {
+  if (own_scratchpad) era::want_scratchpad(plan.attributes);
+  plan.description = era::describe(plan);
+  for (auto& argument : plan.arguments) {
+    if (era::size_of(argument.layout) > 0) continue;
+    argument.layout = era::chosen_layout(plan.description, argument.name);
+    if (!argument.layout) throw Unsupported("this version does not choose a layout for 'any' here");
   }
-  add(DNNL_ARG_DST, Role::destination, problem.destination, {});
-}
-
-void Plan::add(int argument, Role role, const core::Tensor& tensor, Pattern pattern) {
-  operands.push_back({argument, role, tensor, std::move(pattern), layout_of(tensor)});
-}
-
-void Plan::add_vector(int argument, const Pattern& values) {
-  add(argument, Role::constant, plain({std::ssize(values)}, "f32"), values);
-}
-
-Operand* Plan::find(int argument) {
-  const auto found = std::ranges::find(operands, argument, &Operand::argument);
-  return found == operands.end() ? nullptr : &*found;
-}
-
-LayoutData* Plan::layout(int argument) {
-  const auto* operand = find(argument);
-  return operand == nullptr ? nullptr : operand->layout.get();
-}
-
-Description describe(Plan& plan) {
-  static const std::map<std::string, Description (*)(Plan&)> families{
-      {"binary", describe_binary},    {"bnorm", describe_batch_normalization},
-      {"conv", describe_convolution}, {"eltwise", describe_eltwise},
-      {"ip", describe_inner_product}, {"lnorm", describe_layer_normalization},
-      {"matmul", describe_matmul},    {"pool", describe_pooling},
-      {"reorder", describe_reorder},  {"softmax", describe_softmax},
-      {"sum", describe_sum}};
-  era::apply_scales(plan);
-  apply_post_ops(plan);
-  auto description = families.at(plan.problem.kind)(plan);
-  adopt_layouts(plan, description);
-  return description;
+  for (const std::string name : {"workspace", "scratchpad"}) {
+    const bool written = name == "scratchpad" || !plan.problem.backward();
+    if (auto layout = era::chosen_layout(plan.description, name))
+      plan.arguments.push_back(
+          {{.name = name, .role = Role::constant, .written = written}, layout});
+  }
 }
 
 }  // namespace upgate::kernels

@@ -1,75 +1,72 @@
 #pragma once
+#include <array>
 #include <vector>
 
-#include "core/problem.hpp"
 #include "kernels/library.hpp"
-#include "kernels/values.hpp"
+#include "kernels/reference/operands.hpp"
 
 namespace upgate::kernels {
 
-// A memory descriptor: a plain struct in 2.x and an opaque one in 3.x.
-using LayoutData = std::remove_pointer_t<decltype(dnnl_primitive_desc_query_md(nullptr, {}, 0))>;
-using Layout = std::shared_ptr<LayoutData>;
-
-// What a tensor is to a model: it flows in, stays, or flows out.
-enum class Role { source, constant, destination };
-
-struct Operand {
-  int argument = 0;  // DNNL_ARG_*
-  Role role{};
-  core::Tensor tensor;
-  Pattern pattern;  // empty: the primitive only writes it
+// An operand as this version of the library takes it.
+struct Argument : Operand {
   Layout layout;
+  // Where an era wants several operands in one tensor: they, along `stacked_axis`.
+  std::vector<std::string> parts;
+  std::size_t stacked_axis = 0;
+
+  [[nodiscard]] bool is_chosen() const { return tensor.tag == "any" && tensor.strides.empty(); }
 };
 
-// A problem on its way to becoming a primitive.
+// One pass of a problem, on its way to becoming a primitive.
 struct Plan {
-  // Starts with the problem's own tensors as operands.
-  explicit Plan(core::Problem from);
+  core::Problem problem;  // a forward plan's asks for no gradients
+  std::vector<Argument> arguments;
+  Attributes attributes;
+  Description hint, description;  // the hint is a backward plan's forward description
+  float last_eltwise_scale = 1;   // 3.x has none
 
-  core::Problem problem;
-  std::vector<Operand> operands;
-  std::shared_ptr<dnnl_primitive_attr> attributes;
-  float last_eltwise_scale = 1;  // only 2.x has one
-
-  void add(int argument, Role role, const core::Tensor& tensor, Pattern pattern);
-  // A dense f32 constant that holds exactly these values.
-  void add_vector(int argument, const Pattern& values);
-  // Null if there is none.
-  [[nodiscard]] Operand* find(int argument);
-  [[nodiscard]] LayoutData* layout(int argument);
-
-  [[nodiscard]] dnnl_prop_kind_t propagation() const {
-    return problem.training ? dnnl_forward_training : dnnl_forward_inference;
+  // Each is null if there is none.
+  [[nodiscard]] Argument* find(const std::string& name);
+  [[nodiscard]] LayoutData* operator[](const std::string& name) const;
+  // A forward operand's, or in a backward plan its gradient's.
+  [[nodiscard]] LayoutData* flowing(const std::string& name) const {
+    return (*this)[problem.backward() ? "diff_" + name : name];
   }
+  // What the primitive itself writes, before a depthwise post-op.
+  [[nodiscard]] LayoutData* convolved() const { return inner ? inner.get() : (*this)["dst"]; }
+  [[nodiscard]] std::vector<LayoutData*> parts() const;
 
-  // Calls one of the era's create_* functions with these arguments and the plan's attributes.
-  template <class Create, class... Arguments>
-  Description describe(Create create, const Arguments&... arguments) {
-    return make("creating the primitive", dnnl_primitive_desc_destroy, create, engine(),
-                arguments..., attributes.get());
-  }
+  // Removes the argument, and returns its values; none if there is no such argument.
+  Pattern take(const std::string& name);
+  // Replaces the parts by one argument, like the first. A part that is missing changes nothing:
+  // a scale is 1, and all else 0.
+  void stack(const std::vector<std::string>& parts, const std::string& name, std::size_t axis,
+             Operand like);
+
+  [[nodiscard]] dnnl_prop_kind_t propagation() const;
+  [[nodiscard]] dnnl_alg_kind_t algorithm() const { return algorithm_named(problem.algorithm); }
+  [[nodiscard]] unsigned normalization_flags() const;
+  [[nodiscard]] dnnl_rnn_direction_t direction() const;
+
+  Layout inner;
 };
 
-Layout layout_of(const core::Tensor& tensor);
-// The tensor, dense and in logical order.
-core::Tensor plain(const core::Dims& dims, const std::string& type);
+// Sizes as the era wants them. It converts to a pointer that lives as long as it does.
+class Sizes {
+ public:
+  using Size = std::remove_extent_t<dnnl_dims_t>;
+  explicit Sizes(const core::Dims& dims) { std::copy(dims.begin(), dims.end(), sizes_.begin()); }
+  operator const Size*() const { return sizes_.data(); }
 
-// One file for each primitive family. Each adds what operands its primitive has beyond the
-// problem's.
-Description describe_convolution(Plan& plan);
-Description describe_inner_product(Plan& plan);
-Description describe_matmul(Plan& plan);
-Description describe_pooling(Plan& plan);
-Description describe_softmax(Plan& plan);
-Description describe_layer_normalization(Plan& plan);
-Description describe_batch_normalization(Plan& plan);
-Description describe_eltwise(Plan& plan);
-Description describe_binary(Plan& plan);
-Description describe_sum(Plan& plan);
-Description describe_reorder(Plan& plan);
+ private:
+  std::array<Size, std::extent_v<dnnl_dims_t>> sizes_{};
+};
 
-// Has the library choose an implementation, and gives every operand the layout that it chose.
-Description describe(Plan& plan);
+// Each has the arguments and the attributes, in the era's form.
+Plan start_forward(core::Problem problem);
+Plan start_backward(const core::Problem& problem, const Plan& forward);
+// Has the library choose an implementation, and a layout for every argument. With `own_scratchpad`,
+// that is an argument too, where the era allows it.
+void finish(Plan& plan, bool own_scratchpad);
 
 }  // namespace upgate::kernels

@@ -5,9 +5,13 @@
 #include <algorithm>
 #include <deque>
 #include <random>
+#include <set>
 
+#include "analysis/api.hpp"
+#include "analysis/fallbacks.hpp"
 #include "analysis/verdict.hpp"
 #include "core/text.hpp"
+#include "runners/checking.hpp"
 #include "runners/contenders.hpp"
 #include "runners/solo.hpp"
 #include "runners/timing.hpp"
@@ -42,27 +46,50 @@ std::vector<std::string> command_of(const Comparison& comparison, int threads) {
 // Lists the workloads and their cases in the report. Returns the cases, each once, in its order.
 std::vector<core::Case> enlist(const Comparison& comparison, core::Report& report) {
   std::vector<core::Case> cases;
-  const auto add = [&](const core::Case& each, bool named) {
-    if (std::ranges::count(cases, each.id, &core::Case::id) > 0) return;
+  std::set<std::string> known;
+  const auto add = [&](const core::Case& each, core::CaseResult result) {
+    if (!known.insert(each.id).second) return;
     cases.push_back(each);
-    report.cases.push_back({{.id = each.id}, named});
+    result.id = each.id;
+    report.cases.push_back(std::move(result));
   };
-  for (const auto& each : comparison.cases) add(each, true);
+  for (const auto& each : comparison.cases) add(each, {{}, true});
   for (const auto& workload : comparison.workloads) {
-    report.workloads.push_back({{.id = workload.id}, workload.name, uses_of(workload)});
-    for (const auto& each : workload.cases) add(each, false);
+    report.workloads.push_back(
+        {{.id = workload.id}, workload.name, uses_of(workload), workload.is_suite});
+    if (workload.is_suite) continue;
+    for (const auto& each : workload.cases) add(each, {});
+  }
+  for (const auto& workload : comparison.workloads) {
+    for (std::size_t index = 0; index < workload.cases.size(); ++index) {
+      const auto depth = index < workload.timed_cases ? core::Depth::timed : core::Depth::checked;
+      add(workload.cases[index], {{}, false, depth, true});
+    }
   }
   return cases;
 }
 
+// A check has its own buffers and scratchpad, so what will be timed is traced and weighed apart.
 void trace_all(const core::Sides<Worker>& workers, const std::vector<core::Case>& cases,
                core::Report& report, core::Progress& progress) {
-  const auto machine = installs::share_machine(progress);
-  progress.begin(fmt::format("Tracing {}", core::counted(cases.size(), "case")));
+  const auto count = std::ranges::count(report.cases, core::Depth::timed, &core::CaseResult::depth);
+  progress.begin(fmt::format("Tracing {}", core::counted(count, "case")));
+  double done = 0;
   for (std::size_t index = 0; index < cases.size(); ++index) {
-    for (const auto which : core::both)
-      report.cases[index].sides[which] = trace_case(workers[which], cases[index]);
-    progress.advance(static_cast<double>(index + 1) / static_cast<double>(cases.size()));
+    auto& result = report.cases[index];
+    if (result.depth != core::Depth::timed) continue;
+    for (const auto which : core::both) {
+      auto& side = result.sides[which];
+      if (side.status != core::Status::ok) continue;
+      auto traced = trace_case(workers[which], cases[index]);
+      traced.launches += side.launches;
+      traced.failures += side.failures;
+      traced.checked = side.checked;
+      traced.sizes = side.sizes;
+      if (side.flaky) traced.flaky = side.flaky;
+      side = traced;
+    }
+    progress.advance(++done / static_cast<double>(count));
   }
 }
 
@@ -71,6 +98,16 @@ void warn_about_threads(const core::Report& report, core::Progress& progress) {
     progress.warn(
         fmt::format("{} threads share {} CPUs, so times will be noisy", report.threads, cpus));
   }
+}
+
+std::optional<core::ApiChanges> compare_apis(const core::Sides<Worker>& workers) {
+  core::Sides<core::protocol::Api> apis;
+  for (const auto which : core::both) {
+    const auto done = Launch(workers[which]).ask(core::protocol::Survey{});
+    if (!done) return std::nullopt;
+    apis[which] = done->api;
+  }
+  return analysis::api_changes(apis);
 }
 
 }  // namespace
@@ -95,8 +132,14 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
   if (const auto& obstacle = contenders.obstacle()) {
     report.not_tested = {*obstacle};
   } else {
-    trace_all(contenders.workers(), cases, report, progress);
+    {
+      const auto machine = installs::share_machine(progress);
+      report.api = compare_apis(contenders.workers());
+      check_all(contenders.workers(), cases, report, progress);
+      trace_all(contenders.workers(), cases, report, progress);
+    }
     if (comparison.budget) {
+      analysis::choose_probes(report);
       warn_about_threads(report, progress);
       const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, [&] {
         progress.begin("Waiting for another upgate's build or timing to end");

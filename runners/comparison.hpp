@@ -28,8 +28,9 @@ struct Comparison {
   analysis::Schedule::Until until = analysis::Schedule::Until::settled;
 };
 
-// Specs → installs → a traced pass → a timing pass → a judged report. Whatever goes wrong with
-// either version is in the report; this throws only for bad input and for faults of the machine.
+// Specs → installs → a checking pass → a traced pass → a timing pass → a judged report. Whatever
+// goes wrong with either version is in the report; this throws only for bad input and for faults of
+// the machine.
 [[nodiscard]] core::Report compare(const Comparison& comparison, const installs::Cache& cache,
                                    core::Progress& progress);
 

@@ -112,7 +112,8 @@ void Contenders::install(const Comparison& comparison, const installs::Cache& ca
       const auto& install = installs_[which].emplace(pending[which]());
       facts.origin = install.manifest.origin;
       facts.build_options = build_options(install);
-      programs_[which] = build_worker(install, progress);
+      facts.remedies = install.manifest.remedies;
+      programs_[which] = build_worker(install, cache, progress);
     } catch (const installs::BuildError& error) {
       facts.fault = {core::Kind::build, error.what()};
     }

@@ -65,6 +65,7 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
 std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
   if (failure_) return std::nullopt;
   if (std::holds_alternative<protocol::Time>(request)) step_ = "execute";
+  if (std::holds_alternative<protocol::Check>(request)) implementation_.clear();
   child_.resume();
   channel_.write_line(protocol::encode(request));
   while (auto reply = next_reply()) {
@@ -81,11 +82,15 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
         child_.pause();
         return std::move(*done);
       }
-      failure_ = {Status::crashed, "an impossible answer in " + step_};
+      fail(Status::crashed, "nonsense", "an impossible answer");
       break;
     }
   }
   return std::nullopt;
+}
+
+void Launch::forget_refusal() {
+  if (failure_ && !is_broken(failure_->status)) failure_.reset();
 }
 
 void Launch::finish() {
@@ -93,8 +98,8 @@ void Launch::finish() {
   step_ = "exit";
   child_.resume();
   channel_.finish_writing();
-  const auto exit = child_.wait(step_deadline());
-  if (!exit || !exit->ok()) record_end(exit);
+  // Its last words are a trail or none, so this ends in record_end.
+  if (next_reply()) fail(Status::crashed, "nonsense", "an answer to nothing");
 }
 
 Clock::time_point Launch::step_deadline() const {
@@ -102,24 +107,47 @@ Clock::time_point Launch::step_deadline() const {
 }
 
 std::optional<protocol::Reply> Launch::next_reply() {
-  const auto line = channel_.read_line(step_deadline());
-  auto reply = line ? protocol::decode_reply(*line) : std::nullopt;
-  if (reply) return reply;
-  if (line && !channel_.closed()) {
-    failure_ = {Status::crashed, "a garbled answer in " + step_};
-  } else {
-    record_end(channel_.closed() ? child_.wait(step_deadline()) : std::nullopt);
+  const auto deadline = step_deadline();
+  while (const auto line = channel_.read_line(deadline)) {
+    auto reply = protocol::decode_reply(*line);
+    if (!reply && channel_.closed()) break;
+    if (!reply) {
+      fail(Status::crashed, "nonsense", "a garbled answer");
+      return std::nullopt;
+    }
+    if (!std::holds_alternative<protocol::Trail>(*reply)) return reply;
+    follow(std::get<protocol::Trail>(*reply));
   }
+  record_end(channel_.closed() ? child_.wait(step_deadline()) : std::nullopt);
   return std::nullopt;
+}
+
+void Launch::follow(const protocol::Trail& trail) {
+  if (trail.kind == protocol::Trail::frame) symptom_.backtrace.push_back(trail.text);
+  if (trail.kind == protocol::Trail::kernel) symptom_.kernel = trail.text;
+  if (trail.kind == protocol::Trail::address) address_ = ", " + trail.text;
+}
+
+void Launch::fail(Status status, const std::string& symptom, const std::string& detail) {
+  symptom_.name = symptom;
+  symptom_.step = step_;
+  failure_ = {status, fmt::format("{} in {}{}", detail, step_, address_), symptom_};
 }
 
 void Launch::record_end(const std::optional<system::Exit>& exit) {
   if (exit) {
-    failure_ = {Status::crashed, fmt::format("{} in {}", exit->text(), step_)};
+    if (!exit->ok() || step_ != "exit") fail(Status::crashed, exit->text(), exit->text());
     return;
   }
   if (Clock::now() >= deadline_) throw DeadlinePassed{};
-  failure_ = {Status::timeout, fmt::format("no answer for {:g} s in {}", timeout_.count(), step_)};
+  child_.quit();
+  const auto last_words = Clock::now() + std::chrono::seconds(3);
+  while (const auto line = channel_.read_line(last_words)) {
+    const auto reply = protocol::decode_reply(*line);
+    if (reply && std::holds_alternative<protocol::Trail>(*reply))
+      follow(std::get<protocol::Trail>(*reply));
+  }
+  fail(Status::timeout, "hang", fmt::format("no answer for {:g} s", timeout_.count()));
 }
 
 }  // namespace upgate::runners

@@ -36,6 +36,8 @@ class Launch {
   // Empty after a failure. Between requests the process is paused, since its idle threads would
   // spin on the CPUs that the other side is timed on.
   std::optional<core::protocol::Done> ask(const core::protocol::Request& request);
+  // A worker that only refused a case can take the next.
+  void forget_refusal();
   // Lets the worker exit by itself: a damaged heap may show only then.
   void finish();
 
@@ -43,12 +45,16 @@ class Launch {
   [[nodiscard]] const core::protocol::Loaded& loaded() const { return loaded_; }
   // Of the case that was prepared last.
   [[nodiscard]] const std::string& implementation() const { return implementation_; }
+  // The last that was announced.
+  [[nodiscard]] const std::string& step() const { return step_; }
 
  private:
   Launch(const Worker& worker, system::Clock::time_point deadline,
          std::pair<system::Channel, system::Descriptor> ends, const system::Descriptor& log);
   std::optional<core::protocol::Reply> next_reply();
   [[nodiscard]] system::Clock::time_point step_deadline() const;
+  void follow(const core::protocol::Trail& trail);
+  void fail(core::Status status, const std::string& symptom, const std::string& detail);
   // Without an exit, the worker hangs.
   void record_end(const std::optional<system::Exit>& exit);
 
@@ -58,6 +64,8 @@ class Launch {
   system::Clock::time_point deadline_;
   std::string step_ = "load";
   std::string implementation_;
+  core::Symptom symptom_;
+  std::string address_;
   core::protocol::Loaded loaded_;
   std::optional<core::Failure> failure_;
 };

@@ -8,8 +8,9 @@ namespace protocol = core::protocol;
 using core::Status;
 namespace {
 
-// Memory bugs depend on the heap and need not show in every launch. A hang costs a whole timeout.
-int retries_after(Status status) { return status == Status::timeout ? 1 : 4; }
+// Memory bugs depend on the heap, so a failure that a few launches escape is still steady.
+constexpr int most_launches = 12, most_escapes = 3;
+constexpr std::size_t most_trace_lines = 6;
 
 core::Side run_once(const Worker& worker, const std::vector<protocol::Request>& requests) {
   Launch launch(worker);
@@ -22,52 +23,95 @@ core::Side run_once(const Worker& worker, const std::vector<protocol::Request>& 
     if (!done->blocks.empty()) side.traced_time = core::Nanoseconds(done->blocks[0].nanoseconds);
   }
   launch.finish();
-  const auto outcome = launch.failure().value_or(core::Failure{.status = Status::ok});
-  side.status = outcome.status;
-  side.detail = outcome.detail;
-  side.implementation = launch.implementation();
-  return side;
-}
-
-// The data's reorders come before the case's own line.
-std::string last_execution(const std::string& trace) {
-  std::string last;
-  for (const auto& line : core::split(trace, '\n')) {
-    if (core::contains(line, "_verbose,") && core::contains(line, ",exec,")) last = line;
-  }
-  return last;
+  return side_of(launch, side);
 }
 
 }  // namespace
 
-core::Side run_solo(const Worker& worker, const std::vector<protocol::Request>& requests,
-                    std::optional<core::Failure> earlier) {
-  core::Side side;
-  if (!earlier) {
-    side = run_once(worker, requests);
-    if (!is_broken(side.status)) return side;
-    earlier = {side.status, side.detail};
-  }
-  for (int left = retries_after(earlier->status); left > 0; --left) {
-    side = run_once(worker, requests);
-    if (side.status != Status::ok) return side;
-  }
-  side.flaky = earlier;
+core::Side side_with(const core::Failure& failure) {
+  return {.status = failure.status, .detail = failure.detail, .symptom = failure.symptom};
+}
+
+core::Side side_of(const Launch& launch, core::Side side) {
+  const auto outcome = launch.failure().value_or(core::Failure{.status = Status::ok});
+  side.status = outcome.status;
+  side.detail = outcome.detail;
+  side.symptom = outcome.symptom;
+  side.implementation = launch.implementation();
+  side.created = !side.implementation.empty() && launch.step() != "create";
+  side.launches = 1;
+  side.failures = is_broken(side.status) ? 1 : 0;
   return side;
 }
 
-core::Side trace_case(Worker worker, const core::Case& traced) {
-  // Level 2 adds creation. Early 2.x reads only the first name.
-  worker.command.environment["DNNL_VERBOSE"] = "2";
-  worker.command.environment["ONEDNN_VERBOSE"] = "2";
-  system::append_file(worker.log, "# " + traced.id + "\n");
-  const auto start = std::filesystem::file_size(worker.log);
+core::Side settle(const core::Side& failed, const Attempt& attempt, int in_a_row) {
+  auto worst = failed;
+  core::Side passed;
+  int launches = 1;
+  int failures = 1;
+  int hangs = failed.status == Status::timeout ? 1 : 0;
+  const auto is_steady = [&] {
+    return hangs > 1 ||
+           failures >= (failures == launches ? in_a_row : most_launches - most_escapes);
+  };
+  for (; !is_steady() && launches - failures <= most_escapes; ++launches) {
+    auto side = attempt();
+    if (!is_broken(side.status)) {
+      passed = std::move(side);
+      continue;
+    }
+    hangs += side.status == Status::timeout ? 1 : 0;
+    // The first may have shared its launch. Of the others, a crash says most.
+    if (++failures == 2 || side.status > worst.status) worst = std::move(side);
+  }
+  if (!is_steady()) passed.flaky = worst.failure();
+  auto side = is_steady() ? worst : passed;
+  side.launches = launches;
+  side.failures = failures;
+  return side;
+}
+
+core::Side run_solo(const Worker& worker, const std::vector<protocol::Request>& requests,
+                    const std::optional<core::Failure>& earlier) {
+  const auto attempt = [&] { return run_once(worker, requests); };
+  const auto first = earlier ? side_with(*earlier) : attempt();
+  return is_broken(first.status) ? settle(first, attempt) : first;
+}
+
+Worker tracing(Worker worker) {
+  // Level 2 adds creation. Each era reads another name.
+  for (const auto* name : {"MKLDNN_VERBOSE", "DNNL_VERBOSE", "ONEDNN_VERBOSE"})
+    worker.command.environment[name] = "2";
+  return worker;
+}
+
+TraceReader::TraceReader(const Worker& worker, const core::Case& traced) : log_(worker.log) {
+  system::append_file(log_, "# " + traced.id + "\n");
+  start_ = std::filesystem::file_size(log_);
+}
+
+void TraceReader::annotate(core::Side& side) const {
+  for (const auto& line : core::split(core::trim(system::read_file(log_, start_)), '\n')) {
+    if (line.empty() || core::contains(line, ",info,")) continue;
+    // The data's reorders come before the case's own line. A line is printed after its primitive
+    // ran, so the last one before a crash is an innocent's.
+    const bool ran = side.status == Status::ok || side.status == Status::wrong;
+    if (ran && core::contains(line, "_verbose,") && core::contains(line, ",exec,"))
+      side.trace = line;
+    if (!is_broken(side.status)) continue;
+    auto& lines = side.symptom.trace;
+    if (lines.size() == most_trace_lines) lines.erase(lines.begin());
+    lines.push_back(line);
+  }
+}
+
+core::Side trace_case(const Worker& worker, const core::Case& traced) {
+  const TraceReader reader(worker, traced);
   // The plain copies from which the worker fills its tensors are not the library's memory.
-  auto side =
-      run_solo(worker, {protocol::Prepare{.problem = traced.problem},
+  auto side = run_solo(tracing(worker),
+                       {protocol::Prepare{.problem = traced.problem},
                         protocol::Weigh{.restart = true}, protocol::Time{}, protocol::Weigh{}});
-  // A line is printed after its primitive ran, so the last one before a failure is an innocent's.
-  if (side.status == Status::ok) side.trace = last_execution(system::read_file(worker.log, start));
+  reader.annotate(side);
   return side;
 }
 

@@ -1,6 +1,7 @@
 #include "runners/timing.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "analysis/gaps.hpp"
@@ -47,11 +48,15 @@ std::vector<Subject> list_subjects(const std::vector<core::Case>& cases,
   std::vector<Subject> subjects;
   for (std::size_t index = 0; index < workloads.size(); ++index) {
     auto& result = report.workloads.at(index);
+    if (result.is_suite) continue;
     ready_pass(report, result);
     subjects.push_back({&result, script_of(workloads[index]), &result});
   }
-  for (std::size_t index = 0; index < cases.size(); ++index)
-    subjects.push_back({&report.cases.at(index), script_of(cases[index])});
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    auto& result = report.cases.at(index);
+    if (result.depth != core::Depth::checked)
+      subjects.push_back({&result, script_of(cases[index])});
+  }
   return subjects;
 }
 
@@ -118,7 +123,7 @@ class Timing {
   void drop_failed() {
     for (std::size_t index = 0; index < subjects_.size(); ++index) {
       const auto& [result, script, workload] = subjects_[index];
-      if (result->ran_on_both() &&
+      if (result->ran_on_both() && !abandoned_.contains(result) &&
           (workload == nullptr || analysis::missing_cases(report_, *workload) == 0))
         continue;
       schedule_.drop(index);
@@ -169,18 +174,27 @@ class Timing {
       auto& side = result.sides[which];
       side.status = found.status;
       side.detail = found.detail;
+      side.symptom = found.symptom;
+      side.launches += found.launches;
+      side.failures += found.failures;
       if (found.flaky) side.flaky = found.flaky;
     };
     const bool second_time = result.sides[failed].flaky.has_value();
-    record(failed, second_time
-                       ? core::Side{failure.status, failure.detail}
-                       : run_solo(workers_[failed], solo_requests(subject, failed), failure));
+    if (second_time && is_broken(failure.status)) {
+      // It is known to be flaky, and would spend the budget on saying so again.
+      abandoned_.insert(&result);
+      return;
+    }
+    record(failed, is_broken(failure.status)
+                       ? run_solo(workers_[failed], solo_requests(subject, failed), failure)
+                       : side_with(failure));
     if (result.ran_on_both()) return;
     record(other(failed), run_solo(workers_[other(failed)], solo_requests(subject, other(failed))));
   }
 
   core::Sides<Worker> workers_;
   std::vector<Subject> subjects_;
+  std::set<const core::Result*> abandoned_;
   Schedule schedule_;
   core::Seconds budget_;
   std::mt19937 random_;

@@ -14,6 +14,7 @@
 #include <boost/process/search_path.hpp>
 #include <csignal>
 #include <cstring>
+#include <mutex>
 
 namespace upgate::system {
 namespace bp = boost::process;
@@ -57,6 +58,9 @@ Child::Child(const Command& command, const Descriptor& out, const Descriptor& er
   };
 
   std::error_code error;
+  // Boost.Process opens a pipe that another thread's child could inherit, and so keep open.
+  static std::mutex starting;
+  const std::scoped_lock one_at_a_time(starting);
   bp::child child(bp::exe = command.arguments.front(), environment,
                   bp::extend::on_exec_setup = set_up, error);
   if (error) throw std::system_error(error, "cannot start " + command.arguments.front());
@@ -78,6 +82,8 @@ void Child::pause() const {
 }
 
 void Child::resume() const { kill(pid_, SIGCONT); }
+
+void Child::quit() const { kill(pid_, SIGQUIT); }
 
 std::optional<Exit> Child::wait(Clock::time_point deadline) const {
   for (;; sleep_for(std::chrono::milliseconds(1))) {

@@ -40,6 +40,8 @@ class Child {
   // Returns once every thread has stopped, or the process has ended.
   void pause() const;
   void resume() const;
+  // Sends SIGQUIT.
+  void quit() const;
   // Empty if it still runs at the deadline.
   [[nodiscard]] std::optional<Exit> wait(Clock::time_point deadline) const;
 

@@ -9,14 +9,28 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "workloads/model.hpp"
+#include "workloads/suite.hpp"
 
 namespace upgate::workloads {
 
 core::EmbeddedFiles model_files();
+core::EmbeddedFiles suite_files();
 
 namespace {
+
 constexpr int largest_batch = 4096;
+constexpr auto suite_name = "kernels";
+
+core::Workload load_suite() {
+  core::Workload suite{.name = suite_name, .id = suite_name, .is_suite = true};
+  for (const auto& file : suite_files()) {
+    expand_tables(file.text, suite);
+    if (file.path.ends_with("timed.txt")) suite.timed_cases = suite.cases.size();
+  }
+  return suite;
 }
+
+}  // namespace
 
 core::Workload load(std::string_view typed) {
   std::map<std::string, std::string_view> models;
@@ -25,14 +39,17 @@ core::Workload load(std::string_view typed) {
     models[names.emplace_back(std::filesystem::path(file.path).stem())] = file.text;
   }
   const auto refusal = [&](std::string_view cause) {
-    return core::InputError(fmt::format(
-        "cannot use the workload '{}': {}.\nWrite NAME[:TYPE[:BATCH]], where NAME is {}, TYPE is "
-        "f32, bf16 or int8, and BATCH is 1 to {}.",
-        typed, cause, fmt::join(names, " or "), largest_batch));
+    return core::InputError(
+        fmt::format("cannot use the workload '{}': {}.\nWrite kernels, or NAME[:TYPE[:BATCH]], "
+                    "where NAME is {}, TYPE is "
+                    "f32, bf16 or int8, and BATCH is 1 to {}.",
+                    typed, cause, fmt::join(names, " or "), largest_batch));
   };
 
   const auto name = core::lower(core::trim(typed));
   const auto parts = core::split(name, ':');
+  if (name == suite_name) return load_suite();
+  if (parts[0] == suite_name) throw refusal("it has all types, and takes no type or batch size");
   if (!models.contains(parts[0])) throw refusal("there is no built-in workload of that name");
   const auto type = parts.size() > 1 ? parts[1] : "f32";
   if (type != "f32" && type != "bf16" && type != "int8") throw refusal("unknown type");
@@ -46,7 +63,7 @@ core::Workload load(std::string_view typed) {
 }
 
 std::vector<std::string> default_names() {
-  return {"resnet50:f32", "resnet50:int8", "bert:f32", "bert:int8"};
+  return {"resnet50:f32", "resnet50:int8", "bert:f32", "bert:int8", suite_name};
 }
 
 }  // namespace upgate::workloads

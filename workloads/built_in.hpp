@@ -7,8 +7,8 @@
 
 namespace upgate::workloads {
 
-// NAME[:TYPE[:BATCH]], by default in f32 with a batch of 1. Throws InputError with the valid
-// choices.
+// "kernels", or a model as NAME[:TYPE[:BATCH]], by default in f32 with a batch of 1. Throws
+// InputError with the valid choices.
 [[nodiscard]] core::Workload load(std::string_view typed);
 
 // What a comparison runs unless it is told otherwise.

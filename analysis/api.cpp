@@ -1,0 +1,86 @@
+#include "analysis/api.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/text.hpp"
+
+namespace upgate::analysis {
+namespace {
+
+using Enumerators = std::vector<core::ApiChanges::Enumerator>;
+
+std::vector<std::string> only_in(const core::protocol::Api& one, const core::protocol::Api& other) {
+  std::set names(one.functions.begin(), one.functions.end());
+  for (const auto& name : other.functions) names.erase(name);
+  return {names.begin(), names.end()};
+}
+
+// "12 enumerators added (10 of format_tag_t)", or with its name if there is only one.
+std::string enumerators_text(const Enumerators& enumerators, const char* verb) {
+  if (enumerators.empty()) return {};
+  std::map<std::string, std::size_t> counts;
+  for (const auto& enumerator : enumerators) ++counts[enumerator.type];
+  const auto& [type, count] =
+      *std::ranges::max_element(counts, {}, [](auto& entry) { return entry.second; });
+  return fmt::format(
+      "{} {} ({})", core::counted(enumerators.size(), "enumerator"), verb,
+      enumerators.size() == 1 ? enumerators[0].name : fmt::format("{} of {}", count, type));
+}
+
+std::string functions_text(const std::vector<std::string>& names, const char* verb) {
+  if (names.empty()) return {};
+  return fmt::format("{} {}{}", core::counted(names.size(), "function"), verb,
+                     names.size() == 1 ? " (" + names[0] + ")" : "");
+}
+
+std::string change_text(const char* what, const core::Sides<std::string>& texts) {
+  if (texts.baseline == texts.candidate) return {};
+  return fmt::format("{} {} → {}", what, texts.baseline, texts.candidate);
+}
+
+}  // namespace
+
+core::ApiChanges api_changes(const core::Sides<core::protocol::Api>& apis) {
+  core::ApiChanges changes{.prefix = {apis.baseline.prefix, apis.candidate.prefix},
+                           .soname = {apis.baseline.soname, apis.candidate.soname},
+                           .added_functions = only_in(apis.candidate, apis.baseline),
+                           .removed_functions = only_in(apis.baseline, apis.candidate)};
+  std::map<std::string, core::ApiChanges::Enumerator> by_name;
+  for (const auto which : core::both) {
+    for (const auto& [type, name, value] : apis[which].enumerators) {
+      auto& enumerator = by_name[name];
+      enumerator = {type, name, enumerator.value};
+      enumerator.value[which] = value;
+    }
+  }
+  for (const auto& [name, enumerator] : by_name) {
+    const auto& [before, after] = enumerator.value;
+    if (before != after)
+      (!before  ? changes.added
+       : !after ? changes.removed
+                : changes.renumbered)
+          .push_back(enumerator);
+  }
+  for (auto* list : {&changes.added, &changes.removed, &changes.renumbered})
+    std::ranges::stable_sort(*list, {}, &core::ApiChanges::Enumerator::type);
+  return changes;
+}
+
+std::optional<core::Finding> find_api_change(const core::ApiChanges& api) {
+  std::vector phrases{change_text("soname", api.soname),
+                      change_text("prefix", api.prefix),
+                      functions_text(api.removed_functions, "removed"),
+                      enumerators_text(api.removed, "removed"),
+                      enumerators_text(api.renumbered, "renumbered"),
+                      functions_text(api.added_functions, "added"),
+                      enumerators_text(api.added, "added")};
+  std::erase(phrases, "");
+  if (phrases.empty()) return std::nullopt;
+  return core::Finding{.kind = core::Kind::api, .summary = core::join(phrases, "; ")};
+}
+
+}  // namespace upgate::analysis

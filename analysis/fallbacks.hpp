@@ -1,0 +1,22 @@
+#pragma once
+#include <optional>
+
+#include "core/report.hpp"
+
+// A case falls back when it goes from an optimised implementation to a reference one. The name
+// alone proves nothing, since some "ref" implementations call fast kernels: timing must confirm it.
+namespace upgate::analysis {
+
+// The side that has a reference implementation where the other has not, if both ran it.
+[[nodiscard]] std::optional<core::Which> side_on_reference(const core::Result& result);
+
+// The same for cases of one primitive that make the same change of implementation.
+[[nodiscard]] std::string fallback_cause(const core::Result& result);
+
+// Has one case of each such change timed, where none would be: the one that took longest.
+void choose_probes(core::Report& report);
+
+// New, or fixed. Empty unless the reference side is the slower one.
+[[nodiscard]] std::optional<core::Finding> fallback_of(const core::Result& result);
+
+}  // namespace upgate::analysis

@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/case_attributes.hpp"
+#include "core/case_drivers.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace upgate::core::drivers {
+
+Tensor tensor(const Dims& dims, const std::string& type, const std::string& tag) {
+  check_size(dims);
+  return {dims, type, expand_tag(tag, dims.size())};
+}
+
+Dims joined(Dims first, const Dims& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Descriptor descriptor_of(CaseLine& line, const Notation& notation) {
+  const auto batch = parse_number<int>(line.take("mb", "0"));
+  if (!batch || *batch < 0) throw InputError("--mb needs a batch size");
+  return parse_descriptor(line.descriptor(), notation, *batch);
+}
+
+std::vector<Dims> shapes_of(const CaseLine& line, std::size_t least, std::size_t most,
+                            std::string_view example) {
+  auto list = parse_dims_list(line.descriptor());
+  if (list.size() < least || list.size() > most) {
+    throw InputError(fmt::format("--{} takes shapes such as {}", line.driver(), example));
+  }
+  return list;
+}
+
+Dims shape_of(const CaseLine& line) { return shapes_of(line, 1, 1, "8x64x28x28").front(); }
+
+Dims broadcast(Dims first, const Dims& second) {
+  for (std::size_t axis = 0; axis < first.size(); ++axis) {
+    if (first[axis] != second[axis] && std::min(first[axis], second[axis]) != 1) {
+      throw InputError(
+          fmt::format("the sizes {} and {} do not broadcast", first[axis], second[axis]));
+    }
+    first[axis] = std::max(first[axis], second[axis]);
+  }
+  return first;
+}
+
+std::string read_direction(CaseLine& line, Problem& problem, std::string_view choices,
+                           const std::string& option) {
+  auto direction = line.choice(option, choices);
+  problem.training = direction != "FWD_I";
+  problem.data_gradient = direction.starts_with("BWD_D");
+  problem.weights_gradient = direction.starts_with("BWD_W") || direction == "BWD_DW";
+  return direction;
+}
+
+std::string read_algorithm(CaseLine& line, const Algorithms& library_names,
+                           const std::string& usual) {
+  const auto typed = line.take("alg", usual);
+  std::string choices;
+  for (const auto& [name, library_name] : library_names) {
+    choices += name + " ";
+    if (lower(typed) != lower(name) && lower(typed) != library_name) continue;
+    line.keep("alg", name, usual);
+    return library_name;
+  }
+  return choose("--alg", typed, choices);
+}
+
+Algorithms prefixed(const std::string& prefix, std::string_view names) {
+  Algorithms algorithms;
+  for (const auto& name : words(names)) algorithms[name] = prefix + name;
+  return algorithms;
+}
+
+void read_strides(CaseLine& line, const std::vector<Tensor*>& tensors) {
+  const auto typed = line.take("strides");
+  if (typed.empty()) return;
+  const auto parts = split(typed, ':');
+  if (parts.size() != tensors.size()) {
+    throw InputError(fmt::format("--strides needs {} parts, joined by ':'", tensors.size()));
+  }
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].empty()) continue;
+    tensors[i]->strides = parse_dims_list(parts[i]).front();
+    if (tensors[i]->strides.size() != tensors[i]->dims.size()) {
+      throw InputError(fmt::format("the strides {} do not fit the tensor {}", parts[i],
+                                   dims_text({tensors[i]->dims})));
+    }
+  }
+  line.keep("strides", typed);
+}
+
+void read_in_place(CaseLine& line, Problem& problem) {
+  problem.in_place = line.choice("inplace", "false true") == "true";
+}
+
+}  // namespace upgate::core::drivers

@@ -1,0 +1,70 @@
+#include "kernels/reference/addressing.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace upgate::kernels {
+namespace {
+
+std::vector<std::byte> encoded(const Pattern& pattern, const Element& element) {
+  std::vector<std::byte> bytes(pattern.size() * element.size);
+  for (std::size_t i = 0; i < pattern.size(); ++i)
+    element.write(&bytes[i * element.size], pattern[i]);
+  return bytes;
+}
+
+}  // namespace
+
+std::int64_t Addressing::offset(std::size_t axis, std::int64_t position) const {
+  std::int64_t inside = 0;
+  std::int64_t stride = 1;
+  for (auto block = blocks.rbegin(); block != blocks.rend(); stride *= block++->size) {
+    if (block->axis != axis) continue;
+    inside += position % block->size * stride;
+    position /= block->size;
+  }
+  return inside + position * strides[axis];
+}
+
+std::int64_t Addressing::offset(const Dims& index) const {
+  std::int64_t sum = 0;
+  for (std::size_t axis = 0; axis < index.size(); ++axis) sum += offset(axis, index[axis]);
+  return sum;
+}
+
+std::int64_t Addressing::end() const {
+  auto last = padded;
+  for (auto& size : last) --size;
+  return offset(last) + 1;
+}
+
+std::byte filler_of(const Operand& operand) {
+  const bool is_float_output =
+      operand.written && operand.tensor.present() && !element_of(operand.tensor.type).is_integer();
+  return is_float_output ? std::byte{0xff} : std::byte{0x4b};
+}
+
+void fill(const Operand& operand, const Addressing& addressing, std::span<std::byte> memory) {
+  const auto& element = element_of(operand.tensor.type);
+  const auto size = element.size;
+  std::ranges::fill(memory, filler_of(operand));
+  const bool is_padded = addressing.padded != addressing.dims;
+  if (is_padded)
+    addressing.walk(addressing.padded, [&](auto at) { std::memset(&memory[at * size], 0, size); });
+  if (!is_padded && operand.pattern.empty()) return;
+  const auto values = operand.pattern.empty() ? std::vector(size, filler_of(operand))
+                                              : encoded(operand.pattern, element);
+  std::size_t next = 0;
+  addressing.walk(addressing.dims, [&](auto at) {
+    std::memcpy(&memory[at * size], &values[next], size);
+    next = next + size == values.size() ? 0 : next + size;
+  });
+}
+
+void fill_dense(const Pattern& pattern, const Element& element, std::span<std::byte> memory) {
+  const auto values = encoded(pattern, element);
+  for (std::size_t at = 0; at < memory.size(); at += values.size())
+    std::memcpy(&memory[at], values.data(), std::min(values.size(), memory.size() - at));
+}
+
+}  // namespace upgate::kernels

@@ -1,0 +1,137 @@
+#include "kernels/reference/check.hpp"
+
+#include <algorithm>
+#include <random>
+#include <sstream>
+
+namespace upgate::kernels {
+namespace {
+using core::protocol::Outcome;
+
+// In multiply-adds: what one output may take, what any element takes, and what one may at most.
+constexpr double check_budget = 8e6, element_cost = 32, highest_cost = 3e8;
+constexpr std::int64_t fewest_samples = 4;
+// Past this many elements, a tensor is only sampled, and never walked.
+constexpr std::int64_t most_walked = 1 << 26;
+
+bool holds_only(const Output& output, std::int64_t offset, std::byte value) {
+  const auto size = element_of(output.operand.tensor.type).size;
+  return std::ranges::all_of(output.memory.subspan(offset * size, size),
+                             [value](std::byte held) { return held == value; });
+}
+
+// The first and the last element, and others at random, but often at an edge.
+template <class Visit>
+void sample(const Dims& dims, std::int64_t count, const Visit& visit) {
+  std::mt19937_64 random(count);
+  Dims index(dims.size());
+  for (std::int64_t number = 0; number < count; ++number) {
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+      const auto choice = number < 2 ? number : static_cast<std::int64_t>(random() % 8);
+      index[axis] =
+          choice < 2 ? choice * (dims[axis] - 1) : static_cast<std::int64_t>(random() % dims[axis]);
+    }
+    visit(index);
+  }
+}
+
+std::string wrong_element(const std::string& name, const Dims& index, double got,
+                          Estimate expected) {
+  std::ostringstream text;
+  text << name;
+  for (const auto position : index) text << '[' << position << ']';
+  text << " is " << got << ", not " << expected.value;
+  return text.str();
+}
+
+}  // namespace
+
+void report(Outcome& outcome, const char* symptom, const std::string& detail) {
+  if (!outcome.symptom.empty()) return;
+  outcome.symptom = symptom;
+  outcome.detail = detail;
+}
+
+bool admits(Estimate expected, const Element& element, double got) {
+  const double error = expected.rounded(element.precision).error + element.smallest;
+  if (!std::isfinite(expected.value + error)) return true;
+  const double low = expected.value - error;
+  const double high = expected.value + error;
+  if (!element.is_integer())
+    return low < element.lowest || high > element.highest || (low <= got && got <= high);
+  // f32 cannot hold the highest s32, so the library saturates a little below it.
+  const double ceiling = std::min(element.highest, 0x1p31 - 128);
+  return std::clamp(std::nearbyint(low), element.lowest, ceiling) <= got &&
+         got <= std::clamp(std::nearbyint(high), element.lowest, element.highest);
+}
+
+void check_values(const Output& output, const Expectation& expected, Outcome& outcome) {
+  const auto& [operand, addressing, memory] = output;
+  const auto& element = element_of(operand.tensor.type);
+  const auto elements = core::product(addressing.dims);
+  const auto is_unwritten = [&](std::int64_t offset) {
+    return output.operand.pattern.empty() && holds_only(output, offset, filler_of(output.operand));
+  };
+  const auto of_all = [&](std::int64_t count, std::int64_t among) {
+    return std::to_string(count) + " of " + std::to_string(among) +
+           (among < elements ? " sampled" : "");
+  };
+
+  std::int64_t unwritten = 0;
+  if (!element.is_integer() && elements <= most_walked)
+    addressing.walk(addressing.dims,
+                    [&](auto offset) { unwritten += is_unwritten(offset) ? 1 : 0; });
+  if (unwritten > 0)
+    report(outcome, "unwritten",
+           of_all(unwritten, elements) + " elements of " + operand.name + " are never written");
+  if (expected.cost > highest_cost) {
+    outcome.coverage = Outcome::none;
+    return;
+  }
+
+  const auto count =
+      std::clamp<std::int64_t>(std::llround(check_budget / (expected.cost + element_cost)),
+                               std::min(fewest_samples, elements), elements);
+  std::int64_t wrong = 0;
+  std::string first;
+  unwritten = 0;
+  const auto compare = [&](const Dims& index) {
+    const auto offset = output.addressing.offset(index);
+    const double got = element.read(&output.memory[offset * element.size]);
+    const auto estimate = expected.formula(index);
+    if (admits(estimate, element, got)) return;
+    if (++wrong == 1) first = wrong_element(output.operand.name, index, got, estimate);
+    unwritten += is_unwritten(offset) ? 1 : 0;
+  };
+  if (count == elements) {
+    along(addressing.dims, addressing.dims, all_axes, compare);
+  } else {
+    sample(addressing.dims, count, compare);
+    outcome.coverage = std::max<int>(outcome.coverage, Outcome::sampled);
+  }
+  if (wrong > unwritten)
+    report(outcome, "value", of_all(wrong, count) + " elements are wrong: " + first);
+  if (wrong > 0)
+    report(outcome, "unwritten",
+           of_all(wrong, count) + " elements of " + operand.name + " are never written");
+}
+
+void check_surroundings(const Output& output, Outcome& outcome) {
+  const auto& addressing = output.addressing;
+  const auto& name = output.operand.name;
+  const auto& element = element_of(output.operand.tensor.type);
+  const auto places = static_cast<std::int64_t>(output.memory.size() / element.size);
+  if (places == core::product(addressing.dims) || places > most_walked) return;
+  enum Use : char { gap, padding, value };
+  std::vector uses(places, gap);
+  addressing.walk(addressing.padded, [&](auto offset) { uses[offset] = padding; });
+  addressing.walk(addressing.dims, [&](auto offset) { uses[offset] = value; });
+  for (std::int64_t offset = 0; offset < places; ++offset) {
+    if (uses[offset] == gap && !holds_only(output, offset, filler_of(output.operand)))
+      return report(outcome, "overrun", "it writes between the strided elements of " + name);
+    if (uses[offset] == padding && element.read(&output.memory[offset * element.size]) != 0)
+      return report(outcome, "padding", "it leaves the padding of " + name + " not zero");
+  }
+}
+
+}  // namespace upgate::kernels

@@ -1,0 +1,80 @@
+#pragma once
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+// Running error analysis (Higham, "Accuracy and Stability of Numerical Algorithms", 3.3): each
+// result carries a bound on how far a right computation in f32, in any order, may be from it.
+namespace upgate::kernels {
+
+inline constexpr double f32_step = 0x1p-23;
+// Of the library's polynomials for exp, tanh and their like.
+inline constexpr double function_accuracy = 4e-5;
+
+struct Estimate {
+  double value = 0;
+  double error = 0;  // infinite or NaN where any result is right
+
+  // After it was kept in a type of this precision.
+  [[nodiscard]] Estimate rounded(double precision = f32_step) const {
+    return {value, error + precision * std::abs(value)};
+  }
+};
+
+inline Estimate between(double one, double other) {
+  return {(one + other) / 2, std::abs(one - other) / 2};
+}
+
+inline Estimate operator+(Estimate a, Estimate b) {
+  return {a.value + b.value,
+          a.error + b.error + f32_step * (std::abs(a.value) + std::abs(b.value))};
+}
+
+inline Estimate operator-(Estimate a, Estimate b) { return a + Estimate{-b.value, b.error}; }
+
+inline Estimate operator*(Estimate a, Estimate b) {
+  const double spread = a.error * (std::abs(b.value) + b.error) + b.error * std::abs(a.value);
+  return Estimate{a.value * b.value, spread}.rounded();
+}
+
+// Looks at both ends of the argument's range, so a step inside it admits either side.
+template <class Function>
+Estimate through(const Function& function, Estimate x, double accuracy = f32_step) {
+  const double value = function(x.value);
+  if (x.error == 0) return Estimate{value}.rounded(accuracy);
+  const double below = std::abs(function(x.value - x.error) - value);
+  const double above = std::abs(function(x.value + x.error) - value);
+  const double error = std::isnan(below + above) ? INFINITY : std::max(below, above);
+  return Estimate{value, error}.rounded(accuracy);
+}
+
+inline Estimate operator/(Estimate a, Estimate b) {
+  if (std::abs(b.value) <= b.error) return {0, INFINITY};
+  return a * through([](double x) { return 1 / x; }, b);
+}
+
+class Sum {
+ public:
+  void add(double term) {
+    total_ += term;
+    magnitude_ += std::abs(term);
+    ++count_;
+  }
+  void add(Estimate term) {
+    add(term.value);
+    error_ += term.error;
+  }
+
+  // Roundings mostly cancel, and grow as the count's root. In very long sums they no longer do.
+  [[nodiscard]] Estimate total(double precision = f32_step) const {
+    const auto count = static_cast<double>(count_);
+    return {total_, error_ + precision * magnitude_ * std::max(1 + std::sqrt(count), count / 64)};
+  }
+  [[nodiscard]] Estimate mean() const { return total() / Estimate{static_cast<double>(count_)}; }
+
+ private:
+  double total_ = 0, magnitude_ = 0, error_ = 0;
+  std::int64_t count_ = 0;
+};
+
+}  // namespace upgate::kernels

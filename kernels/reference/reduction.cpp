@@ -1,0 +1,59 @@
+#include "kernels/reference/family.hpp"
+
+namespace upgate::kernels {
+namespace {
+
+void add_reduction_operands(const core::Problem& problem, Operands& operands) {
+  const auto& source = problem.sources[0];
+  auto pattern = wide_pattern(source.type, "src");
+  if (problem.algorithm == "reduction_mul") {
+    // Factors of 1 or -1 and a few others, so that a product stays in range.
+    const float unit = element_of(source.type).is_integer() ? 1 : 0.5F;
+    for (std::size_t i = 0; i < pattern.size(); ++i)
+      pattern[i] = i % 61 == 3 ? 2 : i % 61 == 34 ? unit : pattern[i] < 0 ? -1 : 1;
+  }
+  operands.read("src", Role::source, source, pattern);
+}
+
+Estimate reduced(const core::Problem& problem, const Input& source, const Dims& index) {
+  const auto& name = problem.algorithm;
+  const bool is_norm = name.starts_with("reduction_norm");
+  Sum sum;
+  double product = 1;
+  double lowest = HUGE_VAL;
+  double highest = -HUGE_VAL;
+  along(index, source.dims(), broadcast_axes(problem.destination.dims), [&](const Dims& at) {
+    const double value = source(at);
+    sum.add(is_norm ? std::pow(std::abs(value), problem.alpha) : value);
+    product *= value;
+    lowest = std::min(lowest, value);
+    highest = std::max(highest, value);
+  });
+  if (name == "reduction_min") return {lowest};
+  if (name == "reduction_max") return {highest};
+  if (name == "reduction_mean") return sum.mean();
+  // Past this, a partial product may overflow.
+  if (name == "reduction_mul")
+    return {product, std::abs(std::log2(std::abs(product))) > 24 ? INFINITY : 0};
+  if (!is_norm) return sum.total();
+  const double root = name.starts_with("reduction_norm_lp_power_p") ? 1 : 1. / problem.alpha;
+  const auto finish = [&](double total) {
+    const double epsilon = problem.epsilon;
+    return std::pow(name.ends_with("max") ? std::max(total, epsilon) : total + epsilon, root);
+  };
+  return through(finish, sum.total(), function_accuracy);
+}
+
+Expectations expect_reduction(const core::Problem& problem, const Inputs& inputs) {
+  const auto& source = inputs["src"];
+  const auto length = core::product(source.dims()) / core::product(problem.destination.dims);
+  return {{"dst",
+           {[&](const Dims& index) { return reduced(problem, source, index); },
+            8 * static_cast<double>(length)}}};
+}
+
+}  // namespace
+
+const Family families::reduction{add_reduction_operands, expect_reduction};
+
+}  // namespace upgate::kernels

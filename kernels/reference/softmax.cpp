@@ -1,0 +1,61 @@
+#include "kernels/reference/family.hpp"
+
+namespace upgate::kernels {
+namespace {
+
+Estimate exponential(Estimate x) {
+  return through([](double value) { return std::exp(value); }, x, function_accuracy);
+}
+
+Formula softmax_of(const core::Problem& problem, const Input& source) {
+  const int mask = 1 << problem.axis;
+  const auto logarithm_of_sum = once_per_group(mask, [&source, mask](const Dims& index) {
+    double largest = -HUGE_VAL;
+    along(index, source.dims(), mask, [&](auto& at) { largest = std::max(largest, source(at)); });
+    Sum sum;
+    along(index, source.dims(), mask,
+          [&](auto& at) { sum.add(exponential({source(at) - largest})); });
+    return through([](double x) { return std::log(x); }, sum.total()) + Estimate{largest};
+  });
+  return [&source, logarithm_of_sum, is_log = problem.algorithm == "softmax_log"](auto& index) {
+    const auto logarithm = Estimate{source(index)} - logarithm_of_sum(index);
+    return is_log ? logarithm : exponential(logarithm);
+  };
+}
+
+Expectations expect_softmax(const core::Problem& problem, const Inputs& inputs) {
+  const auto& gradient = inputs["diff_dst"];
+  const auto softmax = softmax_of(problem, inputs["src"]);
+  const bool is_log = problem.algorithm == "softmax_log";
+  const int mask = 1 << problem.axis;
+  // The backward pass reads what the forward pass stored.
+  const auto probability = [=, &element = element_of(problem.destination.type)](auto& index) {
+    auto stored = softmax(index).rounded(element.precision);
+    stored.error += element.smallest;
+    return is_log ? exponential(stored) : stored;
+  };
+  const auto total = once_per_group(mask, [=, &gradient](const Dims& index) {
+    Sum sum;
+    along(index, gradient.dims(), mask, [&](const Dims& at) {
+      sum.add(Estimate{gradient(at)} * (is_log ? Estimate{1} : probability(at)));
+    });
+    return sum.total();
+  });
+  const auto of_source = [=, &gradient](const Dims& index) {
+    const Estimate own{gradient(index)};
+    return is_log ? own - probability(index) * total(index)
+                  : probability(index) * (own - total(index));
+  };
+  const auto destination = [softmax, &scale = inputs["scales:src"]](const Dims& index) {
+    return softmax(index) * Estimate{scale[0]};
+  };
+  const auto cost = group_cost(problem.destination.dims, mask);
+  return {{"dst", {destination, cost}}, {"diff_src", {of_source, cost}}};
+}
+
+}  // namespace
+
+const Family families::softmax{add_wide_source, expect_softmax,
+                               [](auto& /*problem*/, auto& name) { return name == "dst"; }};
+
+}  // namespace upgate::kernels

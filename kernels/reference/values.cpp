@@ -1,0 +1,65 @@
+#include "kernels/reference/values.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "kernels/reference/element.hpp"
+
+namespace upgate::kernels {
+namespace {
+
+// A prime, so that the pattern lines up with no dimension.
+constexpr std::size_t pattern_length = 4093;
+
+Pattern drawn(const std::string& name, int lowest, int highest, float unit) {
+  std::uint64_t state = 0;
+  const auto next = [&state](std::uint64_t salt) {
+    state = (state + salt) * 6364136223846793005U + 1442695040888963407U;  // Knuth's MMIX generator
+    return static_cast<int>(state >> 40U);
+  };
+  for (const char letter : name) next(letter);
+  Pattern pattern(pattern_length);
+  for (auto& value : pattern)
+    value = unit * static_cast<float>(lowest + next(0) % (highest - lowest + 1));
+  return pattern;
+}
+
+}  // namespace
+
+Pattern data_pattern(const std::string& type, const std::string& name) {
+  if (type != "u8") return drawn(name, -7, 7, element_of(type).is_integer() ? 1 : 0.125F);
+  auto pattern = drawn(name, 0, 15, 1);
+  for (std::size_t i = 13; i < pattern.size(); i += 127) pattern[i] += 128;
+  return pattern;
+}
+
+Pattern wide_pattern(const std::string& type, const std::string& name) {
+  if (type == "u8") return drawn(name, 0, 255, 1);
+  return drawn(name, -127, 127, element_of(type).is_integer() ? 1 : 0.0625F);
+}
+
+Pattern positive_pattern(const std::string& type, const std::string& name) {
+  return element_of(type).is_integer() ? drawn(name, 1, 3, 1) : drawn(name, 4, 12, 0.125F);
+}
+
+Pattern weights_pattern(const std::string& type, const std::string& name, std::int64_t length) {
+  if (element_of(type).is_integer()) return drawn(name, type == "u8" ? 0 : -3, 3, 2);
+  return scaled(data_pattern(type, name), 2 * shrinkage(length));
+}
+
+float shrinkage(std::int64_t length) {
+  return std::ldexp(1.F, -static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length)) / 2));
+}
+
+Pattern unrolled(const Pattern& pattern, std::int64_t count) {
+  Pattern values(count);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = pattern[i % pattern.size()];
+  return values;
+}
+
+Pattern scaled(Pattern pattern, float factor, float shift) {
+  for (auto& value : pattern) value = value * factor + shift;
+  return pattern;
+}
+
+}  // namespace upgate::kernels

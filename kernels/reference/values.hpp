@@ -1,0 +1,30 @@
+#pragma once
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// The numbers that cases compute on. They are the same for every version, and exact in every type.
+namespace upgate::kernels {
+
+// Repeated over a tensor in logical order. Those below are drawn anew for each operand's name.
+using Pattern = std::vector<float>;
+
+// For long sums. Floats are eighths from -7/8 to 7/8, and integers go from -7 to 7. u8 goes from 0
+// to 15, with now and then 128 more, which shows where it is taken for s8.
+Pattern data_pattern(const std::string& type, const std::string& name);
+// For functions of one value: sixteenths up to 8 either way, or the whole range of 8 bits.
+Pattern wide_pattern(const std::string& type, const std::string& name);
+// From 1/2 to 3/2: safe to divide by, and to take roots and logarithms of.
+Pattern positive_pattern(const std::string& type, const std::string& name);
+// Floats shrink with the reduction length, so that values keep their size through a pass and never
+// become denormal, which is slow. Integers are small, so that no int8 kernel saturates its pairwise
+// sums, and even, since CPUs without VNNI halve them.
+Pattern weights_pattern(const std::string& type, const std::string& name, std::int64_t length);
+
+// A power of two near 1 / sqrt(length).
+float shrinkage(std::int64_t length);
+// The first `count` values.
+Pattern unrolled(const Pattern& pattern, std::int64_t count);
+Pattern scaled(Pattern pattern, float factor, float shift = 0);
+
+}  // namespace upgate::kernels

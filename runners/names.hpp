@@ -1,0 +1,10 @@
+#pragma once
+#include <string>
+
+namespace upgate::runners {
+
+// Turns oneDNN's headers, preprocessed with their macros kept, into kernels' install_names.hpp.
+// `library` is "dnnl" or "mkldnn".
+[[nodiscard]] std::string names_header(const std::string& declarations, const std::string& library);
+
+}  // namespace upgate::runners
