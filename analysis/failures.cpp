@@ -34,7 +34,7 @@ std::string failure_text(Which which, const core::Side& side, const core::Failur
 // One that leaves the values right can go unnoticed for years, so it does not excuse a worse one.
 bool leaves_values_right(const core::Failure& failure) {
   const auto& name = failure.symptom.name;
-  return name == "padding" || name == "overrun" || name == "input";
+  return name == "padding" || name == "input";
 }
 
 bool failed_before(const core::Side& baseline, const core::Side& candidate) {

@@ -24,6 +24,7 @@ struct Build {
   std::vector<Patch> patches;
   std::string commit;
   std::vector<std::string> remedies;
+  std::vector<Remedy::Edit> edits;
 };
 
 Options cmake_options(const core::Spec& spec) {
@@ -56,8 +57,12 @@ void apply(const Remedy& remedy, Build& build) {
     if (!is_new) option->second += " " + value;
     applied.push_back(fmt::format("{}={}", name, value));
   }
+  for (const auto& edit : remedy.edits) {
+    build.edits.push_back(edit);
+    applied.push_back("an edit of " + fs::path(edit.file).filename().string());
+  }
   if (!applied.empty())
-    build.remedies.push_back(fmt::format("{}: {}", core::join(applied, " "), remedy.reason));
+    build.remedies.push_back(fmt::format("{}: {}", core::join(applied, ", "), remedy.reason));
 }
 
 // Asked inside the sandbox, since that is where the tool must be found.
@@ -92,6 +97,7 @@ Manifest describe(const Build& build) {
     manifest.identity["option " + name] = value;
     manifest.options.push_back(fmt::format("{}={}", name, value));
   }
+  for (const auto& [file, from, to] : build.edits) manifest.identity["edit " + file] += to;
   for (const auto& patch : build.patches) {
     manifest.identity["patches"] += core::sha256(patch.text);
     manifest.options.push_back(
@@ -113,6 +119,11 @@ void prepare_sources(const Build& build, const fs::path& work, const Cache& cach
     system::write_file(work / "patch", patch.text);
     run_build_step(git(partial, {"apply", "--whitespace=nowarn", work / "patch"}),
                    work / "build.log", fmt::format("the patch {} does not apply", patch.name));
+  }
+  // After the patches, which were made against the release as it is.
+  for (const auto& [file, from, to] : build.edits) {
+    if (fs::is_regular_file(fs::symlink_status(partial / file)))
+      system::write_file(partial / file, core::replace_all(system::read_file(partial / file), from, to));
   }
   fs::rename(partial, work / "source");
 }

@@ -3,27 +3,38 @@
 #include "core/text.hpp"
 
 namespace upgate::installs {
+namespace {
+
+// GCC 12 takes a function for local if its parameter's type names such a constant, and the library
+// then does not load.
+Remedy for_rnn_linkage(const Repository& repository, const std::string& commit, const std::string& u8) {
+  const std::string condition = "conditional<src_type == ";
+  Remedy remedy{.reason = "GCC 12 would leave RNN functions undefined"};
+  for (const std::string file : {"src/cpu/rnn/ref_rnn.hpp", "src/cpu/rnn/jit_uni_rnn_common_postgemm_dispatcher.hpp"}) {
+    const Remedy::Edit edit{file, condition + "data_type::u8", condition + u8};
+    if (core::contains(repository.read(commit, {file}), edit.from)) remedy.edits.push_back(edit);
+  }
+  return remedy;
+}
+
+}  // namespace
 
 std::vector<Remedy> remedies_for(const Repository& repository, const std::string& commit) {
-  constexpr auto portable = "it would run only on a CPU like the one that built it";
   constexpr auto library_only = "only the library is needed";
-  const auto files = repository.read(
-      commit, {"cmake/options.cmake", "cmake/platform.cmake", "tests/CMakeLists.txt"});
+  const auto files = repository.read(commit, {"cmake/options.cmake", "cmake/platform.cmake", "tests/CMakeLists.txt"});
   const auto has = [&](std::string_view text) { return core::contains(files, text); };
-  const bool for_host = has("\"-march=native -mtune=native\"");
-  const std::string prefix = has("set(MKLDNN_ARCH_OPT_FLAGS") ? "MKLDNN_"
-                             : has("set(DNNL_ARCH_OPT_FLAGS") ? "DNNL_"
-                                                              : "";
   std::vector<Remedy> remedies;
   if (has("-Wall -Werror") || has("append_if_product(CMAKE_CCXX_FLAGS \"-Werror\")"))
-    remedies.push_back({{{"CMAKE_CXX_FLAGS", "-w"}}, "it treats today's warnings as errors"});
-  if (for_host) remedies.push_back({{{prefix + "ARCH_OPT_FLAGS", "-msse4.1"}}, portable});
-  if (has("option(WITH_TEST"))
-    remedies.push_back({{{"WITH_EXAMPLE", "OFF"}, {"WITH_TEST", "OFF"}}, library_only});
-  if (has("option(MKLDNN_BUILD_TESTS")) {
-    remedies.push_back(
-        {{{"MKLDNN_BUILD_EXAMPLES", "OFF"}, {"MKLDNN_BUILD_TESTS", "OFF"}}, library_only});
+    remedies.push_back({"it treats today's warnings as errors", {{"CMAKE_CXX_FLAGS", "-w"}}});
+  if (has("\"-march=native -mtune=native\"")) {
+    const auto* option = has("set(MKLDNN_ARCH_OPT_FLAGS") ? "MKLDNN_ARCH_OPT_FLAGS" : "ARCH_OPT_FLAGS";
+    remedies.push_back({"it would run only on a CPU like the one that built it", {{option, "-msse4.1"}}});
   }
+  if (has("option(WITH_TEST")) remedies.push_back({library_only, {{"WITH_EXAMPLE", "OFF"}, {"WITH_TEST", "OFF"}}});
+  if (has("option(MKLDNN_BUILD_TESTS"))
+    remedies.push_back({library_only, {{"MKLDNN_BUILD_EXAMPLES", "OFF"}, {"MKLDNN_BUILD_TESTS", "OFF"}}});
+  remedies.push_back(for_rnn_linkage(repository, commit, has("option(DNNL_") ? "dnnl_u8" : "mkldnn_u8"));
+  if (remedies.back().edits.empty()) remedies.pop_back();
   return remedies;
 }
 

@@ -6,13 +6,17 @@
 
 namespace upgate::installs {
 
-// CMake options without which an old release does not build today, or not as a newer one does.
+// What an old release needs to build today, or to build as a newer one does.
 struct Remedy {
-  std::vector<std::pair<std::string, std::string>> options;
+  struct Edit {
+    std::string file, from, to;
+  };
   std::string reason;
+  std::vector<std::pair<std::string, std::string>> options;  // for CMake
+  std::vector<Edit> edits;
 };
 
-// Those that the commit's own build files call for. Its version number is never asked.
+// Those that the commit's own files call for. Its version number is never asked.
 [[nodiscard]] std::vector<Remedy> remedies_for(const Repository& repository,
                                                const std::string& commit);
 

@@ -18,6 +18,8 @@
 // What each of kernels/eras provides. All of it throws Unsupported for what the install lacks.
 namespace upgate::kernels::era {
 
+bool has_primitive(const std::string& kind);
+
 Layout layout_of(const Operand& operand, const core::Problem& problem);
 // What the library reports, which for blocked layouts is more than the elements need. 0 for "any".
 std::size_t size_of(const Layout& layout);

@@ -9,6 +9,7 @@ namespace upgate::kernels {
 namespace {
 
 Plan start_plan(const core::Problem& problem, const Operands& operands) {
+  if (!era::has_primitive(problem.kind)) throw Unsupported("this version has no " + problem.kind + " primitive");
   Plan plan{.problem = problem,
             .attributes = problem.kind == "rnn"
                               ? era::recurrent_attributes(problem)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/failures.hpp"
+#include "core/text.hpp"
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
@@ -12,6 +13,12 @@ namespace {
 constexpr std::size_t most_in_a_launch = 128;
 // A version that fails everywhere must not take hours to say so.
 constexpr int most_in_full = 2, most_hangs = 2, most_searches = 4;
+
+// After other errors, the library may go on to refuse cases that it has.
+bool is_plain_refusal(const core::Side& side) {
+  return side.status != Status::unsupported || side.detail.ends_with("unimplemented") ||
+         side.detail.ends_with("invalid_arguments") || !core::contains(side.detail, " returned ");
+}
 
 }  // namespace
 
@@ -86,6 +93,8 @@ std::size_t Checker::check_together(std::span<const core::Case* const> cases,
               ? check_in(launch, *cases[count])
               : core::Side{.detail = fmt::format("{} cases of --{} had hung", most_hangs, kind)};
       if (is_broken(sides[count].status)) failed = sides[count];
+      // It gets a fresh launch, and so does the next.
+      if (!is_plain_refusal(sides[count])) return std::max<std::size_t>(count, 1);
     }
     if (!failed) launch.finish();
     if (!failed && launch.failure()) failed = side_of(launch, sides[count - 1]);

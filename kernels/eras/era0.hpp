@@ -170,10 +170,10 @@ inline Description concat(const Plan& p) {
   return of_parts(p, dnnl_concat_primitive_desc_create, p.problem.axis);
 }
 
-Description describe(const Plan& plan) {
-  static const auto describers =
+inline const Describers& describers() {
+  static const auto all =
       with_first_operations({{"concat", concat}, {"rnn", recurrent}, {"sum", sum}});
-  return describe_by(describers, plan);
+  return all;
 }
 
 Layout chosen_layout(const Description& description, const std::string& name) {

@@ -176,9 +176,9 @@ dnnl_status_t append(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
   return append_as_in_1(post_ops, plan, index);
 }
 
-Description describe(const Plan& plan) {
-  static const auto describers = with_operations_of_1({});
-  return describe_by(describers, plan);
+inline const Describers& describers() {
+  static const auto all = with_operations_of_1({});
+  return all;
 }
 #endif
 

@@ -65,13 +65,13 @@ inline Description reduction(const Plan& p) {
                 p.problem.epsilon);
 }
 
-Description describe(const Plan& plan) {
-  static const auto describers = with_operations_of_1({{"lnorm", layer_normalization_v2},
+inline const Describers& describers() {
+  static const auto all = with_operations_of_1({{"lnorm", layer_normalization_v2},
                                                        {"pool", pooling_v2},
                                                        {"prelu", prelu},
                                                        {"reduction", reduction},
                                                        {"softmax", softmax_v2}});
-  return describe_by(describers, plan);
+  return all;
 }
 
 }  // namespace upgate::kernels::era

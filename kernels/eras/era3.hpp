@@ -260,8 +260,8 @@ inline Description concat(const Plan& p) {
                 p.problem.axis, parts.data());
 }
 
-Description describe(const Plan& plan) {
-  static const Describers describers{
+inline const Describers& describers() {
+  static const Describers all{
       {"binary", binary},
       {"bnorm", batch_normalization},
       {"concat", concat},
@@ -285,7 +285,7 @@ Description describe(const Plan& plan) {
       {"shuffle", shuffle},
       {"softmax", softmax},
       {"sum", sum}};
-  return describe_by(describers, plan);
+  return all;
 }
 
 }  // namespace upgate::kernels::era

@@ -13,11 +13,15 @@ namespace upgate::kernels::era {
 
 using Describers = std::map<std::string, Description (*)(const Plan&)>;
 
-inline Description describe_by(const Describers& describers, const Plan& plan) {
+// Of all that the era has but the reorder.
+inline const Describers& describers();
+
+bool has_primitive(const std::string& kind) { return kind == "reorder" || describers().contains(kind); }
+
+Description describe(const Plan& plan) {
   const auto& kind = plan.problem.kind;
   if (kind == "reorder") return describe_reorder(plan["src"], plan["dst"], plan.attributes);
-  if (!describers.contains(kind)) throw Unsupported("this version has no " + kind + " primitive");
-  return describers.at(kind)(plan);
+  return describers().at(kind)(plan);
 }
 
 template <class Create, class... Arguments>

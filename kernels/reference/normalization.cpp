@@ -139,6 +139,9 @@ class Normalization {
       });
       if (!has_flag(problem_, 'M')) found.mean = values.mean();
       found.variance = squares.mean() - found.mean * found.mean;
+      // Squares of few different values are rounded the same way every time.
+      const auto count = core::product(core::masked(grouping_.dims, grouping_.shared));
+      found.variance = found.variance.rounded(f32_step * static_cast<double>(count) / 4);
     }
     const auto inverse_root = [this](double x) {
       return 1 / std::sqrt(std::max(x, 0.) + problem_.epsilon);
@@ -203,7 +206,7 @@ Expectations expect_normalization(const core::Problem& problem, const Inputs& in
 
 const Family families::normalization{add_normalization_operands, expect_normalization,
                                      [](auto& /*problem*/, auto& name) {
-                                       return name != "dst" && name != "src1" && name != "shift";
+                                       return name != "dst" && name != "src1";
                                      }};
 
 }  // namespace upgate::kernels
