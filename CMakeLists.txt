@@ -66,7 +66,6 @@ upgate_room(server USES core system workloads analysis db dashboards forge)
 # The worker is compiled at run time, for each install, from these files and nothing else.
 file(GLOB_RECURSE worker_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" kernels/*.?pp)
 list(PREPEND worker_sources core/problem.hpp core/protocol.hpp core/protocol.cpp)
-add_custom_target(upgate_kernels SOURCES ${worker_sources})
 upgate_embed(runners worker_sources ${worker_sources})
 
 add_executable(upgate
@@ -76,6 +75,11 @@ target_link_libraries(upgate PRIVATE
   upgate_runners upgate_dashboards CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
 if(UPGATE_TESTS)
+  # The worker's half that never sees oneDNN, so that it can be tested by itself.
+  list(FILTER worker_sources INCLUDE REGEX "^kernels/reference/.*cpp$")
+  list(TRANSFORM worker_sources REPLACE "^kernels/(.*)\\.cpp$" "\\1")
+  upgate_room(kernels USES core SOURCES ${worker_sources})
+  set_target_properties(upgate_kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   enable_testing()
   add_subdirectory(benchmarks)
   add_subdirectory(tests)

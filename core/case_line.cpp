@@ -13,9 +13,17 @@ namespace {
 
 // These say how benchdnn itself runs and prints, so they are no part of a case.
 bool is_about_benchdnn(const std::string& option) {
-  static const std::set<std::string> options{
-      "mode",    "mode-modifier", "reset", "attr-scratchpad",   "max-ms-per-prb", "fix-times-per-prb",
-      "verbose", "perf-template", "fast-ref", "canonical",      "allow-enum-tags-only"};
+  static const std::set<std::string> options{"mode",
+                                             "mode-modifier",
+                                             "reset",
+                                             "attr-scratchpad",
+                                             "max-ms-per-prb",
+                                             "fix-times-per-prb",
+                                             "verbose",
+                                             "perf-template",
+                                             "fast-ref",
+                                             "canonical",
+                                             "allow-enum-tags-only"};
   return options.contains(option);
 }
 

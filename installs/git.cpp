@@ -123,7 +123,8 @@ void prepare_sources(const Build& build, const fs::path& work, const Cache& cach
   // After the patches, which were made against the release as it is.
   for (const auto& [file, from, to] : build.edits) {
     if (fs::is_regular_file(fs::symlink_status(partial / file)))
-      system::write_file(partial / file, core::replace_all(system::read_file(partial / file), from, to));
+      system::write_file(partial / file,
+                         core::replace_all(system::read_file(partial / file), from, to));
   }
   fs::rename(partial, work / "source");
 }

@@ -7,10 +7,12 @@ namespace {
 
 // GCC 12 takes a function for local if its parameter's type names such a constant, and the library
 // then does not load.
-Remedy for_rnn_linkage(const Repository& repository, const std::string& commit, const std::string& u8) {
+Remedy for_rnn_linkage(const Repository& repository, const std::string& commit,
+                       const std::string& u8) {
   const std::string condition = "conditional<src_type == ";
   Remedy remedy{.reason = "GCC 12 would leave RNN functions undefined"};
-  for (const std::string file : {"src/cpu/rnn/ref_rnn.hpp", "src/cpu/rnn/jit_uni_rnn_common_postgemm_dispatcher.hpp"}) {
+  for (const std::string file :
+       {"src/cpu/rnn/ref_rnn.hpp", "src/cpu/rnn/jit_uni_rnn_common_postgemm_dispatcher.hpp"}) {
     const Remedy::Edit edit{file, condition + "data_type::u8", condition + u8};
     if (core::contains(repository.read(commit, {file}), edit.from)) remedy.edits.push_back(edit);
   }
@@ -21,19 +23,25 @@ Remedy for_rnn_linkage(const Repository& repository, const std::string& commit, 
 
 std::vector<Remedy> remedies_for(const Repository& repository, const std::string& commit) {
   constexpr auto library_only = "only the library is needed";
-  const auto files = repository.read(commit, {"cmake/options.cmake", "cmake/platform.cmake", "tests/CMakeLists.txt"});
+  const auto files = repository.read(
+      commit, {"cmake/options.cmake", "cmake/platform.cmake", "tests/CMakeLists.txt"});
   const auto has = [&](std::string_view text) { return core::contains(files, text); };
   std::vector<Remedy> remedies;
   if (has("-Wall -Werror") || has("append_if_product(CMAKE_CCXX_FLAGS \"-Werror\")"))
     remedies.push_back({"it treats today's warnings as errors", {{"CMAKE_CXX_FLAGS", "-w"}}});
   if (has("\"-march=native -mtune=native\"")) {
-    const auto* option = has("set(MKLDNN_ARCH_OPT_FLAGS") ? "MKLDNN_ARCH_OPT_FLAGS" : "ARCH_OPT_FLAGS";
-    remedies.push_back({"it would run only on a CPU like the one that built it", {{option, "-msse4.1"}}});
+    const auto* option =
+        has("set(MKLDNN_ARCH_OPT_FLAGS") ? "MKLDNN_ARCH_OPT_FLAGS" : "ARCH_OPT_FLAGS";
+    remedies.push_back(
+        {"it would run only on a CPU like the one that built it", {{option, "-msse4.1"}}});
   }
-  if (has("option(WITH_TEST")) remedies.push_back({library_only, {{"WITH_EXAMPLE", "OFF"}, {"WITH_TEST", "OFF"}}});
+  if (has("option(WITH_TEST"))
+    remedies.push_back({library_only, {{"WITH_EXAMPLE", "OFF"}, {"WITH_TEST", "OFF"}}});
   if (has("option(MKLDNN_BUILD_TESTS"))
-    remedies.push_back({library_only, {{"MKLDNN_BUILD_EXAMPLES", "OFF"}, {"MKLDNN_BUILD_TESTS", "OFF"}}});
-  remedies.push_back(for_rnn_linkage(repository, commit, has("option(DNNL_") ? "dnnl_u8" : "mkldnn_u8"));
+    remedies.push_back(
+        {library_only, {{"MKLDNN_BUILD_EXAMPLES", "OFF"}, {"MKLDNN_BUILD_TESTS", "OFF"}}});
+  remedies.push_back(
+      for_rnn_linkage(repository, commit, has("option(DNNL_") ? "dnnl_u8" : "mkldnn_u8"));
   if (remedies.back().edits.empty()) remedies.pop_back();
   return remedies;
 }

@@ -4,7 +4,7 @@ namespace upgate::kernels {
 
 void check(dnnl_status_t status, const char* action) {
   if (status == dnnl_success) return;
-  throw Unsupported(std::string(action) + " returned " + dnnl_status2str(status));
+  throw Unsupported(std::string(action) + " returned " + enumerator_name("status_t", status));
 }
 
 // It is left to the process's end: versions differ in what may outlive it.
@@ -25,6 +25,13 @@ std::optional<int> find_enumerator(const std::string& type, const std::string& n
       return static_cast<int>(known.value);
   }
   return std::nullopt;
+}
+
+std::string enumerator_name(const std::string& type, int value) {
+  for (const auto& known : enumerators()) {
+    if (known.value == value && type == known.type) return known.name;
+  }
+  return std::to_string(value);
 }
 
 int enumerator(const std::string& type, const std::string& name, const char* what) {

@@ -60,6 +60,7 @@ struct Enumerator {
 
 std::span<const Enumerator> enumerators();
 std::optional<int> find_enumerator(const std::string& type, const std::string& name);
+std::string enumerator_name(const std::string& type, int value);
 // Throws Unsupported, calling it a `what`, if this install has no such name.
 int enumerator(const std::string& type, const std::string& name, const char* what);
 dnnl_alg_kind_t algorithm_named(const std::string& name);

@@ -9,7 +9,8 @@ namespace upgate::kernels {
 namespace {
 
 Plan start_plan(const core::Problem& problem, const Operands& operands) {
-  if (!era::has_primitive(problem.kind)) throw Unsupported("this version has no " + problem.kind + " primitive");
+  if (!era::has_primitive(problem.kind))
+    throw Unsupported("this version has no " + problem.kind + " primitive");
   Plan plan{.problem = problem,
             .attributes = problem.kind == "rnn"
                               ? era::recurrent_attributes(problem)
@@ -135,6 +136,10 @@ void finish(Plan& plan, bool own_scratchpad) {
     if (era::size_of(argument.layout) > 0) continue;
     argument.layout = era::chosen_layout(plan.description, argument.name);
     if (!argument.layout) throw Unsupported("this version does not choose a layout for 'any' here");
+#if UPGATE_ERA < 3
+    if (argument.layout->data_type != type_named(argument.tensor.type))
+      throw Unsupported("this version chooses another type along with the layout");
+#endif
   }
   for (const std::string name : {"workspace", "scratchpad"}) {
     const bool written = name == "scratchpad" || !plan.problem.backward();

@@ -78,7 +78,7 @@ bool are_same(const Layout& one, const Layout& other) {
 }
 
 std::optional<Addressing> addressing_of(const Layout& layout) {
-  const std::string name = dnnl_fmt2str(layout->format);
+  const auto name = enumerator_name("memory_format_t", layout->format);
   if (name.find('_') != std::string::npos) return std::nullopt;  // packed, or with a compensation
   const auto& blocking = layout->layout_desc.blocking;
   const auto list = [&](const auto* sizes) { return core::Dims(sizes, sizes + layout->ndims); };

@@ -67,10 +67,10 @@ inline Description reduction(const Plan& p) {
 
 inline const Describers& describers() {
   static const auto all = with_operations_of_1({{"lnorm", layer_normalization_v2},
-                                                       {"pool", pooling_v2},
-                                                       {"prelu", prelu},
-                                                       {"reduction", reduction},
-                                                       {"softmax", softmax_v2}});
+                                                {"pool", pooling_v2},
+                                                {"prelu", prelu},
+                                                {"reduction", reduction},
+                                                {"softmax", softmax_v2}});
   return all;
 }
 

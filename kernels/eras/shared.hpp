@@ -16,7 +16,9 @@ using Describers = std::map<std::string, Description (*)(const Plan&)>;
 // Of all that the era has but the reorder.
 inline const Describers& describers();
 
-bool has_primitive(const std::string& kind) { return kind == "reorder" || describers().contains(kind); }
+bool has_primitive(const std::string& kind) {
+  return kind == "reorder" || describers().contains(kind);
+}
 
 Description describe(const Plan& plan) {
   const auto& kind = plan.problem.kind;

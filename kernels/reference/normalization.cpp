@@ -204,9 +204,8 @@ Expectations expect_normalization(const core::Problem& problem, const Inputs& in
 
 }  // namespace
 
-const Family families::normalization{add_normalization_operands, expect_normalization,
-                                     [](auto& /*problem*/, auto& name) {
-                                       return name != "dst" && name != "src1";
-                                     }};
+const Family families::normalization{
+    add_normalization_operands, expect_normalization,
+    [](auto& /*problem*/, auto& name) { return name != "dst" && name != "src1"; }};
 
 }  // namespace upgate::kernels

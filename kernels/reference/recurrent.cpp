@@ -233,11 +233,14 @@ Expectations expect_recurrent(const core::Problem& problem, const Inputs& inputs
   // In 16 bits, a ReLU's argument too often falls on the wrong side of 0.
   const bool has_kinks = problem.backward() && problem.recurrence.activation == "eltwise_relu" &&
                          problem.sources[0].type != "f32";
-  // The documentation does not say how two directions of 8 bits add up; the library adds both shifts.
-  const bool is_undefined = !problem.scales.empty() && problem.recurrence.direction == "bidirectional_sum";
+  // The documentation does not say how two directions of 8 bits add up; the library adds both
+  // shifts.
+  const bool is_undefined =
+      !problem.scales.empty() && problem.recurrence.direction == "bidirectional_sum";
   constexpr double small = 2e7;
   constexpr std::int64_t most_kept = 1 << 25;
-  const bool hopeless = has_kinks || is_undefined || core::product(dims) > most_kept || weights > most_kept;
+  const bool hopeless =
+      has_kinks || is_undefined || core::product(dims) > most_kept || weights > most_kept;
   const double cost = hopeless ? INFINITY : whole < small ? 1 : problem.backward() ? whole : row;
 
   Expectations expectations;

@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "core/digest.hpp"
+#include "core/text.hpp"
 #include "system/files.hpp"
 #include "system/sandbox.hpp"
 #include "tests/support/binary.hpp"
@@ -12,44 +13,12 @@ namespace upgate::test {
 namespace {
 using nlohmann::json;
 
-// Sends the real library's eltwise into a crash and its softmax into a hang.
-constexpr auto sabotage = R"(
-#ifndef SABOTAGE
-#define SABOTAGE
-#include <signal.h>
-#include <unistd.h>
-inline dnnl_status_t sabotaged(const_dnnl_primitive_t primitive, dnnl_stream_t stream, int count,
-                               const dnnl_exec_arg_t* arguments) {
-  const_dnnl_primitive_desc_t description;
-  dnnl_primitive_kind_t kind;
-  dnnl_primitive_get_primitive_desc(primitive, &description);
-  dnnl_primitive_desc_query(description, dnnl_query_primitive_kind, 0, &kind);
-  if (kind == dnnl_eltwise) raise(SIGSEGV);
-  if (kind == dnnl_softmax) pause();
-  return dnnl_primitive_execute(primitive, stream, count, arguments);
-}
-#define dnnl_primitive_execute sabotaged
-#endif
-)";
-
 class Compare : public Binary {
  protected:
-  // A copy of trixie's tree in this test's folder, with the text added to its header.
-  void make_prefix(const std::string& name, const std::string& header_text) {
-    const auto real = debian("trixie");
-    fs::create_directory(folder / name);
-    fs::copy(real.tree.include, folder / name / "include", fs::copy_options::recursive);
-    fs::create_directory_symlink(real.tree.library.parent_path(), folder / name / "lib");
-    system::append_file(folder / name / "include/dnnl.h", header_text);
-  }
-
-  static std::vector<std::string> findings(const json& report) {
-    std::vector<std::string> found;
-    for (const auto& finding : report["findings"]) {
-      found.push_back(finding.value("origin", "") + " " + finding.value("kind", "") +
-                      (finding["blocking"] ? "!" : ""));
-    }
-    return found;
+  // The default comparison without its suite.
+  json compare_models(const std::string& baseline, const std::string& candidate) {
+    return json_of({"compare", baseline, candidate, "--no-timing", "--workload=resnet50:f32",
+                    "--workload=resnet50:int8", "--workload=bert:f32", "--workload=bert:int8"});
   }
 
   static void expect_all_cases_ok(const json& report) {
@@ -57,6 +26,7 @@ class Compare : public Binary {
     for (const auto& each : report["cases"]) {
       for (const auto& side : {each["baseline"], each["candidate"]}) {
         ASSERT_EQ(side["status"], "ok") << each;
+        EXPECT_THAT(side.value("checked", ""), testing::AnyOf("all", "sampled"));
         EXPECT_THAT(side.value("trace", ""),
                     HasSubstr("," + side.value("implementation", "") + ","));
       }
@@ -65,9 +35,10 @@ class Compare : public Binary {
 
   void expect_no_worker_after(int signal) {
     const auto log = system::Descriptor::append_to(folder / "log");
-    const system::Child child(command({"compare", "debian:bookworm", "debian:trixie", "--budget",
-                                       "500", "--json", "ended.json"}),
-                              log, log);
+    const system::Child child(
+        command({"compare", "debian:bookworm", "debian:trixie", "--workload=resnet50", "--budget",
+                 "500", "--json", "ended.json"}),
+        log, log);
     ASSERT_TRUE(eventually(
         [&] { return system::read_file(folder / "log").find("Timing") != std::string::npos; }));
     const auto workers = [] { return processes_with(shared_cache() / "traces"); };
@@ -82,7 +53,7 @@ class Compare : public Binary {
 };
 
 TEST_F(Compare, RunsBothModelsInF32AndInt8AndProvesWhatWasLoaded) {
-  const auto report = json_of({"compare", "debian:bookworm", "debian:trixie", "--no-timing"});
+  const auto report = compare_models("debian:bookworm", "debian:trixie");
   EXPECT_TRUE(output.exit.ok());
   EXPECT_THAT(output.out, AllOf(StartsWith("PASS"), HasSubstr("speed was not measured")));
   EXPECT_THAT(output.err, Not(HasSubstr("\r")));
@@ -109,7 +80,7 @@ TEST_F(Compare, RunsBothModelsInF32AndInt8AndProvesWhatWasLoaded) {
 }
 
 TEST_F(Compare, TheOldestAndNewestDebianWork) {
-  const auto report = json_of({"compare", "debian:bullseye", "debian:sid", "--no-timing"});
+  const auto report = compare_models("debian:bullseye", "debian:sid");
   EXPECT_EQ(report["baseline"]["version"], "2.0.0");
   // A model that is written so as to miss the library's real kernels would say nothing about them.
   for (const auto& each : report["cases"]) {
@@ -125,7 +96,7 @@ TEST_F(Compare, TheOldestAndNewestCondaWork) {
   if (const auto reason = error_of([] { return system::find_tool("micromamba", ""); });
       !reason.empty())
     GTEST_SKIP() << reason;
-  const auto report = json_of({"compare", "conda:2.3", "conda:3.13.4", "--no-timing"});
+  const auto report = compare_models("conda:2.3", "conda:3.13.4");
   EXPECT_EQ(report["baseline"]["version"], "2.3.0");
   EXPECT_EQ(report["candidate"]["version"], "3.13.4");
   expect_all_cases_ok(report);
@@ -149,9 +120,12 @@ TEST_F(Compare, TimesAWorkloadAndACaseWithIntervals) {
     EXPECT_LT(timed["interval"][0], timed["speedup"]);
     EXPECT_GT(timed["interval"][1], timed["speedup"]);
   }
-  // The trace holds the case's one traced run, and no timed one.
-  const auto trace = system::read_file(report["candidate"].value("trace_file", ""));
-  EXPECT_EQ(trace.find("exec,cpu,matmul"), trace.rfind("exec,cpu,matmul"));
+  // The trace holds the case's checked runs and its traced one, and no timed one.
+  const auto lines =
+      core::split(system::read_file(report["candidate"].value("trace_file", "")), '\n');
+  EXPECT_EQ(std::ranges::count_if(
+                lines, [](auto& line) { return core::contains(line, "exec,cpu,matmul"); }),
+            report["cases"][0]["candidate"]["launches"]);
 }
 
 TEST_F(Compare, AnIsaCapsBothSidesOrIsNotTested) {
@@ -174,30 +148,8 @@ TEST_F(Compare, AnIsaCapsBothSidesOrIsNotTested) {
   EXPECT_THAT(unknown.err, HasSubstr("avx2, "));
 }
 
-TEST_F(Compare, ACrashAndAHangAreFindingsAndTheOtherCasesStillRun) {
-  make_prefix("new: one", sabotage);
-  const auto report =
-      json_of({"compare", "debian:trixie", "prefix:new: one", "--case", "--eltwise 64", "--case",
-               "--softmax 8x8", "--case=--sum 64", "--timeout", "3", "--no-timing"});
-  EXPECT_EQ(output.exit.code, 1);
-  EXPECT_THAT(output.out, StartsWith("FAIL  1 new crash; 1 new hang"));
-  EXPECT_THAT(findings(report), ElementsAre("new crash!", "new timeout!"));
-  EXPECT_THAT(report["findings"][0].value("summary", ""), HasSubstr("SIGSEGV in execute"));
-  EXPECT_EQ(report["cases"][2]["candidate"]["status"], "ok");
-
-  auto pasted = command({});
-  pasted.environment["PATH"] = tests_folder().parent_path().string() + ":/usr/bin:/bin";
-  pasted.arguments = {"/bin/sh", "-c", report["findings"][0]["reproducer"]};
-  EXPECT_THAT(system::run(pasted).out, StartsWith("FAIL  1 new crash\n"));
-
-  EXPECT_THAT(findings(json_of({"compare", "new: one", "new: one", "--case", "--eltwise 64"})),
-              ElementsAre("pre-existing crash"));
-  EXPECT_TRUE(output.exit.ok());
-  EXPECT_TRUE(upgate({"installs", "prune", "prefix:new: one"}).exit.ok());
-}
-
 TEST_F(Compare, HeadersThatDoNotCompileAreABuildFinding) {
-  make_prefix("broken", "#error a broken header\n");
+  copy_tree(debian("trixie").tree, folder / "broken", "#error a broken header\n");
   const auto report = json_of({"compare", "debian:trixie", "broken"});
   EXPECT_THAT(findings(report), ElementsAre("new build!"));
   EXPECT_THAT(output.out, HasSubstr("#error a broken header"));

@@ -44,9 +44,9 @@ class Mathematics : public WithApt,
   [[nodiscard]] Run run(core::Which which, const std::string& line) const {
     runners::Launch launch(worker(which));
     launch.ask(protocol::Prepare{.problem = core::parse_case(line).problem});
-    Run run{read(launch, "src"), {}, read(launch, "bia"), read(launch, "dst")};
+    Run run{read(launch, "src"), {}, read(launch, "bias"), read(launch, "dst")};
     // The library cannot reorder int8 weights back out of its own layouts.
-    if (line.find("--wtag=ab ") != std::string::npos) run.weights = read(launch, "wei");
+    if (line.find("--wtag=ab ") != std::string::npos) run.weights = read(launch, "weights");
     launch.ask(protocol::Time{});
     run.after = read(launch, "dst");
     launch.finish();

@@ -1,9 +1,10 @@
 #include "runners/launch.hpp"
 
+#include "runners/checker.hpp"
+#include "runners/names.hpp"
 #include "runners/pair.hpp"
 #include "runners/solo.hpp"
 #include "runners/timing.hpp"
-#include "runners/worker_build.hpp"
 #include "tests/support/processes.hpp"
 #include "workloads/model.hpp"
 
@@ -42,6 +43,17 @@ class FakeWorker : public testing::Test {
                       quiet);
     EXPECT_THAT(processes_with(folder.path()), IsEmpty());
     return report;
+  }
+
+  static std::vector<core::Side> checked(const runners::Worker& worker,
+                                         const std::vector<std::string>& lines) {
+    std::vector<core::Case> cases(lines.size());
+    std::vector<const core::Case*> pointers;
+    pointers.reserve(lines.size());
+    for (const auto& line : lines)
+      pointers.push_back(&(cases[pointers.size()] = core::parse_case(line)));
+    std::atomic<std::size_t> done;
+    return runners::Checker(worker).check(pointers, done);
   }
 
   TemporaryFolder folder;
@@ -170,16 +182,77 @@ TEST(Blocks, ACostlyPreparationGetsMoreRoundsAndAlwaysAnEvenNumber) {
   EXPECT_EQ(runners::plan_blocks({1ms, 1ms}, 1h).rounds, 24);
 }
 
+auto has_status(Status status) { return testing::Field(&core::Side::status, status); }
+
+TEST_F(FakeWorker, ACaseThatDamagesTheHeapIsBlamedAndNotTheOneThatDiesOfIt) {
+  const auto sides = checked(worker({"sum=poison"}), {"--eltwise 8", "--sum 8", "--softmax 8x8"});
+  EXPECT_THAT(sides, ElementsAre(has_status(Status::ok), has_status(Status::crashed),
+                                 has_status(Status::ok)));
+  EXPECT_EQ(sides[1].detail, "SIGABRT in exit");
+  EXPECT_FALSE(sides[2].flaky);
+}
+
+TEST_F(FakeWorker, AnErrorThatJamsTheLibraryLosesNoLaterCase) {
+  EXPECT_THAT(
+      checked(worker({"sum=jam"}), {"--eltwise 8", "--sum 8", "--softmax 8x8"}),
+      ElementsAre(has_status(Status::ok), has_status(Status::unsupported), has_status(Status::ok)));
+}
+
+TEST_F(FakeWorker, AVersionThatCrashesEverywhereIsConfirmedInFullOnlyTwice) {
+  const auto sides = checked(worker({"sum=crash"}), {"--sum 1", "--sum 2", "--sum 3", "--sum 4"});
+  EXPECT_THAT(sides, testing::Each(has_status(Status::crashed)));
+  EXPECT_EQ(fs::file_size(folder / "failed once"), 6 + 6 + 2 + 2U);
+}
+
+TEST_F(FakeWorker, AfterTwoHangsAPrimitivesOtherCasesAreNotRun) {
+  auto hanging = worker({"sum=hang"});
+  hanging.timeout = 500ms;
+  EXPECT_THAT(checked(hanging, {"--sum 1", "--sum 2", "--sum 3", "--eltwise 8"}),
+              ElementsAre(has_status(Status::timeout), has_status(Status::timeout),
+                          has_status(Status::not_run), has_status(Status::ok)));
+}
+
+// Each letter is a launch: x crashes, w is wrong, and a dot passes.
+core::Side settled(std::string_view launches) {
+  const auto next = [&] {
+    const char launch = launches.at(0);
+    launches.remove_prefix(1);
+    return core::Side{launch == 'x' ? Status::crashed : launch == 'w' ? Status::wrong : Status::ok};
+  };
+  auto side = runners::settle(next(), next);
+  EXPECT_EQ(launches, "") << "it stopped early";
+  return side;
+}
+
+TEST(Settling, AFailureIsSteadyIfSixInARowOrNineOfTwelveFail) {
+  EXPECT_EQ(settled("xxxxxx").status, Status::crashed);
+  EXPECT_EQ(settled("xx.xx.xx.xxx").status, Status::crashed);
+  EXPECT_EQ(settled("wwxwww").status, Status::crashed) << "a memory bug's symptom varies";
+  const auto one_in_three = settled("x..x..");
+  EXPECT_EQ(one_in_three.status, Status::ok);
+  EXPECT_TRUE(one_in_three.flaky);
+  EXPECT_EQ(one_in_three.failures, 2);
+  EXPECT_EQ(one_in_three.launches, 6);
+  EXPECT_TRUE(settled("xxxxx.xxx...").flaky);
+}
+
 TEST(Names, ComeFromTheHeadersAndNeverAsNumbers) {
   const auto header = runners::names_header(
-      "typedef enum {\n dnnl_ab = 0x1, dnnl_nc = dnnl_ab,\n dnnl_last } dnnl_tag_t;\nint "
-      "dnnl_create(int a, dnnl_tag_t b);");
-  EXPECT_THAT(
-      header,
-      HasSubstr(
-          R"(#define UPGATE_NAMES_dnnl_tag_t {"ab", dnnl_ab}, {"nc", dnnl_nc}, {"last", dnnl_last},)"
-          "\n"));
-  EXPECT_THAT(header, HasSubstr("#define UPGATE_HAS_dnnl_create\n"));
+      "#define DNNL_ARG_SRC 1\n#define DNNL_ARG_POST_OP(i) i\ntypedef enum {\n dnnl_ab = 0x1, "
+      "dnnl_nc = dnnl_ab\n} "
+      "dnnl_tag_t;\nint dnnl_create(int a, dnnl_tag_t b);",
+      "dnnl");
+  EXPECT_THAT(header, HasSubstr(R"(ENUMERATORS {"tag_t", "ab", dnnl_ab}, {"tag_t", "nc", dnnl_nc},)"
+                                R"( {"argument", "ARG_SRC", DNNL_ARG_SRC},)"
+                                "\n"));
+  EXPECT_THAT(header, HasSubstr("FUNCTIONS \"create\",\n#define UPGATE_HAS_dnnl_create\n"));
+}
+
+TEST(Names, OfMklDnnAreSpeltAsOneDnns) {
+  EXPECT_THAT(runners::names_header("int mkldnn_create(const_mkldnn_stream_t s);", "mkldnn"),
+              AllOf(HasSubstr("#define UPGATE_HAS_dnnl_create\n"),
+                    HasSubstr("#define dnnl_create mkldnn_create\n"),
+                    HasSubstr("#define const_dnnl_stream_t const_mkldnn_stream_t\n")));
 }
 
 }  // namespace

@@ -29,6 +29,18 @@ class Binary : public WithApt {
     return nlohmann::json::parse(std::ifstream(folder / "out.json"));
   }
 
+  // Such as "new crash!", where "!" blocks. What every two versions differ in is left out.
+  static std::vector<std::string> findings(const nlohmann::json& report) {
+    std::vector<std::string> found;
+    for (const auto& finding : report["findings"]) {
+      if (finding["case"].is_null() && (finding["kind"] == "api" || finding["kind"] == "size"))
+        continue;
+      found.push_back(finding.value("origin", "") + " " + finding.value("kind", "") +
+                      (finding["blocking"] ? "!" : ""));
+    }
+    return found;
+  }
+
   void use_an_empty_cache() { environment["UPGATE_CACHE"] = folder / "cache"; }
 
   TemporaryFolder folder;

@@ -17,6 +17,16 @@ inline installs::Install debian(const std::string& suite) {
                                quiet);
 }
 
+// A prefix with the real library, and with the text added to a copy of its header.
+inline void copy_tree(const installs::Tree& real, const fs::path& prefix,
+                      const std::string& header_text) {
+  fs::remove_all(prefix);
+  fs::create_directories(prefix);
+  fs::copy(real.include, prefix / "include", fs::copy_options::recursive);
+  fs::create_directory_symlink(real.library.parent_path(), prefix / "lib");
+  std::ofstream(prefix / "include/dnnl.h", std::ios::app) << header_text;
+}
+
 // For tests that need Debian's oneDNN.
 class WithApt : public testing::Test {
  protected:

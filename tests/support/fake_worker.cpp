@@ -1,7 +1,7 @@
 // A worker that runs no library: `fake_worker MARKER KIND=BEHAVIOUR... DESCRIPTOR`.
 // A case of that kind takes BEHAVIOUR nanoseconds (1000 by default), or does as the name says.
 // In place of a kind, "creation", "first-run", "scratchpad" and "peak" set those for all cases.
-// A flaky case crashes only until the file MARKER exists.
+// A flaky case crashes only until the file MARKER exists. Each check adds a byte to that file.
 #include <unistd.h>
 
 #include <cmath>
@@ -87,6 +87,21 @@ class FakeWorker {
     say(protocol::Done{.blocks = blocks});
   }
 
+  // "poison" does no harm to its own case, but brings down the next, or else the exit.
+  void serve(const protocol::Check& request) {
+    const auto& behaviour = behaviours_[request.problem.kind];
+    say(protocol::Step{"create"});
+    refusing_ = refusing_ || behaviour == "jam";
+    if (refusing_) return say(protocol::Refused{.reason = "creating it returned runtime_error"});
+    say(protocol::Chose{"fake:" + request.problem.kind});
+    say(protocol::Step{"execute"});
+    std::ofstream(marker_, std::ios::app) << '.';
+    if (behaviour == "crash" || abort_at_exit_) (void)std::raise(SIGSEGV);
+    if (behaviour == "hang") pause();
+    abort_at_exit_ = behaviour == "poison";
+    say(protocol::Done{});
+  }
+
   void serve(const protocol::Weigh& /*request*/) {
     say(protocol::Done{.bytes = std::lround(number("peak"))});
   }
@@ -98,6 +113,7 @@ class FakeWorker {
   std::map<std::string, std::string> behaviours_;
   std::map<int, std::string> slots_;
   bool abort_at_exit_ = false;
+  bool refusing_ = false;
   bool fresh_ = false;
 };
 

@@ -1,0 +1,90 @@
+// A test library that wraps a real oneDNN 3, and plants a fault in each f32 eltwise of one of the
+// lengths below. It is appended to a copy of the install's dnnl.h, so that whatever is compiled
+// against that copy calls through it.
+#ifndef UPGATE_FAULTY
+#define UPGATE_FAULTY
+#include <dnnl.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+namespace faulty {
+
+enum Length {
+  crash = 101,
+  same_crash,
+  hang,
+  wrong_element,
+  unwritten,
+  small_overrun,
+  far_overrun,
+  one_in_three,
+  crash_in_creation,
+  changed_input,
+  refused,
+  on_reference
+};
+
+inline dnnl_dim_t length_of(const_dnnl_primitive_desc_t description) {
+  dnnl_primitive_kind_t kind{};
+  dnnl_primitive_desc_query(description, dnnl_query_primitive_kind, 0, &kind);
+  if (kind != dnnl_eltwise) return 0;
+  const auto* layout = dnnl_primitive_desc_query_md(description, dnnl_query_src_md, 0);
+  return static_cast<dnnl_dim_t>(dnnl_memory_desc_get_size(layout) / sizeof(float));
+}
+
+inline float* data_of(int wanted, const dnnl_exec_arg_t* arguments) {
+  while (arguments->arg != wanted) ++arguments;
+  void* data = nullptr;
+  dnnl_memory_get_data_handle(arguments->memory, &data);
+  return static_cast<float*>(data);
+}
+
+// Over all launches of one side, which share their working folder.
+inline off_t count_call() {
+  const int file = open("calls", O_WRONLY | O_CREAT | O_APPEND, 0600);
+  const auto calls = write(file, ".", 1) == 1 ? lseek(file, 0, SEEK_END) : 0;
+  close(file);
+  return calls;
+}
+
+inline dnnl_status_t create(dnnl_primitive_t* primitive, const_dnnl_primitive_desc_t description) {
+  if (length_of(description) == crash_in_creation) std::abort();
+  if (length_of(description) == refused) return dnnl_unimplemented;
+  return dnnl_primitive_create(primitive, description);
+}
+
+inline dnnl_status_t query(const_dnnl_primitive_desc_t description, dnnl_query_t what, int index,
+                           void* result) {
+  if (what != dnnl_query_impl_info_str || length_of(description) != on_reference)
+    return dnnl_primitive_desc_query(description, what, index, result);
+  *static_cast<const char**>(result) = "ref:any";
+  return dnnl_success;
+}
+
+inline dnnl_status_t execute(const_dnnl_primitive_t primitive, dnnl_stream_t stream, int count,
+                             const dnnl_exec_arg_t* arguments) {
+  const_dnnl_primitive_desc_t description = nullptr;
+  dnnl_primitive_get_primitive_desc(primitive, &description);
+  const auto length = length_of(description);
+  if (length == crash || length == same_crash || (length == one_in_three && count_call() % 3 == 0))
+    (void)std::raise(SIGSEGV);
+  if (length == hang) pause();
+  if (length == on_reference) usleep(2000);
+  if (length == unwritten) return dnnl_success;
+  const auto status = dnnl_primitive_execute(primitive, stream, count, arguments);
+  if (length == wrong_element) data_of(DNNL_ARG_DST, arguments)[7] += 0.001F;
+  if (length == small_overrun) data_of(DNNL_ARG_DST, arguments)[length] = 1;
+  if (length == far_overrun) data_of(DNNL_ARG_DST, arguments)[length + 1000] = 1;
+  if (length == changed_input) data_of(DNNL_ARG_SRC, arguments)[0] += 1;
+  return status;
+}
+
+}  // namespace faulty
+
+#define dnnl_primitive_create faulty::create
+#define dnnl_primitive_desc_query faulty::query
+#define dnnl_primitive_execute faulty::execute
+#endif
