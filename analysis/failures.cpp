@@ -23,7 +23,9 @@ std::string failure_text(Which which, const core::Side& side, const core::Failur
                      : failure.status == Status::wrong   ? "is wrong"
                                                          : "does not run it";
   const auto& kernel = failure.symptom.kernel;
-  const auto place = side.implementation + (kernel.empty() ? "" : ", in " + kernel);
+  const auto place = failure.status == Status::unsupported
+                         ? ""
+                         : side.implementation + (kernel.empty() ? "" : ", in " + kernel);
   auto text = fmt::format("the {} {}: {}{}", name_of(which), verb, failure.detail,
                           place.empty() ? "" : " (" + place + ")");
   if (is_broken(failure.status) && side.failures < side.launches)

@@ -6,6 +6,7 @@
 
 #include "core/digest.hpp"
 #include "core/embedded.hpp"
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "runners/names.hpp"
@@ -84,15 +85,22 @@ fs::path compile_reference(const std::string& compiler, const fs::path& folder) 
   return object;
 }
 
-void compile_binding(const std::string& compiler, const installs::Tree& tree,
+void compile_binding(const std::string& compiler, const installs::Install& install,
                      const fs::path& folder) {
+  const auto& tree = install.tree;
   unpack(folder, "worker.cpp", false);
   const auto include = "-I" + tree.include.string();
   run_compiler(compiler, folder,
-               {include, "-E", "-P", "-dD", "-xc++", tree.include / (tree.name + ".h"), "-include",
-                tree.name + "_debug.h", "-o", "declarations.txt"});
-  system::write_file(folder / "install_names.hpp",
-                     names_header(system::read_file(folder / "declarations.txt"), tree.name));
+               {include, "-E", "-P", "-dD", "-xc++", tree.include / (tree.name + ".h"), "-o",
+                "declarations.txt"});
+  const auto declarations = system::read_file(folder / "declarations.txt");
+  // An API that the worker does not speak is upgate's limit, and no failed build.
+  if (tree.name == "mkldnn" && !core::contains(declarations, "mkldnn_rnn_direction_t")) {
+    throw core::InputError(
+        fmt::format("cannot use {}: it is older than MKL-DNN 0.14, the first that upgate runs.",
+                    install.manifest.spec));
+  }
+  system::write_file(folder / "install_names.hpp", names_header(declarations, tree.name));
   run_compiler(compiler, folder, {include, "-Og", "-c", "worker.cpp"});
 }
 
@@ -122,7 +130,7 @@ fs::path build_worker(const installs::Install& install, const installs::Cache& c
   const auto machine = installs::share_machine(progress);
   progress.begin("Compiling the worker for " + install.manifest.spec);
   auto reference = std::async(std::launch::async, compile_reference, compiler, shared.folder);
-  compile_binding(compiler, install.tree, folder);
+  compile_binding(compiler, install, folder);
   // The library may need a newer runtime than the linker sees here; it gets one at launch.
   run_compiler(compiler, folder,
                {"worker.o", reference.get(), "-o", "worker.partial", install.tree.library,

@@ -7,8 +7,8 @@
 namespace upgate::runners {
 
 // The worker program for this install. It is compiled once, against the install's own headers, and
-// kept with it. Throws BuildError if it does not compile against them, and std::runtime_error if
-// the compiler or Google Benchmark is missing.
+// kept with it. Throws BuildError if it does not compile against them, InputError if their API is
+// too old, and std::runtime_error if the compiler or Google Benchmark is missing.
 [[nodiscard]] std::filesystem::path build_worker(const installs::Install& install,
                                                  const installs::Cache& cache,
                                                  core::Progress& progress);

@@ -36,19 +36,23 @@ class Dealer {
     random_.seed(seed);
   }
 
-  std::string deal(std::string line) {
+  std::string deal(const std::string& line) {
     std::map<std::string, std::string> dealt;
+    return fill_in(line, dealt);
+  }
+
+ private:
+  std::string fill_in(std::string line, std::map<std::string, std::string>& dealt) {
     for (auto open = line.find('{'); open != std::string::npos; open = line.find('{', open)) {
       const auto length = line.find('}', open) - open + 1;
       const auto name = line.substr(open + 1, length - 2);
       const bool is_named = !core::contains(name, "|");
-      if (!is_named || !dealt.contains(name)) dealt[name] = draw(name, is_named);
+      if (!is_named || !dealt.contains(name)) dealt[name] = fill_in(draw(name, is_named), dealt);
       line.replace(open, length, dealt[name]);
     }
     return line;
   }
 
- private:
   // std::shuffle differs between standard libraries, and the cases must not.
   std::string draw(const std::string& name, bool is_named) {
     auto& deck = decks_[name];

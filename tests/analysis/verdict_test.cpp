@@ -19,9 +19,9 @@ class Verdict : public Judging {
   }
 };
 
-TEST_F(Verdict, NoChangePassesAndSaysThatOutputsWereNotChecked) {
+TEST_F(Verdict, NoChangePassesAndLeavesNoGap) {
   EXPECT_EQ(judged(), "pass:");
-  EXPECT_EQ(gaps(), "numerical results: outputs are not checked against a reference\n");
+  EXPECT_EQ(gaps(), "");
 }
 
 TEST_F(Verdict, ThreadsThatALibraryDidNotRunAreNotTested) {

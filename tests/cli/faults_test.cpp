@@ -234,7 +234,7 @@ TEST_F(Releases, TheApiOf0xWorks) {
     if (!pip.exit.ok()) GTEST_SKIP() << "pip cannot get MKL-DNN 0.x here: " << pip.err;
     system::reset_folder(prefix / "partial");
     fs::copy(folder / "mxnet/include/mkldnn", prefix / "include",
-             fs::copy_options::overwrite_existing);
+             fs::copy_options::recursive | fs::copy_options::overwrite_existing);
     for (const auto* name : {"libmkldnn.so.0", "libmklml_intel.so", "libiomp5.so"})
       fs::copy(folder / "mxnet" / name, prefix / "partial");
     fs::rename(prefix / "partial", prefix / "lib");

@@ -67,9 +67,9 @@ TEST_F(Usage, AnOutdatedMirrorIsNotBlamedOnTheNetwork) {
 }
 
 TEST_F(Usage, AnOlderApiIsRefusedAndNotCalledAFailedBuild) {
-  put(folder / "old/include/dnnl.h", "int dnnl_pooling_forward_desc_init();");
-  put(folder / "old/lib/libdnnl.so", "");
-  expect_refusal({"compare", "old", "old"}, "upgate runs oneDNN 2.x and 3.x");
+  put(folder / "old/include/mkldnn.h", "int mkldnn_pooling_forward_desc_init();");
+  put(folder / "old/lib/libmkldnn.so", "");
+  expect_refusal({"compare", "old", "old"}, "older than MKL-DNN 0.14");
 }
 
 TEST_F(Usage, AMissingToolIsNamed) {

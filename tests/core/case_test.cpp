@@ -58,6 +58,11 @@ TEST(Case, ShortestLinesAreTheirOwnId) {
            "--binary --sdt=s8:s8 --ddt=s8 --alg=mul 4x8:1x8",
            "--sum --sdt=f32:f32:bf16 --scales=1:2:0.5 4x8",
            "--bnorm --dir=FWD_I --flags=GCHR mb1ic8ih4eps0.001",
+           "--deconv --dir=FWD_D mb1ic64iw32oc1ow2240kw256sw64pw0",
+           "--conv --dir=BWD_W --stag=axb --dtag=axb mb1ic4ih256oc8oh128kh1sh2ph0",
+           "--lrn --alg=WITHIN mb1ic8ih4ls3alpha0.5k2",
+           "--resampling --alg=linear mb1ic8ih4iw3oh8ow9",
+           "--reorder --ddt=u8 --attr-scales=dst:per_dim_1 --attr-zero-points=dst:common:9 2x3",
        }) {
     EXPECT_EQ(parse_case(line).id, line);
   }
@@ -96,9 +101,19 @@ TEST(Case, AnIdParsesToTheSameProblem) {
 TEST(Case, MistakesNameTheCauseOrTheChoices) {
   for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "names no primitive"},
-           {"--rnn l1", "binary, bnorm, conv"},
+           {"--brgemm 1x1:1x1", "binary, bnorm, concat"},
            {"--conv", "no shape"},
-           {"--conv --dir=BWD_W ic1ih4oc1kh1", "FWD_B, FWD_D, FWD_I"},
+           {"--conv --dir=BWD_DW ic1ih4oc1kh1", "FWD_B, FWD_D, FWD_I, BWD_D"},
+           {"--conv --dir=BWD_D --attr-post-ops=relu ic1ih4oc1kh1", "takes no --attr-post-ops"},
+           {"--conv --attr-post-ops=dw:k3 ic1ih4oc1kh1", "such as k3s1p1"},
+           {"--deconv ic1ih1oc1kh1ph2", "oh would be -3"},
+           {"--rnn l2sic4slc5", "need slc to be dic"},
+           {"--rnn --with-projection=true sic4", "only VANILLA_LSTM"},
+           {"--concat 2x3:3x3", "only along the axis"},
+           {"--shuffle --group=4 2x6", "must divide"},
+           {"--gnorm g4ic6", "divides ic"},
+           {"--reduction 2x3:2x2", "do not broadcast"},
+           {"--eltwise --attr-zero-points=src:common:1 4", "no zero points"},
            {"--conv --dt=f64 ic1ih4oc1kh1", "f32, bf16"},
            {"--conv --dt=f32,bf16 ic1ih4oc1kh1", "several values"},
            {"--conv --tag=abx ic1ih4oc1kh1", "--stag"},
@@ -125,10 +140,14 @@ TEST(Case, MistakesNameTheCauseOrTheChoices) {
 
 TEST(Case, ADamagedLineIsRefusedOrHasAnIdThatMeansTheSame) {
   EXPECT_TRUE(rc::check([] {
-    for (std::string line : {"--conv --dt=u8:s8:u8 --attr-scales=wei:per_oc "
-                             "--attr-post-ops=add:f32:2+sum g2ic4ih5oc4kh3",
-                             "--matmul --bia_dt=f32 --strides=3x1::5x1 2x3:3x5",
-                             "--sum --sdt=f32:s8 --scales=1:2 4x4"}) {
+    for (std::string line :
+         {"--conv --dt=u8:s8:u8 --attr-scales=wei:per_oc "
+          "--attr-post-ops=add:f32:2+sum g2ic4ih5oc4kh3",
+          "--matmul --bia_dt=f32 --strides=3x1::5x1 2x3:3x5",
+          "--rnn --alg=VANILLA_LSTM --with-projection=true l2t3sic4dhc5dic4",
+          "--conv --attr-post-ops=relu+dw:k3s2p1:f32 ic4ih5oc4kh1",
+          "--concat --axis=0 --stag=ab:ba 2x3:4x3", "--lrn ic4ih2ls3beta0.5",
+          "--shuffle --axis=1 --group=2 2x4", "--sum --sdt=f32:s8 --scales=1:2 4x4"}) {
       line.replace(*rc::gen::inRange<std::size_t>(0, line.size()), *rc::gen::inRange(0, 4),
                    *rc::gen::element<std::string>("", ":", "x", "0", "-", "+", " ", "=", "n",
                                                   "99999999999"));

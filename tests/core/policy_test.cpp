@@ -18,8 +18,8 @@ TEST(PolicyFile, AnEmptyOneHasTheContractsDefaults) {
   EXPECT_EQ(policy.thresholds.of_case, 0.05);
   EXPECT_EQ(policy.thresholds.workload, 0.02);
   EXPECT_EQ(policy.slower_case_blocks_past, 0.5);
-  EXPECT_THAT(policy.blocking,
-              ElementsAre(Kind::build, Kind::crash, Kind::timeout, Kind::unsupported));
+  EXPECT_THAT(policy.blocking, ElementsAre(Kind::build, Kind::crash, Kind::wrong_result,
+                                           Kind::timeout, Kind::unsupported));
 }
 
 TEST(PolicyFile, ReadsEveryTable) {
@@ -44,8 +44,8 @@ reason = "traded for accuracy"
   ASSERT_EQ(policy.overrides.size(), 1U);
   EXPECT_EQ(policy.overrides[0].selector.case_id, "--softmax *");
   EXPECT_EQ(policy.overrides[0].threshold, 0.2);
-  EXPECT_THAT(policy.blocking,
-              ElementsAre(Kind::build, Kind::crash, Kind::unsupported, Kind::memory));
+  EXPECT_THAT(policy.blocking, ElementsAre(Kind::build, Kind::crash, Kind::wrong_result,
+                                           Kind::unsupported, Kind::memory));
   EXPECT_FALSE(policy.slower_case_blocks_past);
   ASSERT_EQ(policy.acceptances.size(), 1U);
   EXPECT_EQ(policy.acceptances[0].selector.line, 12);

@@ -53,6 +53,21 @@ class Git : public testing::Test {
   Recorded progress;
 };
 
+TEST_F(Git, AnOldReleaseGetsWhatItsOwnFilesCallForAndSaysSo) {
+  EXPECT_THAT(obtain("v1").manifest.remedies, IsEmpty());
+  put(repository.folder() / "cmake/platform.cmake", R"(append(FLAGS "-Wall -Werror"))");
+  put(repository.folder() / "src/cpu/rnn/ref_rnn.hpp",
+      R"(const char* text = "conditional<src_type == data_type::u8";)");
+  system::append_file(repository.folder() / "CMakeLists.txt",
+                      "target_compile_options(first PRIVATE -Wall -Werror)");
+  repository.commit("#include \"src/cpu/rnn/ref_rnn.hpp\"\nstatic int unused = WANTED;\n");
+
+  const auto install = obtain("main", {"CMAKE_CXX_FLAGS=-DWANTED=1"});
+  EXPECT_THAT(install.manifest.remedies, ElementsAre(StartsWith("CMAKE_CXX_FLAGS=-w: "),
+                                                     StartsWith("an edit of ref_rnn.hpp: ")));
+  EXPECT_THAT(library(install), HasSubstr("src_type == mkldnn_u8"));
+}
+
 TEST_F(Git, ATagItsBranchAndItsCommitAreOneInstall) {
   const auto tagged = obtain("v1");
   EXPECT_THAT(library(tagged), HasSubstr("version-first"));
