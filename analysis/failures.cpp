@@ -59,9 +59,12 @@ std::string primitive_of(const std::string& case_id) {
 
 std::string cause_of(const std::string& subject, const core::Failure& failure,
                      const std::string& implementation) {
-  // A missing function or name is one cause, whichever primitive meets it.
+  // A missing function or name is one cause, whichever primitive meets it. So is an error of one
+  // primitive.
   if (failure.status == Status::unsupported && failure.detail.starts_with("this version"))
     return failure.detail;
+  if (failure.status == Status::unsupported && !failure.detail.ends_with("unimplemented"))
+    return primitive_of(subject) + " " + failure.detail;
   const auto& symptom = failure.symptom;
   const auto* direction = core::contains(subject, "=BWD_W")  ? "weights"
                           : core::contains(subject, "=BWD_") ? "data"

@@ -15,10 +15,11 @@ namespace {
 // Each takes budget from the models, and widens every interval a little. Gains come second.
 constexpr std::size_t most_probes = 24, most_with_gains = 12;
 
-// Such as "ref:any", "ref_int8:any", "gemm:ref" and "conv:any+ref:any".
-bool is_reference(const std::string& implementation) {
-  return implementation.starts_with("ref") || core::contains(implementation, ":ref") ||
-         core::contains(implementation, "+ref");
+// Such as "ref:any", "ref_int8:any", "bnorm_ref:any", "gemm:ref" and "conv:any+ref:any".
+bool is_reference(std::string implementation) {
+  std::ranges::replace_if(
+      implementation, [](char c) { return c == ':' || c == '+' || c == '_'; }, ' ');
+  return std::ranges::count(core::words(implementation), "ref") > 0;
 }
 
 }  // namespace

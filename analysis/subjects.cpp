@@ -12,6 +12,9 @@ constexpr double pass_weight = 2;
 constexpr double weight_by_time = 0.5;
 constexpr double least_weight = 0.02;
 constexpr double named_weight = 0.25;
+// A suite has no pass to speak for its cases. Those that only confirm a fallback are quick, and are
+// settled once a large loss is ruled in or out.
+constexpr double suite_weight = 0.05, probe_weight = 0.1, probe_threshold = 0.25;
 
 core::Nanoseconds traced_time(const core::Result& result) {
   return result.sides.baseline.traced_time + result.sides.candidate.traced_time;
@@ -43,9 +46,14 @@ std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
     if (result.depth == core::Depth::checked) continue;
     Rule rule{.threshold = policy::threshold_of(report, result), .blocking_slowdown = std::nullopt};
     if (const auto past = report.policy.slower_case_blocks_past) rule.blocking_slowdown = 1 + *past;
+    const bool is_probe = result.depth == core::Depth::probed;
+    if (is_probe) rule.threshold = probe_threshold;
+    const auto own_weight = result.named      ? named_weight
+                            : is_probe        ? probe_weight
+                            : result.of_suite ? suite_weight
+                                              : least_weight;
     subjects.push_back({.rule = rule,
-                        .weight = (result.named ? named_weight : least_weight) +
-                                  weight_by_time * shares[result.id],
+                        .weight = own_weight + weight_by_time * shares[result.id],
                         .named = result.named,
                         .cost = pair_cost(traced_time(result))});
   }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "kernels/trail.hpp"
-
 namespace upgate::kernels {
 namespace {
 using core::protocol::Step;
@@ -111,7 +109,6 @@ Prepared prepare(const core::Problem& problem, Purpose purpose, const Say& say) 
   Layer forward;
   if (forward_plan && std::ranges::any_of(layer.plan->arguments, is_from_forward))
     forward = create_layer(*forward_plan);
-  if (checking) prepare_trail();
   say(Step{"reorder"});
   if (forward.plan) {
     forward = with_data(forward, {}, purpose);

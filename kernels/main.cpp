@@ -54,6 +54,8 @@ class Worker {
 
   protocol::Done serve(const protocol::Check& request) {
     prepare_trail();
+    // Also after a refusal, since this worker may get no other request.
+    const std::shared_ptr<void> at_the_end(nullptr, [](void*) { prepare_trail(); });
     return verify(request.problem, std::bind_front(&Worker::say, this));
   }
 

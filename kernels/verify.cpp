@@ -2,7 +2,6 @@
 
 #include "kernels/guard.hpp"
 #include "kernels/reference/check.hpp"
-#include "kernels/trail.hpp"
 
 namespace upgate::kernels {
 namespace {
@@ -78,7 +77,6 @@ core::protocol::Done verify(const core::Problem& problem, const Say& say) try {
   const auto start = std::chrono::steady_clock::now();
   layer.run();
   const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
-  prepare_trail();
   say(core::protocol::Step{"check"});
 
   auto outcome = inspect(problem, layer);

@@ -60,14 +60,23 @@ inline dnnl_stream_t stream() {
   return stream;
 }
 
-Primitive create_primitive(const Description& description,
-                           const std::vector<Binding>& /*bindings*/) {
+// A backward normalisation does not use the shift, but some releases insist on it, and others
+// refuse it.
+inline bool refuses_shift(const Description& description, const std::vector<Binding>& bindings) {
+  return std::ranges::count(bindings, "diff_dst", &Binding::name) > 0 &&
+         std::ranges::count(bindings, false, &Binding::written) >
+             dnnl_primitive_desc_query_s32(description.get(), dnnl_query_num_of_inputs_s32, 0);
+}
+
+Primitive create_primitive(const Description& description, const std::vector<Binding>& unbound) {
   const auto primitive = make("creating the primitive", dnnl_primitive_destroy,
                               dnnl_primitive_create, description.get());
-  return [primitive](const std::vector<Binding>& bindings) -> Run {
+  return [primitive, no_shift = refuses_shift(description, unbound)](
+             const std::vector<Binding>& bindings) -> Run {
     std::vector<std::shared_ptr<dnnl_memory>> memories;
     std::vector<dnnl_exec_arg_t> arguments;
     for (const auto& binding : bindings) {
+      if (no_shift && binding.name == "shift") continue;
       memories.push_back(make("creating a memory", dnnl_memory_destroy, dnnl_memory_create,
                               binding.layout.get(), engine(), binding.data));
       arguments.push_back({number_of(binding.name), memories.back().get()});

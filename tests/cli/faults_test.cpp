@@ -177,6 +177,11 @@ TEST_F(Releases, TheDefaultComparisonChecksEveryPrimitiveAndFindsARealBug) {
     if (finding["kind"] != "wrong-result" || finding["origin"] != "new") continue;
     wrong[core::words(finding.value("case", ""))[0]] += finding["cases"].size();
   }
+  for (const auto& each : report["cases"]) {
+    EXPECT_THAT(each["candidate"]["detail"].dump(),
+                Not(HasSubstr("executing the primitive returned")))
+        << "the worker passes other arguments than the library wants, in " << each["id"];
+  }
   EXPECT_GE(wrong["--reorder"], 3U);
   // Tolerances that are too tight would show in all the rest.
   for (const auto* primitive : {"--reorder", "--matmul", "--gnorm", "--rnn"})
