@@ -19,10 +19,14 @@ Dims joined(Dims first, const Dims& second) {
   return first;
 }
 
-Descriptor descriptor_of(CaseLine& line, const Notation& notation) {
+int batch_of(CaseLine& line) {
   const auto batch = parse_number<int>(line.take("mb", "0"));
   if (!batch || *batch < 0) throw InputError("--mb needs a batch size");
-  return parse_descriptor(line.descriptor(), notation, *batch);
+  return *batch;
+}
+
+Descriptor descriptor_of(CaseLine& line, const Notation& notation) {
+  return parse_descriptor(line.descriptor(), notation, batch_of(line));
 }
 
 std::vector<Dims> shapes_of(const CaseLine& line, std::size_t least, std::size_t most,

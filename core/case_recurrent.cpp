@@ -43,7 +43,7 @@ void check_channels(const Problem& problem, std::int64_t steps, std::int64_t sou
 std::string recurrent(CaseLine& line, Problem& problem) {
   auto sizes = parse_sizes(line.descriptor(), "l t mb sic slc dhc dic");
   if (!sizes.contains("sic")) throw InputError(fmt::format("'{}' lacks sic", line.descriptor()));
-  if (const auto batch = parse_number<int>(line.take("mb", "0")); batch > 0) sizes["mb"] = *batch;
+  if (const int batch = batch_of(line); batch > 0) sizes["mb"] = batch;
   sizes.insert({{"l", 1}, {"t", 1}, {"mb", 2}, {"slc", sizes["sic"]}, {"dhc", sizes["sic"]}});
   sizes.insert({"dic", sizes["dhc"]});
 

@@ -34,7 +34,7 @@ std::vector<Group> groups_of(const core::Report& report) {
   return groups;
 }
 
-std::string title_of(const Group& group) {
+std::string heading_of(const Group& group) {
   const auto& finding = *group.first;
   const auto where = finding.workload.empty()  ? ""
                      : finding.case_id.empty() ? ": " + finding.workload
@@ -49,7 +49,7 @@ std::string in_full(const Group& group) {
                       : finding.accepted.empty() ? "does not block"
                                                  : "accepted: " + finding.accepted;
   auto text =
-      fmt::format("  {}, {}\n{}", title_of(group), effect, indented(finding.summary, indent));
+      fmt::format("  {}, {}\n{}", heading_of(group), effect, indented(finding.summary, indent));
   if (const auto& symptom = finding.symptom; symptom && finding.kind != Kind::wrong_result) {
     auto frames = symptom->backtrace;
     frames.resize(std::min(frames.size(), most_frames));
@@ -63,7 +63,7 @@ std::string in_full(const Group& group) {
 std::string in_short(const Group& group) {
   const auto& finding = *group.first;
   return fmt::format(
-      "  {}: {}\n{}", title_of(group), finding.summary,
+      "  {}: {}\n{}", heading_of(group), finding.summary,
       indented(finding.case_id.empty() ? finding.reproducer : finding.case_id, indent));
 }
 

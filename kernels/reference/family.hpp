@@ -58,7 +58,7 @@ std::function<Estimate(Estimate, Estimate)> binary_function(const std::string& n
 
 // Calls `compute` once for all indices that differ only along the axes in `mask`.
 template <class Compute>
-auto once_per_group(int mask, Compute compute) {
+auto once_per_group(int mask, const Compute& compute) {
   using Known = std::map<Dims, std::invoke_result_t<Compute, const Dims&>>;
   return [mask, compute, known = std::make_shared<Known>()](const Dims& index) {
     const auto key = core::masked(index, ~mask);

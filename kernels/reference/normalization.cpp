@@ -189,15 +189,17 @@ Expectations expect_normalization(const core::Problem& problem, const Inputs& in
   const auto statistics = grouping.sizes_along(~grouping.shared);
   const Estimate scale{inputs["scales:src"][0]};
   const int group = grouping.shared;
-  add("dst", dims, all_axes, group, [=](auto& of, auto at) { return of.destination(at) * scale; });
-  add("mean", statistics, ~group, group, [](auto& of, auto at) { return of.statistics(at).mean; });
+  add("dst", dims, all_axes, group,
+      [=](auto& of, const Dims& at) { return of.destination(at) * scale; });
+  add("mean", statistics, ~group, group,
+      [](auto& of, const Dims& at) { return of.statistics(at).mean; });
   add("variance", statistics, ~group, group,
-      [](auto& of, auto at) { return of.statistics(at).variance; });
+      [](auto& of, const Dims& at) { return of.statistics(at).variance; });
   add("diff_src", dims, all_axes, group, std::mem_fn(&Normalization::source_gradient));
   add("diff_src1", dims, all_axes, group, std::mem_fn(&Normalization::gradient));
   for (const bool of_scale : {true, false}) {
     add(of_scale ? "diff_scale" : "diff_shift", {1}, grouping.channels, group | ~grouping.channels,
-        [=](auto& of, auto at) { return of.channel_gradient(at, of_scale); });
+        [=](auto& of, const Dims& at) { return of.channel_gradient(at, of_scale); });
   }
   return expectations;
 }

@@ -70,7 +70,7 @@ Tape::Vector& Tape::apply(Vector& x,
 }
 
 void Tape::backward() {
-  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) (*step)();
+  for (; !steps_.empty(); steps_.pop_back()) steps_.back()();
 }
 
 }  // namespace upgate::kernels

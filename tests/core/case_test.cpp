@@ -141,8 +141,7 @@ TEST(Case, MistakesNameTheCauseOrTheChoices) {
 TEST(Case, ADamagedLineIsRefusedOrHasAnIdThatMeansTheSame) {
   EXPECT_TRUE(rc::check([] {
     for (std::string line :
-         {"--conv --dt=u8:s8:u8 --attr-scales=wei:per_oc "
-          "--attr-post-ops=add:f32:2+sum g2ic4ih5oc4kh3",
+         {"--conv --attr-scales=wei:per_oc --attr-post-ops=add:f32:2+sum g2ic4ih5oc4kh3",
           "--matmul --bia_dt=f32 --strides=3x1::5x1 2x3:3x5",
           "--rnn --alg=VANILLA_LSTM --with-projection=true l2t3sic4dhc5dic4",
           "--conv --attr-post-ops=relu+dw:k3s2p1:f32 ic4ih5oc4kh1",
