@@ -143,7 +143,7 @@ struct Api {
 struct Done {
   double nanoseconds = 0;     // Prepare: of creating the primitive. Check: of its run
   std::vector<float> values;  // Read
-  std::int64_t bytes = 0;     // Prepare: of the scratchpad. Weigh: the peak
+  std::int64_t bytes = 0;     // Prepare: of the scratchpad, or -1. Weigh: the peak
   std::vector<Block> blocks;  // Time
   Outcome outcome;            // Check
   Api api;                    // Survey

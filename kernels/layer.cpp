@@ -20,13 +20,6 @@ Layer create_layer(Plan plan) {
   return {std::make_shared<Plan>(std::move(plan)), std::move(primitive)};
 }
 
-template <class Value>
-Value ask(const Plan& plan, dnnl_query_t query, Value value) {
-  check(dnnl_primitive_desc_query(plan.description.get(), query, 0, static_cast<void*>(&value)),
-        "asking about the primitive");
-  return value;
-}
-
 std::size_t index_of(const Plan& plan, const std::string& name) {
   return std::ranges::find(plan.arguments, name, &Argument::name) - plan.arguments.begin();
 }
@@ -100,8 +93,10 @@ Prepared prepare(const core::Problem& problem, Purpose purpose, const Say& say) 
     finish(plan, checking);
   }
   auto creation = Clock::now() - start;
-  const auto scratchpad = ask(plan, dnnl_query_memory_consumption_s64, std::int64_t{});
-  say(core::protocol::Chose{ask(plan, dnnl_query_impl_info_str, static_cast<const char*>(""))});
+  std::int64_t scratchpad = -1;
+  dnnl_primitive_desc_query(plan.description.get(), dnnl_query_memory_consumption_s64, 0,
+                            &scratchpad);
+  say(core::protocol::Chose{plan.implementation()});
   start = Clock::now();
   const auto layer = create_layer(std::move(plan));
   creation += Clock::now() - start;

@@ -23,7 +23,7 @@ struct Layer {
 struct Prepared {
   Layer layer;
   std::chrono::duration<double, std::nano> creation;
-  std::int64_t scratchpad = 0;  // bytes
+  std::int64_t scratchpad = -1;  // bytes; the first releases do not say
 };
 
 using Say = std::function<void(core::protocol::Reply)>;

@@ -82,6 +82,14 @@ void Plan::stack(const std::vector<std::string>& parts, const std::string& name,
   arguments.push_back({like, nullptr, parts, axis});
 }
 
+std::string Plan::implementation() const {
+  const char* name = "";
+  check(dnnl_primitive_desc_query(description.get(), dnnl_query_impl_info_str, 0,
+                                  static_cast<void*>(&name)),
+        "asking for the implementation");
+  return name;
+}
+
 dnnl_prop_kind_t Plan::propagation() const {
   if (!problem.backward()) return problem.training ? dnnl_forward_training : dnnl_forward_inference;
   const bool has_weights =

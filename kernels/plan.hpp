@@ -23,6 +23,7 @@ struct Plan {
   std::vector<Argument> arguments;
   Attributes attributes;
   Description hint, description;  // the hint is a backward plan's forward description
+  Layout inner;                   // what a depthwise post-op reads
   float last_eltwise_scale = 1;   // 3.x has none
 
   // Each is null if there is none.
@@ -43,12 +44,12 @@ struct Plan {
   void stack(const std::vector<std::string>& parts, const std::string& name, std::size_t axis,
              Operand like);
 
+  // Once it is finished.
+  [[nodiscard]] std::string implementation() const;
   [[nodiscard]] dnnl_prop_kind_t propagation() const;
   [[nodiscard]] dnnl_alg_kind_t algorithm() const { return algorithm_named(problem.algorithm); }
   [[nodiscard]] unsigned normalization_flags() const;
   [[nodiscard]] dnnl_rnn_direction_t direction() const;
-
-  Layout inner;
 };
 
 // Sizes as the era wants them. It converts to a pointer that lives as long as it does.

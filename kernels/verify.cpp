@@ -41,20 +41,13 @@ void check_output(const Plan& plan, const Argument& argument, Memory memory,
   check_surroundings(whole, outcome);
 }
 
-// Winograd's transforms round the inputs themselves, by more than a fixed bound can tell from a
-// fault.
-bool is_approximate(const Layer& layer) {
-  const char* implementation = "";
-  dnnl_primitive_desc_query(layer.plan->description.get(), dnnl_query_impl_info_str, 0,
-                            static_cast<void*>(&implementation));
-  return std::string_view(implementation).find("wino") != std::string_view::npos;
-}
-
 Outcome inspect(const core::Problem& problem, const Layer& layer) {
   Outcome outcome;
   const Inputs inputs(problem);
   auto expectations = expectations_of(problem, inputs);
-  for (auto& [name, expected] : expectations) expected.cost += is_approximate(layer) ? INFINITY : 0;
+  // Winograd's transforms round the inputs themselves, by more than a bound can tell from a fault.
+  const bool is_approximate = layer.plan->implementation().find("wino") != std::string::npos;
+  for (auto& [name, expected] : expectations) expected.cost += is_approximate ? INFINITY : 0;
   for (std::size_t index = 0; const auto& argument : layer.plan->arguments) {
     const auto& memory = layer.memories[index++];
     if (!argument.tensor.present()) continue;

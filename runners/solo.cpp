@@ -18,7 +18,8 @@ core::Side run_once(const Worker& worker, const std::vector<protocol::Request>& 
   for (const auto& request : requests) {
     const auto done = launch.ask(request);
     if (!done) break;
-    if (std::holds_alternative<protocol::Prepare>(request)) side.scratchpad = done->bytes;
+    if (std::holds_alternative<protocol::Prepare>(request) && done->bytes >= 0)
+      side.scratchpad = done->bytes;
     if (std::holds_alternative<protocol::Weigh>(request)) side.peak_memory = done->bytes;
     if (!done->blocks.empty()) side.traced_time = core::Nanoseconds(done->blocks[0].nanoseconds);
   }

@@ -101,6 +101,9 @@ std::optional<Addressing> addressing_of(const Layout& layout) {
 inline void stack_states(Plan& plan) {
   const auto& shape = plan.problem.recurrence;
   const bool is_lstm = plan.problem.algorithm == "vanilla_lstm";
+  // The headers do not show the order of the gates. It became today's when the shuffle came.
+  if (is_lstm && !exists(::dnnl_shuffle_forward_desc_init))
+    throw Unsupported("this version's LSTM has its gates in another order");
   if (shape.peephole || shape.projection)
     throw Unsupported("this version's LSTM has no peephole or projection");
   if (is_lstm &&

@@ -100,25 +100,15 @@ Description convolution(const Plan& p) {
     return create(p, function, arguments..., window.strides.data(), window.dilation.data(),
                   window.pad_before.data(), window.pad_after.data());
   };
-  if (p.problem.data_gradient)
-    return with(data, p.algorithm(), p["diff_src"], p["weights"], p["diff_dst"]);
-  if (p.problem.weights_gradient)
-    return with(weights, p.algorithm(), p["src"], p["diff_weights"], p["diff_bias"], p["diff_dst"]);
-  return with(forward, p.propagation(), p.algorithm(), p["src"], p["weights"], p["bias"],
-              p.convolved());
+  return describe_weighted(p, with, forward, data, weights, p.algorithm());
 }
 
 inline Description inner_product(const Plan& p) {
-  if (p.problem.data_gradient) {
-    return create(p, dnnl_inner_product_backward_data_primitive_desc_create, p["diff_src"],
-                  p["weights"], p["diff_dst"]);
-  }
-  if (p.problem.weights_gradient) {
-    return create(p, dnnl_inner_product_backward_weights_primitive_desc_create, p["src"],
-                  p["diff_weights"], p["diff_bias"], p["diff_dst"]);
-  }
-  return create(p, dnnl_inner_product_forward_primitive_desc_create, p.propagation(), p["src"],
-                p["weights"], p["bias"], p["dst"]);
+  return describe_weighted(
+      p, [&](auto... arguments) { return create(p, arguments...); },
+      dnnl_inner_product_forward_primitive_desc_create,
+      dnnl_inner_product_backward_data_primitive_desc_create,
+      dnnl_inner_product_backward_weights_primitive_desc_create);
 }
 
 inline Description matmul(const Plan& p) {

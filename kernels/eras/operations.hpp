@@ -93,12 +93,7 @@ Description windowed(const Plan& p, auto forward, auto data, auto weights,
     return create(p, function, arguments..., Sizes(window.strides), dilation...,
                   Sizes(window.pad_before), Sizes(window.pad_after));
   };
-  if (p.problem.data_gradient)
-    return with(data, p.algorithm(), p["diff_src"], p["weights"], p["diff_dst"]);
-  if (p.problem.weights_gradient)
-    return with(weights, p.algorithm(), p["src"], p["diff_weights"], p["diff_bias"], p["diff_dst"]);
-  return with(forward, p.propagation(), p.algorithm(), p["src"], p["weights"], p["bias"],
-              p.convolved());
+  return describe_weighted(p, with, forward, data, weights, p.algorithm());
 }
 
 inline Description convolution(const Plan& p) {
@@ -121,15 +116,10 @@ inline Description deconvolution(const Plan& p) {
 }
 
 inline Description inner_product(const Plan& p) {
-  if (p.problem.data_gradient)
-    return create(p, dnnl_inner_product_backward_data_desc_init, p["diff_src"], p["weights"],
-                  p["diff_dst"]);
-  if (p.problem.weights_gradient) {
-    return create(p, dnnl_inner_product_backward_weights_desc_init, p["src"], p["diff_weights"],
-                  p["diff_bias"], p["diff_dst"]);
-  }
-  return create(p, dnnl_inner_product_forward_desc_init, p.propagation(), p["src"], p["weights"],
-                p["bias"], p["dst"]);
+  return describe_weighted(
+      p, [&](auto... arguments) { return create(p, arguments...); },
+      dnnl_inner_product_forward_desc_init, dnnl_inner_product_backward_data_desc_init,
+      dnnl_inner_product_backward_weights_desc_init);
 }
 
 // For those whose two functions differ only in the kind of propagation at the front.

@@ -70,6 +70,18 @@ Attributes recurrent_attributes(const core::Problem& problem) {
   return attributes;
 }
 
+// A primitive with weights has a function for each direction.
+Description describe_weighted(const Plan& p, const auto& create, auto forward, auto data,
+                              auto weights, auto... algorithm) {
+  if (p.problem.data_gradient)
+    return create(data, algorithm..., p["diff_src"], p["weights"], p["diff_dst"]);
+  if (p.problem.weights_gradient)
+    return create(weights, algorithm..., p["src"], p["diff_weights"], p["diff_bias"],
+                  p["diff_dst"]);
+  return create(forward, p.propagation(), algorithm..., p["src"], p["weights"], p["bias"],
+                p.convolved());
+}
+
 // An RNN's functions take the named layouts and, backwards, those of their gradients.
 template <class Create, class Forward, class Backward, class... Names>
 Description describe_cell(const Plan& plan, Create create, Forward forward, Backward backward,

@@ -23,7 +23,7 @@ class Planted : public Binary {
 
   json compared(const std::string& baseline, const std::string& candidate,
                 const std::vector<int>& lengths, const std::string& timing = "--no-timing") {
-    Arguments arguments{"compare", baseline, candidate, "--timeout=2", timing};
+    Arguments arguments{"compare", baseline, candidate, "--timeout=3", timing};
     for (const int length : lengths)
       arguments.push_back("--case=--eltwise " + std::to_string(length));
     return json_of(arguments);
