@@ -95,7 +95,9 @@ struct Loaded {
 // announced, since the message would wake upgate on the CPU that is being timed.
 struct Step {
   std::string name;
-  auto fields() { return std::tie(name); }
+  std::int64_t bytes =
+      0;  // that the worker itself will go through, which is no hang of the library's
+  auto fields() { return std::tie(name, bytes); }
 };
 
 struct Chose {

@@ -46,6 +46,7 @@ Buffer allocate_guarded(const std::string& name, std::size_t bytes) {
     guarded.erase(entry);
   });
   if (mprotect(pages.data(), usable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+  madvise(pages.data(), usable, MADV_HUGEPAGE);
   std::ranges::fill(pages.first(usable - aligned), canary);
   std::ranges::fill(pages.last(aligned - bytes), canary);
   return buffer;

@@ -30,9 +30,7 @@ bool is_from_forward(const Argument& argument) {
 
 Layer with_data(const Layer& layer, const Layer& forward, Purpose purpose) {
   const auto& plan = *layer.plan;
-  std::size_t total = 0;
-  for (const auto& argument : plan.arguments) total += era::size_of(argument.layout);
-  check_room(total);
+  check_room(plan.bytes());
 
   const bool backward = plan.problem.backward();
   const auto overwriter =
@@ -104,12 +102,13 @@ Prepared prepare(const core::Problem& problem, Purpose purpose, const Say& say) 
   Layer forward;
   if (forward_plan && std::ranges::any_of(layer.plan->arguments, is_from_forward))
     forward = create_layer(*forward_plan);
-  say(Step{"reorder"});
+  const Step filling{"reorder", layer.plan->bytes() + (forward.plan ? forward.plan->bytes() : 0)};
+  say(filling);
   if (forward.plan) {
     forward = with_data(forward, {}, purpose);
     say(Step{"execute"});
     forward.run();
-    say(Step{"reorder"});
+    say(filling);
   }
   return {with_data(layer, forward, purpose), creation, scratchpad};
 }

@@ -5,9 +5,6 @@
 namespace upgate::kernels {
 namespace {
 
-// Past this, walking a layout takes seconds.
-constexpr std::int64_t most_placed_by_hand = 1 << 24;
-
 void copy(const Memory& from, const Memory& to, const Attributes& attributes) {
   const std::vector<era::Binding> bindings{{"src", from.layout, from.buffer.get()},
                                            {"dst", to.layout, to.buffer.get(), true}};
@@ -51,17 +48,13 @@ Memory materialise(const Plan& plan, const Argument& argument, Purpose purpose) 
     std::ranges::fill(memory.bytes(), filler_of(argument));
   // Weights in a layout of the library's choice may hold more than their values.
   const bool is_opaque = argument.is_chosen() && argument.role == Role::constant;
-  const bool is_long_walk =
-      !argument.pattern.empty() && core::product(tensor.dims) > most_placed_by_hand;
   if (purpose == Purpose::checking && tensor.present() && !is_opaque) {
     if (const auto addressing = era::addressing_of(argument.layout)) {
       const auto needed = addressing->end() * element_of(tensor.type).size;
       if (needed > memory.bytes().size())
         throw TooSmall{argument.name, needed, memory.bytes().size()};
-      auto unfilled = argument;
-      if (is_long_walk) unfilled.pattern.clear();
-      fill(unfilled, *addressing, memory.bytes());
-      if (!is_long_walk) return memory;
+      fill(argument, *addressing, memory.bytes());
+      return memory;
     }
   }
   if (!argument.pattern.empty()) fill_by_reorder(plan, argument, memory, purpose);

@@ -82,6 +82,12 @@ void Plan::stack(const std::vector<std::string>& parts, const std::string& name,
   arguments.push_back({like, nullptr, parts, axis});
 }
 
+std::int64_t Plan::bytes() const {
+  std::size_t total = 0;
+  for (const auto& argument : arguments) total += era::size_of(argument.layout);
+  return static_cast<std::int64_t>(total);
+}
+
 std::string Plan::implementation() const {
   const char* name = "";
   check(dnnl_primitive_desc_query(description.get(), dnnl_query_impl_info_str, 0,

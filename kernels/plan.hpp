@@ -46,6 +46,8 @@ struct Plan {
 
   // Once it is finished.
   [[nodiscard]] std::string implementation() const;
+  [[nodiscard]] std::int64_t bytes() const;
+
   [[nodiscard]] dnnl_prop_kind_t propagation() const;
   [[nodiscard]] dnnl_alg_kind_t algorithm() const { return algorithm_named(problem.algorithm); }
   [[nodiscard]] unsigned normalization_flags() const;

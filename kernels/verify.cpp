@@ -70,7 +70,7 @@ core::protocol::Done verify(const core::Problem& problem, const Say& say) try {
   const auto start = std::chrono::steady_clock::now();
   layer.run();
   const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
-  say(core::protocol::Step{"check"});
+  say(core::protocol::Step{"check", layer.plan->bytes()});
 
   auto outcome = inspect(problem, layer);
   if (const auto damage = damaged_canary(); !damage.empty()) report(outcome, "overrun", damage);

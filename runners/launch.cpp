@@ -13,6 +13,9 @@ using core::Status;
 using system::Clock;
 namespace {
 
+// Fresh memory can be this slow in a virtual machine.
+constexpr std::int64_t bytes_a_second = 32 << 20, longest_grace = 3600;
+
 system::Command command_of(const Worker& worker, const system::Descriptor& channel) {
   auto command = worker.command;
   command.arguments.push_back(std::to_string(channel.number()));
@@ -64,6 +67,7 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
 
 std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
   if (failure_) return std::nullopt;
+  grace_ = {};
   if (std::holds_alternative<protocol::Time>(request)) step_ = "execute";
   if (std::holds_alternative<protocol::Check>(request)) implementation_.clear();
   child_.resume();
@@ -71,6 +75,8 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
   while (auto reply = next_reply()) {
     if (const auto* step = std::get_if<protocol::Step>(&*reply)) {
       step_ = step->name;
+      grace_ = std::chrono::seconds(
+          std::clamp<std::int64_t>(step->bytes / bytes_a_second, 0, longest_grace));
     } else if (const auto* chose = std::get_if<protocol::Chose>(&*reply)) {
       implementation_ = chose->implementation;
     } else if (const auto* refused = std::get_if<protocol::Refused>(&*reply)) {
@@ -103,7 +109,8 @@ void Launch::finish() {
 }
 
 Clock::time_point Launch::step_deadline() const {
-  return std::min(deadline_, Clock::now() + std::chrono::duration_cast<Clock::duration>(timeout_));
+  return std::min(deadline_,
+                  Clock::now() + std::chrono::duration_cast<Clock::duration>(timeout_ + grace_));
 }
 
 std::optional<protocol::Reply> Launch::next_reply() {

@@ -61,6 +61,7 @@ class Launch {
   system::Channel channel_;
   system::Child child_;
   std::chrono::duration<double> timeout_;
+  std::chrono::seconds grace_{};  // on top of it, for the current step
   system::Clock::time_point deadline_;
   std::string step_ = "load";
   std::string implementation_;

@@ -212,6 +212,12 @@ TEST_F(FakeWorker, AfterTwoHangsAPrimitivesOtherCasesAreNotRun) {
                           has_status(Status::not_run), has_status(Status::ok)));
 }
 
+TEST_F(FakeWorker, FillingGigabytesIsNoHang) {
+  auto slow = worker({"sum=large"});
+  slow.timeout = 800ms;
+  EXPECT_EQ(checked(slow, {"--sum 1"})[0].status, Status::ok);
+}
+
 // Each letter is a launch: x crashes, w is wrong, and a dot passes.
 core::Side settled(std::string_view launches) {
   const auto next = [&] {

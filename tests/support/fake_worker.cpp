@@ -94,6 +94,10 @@ class FakeWorker {
     refusing_ = refusing_ || behaviour == "jam";
     if (refusing_) return say(protocol::Refused{.reason = "creating it returned runtime_error"});
     say(protocol::Chose{"fake:" + request.problem.kind});
+    if (behaviour == "large") {
+      say(protocol::Step{"reorder", std::int64_t{4} << 30});
+      sleep(1);
+    }
     say(protocol::Step{"execute"});
     std::ofstream(marker_, std::ios::app) << '.';
     if (behaviour == "crash" || abort_at_exit_) (void)std::raise(SIGSEGV);
