@@ -84,6 +84,8 @@ void trace_all(const core::Sides<Worker>& workers, const std::vector<core::Case>
       auto traced = trace_case(workers[which], cases[index]);
       traced.launches += side.launches;
       traced.failures += side.failures;
+      // Alone, a first run also generates the kernels that all primitives share.
+      traced.traced_time = std::min(traced.traced_time, side.traced_time);
       traced.checked = side.checked;
       traced.sizes = side.sizes;
       if (side.flaky) traced.flaky = side.flaky;
