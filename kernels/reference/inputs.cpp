@@ -18,9 +18,7 @@ Inputs::Inputs(const core::Problem& problem) {
     for (const auto& given : list) {
       const auto name = kind + given.operand;
       if (const auto* operand = forward.find(name)) {
-        inputs_.try_emplace(name,
-                            core::masked(forward.find(given.operand)->tensor.dims, given.mask),
-                            operand->pattern);
+        inputs_.try_emplace(name, dims_of(problem, given), operand->pattern);
       }
     }
   };

@@ -11,8 +11,7 @@ namespace {
 void add_quantisation(const core::Problem& problem, Operands& operands) {
   const auto add = [&](const std::string& kind, const std::string& type,
                        const core::Quantisation& given, const Pattern& varying) {
-    const auto& dims = operands.find(given.operand)->tensor.dims;
-    const auto count = core::product(core::masked(dims, given.mask));
+    const auto count = core::product(dims_of(problem, given));
     operands.read(kind + ":" + given.operand, Role::constant, plain({count}, type),
                   given.mask == 0 ? Pattern{given.value} : varying);
   };
@@ -71,6 +70,13 @@ const Operand* Operands::find(const std::string& name) const {
 
 core::Tensor plain(const core::Dims& dims, const std::string& type) {
   return {.dims = dims, .type = type, .tag = std::string("abcdefghijkl").substr(0, dims.size())};
+}
+
+core::Dims dims_of(const core::Problem& problem, const core::Quantisation& given) {
+  const auto& tensor = given.operand == "weights" ? problem.weights
+                       : given.operand == "dst"   ? problem.destination
+                                                  : problem.sources[0];
+  return core::masked(tensor.dims, given.mask);
 }
 
 std::string post_op_operand(const core::PostOp& post_op, int index) {

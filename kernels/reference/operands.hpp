@@ -34,6 +34,9 @@ class Operands {
 // The tensor, dense and in logical order.
 core::Tensor plain(const core::Dims& dims, const std::string& type);
 
+// Those of what it applies to, with a 1 wherever it does not vary.
+core::Dims dims_of(const core::Problem& problem, const core::Quantisation& given);
+
 // Of the operand that the post-op at this index takes.
 std::string post_op_operand(const core::PostOp& post_op, int index);
 

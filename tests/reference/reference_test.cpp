@@ -35,6 +35,10 @@ TEST(Reference, AQuantisedProductIsWhatOneDnn3Defines) {
             std::pow(sum / 8 + in["bias"][0] + 2 * in["dst"][2], 2) / 4 + 7);
 }
 
+TEST(Reference, AScaleForASourceThatASumLacksIsLeftToTheLibraryToRefuse) {
+  EXPECT_TRUE(Reference("--sum --attr-scales=src:common:2 2x3").inputs.has("scales:src"));
+}
+
 // For a linear map, <gradient of dst, dst> = <gradient of src, src>, and the same with the weights.
 TEST(Reference, BackwardPassesAreTheTransposesOfTheirForwardPasses) {
   const auto product = [](const Reference& reference, const std::string& output,
