@@ -42,7 +42,7 @@ Case read_case(CaseLine line) {
   Problem problem{.kind = choose("the primitive", line.driver(), kinds)};
   if (line.descriptor().empty()) throw InputError("it has no shape after its options");
   const auto descriptor = drivers.at(problem.kind)(line, problem);
-  if (problem.kind != "rnn" && !problem.backward()) {
+  if (problem.kind != "rnn" && problem.kind != "concat" && !problem.backward()) {
     for (const auto& [option, add] : {std::pair{"attr-scales", &add_scales},
                                       {"attr-zero-points", &add_zero_points},
                                       {"attr-post-ops", &add_post_ops}}) {

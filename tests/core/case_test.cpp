@@ -110,6 +110,7 @@ TEST(Case, MistakesNameTheCauseOrTheChoices) {
            {"--rnn l2sic4slc5", "need slc to be dic"},
            {"--rnn --with-projection=true sic4", "only VANILLA_LSTM"},
            {"--concat 2x3:3x3", "only along the axis"},
+           {"--concat --attr-scales=dst:common:2 2x3:2x4", "takes no --attr-scales"},
            {"--shuffle --group=4 2x6", "must divide"},
            {"--gnorm g4ic6", "divides ic"},
            {"--reduction 2x3:2x2", "do not broadcast"},
