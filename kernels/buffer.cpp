@@ -19,10 +19,6 @@ constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
 std::size_t allowance() { return sysconf(_SC_PHYS_PAGES) / 5 * 2 * sysconf(_SC_PAGE_SIZE); }
 
-std::size_t round_up(std::size_t value, std::size_t unit) {
-  return (value + unit - 1) / unit * unit;
-}
-
 // A stack, so that one case after another reuses pages that are already faulted in.
 class Arena {
  public:

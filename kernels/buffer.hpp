@@ -8,6 +8,10 @@ namespace upgate::kernels {
 
 using Buffer = std::shared_ptr<std::byte>;
 
+inline std::size_t round_up(std::size_t value, std::size_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
+
 // Zeroed, and aligned as frameworks align tensors. Throws std::bad_alloc once this worker would
 // hold over 40 % of the machine's memory: the other side's worker needs as much.
 Buffer allocate(std::size_t bytes);

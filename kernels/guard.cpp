@@ -24,15 +24,11 @@ struct Guarded {
 
 std::list<Guarded> guarded;
 
-std::size_t whole_units(std::size_t bytes, std::size_t unit) {
-  return (bytes + unit - 1) / unit * unit;
-}
-
 }  // namespace
 
 Buffer allocate_guarded(const std::string& name, std::size_t bytes) {
-  const auto aligned = whole_units(bytes, alignment);
-  const auto usable = whole_units(aligned, sysconf(_SC_PAGE_SIZE));
+  const auto aligned = round_up(bytes, alignment);
+  const auto usable = round_up(aligned, sysconf(_SC_PAGE_SIZE));
   const auto length = usable + 2 * guard_length;
   void* start =
       mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
