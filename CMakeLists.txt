@@ -23,16 +23,20 @@ include_directories("${PROJECT_SOURCE_DIR}")
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
 
 include(cmake/rooms.cmake)
 
 upgate_room(core
   SOURCES case case_attributes case_combining case_drivers case_layers case_line case_recurrent
-    case_shapes case_unary digest json policy protocol report spec text workload
+    case_shapes case_unary config config_values digest json policy privacy protocol report spec text workload
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto tomlplusplus::tomlplusplus)
 upgate_room(system
   SOURCES child conditions cpu descriptor files interrupt lock run sandbox
@@ -43,20 +47,25 @@ upgate_room(installs USES core system
     sources tree
   LIBRARIES nlohmann_json::nlohmann_json)
 upgate_room(workloads USES core
-  SOURCES built_in model suite)
+  SOURCES batch built_in choice file graph graph_composites graph_constants graph_layers
+    graph_operators input log log_attributes log_cases log_record model onnx saved suite tally
+  LIBRARIES ICU::uc nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
+# Every byte of a log goes through these.
+set_source_files_properties(workloads/input.cpp workloads/log.cpp PROPERTIES COMPILE_OPTIONS -O2)
 upgate_embed(workloads model_files workloads/models/bert.txt workloads/models/resnet50.txt)
 upgate_embed(workloads suite_files
   workloads/kernels/timed.txt workloads/kernels/weighted.txt workloads/kernels/matmul.txt
   workloads/kernels/unary.txt workloads/kernels/combining.txt workloads/kernels/recurrent.txt)
 upgate_room(analysis USES core
-  SOURCES api costs evidence failures fallbacks findings forecast gaps noise policy schedule speedup subjects verdict
+  SOURCES api commands costs counted evidence failures fallbacks findings forecast gaps noise policy
+    schedule speedup subjects verdict
   LIBRARIES Boost::headers)
 upgate_room(runners USES core system installs workloads analysis
-  SOURCES advice calibration checker checking comparison contenders launch names pair runtime solo
-    timing worker_build
-  LIBRARIES Threads::Threads)
+  SOURCES advice calibration checker checking command_output command_runs command_trial comparison
+    contenders launch names pair recording runtime solo timing worker_build
+  LIBRARIES nlohmann_json::nlohmann_json Threads::Threads)
 upgate_room(dashboards USES core
-  SOURCES api calibration costs findings progress resolution sweep table terminal)
+  SOURCES api calibration costs findings progress resolution sweep table terminal workload)
 
 # The design's other rooms have no code, only their place in the order.
 upgate_room(db USES core)

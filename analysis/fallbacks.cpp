@@ -15,14 +15,13 @@ namespace {
 // Each takes budget from the models, and widens every interval a little. Gains come second.
 constexpr std::size_t most_probes = 24, most_with_gains = 12;
 
-// Such as "ref:any", "ref_int8:any", "bnorm_ref:any", "gemm:ref" and "conv:any+ref:any".
+}  // namespace
+
 bool is_reference(std::string implementation) {
   std::ranges::replace_if(
       implementation, [](char c) { return c == ':' || c == '+' || c == '_'; }, ' ');
   return std::ranges::count(core::words(implementation), "ref") > 0;
 }
-
-}  // namespace
 
 std::optional<Which> side_on_reference(const core::Result& result) {
   const bool before = is_reference(result.sides.baseline.implementation);

@@ -7,6 +7,9 @@
 // alone proves nothing, since some "ref" implementations call fast kernels: timing must confirm it.
 namespace upgate::analysis {
 
+// Such as "ref:any", "ref_int8:any", "bnorm_ref:any", "gemm:ref" and "conv:any+ref:any".
+[[nodiscard]] bool is_reference(std::string implementation);
+
 // The side that has a reference implementation where the other has not, if both ran it.
 [[nodiscard]] std::optional<core::Which> side_on_reference(const core::Result& result);
 

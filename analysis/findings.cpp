@@ -7,6 +7,7 @@
 #include <map>
 
 #include "analysis/api.hpp"
+#include "analysis/commands.hpp"
 #include "analysis/costs.hpp"
 #include "analysis/failures.hpp"
 #include "analysis/fallbacks.hpp"
@@ -22,11 +23,11 @@ using core::Origin;
 namespace {
 
 std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
-                                const core::Thresholds& thresholds) {
+                                const core::Thresholds& thresholds,
+                                const std::optional<Finding>& failure) {
   auto findings =
       depth == core::Depth::timed ? find_costs(result, thresholds) : std::vector<Finding>{};
-  for (const auto& found : {failure_of(result.id, result.sides), fallback_of(result),
-                            find_resized_buffer(result.sides)}) {
+  for (const auto& found : {failure, fallback_of(result), find_resized_buffer(result.sides)}) {
     if (found) findings.push_back(*found);
   }
   const auto& speed = result.speed;
@@ -135,14 +136,19 @@ std::vector<Finding> find_changes(const core::Report& report) {
   if (const auto change = report.api ? find_api_change(*report.api) : std::nullopt)
     collector.add(*change, "install", {"--api"});
   for (const auto& workload : report.workloads) {
-    for (auto& finding : changes_of(workload, core::Depth::timed, thresholds)) {
+    const auto failure = workload.facts.command ? command_failure(workload)
+                                                : failure_of(workload.id, workload.sides);
+    auto selection = workload.facts.flags;
+    selection.insert(selection.begin(), {"--workload", workload.name});
+    for (auto& finding : changes_of(workload, core::Depth::timed, thresholds, failure)) {
       finding.workload = workload.name;
-      collector.add(finding, workload.id, {"--workload", workload.name});
+      collector.add(finding, workload.id, selection);
     }
   }
   auto users = first_users(report);
   for (const auto& result : report.cases) {
-    for (auto& finding : changes_of(result, result.depth, thresholds)) {
+    for (auto& finding :
+         changes_of(result, result.depth, thresholds, failure_of(result.id, result.sides))) {
       finding.workload = users[result.id];
       finding.cases = {finding.case_id = result.id};
       finding.benchdnn = benchdnn_line(report, result);

@@ -6,7 +6,9 @@
 #include <map>
 #include <set>
 
+#include "analysis/counted.hpp"
 #include "analysis/fallbacks.hpp"
+#include "core/privacy.hpp"
 #include "core/text.hpp"
 
 namespace upgate::analysis {
@@ -65,12 +67,78 @@ void add_unconfirmed(const core::Report& report, std::vector<core::NotTested>& g
                   "timing has not confirmed that they are slower"});
 }
 
-}  // namespace
-
 std::size_t missing_cases(const core::Report& report, const core::WorkloadResult& workload) {
   return std::ranges::count_if(workload.uses, [&](const core::Use& use) {
     return !report.find_case(use.case_id).ran_on_both();
   });
+}
+
+// A layout that suited the logged CPU may have no kernel on this one.
+std::size_t stranded_cases(const core::Report& report, const core::WorkloadResult& workload) {
+  return std::ranges::count_if(workload.uses, [&](const core::Use& use) {
+    const auto& [baseline, candidate] = report.find_case(use.case_id).sides;
+    return !use.implementation.empty() && !is_reference(use.implementation) &&
+           is_reference(baseline.implementation) && is_reference(candidate.implementation);
+  });
+}
+
+// What its file or its command leaves unknown.
+std::vector<core::NotTested> own_gaps(const core::Report& report,
+                                      const core::WorkloadResult& workload) {
+  const auto& name = workload.name;
+  const auto& facts = workload.facts;
+  std::vector<core::NotTested> gaps;
+  const auto whole = coverage_of(workload.uses, facts.skipped).logged;
+  for (const auto& [reason, calls, logged] : facts.skipped) {
+    const auto time =
+        logged.count() > 0 ? fmt::format(" ({} of its time)", core::part_text(logged / whole)) : "";
+    gaps.push_back({fmt::format("{} of {}{}", core::counted(calls, "call"), name, time), reason});
+  }
+  if (!facts.notes.empty())
+    gaps.push_back({name + " exactly as it is", core::join(facts.notes, "; ")});
+  if (const auto count = stranded_cases(report, workload); count > 0) {
+    gaps.push_back(
+        {fmt::format("the logged kernels of {} of {}", core::counted(count, "case"), name),
+         "both sides run a reference implementation; record the log on a CPU like this one"});
+  }
+  if (!workload.obstacle.empty())
+    gaps.push_back({workload.ran_on_both() ? "the speed of " + name : name, workload.obstacle});
+  if (facts.command && is_broken(workload.sides.baseline.status) &&
+      is_broken(workload.sides.candidate.status))
+    gaps.push_back({name, "it fails on both sides, which would hide a new failure"});
+  for (auto& gap : gaps) gap.private_workload = facts.is_private ? name : "";
+  return gaps;
+}
+
+void add_whole(const core::Report& report, const core::WorkloadResult& workload,
+               std::vector<core::NotTested>& gaps) {
+  const auto& name = workload.name;
+  const bool timed = can_be_timed(report, workload);
+  if (const auto missing = missing_cases(report, workload); missing > 0) {
+    const auto reason =
+        fmt::format("{} of its {} cases did not run on both sides", missing, workload.uses.size());
+    gaps.push_back(
+        timed ? core::NotTested{fmt::format("{} of {}",
+                                            core::part_text(1 - share_that_ran(report, workload)),
+                                            name),
+                                reason + ", and are left out of its speed"}
+              : core::NotTested{name + " as a whole", reason});
+  }
+  if (!timed || !report.timing || workload.speed.speedup) return;
+  const auto failure = pass_failure(workload);
+  const bool flaky = workload.sides.baseline.flaky || workload.sides.candidate.flaky;
+  gaps.push_back({"the speed of " + name, !failure.empty() ? "its whole pass failed: " + failure
+                                          : flaky          ? too_flaky
+                                                           : out_of_budget});
+}
+
+}  // namespace
+
+bool can_be_timed(const core::Report& report, const core::WorkloadResult& workload) {
+  if (const auto& command = workload.facts.command)
+    return command->is_timed && workload.ran_on_both() && workload.obstacle.empty();
+  if (workload.facts.is_counted) return share_that_ran(report, workload) > 0.5;
+  return !workload.is_suite && missing_cases(report, workload) == 0;
 }
 
 std::string pass_failure(const core::WorkloadResult& workload) {
@@ -90,26 +158,21 @@ std::vector<core::NotTested> find_gaps(const core::Report& report) {
   }
   for (const auto& workload : report.workloads) {
     if (workload.is_suite) continue;
-    if (const auto missing = missing_cases(report, workload); missing > 0) {
-      gaps.push_back({workload.name + " as a whole",
-                      fmt::format("{} of its {} cases did not run on both sides", missing,
-                                  workload.uses.size())});
-    } else if (report.timing && !workload.speed.speedup) {
-      const auto failure = pass_failure(workload);
-      gaps.push_back({"the speed of " + workload.name,
-                      failure.empty() ? out_of_budget : "its whole pass failed: " + failure});
-    }
+    add_whole(report, workload, gaps);
+    std::ranges::copy(own_gaps(report, workload), std::back_inserter(gaps));
   }
 
-  std::map<std::string, std::vector<std::string>> cases_by_reason;
+  auto owners = private_cases(report);
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> cases_by_reason;
   for (const auto& result : report.cases) {
     const auto reason = gap_reason(result, report.timing.has_value());
-    if (!reason.empty()) cases_by_reason[reason].push_back(result.id);
+    if (!reason.empty()) cases_by_reason[{reason, owners[result.id]}].push_back(result.id);
   }
-  for (const auto& [reason, ids] : cases_by_reason) {
+  for (const auto& [key, ids] : cases_by_reason) {
+    const auto& [reason, owner] = key;
     const auto what = ids.size() == 1 ? ids[0] : core::counted(ids.size(), "case");
-    gaps.push_back(
-        {reason == out_of_budget || reason == too_flaky ? "the speed of " + what : what, reason});
+    gaps.push_back({reason == out_of_budget || reason == too_flaky ? "the speed of " + what : what,
+                    reason, owner});
   }
   add_unchecked(report, gaps);
   add_unconfirmed(report, gaps);

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "analysis/counted.hpp"
+
 namespace upgate::analysis {
 using namespace std::chrono_literals;
 namespace {
@@ -35,12 +37,16 @@ std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
     core::Nanoseconds pass = 1ns;
     for (const auto& use : workload.uses) pass += time_of(use);
     for (const auto& use : workload.uses) shares[use.case_id] += time_of(use) / pass;
+    // However many calls there are, a pair of launches times only so many cases.
+    const core::Seconds cost = workload.facts.is_counted
+                                   ? pair_cost({}) * std::min(workload.uses.size(), most_drawn)
+                                   : pair_cost(pass);
     subjects.push_back({.rule = {.threshold = policy::threshold_of(report, workload),
                                  .blocking_slowdown = std::nullopt},
                         .weight = pass_weight,
                         .alone = true,
                         .named = true,
-                        .cost = pair_cost(pass)});
+                        .cost = cost});
   }
   for (const auto& result : report.cases) {
     if (result.depth == core::Depth::checked) continue;

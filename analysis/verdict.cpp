@@ -32,6 +32,10 @@ Phrases blockers(const core::Report& report) {
     if (!finding.blocking) continue;
     if (finding.kind == Kind::slower && finding.case_id.empty()) {
       phrases.push_back(finding.workload + " is slower");
+    } else if (finding.kind == Kind::build) {
+      phrases.push_back(finding.workload + " no longer builds");
+    } else if (finding.kind == Kind::wrong_result && finding.case_id.empty()) {
+      phrases.push_back(finding.workload + " now fails");
     } else if (finding.kind == Kind::unsupported) {
       counts[finding.kind] += std::max<std::size_t>(finding.cases.size(), 1);
     } else if (causes.insert(finding.cause).second) {
@@ -65,9 +69,13 @@ bool was_exercised(const core::CaseResult& result) {
 // A model of which only a reorder or two ran has not run.
 bool anything_ran(const core::Report& report) {
   const auto mostly_ran = [&](const core::WorkloadResult& workload) {
+    if (workload.facts.command) return workload.sides.candidate.status == Status::ok;
     const auto ran = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
       return was_exercised(report.find_case(use.case_id));
     });
+    if (workload.facts.is_counted && can_be_timed(report, workload)) return true;
+    // Most of a log's cases may be reorders.
+    if (workload.facts.is_counted) return ran == std::ssize(workload.uses);
     // An old release lacks most of a suite.
     return workload.is_suite ? ran > 0 : 2 * ran > std::ssize(workload.uses);
   };
@@ -80,14 +88,17 @@ bool anything_ran(const core::Report& report) {
 std::string doubt(const core::Report& report) {
   if (report.installs.baseline.fault) return "there is no baseline to compare with";
   if (report.installs.candidate.fault) return "the candidate is unusable";
+  for (const auto& workload : report.workloads) {
+    if (!workload.obstacle.empty()) return workload.name + " could not be compared";
+  }
   if (!anything_ran(report)) return "nothing that was asked for could be run";
   std::map<double, Phrases> open;
 
   for (const auto& workload : report.workloads) {
     const auto& interval = workload.speed.interval;
     const auto excluded = policy::slowdown_to_exclude(report, workload);
-    const bool timed = report.timing && !workload.is_suite &&
-                       missing_cases(report, workload) == 0 && pass_failure(workload).empty();
+    const bool timed =
+        report.timing && can_be_timed(report, workload) && pass_failure(workload).empty();
     if (timed && excluded && (!interval || interval->low < 1 / *excluded))
       open[*excluded].push_back(workload.name);
   }

@@ -15,7 +15,7 @@ struct GitArguments {
 
 struct CompareArguments {
   core::Sides<std::string> specs;
-  std::vector<std::string> workloads, cases;
+  std::vector<std::string> workloads, cases, dims;
   GitArguments git_for_both;
   core::Sides<GitArguments> git;
   std::string target = "native";
@@ -23,7 +23,15 @@ struct CompareArguments {
   int threads = 0;
   std::vector<int> thread_counts;  // if there are any, they stand in for `threads`
   double budget = 0, timeout = 0;  // seconds
-  bool no_timing = false, api_only = false;
+  bool no_timing = false, api_only = false, for_public = false;
+  std::optional<std::string> json, config;
+};
+
+struct WorkloadArguments {
+  std::string name;
+  std::vector<std::string> command, dims;
+  std::string output;
+  bool is_private = false;
   std::optional<std::string> json, config;
 };
 
@@ -36,7 +44,10 @@ struct PruneArguments {
 int compare(const CompareArguments& arguments);
 // Takes the baseline's spec for both sides.
 int calibrate(CompareArguments arguments);
-int show_workload(const std::string& name, const std::optional<std::string>& json);
+int show_workload(const WorkloadArguments& arguments);
+int import_workload(const WorkloadArguments& arguments);
+// Returns 1, having saved what it ran, if the command failed.
+int record_workload(WorkloadArguments arguments);
 int list_installs(const std::optional<std::string>& json);
 int prune_installs(const PruneArguments& arguments);
 

@@ -9,11 +9,12 @@
 #include "cli/output.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "core/privacy.hpp"
 #include "core/text.hpp"
 #include "dashboards/progress.hpp"
 #include "dashboards/terminal.hpp"
 #include "runners/calibration.hpp"
-#include "workloads/built_in.hpp"
+#include "workloads/choice.hpp"
 
 namespace upgate::cli {
 namespace {
@@ -48,6 +49,7 @@ core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
 
 runners::Comparison comparison_of(const CompareArguments& arguments) {
   using Seconds = runners::Comparison::Seconds;
+  const auto config = load_config(arguments.config);
   runners::Comparison comparison{
       .specs = specs_of(arguments),
       .target = core::replace_all(core::lower(arguments.target), "_", "-"),
@@ -55,14 +57,16 @@ runners::Comparison comparison_of(const CompareArguments& arguments) {
       .isa = core::lower(core::trim(arguments.isa)),
       .budget = Seconds(arguments.budget),
       .timeout = Seconds(arguments.timeout),
-      .policy = load_policy(arguments.config)};
+      .policy = config.policy};
   if (arguments.no_timing || arguments.api_only) comparison.budget.reset();
   for (const auto& line : arguments.cases) comparison.cases.push_back(core::parse_case(line));
 
   const bool chosen =
       arguments.api_only || !arguments.workloads.empty() || !arguments.cases.empty();
-  for (const auto& name : chosen ? arguments.workloads : workloads::default_names()) {
-    auto workload = workloads::load(name);
+  for (const auto& name :
+       chosen ? arguments.workloads : workloads::default_names(config.workloads)) {
+    auto workload = workloads::choose(name, config.workloads, parse_dims(arguments.dims));
+    require_cases(workload);
     if (std::ranges::count(comparison.workloads, workload.id, &core::Workload::id) > 0) continue;
     comparison.workloads.push_back(std::move(workload));
   }
@@ -110,9 +114,12 @@ int compare(const CompareArguments& arguments) {
         "a sweep has at most {} reports. Name fewer ISAs or thread counts.", largest_sweep));
   }
   const Output output(arguments.json);
-  const auto sweep = with_progress([&](const auto& cache, auto& progress) {
+  auto sweep = with_progress([&](const auto& cache, auto& progress) {
     return runners::sweep(comparison, isas, thread_counts, cache, progress);
   });
+  for (auto& report : sweep.reports) {
+    if (arguments.for_public) report = core::public_part(std::move(report));
+  }
   if (const auto& api = sweep.reports.front().api; api && arguments.api_only) {
     output.write(dashboards::terminal_text(*api), core::to_json(*api));
     return 0;

@@ -2,27 +2,49 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
+#include "dashboards/workload.hpp"
+#include "workloads/input.hpp"
 
 namespace upgate::cli {
 
-core::Policy load_policy(const std::optional<std::string>& given) {
+core::Config load_config(const std::optional<std::string>& given) {
   const auto file = given.value_or("upgate.toml");
   if (!given && !std::filesystem::exists(std::filesystem::symlink_status(file))) return {};
-  std::string text(core::Policy::largest_file + 1, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  stream.read(text.data(), std::ssize(text));
-  if (!stream.eof()) {
-    throw core::InputError(
-        fmt::format("cannot read the policy '{}': {}. Give --config a TOML file.", file,
-                    stream ? "it is over 1 MB" : std::strerror(errno)));
+  std::optional<std::string> text;
+  try {
+    text = workloads::Input(file).text(core::Policy::largest_file);
+  } catch (const core::InputError& error) {
+    throw core::InputError(fmt::format("{} Give --config a TOML file.", error.what()));
   }
-  text.resize(stream.gcount());
-  return core::parse_policy(text, file);
+  if (!text)
+    throw core::InputError(
+        fmt::format("cannot read '{}': it is over 1 MB. Give --config a TOML file.", file));
+  return core::parse_config(*text, file);
+}
+
+core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
+  core::DynamicDims dims;
+  for (const auto& entry : core::split(core::join(typed, ","), ',')) {
+    if (entry.empty()) continue;
+    const auto equals = entry.rfind('=');
+    const auto size = core::parse_number<int>(core::trim(entry.substr(equals + 1)));
+    if (equals == std::string::npos || !size || *size < 1)
+      throw core::InputError(
+          fmt::format("--dim '{}' needs a name and a size, such as batch=1.", entry));
+    dims[core::trim(entry.substr(0, equals))] = *size;
+  }
+  return dims;
+}
+
+void require_cases(const core::Workload& workload) {
+  if (workload.facts.command || !workload.cases.empty()) return;
+  throw core::InputError(
+      fmt::format("there is nothing to replay.\n{}upgate runs oneDNN's primitives on the CPU.",
+                  dashboards::coverage_text(workload)));
 }
 
 }  // namespace upgate::cli

@@ -1,13 +1,21 @@
 #pragma once
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "core/policy.hpp"
+#include "core/config.hpp"
+#include "core/workload.hpp"
 
+// What the user set up for a command. Everything here throws InputError.
 namespace upgate::cli {
 
-// From the given file, else from upgate.toml in the working folder, else the defaults. Throws
-// InputError.
-[[nodiscard]] core::Policy load_policy(const std::optional<std::string>& given);
+// From the given file, else from upgate.toml in the working folder, else the defaults.
+[[nodiscard]] core::Config load_config(const std::optional<std::string>& given);
+
+// From the values of --dim.
+[[nodiscard]] core::DynamicDims parse_dims(const std::vector<std::string>& typed);
+
+// Refuses a file of which all is skipped, with the reasons.
+void require_cases(const core::Workload& workload);
 
 }  // namespace upgate::cli

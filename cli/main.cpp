@@ -53,10 +53,20 @@ void add_git_options(CLI::App& app, const std::string& prefix, const std::string
       ->group(group);
 }
 
+void add_reading(CLI::App& app, std::vector<std::string>& dims,
+                 std::optional<std::string>& config) {
+  add_repeated(app, "--dim", "NAME=N", dims,
+               "The size of an ONNX model's dynamic dimension; repeatable");
+  app.add_option("--config", config,
+                 "The policy and workloads; default: upgate.toml, if it is here")
+      ->type_name("FILE");
+}
+
 // What `compare` and `calibrate` share.
 void add_what_to_run(CLI::App& app, CompareArguments& arguments, core::Seconds budget) {
-  add_repeated(app, "--workload", "NAME", arguments.workloads,
-               "kernels, or resnet50 or bert as NAME[:f32|bf16|int8[:BATCH]]; repeatable");
+  add_repeated(app, "--workload", "NAME|FILE", arguments.workloads,
+               "kernels; resnet50 or bert as NAME[:f32|bf16|int8[:BATCH]]; one of upgate.toml's; "
+               "or a verbose log, benchdnn lines or an ONNX model; repeatable");
   add_repeated(app, "--case", "LINE", arguments.cases,
                "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
   app.add_option("--budget", arguments.budget, "The longest that a timing pass may take")
@@ -67,8 +77,7 @@ void add_what_to_run(CLI::App& app, CompareArguments& arguments, core::Seconds b
       ->type_name("SECONDS")
       ->default_val(runners::Comparison::usual_timeout.count())
       ->check(between(0.1, day));
-  app.add_option("--config", arguments.config, "The policy; default: upgate.toml, if it is here")
-      ->type_name("FILE");
+  add_reading(app, arguments.dims, arguments.config);
   add_json(app, arguments.json);
 }
 
@@ -109,6 +118,8 @@ CLI::App* add_compare(CLI::App& upgate, CompareArguments& arguments) {
       ->type_name("NAME")
       ->capture_default_str();
   app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
+  app.add_flag("--public", arguments.for_public,
+               "Leave out the shapes and logs of private workloads");
   app.add_flag("--api", arguments.api_only, "Only list the changes to the API, and exit with 0")
       ->excludes("--workload", "--case");
   add_git_options(app, "", "both", arguments.git_for_both);
@@ -118,8 +129,40 @@ CLI::App* add_compare(CLI::App& upgate, CompareArguments& arguments) {
   }
   app.footer(
       "A SPEC is debian:SUITE, conda:VERSION, git:REF, git:URL#REF or prefix:DIR.\n"
-      "Without --workload or --case, kernels runs, and resnet50 and bert in f32 and int8.\n"
+      "Without --workload or --case, kernels runs, resnet50 and bert in f32 and int8, and "
+      "upgate.toml's workloads.\n"
       "Exit codes: 0 pass, 1 fail, 2 bad usage or input, 3 undecided.");
+  return &app;
+}
+
+CLI::App* add_workload(CLI::App& upgate, WorkloadArguments& arguments) {
+  auto& app = *upgate.add_subcommand("workload", "Look at, record or save a workload")
+                   ->require_subcommand(1);
+  auto& show = *app.add_subcommand("show", "List a workload's cases, and where its time goes");
+  show.add_option("NAME|FILE", arguments.name,
+                  "Such as bert:int8:8, model.onnx or verbose.log; - is the standard input")
+      ->required();
+  add_reading(show, arguments.dims, arguments.config);
+  add_json(show, arguments.json);
+
+  auto& import =
+      *app.add_subcommand("import", "Save a file's shapes and call counts, and nothing else");
+  import.add_option("FILE", arguments.name, "A verbose log, benchdnn lines or an ONNX model")
+      ->required();
+  import.add_option("-o,--output", arguments.output, "Default: the standard output")
+      ->type_name("FILE");
+  add_reading(import, arguments.dims, arguments.config);
+  import.final_callback([&] {
+    if (arguments.output.empty()) arguments.output = "-";
+  });
+
+  auto& record =
+      *app.add_subcommand("record", "Run a command, and save the shapes that oneDNN ran");
+  record.add_option("COMMAND", arguments.command, "After --, such as: -- python3 infer.py")
+      ->required();
+  record.add_option("-o,--output", arguments.output, "Default: workload.json")->type_name("FILE");
+  for (auto* saving : {&import, &record})
+    saving->add_flag("--private", arguments.is_private, "Keep its shapes out of public reports");
   return &app;
 }
 
@@ -163,14 +206,10 @@ int run(int count, char** words) {
   CompareArguments compare_arguments;
   const auto* comparing = add_compare(app, compare_arguments);
 
-  std::string workload;
-  std::optional<std::string> json;
-  auto* showing = app.add_subcommand("workload", "Look at workloads")
-                      ->require_subcommand(1)
-                      ->add_subcommand("show", "List a workload's cases");
-  showing->add_option("NAME", workload, "Such as kernels, resnet50 or bert:int8:8")->required();
-  add_json(*showing, json);
+  WorkloadArguments workload_arguments;
+  const auto* workload = add_workload(app, workload_arguments);
 
+  std::optional<std::string> json;
   PruneArguments prune_arguments;
   auto* installs =
       app.add_subcommand("installs", "List or prune the cached installs")->require_subcommand(0, 1);
@@ -190,7 +229,9 @@ int run(int count, char** words) {
   }
   if (comparing->parsed()) return compare(compare_arguments);
   if (calibrating->parsed()) return calibrate(calibrate_arguments);
-  if (showing->parsed()) return show_workload(workload, json);
+  if (workload->got_subcommand("show")) return show_workload(workload_arguments);
+  if (workload->got_subcommand("import")) return import_workload(workload_arguments);
+  if (workload->got_subcommand("record")) return record_workload(workload_arguments);
   return pruning->parsed() ? prune_installs(prune_arguments) : list_installs(json);
 }
 

@@ -13,11 +13,12 @@
 namespace upgate::cli {
 namespace fs = std::filesystem;
 
-Output::Output(std::optional<std::string> json_file) : json_file_(std::move(json_file)) {
+Output::Output(std::optional<std::string> json_file, std::string_view flag)
+    : json_file_(std::move(json_file)) {
   if (!json_file_ || *json_file_ == "-") return;
   const fs::path file = *json_file_;
   const auto refusal = [&](std::string_view cause) {
-    return core::InputError(fmt::format("cannot write --json '{}': {}.", file.string(), cause));
+    return core::InputError(fmt::format("cannot write {} '{}': {}.", flag, file.string(), cause));
   };
   if (!file.has_filename() || fs::is_directory(file)) throw refusal("name a file, not a folder");
   const auto folder = fs::absolute(file).parent_path();

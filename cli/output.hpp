@@ -9,7 +9,7 @@ namespace upgate::cli {
 class Output {
  public:
   // Throws InputError now, and not after the work, if the file cannot be written.
-  explicit Output(std::optional<std::string> json_file);
+  explicit Output(std::optional<std::string> json_file, std::string_view flag = "--json");
 
   [[nodiscard]] bool has_colour() const;
   void write(const std::string& text, const std::string& json) const;

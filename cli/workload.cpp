@@ -1,15 +1,82 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <iostream>
+
 #include "cli/commands.hpp"
+#include "cli/config.hpp"
 #include "cli/output.hpp"
+#include "core/error.hpp"
 #include "core/json.hpp"
 #include "dashboards/terminal.hpp"
-#include "workloads/built_in.hpp"
+#include "dashboards/workload.hpp"
+#include "runners/recording.hpp"
+#include "workloads/choice.hpp"
+#include "workloads/saved.hpp"
 
 namespace upgate::cli {
+namespace {
 
-int show_workload(const std::string& name, const std::optional<std::string>& json) {
-  const auto workload = workloads::load(name);
-  Output(json).write(dashboards::terminal_text(workload), core::to_json(workload));
+core::Workload chosen(const WorkloadArguments& arguments) {
+  return workloads::choose(arguments.name, load_config(arguments.config).workloads,
+                           parse_dims(arguments.dims));
+}
+
+void save(core::Workload workload, const WorkloadArguments& arguments, const Output& output) {
+  workload.facts.is_private = workload.facts.is_private || arguments.is_private;
+  auto text = dashboards::coverage_text(workload);
+  if (arguments.output != "-")
+    text += fmt::format("Saved as {}. Give it to 'upgate compare' with --workload.\n",
+                        arguments.output);
+  output.write(text, workloads::saved_text(workload));
+}
+
+}  // namespace
+
+int show_workload(const WorkloadArguments& arguments) {
+  const Output output(arguments.json);
+  const auto workload = chosen(arguments);
+  output.write(dashboards::terminal_text(workload), core::to_json(workload));
   return 0;
+}
+
+int import_workload(const WorkloadArguments& arguments) {
+  const Output output(arguments.output, "--output");
+  if (std::error_code absent; std::filesystem::equivalent(arguments.name, arguments.output, absent))
+    throw core::InputError(
+        fmt::format("--output would overwrite '{}' itself. Name another file.", arguments.name));
+  const auto workload = chosen(arguments);
+  if (!workload.facts.is_counted)
+    throw core::InputError(fmt::format(
+        "'{}' is not a file. Import a log, benchdnn lines or an ONNX model.", arguments.name));
+  require_cases(workload);
+  save(workload, arguments, output);
+  return 0;
+}
+
+int record_workload(WorkloadArguments arguments) {
+  if (arguments.output.empty()) {
+    arguments.output = "workload.json";
+    if (std::filesystem::exists(arguments.output))
+      throw core::InputError("workload.json exists. Name it, or another file, with --output.");
+  }
+  const Output output(arguments.output, "--output");
+  auto [workload, exit] =
+      runners::record(arguments.command, arguments.output == "-" ? std::cerr : std::cout);
+  const bool failed = exit && !exit->ok();
+  const auto ending = failed ? "the command ended with " + exit->text() : "the command ended";
+  workload.name = "the recording";
+  if (workload.cases.empty() && workload.facts.skipped.empty()) {
+    throw core::InputError(
+        ending +
+        ", and oneDNN logged no execution. Check that it runs a model on the CPU with oneDNN "
+        "turned on, and does not hide its standard output, as pytest does without -s.");
+  }
+  require_cases(workload);
+  if (failed)
+    workload.facts.notes.push_back(ending + "; a primitive that was running then is not logged");
+  save(std::move(workload), arguments, output);
+  return failed ? 1 : 0;
 }
 
 }  // namespace upgate::cli

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t longest_line = 4096;
 
-Case read_case(CaseLine line) {
+const auto& known_drivers() {
   using namespace drivers;
   static const std::map<std::string, Driver*> drivers{{"binary", binary},
                                                       {"bnorm", batch_normalization},
@@ -36,6 +36,11 @@ Case read_case(CaseLine line) {
                                                       {"shuffle", shuffle},
                                                       {"softmax", softmax},
                                                       {"sum", sum}};
+  return drivers;
+}
+
+Case read_case(CaseLine line) {
+  const auto& drivers = known_drivers();
   std::string kinds;
   for (const auto& [kind, driver] : drivers) kinds += kind + " ";
 
@@ -56,18 +61,27 @@ Case read_case(CaseLine line) {
 
 Case parse_case(std::string_view line) {
   if (line.size() > longest_line) {
-    throw InputError(fmt::format("a case's line may have at most {} characters.", longest_line));
+    const auto cause = fmt::format("a case's line may have at most {} characters", longest_line);
+    throw CaseError(cause + ".", cause);
   }
   try {
     return read_case(CaseLine(line));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot use the case '{}': {}.", trim(line), error.what()));
+    throw CaseError(fmt::format("cannot use the case '{}': {}.", trim(line), error.what()),
+                    error.what());
   }
 }
 
+bool is_driver(const std::string& name) { return known_drivers().contains(name); }
+
 double multiply_adds(const Problem& problem) {
-  return static_cast<double>(product(problem.destination.dims)) *
-         static_cast<double>(problem.reduction_length());
+  const auto& source = problem.sources.front().dims;
+  // A deconvolution's window slides over its source.
+  const auto results = problem.kind == "deconv"
+                           ? static_cast<double>(product(source)) / static_cast<double>(source[1]) *
+                                 static_cast<double>(problem.channels)
+                           : static_cast<double>(product(problem.destination.dims));
+  return results * static_cast<double>(problem.reduction_length());
 }
 
 }  // namespace upgate::core

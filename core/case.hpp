@@ -13,8 +13,11 @@ struct Case {
   Problem problem;
 };
 
-// Reads a benchdnn-style line, with benchdnn's defaults. Throws InputError with the valid choices.
+// Reads a benchdnn-style line, with benchdnn's defaults. Throws CaseError with the valid choices.
 [[nodiscard]] Case parse_case(std::string_view line);
+
+// "conv", "matmul", ...
+[[nodiscard]] bool is_driver(const std::string& name);
 
 [[nodiscard]] double multiply_adds(const Problem& problem);
 

@@ -49,6 +49,8 @@ std::string convolution(CaseLine& line, Problem& problem) {
   algorithms["wino"] = prefix + "winograd";
   problem.algorithm = read_algorithm(line, algorithms, "direct");
   problem.window = shape.window;
+  if (!transposed)
+    read_strides(line, {problem.sources.data(), &problem.weights, &problem.destination});
   return shape.text;
 }
 

@@ -57,10 +57,24 @@ Json side_json(const Side& side) {
           {"buffers", list(side.sizes, size_json)}};
 }
 
+template <class Value>
+Json sides_json(const Sides<Value>& values) {
+  const auto each = [](const Value& value) {
+    if constexpr (std::is_same_v<Value, std::string>) {
+      return or_null(value);
+    } else {
+      return Json(value);
+    }
+  };
+  return {{"baseline", each(values.baseline)}, {"candidate", each(values.candidate)}};
+}
+
 Json observation_json(const Observation& observation) {
-  return {{"baseline_ns", observation.time.baseline.count()},
-          {"candidate_ns", observation.time.candidate.count()},
-          {"log_ratio", observation.log_ratio}};
+  Json json{{"baseline_ns", observation.time.baseline.count()},
+            {"candidate_ns", observation.time.candidate.count()},
+            {"log_ratio", observation.log_ratio}};
+  if (observation.metric) json["metric"] = sides_json(*observation.metric);
+  return json;
 }
 
 Json seconds_json(const std::optional<Seconds>& span) {
@@ -102,14 +116,48 @@ Json case_json(const CaseResult& result) {
   return json;
 }
 
+Json logged_json(Milliseconds logged) { return logged.count() > 0 ? Json(logged.count()) : Json(); }
+
 Json use_json(const Use& use) {
-  return {{"id", use.case_id}, {"calls", use.calls}, {"layer", use.layer}};
+  Json json{{"id", use.case_id}, {"calls", use.calls}, {"layer", use.layer}};
+  if (use.logged.count() > 0) json["logged_ms"] = use.logged.count();
+  if (!use.implementation.empty()) json["implementation"] = use.implementation;
+  return json;
+}
+
+Json skipped_json(const Skipped& skipped) {
+  return {{"reason", skipped.reason},
+          {"calls", skipped.calls},
+          {"logged_ms", logged_json(skipped.logged)}};
+}
+
+Json contents_json(const std::vector<Use>& uses, const WorkloadFacts& facts) {
+  const auto coverage = coverage_of(uses, facts.skipped);
+  return {
+      {"private", facts.is_private},
+      {"replayed", {{"calls", or_null(coverage.of_calls)}, {"time", or_null(coverage.of_time)}}},
+      {"cases", list(uses, use_json)},
+      {"skipped", list(facts.skipped, skipped_json)},
+      {"notes", facts.notes}};
+}
+
+Json kernel_json(const KernelChange& change) {
+  return {{"problem", change.problem},
+          {"implementation", sides_json(change.implementation)},
+          {"calls", sides_json(change.calls)}};
 }
 
 Json workload_json(const WorkloadResult& workload) {
   Json json{{"name", workload.name}};
   json.update(result_json(workload));
-  json["cases"] = list(workload.uses, use_json);
+  json.update(contents_json(workload.uses, workload.facts));
+  if (const auto& command = workload.facts.command) {
+    json["command"] = {
+        {"arguments", command->run},
+        {"logs", sides_json(workload.logs)},
+        {"metric", or_null(workload.metric, sides_json<double>)},
+        {"kernels", or_null(workload.kernels, [](auto& all) { return list(all, kernel_json); })}};
+  }
   return json;
 }
 
@@ -129,11 +177,8 @@ Json enumerator_json(const ApiChanges::Enumerator& enumerator) {
 }
 
 Json api_json(const ApiChanges& api) {
-  const auto sides = [](const Sides<std::string>& texts) {
-    return Json{{"baseline", or_null(texts.baseline)}, {"candidate", or_null(texts.candidate)}};
-  };
-  return {{"soname", sides(api.soname)},
-          {"prefix", sides(api.prefix)},
+  return {{"soname", sides_json(api.soname)},
+          {"prefix", sides_json(api.prefix)},
           {"functions", {{"added", api.added_functions}, {"removed", api.removed_functions}}},
           {"enumerators",
            {{"added", list(api.added, enumerator_json)},
@@ -223,11 +268,15 @@ std::string to_json(const Calibration& calibration) {
 }
 
 std::string to_json(const Workload& workload) {
-  return json_text({{"name", workload.name},
-                    {"id", workload.id},
-                    {"multiply_adds", static_cast<std::int64_t>(multiply_adds(workload))},
-                    {"cases", list(uses_of(workload), use_json)},
-                    {"skipped", Json::array()}});
+  // A log of many calls can go past any integer.
+  constexpr double largest_whole = 0x1p62;
+  const double products = multiply_adds(workload);
+  Json json{{"name", workload.name},
+            {"id", workload.id},
+            {"multiply_adds", products < largest_whole ? Json(static_cast<std::int64_t>(products))
+                                                       : Json(products)}};
+  json.update(contents_json(uses_of(workload), workload.facts));
+  return json_text(json);
 }
 
 }  // namespace upgate::core

@@ -1,76 +1,17 @@
 #include "core/policy.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "core/case.hpp"
+#include "core/config_values.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
-namespace upgate::core {
+namespace upgate::core::config {
 namespace {
-
-// The parser recurses once for each part of a dotted key.
-constexpr std::size_t longest_policy_line = 4096;
-
-struct Mistake {
-  std::size_t line;
-  std::string message;
-};
-
-[[noreturn]] void refuse(const toml::node& node, const std::string& message) {
-  throw Mistake{node.source().begin.line, message};
-}
-
-std::string normal(std::string_view word) { return replace_all(lower(trim(word)), "_", "-"); }
-
-std::string unknown(std::string_view noun, std::string_view typed,
-                    const std::vector<std::string>& valid) {
-  return fmt::format("unknown {} '{}'. Did you mean '{}'?\nValid here: {}.", noun, typed,
-                     nearest(normal(typed), valid), join(valid, ", "));
-}
-
-using ValueReader = std::function<void(const toml::node&)>;
-using Keys = std::vector<std::pair<std::string, ValueReader>>;
-
-void read_table(const toml::node& node, const Keys& keys) {
-  std::vector<std::string> names;
-  for (const auto& [name, reader] : keys) names.push_back(name);
-  const auto* table = node.as_table();
-  if (table == nullptr) refuse(node, "expected a [table] with some of: " + join(names, ", ") + ".");
-  std::set<std::string> seen;
-  for (const auto& [key, value] : *table) {
-    const auto line = key.source().begin.line;
-    const auto found = std::ranges::find(keys, normal(key), &Keys::value_type::first);
-    if (found == keys.end()) throw Mistake{line, unknown("key", key, names)};
-    if (!seen.insert(found->first).second)
-      throw Mistake{line, fmt::format("'{}' is given twice. Keep one.", found->first)};
-    found->second(value);
-  }
-}
-
-// Takes [[name]] entries, or a single [name].
-ValueReader each_entry(const ValueReader& read) {
-  return [read](const toml::node& node) {
-    if (!node.is_array()) return read(node);
-    for (const auto& entry : *node.as_array()) read(entry);
-  };
-}
-
-std::string text_of(const toml::node& node) {
-  auto text = trim(node.value_or(std::string()));
-  if (text.empty()) refuse(node, "expected some text in quotes.");
-  return text;
-}
-
-bool flag_of(const toml::node& node) {
-  if (!node.is_boolean()) refuse(node, "expected true or false, without quotes.");
-  return node.value_or(false);
-}
 
 double share_of(const toml::node& node) {
   auto percent = node.value<double>();
@@ -84,11 +25,6 @@ double share_of(const toml::node& node) {
   if (!percent || std::isnan(*percent) || *percent < 0.1 || *percent > 100'000)
     refuse(node, R"(expected a percentage from "0.1%" to "100000%", such as "2.5%".)");
   return *percent / 100;
-}
-
-template <class Field, class Parse>
-ValueReader into(Field& field, Parse parse) {
-  return [&field, parse](const toml::node& node) { field = parse(node); };
 }
 
 Kind kind_of(const toml::node& node) {
@@ -174,42 +110,17 @@ void read_block(const toml::node& node, Policy& policy) {
   read_table(node, keys);
 }
 
-toml::table parse_toml(std::string_view text) {
-  std::size_t number = 0;
-  for (const auto& line : split(text, '\n')) {
-    ++number;
-    if (line.size() > longest_policy_line)
-      throw Mistake{number, fmt::format("a line may have at most {} bytes.", longest_policy_line)};
-  }
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    throw Mistake{error.source().begin.line,
-                  fmt::format("{}.\nThe file is TOML in UTF-8: text and percentages need straight "
-                              "quotes, and a comment starts with #.",
-                              error.description())};
-  }
-}
-
 }  // namespace
 
-Policy parse_policy(std::string_view text, const std::string& file) {
-  Policy policy{.file = file};
-  try {
-    read_table(
-        parse_toml(text),
-        {{"thresholds", [&](const toml::node& node) { read_thresholds(node, policy.thresholds); }},
-         {"override", each_entry([&](const toml::node& node) {
-            policy.overrides.push_back(read_override(node));
-          })},
-         {"block", [&](const toml::node& node) { read_block(node, policy); }},
-         {"accept", each_entry([&](const toml::node& node) {
-            policy.acceptances.push_back(read_acceptance(node));
-          })}});
-  } catch (const Mistake& mistake) {
-    throw InputError(fmt::format("{}, line {}: {}", file, mistake.line, mistake.message));
-  }
-  return policy;
+Keys policy_keys(Policy& policy) {
+  return {{"thresholds", [&](const toml::node& node) { read_thresholds(node, policy.thresholds); }},
+          {"override", each_entry([&](const toml::node& node) {
+             policy.overrides.push_back(read_override(node));
+           })},
+          {"block", [&](const toml::node& node) { read_block(node, policy); }},
+          {"accept", each_entry([&](const toml::node& node) {
+             policy.acceptances.push_back(read_acceptance(node));
+           })}};
 }
 
-}  // namespace upgate::core
+}  // namespace upgate::core::config

@@ -52,7 +52,7 @@ struct Policy {
   std::vector<Acceptance> acceptances;
 };
 
-// Reads the text of an upgate.toml. Throws InputError with the file, the line and the remedy.
+// The policy of parse_config.
 [[nodiscard]] Policy parse_policy(std::string_view text, const std::string& file);
 
 }  // namespace upgate::core

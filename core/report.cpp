@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace upgate::core {
 namespace {
@@ -44,6 +45,10 @@ const CaseResult& Report::find_case(const std::string& id) const {
     if (!case_index.contains(id)) throw std::out_of_range("the report has no case " + id);
   }
   return cases[case_index[id]];
+}
+
+CaseResult& Report::find_case(const std::string& id) {
+  return cases[&std::as_const(*this).find_case(id) - cases.data()];
 }
 
 std::optional<double> Report::kernel_share() const {

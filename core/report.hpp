@@ -10,14 +10,12 @@
 #include "core/policy.hpp"
 #include "core/protocol.hpp"
 #include "core/sides.hpp"
+#include "core/time.hpp"
 #include "core/workload.hpp"
 
 // The result of a comparison. An empty string or optional means "not measured", and is null in
 // JSON.
 namespace upgate::core {
-
-using Nanoseconds = std::chrono::duration<double, std::nano>;
-using Seconds = std::chrono::duration<double>;
 
 enum class Verdict { pass, fail, undecided };
 enum class Status { ok, wrong, crashed, timeout, unsupported, not_run };
@@ -65,7 +63,8 @@ struct Observation {
   Sides<Nanoseconds> time;  // of one iteration; the median turn's
   double log_ratio = 0;     // the median of log(baseline / candidate) over neighbouring turns
   Sides<Nanoseconds> creation, first_run;
-  Nanoseconds timed{};  // inside timed blocks, on both sides
+  Nanoseconds timed{};                  // inside timed blocks, on both sides
+  std::optional<Sides<double>> metric;  // a command's own; then the log-ratio is of this
 };
 
 struct Interval {
@@ -105,11 +104,25 @@ struct CaseResult : Result {
   std::optional<int> threads;  // set if its sides are not those at the report's count
 };
 
-// Its sides are those of the whole pass, which runs only to be timed.
+// What a command's traced runs did with one shape of one primitive.
+struct KernelChange {
+  std::string problem;                // such as "--conv mb1ic64ih56oc64oh56kh3ph1"
+  Sides<std::string> implementation;  // empty on a side that never ran it
+  Sides<std::int64_t> calls;
+};
+
+// Its sides are those of its command, or of the whole pass, which runs only to be timed.
 struct WorkloadResult : Result {
   std::string name;
   std::vector<Use> uses;
   bool is_suite = false;  // it has no pass
+  WorkloadFacts facts;
+
+  // Of a command.
+  Sides<std::string> logs;  // of its failure, else of its traced run
+  std::optional<std::vector<KernelChange>> kernels;
+  std::optional<Sides<double>> metric;  // medians
+  std::string obstacle;                 // why it was not compared, or its metric not read
 };
 
 // What was asked for, and what the library that was loaded said it is.
@@ -131,6 +144,7 @@ struct InstallFacts {
 
 struct NotTested {
   std::string what, reason;
+  std::string private_workload;  // set if the texts tell of one
 };
 
 // Names are without their prefix, so that MKL-DNN's compare with oneDNN's.
@@ -168,6 +182,7 @@ struct Report {
 
   // Throws std::out_of_range if there is none. Not for several threads at once.
   [[nodiscard]] const CaseResult& find_case(const std::string& id) const;
+  [[nodiscard]] CaseResult& find_case(const std::string& id);
   // The share of the timing pass that was spent inside timed blocks.
   [[nodiscard]] std::optional<double> kernel_share() const;
 };

@@ -65,6 +65,11 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string part_text(double share) {
+  if (share <= 0 || share >= 1) return share <= 0 ? "0 %" : "100 %";
+  return share < 0.001 ? "under 0.1 %" : fmt::format("{:.1f} %", std::min(100 * share, 99.9));
+}
+
 std::string printable(std::string text) {
   std::ranges::replace_if(
       text, [](unsigned char c) { return c != '\n' && std::iscntrl(c) != 0; }, ' ');

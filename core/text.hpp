@@ -28,6 +28,9 @@ namespace upgate::core {
 // "1 case", "2 cases".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
+// "98.4 %", which is 100 or 0 only if the share is.
+[[nodiscard]] std::string part_text(double share);
+
 // Replaces control characters other than newlines, so that text cannot drive a terminal.
 [[nodiscard]] std::string printable(std::string text);
 

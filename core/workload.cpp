@@ -6,8 +6,13 @@ std::vector<Use> uses_of(const Workload& workload) {
   std::vector<Use> uses(workload.cases.size());
   for (const auto& layer : workload.layers) {
     auto& use = uses.at(layer.case_index);
-    if (use.calls == 0) use = {.case_id = workload.cases[layer.case_index].id, .layer = layer.name};
-    ++use.calls;
+    if (use.calls == 0) {
+      use = {.case_id = workload.cases[layer.case_index].id,
+             .layer = layer.name,
+             .implementation = layer.implementation};
+    }
+    use.calls += layer.calls;
+    use.logged += layer.logged;
   }
   return uses;
 }
@@ -15,9 +20,27 @@ std::vector<Use> uses_of(const Workload& workload) {
 double multiply_adds(const Workload& workload) {
   double total = 0;
   for (const auto& layer : workload.layers) {
-    total += multiply_adds(workload.cases.at(layer.case_index).problem);
+    total += static_cast<double>(layer.calls) *
+             multiply_adds(workload.cases.at(layer.case_index).problem);
   }
   return total;
+}
+
+Coverage coverage_of(const std::vector<Use>& uses, const std::vector<Skipped>& skipped) {
+  Coverage whole;
+  const auto add = [&](const auto& parts) {
+    for (const auto& part : parts) {
+      whole.calls += part.calls;
+      whole.logged += part.logged;
+    }
+    return whole;
+  };
+  const auto replayed = add(uses);
+  add(skipped);
+  if (whole.calls > 0)
+    whole.of_calls = static_cast<double>(replayed.calls) / static_cast<double>(whole.calls);
+  if (whole.logged.count() > 0) whole.of_time = replayed.logged / whole.logged;
+  return whole;
 }
 
 }  // namespace upgate::core

@@ -1,17 +1,40 @@
 #pragma once
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/case.hpp"
+#include "core/command.hpp"
 
 namespace upgate::core {
 
-// One call of a case within a model. Layers that name the same tensor share its memory.
+// Calls of a case within a workload. Layers that name the same tensor share its memory.
 struct Layer {
   std::string name;
   std::size_t case_index = 0;
   std::vector<std::string> inputs;
   std::string output;
+  std::int64_t calls = 1;
+  Milliseconds logged{};       // of all its calls; 0 without a log
+  std::string implementation;  // as logged
+};
+
+// What a file holds and upgate does not replay.
+struct Skipped {
+  std::string reason;
+  std::int64_t calls = 0;
+  Milliseconds logged{};
+};
+
+// What only a team's own workloads have.
+struct WorkloadFacts {
+  // It has call counts and no data flow, so its time is its cases' times, weighted by their calls.
+  bool is_counted = false;
+  bool is_private = false;
+  std::vector<Skipped> skipped;    // largest first
+  std::vector<std::string> notes;  // where the replay is not exactly what the file says
+  std::vector<std::string> flags;  // that it was read with, such as --dim
+  std::optional<Command> command;  // then it has no cases
 };
 
 struct Workload {
@@ -22,18 +45,30 @@ struct Workload {
   // A suite's cases stand alone, each as one layer, and only its first `timed_cases` are timed.
   bool is_suite = false;
   std::size_t timed_cases = 0;
+  WorkloadFacts facts;
 };
 
 // How a workload uses one of its cases.
 struct Use {
   std::string case_id;
-  int calls = 0;
+  std::int64_t calls = 0;
   std::string layer;  // the first that calls it
+  Milliseconds logged{};
+  std::string implementation;
 };
 
 // One for each of the workload's cases.
 [[nodiscard]] std::vector<Use> uses_of(const Workload& workload);
 // Of one pass.
 [[nodiscard]] double multiply_adds(const Workload& workload);
+
+// How much of its file a workload replays.
+struct Coverage {
+  std::int64_t calls = 0;  // replayed or skipped, like `logged`
+  Milliseconds logged{};
+  std::optional<double> of_calls, of_time;  // shares; empty where the whole is 0
+};
+[[nodiscard]] Coverage coverage_of(const std::vector<Use>& uses,
+                                   const std::vector<Skipped>& skipped);
 
 }  // namespace upgate::core

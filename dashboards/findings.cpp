@@ -56,6 +56,9 @@ std::string in_full(const Group& group) {
     if (symptom->kernel.empty() && !frames.empty())
       text += indented("at " + core::join(frames, " ← "), indent);
   }
+  // A command has no backtrace, and its last words are the best hint.
+  if (finding.symptom && finding.symptom->step == "run" && !finding.symptom->trace.empty())
+    text += indented("It last printed: " + finding.symptom->trace.back(), indent);
   text += indented(finding.reproducer, indent);
   return finding.benchdnn.empty() ? text : text + indented(finding.benchdnn, indent);
 }

@@ -11,6 +11,7 @@
 #include "dashboards/findings.hpp"
 #include "dashboards/resolution.hpp"
 #include "dashboards/table.hpp"
+#include "dashboards/workload.hpp"
 
 namespace upgate::dashboards {
 using core::Change;
@@ -19,9 +20,17 @@ namespace {
 constexpr std::size_t most_explaining = 3;
 constexpr std::size_t most_switches = 6;
 
-Row speed_row(const std::string& name, const core::Speed& speed) {
-  if (!speed.time || !speed.change) return {name, "", "", speedup_text(speed)};
-  return {name, time_text(speed.time->baseline), time_text(speed.time->candidate),
+Row speed_row(const core::WorkloadResult& workload) {
+  const auto& speed = workload.speed;
+  if (!speed.time || !speed.change) return {workload.name, "", "", speedup_text(speed)};
+  const auto& command = workload.facts.command;
+  const auto text = [&](core::Which which) {
+    if (!workload.metric) return time_text((*speed.time)[which]);
+    const double value = (*workload.metric)[which];
+    return command && command->metric.empty() ? time_text(core::Nanoseconds(value))
+                                              : fmt::format("{:.4g}", value);
+  };
+  return {workload.name, text(core::Which::baseline), text(core::Which::candidate),
           speedup_text(speed), name_of(*speed.change)};
 }
 
@@ -29,7 +38,7 @@ std::string workloads_section(const core::Report& report) {
   if (!report.timing) return {};
   std::vector<Row> rows{{"workload", "baseline", "candidate", "speedup (95 % interval)"}};
   for (const auto& workload : report.workloads) {
-    if (!workload.is_suite) rows.push_back(speed_row(workload.name, workload.speed));
+    if (!workload.is_suite) rows.push_back(speed_row(workload));
   }
   return rows.size() > 1 ? table(rows, "lrrll") : "";
 }
@@ -85,15 +94,18 @@ std::string explanation(const core::Report& report, const core::WorkloadResult& 
   for (const auto& share : shares) {
     rows.push_back({(share.added.count() > 0 ? "+" : "") + time_text(share.added),
                     speedup_text(share.result->speed),
-                    fmt::format("{} ×{}", share.use->layer, share.use->calls),
+                    core::trim(fmt::format("{} ×{}", share.use->layer, share.use->calls)),
                     implementation_text(share.result->sides)});
   }
   const auto timed = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
     return report.find_case(use.case_id).depth == core::Depth::timed;
   });
-  auto text = fmt::format(
-      "{}: {} of {} {}cases changed speed; time gained (-) or lost (+) in a {}\n", workload.name,
-      changed, timed, workload.is_suite ? "timed " : "", workload.is_suite ? "call" : "pass");
+  const auto* span = workload.is_suite           ? "a call"
+                     : workload.facts.is_counted ? "all their calls"
+                                                 : "a pass";
+  auto text = fmt::format("{}: {} of {} {}cases changed speed; time gained (-) or lost (+) in {}\n",
+                          workload.name, changed, timed,
+                          timed < std::ssize(workload.uses) ? "timed " : "", span);
   const auto lines = align(rows, "rlll");
   for (std::size_t i = 0; i < lines.size(); ++i)
     text += fmt::format("  {}\n      {}\n", lines[i], shares[i].result->id);
@@ -123,6 +135,7 @@ std::string switches_section(const core::Report& report) {
 }
 
 std::string cases_summary(const core::Report& report) {
+  if (report.cases.empty() && !report.workloads.empty()) return {};
   std::map<Change, std::size_t> counts;
   for (const auto& result : report.cases) {
     if (result.speed.change && result.depth == core::Depth::timed) ++counts[*result.speed.change];
@@ -187,9 +200,9 @@ std::string terminal_text(const core::Report& report, bool colour) {
       workloads_section(report), named_cases_section(report), findings_section(report)};
   for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
   sections.insert(sections.end(),
-                  {switches_section(report), costs_section(report), cases_summary(report),
-                   inconclusive_section(report), not_tested_section(report), policy_section(report),
-                   loaded_section(report)});
+                  {own_workloads_section(report), switches_section(report), costs_section(report),
+                   cases_summary(report), inconclusive_section(report), not_tested_section(report),
+                   policy_section(report), loaded_section(report)});
   std::erase(sections, "");
 
   return verdict_text(report.verdict, colour) + "  " + core::printable(core::join(sections, "\n"));
@@ -202,23 +215,6 @@ std::string verdict_text(core::Verdict verdict, bool colour) {
                          ? fmt::emphasis::bold | fg(colours.at(static_cast<std::size_t>(verdict)))
                          : fmt::text_style();
   return fmt::format(style, "{}", core::upper(name_of(verdict)));
-}
-
-std::string terminal_text(const core::Workload& workload) {
-  std::vector<Row> rows{{"calls", "first layer", "case"}};
-  for (const auto& use : uses_of(workload))
-    rows.push_back({std::to_string(use.calls), use.layer, use.case_id});
-  if (workload.is_suite) {
-    for (auto& row : rows) row.erase(row.begin());
-    rows[0][0] = "table";
-    return fmt::format("{}: {}, of which the first {} are timed\n\n{}", workload.id,
-                       core::counted(workload.cases.size(), "case"), workload.timed_cases,
-                       table(rows, "ll"));
-  }
-  return fmt::format("{}: {}, {}, {:.3f} billion multiply-adds\n\n{}", workload.id,
-                     core::counted(workload.layers.size(), "layer"),
-                     core::counted(workload.cases.size(), "case"), multiply_adds(workload) / 1e9,
-                     table(rows, "rll"));
 }
 
 }  // namespace upgate::dashboards

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "analysis/api.hpp"
+#include "analysis/counted.hpp"
 #include "analysis/fallbacks.hpp"
 #include "analysis/verdict.hpp"
 #include "core/text.hpp"
@@ -56,9 +57,13 @@ std::vector<core::Case> enlist(const Comparison& comparison, core::Report& repor
   for (const auto& each : comparison.cases) add(each, {{}, true});
   for (const auto& workload : comparison.workloads) {
     report.workloads.push_back(
-        {{.id = workload.id}, workload.name, uses_of(workload), workload.is_suite});
-    if (workload.is_suite) continue;
+        {{.id = workload.id}, workload.name, uses_of(workload), workload.is_suite, workload.facts});
+    if (workload.is_suite || workload.facts.is_counted) continue;
     for (const auto& each : workload.cases) add(each, {});
+  }
+  for (const auto& workload : comparison.workloads) {
+    if (!workload.facts.is_counted) continue;
+    for (const auto& each : workload.cases) add(each, {{}, false, core::Depth::checked});
   }
   for (const auto& workload : comparison.workloads) {
     for (std::size_t index = 0; index < workload.cases.size(); ++index) {
@@ -73,7 +78,7 @@ std::vector<core::Case> enlist(const Comparison& comparison, core::Report& repor
 void trace_all(const core::Sides<Worker>& workers, const std::vector<core::Case>& cases,
                core::Report& report, core::Progress& progress) {
   const auto count = std::ranges::count(report.cases, core::Depth::timed, &core::CaseResult::depth);
-  progress.begin(fmt::format("Tracing {}", core::counted(count, "case")));
+  if (count > 0) progress.begin(fmt::format("Tracing {}", core::counted(count, "case")));
   double done = 0;
   for (std::size_t index = 0; index < cases.size(); ++index) {
     auto& result = report.cases[index];
@@ -93,6 +98,18 @@ void trace_all(const core::Sides<Worker>& workers, const std::vector<core::Case>
     }
     progress.advance(++done / static_cast<double>(count));
   }
+}
+
+CommandTrials check_commands(const Comparison& comparison, const Contenders& contenders,
+                             core::Report& report, core::Progress& progress) {
+  CommandTrials trials;
+  for (std::size_t index = 0; index < comparison.workloads.size(); ++index) {
+    const auto& workload = comparison.workloads[index];
+    if (!workload.facts.command) continue;
+    trials.try_emplace(index, workload, contenders.settings(), report.workloads[index])
+        .first->second.check(report.installs, progress);
+  }
+  return trials;
 }
 
 void warn_about_threads(const core::Report& report, core::Progress& progress) {
@@ -134,10 +151,14 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
   if (const auto& obstacle = contenders.obstacle()) {
     report.not_tested = {*obstacle};
   } else {
+    CommandTrials commands;
     {
       const auto machine = installs::share_machine(progress);
+      // First, since a mistake in one is bad input.
+      commands = check_commands(comparison, contenders, report, progress);
       report.api = compare_apis(contenders.workers());
       check_all(contenders.workers(), cases, report, progress);
+      analysis::choose_timed_cases(report);
       trace_all(contenders.workers(), cases, report, progress);
     }
     if (comparison.budget) {
@@ -148,7 +169,7 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
       });
       progress.begin(fmt::format("Timing for up to {:g} s", comparison.budget->count()));
       time_all(contenders.workers(), cases, comparison.workloads, *comparison.budget,
-               std::random_device()(), report, progress, comparison.until);
+               std::random_device()(), report, progress, comparison.until, &commands);
     }
   }
   analysis::judge(report);

@@ -91,6 +91,8 @@ Contenders::Contenders(const Comparison& comparison, const installs::Cache& cach
                          .log = traces / (name + ".log"),
                          .timeout = comparison.timeout};
       pin_threads(workers_[which].command, threads_);
+      settings_[which] = {which,    install->tree, libraries_[which]->path(), runtime, traces,
+                          threads_, comparison.isa};
       loaded[which] = load(which);
     }
     if (const auto& fault = facts_[which].fault; fault && !obstacle_) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "installs/install.hpp"
+#include "runners/command_runs.hpp"
 #include "runners/comparison.hpp"
 #include "runners/launch.hpp"
 #include "runners/runtime.hpp"
@@ -20,6 +21,7 @@ class Contenders {
   // Why no case can be compared; empty if they can.
   [[nodiscard]] const std::optional<core::NotTested>& obstacle() const { return obstacle_; }
   [[nodiscard]] const core::Sides<Worker>& workers() const { return workers_; }
+  [[nodiscard]] const core::Sides<CommandSetting>& settings() const { return settings_; }
   [[nodiscard]] int threads() const { return threads_; }
 
  private:
@@ -34,6 +36,7 @@ class Contenders {
   std::optional<installs::Claim> traces_;
   core::Sides<std::unique_ptr<LibraryFolder>> libraries_;
   core::Sides<Worker> workers_;
+  core::Sides<CommandSetting> settings_;
   core::Sides<core::InstallFacts> facts_;
   std::optional<core::NotTested> obstacle_;
 };

@@ -16,8 +16,8 @@ using Folders = std::vector<fs::path>;
 using Version = std::vector<int>;
 
 // Each group comes whole from one place. Its first member tells its version.
-constexpr std::array glibc_names{"libc.so.6",       "libm.so.6",  "libmvec.so.1",
-                                 "libpthread.so.0", "libdl.so.2", "librt.so.1"};
+constexpr std::array glibc_names{"libc.so.6",  "libm.so.6",  "libmvec.so.1",   "libpthread.so.0",
+                                 "libdl.so.2", "librt.so.1", "libresolv.so.2", "libutil.so.1"};
 constexpr std::array gcc_names{"libstdc++.so.6", "libgcc_s.so.1", "libgomp.so.1"};
 
 std::optional<fs::path> find_in(const Folders& folders, std::string_view name_start) {
@@ -90,6 +90,14 @@ Runtime choose_runtime(const std::vector<installs::Tree>& trees) {
   const auto loader = find_in(adopt(runtime, providers, glibc_names, "GLIBC_"), "ld-linux");
   if (!loader) throw std::runtime_error("cannot find glibc's loader beside its libc.so.6.");
   runtime.loader = *loader;
+  const auto replace = [&](std::string_view name, const fs::path& newer) {
+    const auto hosts = find_in(providers[0], name);
+    if (hosts && !fs::equivalent(*hosts, newer)) runtime.replaced[fs::canonical(*hosts)] = newer;
+  };
+  replace("ld-linux", *loader);
+  for (const auto* name : glibc_names) {
+    if (runtime.libraries.contains(name)) replace(name, runtime.libraries[name]);
+  }
   return runtime;
 }
 

@@ -15,6 +15,8 @@ namespace upgate::runners {
 struct Runtime {
   std::filesystem::path loader;
   std::map<std::string, std::filesystem::path> libraries;  // by the name that programs ask for
+  // The host's files of glibc, each with the one that is used instead; empty if they are the same.
+  std::map<std::filesystem::path, std::filesystem::path> replaced;
 };
 
 // The newest glibc and the newest GCC libraries among the host's and those that came with the
@@ -29,6 +31,7 @@ class LibraryFolder {
 
   // Runs the program on these libraries, in an environment that holds nothing of ours.
   [[nodiscard]] system::Command command(const std::filesystem::path& program) const;
+  [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
 
  private:
   system::ScratchFolder folder_;

@@ -80,9 +80,8 @@ core::Side run_solo(const Worker& worker, const std::vector<protocol::Request>& 
 }
 
 Worker tracing(Worker worker) {
-  // Level 2 adds creation. Each era reads another name.
-  for (const auto* name : {"MKLDNN_VERBOSE", "DNNL_VERBOSE", "ONEDNN_VERBOSE"})
-    worker.command.environment[name] = "2";
+  // Level 2 adds creation.
+  for (const auto* name : verbose_variables) worker.command.environment[name] = "2";
   return worker;
 }
 

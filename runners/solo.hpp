@@ -21,6 +21,9 @@ inline constexpr int usual_in_a_row = 6;
                                   const std::vector<core::protocol::Request>& requests,
                                   const std::optional<core::Failure>& earlier = {});
 
+// Each era reads another.
+inline constexpr std::array verbose_variables{"MKLDNN_VERBOSE", "DNNL_VERBOSE", "ONEDNN_VERBOSE"};
+
 // The worker under the library's verbose tracing, which goes to its log.
 [[nodiscard]] Worker tracing(Worker worker);
 

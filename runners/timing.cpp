@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "analysis/commands.hpp"
+#include "analysis/counted.hpp"
 #include "analysis/gaps.hpp"
 #include "analysis/subjects.hpp"
 #include "runners/pair.hpp"
@@ -16,11 +18,12 @@ using core::Status;
 using system::Clock;
 namespace {
 
-// A case or a whole pass.
+// A case or a workload.
 struct Subject {
   core::Result* result = nullptr;
   Script script;
-  core::WorkloadResult* workload = nullptr;  // set for a pass
+  core::WorkloadResult* workload = nullptr;  // set for a workload
+  CommandTrial* command = nullptr;
 
   [[nodiscard]] std::optional<core::Sides<core::Nanoseconds>> known_time() const {
     if (result->observations.empty()) return std::nullopt;
@@ -30,9 +33,10 @@ struct Subject {
 
 // A pass starts with what its cases add up to.
 void ready_pass(const core::Report& report, core::WorkloadResult& workload) {
-  if (analysis::missing_cases(report, workload) > 0) return;
+  if (workload.facts.command || !analysis::can_be_timed(report, workload)) return;
   for (const auto which : core::both) {
     auto& side = workload.sides[which] = {.status = Status::ok};
+    if (workload.facts.is_counted) continue;
     for (const auto& use : workload.uses) {
       const auto& of_case = report.find_case(use.case_id).sides[which];
       side.traced_time += use.calls * of_case.traced_time;
@@ -44,13 +48,14 @@ void ready_pass(const core::Report& report, core::WorkloadResult& workload) {
 // In the order of analysis::subjects_of.
 std::vector<Subject> list_subjects(const std::vector<core::Case>& cases,
                                    const std::vector<core::Workload>& workloads,
-                                   core::Report& report) {
+                                   CommandTrials* commands, core::Report& report) {
   std::vector<Subject> subjects;
   for (std::size_t index = 0; index < workloads.size(); ++index) {
     auto& result = report.workloads.at(index);
     if (result.is_suite) continue;
     ready_pass(report, result);
-    subjects.push_back({&result, script_of(workloads[index]), &result});
+    subjects.push_back({&result, result.facts.is_counted ? Script{} : script_of(workloads[index]),
+                        &result, result.facts.command ? &commands->at(index) : nullptr});
   }
   for (std::size_t index = 0; index < cases.size(); ++index) {
     auto& result = report.cases.at(index);
@@ -78,9 +83,11 @@ std::vector<protocol::Request> solo_requests(const Subject& subject, core::Which
 
 class Timing {
  public:
-  Timing(core::Sides<Worker> workers, std::vector<Subject> subjects, Schedule schedule,
-         core::Seconds budget, unsigned seed, const core::Report& report, core::Progress& progress)
+  Timing(core::Sides<Worker> workers, const std::vector<core::Case>& cases,
+         std::vector<Subject> subjects, Schedule schedule, core::Seconds budget, unsigned seed,
+         core::Report& report, core::Progress& progress)
       : workers_(std::move(workers)),
+        cases_(cases),
         subjects_(std::move(subjects)),
         schedule_(std::move(schedule)),
         budget_(budget),
@@ -111,8 +118,16 @@ class Timing {
 
   core::Seconds time_pairs() {
     try {
-      for (auto chosen = schedule_.next(); !chosen.empty(); chosen = schedule_.next())
-        time_pair(chosen);
+      for (auto chosen = schedule_.next(); !chosen.empty(); chosen = schedule_.next()) {
+        const auto& leader = subjects_[chosen[0]];
+        if (leader.command != nullptr) {
+          time_command(chosen[0]);
+        } else if (leader.workload != nullptr && leader.workload->facts.is_counted) {
+          time_counted(chosen[0]);
+        } else {
+          time_pair(chosen);
+        }
+      }
     } catch (const DeadlinePassed&) {
       return elapsed();
     }
@@ -122,38 +137,86 @@ class Timing {
   // A pass that is given up for one of its cases says nothing either.
   void drop_failed() {
     for (std::size_t index = 0; index < subjects_.size(); ++index) {
-      const auto& [result, script, workload] = subjects_[index];
+      const auto& [result, script, workload, command] = subjects_[index];
       if (result->ran_on_both() && !abandoned_.contains(result) &&
-          (workload == nullptr || analysis::missing_cases(report_, *workload) == 0))
+          (workload == nullptr || analysis::can_be_timed(report_, *workload)))
         continue;
       schedule_.drop(index);
       result->observations.clear();
     }
   }
 
+  [[nodiscard]] Clock::time_point deadline() const {
+    return start_ + std::chrono::duration_cast<Clock::duration>(budget_);
+  }
+
+  void keep_to_budget() {
+    if (Clock::now() >= deadline()) throw DeadlinePassed{};
+    progress_.advance(elapsed() / budget_);
+  }
+
+  // It is charged all time since `since`.
+  void record(std::size_t index, const core::Observation& observation, core::Seconds since) {
+    subjects_[index].result->observations.push_back(observation);
+    charged_ = elapsed();
+    schedule_.record(index, observation, charged_ - since);
+  }
+
+  // Empty after a failure, which ends the pair.
+  std::optional<core::Observation> observe(std::unique_ptr<Pair>& pair, const Subject& subject) {
+    keep_to_budget();
+    const auto observation = pair->observe(subject.script, subject.known_time());
+    if (observation && (subject.workload == nullptr || weigh(*pair, *subject.workload)))
+      return observation;
+    const auto which =
+        pair->failure(core::Which::candidate) ? core::Which::candidate : core::Which::baseline;
+    const auto failure = pair->failure(which);
+    pair.reset();
+    if (failure) investigate(subject, which, *failure);
+    drop_failed();
+    charged_ = elapsed();
+    return std::nullopt;
+  }
+
   void time_pair(std::vector<std::size_t> chosen) {
     std::ranges::shuffle(chosen, random_);
-    const auto deadline = start_ + std::chrono::duration_cast<Clock::duration>(budget_);
-    auto pair = std::make_unique<Pair>(workers_, deadline, random_);
+    auto pair = std::make_unique<Pair>(workers_, deadline(), random_);
     for (const auto index : chosen) {
-      if (Clock::now() >= deadline) throw DeadlinePassed{};
-      progress_.advance(elapsed() / budget_);
-      const auto& subject = subjects_[index];
-      const auto observation = pair->observe(subject.script, subject.known_time());
-      if (!observation || (subject.workload != nullptr && !weigh(*pair, *subject.workload))) {
-        const auto which =
-            pair->failure(core::Which::candidate) ? core::Which::candidate : core::Which::baseline;
-        const auto failure = pair->failure(which);
-        pair.reset();
-        if (failure) investigate(subject, which, *failure);
-        drop_failed();
-        charged_ = elapsed();
-        return;
-      }
-      subject.result->observations.push_back(*observation);
-      const auto before = std::exchange(charged_, elapsed());
-      schedule_.record(index, *observation, charged_ - before);
+      const auto observation = observe(pair, subjects_[index]);
+      if (!observation) return;
+      record(index, *observation, charged_);
     }
+  }
+
+  // Its cases' times count for themselves too.
+  void time_counted(std::size_t index) {
+    auto draws = analysis::draw_cases(report_, *subjects_[index].workload, random_);
+    std::erase_if(
+        draws, [&](auto& draw) { return abandoned_.contains(&report_.find_case(draw.case_id)); });
+    if (draws.empty()) return schedule_.drop(index);
+    std::ranges::shuffle(draws, random_);
+    const auto since = charged_;
+    auto pair = std::make_unique<Pair>(workers_, deadline(), random_);
+    std::vector<core::Observation> observations;
+    for (const auto& draw : draws) {
+      auto& result = report_.find_case(draw.case_id);
+      const auto observation =
+          observe(pair, {&result, script_of(cases_[&result - report_.cases.data()])});
+      if (!observation) return;
+      observations.push_back(*observation);
+      const auto own = std::ranges::find(subjects_, &result, &Subject::result);
+      if (own != subjects_.end()) record(own - subjects_.begin(), *observation, charged_);
+      charged_ = elapsed();
+    }
+    record(index, analysis::weighted_sum(draws, observations), since);
+  }
+
+  void time_command(std::size_t index) {
+    keep_to_budget();
+    if (const auto observation = subjects_[index].command->observe(deadline(), random_))
+      return record(index, *observation, charged_);
+    drop_failed();
+    charged_ = elapsed();
   }
 
   // Keeps the lowest peak of all pairs. False if a worker failed.
@@ -170,7 +233,7 @@ class Timing {
   // Whichever side ran first failed first, so the other is tried too before anything counts as new.
   void investigate(const Subject& subject, core::Which failed, const core::Failure& failure) {
     auto& result = *subject.result;
-    const auto record = [&](core::Which which, const core::Side& found) {
+    const auto keep = [&](core::Which which, const core::Side& found) {
       auto& side = result.sides[which];
       side.status = found.status;
       side.detail = found.detail;
@@ -185,20 +248,21 @@ class Timing {
       abandoned_.insert(&result);
       return;
     }
-    record(failed, is_broken(failure.status)
-                       ? run_solo(workers_[failed], solo_requests(subject, failed), failure)
-                       : side_with(failure));
+    keep(failed, is_broken(failure.status)
+                     ? run_solo(workers_[failed], solo_requests(subject, failed), failure)
+                     : side_with(failure));
     if (result.ran_on_both()) return;
-    record(other(failed), run_solo(workers_[other(failed)], solo_requests(subject, other(failed))));
+    keep(other(failed), run_solo(workers_[other(failed)], solo_requests(subject, other(failed))));
   }
 
   core::Sides<Worker> workers_;
+  const std::vector<core::Case>& cases_;
   std::vector<Subject> subjects_;
   std::set<const core::Result*> abandoned_;
   Schedule schedule_;
   core::Seconds budget_;
   std::mt19937 random_;
-  const core::Report& report_;
+  core::Report& report_;
   core::Progress& progress_;
   Clock::time_point start_ = Clock::now();
   core::Seconds charged_{};  // the time that the schedule knows of
@@ -208,14 +272,16 @@ class Timing {
 
 void time_all(const core::Sides<Worker>& workers, const std::vector<core::Case>& cases,
               const std::vector<core::Workload>& workloads, std::chrono::duration<double> budget,
-              unsigned seed, core::Report& report, core::Progress& progress,
-              Schedule::Until until) {
+              unsigned seed, core::Report& report, core::Progress& progress, Schedule::Until until,
+              CommandTrials* commands) {
   Schedule schedule(analysis::subjects_of(report), report.policy.thresholds, until);
-  report.timing = Timing(workers, list_subjects(cases, workloads, report), std::move(schedule),
-                         budget, seed, report, progress)
+  report.timing = Timing(workers, cases, list_subjects(cases, workloads, commands, report),
+                         std::move(schedule), budget, seed, report, progress)
                       .run();
   for (auto& workload : report.workloads) {
-    if (!workload.ran_on_both() || !workload.observations.empty()) continue;
+    workload.metric = analysis::median_metric(workload.observations);
+    if (workload.facts.command || !workload.ran_on_both() || !workload.observations.empty())
+      continue;
     for (const auto which : core::both) workload.sides[which].status = Status::not_run;
   }
 }

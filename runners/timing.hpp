@@ -3,6 +3,7 @@
 
 #include "analysis/schedule.hpp"
 #include "core/progress.hpp"
+#include "runners/command_trial.hpp"
 #include "runners/launch.hpp"
 
 namespace upgate::runners {
@@ -15,6 +16,7 @@ namespace upgate::runners {
 void time_all(const core::Sides<Worker>& workers, const std::vector<core::Case>& cases,
               const std::vector<core::Workload>& workloads, std::chrono::duration<double> budget,
               unsigned seed, core::Report& report, core::Progress& progress,
-              analysis::Schedule::Until until = analysis::Schedule::Until::settled);
+              analysis::Schedule::Until until = analysis::Schedule::Until::settled,
+              CommandTrials* commands = nullptr);
 
 }  // namespace upgate::runners

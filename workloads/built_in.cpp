@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 
@@ -50,7 +51,8 @@ core::Workload load(std::string_view typed) {
   const auto parts = core::split(name, ':');
   if (name == suite_name) return load_suite();
   if (parts[0] == suite_name) throw refusal("it has all types, and takes no type or batch size");
-  if (!models.contains(parts[0])) throw refusal("there is no built-in workload of that name");
+  if (!models.contains(parts[0]))
+    throw refusal("there is no built-in workload or file of that name");
   const auto type = parts.size() > 1 ? parts[1] : "f32";
   if (type != "f32" && type != "bf16" && type != "int8") throw refusal("unknown type");
   const int batch = parts.size() > 2 ? core::parse_number<int>(parts[2]).value_or(0) : 1;
@@ -60,6 +62,13 @@ core::Workload load(std::string_view typed) {
   workload.name = name;
   workload.id = fmt::format("{}:{}:{}", parts[0], type, batch);
   return workload;
+}
+
+bool is_built_in(std::string_view typed) {
+  const auto name = core::split(core::lower(core::trim(typed)), ':')[0];
+  return name == suite_name || std::ranges::any_of(model_files(), [&](const auto& file) {
+           return std::filesystem::path(file.path).stem() == name;
+         });
 }
 
 std::vector<std::string> default_names() {

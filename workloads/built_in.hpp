@@ -11,6 +11,9 @@ namespace upgate::workloads {
 // InputError with the valid choices.
 [[nodiscard]] core::Workload load(std::string_view typed);
 
+// Whether the part before any ":" names one.
+[[nodiscard]] bool is_built_in(std::string_view typed);
+
 // What a comparison runs unless it is told otherwise.
 [[nodiscard]] std::vector<std::string> default_names();
 

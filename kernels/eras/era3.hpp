@@ -5,6 +5,10 @@
 UPGATE_MAY_LACK(group_normalization_forward_primitive_desc_create)
 UPGATE_MAY_LACK(group_normalization_backward_primitive_desc_create)
 
+// Every 3.x exports it for benchdnn, and none declares it.
+extern "C" [[gnu::weak]] dnnl_status_t dnnl_memory_desc_create_with_string_tag(
+    dnnl_memory_desc_t*, int, const dnnl_dims_t, dnnl_data_type_t, const char*);
+
 namespace upgate::kernels::era {
 
 inline Layout copy_layout(LayoutData* layout) {
@@ -20,6 +24,8 @@ Layout layout_of(const Operand& operand, const core::Problem& /*problem*/) {
   };
   if (const auto strides = strides_of(tensor); !strides.empty())
     return with(dnnl_memory_desc_create_with_strides, strides.data());
+  if (unnamed_blocking(tensor) && dnnl_memory_desc_create_with_string_tag != nullptr)
+    return with(dnnl_memory_desc_create_with_string_tag, tensor.tag.c_str());
   const int tag =
       enumerator("format_tag_t", tensor.tag == "any" ? "format_tag_any" : tensor.tag, "layout");
   return with(dnnl_memory_desc_create_with_tag, static_cast<dnnl_format_tag_t>(tag));

@@ -23,6 +23,12 @@ inline int number_of(std::string name) {
   return enumerator("argument", "ARG_" + name, "argument");
 }
 
+// A log spells out a blocked layout, whether or not the library has a name for it.
+inline std::optional<Addressing> unnamed_blocking(const core::Tensor& tensor) {
+  if (find_enumerator("format_tag_t", tensor.tag)) return std::nullopt;
+  return addressing_by_tag(tensor);
+}
+
 std::size_t size_of(const Layout& layout) { return dnnl_memory_desc_get_size(layout.get()); }
 
 bool are_same(const Layout& one, const Layout& other) {

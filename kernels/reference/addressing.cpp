@@ -1,6 +1,7 @@
 #include "kernels/reference/addressing.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 namespace upgate::kernels {
@@ -36,6 +37,38 @@ std::int64_t Addressing::end() const {
   auto last = padded;
   for (auto& size : last) --size;
   return offset(last) + 1;
+}
+
+std::optional<Addressing> addressing_by_tag(const core::Tensor& tensor) {
+  constexpr std::int64_t largest_block = 4096;
+  const auto& [dims, type, tag, strides] = tensor;
+  const auto rank = dims.size();
+  if (tag.size() <= rank) return std::nullopt;
+  Addressing addressing{dims, dims, Dims(rank)};
+  Dims block_of(rank, 1);
+  for (const auto *at = tag.data() + rank, *end = tag.data() + tag.size(); at != end; ++at) {
+    std::int64_t size = 0;
+    at = std::from_chars(at, end, size).ptr;
+    const std::size_t axis = *at - 'a';
+    if (axis >= rank || size < 2 || size > largest_block / block_of[axis] ||
+        core::product(block_of) * size > largest_block * largest_block ||
+        addressing.blocks.size() == 12)
+      return std::nullopt;
+    addressing.blocks.push_back({axis, size});
+    block_of[axis] *= size;
+  }
+  auto stride = core::product(block_of);
+  for (auto place = rank; place-- > 0;) {
+    const std::size_t axis = std::tolower(tag[place]) - 'a';
+    if (axis >= rank || addressing.strides[axis] != 0 ||
+        (std::isupper(tag[place]) != 0) != (block_of[axis] > 1))
+      return std::nullopt;
+    const auto count = (dims[axis] + block_of[axis] - 1) / block_of[axis];
+    addressing.padded[axis] = count * block_of[axis];
+    addressing.strides[axis] = stride;
+    stride *= count;
+  }
+  return addressing;
 }
 
 std::byte filler_of(const Operand& operand) {

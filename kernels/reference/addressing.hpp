@@ -1,4 +1,5 @@
 #pragma once
+#include <optional>
 #include <span>
 
 #include "kernels/reference/element.hpp"
@@ -35,6 +36,9 @@ struct Addressing {
     });
   }
 };
+
+// Of a blocked tag such as "Acdb48a". Empty if the tag is none.
+std::optional<Addressing> addressing_by_tag(const core::Tensor& tensor);
 
 // What memory holds where nothing was put. In a float output it is a NaN, and elsewhere a large
 // number, since a kernel may load it and multiply it by 0.

@@ -1,0 +1,94 @@
+#include "analysis/counted.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace upgate::analysis {
+namespace {
+
+struct Weighed {
+  const core::Use* use;
+  double time;
+};
+
+std::vector<Weighed> heaviest_first(const core::Report& report,
+                                    const core::WorkloadResult& workload) {
+  std::vector<Weighed> all;
+  for (const auto& use : workload.uses) {
+    const auto& result = report.find_case(use.case_id);
+    const auto both = result.sides.baseline.traced_time + result.sides.candidate.traced_time;
+    if (result.ran_on_both())
+      all.push_back({&use, static_cast<double>(use.calls) * (both.count() + 1)});
+  }
+  std::ranges::stable_sort(all, std::greater{}, &Weighed::time);
+  return all;
+}
+
+}  // namespace
+
+void choose_timed_cases(core::Report& report) {
+  for (const auto& workload : report.workloads) {
+    if (!workload.facts.is_counted) continue;
+    auto heaviest = heaviest_first(report, workload);
+    heaviest.resize(std::min(heaviest.size(), most_timed_cases));
+    for (const auto& [use, time] : heaviest)
+      report.find_case(use->case_id).depth = core::Depth::timed;
+  }
+}
+
+double share_that_ran(const core::Report& report, const core::WorkloadResult& workload) {
+  const bool has_times = coverage_of(workload.uses, {}).of_time.has_value();
+  double ran = 0;
+  double all = 0;
+  for (const auto& use : workload.uses) {
+    const double weight = has_times ? use.logged.count() : 1;
+    all += weight;
+    if (report.find_case(use.case_id).ran_on_both()) ran += weight;
+  }
+  return all > 0 ? ran / all : 0;
+}
+
+std::vector<Draw> draw_cases(const core::Report& report, const core::WorkloadResult& workload,
+                             std::mt19937& random) {
+  const auto all = heaviest_first(report, workload);
+  std::vector<double> from_here(all.size() + 1);
+  for (auto place = all.size(); place-- > 0;)
+    from_here[place] = from_here[place + 1] + all[place].time;
+
+  std::vector<Draw> draws;
+  std::size_t place = 0;
+  const auto step = [&] { return from_here[place] / static_cast<double>(most_drawn - place); };
+  for (; place < all.size() &&
+         (all.size() <= most_drawn || (place + 1 < most_drawn && all[place].time >= step()));
+       ++place)
+    draws.push_back({all[place].use->case_id, static_cast<double>(all[place].use->calls)});
+  if (place == all.size()) return draws;
+
+  // Systematic sampling: even steps along the rest, from a random start.
+  const double length = step();
+  for (double ahead = std::uniform_real_distribution(0.0, length)(random); place < all.size();
+       ++place) {
+    const auto& [use, time] = all[place];
+    if ((ahead -= time) >= 0) continue;
+    ahead += length;
+    draws.push_back({use->case_id, static_cast<double>(use->calls) * length / time});
+  }
+  return draws;
+}
+
+core::Observation weighted_sum(std::span<const Draw> draws,
+                               std::span<const core::Observation> observations) {
+  core::Observation sum;
+  for (std::size_t place = 0; place < draws.size(); ++place) {
+    const auto& each = observations[place];
+    // The paired ratio is steadier than the ratio of the two medians.
+    const core::Nanoseconds middle(
+        draws[place].calls * std::sqrt(each.time.baseline.count() * each.time.candidate.count()));
+    sum.time.baseline += middle * std::exp(each.log_ratio / 2);
+    sum.time.candidate += middle * std::exp(-each.log_ratio / 2);
+  }
+  sum.log_ratio = std::log(sum.time.baseline / sum.time.candidate);
+  return sum;
+}
+
+}  // namespace upgate::analysis

@@ -1,0 +1,160 @@
+#include "core/config.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/config_values.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace upgate::core {
+namespace config {
+namespace {
+
+// No shell reads it, so a line that needs one would silently do something else.
+Command::Arguments arguments_of(const toml::node& node) {
+  constexpr auto form = R"(a list such as ["python3", "bench.py", "--batch=1"])";
+  Command::Arguments arguments;
+  if (const auto* list = node.as_array()) {
+    for (const auto& argument : *list) {
+      if (!argument.is_string()) refuse(node, fmt::format("expected {}, all in quotes.", form));
+      arguments.push_back(argument.value_or(std::string()));
+    }
+  } else if (const auto line = node.value_or(std::string());
+             line.find_first_of("\"'`$|&;<>*?~\\\n") == std::string::npos) {
+    arguments = words(line);
+  }
+  if (arguments.empty() || arguments[0].empty() || contains(arguments[0], "=")) {
+    refuse(node, fmt::format("expected {}. No shell reads it: for pipes and the like, write "
+                             R"(["sh", "-c", "..."], and set variables with 'environment'.)",
+                             form));
+  }
+  return arguments;
+}
+
+std::vector<Command::Arguments> steps_of(const toml::node& node) {
+  const auto* list = node.as_array();
+  if (list == nullptr || !list->is_homogeneous(toml::node_type::array)) return {arguments_of(node)};
+  std::vector<Command::Arguments> steps;
+  for (const auto& step : *list) steps.push_back(arguments_of(step));
+  return steps;
+}
+
+std::map<std::string, std::string> environment_of(const toml::node& node) {
+  constexpr auto form = R"(expected names with text in quotes, such as { MODE = "fast" }.)";
+  if (!node.is_table()) refuse(node, form);
+  std::map<std::string, std::string> variables;
+  for (const auto& [name, value] : *node.as_table()) {
+    if (!is_word(name, "_") || !(value.is_string() || value.is_integer())) refuse(value, form);
+    variables[std::string(name)] = value.value_or(std::to_string(value.value_or(std::int64_t{})));
+  }
+  return variables;
+}
+
+DynamicDims dims_of(const toml::node& node) {
+  constexpr auto form = "expected sizes such as { batch = 1, sequence = 128 }.";
+  if (!node.is_table()) refuse(node, form);
+  DynamicDims dims;
+  for (const auto& [name, value] : *node.as_table()) {
+    if (!value.is_integer() || value.value_or(0) < 1) refuse(value, form);
+    dims[std::string(name)] = value.value_or(0);
+  }
+  return dims;
+}
+
+std::string metric_of(const toml::node& node) {
+  auto pattern = text_of(node);
+  if (pattern == "{}" || !contains(pattern, "{}") || pattern.find("{}") != pattern.rfind("{}")) {
+    refuse(node, R"(expected the text around the number, with one {} in its place, such as )"
+                 R"("latency: {} ms". It is no regular expression.)");
+  }
+  return pattern;
+}
+
+Seconds timeout_of(const toml::node& node) {
+  const double seconds = node.value_or(0.0);
+  if (!(seconds >= 0.1 && seconds <= 86400))
+    refuse(node, "expected a number of seconds from 0.1 to 86400, without quotes.");
+  return Seconds(seconds);
+}
+
+std::string workload_name_of(const toml::node& node) {
+  auto name = text_of(node);
+  if (!is_word(name, "_-.") || !is_word(name.substr(0, 1), "") || name.size() > 64)
+    refuse(node, "expected a name of up to 64 letters, digits, '-', '_' and '.'.");
+  return name;
+}
+
+Declaration read_declaration(const toml::node& node, const std::filesystem::path& folder) {
+  const auto path_of = [&](const toml::node& value) {
+    return (folder / text_of(value)).lexically_normal().string();
+  };
+  Declaration entry;
+  Command command{.directory = folder};
+  bool has_command_keys = false;
+  Keys keys{{"command", into(command.run, arguments_of)},
+            {"build", into(command.build, steps_of)},
+            {"environment", into(command.environment, environment_of)},
+            {"directory", into(command.directory, path_of)},
+            {"timeout", into(command.timeout, timeout_of)},
+            {"timed", into(command.is_timed, flag_of)},
+            {"metric", into(command.metric, metric_of)},
+            {"higher-is-better", into(command.higher_is_better, flag_of)},
+            {"benchmark-json", into(command.benchmark_json, text_of)}};
+  for (auto& key : keys) {
+    key.second = [&has_command_keys, read = key.second](const toml::node& value) {
+      has_command_keys = true;
+      read(value);
+    };
+  }
+  keys.insert(keys.begin(), {{"name", into(entry.name, workload_name_of)},
+                             {"private", into(entry.is_private, flag_of)},
+                             {"file", into(entry.file, path_of)},
+                             {"dims", into(entry.dims, dims_of)}});
+  read_table(node, keys);
+
+  if (entry.name.empty()) refuse(node, "a [[workload]] needs a 'name'.");
+  if (!entry.file.empty() && !has_command_keys) return entry;
+  if (!entry.file.empty() || !entry.dims.empty() || (command.run.empty() && command.build.empty()))
+    refuse(node, "a [[workload]] needs either a 'file', or a 'command' or 'build' with its keys.");
+  if (!command.metric.empty() && !command.benchmark_json.empty())
+    refuse(node, "a [[workload]] has a 'metric' or a 'benchmark-json'. Keep one.");
+  if (command.higher_is_better && command.metric.empty())
+    refuse(node, "'higher-is-better' needs a 'metric'.");
+  command.is_timed = command.is_timed && !command.run.empty();
+  entry.command = command;
+  return entry;
+}
+
+void declare(std::vector<Declaration>& declared, const toml::node& node, const std::string& file) {
+  auto entry = read_declaration(node, std::filesystem::path(file).parent_path());
+  if (std::ranges::any_of(declared,
+                          [&](auto& old) { return lower(old.name) == lower(entry.name); }))
+    refuse(node, fmt::format("two workloads are named '{}'. Rename one.", entry.name));
+  declared.push_back(std::move(entry));
+}
+
+}  // namespace
+}  // namespace config
+
+Config parse_config(std::string_view text, const std::string& file) {
+  Config parsed{.policy = {.file = file}};
+  auto keys = config::policy_keys(parsed.policy);
+  keys.emplace_back("workload", config::each_entry([&](const toml::node& node) {
+                      config::declare(parsed.workloads, node, file);
+                    }));
+  try {
+    config::read_table(config::parse_toml(text), keys);
+  } catch (const config::Mistake& mistake) {
+    throw InputError(fmt::format("{}, line {}: {}", file, mistake.line, mistake.message));
+  }
+  return parsed;
+}
+
+Policy parse_policy(std::string_view text, const std::string& file) {
+  return parse_config(text, file).policy;
+}
+
+}  // namespace upgate::core

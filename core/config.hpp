@@ -1,0 +1,34 @@
+#pragma once
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/command.hpp"
+#include "core/policy.hpp"
+
+namespace upgate::core {
+
+// Sizes for a model's dynamic dimensions, by name.
+using DynamicDims = std::map<std::string, std::int64_t>;
+
+// A [[workload]]: a file or a command. Paths are from the working folder.
+struct Declaration {
+  std::string name;
+  bool is_private = false;
+  std::string file;
+  DynamicDims dims;
+  std::optional<Command> command;
+};
+
+struct Config {
+  Policy policy;
+  std::vector<Declaration> workloads;
+};
+
+// Reads the text of an upgate.toml. Throws InputError with the file, the line and the remedy.
+[[nodiscard]] Config parse_config(std::string_view text, const std::string& file);
+
+}  // namespace upgate::core

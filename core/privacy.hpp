@@ -1,0 +1,17 @@
+#pragma once
+#include <map>
+#include <string>
+
+#include "core/report.hpp"
+
+namespace upgate::core {
+
+// The cases that only private workloads use, each with the name of one of them.
+[[nodiscard]] std::map<std::string, std::string> private_cases(const Report& report);
+
+// The judged report as anyone may read it. A private workload keeps its name, its speed, and its
+// findings with their kinds and kernels. It loses its shapes, its command and its logs. Whatever
+// shows a report to others must go through this.
+[[nodiscard]] Report public_part(Report report);
+
+}  // namespace upgate::core

@@ -1,0 +1,210 @@
+#include "runners/command_runs.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "installs/build_step.hpp"
+#include "runners/solo.hpp"
+#include "system/environment.hpp"
+#include "system/run.hpp"
+
+namespace upgate::runners {
+namespace fs = std::filesystem;
+using core::Status;
+using system::Clock;
+namespace {
+
+constexpr std::size_t last_lines = 6;
+
+std::string end_of(const fs::path& log) {
+  constexpr std::uintmax_t most = 1 << 20;
+  const auto size = fs::file_size(log);
+  return core::trim(system::read_file(log, size - std::min(size, most)));
+}
+
+// A shell, make or bubblewrap in between passes a signal on as an exit code.
+system::Exit unwrapped(const system::Exit& exit) {
+  for (const int signal : {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV}) {
+    if (exit.code == 128 + signal) return {.signal = signal};
+  }
+  return exit;
+}
+
+core::Side side_of(const std::optional<system::Exit>& exit, core::Seconds timeout) {
+  if (!exit)
+    return side_with(
+        {Status::timeout, fmt::format("no end after {:g} s", timeout.count()), {"hang"}});
+  if (exit->ok()) return {.status = Status::ok};
+  const auto cause = unwrapped(*exit);
+  return side_with(
+      {cause.signal != 0 ? Status::crashed : Status::wrong, cause.text(), {cause.text()}});
+}
+
+// Every process that the command starts asks for the host's loader by its path. So the newer glibc
+// takes the host's place, in a view of the files that only they have.
+std::vector<std::string> with_runtime(const Runtime& runtime) {
+  if (runtime.replaced.empty()) return {};
+  std::vector<std::string> arguments{system::find_debian_tool("bwrap", "bubblewrap"),
+                                     "--die-with-parent", "--dev-bind", "/", "/"};
+  for (const auto& [hosts, newer] : runtime.replaced)
+    arguments.insert(arguments.end(), {"--ro-bind", newer, hosts});
+  return arguments;
+}
+
+}  // namespace
+
+CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
+    : name_(workload.name),
+      command_(workload.facts.command.value_or(core::Command{})),
+      setting_(std::move(setting)),
+      scratch_(log("work").replace_extension()),
+      places_{{"side", name_of(setting_.side)},   {"prefix", setting_.tree.include.parent_path()},
+              {"include", setting_.tree.include}, {"lib", setting_.libraries},
+              {"library", setting_.tree.library}, {"work", scratch_.path() / "work"}} {
+  fs::create_directory(places_["work"]);
+  if (!command_.directory.empty() && !fs::is_directory(command_.directory))
+    throw core::InputError(fmt::format("the workload {} is to run in '{}', which is no folder.",
+                                       name_, command_.directory));
+  auto trial = with_runtime(setting_.runtime);
+  if (trial.empty()) return;
+  trial.emplace_back("true");
+  if (const auto output = system::run({trial}); !output.exit.ok()) {
+    throw std::runtime_error(fmt::format(
+        "the workload {} needs a newer glibc than this machine's, and cannot be given it: {}Allow "
+        "unprivileged user namespaces, or use versions that are built here, such as git: specs.",
+        name_, output.err));
+  }
+}
+
+fs::path CommandRuns::log(const std::string& purpose) const {
+  return setting_.traces / fmt::format("{}-{}-{}.log", name_, name_of(setting_.side), purpose);
+}
+
+std::vector<fs::path> CommandRuns::loader_logs() const {
+  return system::list_folder(scratch_.path() / "loader");
+}
+
+fs::path CommandRuns::path_of(const std::string& typed) const {
+  return fs::absolute(fs::path(command_.directory) / filled(typed));
+}
+
+std::string CommandRuns::filled(const std::string& text) const {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto length = text[at] == '{' ? text.find('}', at) - at : 0;
+    const auto found = length > 0 && length < text.size() - at
+                           ? places_.find(text.substr(at + 1, length - 1))
+                           : places_.end();
+    // ${work} is a shell's own variable.
+    const bool is_ours = found != places_.end() && !result.ends_with('$');
+    result += is_ours ? found->second : text.substr(at, 1);
+    at += is_ours ? length : 0;
+  }
+  return result;
+}
+
+CommandRuns::Variables CommandRuns::environment() const {
+  Variables variables{{"DNNLROOT", places_.at("prefix")},
+                      {"OMP_NUM_THREADS", std::to_string(setting_.threads)}};
+  for (const auto* name : verbose_variables) variables[name] = "0";
+  for (const auto& [name, value] : places_) variables["UPGATE_" + core::upper(name)] = value;
+  if (!setting_.isa.empty())
+    variables["DNNL_MAX_CPU_ISA"] = variables["ONEDNN_MAX_CPU_ISA"] = core::upper(setting_.isa);
+  for (const auto& [name, value] : command_.environment) variables[name] = filled(value);
+  for (const auto& [name, place] : {std::pair{"LD_LIBRARY_PATH", "lib"},
+                                    {"LIBRARY_PATH", "lib"},
+                                    {"CPATH", "include"},
+                                    {"CMAKE_PREFIX_PATH", "prefix"}}) {
+    const auto theirs = variables.contains(name) ? variables[name] : system::variable(name);
+    variables[name] = places_.at(place) + (theirs ? ":" + *theirs : "");
+  }
+  return variables;
+}
+
+system::Command CommandRuns::command_of(core::Command::Arguments arguments,
+                                        Variables variables) const {
+  variables.merge(environment());
+  const auto typed = arguments[0];
+  for (auto& argument : arguments) argument = filled(argument);
+  const auto remedy = fmt::format("The workload {} runs it.", name_);
+  arguments[0] = core::contains(arguments[0], "/") ? path_of(typed).string()
+                                                   : system::find_tool(arguments[0], remedy);
+  if (access(arguments[0].c_str(), X_OK) != 0 || fs::is_directory(arguments[0]))
+    throw core::InputError(fmt::format(
+        "'{}' is no program. {} Check its path, and that it is executable.", arguments[0], remedy));
+
+  system::Command command{.arguments = with_runtime(setting_.runtime),
+                          .directory = command_.directory};
+  if (command.arguments.empty()) {
+    command.environment = variables;
+  } else {
+    // bubblewrap itself still runs on the host's.
+    for (const auto& [name, value] : variables)
+      command.arguments.insert(command.arguments.end(), {"--setenv", name, value});
+    command.arguments.emplace_back("--");
+  }
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  return command;
+}
+
+CommandRuns::Run CommandRuns::execute(system::Command command, const std::string& purpose,
+                                      Clock::time_point deadline) const {
+  const auto file = log(purpose);
+  if (purpose != "build") {
+    system::write_file(file, "");
+    system::Command pinned;
+    pin_threads(pinned, setting_.threads);
+    command.cpus = pinned.cpus;
+  }
+  const auto output = system::Descriptor::append_to(file);
+  const auto start = Clock::now();
+  const auto exit =
+      system::Child(command, output, output)
+          .wait(std::min(deadline,
+                         start + std::chrono::duration_cast<Clock::duration>(command_.timeout)));
+  Run run{side_of(exit, command_.timeout), Clock::now() - start};
+  if (!exit && Clock::now() >= deadline) throw DeadlinePassed{};
+  run.side.launches = 1;
+  if (!is_broken(run.side.status)) return run;
+
+  run.side.failures = 1;
+  auto& symptom = run.side.symptom;
+  symptom.step = purpose == "build" ? purpose : "run";
+  const auto lines = core::split(end_of(file), '\n');
+  for (auto place = lines.size() - std::min(lines.size(), last_lines); place < lines.size();
+       ++place)
+    symptom.trace.push_back(lines[place].substr(0, 1000));
+  // A traced one says more.
+  if (purpose != "run" || !fs::exists(log("failure")))
+    fs::copy_file(file, log("failure"), fs::copy_options::overwrite_existing);
+  return run;
+}
+
+core::Side CommandRuns::build() const {
+  for (const auto& step : command_.build) {
+    auto side = execute(command_of(step, {}), "build").side;
+    if (!is_broken(side.status)) continue;
+    side.detail += ": " + installs::first_error(end_of(log("build")));
+    return side;
+  }
+  return {.status = Status::ok};
+}
+
+core::Side CommandRuns::trace() const {
+  system::reset_folder(scratch_.path() / "loader");
+  Variables variables{{"LD_DEBUG", "libs"},
+                      {"LD_DEBUG_OUTPUT", scratch_.path() / "loader/process"}};
+  for (const auto* name : verbose_variables) variables[name] = "2";
+  return execute(command_of(command_.run, variables), "trace").side;
+}
+
+CommandRuns::Run CommandRuns::run(Clock::time_point deadline) const {
+  return execute(command_of(command_.run, {}), "run", deadline);
+}
+
+}  // namespace upgate::runners

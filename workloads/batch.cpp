@@ -1,0 +1,227 @@
+#include "workloads/batch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/input.hpp"
+#include "workloads/tally.hpp"
+
+namespace upgate::workloads {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t deepest_include = 16, most_includes = 10'000, most_problems = 200'000;
+using Words = std::vector<std::string>;
+
+// Quotes keep a name's spaces, and a comment starts only outside them.
+Words words_of(const std::string& line) {
+  Words words(1);
+  bool quoted = false;
+  for (const char c : line) {
+    if (c == '#' && !quoted && words.back().empty()) break;
+    if (c == '"') {
+      quoted = !quoted;
+    } else if (std::isspace(static_cast<unsigned char>(c)) == 0 ||
+               (quoted && !words.back().starts_with('-'))) {
+      if (c != '\'' && c != '`') words.back() += c;
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
+bool is_option(const std::string& word) {
+  return word.starts_with("--") && word.size() > 2 && word[2] != '-';
+}
+
+std::string option_name(const std::string& word) {
+  return core::lower(word.substr(2, word.find('=') - 2));
+}
+
+// One of benchdnn's that upgate lacks still ends the one before it.
+bool names_driver(const std::string& word) {
+  return is_option(word) && !core::contains(word, "=") &&
+         (core::is_driver(option_name(word)) ||
+          core::contains(" --graph --brgemm --zeropad --sdpa ", " " + word + " "));
+}
+
+bool looks_like_problem(const std::string& word) {
+  const auto shape = word.substr(0, word.find('n'));
+  return core::is_word(shape, ":_.-+") && shape.find_first_of("0123456789") != std::string::npos &&
+         std::isupper(static_cast<unsigned char>(shape[0])) == 0;
+}
+
+// Upstream keeps inputs/conv/shapes_resnet_50 and test_conv_ci.
+std::string driver_of(const fs::path& file) {
+  auto names = core::split(file.stem().string(), '_');
+  for (auto folder = fs::absolute(file).parent_path();
+       const auto& each : {folder, folder.parent_path()})
+    names.push_back(each.filename());
+  const auto found = std::ranges::find_if(names, core::is_driver);
+  return found == names.end() ? "" : *found;
+}
+
+class BatchReader {
+ public:
+  explicit BatchReader(const std::string& file) : driver_(driver_of(file)) {}
+
+  void read(const std::string& text, const fs::path& file) {
+    files_.push_back(file);
+    std::string joined;
+    std::size_t number = 0;
+    for (const auto& raw :
+         core::split(core::replace_all(core::replace_all(text, "\r\n", "\n"), "\r", "\n"), '\n')) {
+      const auto line = core::trim(core::replace_all(raw, "\u00A0", " "));
+      ++number;
+      if (line.starts_with('#')) continue;
+      place_ = fmt::format("{}, line {}", file.filename().string(), number);
+      joined += line;
+      if (!line.ends_with('\\')) {
+        read_line(words_of(std::exchange(joined, {})));
+        continue;
+      }
+      // It continues a list, or else a command.
+      joined = core::trim(joined.substr(0, joined.size() - 1));
+      if (!joined.ends_with(',') && !joined.ends_with('+') && !joined.ends_with('=') &&
+          line.ends_with(" \\"))
+        joined += ' ';
+      if (joined.size() > Input::longest_line / 16)
+        refuse("a continued line may have at most 64 kB");
+    }
+    read_line(words_of(joined));
+    files_.pop_back();
+  }
+
+  core::Workload finish() && {
+    if (prose_ > 0)
+      tally_.note(
+          fmt::format("{} with no case, first at {}", core::counted(prose_, "line"), first_prose_));
+    return std::move(tally_).finish();
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw core::InputError(fmt::format("{}: {}.", place_, cause));
+  }
+
+  void read_line(Words words) {
+    if (std::ranges::any_of(words, names_driver)) {
+      // The program's name, a prompt or a timestamp.
+      words.erase(words.begin(), std::ranges::find_if(words, is_option));
+      options_.clear();
+    } else if (!words.empty() && !is_option(words[0]) &&
+               !std::ranges::all_of(
+                   words, [](auto& word) { return is_option(word) || looks_like_problem(word); })) {
+      if (prose_++ == 0) first_prose_ = place_;
+      return;
+    }
+    for (const auto& word : words) {
+      if (is_option(word)) {
+        read_option(word);
+      } else if (!word.starts_with("-v")) {
+        add_problem(word);
+      }
+    }
+  }
+
+  void read_option(const std::string& word) {
+    const auto name = option_name(word);
+    const auto equals = word.find('=');
+    if (names_driver(word)) {
+      driver_ = name;
+    } else if (name == "reset") {
+      options_.clear();
+    } else if (equals == std::string::npos) {
+      refuse(fmt::format(
+          "'{}' is no primitive, and has no '=' and value. Write --conv, --matmul or the like",
+          word));
+    } else if (name == "batch") {
+      include(word.substr(equals + 1));
+    } else if (name == "match" || core::contains(name, "impl") || name == "skip-nonlinear") {
+      tally_.note("--" + name + " is ignored");
+    } else if (equals + 1 == word.size()) {
+      options_.erase(name);
+    } else {
+      options_[name == "bia_dt" ? "bia-dt" : name] = core::split(word.substr(equals + 1), ',');
+      if (options_.size() > 64) refuse("over 64 options are in force. Add --reset");
+    }
+  }
+
+  // benchdnn looks beside every batch file that is open, and where it was started.
+  void include(const std::string& typed) {
+    const auto name = core::replace_all(typed, "\\", "/");
+    if (files_.size() == deepest_include)
+      refuse(fmt::format("--batch is nested over {} deep. Check that '{}' does not include itself",
+                         deepest_include, name));
+    if (++includes_ > most_includes)
+      refuse(fmt::format("there are over {} includes. Split the file", most_includes));
+    std::vector<fs::path> places{name};
+    for (const auto& open : files_) places.insert(places.begin(), open.parent_path() / name);
+    const auto found = std::ranges::find_if(places, [](const fs::path& place) {
+      std::error_code ignored;
+      return fs::is_regular_file(place, ignored);
+    });
+    if (found == places.end())
+      refuse(fmt::format("--batch names '{}', which is not beside it. Copy it there", name));
+    const auto text = Input(fs::absolute(*found)).text(largest_text_file - included_);
+    if (!text) refuse("the included files are over 16 MB together. Split the file");
+    included_ += text->size();
+    const auto place = place_;
+    read(*text, *found);
+    place_ = place;
+  }
+
+  void add_problem(const std::string& word) {
+    if (driver_.empty())
+      refuse(fmt::format("'{}' follows no primitive. Put one such as --conv above it",
+                         word.substr(0, 80)));
+    std::size_t count = 1;
+    for (const auto& [name, values] : options_)
+      count = std::min(count * values.size(), most_problems + 1);
+    if ((problems_ += count) > most_problems)
+      refuse(
+          fmt::format("its lists combine to over {} problems. Split the file, or list fewer values",
+                      most_problems));
+
+    const auto start = std::min(word.find('n'), word.size());
+    auto name = word.substr(std::min(start + 1, word.size()));
+    const auto star = name.rfind('*');
+    const auto calls =
+        core::parse_number<std::int64_t>(star == std::string::npos ? "" : name.substr(star + 1));
+    if (calls) name.erase(star);
+    for (std::size_t index = 0; index < count; ++index) {
+      auto line = "--" + driver_;
+      for (auto rest = index; const auto& [option, values] : options_) {
+        if (const auto& value = values[rest % values.size()]; !value.empty())
+          line += fmt::format(" --{}={}", option, value);
+        rest /= values.size();
+      }
+      tally_.replay(line + " " + word.substr(0, start), name, {}, place_)
+          .add(std::max<std::int64_t>(calls.value_or(1), 1));
+    }
+  }
+
+  Tally tally_;
+  std::string driver_;
+  std::map<std::string, Words> options_;
+  std::vector<fs::path> files_;  // that are open
+  std::string place_, first_prose_;
+  std::size_t includes_ = 0, included_ = 0, problems_ = 0, prose_ = 0;
+};
+
+}  // namespace
+
+core::Workload read_batch(const std::string& text, const std::string& file) {
+  BatchReader reader(file);
+  reader.read(text, file);
+  return std::move(reader).finish();
+}
+
+}  // namespace upgate::workloads

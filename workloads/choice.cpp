@@ -1,0 +1,57 @@
+#include "workloads/choice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/built_in.hpp"
+#include "workloads/file.hpp"
+
+namespace upgate::workloads {
+namespace {
+
+core::Workload workload_of(const core::Declaration& entry, core::DynamicDims dims) {
+  dims.insert(entry.dims.begin(), entry.dims.end());
+  auto workload = entry.command ? core::Workload{} : read_file(entry.file, dims);
+  workload.id = workload.name = entry.name;
+  workload.facts.command = entry.command;
+  workload.facts.is_private = workload.facts.is_private || entry.is_private;
+  return workload;
+}
+
+}  // namespace
+
+core::Workload choose(const std::string& typed, const std::vector<core::Declaration>& declared,
+                      const core::DynamicDims& dims) {
+  std::vector<std::string> names;
+  for (const auto& entry : declared) {
+    if (is_built_in(entry.name))
+      throw core::InputError(
+          fmt::format("the [[workload]] '{}' has a built-in one's name. Rename it.", entry.name));
+    names.push_back(entry.name);
+  }
+  if (is_built_in(typed)) return load(typed);
+  const auto found = std::ranges::find(declared, core::lower(core::trim(typed)),
+                                       [](auto& entry) { return core::lower(entry.name); });
+  if (found != declared.end()) return workload_of(*found, dims);
+  if (std::error_code ignored; typed == "-" || std::filesystem::exists(typed, ignored))
+    return read_file(typed, dims);
+  try {
+    return load(typed);
+  } catch (const core::InputError& error) {
+    throw core::InputError(
+        fmt::format("{}\nOr name a file that exists{}.", error.what(),
+                    names.empty() ? "" : ", or one of these: " + core::join(names, ", ")));
+  }
+}
+
+std::vector<std::string> default_names(const std::vector<core::Declaration>& declared) {
+  auto names = default_names();
+  for (const auto& entry : declared) names.push_back(entry.name);
+  return names;
+}
+
+}  // namespace upgate::workloads

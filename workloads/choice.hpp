@@ -1,0 +1,20 @@
+#pragma once
+#include <string>
+#include <vector>
+
+#include "core/config.hpp"
+#include "core/workload.hpp"
+
+namespace upgate::workloads {
+
+// What --workload means: a built-in workload, else a declared one, else a file. A declared file
+// takes `dims` over its own. Throws InputError with the valid choices.
+[[nodiscard]] core::Workload choose(const std::string& typed,
+                                    const std::vector<core::Declaration>& declared,
+                                    const core::DynamicDims& dims);
+
+// The built-in defaults, and then all that are declared.
+[[nodiscard]] std::vector<std::string> default_names(
+    const std::vector<core::Declaration>& declared);
+
+}  // namespace upgate::workloads

@@ -1,0 +1,84 @@
+#include "workloads/file.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/batch.hpp"
+#include "workloads/input.hpp"
+#include "workloads/log.hpp"
+#include "workloads/onnx.hpp"
+#include "workloads/saved.hpp"
+
+namespace upgate::workloads {
+namespace {
+
+constexpr auto how_to_record =
+    "To record a log, run the model with ONEDNN_VERBOSE=1 (before oneDNN 2.5, DNNL_VERBOSE=1; "
+    "before 1.1, MKLDNN_VERBOSE=1) and keep its standard output, or run: upgate workload record "
+    "-- COMMAND";
+
+bool is_empty(const core::Workload& workload) {
+  return workload.cases.empty() && workload.facts.skipped.empty();
+}
+
+// Its first field is its version, whose key no text starts with.
+bool is_onnx(const std::string& file, const Input& input) {
+  return input.start().starts_with('\x08') || core::lower(file).ends_with(".onnx");
+}
+
+// The first line of oneDNN's may come after any amount of other output, and the standard input
+// cannot be read twice. So the text is kept for as long as it may be no log.
+core::Workload read_text(const std::string& file, Input& input) {
+  LogReader log;
+  std::string text;
+  bool is_log = false;
+  bool is_large = false;
+  while (const auto line = input.line()) {
+    // A batch file may quote a log in a comment, and a container's build starts each line with #.
+    if (log.read(*line) && !line->starts_with('#')) is_log = true;
+    is_large = is_large || text.size() + line->size() > largest_text_file;
+    if (!is_log && !is_large) text.append(*line) += '\n';
+  }
+  auto logged = std::move(log).finish();
+  if (input.is_cut_short()) {
+    if (!is_log)
+      throw core::InputError(
+          fmt::format("cannot read '{}': its gzip data is cut short. Copy it again.", file));
+    logged.facts.notes.emplace_back("the gzip data is cut short, and what followed is not counted");
+  }
+  if (!is_log && !is_large) {
+    if (core::trim(text.substr(0, 4096)).starts_with('{') && is_empty(logged))
+      return read_saved(text, file);
+    try {
+      if (auto listed = read_batch(text, file); !listed.cases.empty() || is_empty(logged))
+        logged = std::move(listed);
+    } catch (const core::InputError& error) {
+      if (is_empty(logged))
+        throw core::InputError(
+            fmt::format("{}\nIf it is meant as a log, it has no execution lines. {}", error.what(),
+                        how_to_record));
+    }
+  }
+  if (!is_empty(logged)) return logged;
+  throw core::InputError(fmt::format("'{}' has no execution lines of oneDNN{}.\n{}", file,
+                                     is_log ? ", only others such as creations"
+                                     : is_large
+                                         ? ", and is over the 16 MB that a file of cases may have"
+                                         : " and no benchdnn lines",
+                                     how_to_record));
+}
+
+}  // namespace
+
+core::Workload read_file(const std::string& file, const core::DynamicDims& dims) {
+  Input input(file);
+  auto workload = is_onnx(file, input) ? read_onnx(input, file, dims) : read_text(file, input);
+  workload.name = file == "-" ? "/dev/stdin" : file;
+  workload.id = std::filesystem::path(workload.name).lexically_normal();
+  return workload;
+}
+
+}  // namespace upgate::workloads

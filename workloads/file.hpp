@@ -1,0 +1,14 @@
+#pragma once
+#include <string>
+
+#include "core/config.hpp"
+#include "core/workload.hpp"
+
+namespace upgate::workloads {
+
+// Reads a verbose log, a file of benchdnn lines, an ONNX model or a saved workload, telling them
+// apart by what they hold. "-" is the standard input. It may have only skipped calls. Throws
+// InputError if it has no calls at all, or cannot be read.
+[[nodiscard]] core::Workload read_file(const std::string& file, const core::DynamicDims& dims = {});
+
+}  // namespace upgate::workloads

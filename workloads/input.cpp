@@ -1,0 +1,106 @@
+#include "workloads/input.hpp"
+
+#include <fmt/core.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace upgate::workloads {
+namespace {
+constexpr unsigned chunk_size = 1 << 16;
+}
+
+struct Input::Stream {
+  using Converter = std::unique_ptr<UConverter, decltype(&ucnv_close)>;
+
+  std::string name;
+  std::unique_ptr<gzFile_s, decltype(&gzclose)> file{nullptr, gzclose};
+  std::vector<char> chunk = std::vector<char>(chunk_size);
+  Converter from{nullptr, ucnv_close};
+  std::vector<UChar> wide;
+  std::string decoded;
+  int state = Z_OK;
+
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw core::InputError(fmt::format("cannot read '{}': {}.", name, cause));
+  }
+
+  std::string_view read() {
+    const int count = gzread(file.get(), chunk.data(), chunk_size);
+    gzerror(file.get(), &state);
+    if (count < 0) refuse(state == Z_ERRNO ? std::strerror(errno) : "its gzip data is damaged");
+    return {chunk.data(), static_cast<std::size_t>(count)};
+  }
+
+  // Without a byte order mark, it is UTF-8 already.
+  std::string_view begin_text(std::string_view raw) {
+    auto error = U_ZERO_ERROR;
+    int mark = 0;
+    const char* charset =
+        ucnv_detectUnicodeSignature(raw.data(), static_cast<int>(raw.size()), &mark, &error);
+    if (charset != nullptr) from.reset(ucnv_open(charset, &error));
+    return decode(raw.substr(mark));
+  }
+
+  std::string_view decode(std::string_view raw) {
+    if (!from) return raw;
+    auto error = U_ZERO_ERROR;
+    wide.resize(raw.size() + 2);
+    auto* end = wide.data();
+    const auto* source = raw.data();
+    ucnv_toUnicode(from.get(), &end, end + wide.size(), &source, raw.end(), nullptr, 0, &error);
+    decoded.clear();
+    return icu::UnicodeString(wide.data(), static_cast<int>(end - wide.data()))
+        .toUTF8String(decoded);
+  }
+};
+
+Input::Input(const std::string& file) : stream_(std::make_unique<Stream>(file)) {
+  stream_->file.reset(file == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(file.c_str(), "rbe"));
+  if (!stream_->file) stream_->refuse(std::strerror(errno));
+  rest_ = stream_->read();
+}
+
+Input::~Input() = default;
+
+std::string_view Input::bytes() {
+  return rest_.empty() ? stream_->read() : std::exchange(rest_, {});
+}
+
+std::optional<std::string_view> Input::line() {
+  if (!std::exchange(is_text_, true)) rest_ = stream_->begin_text(rest_);
+  joined_.clear();
+  while (joined_.size() < longest_line) {
+    if (const auto end = rest_.find('\n'); end != std::string_view::npos) {
+      const auto last = rest_.substr(0, end);
+      rest_.remove_prefix(end + 1);
+      return joined_.empty() ? last : joined_.append(last);
+    }
+    joined_ += rest_;
+    const auto raw = stream_->read();
+    rest_ = stream_->decode(raw);
+    if (raw.empty()) break;
+  }
+  if (joined_.empty()) return std::nullopt;
+  return joined_;
+}
+
+std::optional<std::string> Input::text(std::size_t most) {
+  std::string all;
+  while (const auto next = line()) {
+    if (all.size() + next->size() > most) return std::nullopt;
+    all.append(*next) += '\n';
+  }
+  return all;
+}
+
+bool Input::is_cut_short() const { return stream_->state == Z_BUF_ERROR; }
+
+}  // namespace upgate::workloads

@@ -1,0 +1,162 @@
+#include "workloads/log.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <utility>
+
+#include "core/text.hpp"
+#include "workloads/log_cases.hpp"
+
+namespace upgate::workloads {
+namespace {
+
+constexpr std::string_view marker = "_verbose,";
+constexpr auto none = std::string_view::npos;
+constexpr std::size_t longest_record = 32 << 10, most_known_bytes = 16 << 20, most_versions = 16;
+constexpr int most_wrapped_lines = 32;
+constexpr auto cut_short = "the line is cut short";
+
+// Several times as quick as string_view's, and every byte of a log passes through it.
+std::size_t find(std::string_view text, std::string_view part) {
+  const auto* found =
+      static_cast<const char*>(memmem(text.data(), text.size(), part.data(), part.size()));
+  return found == nullptr ? none : found - text.data();
+}
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// Takes a column off the front. Empty if no comma ends it.
+std::optional<std::string_view> column(std::string_view& rest) {
+  const auto comma = rest.find(',');
+  if (comma == none) return std::nullopt;
+  return std::exchange(rest, rest.substr(comma + 1)).substr(0, comma);
+}
+
+// Whatever follows the number is not the library's. 0 if there is none.
+core::Milliseconds time_at(std::string_view text) {
+  constexpr double longest = 1e9;
+  double time = 0;
+  const auto* end = std::from_chars(text.begin(), text.end(), time).ptr;
+  if (text.end() - end > 1 && *end == ',' && is_digit(end[1]) &&
+      text.find('.') > static_cast<std::size_t>(end - text.begin())) {
+    auto dotted = std::string(text.substr(0, 32));
+    std::ranges::replace(dotted, ',', '.');
+    std::from_chars(dotted.data(), dotted.data() + dotted.size(), time);
+  }
+  return core::Milliseconds(time > 0 && time < longest ? time : 0);
+}
+
+// A partition's columns have commas of their own.
+core::Milliseconds last_time(std::string_view text) {
+  const auto last = text.rfind(',');
+  if (last == none || last == 0) return {};
+  const auto before = text.find_last_not_of("0123456789", last - 1);
+  const bool has_comma = before != none && before + 1 < last && text[before] == ',';
+  return time_at(text.substr((has_comma ? before : last) + 1));
+}
+
+// Takes off what every line of the file starts with: words like those in front of the record.
+std::string_view without_prefix(std::string_view line, std::string_view before) {
+  const auto shape = [](char c) { return is_digit(c) ? '0' : c; };
+  const auto common = std::ranges::mismatch(line, before, {}, shape, shape).in1 - line.begin();
+  const auto space = line.substr(0, common).find_last_of(" \t>");
+  line.remove_prefix(space == none ? 0 : space + 1);
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  return line.substr(0, line.find_last_not_of(" \t\r") + 1);
+}
+
+}  // namespace
+
+bool LogReader::read(std::string_view line) {
+  auto at = find(line, marker);
+  if (at == none) {
+    if (open_) {
+      go_on(*open_, line);
+    } else if (find(line, "exec,cpu,") != none) {
+      tally_.skip(cut_short).add(1, last_time(line));
+    }
+    return false;
+  }
+  for (auto rest = line; at != none;) {
+    close();
+    const auto before = rest.substr(0, at);
+    rest.remove_prefix(at + marker.size());
+    at = find(rest, marker);
+    const auto text = rest.substr(0, std::min(at, longest_record));
+    if (!take(before, text)) open_ = {std::string(before), std::string(without_prefix(text, {}))};
+  }
+  return true;
+}
+
+void LogReader::go_on(Open& open, std::string_view line) {
+  const auto more = without_prefix(line, open.before);
+  // Once it is whole, only its time can go on.
+  const bool belongs =
+      !take(open.before, open.text, false) || more.find_first_not_of("0123456789.,e-") == none;
+  if (!belongs || ++open.lines > most_wrapped_lines ||
+      open.text.size() + more.size() > longest_record)
+    return close();
+  open.text += more;
+}
+
+void LogReader::close() {
+  if (!open_) return;
+  // Before its operation is known, it may as well be a creation.
+  if (!take(open_->before, open_->text) && core::contains(open_->text, "exec"))
+    tally_.skip(cut_short).add(1);
+  open_.reset();
+}
+
+bool LogReader::take(std::string_view before, std::string_view text, bool counting) {
+  if (before.ends_with('\\')) before.remove_suffix(1);
+  bool of_graph = before.ends_with("graph");
+  // The format's version, a timestamp and the component may come first.
+  for (int place = 0;; ++place) {
+    const auto name = column(text);
+    if (!name) return false;
+    if (*name == "exec" || *name == "exec:external") break;
+    if (*name == "info" && counting) read_header(text);
+    if (*name == "info" || name->starts_with("create") || place == 4) return true;
+    of_graph = of_graph || *name == "graph";
+  }
+  if (of_graph) {
+    if (counting) tally_.skip("a graph partition").add(1, last_time(text));
+    return true;
+  }
+
+  // 1.0 added the engine, and 1.1 the attributes along with a new name.
+  const bool has_engine = text.starts_with("cpu") || text.starts_with("gpu");
+  const std::size_t count = !has_engine ? 6 : before.ends_with("mkldnn") ? 7 : 8;
+  auto rest = text;
+  for (std::size_t place = 0; place < count; ++place) {
+    if (!column(rest)) return false;
+  }
+  if (counting)
+    count_of(text.substr(0, text.size() - rest.size() - 1), count).add(1, time_at(rest));
+  return true;
+}
+
+Tally::Count& LogReader::count_of(std::string_view columns, std::size_t count) {
+  if (count > 6 && !columns.starts_with("cpu,")) return tally_.skip("it ran on a GPU");
+  if (const auto found = known_.find(columns); found != known_.end()) return *found->second;
+  if (known_bytes_ > most_known_bytes)
+    return tally_.skip("past the limit of 16 MB of distinct lines");
+  known_bytes_ += columns.size() + sizeof(*known_.begin());
+  return *(known_[std::string(columns)] = &replay_columns(columns, tally_));
+}
+
+void LogReader::read_header(std::string_view text) {
+  const auto name = text.find("DNN");
+  const auto start = text.find(" v", name);
+  if (start == none || versions_.size() == most_versions) return;
+  const auto version = text.substr(start + 2, 16);
+  versions_.emplace(version.substr(0, version.find_first_not_of("0123456789.")));
+}
+
+core::Workload LogReader::finish() && {
+  close();
+  return std::move(tally_).finish();
+}
+
+}  // namespace upgate::workloads

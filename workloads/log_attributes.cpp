@@ -1,0 +1,164 @@
+#include "workloads/log_attributes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "workloads/tally.hpp"
+
+namespace upgate::workloads::log {
+namespace {
+
+using Parts = std::vector<std::string>;
+
+// "+" joins entries, and before 2.3 ";" or "_" did.
+std::vector<Parts> entries_of(std::string text) {
+  std::erase(text, '\'');
+  for (const auto& [old, joined] : {std::pair{"e+0", "e0"},
+                                    {"e+1", "e1"},
+                                    {"e+2", "e2"},
+                                    {"e+3", "e3"},
+                                    {";", "+"},
+                                    {"_src", "+src"},
+                                    {"_wei:", "+wei:"},
+                                    {"_dst:", "+dst:"}})
+    text = core::replace_all(text, old, joined);
+  std::vector<Parts> entries;
+  for (const auto& entry : core::split(text, '+')) {
+    if (!entry.empty()) entries.push_back(core::split(entry, ':'));
+  }
+  return entries;
+}
+
+std::string part(const Parts& parts, std::size_t index, const std::string& usual = "") {
+  return index < parts.size() ? parts[index] : usual;
+}
+
+class Attributes {
+ public:
+  Attributes(const std::string& driver, Notes& notes) : driver_(driver), notes_(notes) {}
+
+  void read(const std::string& name, const std::string& value) {
+    const auto entries = entries_of(value);
+    if (name == "oscale" && entries.size() == 1) {
+      auto entry = entries[0];
+      entry.insert(entry.begin(), has_weights() ? "wei" : "src");
+      add_quantisation(scales_, entry, "0.25");
+    } else if (name == "scales") {
+      for (const auto& entry : entries) add_quantisation(scales_, entry, "0.25");
+    } else if (name == "zero-points") {
+      for (const auto& entry : entries) add_quantisation(zero_points_, entry, "1");
+    } else if (name == "post-ops") {
+      for (const auto& entry : entries) add_post_op(entry, &entry == &entries.back());
+    } else if (name == "deterministic") {
+      notes_.emplace_back("the deterministic attribute is left out");
+    } else if (name != "scratchpad" && name != "scratchpad-mode" && name != "rnn-data-qparams") {
+      if (!core::is_word(name, "-")) refuse_as_damaged();
+      throw Unreplayable("upgate does not run the attribute " + name);
+    }
+  }
+
+  [[nodiscard]] std::string options() const {
+    return fmt::format("--attr-scales={} --attr-zero-points={} --attr-post-ops={}",
+                       core::join(scales_, "+"), core::join(zero_points_, "+"),
+                       core::join(post_ops_, "+"));
+  }
+
+ private:
+  [[nodiscard]] bool has_weights() const {
+    return core::contains(" conv deconv ip matmul ", " " + driver_ + " ");
+  }
+
+  // ARGUMENT:MASK, then a value before 3.0, and later a type and groups.
+  void add_quantisation(Parts& list, const Parts& entry, const std::string& stand_in) {
+    auto argument = entry[0] == "src0" ? "src" : entry[0];
+    // Before 2.3, a binary's second scale has the first one's name.
+    if (driver_ == "binary" && argument == "src" && !list.empty()) argument = "src1";
+    const auto mask = part(entry, 1);
+    auto value = part(entry, 2);
+    const bool has_value = core::parse_number<float>(value).has_value();
+    if (entry.size() > 3 && entry[3] != "host_scalar")
+      throw Unreplayable("upgate runs no scales or zero points in groups");
+    if (!has_value && !value.empty() && value != "*" && value != "f32" && value != "s32")
+      throw Unreplayable("upgate runs scales in f32 and zero points in s32 only");
+    if (mask == "0" || mask == "common") {
+      if (!has_value)
+        notes_.emplace_back("scales and zero points have stand-in values, since the log has none");
+      if (!has_value) value = argument == "dst" && &list == &scales_ ? "2" : stand_in;
+      list.push_back(argument + ":common:" + value);
+      return;
+    }
+    static const std::map<std::string, std::string> policies{
+        {"1", "per_dim_0"}, {"2", "per_dim_1"}, {"3", "per_dim_01"}};
+    const bool by_channel =
+        argument == "wei" || (driver_ == "matmul" && mask != "1" && mask != "3");
+    if (!by_channel && !policies.contains(mask))
+      throw Unreplayable("upgate runs no scales or zero points with such a mask");
+    list.push_back(argument + ":" + (by_channel ? "per_oc" : policies.at(mask)));
+  }
+
+  void add_post_op(Parts entry, bool is_last) {
+    const auto name = entry[0];
+    if (name.starts_with("eltwise_")) return add_eltwise(entry, is_last);
+    if (name == "sum" && entry.size() > 2 && !core::parse_number<int>(entry.back())) {
+      notes_.emplace_back("a fused sum reads the destination in the destination's own type");
+      entry.pop_back();
+    }
+    if (name.starts_with("dw_")) entry.insert(entry.erase(entry.begin()), {"dw", name.substr(3)});
+    if (entry[0] == "dw" && entry.size() > 3) entry.resize(3);
+    if (name.starts_with("binary_") && entry.size() > 4)
+      throw Unreplayable("upgate runs no post-op on a strided operand");
+    if (name == "prelu" && part(entry, 1) == "0") entry.pop_back();
+    if (part(entry, 3) == "any") entry.pop_back();
+    if (name.starts_with("binary_") && entry.size() == 3 && entry[2] == "0") entry.pop_back();
+    post_ops_.push_back(core::join(entry, ":"));
+  }
+
+  // Before 3.0 it has a scale, with which frameworks quantised the destination.
+  void add_eltwise(const Parts& entry, bool is_last) {
+    const auto [name, alpha, beta] = curve_of({entry[0], part(entry, 1, "0"), part(entry, 2, "0")});
+    post_ops_.push_back(fmt::format("{}:{}:{}", name, alpha, beta));
+    const auto scale = core::parse_number<float>(part(entry, 3, "1")).value_or(0);
+    if (scale == 1) return;
+    if (is_last && scale > 0 && has_weights()) {
+      scales_.push_back(fmt::format("dst:common:{:f}", 1 / scale));
+    } else {
+      post_ops_.push_back("linear:" + entry[3]);
+    }
+  }
+
+  const std::string& driver_;
+  Notes& notes_;
+  Parts scales_, zero_points_, post_ops_;
+};
+
+}  // namespace
+
+Curve curve_of(Curve logged) {
+  auto& [name, alpha, beta] = logged;
+  if (name == "eltwise_bounded_relu") return {"eltwise_clip", "0", alpha};
+  if (name == "eltwise_logsigmoid") return {"eltwise_soft_relu", "-1", "0"};
+  if (name == "eltwise_gelu") name = "eltwise_gelu_tanh";
+  if (name == "eltwise_soft_relu_v2") name = "eltwise_soft_relu";
+  // These two got their parameters in 3.0.
+  if (name == "eltwise_soft_relu" && alpha == "0") alpha = "1";
+  if (name == "eltwise_hardswish" && alpha == "0") return {name, "0.166667", "0.5"};
+  return logged;
+}
+
+std::string attribute_options(const Record& record, const std::string& driver, Notes& notes) {
+  Attributes attributes(driver, notes);
+  for (auto item : cut_before(record.attributes,
+                              "attr- oscale: scales: zero_points: post_ops: rnn_data", "-")) {
+    if (item.starts_with("attr-")) item.erase(0, 5);
+    const auto colon = item.find(':');
+    attributes.read(core::replace_all(item.substr(0, colon), "_", "-"),
+                    colon == std::string::npos ? "" : item.substr(colon + 1));
+  }
+  auto options = core::words(attributes.options());
+  std::erase_if(options, [](const std::string& option) { return option.ends_with('='); });
+  return core::join(options, " ");
+}
+
+}  // namespace upgate::workloads::log

@@ -1,0 +1,105 @@
+#include "workloads/saved.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/tally.hpp"
+
+namespace upgate::workloads {
+namespace {
+using Json = nlohmann::ordered_json;
+
+constexpr int format = 1, deepest = 8;
+
+std::string one_line(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string list_text(const std::vector<Json>& values) {
+  std::vector<std::string> lines;
+  lines.reserve(values.size());
+  for (const auto& value : values) lines.push_back("    " + one_line(value));
+  return lines.empty() ? "[]" : "[\n" + core::join(lines, ",\n") + "\n  ]";
+}
+
+Json counted_json(std::int64_t calls, core::Milliseconds logged) {
+  Json json{{"calls", calls}};
+  if (logged.count() > 0) json["logged_ms"] = std::round(logged.count() * 1e4) / 1e4;
+  return json;
+}
+
+// A place names the file that the workload came from.
+std::string without_place(const std::string& text) {
+  return text.substr(0, std::min(text.find(" (first at "), text.find(", first at ")));
+}
+
+void count_entry(const Json& entry, Tally::Count& count) {
+  const auto& calls = entry.at("calls");
+  if (!calls.is_number_integer() || calls < 1 || calls > Tally::most_calls)
+    throw core::InputError(fmt::format("'calls' is {}, and needs a whole number from 1 to 10^12",
+                                       one_line(calls).substr(0, 40)));
+  const auto logged = entry.value("logged_ms", Json());
+  count.add(calls,
+            core::Milliseconds(logged.is_null() ? 0 : std::clamp(logged.get<double>(), 0.0, 1e15)));
+}
+
+core::Workload workload_of(const Json& json) {
+  if (json.value("format", Json(format)) != format)
+    throw core::InputError(fmt::format("its format is not {}, so a later upgate wrote it", format));
+  if (json.contains("verdict")) throw core::InputError("it is a report");
+  Tally tally;
+  for (const auto& entry : json.at("cases"))
+    count_entry(entry, tally.replay(entry.at("id"), entry.value("layer", ""),
+                                    entry.value("implementation", "")));
+  for (const auto& entry : json.value("skipped", Json::array()))
+    count_entry(entry, tally.skip(entry.at("reason")));
+  for (const auto& note : json.value("notes", Json::array())) tally.note(note);
+  auto workload = std::move(tally).finish();
+  workload.facts.is_private = json.value("private", false);
+  return workload;
+}
+
+}  // namespace
+
+std::string saved_text(const core::Workload& workload) {
+  std::vector<Json> cases;
+  for (const auto& use : uses_of(workload)) {
+    auto& entry = cases.emplace_back(counted_json(use.calls, use.logged));
+    entry["id"] = use.case_id;
+    if (!use.implementation.empty()) entry["implementation"] = use.implementation;
+  }
+  std::vector<Json> skipped;
+  for (const auto& [reason, calls, logged] : workload.facts.skipped)
+    skipped.emplace_back(counted_json(calls, logged))["reason"] = without_place(reason);
+  std::vector<Json> notes;
+  for (const auto& note : workload.facts.notes) notes.emplace_back(without_place(note));
+  return fmt::format(
+      "{{\n  \"format\": {},\n  \"private\": {},\n  \"cases\": {},\n  \"skipped\": {},\n  "
+      "\"notes\": {}\n}}\n",
+      format, workload.facts.is_private, list_text(cases), list_text(skipped), list_text(notes));
+}
+
+core::Workload read_saved(const std::string& text, const std::string& file) {
+  const auto limit_depth = [](int depth, auto /*event*/, auto& /*value*/) {
+    if (depth > deepest) throw core::InputError(fmt::format("it is nested over {} deep", deepest));
+    return true;
+  };
+  std::string cause;
+  try {
+    return workload_of(Json::parse(text, limit_depth, true, true));
+  } catch (const Json::exception& error) {
+    cause = error.what();
+    cause = cause.substr(cause.find("] ") + 2, 300);
+  } catch (const core::InputError& error) {
+    cause = error.what();
+  }
+  throw core::InputError(
+      fmt::format("cannot use '{}' as a saved workload: {}.\n'upgate workload import' writes one.",
+                  file, cause));
+}
+
+}  // namespace upgate::workloads
