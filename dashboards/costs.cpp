@@ -30,7 +30,9 @@ std::string costs_section(const core::Report& report) {
                     sizes_text(baseline.peak_memory, candidate.peak_memory),
                     sizes_text(baseline.scratchpad, candidate.scratchpad), name});
   };
-  for (const auto& workload : report.workloads) add(workload.name, workload);
+  for (const auto& workload : report.workloads) {
+    if (!workload.facts.is_counted && !workload.facts.command) add(workload.name, workload);
+  }
   for (const auto& result : report.cases) {
     if (result.named) add(result.id, result);
   }

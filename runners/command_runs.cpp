@@ -45,8 +45,8 @@ core::Side side_of(const std::optional<system::Exit>& exit, core::Seconds timeou
       {cause.signal != 0 ? Status::crashed : Status::wrong, cause.text(), {cause.text()}});
 }
 
-// Every process that the command starts asks for the host's loader by its path. So the newer glibc
-// takes the host's place, in a view of the files that only they have.
+// Every process that the command starts, and its linker, ask for the host's loader and libraries by
+// their paths. So the newer ones take those places, in a view of the files that only they have.
 std::vector<std::string> with_runtime(const Runtime& runtime) {
   if (runtime.replaced.empty()) return {};
   std::vector<std::string> arguments{system::find_debian_tool("bwrap", "bubblewrap"),
@@ -75,7 +75,8 @@ CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
   trial.emplace_back("true");
   if (const auto output = system::run({trial}); !output.exit.ok()) {
     throw std::runtime_error(fmt::format(
-        "the workload {} needs a newer glibc than this machine's, and cannot be given it: {}Allow "
+        "the workload {} needs newer C or C++ libraries than this machine's, and cannot be given "
+        "it: {}Allow "
         "unprivileged user namespaces, or use versions that are built here, such as git: specs.",
         name_, output.err));
   }

@@ -95,9 +95,7 @@ Runtime choose_runtime(const std::vector<installs::Tree>& trees) {
     if (hosts && !fs::equivalent(*hosts, newer)) runtime.replaced[fs::canonical(*hosts)] = newer;
   };
   replace("ld-linux", *loader);
-  for (const auto* name : glibc_names) {
-    if (runtime.libraries.contains(name)) replace(name, runtime.libraries[name]);
-  }
+  for (const auto& [name, file] : runtime.libraries) replace(name, file);
   return runtime;
 }
 

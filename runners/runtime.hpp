@@ -15,7 +15,7 @@ namespace upgate::runners {
 struct Runtime {
   std::filesystem::path loader;
   std::map<std::string, std::filesystem::path> libraries;  // by the name that programs ask for
-  // The host's files of glibc, each with the one that is used instead; empty if they are the same.
+  // The host's files, each with the one that is used instead; empty if they are the same.
   std::map<std::filesystem::path, std::filesystem::path> replaced;
 };
 

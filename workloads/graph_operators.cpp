@@ -236,7 +236,7 @@ std::optional<std::string> eltwise_of(const Graph& graph, const Node& node) {
   static const std::map<std::string, std::string> plain{{"Abs", "abs"},
                                                         {"Exp", "exp"},
                                                         {"FastGelu", "gelu_tanh"},
-                                                        {"HardSwish", "hardswish:0.166667:0.5"},
+                                                        {"HardSwish", "hardswish:0.16666667:0.5"},
                                                         {"Log", "log"},
                                                         {"Mish", "mish"},
                                                         {"Neg", "linear:-1"},

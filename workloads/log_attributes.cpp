@@ -143,7 +143,9 @@ Curve curve_of(Curve logged) {
   if (name == "eltwise_soft_relu_v2") name = "eltwise_soft_relu";
   // These two got their parameters in 3.0.
   if (name == "eltwise_soft_relu" && alpha == "0") alpha = "1";
-  if (name == "eltwise_hardswish" && alpha == "0") return {name, "0.166667", "0.5"};
+  if (name == "eltwise_hardswish" && alpha == "0") return {name, "0.16666667", "0.5"};
+  // A log has six digits.
+  if (alpha == "0.166667") alpha = "0.16666667";
   return logged;
 }
 

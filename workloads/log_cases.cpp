@@ -13,6 +13,8 @@ namespace upgate::workloads {
 namespace log {
 namespace {
 
+constexpr auto lacks_sizes = "the log does not give all its sizes";
+
 // "mb2ic3ih5" → {mb: 2, ic: 3, ih: 5}.
 std::map<std::string, std::string> sizes_of(const std::string& problem) {
   std::map<std::string, std::string> sizes;
@@ -167,6 +169,9 @@ class Writer {
     for (const auto& key : core::words("x mb ic id ih iw")) {
       if (sizes.contains(key) && sizes[key] != "0") dims.push_back(sizes[key]);
     }
+    // Before 0.17 they always print four.
+    if (rank("src") == 2 && dims.size() > 2) dims.resize(2);
+    if (rank("src") != dims.size() && rank("src") > 0) throw Unreplayable(lacks_sizes);
     return core::join(dims, "x");
   }
 
@@ -178,9 +183,13 @@ class Writer {
   [[nodiscard]] std::string descriptor() const {
     auto sizes = sizes_of(record_.problem);
     if (rank("src") == 2 || rank("src") == 3)
-      std::erase_if(sizes,
-                    [](auto& size) { return size.first.ends_with('h') || size.second == "0"; });
-    if (rank("src") == 3 && sizes.contains("kw")) sizes.insert({"pw", "0"});
+      std::erase_if(sizes, [](auto& size) {
+        return size.first.ends_with('h') || size.first + size.second == "iw0";
+      });
+    if (rank("src") == 5 && !sizes.contains("id")) throw Unreplayable(lacks_sizes);
+    // Before 3.0, the output's sizes are those behind a fused depthwise layer.
+    if (core::contains(record_.attributes, "dw"))
+      std::erase_if(sizes, [](auto& size) { return size.first == "oh" || size.first == "ow"; });
     std::string text;
     for (const auto& [key, size] : sizes) text += key + size;
     return text;
@@ -216,6 +225,9 @@ class Writer {
     // Early logs print g1 also for weights without groups.
     if (record_.is_first_era && rank("wei") == rank("src"))
       record_.problem = core::replace_all(record_.problem, "_g1ic", "_ic");
+    if (core::contains(record_.implementation, "1x1") &&
+        core::contains(record_.implementation, "dw") && !core::contains(record_.attributes, "dw"))
+      throw Unreplayable("the log does not describe its fused depthwise layer");
     add_layer();
     add("alg", auxiliary("alg"));
     if (driver_ == "conv") add_strides({"src", "wei", "dst"});
@@ -278,8 +290,7 @@ class Writer {
 
   std::string recurrent() {
     auto sizes = sizes_of(record_.problem);
-    if (!sizes.contains("sic"))
-      throw Unreplayable("a log from before 0.17 does not describe an RNN");
+    if (!sizes.contains("sic")) throw Unreplayable(lacks_sizes);
     // Until 2.1 only two of the three sizes have today's names, and dlc counts both directions.
     if (!sizes.contains("dhc")) sizes["dhc"] = sizes["dic"];
     const auto algorithm = auxiliary("alg");

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -51,6 +52,15 @@ core::Workload workload_of(const Json& json) {
   if (json.value("format", Json(format)) != format)
     throw core::InputError(fmt::format("its format is not {}, so a later upgate wrote it", format));
   if (json.contains("verdict")) throw core::InputError("it is a report");
+  // A mistyped "private" must not make it public.
+  const auto keys =
+      core::words("format private cases skipped notes name id multiply_adds replayed");
+  for (const auto& [key, value] : json.items()) {
+    if (std::ranges::count(keys, key) == 0)
+      throw core::InputError(
+          fmt::format("it has an unknown key '{}'. Did you mean '{}'? Correct it",
+                      key.substr(0, 40), core::nearest(key.substr(0, 40), keys)));
+  }
   Tally tally;
   for (const auto& entry : json.at("cases"))
     count_entry(entry, tally.replay(entry.at("id"), entry.value("layer", ""),

@@ -32,15 +32,15 @@ Layout layout_of(const Operand& operand, const core::Problem& /*problem*/) {
   if (const auto strides = strides_of(tensor); !strides.empty())
     return with(dnnl_memory_desc_init_by_strides, strides.data());
   if (const auto blocked = unnamed_blocking(tensor)) {
-    auto layout = with(dnnl_memory_desc_init_by_strides, static_cast<const dnnl_dim_t*>(nullptr));
-    auto& blocking = layout->format_desc.blocking;
-    std::ranges::copy(blocked->padded, layout->padded_dims);
+    auto layout = *with(dnnl_memory_desc_init_by_strides, static_cast<const dnnl_dim_t*>(nullptr));
+    auto& blocking = layout.format_desc.blocking;
+    std::ranges::copy(blocked->padded, layout.padded_dims);
     std::ranges::copy(blocked->strides, blocking.strides);
     for (const auto& [axis, size] : blocked->blocks) {
       blocking.inner_idxs[blocking.inner_nblks] = static_cast<dnnl_dim_t>(axis);
       blocking.inner_blks[blocking.inner_nblks++] = size;
     }
-    return layout;
+    return copy_layout(&layout);
   }
   const int tag =
       enumerator("format_tag_t", tensor.tag == "any" ? "format_tag_any" : tensor.tag, "layout");

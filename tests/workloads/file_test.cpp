@@ -1,0 +1,103 @@
+#include "workloads/file.hpp"
+
+#include <zlib.h>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "tests/support/logs.hpp"
+#include "workloads/input.hpp"
+#include "workloads/saved.hpp"
+
+namespace upgate::test {
+namespace {
+
+class File : public testing::Test {
+ protected:
+  [[nodiscard]] core::Workload read(const std::string& bytes) const {
+    return workloads::read_file(put(folder / "file", bytes));
+  }
+  [[nodiscard]] std::string refusal(const std::string& bytes) const {
+    return error_of<core::InputError>([&] { return read(bytes); });
+  }
+
+  [[nodiscard]] std::string gzipped(const std::string& text) const {
+    auto* file = gzopen((folder / "zipped").c_str(), "wb");
+    gzwrite(file, text.data(), text.size());
+    gzclose(file);
+    std::ifstream stream(folder / "zipped");
+    return {std::istreambuf_iterator(stream), {}};
+  }
+
+  // As PowerShell redirects.
+  static std::string in_utf16(const std::string& ascii) {
+    std::string wide = "\xFF\xFE";
+    for (const char c : core::replace_all(ascii, "\n", "\r\n")) wide += {c, '\0'};
+    return wide;
+  }
+
+  TemporaryFolder folder;
+};
+
+TEST_F(File, EachKindReadsAlikeHoweverItIsSaved) {
+  const auto workload = read(small_log);
+  std::string lines;
+  for (const auto& use : uses_of(workload))
+    lines += use.case_id + "n\"a*" + std::to_string(use.calls) + "\"\n";
+  for (const auto& text :
+       {std::string(small_log), lines, workloads::saved_text(workload), core::to_json(workload)}) {
+    for (const auto& bytes :
+         {text, "\xEF\xBB\xBF" + text, in_utf16(text), gzipped(text), gzipped(in_utf16(text)),
+          core::trim(text), "\n\n" + core::replace_all(text, "\n", " \r\n")})
+      EXPECT_EQ(contents(read(bytes)), small_contents) << text;
+  }
+}
+
+TEST_F(File, ALogMayStartAfterAnyAmountOfOtherOutput) {
+  const std::string bar(workloads::Input::longest_line - 150, '=');
+  EXPECT_EQ(contents(read("--help me\n{\n" + bar + core::replace_all(small_log, "\n", "\r"))),
+            small_contents);
+  EXPECT_EQ(contents(read(core::replace_all(small_log, "onednn", "#12 3.4 onednn"))),
+            small_contents);
+  EXPECT_THAT(contents(read(core::replace_all(core::replace_all(small_log, "loading the model", ""),
+                                              "onednn", "# onednn") +
+                            "--sum 7\n")),
+              ElementsAre("1 --sum 7"));
+}
+
+TEST_F(File, ALogWithoutExecutionsSaysHowToRecordOne) {
+  for (const auto* text : {"", "step 1\nstep 2\n", "onednn_verbose,v1,info,oneDNN v3.7.2\n"})
+    EXPECT_THAT(refusal(text),
+                AllOf(HasSubstr("no execution lines"), HasSubstr("ONEDNN_VERBOSE=1")));
+}
+
+TEST_F(File, CompressedDataThatEndsEarlyIsNeverTakenForTheWhole) {
+  const auto log = gzipped(small_log);
+  EXPECT_THAT(read(log.substr(0, log.size() - 12)).facts.notes,
+              testing::Contains(HasSubstr("cut short")));
+  const auto lines = gzipped("--eltwise 12345678\n");
+  EXPECT_THAT(refusal(lines.substr(0, lines.size() - 12)), HasSubstr("cut short"));
+}
+
+TEST_F(File, ASavedWorkloadHoldsNoNamesAndKeepsWhatWasSkipped) {
+  auto workload = read("--ip mb1ic2oc3n\"secret_head*7\"\n--ip --dt=f64 mb1ic2oc3\n");
+  workload.facts.is_private = true;
+  const auto text = workloads::saved_text(workload);
+  EXPECT_THAT(text, AllOf(Not(HasSubstr("secret")), Not(HasSubstr("file"))));
+  const auto again = read(text);
+  EXPECT_THAT(contents(again),
+              ElementsAre("7 --ip mb1ic2oc3", StartsWith("1 the data type 'f64'")));
+  EXPECT_TRUE(again.facts.is_private);
+}
+
+TEST_F(File, ASavedWorkloadThatWasEditedBadlyIsRefused) {
+  EXPECT_THAT(refusal(R"({"format": 2, "cases": []})"), HasSubstr("a later upgate"));
+  EXPECT_THAT(refusal(R"({"cases": [{"id": "--sum 7", "calls": 1.5}]})"),
+              HasSubstr("whole number"));
+  EXPECT_THAT(refusal(R"({"cases": [], "privat": true})"), HasSubstr("Did you mean 'private'?"));
+  EXPECT_THAT(refusal("{\n\"cases\": [,]}"), HasSubstr("line 2"));
+  EXPECT_THAT(refusal("{\"cases\":" + std::string(100'000, '[')), HasSubstr("nested"));
+}
+
+}  // namespace
+}  // namespace upgate::test

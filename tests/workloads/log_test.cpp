@@ -1,0 +1,178 @@
+#include "workloads/log.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "tests/support/logs.hpp"
+
+namespace upgate::test {
+namespace {
+using core::replace_all;
+using testing::Contains;
+
+core::Workload read_log(const std::string& text) {
+  workloads::LogReader reader;
+  for (const auto& line : core::split(text, '\n')) reader.read(line);
+  return std::move(reader).finish();
+}
+
+// The case, or else why it is skipped.
+std::string case_of(const std::string& line) {
+  return core::join(contents(read_log(line)), "; ").substr(2);
+}
+
+std::string third(const std::string& columns) {
+  return case_of("onednn_verbose,v1,primitive,exec,cpu," + columns + ",0.5");
+}
+
+std::string wrapped(const std::string& text, std::size_t width, const std::string& prefix) {
+  std::string result;
+  for (const auto& line : core::split(text, '\n')) {
+    for (std::size_t at = 0; at < line.size(); at += width)
+      result += prefix + core::trim(line.substr(at, width)) + "\n";
+  }
+  return result;
+}
+
+TEST(Log, OneConvolutionIsOneCaseInEveryEra) {
+  const std::string shape = "ic8oc24_ih9oh5kh3sh2dh0ph1_iw9ow5kw3sw2dw0pw1,0.25";
+  const std::string middle = "convolution,jit:avx2,forward_inference,";
+  const std::string old =
+      "src_f32::blocked:aBcd8b:f0 wei_f32::blocked:ABcd8b8a:f0 bia_undef::undef::f0 "
+      "dst_f32::blocked:aBcd8b:f0,";
+  const std::string later =
+      "src:f32::blocked:aBcd8b::f0 wei:f32:a:blocked:ABcd8b8a::f0 bia:undef::undef::: "
+      "dst:f32::blocked:aBcd8b::f0,";
+  const auto rest = "alg:convolution_direct,mb2_" + shape;
+  for (const auto& line :
+       {"mkldnn_verbose,exec," + middle +
+            "fsrc:nChw8c fwei:OIhw8i8o fbia:undef fdst:nChw8c,alg:convolution_direct,mb2_g1" +
+            shape,
+        "mkldnn_verbose,exec,cpu," + middle + old + rest,
+        "dnnl_verbose,exec,cpu," + middle + old + "scratchpad_mode:user;," + rest,
+        "onednn_verbose,1700000000000.25,exec,cpu," + middle + old + "attr-scratchpad:user ," +
+            rest,
+        "onednn_verbose,primitive,exec,cpu," + middle +
+            "src_f32::blocked:aBcd8b::f0 wei_f32:a:blocked:ABcd8b8a::f0 bia_undef::undef::: "
+            "dst_f32::blocked:aBcd8b::f0,," +
+            rest,
+        "onednn_verbose,v1,1700000000000,25,primitive,exec,cpu," + middle + later + "," + rest}) {
+    EXPECT_EQ(case_of(line),
+              "--conv --dir=FWD_I --stag=aBcd8b --dtag=aBcd8b mb2ic8ih9oc24oh5kh3sh2ph1")
+        << line;
+    EXPECT_EQ(read_log(line).layers.at(0).logged.count(), 0.25) << line;
+  }
+}
+
+TEST(Log, OldAttributesKeepTheirMeaning) {
+  const auto with = [](const std::string& attributes) {
+    return case_of(
+        "dnnl_verbose,exec,cpu,matmul,gemm:jit,undef,src_u8::blocked:ab:f0 wei_s8::blocked:ba:f0 "
+        "dst_s8::blocked:ab:f0," +
+        attributes + ",,m4n6k5,1");
+  };
+  const std::string start = "--matmul --dt=u8:s8:s8 --stag=ab --wtag=ba --dtag=ab ";
+  EXPECT_EQ(
+      with("oscale:0:0.5;zero_points:'src:0:3_dst:0:-2';post_ops:'sum:2;eltwise_bounded_relu:6;';"),
+      start +
+          "--attr-scales=wei:common:0.5 --attr-zero-points=src:common:3+dst:common:-2 "
+          "--attr-post-ops=sum:2+clip:0:6 4x5:5x6");
+  EXPECT_EQ(
+      with("attr-oscale:2 attr-post-ops:eltwise_soft_relu+eltwise_gelu:0:0:0.25 "),
+      start +
+          "--attr-scales=wei:per_oc+dst:common:4 --attr-post-ops=soft_relu:1+gelu_tanh 4x5:5x6");
+  EXPECT_EQ(with("attr-post-ops:eltwise_clip:0:1e+06"),
+            start + "--attr-post-ops=clip:0:1000000 4x5:5x6");
+}
+
+TEST(Log, StridesAreKept) {
+  EXPECT_EQ(third("matmul,brg,undef,src:f32::blocked:ab:96x1:f0 wei:f32::blocked:ba::f0 "
+                  "dst:f32:a:blocked:ab::f0,,,4x32:32x8"),
+            "--matmul --wtag=ba --strides=96x1:: 4x32:32x8");
+  EXPECT_EQ(third("gemm_api,,undef,src_f32::blocked:ab:f0 wei_f32::blocked:ba:f0 "
+                  "dst_f32::blocked:ab:f0,ldb:40 attr-post-ops:sum:1 ,,4x32:32x8"),
+            "--matmul --stag=ab --dtag=ab --strides=:1x40: --attr-post-ops=sum 4x32:32x8");
+}
+
+TEST(Log, WhatIsNotReplayedIsCountedWithItsReason) {
+  const auto workload = read_log(std::string(small_log) +
+                                 "onednn_verbose,v1,primitive,exec,gpu:0,reorder,ocl,undef,src:f32:"
+                                 ":blocked:ab::f0 dst:f32::blocked:ba::f0,,,6x8,4\n"
+                                 "onednn_verbose,v1,graph,exec,cpu,100002,sdp,a;b,data:NXC,in0_f32:"
+                                 "0:strided:4x8,fpm:strict,k,dnnl_backend,3,5\n"
+                                 "onednn_verbose,v1,primitive,exec,cpu,reorder,jit,undef,src:f32::"
+                                 "blocked:ab::f0 dst:f32::blocked:ba::f0,attr-fpmath:bf16,,6x8,2\n"
+                                 "onednn_verbose,v1,primitive,exec,cpu,reorder,jit,undef,src:f32::"
+                                 "blocked:ab::f0 dst:f8_e5m2::blocked:ba::f0,,,6x8,1.5\n"
+                                 "onednn_verbose,v1,primitive,exec,cpu,reorder,jit,undef,src:f32::"
+                                 "blocked:ab::f0 dst:f32::blocked:ba::f0,,,99999999x99999999,1\n"
+                                 "onednn_verbose,v1,primitive,exec:check,primitive,bad number of "
+                                 "arguments,src/common/a.cpp:1\n"
+                                 "onednn_verbose,v1,primitive,exec,cpu,reorder,jit,undef,src:f32::"
+                                 "blocked:ab::f0 dst:f32::blocked:ba::f0,,,6x8");
+  auto expected = small_contents;
+  expected.insert(
+      expected.end(),
+      {"4 it ran on a GPU", "3.5 a graph partition", "2 upgate does not run the attribute fpmath",
+       "1.5 the data type 'f8_e5m2' is not one that upgate runs",
+       "1 the tensor '…' has over 12 dimensions or 2^48 elements", "0 the line is cut short"});
+  auto found = contents(workload);
+  for (std::size_t index = 0; const auto& [reason, calls, logged] : workload.facts.skipped) {
+    EXPECT_EQ(calls, 1);
+    found[small_contents.size() + index++] = fmt::format("{} {}", logged.count(), reason);
+  }
+  EXPECT_EQ(found, expected);
+  const auto coverage = coverage_of(uses_of(workload), workload.facts.skipped);
+  EXPECT_EQ(coverage.of_calls, 0.4);
+  EXPECT_EQ(coverage.of_time, 0.25);
+}
+
+TEST(Log, ItReadsAlikeHoweverItWasPosted) {
+  const std::string log = small_log;
+  for (const auto& posted :
+       {replace_all(log, "\n", "\r\n"), replace_all(log, "\n", "\r"), replace_all(log, "\n", "\\n"),
+        replace_all(log, "\n", "ok, 2 passed\n"), replace_all(log, "\n", "\x1b[0m\n\n"),
+        replace_all(log, "onednn", "> 2026-01-02T03:04:05.6Z test_a, b ... onednn"),
+        replace_all(replace_all(log, ",1.25", ",1,25"), ",0.75", ",0,75"),
+        replace_all(log, "_", "\\_"),
+        replace_all(replace_all(replace_all(log, ":abcd:", "🔡"), ":ab:", "🆎"), ":a:", "🅰️")}) {
+    const auto workload = read_log(posted);
+    EXPECT_EQ(contents(workload), small_contents) << posted;
+    EXPECT_EQ(coverage_of(uses_of(workload), {}).logged.count(), 4) << posted;
+  }
+}
+
+TEST(Log, LinesWrappedAtAnyWidthAreJoined) {
+  for (std::size_t width = 20; width < 260; ++width) {
+    for (const auto* prefix : {"", "> ", "12:30:45 "})
+      ASSERT_EQ(contents(read_log(wrapped(small_log, width, prefix))), small_contents)
+          << width << prefix;
+  }
+}
+
+TEST(Log, ALineThatIsCutAnywhereIsNeverAnotherCase) {
+  const auto line = core::split(small_log, '\n').at(3);
+  const auto whole = contents(read_log(line)).at(0);
+  for (auto length = line.find("exec") + 4; length < line.size(); ++length) {
+    const auto found =
+        contents(read_log(line.substr(0, length) + "\nepoch 3, loss 0.25, step 7\n"));
+    ASSERT_EQ(found.size(), 1U) << length;
+    EXPECT_TRUE(found[0] == whole || !core::contains(found[0], "--conv"))
+        << length << ": " << found[0];
+  }
+  EXPECT_EQ(case_of(line.substr(20)), "the line is cut short");
+}
+
+TEST(Log, CasesPastTheLimitAreSkippedAndCounted) {
+  workloads::LogReader reader;
+  for (std::size_t size = 1; size <= workloads::Tally::most_cases + 5; ++size)
+    reader.read(fmt::format(
+        "dnnl_verbose,exec,cpu,reorder,jit,undef,src_f32::blocked:a:f0 dst_s8::blocked:a:f0,,,{},1",
+        size));
+  const auto workload = std::move(reader).finish();
+  EXPECT_EQ(workload.cases.size(), workloads::Tally::most_cases);
+  EXPECT_THAT(contents(workload), Contains("5 past the limit of 10000 distinct cases"));
+}
+
+}  // namespace
+}  // namespace upgate::test
