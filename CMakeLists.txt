@@ -49,7 +49,7 @@ upgate_room(installs USES core system
 upgate_room(workloads USES core
   SOURCES batch built_in choice file graph graph_composites graph_constants graph_layers
     graph_operators input log log_attributes log_cases log_record model onnx saved suite tally
-  LIBRARIES ICU::uc nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
+  LIBRARIES Boost::headers ICU::uc nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
 # Every byte of a log goes through these.
 set_source_files_properties(workloads/input.cpp workloads/log.cpp PROPERTIES COMPILE_OPTIONS -O2)
 upgate_embed(workloads model_files workloads/models/bert.txt workloads/models/resnet50.txt)

@@ -8,3 +8,8 @@ foreach(name agreement noise peers record resample trust)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE upgate_benchmarks)
 endforeach()
+
+# Only benchmarks/fuzz builds it, with Clang.
+add_executable(fuzz EXCLUDE_FROM_ALL fuzz.cpp)
+target_link_libraries(fuzz PRIVATE upgate_workloads upgate_dashboards upgate_system onnx)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

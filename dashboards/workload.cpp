@@ -52,7 +52,7 @@ std::string cases_table(const core::Workload& workload) {
   std::vector<std::string> phrases;
   for (const auto& [share, kind] : kinds) phrases.push_back(kind + " " + share_text(share));
   const auto heading = logged > 0 ? "Its time goes to " + core::join(phrases, ", ")
-                                  : fmt::format("{:.3f} billion multiply-adds", whole / 1e9);
+                                  : fmt::format("{:.5g} billion multiply-adds", whole / 1e9);
   return uses.empty() ? "" : "\n" + heading + "\n" + table(rows, "rrll");
 }
 

@@ -60,10 +60,9 @@ bool looks_like_problem(const std::string& word) {
 
 // Upstream keeps inputs/conv/shapes_resnet_50 and test_conv_ci.
 std::string driver_of(const fs::path& file) {
+  const auto folder = fs::absolute(file).lexically_normal().parent_path();
   auto names = core::split(file.stem().string(), '_');
-  for (auto folder = fs::absolute(file).parent_path();
-       const auto& each : {folder, folder.parent_path()})
-    names.push_back(each.filename());
+  names.insert(names.begin(), {folder.filename(), folder.parent_path().filename()});
   const auto found = std::ranges::find_if(names, core::is_driver);
   return found == names.end() ? "" : *found;
 }

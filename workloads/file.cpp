@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "core/error.hpp"
@@ -50,8 +51,14 @@ core::Workload read_text(const std::string& file, Input& input) {
     logged.facts.notes.emplace_back("the gzip data is cut short, and what followed is not counted");
   }
   if (!is_log && !is_large) {
-    if (core::trim(text.substr(0, 4096)).starts_with('{') && is_empty(logged))
-      return read_saved(text, file);
+    if (const auto start = text.find('{');
+        start < text.find("\"cases\"") && core::contains(text, "\"cases\"") && is_empty(logged)) {
+      // A title or a Markdown fence may stand around it. Its lines keep their numbers.
+      std::replace_if(
+          text.begin(), text.begin() + static_cast<std::ptrdiff_t>(start),
+          [](char c) { return c != '\n'; }, ' ');
+      return read_saved(text.substr(0, text.rfind("\n```")), file);
+    }
     try {
       if (auto listed = read_batch(text, file); !listed.cases.empty() || is_empty(logged))
         logged = std::move(listed);

@@ -12,12 +12,59 @@ std::int64_t place_of(double bound, std::int64_t size) {
   return std::clamp<std::int64_t>(whole(bound) + (bound < 0 ? size : 0), 0, size);
 }
 
-Numbers taken(const Numbers& from, std::int64_t first, std::int64_t step, std::int64_t count) {
-  Numbers result;
-  for (auto place = first; std::ssize(result) < count && place >= 0 && place < std::ssize(from);
-       place += step)
-    result.push_back(from[place]);
-  return result;
+// A view of a tensor's elements: its first one, and how far a step along each axis goes.
+struct View {
+  std::int64_t first = 0;
+  core::Dims steps;
+
+  explicit View(const core::Dims& dims) : steps(dims.size(), 1) {
+    for (auto axis = dims.size(); axis-- > 1;) steps[axis - 1] = steps[axis] * dims[axis];
+  }
+
+  [[nodiscard]] Numbers of(const Numbers& from, const core::Dims& dims) const {
+    Numbers result;
+    for (std::int64_t index = 0; dims.size() == steps.size() && index < core::product(dims);
+         ++index) {
+      auto place = first;
+      for (auto rest = index, axis = std::ssize(dims); axis-- > 0; rest /= dims[axis])
+        place += rest % dims[axis] * steps[axis];
+      if (place >= 0 && place < std::ssize(from)) result.push_back(from[place]);
+    }
+    return result;
+  }
+};
+
+View transposed(const Node& node, const core::Dims& dims) {
+  const View plain(dims);
+  auto view = plain;
+  for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+    const auto from = static_cast<std::size_t>(
+        node.integer("perm", static_cast<int>(dims.size() - 1 - axis), axis));
+    view.steps[axis] = plain.steps[from % dims.size()];
+  }
+  return view;
+}
+
+// Before opset 10, its bounds are attributes.
+View sliced(const Node& node, const core::Dims& dims, const std::vector<Numbers>& inputs) {
+  const auto argument = [&](std::size_t input, const char* attribute, std::size_t index,
+                            double usual) {
+    return input < inputs.size() && index < inputs[input].size()
+               ? inputs[input][index]
+               : static_cast<double>(node.integer(attribute, whole(usual), index));
+  };
+  const View plain(dims);
+  auto view = plain;
+  for (std::size_t index = 0; index < dims.size(); ++index) {
+    const auto axis =
+        place_of(argument(3, "axes", index, static_cast<double>(index)), std::ssize(dims));
+    const auto step = whole(argument(4, "steps", index, 1));
+    if (axis == std::ssize(dims)) continue;
+    view.first += plain.steps[axis] *
+                  std::min(place_of(argument(1, "starts", index, 0), dims[axis]), dims[axis] - 1);
+    if (step != 1) view.steps[axis] = plain.steps[axis] * step;
+  }
+  return view;
 }
 
 std::optional<double> combine(const std::string& op, double a, double b, double c, bool is_real) {
@@ -62,9 +109,11 @@ Numbers element_by_element(const Node& node, const std::vector<Numbers>& inputs,
 
 Numbers compute(const Graph& graph, const Node& node, std::int64_t count) {
   const auto dims = graph.input(node, 0).dims.value_or(core::Dims{});
-  if (node.op == "Shape")
-    return taken({dims.begin(), dims.end()}, place_of(node.number("start", 0), std::ssize(dims)), 1,
-                 count);
+  if (node.op == "Shape") {
+    Numbers sizes(dims.begin() + place_of(node.number("start", 0), std::ssize(dims)), dims.end());
+    sizes.resize(count);
+    return sizes;
+  }
   if (node.op == "Size") return {static_cast<double>(core::product(dims))};
   if (node.op == "ConstantOfShape") return Numbers(count, node.number("value", 0));
 
@@ -79,9 +128,9 @@ Numbers compute(const Graph& graph, const Node& node, std::int64_t count) {
   if (node.is_one_of("Identity Reshape Squeeze Unsqueeze Flatten")) return first;
   if (node.op == "ReduceProd")
     return {std::accumulate(first.begin(), first.end(), 1.0, std::multiplies{})};
-  const auto argument = [&](std::size_t index, double usual) {
-    return index < inputs.size() && !inputs[index].empty() ? inputs[index][0] : usual;
-  };
+  const auto to = graph.output(node).dims.value_or(core::Dims{});
+  if (node.op == "Transpose" && !first.empty()) return transposed(node, dims).of(first, to);
+  if (node.op == "Slice" && !first.empty()) return sliced(node, dims, inputs).of(first, to);
   Numbers result;
   if (dims.size() == 1 && node.op == "Concat") {
     for (const auto& input : inputs) result.insert(result.end(), input.begin(), input.end());
@@ -90,9 +139,6 @@ Numbers compute(const Graph& graph, const Node& node, std::int64_t count) {
       if (const auto place = place_of(index, std::ssize(first)); place < std::ssize(first))
         result.push_back(first[place]);
     }
-  } else if (dims.size() == 1 && node.op == "Slice") {
-    const auto start = place_of(argument(1, node.number("starts", 0)), std::ssize(first));
-    result = taken(first, std::min(start, std::ssize(first) - 1), whole(argument(4, 1)), count);
   } else {
     result = element_by_element(node, inputs, count, graph.output(node).type.starts_with('f'));
   }

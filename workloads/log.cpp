@@ -1,6 +1,7 @@
 #include "workloads/log.hpp"
 
 #include <algorithm>
+#include <boost/tokenizer.hpp>
 #include <charconv>
 #include <cstring>
 #include <utility>
@@ -66,10 +67,31 @@ std::string_view without_prefix(std::string_view line, std::string_view before) 
   return line.substr(0, line.find_last_not_of(" \t\r") + 1);
 }
 
+// A log is a table, and so may come back from a spreadsheet with other separators and with quotes.
+// Empty if this line, which has "_verbose" just before `end`, did not.
+std::string with_commas(std::string_view line, std::size_t end) {
+  const auto after = line.substr(end + (line.substr(end).starts_with('"') ? 1 : 0));
+  const bool is_plain = line.substr(end).starts_with(',') && !after.starts_with(", ");
+  if (is_plain || after.find_first_of(",;\t") != 0 || !core::contains(line.substr(0, end), "dnn"))
+    return {};
+  const std::string text(line);
+  const boost::escaped_list_separator<char> separator("", std::string(1, after[0]), "\"");
+  std::string joined;
+  for (const auto& cell : boost::tokenizer<boost::escaped_list_separator<char>>(text, separator))
+    joined += core::trim(cell) + ',';
+  joined.pop_back();
+  return joined;
+}
+
 }  // namespace
 
 bool LogReader::read(std::string_view line) {
-  auto at = find(line, marker);
+  const auto name = marker.substr(0, marker.size() - 1);
+  auto at = find(line, name);
+  const auto respelled = at == none ? "" : with_commas(line, at + name.size());
+  if (!respelled.empty()) line = respelled;
+  if (at != none && (!respelled.empty() || !line.substr(at).starts_with(marker)))
+    at = find(line, marker);
   if (at == none) {
     if (open_) {
       go_on(*open_, line);
@@ -138,7 +160,8 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
 }
 
 Tally::Count& LogReader::count_of(std::string_view columns, std::size_t count) {
-  if (count > 6 && !columns.starts_with("cpu,")) return tally_.skip("it ran on a GPU");
+  if (count > 6 && (!columns.starts_with("cpu") || columns.starts_with("cpu2")))
+    return tally_.skip("it ran on a GPU");
   if (const auto found = known_.find(columns); found != known_.end()) return *found->second;
   if (known_bytes_ > most_known_bytes)
     return tally_.skip("past the limit of 16 MB of distinct lines");

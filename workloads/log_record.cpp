@@ -18,6 +18,7 @@ std::string repaired(std::string_view columns) {
                                      {"🅱", ":b:"},
                                      {"\uFE0F", ""},
                                      {"\u00A0", " "},
+                                     {"\"", ""},
                                      {"\\", ""}})
     text = core::replace_all(text, shown, meant);
   return text;

@@ -149,8 +149,20 @@ void fit_to_schema(onnx::NodeProto& proto, const onnx::OpSchema& schema, const G
   proto.mutable_input()->RemoveLast();
 }
 
-// The library divides by some attributes unchecked, and follows a subgraph to any depth.
-bool is_safe_to_infer(const onnx::NodeProto& proto, const Node& node) {
+// The library trusts some ranks and attributes, and follows a subgraph to any depth.
+bool is_safe_to_infer(const Graph& graph, const onnx::NodeProto& proto, const Node& node) {
+  const auto rank = [&](std::size_t input) {
+    return graph.input(node, input).dims.value_or(core::Dims{}).size();
+  };
+  if (core::contains(node.op, "Conv") && rank(0) != rank(node.op == "QLinearConv" ? 3 : 1))
+    return false;
+  if (node.op == "Gemm" && (rank(0) != 2 || rank(1) != 2)) return false;
+  if (node.is_one_of("GRU LSTM RNN STFT") && rank(0) != 3) return false;
+  if (node.integer("batch_dims", 0) < 0) return false;
+  // It would make a dimension for each element of a shape that it cannot see.
+  if (node.is_one_of("ConstantOfShape Expand") &&
+      !graph.input(node, node.inputs.size() - 1).elements)
+    return false;
   const auto is_positive = [&](const std::string& name) {
     return !node.numbers.contains(name) ||
            std::ranges::all_of(node.numbers.at(name),
@@ -168,7 +180,7 @@ std::map<std::string, Value> infer(const Graph& graph, const onnx::NodeProto& pr
     return {{node.outputs[0], {graph.input(node, 0).dims, graph.input(node, 0).type}}};
   const auto opset = static_cast<int>(whole(static_cast<double>(graph.opset)));
   const auto* schema = onnx::OpSchemaRegistry::Schema(node.op, opset);
-  if (schema == nullptr || !is_safe_to_infer(proto, node)) return {};
+  if (schema == nullptr || !is_safe_to_infer(graph, proto, node)) return {};
   onnx::ModelProto model;
   model.set_ir_version(onnx::IR_VERSION);
   model.add_opset_import()->set_version(schema->since_version());

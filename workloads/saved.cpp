@@ -40,7 +40,8 @@ std::string without_place(const std::string& text) {
 
 void count_entry(const Json& entry, Tally::Count& count) {
   const auto& calls = entry.at("calls");
-  if (!calls.is_number_integer() || calls < 1 || calls > Tally::most_calls)
+  if (!calls.is_number() || calls < 1 || calls > Tally::most_calls ||
+      calls != calls.get<std::int64_t>())
     throw core::InputError(fmt::format("'calls' is {}, and needs a whole number from 1 to 10^12",
                                        one_line(calls).substr(0, 40)));
   const auto logged = entry.value("logged_ms", Json());

@@ -31,7 +31,8 @@ TEST(Batch, IncludesAreFoundBesideTheFileAndNamesCountCalls) {
   const TemporaryFolder folder;
   put(folder / "conv/more/set", "--batch=shapes\n");
   put(folder / "conv/shapes", "# a model\nmb50ic8ih7oc8kh1n\"net: #1 layer*4\"\n");
-  const auto workload = workloads::read_batch("--mb=2 --batch=more/set\n", folder / "conv/harness");
+  const auto workload =
+      workloads::read_batch("--mb=2 --batch=more/set\n", folder / "conv/harness_like_ip");
   EXPECT_THAT(contents(workload), ElementsAre("4 --conv mb2ic8ih7oc8oh7kh1ph0"));
   EXPECT_EQ(workload.layers[0].name, "net: #1 layer");
 }

@@ -48,7 +48,8 @@ TEST_F(File, EachKindReadsAlikeHoweverItIsSaved) {
        {std::string(small_log), lines, workloads::saved_text(workload), core::to_json(workload)}) {
     for (const auto& bytes :
          {text, "\xEF\xBB\xBF" + text, in_utf16(text), gzipped(text), gzipped(in_utf16(text)),
-          core::trim(text), "\n\n" + core::replace_all(text, "\n", " \r\n")})
+          core::trim(text), "Our shapes\n```\n" + text + "```\n",
+          "\n\n" + core::replace_all(text, "\n", " \r\n")})
       EXPECT_EQ(contents(read(bytes)), small_contents) << text;
   }
 }

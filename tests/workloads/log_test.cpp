@@ -130,7 +130,10 @@ TEST(Log, WhatIsNotReplayedIsCountedWithItsReason) {
 TEST(Log, ItReadsAlikeHoweverItWasPosted) {
   const std::string log = small_log;
   for (const auto& posted :
-       {replace_all(log, "\n", "\r\n"), replace_all(log, "\n", "\r"), replace_all(log, "\n", "\\n"),
+       {replace_all(log, "\n", "\r\n"), replace_all(log, ",", ";"), replace_all(log, ",", "\t"),
+        replace_all(log, ",", ", "),
+        "\"" + replace_all(replace_all(log, ",", "\",\""), "\n", "\"\n\""),
+        replace_all(log, "\n", "\r"), replace_all(log, "\n", "\\n"),
         replace_all(log, "\n", "ok, 2 passed\n"), replace_all(log, "\n", "\x1b[0m\n\n"),
         replace_all(log, "onednn", "> 2026-01-02T03:04:05.6Z test_a, b ... onednn"),
         replace_all(replace_all(log, ",1.25", ",1,25"), ",0.75", ",0,75"),

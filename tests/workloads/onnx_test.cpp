@@ -95,6 +95,21 @@ TEST(Onnx, ShapesThatTheGraphComputesAreFollowedAndCompositesRecognised) {
           "1 --softmax --dir=FWD_I --axis=3 1x3x7x4", "1 Reshape has no oneDNN primitive"));
 }
 
+TEST(Onnx, PadsThatTheGraphTurnsAroundAreFollowed) {
+  EXPECT_THAT(contents(read_model(R"((float[10,20] x) => (float[] y) {
+    given = Constant<value = int64[2,2] {1, 2, 30, 40}>()
+    last = Constant<value = int64[1] {-1}>()
+    end = Constant<value = int64[1] {-9999}>()
+    rows = Constant<value = int64[1] {0}>()
+    reversed = Slice(given, last, end, rows, last)
+    turned = Transpose(reversed)
+    pads = Reshape(turned, last)
+    a = Pad(x, pads)
+    y = Relu(a)
+  })")),
+              ElementsAre("1 --eltwise --dir=FWD_I 80x23", "1 Pad has no oneDNN primitive"));
+}
+
 TEST(Onnx, AnOpsetNewerThanTheLibraryReducesOnlyItsAxes) {
   EXPECT_THAT(contents(read_model(R"((float[2,6,4] x) => (float[] y) {
     axes = Constant<value = int64[1] {1}>()
@@ -137,6 +152,16 @@ TEST(Onnx, WhatFollowsAnUnknownOperatorIsListedToo) {
                                   "y = MaxPool<kernel_shape = [1], strides = [0]>(x) }")),
               ElementsAre("2 the operator's shapes cannot be inferred",
                           "1 Mystery has no oneDNN primitive"));
+}
+
+TEST(Onnx, RanksThatWouldCrashTheLibraryAreSkipped) {
+  EXPECT_THAT(contents(read_model(R"((float[1,4,6,6] x, float[7] w1) => (float[] y) {
+    a = ConvTranspose(x, w1)
+    b = Gemm(w1, x, x)
+    y = LSTM(w1, x, x)
+  })",
+                                  {}, 6)),
+              ElementsAre("3 the operator's shapes cannot be inferred"));
 }
 
 TEST(Onnx, AFileThatIsNoModelSaysWhatItIs) {
