@@ -69,7 +69,8 @@ std::vector<Draw> draw_cases(const core::Report& report, const core::WorkloadRes
   for (double ahead = std::uniform_real_distribution(0.0, length)(random); place < all.size();
        ++place) {
     const auto& [use, time] = all[place];
-    if ((ahead -= time) >= 0) continue;
+    ahead -= time;
+    if (ahead >= 0) continue;
     ahead += length;
     draws.push_back({use->case_id, static_cast<double>(use->calls) * length / time});
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "core/config_values.hpp"
@@ -75,7 +76,7 @@ std::string metric_of(const toml::node& node) {
 
 Seconds timeout_of(const toml::node& node) {
   const double seconds = node.value_or(0.0);
-  if (!(seconds >= 0.1 && seconds <= 86400))
+  if (std::isnan(seconds) || seconds < 0.1 || seconds > 86400)
     refuse(node, "expected a number of seconds from 0.1 to 86400, without quotes.");
   return Seconds(seconds);
 }

@@ -56,7 +56,7 @@ Metric sum_of(const nlohmann::json& benchmarks) {
                     static_cast<double>(repetitions.size());
     metric.parts.insert(name);
   }
-  if (!(metric.value > 0 && std::isfinite(metric.value)))
+  if (metric.value <= 0 || !std::isfinite(metric.value))
     throw NotShown("its Google Benchmark JSON has no times");
   return metric;
 }

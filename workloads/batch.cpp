@@ -184,7 +184,8 @@ class BatchReader {
     std::size_t count = 1;
     for (const auto& [name, values] : options_)
       count = std::min(count * values.size(), most_problems + 1);
-    if ((problems_ += count) > most_problems)
+    problems_ += count;
+    if (problems_ > most_problems)
       refuse(
           fmt::format("its lists combine to over {} problems. Split the file, or list fewer values",
                       most_problems));

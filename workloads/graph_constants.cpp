@@ -115,7 +115,10 @@ Numbers compute(const Graph& graph, const Node& node, std::int64_t count) {
     return sizes;
   }
   if (node.op == "Size") return {static_cast<double>(core::product(dims))};
-  if (node.op == "ConstantOfShape") return Numbers(count, node.number("value", 0));
+  if (node.op == "ConstantOfShape") {
+    Numbers filled(count, node.number("value", 0));
+    return filled;
+  }
 
   std::vector<Numbers> inputs;
   for (const auto& name : node.inputs) {

@@ -35,7 +35,7 @@ Memory parse_memory(const std::string& text) {
   if (name == names.end()) return {.type = "undef"};  // gradients follow their tensors
   const auto mask = text.find("_mask");
   const auto parts = core::split(
-      text.substr(0, mask).substr(std::min(name->size() + 1, std::min(mask, text.size()))), ':');
+      text.substr(0, mask).substr(std::min({name->size() + 1, mask, text.size()})), ':');
   if (parts.size() < 5) refuse_as_damaged();
   Memory memory{.name = *name,
                 .type = parts[0],

@@ -87,6 +87,7 @@ std::string saved_text(const core::Workload& workload) {
   for (const auto& [reason, calls, logged] : workload.facts.skipped)
     skipped.emplace_back(counted_json(calls, logged))["reason"] = without_place(reason);
   std::vector<Json> notes;
+  notes.reserve(workload.facts.notes.size());
   for (const auto& note : workload.facts.notes) notes.emplace_back(without_place(note));
   return fmt::format(
       "{{\n  \"format\": {},\n  \"private\": {},\n  \"cases\": {},\n  \"skipped\": {},\n  "

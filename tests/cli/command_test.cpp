@@ -35,7 +35,7 @@ TEST_F(Command, ItRunsOnEachInstallEvenWithANewerGlibcAndItsMetricIsCompared) {
   candidate = "debian:trixie";
   const auto report =
       compared("n=200; " + on_candidate +
-                   "n=100.0; echo \"warm: 7 items/s\"; echo \"rate:   $n items/s, 3 runs\"",
+                   R"(n=100.0; echo "warm: 7 items/s"; echo "rate:   $n items/s, 3 runs")",
                "metric = 'rate: {} items/s'\nhigher-is-better = true\n", {"--budget=60"});
   const auto& workload = report["workloads"][0];
   EXPECT_THAT(findings(report), ElementsAre("new slower!")) << output.out;

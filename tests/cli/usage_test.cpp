@@ -27,7 +27,7 @@ TEST_F(Usage, BadArgumentsAreRefusedBeforeAnythingIsDownloaded) {
            {{"--thread", "2"}, "--threads"},
            {{"--threads", "0"}, "from 1 to 1024"},
            {{"--threads", "1,0"}, "from 1 to 1024"},
-           {{"--config", "none.toml"}, "cannot read the policy 'none.toml'"},
+           {{"--config", "none.toml"}, "cannot read 'none.toml'"},
            {{"--config", put(folder / "typo.toml", "[blok]")}, "line 1: unknown key 'blok'"},
            {{"--config", "/dev/zero"}, "over 1 MB"},
            {{"--budget", "nan"}, "not a number"},

@@ -44,19 +44,18 @@ TEST(Log, OneConvolutionIsOneCaseInEveryEra) {
       "src:f32::blocked:aBcd8b::f0 wei:f32:a:blocked:ABcd8b8a::f0 bia:undef::undef::: "
       "dst:f32::blocked:aBcd8b::f0,";
   const auto rest = "alg:convolution_direct,mb2_" + shape;
-  for (const auto& line :
-       {"mkldnn_verbose,exec," + middle +
-            "fsrc:nChw8c fwei:OIhw8i8o fbia:undef fdst:nChw8c,alg:convolution_direct,mb2_g1" +
-            shape,
-        "mkldnn_verbose,exec,cpu," + middle + old + rest,
-        "dnnl_verbose,exec,cpu," + middle + old + "scratchpad_mode:user;," + rest,
-        "onednn_verbose,1700000000000.25,exec,cpu," + middle + old + "attr-scratchpad:user ," +
-            rest,
-        "onednn_verbose,primitive,exec,cpu," + middle +
-            "src_f32::blocked:aBcd8b::f0 wei_f32:a:blocked:ABcd8b8a::f0 bia_undef::undef::: "
-            "dst_f32::blocked:aBcd8b::f0,," +
-            rest,
-        "onednn_verbose,v1,1700000000000,25,primitive,exec,cpu," + middle + later + "," + rest}) {
+  const std::vector lines{
+      "mkldnn_verbose,exec," + middle +
+          "fsrc:nChw8c fwei:OIhw8i8o fbia:undef fdst:nChw8c,alg:convolution_direct,mb2_g1" + shape,
+      "mkldnn_verbose,exec,cpu," + middle + old + rest,
+      "dnnl_verbose,exec,cpu," + middle + old + "scratchpad_mode:user;," + rest,
+      "onednn_verbose,1700000000000.25,exec,cpu," + middle + old + "attr-scratchpad:user ," + rest,
+      "onednn_verbose,primitive,exec,cpu," + middle +
+          "src_f32::blocked:aBcd8b::f0 wei_f32:a:blocked:ABcd8b8a::f0 bia_undef::undef::: "
+          "dst_f32::blocked:aBcd8b::f0,," +
+          rest,
+      "onednn_verbose,v1,1700000000000,25,primitive,exec,cpu," + middle + later + "," + rest};
+  for (const auto& line : lines) {
     EXPECT_EQ(case_of(line),
               "--conv --dir=FWD_I --stag=aBcd8b --dtag=aBcd8b mb2ic8ih9oc24oh5kh3sh2ph1")
         << line;
