@@ -12,6 +12,7 @@
 #include "system/descriptor.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
+#include "tests/support/odd_models.hpp"
 #include "workloads/file.hpp"
 #include "workloads/saved.hpp"
 
@@ -44,7 +45,7 @@ void mutate(onnx::GraphProto& graph, std::minstd_rand& random) {
   constexpr std::array<std::int64_t, 10> edges{0,  1, -1,        2,         3,
                                                -4, 7, INT32_MAX, INT64_MAX, INT64_MIN};
   auto& node = any_of(*graph.mutable_node());
-  const auto choice = random() % 7;
+  const auto choice = random() % 8;
   if (choice == 0) node.set_op_type(any_of(schemas).Name());
   if (choice == 1 && node.input_size() > 0) node.mutable_input()->RemoveLast();
   if (const auto& other = any_of(graph.node()); choice == 2 && other.output_size() > 0)
@@ -63,6 +64,7 @@ void mutate(onnx::GraphProto& graph, std::minstd_rand& random) {
     auto& dims = *any_of(*graph.mutable_initializer()).mutable_dims();
     dims.Resize(static_cast<int>(random() % 6), any_of(edges));
   }
+  if (choice == 7) graph = test::OddModels(random()).of(any_of(schemas)).graph();
 }
 
 }  // namespace

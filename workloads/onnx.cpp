@@ -156,6 +156,9 @@ bool is_safe_to_infer(const Graph& graph, const onnx::NodeProto& proto, const No
   };
   if (core::contains(node.op, "Conv") && rank(0) != rank(node.op == "QLinearConv" ? 3 : 1))
     return false;
+  if (node.op == "MaxUnpool" && rank(0) != rank(1)) return false;
+  // It divides by the size of a part, and a sequence has no shape to learn.
+  if (node.op == "SplitToSequence") return false;
   if (node.op == "Gemm" && (rank(0) != 2 || rank(1) != 2)) return false;
   if (node.is_one_of("GRU LSTM RNN STFT") && rank(0) != 3) return false;
   if (node.integer("batch_dims", 0) < 0) return false;

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "tests/support/logs.hpp"
+#include "tests/support/odd_models.hpp"
 #include "workloads/file.hpp"
 
 namespace upgate::test {
@@ -162,6 +163,29 @@ TEST(Onnx, RanksThatWouldCrashTheLibraryAreSkipped) {
   })",
                                   {}, 6)),
               ElementsAre("3 the operator's shapes cannot be inferred"));
+}
+
+TEST(Onnx, OperandsThatWouldCrashTheLibraryAreSkipped) {
+  EXPECT_THAT(contents(read_model(R"((float[4,3,2] x, int64[1] places) => (float[] y) {
+    zero = Constant<value = int64 {0}>()
+    parts = SplitToSequence(x, zero)
+    y = MaxUnpool<kernel_shape = [1]>(x, places)
+  })")),
+              testing::UnorderedElementsAre("1 MaxUnpool has no oneDNN primitive",
+                                            "1 SplitToSequence has no oneDNN primitive"));
+}
+
+// The library's inference differs in each of its releases.
+TEST(Onnx, NoOperatorOfTheLibraryEndsTheReaderHoweverOddItsOperands) {
+  const TemporaryFolder folder;
+  OddModels models(1);
+  for (const auto& schema : onnx::OpSchemaRegistry::get_all_schemas()) {
+    for (int left = 25; left > 0; --left) {
+      const auto model = models.of(schema);
+      const auto workload = workloads::read_file(put(folder / "model", model.SerializeAsString()));
+      ASSERT_LE(workload.facts.skipped.size(), 1U) << model.DebugString();
+    }
+  }
 }
 
 TEST(Onnx, AFileThatIsNoModelSaysWhatItIs) {
