@@ -36,14 +36,15 @@ include(cmake/rooms.cmake)
 
 upgate_room(core
   SOURCES case case_attributes case_combining case_drivers case_layers case_line case_recurrent
-    case_shapes case_unary config config_values digest json policy privacy protocol report spec text workload
+    case_shapes case_unary config config_service config_values digest json policy privacy protocol
+    report spec target text workload
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto tomlplusplus::tomlplusplus)
 upgate_room(system
   SOURCES child conditions cpu descriptor files interrupt lock run sandbox
   LIBRARIES Boost::headers)
 target_compile_definitions(upgate_system PRIVATE BOOST_PROCESS_USE_STD_FS)
 upgate_room(installs USES core system
-  SOURCES build_step cache conda debian git install packages patch prefix remedies repository
+  SOURCES acl build_step cache conda debian git install packages patch prefix remedies repository
     sources tree
   LIBRARIES nlohmann_json::nlohmann_json)
 upgate_room(workloads USES core
@@ -62,7 +63,7 @@ upgate_room(analysis USES core
   LIBRARIES Boost::headers)
 upgate_room(runners USES core system installs workloads analysis
   SOURCES advice calibration checker checking command_output command_runs command_trial comparison
-    contenders launch names pair recording runtime solo timing worker_build
+    contenders launch names pair recording runtime solo timing toolchain worker_build
   LIBRARIES nlohmann_json::nlohmann_json Threads::Threads)
 upgate_room(dashboards USES core
   SOURCES api calibration costs findings progress resolution sweep table terminal workload)

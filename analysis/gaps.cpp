@@ -103,6 +103,7 @@ std::vector<core::NotTested> own_gaps(const core::Report& report,
   }
   if (!workload.obstacle.empty())
     gaps.push_back({workload.ran_on_both() ? "the speed of " + name : name, workload.obstacle});
+  if (facts.command && report.emulated) gaps.push_back({name, "commands are not emulated"});
   if (facts.command && is_broken(workload.sides.baseline.status) &&
       is_broken(workload.sides.candidate.status))
     gaps.push_back({name, "it fails on both sides, which would hide a new failure"});
@@ -147,8 +148,12 @@ std::string pass_failure(const core::WorkloadResult& workload) {
 }
 
 std::vector<core::NotTested> find_gaps(const core::Report& report) {
-  std::vector<core::NotTested> gaps;
-  if (!report.timing) gaps.push_back({"speed", "not measured (--no-timing)"});
+  auto gaps = report.unapplied;
+  if (report.emulated) {
+    gaps.push_back({"speed and memory", "an emulator shows only correctness and dispatch"});
+  } else if (!report.timing) {
+    gaps.push_back({"speed", "not measured (--no-timing)"});
+  }
   for (const auto which : core::both) {
     const int threads = report.installs[which].threads.value_or(report.threads);
     if (threads == report.threads) continue;

@@ -88,12 +88,20 @@ bool anything_ran(const core::Report& report) {
 std::string doubt(const core::Report& report) {
   if (report.installs.baseline.fault) return "there is no baseline to compare with";
   if (report.installs.candidate.fault) return "the candidate is unusable";
+  if (report.build_only) {
+    return report.installs.candidate.spec.starts_with("git:")
+               ? ""
+               : "the target only builds, and the candidate came built";
+  }
   for (const auto& workload : report.workloads) {
     if (!workload.obstacle.empty()) return workload.name + " could not be compared";
   }
   if (!anything_ran(report)) return "nothing that was asked for could be run";
+  if (report.needs_speed && !report.timing) {
+    return fmt::format("{} must report speed, and {}", report.target,
+                       report.emulated ? "was only emulated" : "was not timed");
+  }
   std::map<double, Phrases> open;
-
   for (const auto& workload : report.workloads) {
     const auto& interval = workload.speed.interval;
     const auto excluded = policy::slowdown_to_exclude(report, workload);
@@ -126,6 +134,7 @@ Phrases let_through(const core::Report& report) {
 }
 
 Phrases good_news(const core::Report& report) {
+  if (report.build_only) return {"the candidate builds", "nothing was run"};
   std::map<std::optional<Change>, Phrases> workloads;
   for (const auto& workload : report.workloads) {
     if (!workload.is_suite) workloads[workload.speed.change].push_back(workload.name);
@@ -138,7 +147,8 @@ Phrases good_news(const core::Report& report) {
 
   auto phrases = let_through(report);
   if (!report.timing) {
-    phrases.emplace_back("speed was not measured");
+    phrases.emplace_back(report.emulated ? "emulated, so speed was not measured"
+                                         : "speed was not measured");
     return phrases;
   }
   for (const auto& [change, names] : workloads) {

@@ -11,6 +11,7 @@ namespace upgate::cli {
 
 struct GitArguments {
   std::vector<std::string> cmake_options, patches;
+  std::string acl;
 };
 
 struct CompareArguments {
@@ -23,7 +24,7 @@ struct CompareArguments {
   int threads = 0;
   std::vector<int> thread_counts;  // if there are any, they stand in for `threads`
   double budget = 0, timeout = 0;  // seconds
-  bool no_timing = false, api_only = false, for_public = false;
+  bool no_timing = false, api_only = false, for_public = false, sandbox = false;
   std::optional<std::string> json, config;
 };
 

@@ -21,7 +21,9 @@ namespace {
 
 constexpr std::size_t largest_sweep = 64;
 
-bool is_empty(const GitArguments& git) { return git.cmake_options.empty() && git.patches.empty(); }
+bool is_empty(const GitArguments& git) {
+  return git.cmake_options.empty() && git.patches.empty() && git.acl.empty();
+}
 
 core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
   core::Sides<core::Spec> specs;
@@ -33,16 +35,17 @@ core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
       for (const auto& git : {arguments.git_for_both, arguments.git[which]}) {
         std::ranges::copy(git.cmake_options, std::back_inserter(spec.cmake_options));
         std::ranges::copy(git.patches, std::back_inserter(spec.patches));
+        if (!git.acl.empty()) spec.acl = git.acl;
       }
     } else if (!is_empty(arguments.git[which])) {
       throw core::InputError(fmt::format(
-          "the {} {} is already built, so it takes no CMake option or patch. Use a git: spec.",
+          "the {} {} is already built, so it takes no CMake option, patch or ACL. Use a git: spec.",
           name_of(which), spec.text()));
     }
   }
   if (!any_built && !is_empty(arguments.git_for_both)) {
     throw core::InputError(
-        "--cmake-option and --patch are for git: specs, and neither version is one.");
+        "--cmake-option, --patch and --acl are for git: specs, and neither version is one.");
   }
   return specs;
 }
@@ -50,14 +53,15 @@ core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
 runners::Comparison comparison_of(const CompareArguments& arguments) {
   using Seconds = runners::Comparison::Seconds;
   const auto config = load_config(arguments.config);
-  runners::Comparison comparison{
-      .specs = specs_of(arguments),
-      .target = core::replace_all(core::lower(arguments.target), "_", "-"),
-      .threads = arguments.threads,
-      .isa = core::lower(core::trim(arguments.isa)),
-      .budget = Seconds(arguments.budget),
-      .timeout = Seconds(arguments.timeout),
-      .policy = config.policy};
+  runners::Comparison comparison{.specs = specs_of(arguments),
+                                 .target = core::find_target(arguments.target, config.targets).name,
+                                 .threads = arguments.threads,
+                                 .isa = core::lower(core::trim(arguments.isa)),
+                                 .budget = Seconds(arguments.budget),
+                                 .timeout = Seconds(arguments.timeout),
+                                 .policy = config.policy,
+                                 .targets = config.targets};
+  if (arguments.sandbox) comparison.confinement = {.memory = config.service.memory};
   if (arguments.no_timing || arguments.api_only) comparison.budget.reset();
   for (const auto& line : arguments.cases) comparison.cases.push_back(core::parse_case(line));
 

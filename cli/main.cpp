@@ -45,11 +45,15 @@ void add_json(CLI::App& app, std::optional<std::string>& file) {
 
 void add_git_options(CLI::App& app, const std::string& prefix, const std::string& whom,
                      GitArguments& git) {
-  constexpr auto group = "Options for git: builds, each repeatable";
+  constexpr auto group = "Options for git: builds";
   add_repeated(app, "--" + prefix + "cmake-option", "NAME=VALUE", git.cmake_options,
-               "A CMake option for " + whom)
+               "A CMake option for " + whom + "; repeatable")
       ->group(group);
-  add_repeated(app, "--" + prefix + "patch", "FILE", git.patches, "A patch for " + whom)
+  add_repeated(app, "--" + prefix + "patch", "FILE", git.patches,
+               "A patch for " + whom + "; repeatable")
+      ->group(group);
+  app.add_option("--" + prefix + "acl", git.acl, "The Arm Compute Library for " + whom)
+      ->type_name("REF")
       ->group(group);
 }
 
@@ -114,10 +118,12 @@ CLI::App* add_compare(CLI::App& upgate, CompareArguments& arguments) {
   app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2. A list is a sweep")
       ->type_name("NAME[,NAME...]")
       ->join(',');
-  app.add_option("--target", arguments.target, "Where to run")
+  app.add_option("--target", arguments.target,
+                 "x86-64, aarch64, aarch64:CPU (emulated, such as a64fx), or one of upgate.toml's")
       ->type_name("NAME")
       ->capture_default_str();
   app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
+  app.add_flag("--sandbox", arguments.sandbox, "Run workers and commands in the sandbox too");
   app.add_flag("--public", arguments.for_public,
                "Leave out the shapes and logs of private workloads");
   app.add_flag("--api", arguments.api_only, "Only list the changes to the API, and exit with 0")

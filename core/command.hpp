@@ -22,6 +22,8 @@ struct Command {
   std::string metric;          // such as "latency: {} ms"
   std::string benchmark_json;  // a file, or "-" for its output
   bool higher_is_better = false;
+
+  std::vector<std::string> reads;  // what it sees in a sandbox, beside its directory
 };
 
 }  // namespace upgate::core

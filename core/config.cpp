@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 
 #include "core/config_values.hpp"
@@ -74,20 +73,6 @@ std::string metric_of(const toml::node& node) {
   return pattern;
 }
 
-Seconds timeout_of(const toml::node& node) {
-  const double seconds = node.value_or(0.0);
-  if (std::isnan(seconds) || seconds < 0.1 || seconds > 86400)
-    refuse(node, "expected a number of seconds from 0.1 to 86400, without quotes.");
-  return Seconds(seconds);
-}
-
-std::string workload_name_of(const toml::node& node) {
-  auto name = text_of(node);
-  if (!is_word(name, "_-.") || !is_word(name.substr(0, 1), "") || name.size() > 64)
-    refuse(node, "expected a name of up to 64 letters, digits, '-', '_' and '.'.");
-  return name;
-}
-
 Declaration read_declaration(const toml::node& node, const std::filesystem::path& folder) {
   const auto path_of = [&](const toml::node& value) {
     return (folder / text_of(value)).lexically_normal().string();
@@ -99,7 +84,8 @@ Declaration read_declaration(const toml::node& node, const std::filesystem::path
             {"build", into(command.build, steps_of)},
             {"environment", into(command.environment, environment_of)},
             {"directory", into(command.directory, path_of)},
-            {"timeout", into(command.timeout, timeout_of)},
+            {"reads", each_entry([&](auto& value) { command.reads.push_back(path_of(value)); })},
+            {"timeout", into(command.timeout, seconds_of)},
             {"timed", into(command.is_timed, flag_of)},
             {"metric", into(command.metric, metric_of)},
             {"higher-is-better", into(command.higher_is_better, flag_of)},
@@ -110,8 +96,9 @@ Declaration read_declaration(const toml::node& node, const std::filesystem::path
       read(value);
     };
   }
-  keys.insert(keys.begin(), {{"name", into(entry.name, workload_name_of)},
+  keys.insert(keys.begin(), {{"name", into(entry.name, name_in)},
                              {"private", into(entry.is_private, flag_of)},
+                             {"labels", into(entry.labels, labels_of)},
                              {"file", into(entry.file, path_of)},
                              {"dims", into(entry.dims, dims_of)}});
   read_table(node, keys);
@@ -146,8 +133,15 @@ Config parse_config(std::string_view text, const std::string& file) {
   keys.emplace_back("workload", config::each_entry([&](const toml::node& node) {
                       config::declare(parsed.workloads, node, file);
                     }));
+  keys.emplace_back("target", config::each_entry([&](const toml::node& node) {
+                      config::define_target(parsed.targets, node);
+                    }));
+  const toml::node* service = nullptr;  // read last, since it names targets
+  keys.emplace_back("service", [&](const toml::node& node) { service = &node; });
   try {
-    config::read_table(config::parse_toml(text), keys);
+    const auto table = config::parse_toml(text);
+    config::read_table(table, keys);
+    if (service != nullptr) config::read_service(parsed.service, parsed.targets, *service);
   } catch (const config::Mistake& mistake) {
     throw InputError(fmt::format("{}, line {}: {}", file, mistake.line, mistake.message));
   }

@@ -8,6 +8,8 @@
 
 #include "core/command.hpp"
 #include "core/policy.hpp"
+#include "core/service.hpp"
+#include "core/target.hpp"
 
 namespace upgate::core {
 
@@ -21,11 +23,14 @@ struct Declaration {
   std::string file;
   DynamicDims dims;
   std::optional<Command> command;
+  std::vector<std::string> labels;  // that a runner must have
 };
 
 struct Config {
   Policy policy;
   std::vector<Declaration> workloads;
+  std::vector<Target> targets;
+  Service service;
 };
 
 // Reads the text of an upgate.toml. Throws InputError with the file, the line and the remedy.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.hpp"
 
@@ -55,6 +56,20 @@ std::string text_of(const toml::node& node) {
 bool flag_of(const toml::node& node) {
   if (!node.is_boolean()) refuse(node, "expected true or false, without quotes.");
   return node.value_or(false);
+}
+
+Seconds seconds_of(const toml::node& node) {
+  const double seconds = node.value_or(0.0);
+  if (std::isnan(seconds) || seconds < 0.1 || seconds > 86400)
+    refuse(node, "expected a number of seconds from 0.1 to 86400, without quotes.");
+  return Seconds(seconds);
+}
+
+std::string name_in(const toml::node& node) {
+  auto name = text_of(node);
+  if (!is_word(name, "_-.") || !is_word(name.substr(0, 1), "") || name.size() > 64)
+    refuse(node, "expected a name of up to 64 letters, digits, '-', '_' and '.'.");
+  return name;
 }
 
 toml::table parse_toml(std::string_view text) {

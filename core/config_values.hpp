@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/policy.hpp"
+#include "core/config.hpp"
 
 // What the tables of an upgate.toml share. Everything here throws Mistake.
 namespace upgate::core::config {
@@ -30,6 +30,9 @@ void read_table(const toml::node& node, const Keys& keys);
 [[nodiscard]] ValueReader each_entry(const ValueReader& read);
 [[nodiscard]] std::string text_of(const toml::node& node);
 [[nodiscard]] bool flag_of(const toml::node& node);
+[[nodiscard]] Seconds seconds_of(const toml::node& node);
+[[nodiscard]] std::string name_in(const toml::node& node);
+[[nodiscard]] std::vector<std::string> labels_of(const toml::node& node);
 
 template <class Field, class Parse>
 ValueReader into(Field& field, Parse parse) {
@@ -38,5 +41,7 @@ ValueReader into(Field& field, Parse parse) {
 
 // The top-level keys that fill in a policy.
 [[nodiscard]] Keys policy_keys(Policy& policy);
+void define_target(std::vector<Target>& defined, const toml::node& node);
+void read_service(Service& service, const std::vector<Target>& defined, const toml::node& node);
 
 }  // namespace upgate::core::config

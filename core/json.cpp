@@ -113,6 +113,8 @@ Json result_json(const Result& result) {
 Json case_json(const CaseResult& result) {
   auto json = result_json(result);
   json["threads"] = or_null(result.threads);
+  json["named"] = result.named;
+  json["depth"] = std::array{"timed", "checked", "probed"}.at(static_cast<int>(result.depth));
   return json;
 }
 
@@ -148,7 +150,7 @@ Json kernel_json(const KernelChange& change) {
 }
 
 Json workload_json(const WorkloadResult& workload) {
-  Json json{{"name", workload.name}};
+  Json json{{"name", workload.name}, {"suite", workload.is_suite}};
   json.update(result_json(workload));
   json.update(contents_json(workload.uses, workload.facts));
   if (const auto& command = workload.facts.command) {
@@ -191,6 +193,7 @@ Json finding_json(const Finding& finding) {
           {"origin", name_of(finding.origin)},
           {"id", finding.id},
           {"blocking", finding.blocking},
+          {"growth", or_null(finding.growth)},
           {"accepted", or_null(finding.accepted)},
           {"workload", or_null(finding.workload)},
           {"case", or_null(finding.case_id)},
@@ -214,7 +217,8 @@ Json report_json(const Report& report) {
           {"baseline", install_json(report.installs.baseline)},
           {"candidate", install_json(report.installs.candidate)},
           {"target", report.target},
-          {"emulated", false},
+          {"emulated", report.emulated},
+          {"build_only", report.build_only},
           {"cpu", report.cpu},
           {"isa", or_null(report.isa)},
           {"threads", report.threads},

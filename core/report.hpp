@@ -178,6 +178,8 @@ struct Report {
   // Whether all that was found to differ is speed and cost, and a sentence that says what else.
   std::optional<bool> performance_only;
   std::string scope;
+  bool emulated = false, build_only = false, needs_speed = false;  // of the target
+  std::vector<NotTested> unapplied;  // how the target builds, where a side came built
   mutable std::unordered_map<std::string, std::size_t> case_index;  // find_case keeps it
 
   // Throws std::out_of_range if there is none. Not for several threads at once.

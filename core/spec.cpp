@@ -71,6 +71,29 @@ bool looks_like_commit(std::string_view ref) {
          std::ranges::all_of(ref, [](unsigned char c) { return std::isxdigit(c) != 0; });
 }
 
+Spec parse_acl(const std::string& typed) {
+  try {
+    auto spec = parse_git(typed, typed);
+    if (spec.url.empty()) spec.url = "https://github.com/ARM-software/ComputeLibrary.git";
+    return spec;
+  } catch (const InputError&) {
+    throw InputError(fmt::format(
+        "cannot use '{}' as an ACL version. Write a tag such as v52.4.0, or URL#REF.", typed));
+  }
+}
+
+std::string cmake_option(const std::string& typed) {
+  const auto option = typed.substr(typed.starts_with("-D") ? 2 : 0);
+  const auto equals = option.find('=');
+  const auto name = option.substr(0, std::min(equals, option.find(':')));
+  if (equals == std::string::npos || !is_word(name, "_")) {
+    throw InputError(fmt::format(
+        "cannot use the CMake option '{}'. Write NAME=VALUE, such as DNNL_CPU_RUNTIME=SEQ.",
+        option));
+  }
+  return name + option.substr(equals);
+}
+
 Spec parse_spec(std::string_view typed) {
   const auto colon = typed.find(':');
   const auto source = colon == std::string_view::npos ? "" : lower(typed.substr(0, colon));

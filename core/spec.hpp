@@ -16,6 +16,9 @@ struct Spec {
   // Only `git:` takes these.
   std::vector<std::string> cmake_options;  // NAME=VALUE
   std::vector<std::string> patches;        // paths, applied in order
+  std::string acl;                         // the Arm Compute Library, as REF or URL#REF
+
+  std::string architecture;  // empty: this machine's
 
   // The full form, such as "git:v3.7.2", without any credentials in the URL.
   [[nodiscard]] std::string text() const;
@@ -23,6 +26,12 @@ struct Spec {
 
 // Throws InputError with the valid forms. A bare name is looked up on disk first.
 [[nodiscard]] Spec parse_spec(std::string_view typed);
+
+// Where a pin of the Arm Compute Library is. Throws InputError.
+[[nodiscard]] Spec parse_acl(const std::string& typed);
+
+// As NAME=VALUE, without a -D or a type. Throws InputError.
+[[nodiscard]] std::string cmake_option(const std::string& typed);
 
 // True for 7 to 64 hexadecimal digits.
 [[nodiscard]] bool looks_like_commit(std::string_view ref);

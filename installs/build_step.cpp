@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "system/files.hpp"
+#include "system/sandbox.hpp"
 
 namespace upgate::installs {
 namespace {
@@ -21,7 +22,8 @@ bool is_error(const std::string& line) {
 
 bool machine_failed(const std::string& output) {
   return std::ranges::any_of(std::array{"No space left on device", "Disk quota exceeded",
-                                        "Killed signal terminated", "virtual memory exhausted"},
+                                        "Killed signal terminated", "virtual memory exhausted",
+                                        "out of memory allocating", "LLVM ERROR: out of memory"},
                              [&](const char* sign) { return core::contains(output, sign); });
 }
 
@@ -39,6 +41,14 @@ std::string first_error(const std::string& output) {
     }
   }
   return error.substr(0, longest_error);
+}
+
+std::string tool_version(const std::string& tool, std::string_view package) {
+  const auto output = system::run(system::Sandbox{}.command({tool, "--version"}));
+  if (output.exit.ok()) return core::split(output.out, '\n').front();
+  throw std::runtime_error(
+      fmt::format("git: builds need '{}' under /usr or /opt. Install it with: apt-get install {}",
+                  tool, package));
 }
 
 void run_build_step(const system::Command& command, const std::filesystem::path& log,
@@ -60,6 +70,8 @@ void run_build_step(const system::Command& command, const std::filesystem::path&
                     "again; it resumes.",
                     cause));
   }
+  if (system::sandbox_failed(output.err))
+    throw std::runtime_error("cannot start a build in the sandbox: " + output.err);
   throw BuildError(fmt::format("{}: {}", failure, cause));
 }
 

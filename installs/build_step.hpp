@@ -15,6 +15,11 @@ struct BuildError : std::runtime_error {
 // The first error in a compiler's, a linker's or CMake's output, else its last line.
 [[nodiscard]] std::string first_error(const std::string& output);
 
+inline constexpr auto cross_compiler = "aarch64-linux-gnu-g++";
+
+// Asked inside the sandbox, since that is where the tool must be found. Throws std::runtime_error.
+std::string tool_version(const std::string& tool, std::string_view package);
+
 // Runs one step of a build and appends its output to the log. If it fails, throws BuildError
 // starting with `failure`, or std::runtime_error where the machine ran out of disk or memory.
 void run_build_step(const system::Command& command, const std::filesystem::path& log,

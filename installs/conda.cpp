@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/target.hpp"
 #include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "installs/packages.hpp"
@@ -20,16 +21,19 @@ namespace {
 // A version is published once, and only now and then rebuilt.
 constexpr std::chrono::hours version_lifetime{30 * 24};
 
-system::Output micromamba(const fs::path& state, std::vector<std::string> arguments) {
+system::Output micromamba(const core::Spec& spec, const fs::path& state,
+                          std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(),
                    system::find_tool("micromamba",
                                      "conda: specs need it. Install micromamba, or use debian:, "
                                      "git: or prefix:."));
   arguments.insert(arguments.end(), {"--override-channels", "--channel", "conda-forge"});
-  return system::run({.arguments = arguments,
-                      .environment = {{"HOME", state},
-                                      {"MAMBA_ROOT_PREFIX", state / "mamba"},
-                                      {"CONDA_PKGS_DIRS", state / "mamba/pkgs"}}});
+  system::Command command{.arguments = arguments,
+                          .environment = {{"HOME", state},
+                                          {"MAMBA_ROOT_PREFIX", state / "mamba"},
+                                          {"CONDA_PKGS_DIRS", state / "mamba/pkgs"}}};
+  if (spec.architecture == core::aarch64) command.environment["CONDA_SUBDIR"] = "linux-aarch64";
+  return system::run(command);
 }
 
 // A home of its own keeps our folders out of the user's list of environments. Their proxy and
@@ -41,10 +45,10 @@ void furnish_home(const fs::path& state) {
   }
 }
 
-std::set<std::string> published_versions(const fs::path& state) {
+std::set<std::string> published_versions(const core::Spec& spec, const fs::path& state) {
   std::set<std::string> versions;
   const auto found =
-      json::parse(micromamba(state, {"search", "--json", "onednn"}).out, nullptr, false);
+      json::parse(micromamba(spec, state, {"search", "--json", "onednn"}).out, nullptr, false);
   if (!found.is_object()) return versions;
   for (const auto& package : found.value("/result/pkgs"_json_pointer, json::array())) {
     if (package.value("build", "").starts_with("omp"))
@@ -55,10 +59,11 @@ std::set<std::string> published_versions(const fs::path& state) {
 
 Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs::path& root) {
   furnish_home(state);
-  const auto created = micromamba(state, {"create", "--yes", "--quiet", "--prefix", root,
-                                          fmt::format("onednn=={}=omp*", spec.name)});
+  const auto created = micromamba(
+      spec, state,
+      {"create", "--yes", "--quiet", "--prefix", root, fmt::format("onednn=={}=omp*", spec.name)});
   if (!created.exit.ok()) {
-    const auto versions = published_versions(state);
+    const auto versions = published_versions(spec, state);
     if (!versions.empty() && !versions.contains(spec.name)) {
       throw core::InputError(fmt::format("conda-forge has no oneDNN {}. It has: {}.", spec.name,
                                          fmt::join(versions, ", ")));

@@ -2,6 +2,7 @@
 
 #include "core/digest.hpp"
 #include "core/error.hpp"
+#include "core/target.hpp"
 #include "core/text.hpp"
 #include "installs/packages.hpp"
 #include "installs/sources.hpp"
@@ -120,7 +121,11 @@ void run_apt(system::Command apt, const std::vector<std::string>& action, const 
 
 // With an empty package status, apt fetches the library's whole runtime along with it.
 Manifest download_debs(const core::Spec& spec, const fs::path& state, const fs::path& root) {
-  const auto apt = private_apt(state, spec.name);
+  auto apt = private_apt(state, spec.name);
+  if (spec.architecture == core::aarch64) {
+    apt.arguments.insert(apt.arguments.end(),
+                         {"-o", "APT::Architecture=arm64", "-o", "APT::Architectures::=arm64"});
+  }
   const auto dpkg_deb = system::find_debian_tool("dpkg-deb", "dpkg");
   run_apt(apt, {"update", "--error-on=any"}, spec);
   run_apt(apt, {"install", "--yes", "--download-only", "libdnnl-dev"}, spec);

@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
 #include "core/digest.hpp"
-#include "core/error.hpp"
+#include "core/target.hpp"
 #include "core/text.hpp"
+#include "installs/acl.hpp"
 #include "installs/build_step.hpp"
 #include "installs/patch.hpp"
 #include "installs/remedies.hpp"
@@ -25,21 +26,26 @@ struct Build {
   std::string commit;
   std::vector<std::string> remedies;
   std::vector<Remedy::Edit> edits;
+  std::optional<Acl> acl;
+  std::optional<system::Confinement> confinement;
 };
 
 Options cmake_options(const core::Spec& spec) {
   Options options{
       {"CMAKE_BUILD_TYPE", "Release"}, {"DNNL_BUILD_EXAMPLES", "OFF"}, {"DNNL_BUILD_TESTS", "OFF"}};
-  for (std::string_view option : spec.cmake_options) {
-    if (option.starts_with("-D")) option.remove_prefix(2);
+  if (spec.architecture == core::aarch64) {
+    options.insert({{"CMAKE_SYSTEM_NAME", "Linux"},
+                    {"CMAKE_SYSTEM_PROCESSOR", "aarch64"},
+                    {"CMAKE_C_COMPILER", "aarch64-linux-gnu-gcc"},
+                    {"CMAKE_CXX_COMPILER", cross_compiler},
+                    {"CMAKE_C_COMPILER_TARGET", "aarch64-linux-gnu"},
+                    {"CMAKE_CXX_COMPILER_TARGET", "aarch64-linux-gnu"}});
+  }
+  if (!spec.acl.empty()) options["DNNL_AARCH64_USE_ACL"] = "ON";
+  for (const auto& typed : spec.cmake_options) {
+    const auto option = core::cmake_option(typed);
     const auto equals = option.find('=');
-    const std::string name(option.substr(0, std::min(equals, option.find(':'))));
-    if (equals == std::string_view::npos || !core::is_word(name, "_")) {
-      throw core::InputError(fmt::format(
-          "cannot use the CMake option '{}'. Write NAME=VALUE, such as DNNL_CPU_RUNTIME=SEQ.",
-          option));
-    }
-    options[name] = option.substr(equals + 1);
+    options[option.substr(0, equals)] = option.substr(equals + 1);
   }
   // Frameworks link it statically, but we prove what ran by the file that was loaded.
   options.erase("ONEDNN_LIBRARY_TYPE");
@@ -65,15 +71,6 @@ void apply(const Remedy& remedy, Build& build) {
     build.remedies.push_back(fmt::format("{}: {}", core::join(applied, ", "), remedy.reason));
 }
 
-// Asked inside the sandbox, since that is where the tool must be found.
-std::string tool_version(const std::string& tool, std::string_view package) {
-  const auto output = system::run(system::Sandbox{}.command({tool, "--version"}));
-  if (output.exit.ok()) return core::split(output.out, '\n').front();
-  throw std::runtime_error(
-      fmt::format("git: builds need '{}' under /usr or /opt. Install it with: apt-get install {}",
-                  tool, package));
-}
-
 Manifest describe(const Build& build) {
   system::check_sandbox();
   tool_version("cmake", "cmake");
@@ -85,13 +82,20 @@ Manifest describe(const Build& build) {
                                          : tool_version(chosen->second, "ITS-PACKAGE");
   };
 
-  Manifest manifest{.spec = build.spec.text(),
-                    .origin = "commit " + build.commit.substr(0, 12),
-                    .identity = {{"commit", build.commit},
-                                 {"architecture", system::architecture()},
-                                 {"C compiler", compiler("CMAKE_C_COMPILER", "cc")},
-                                 {"C++ compiler", compiler("CMAKE_CXX_COMPILER", "c++")}}};
+  Manifest manifest{
+      .spec = build.spec.text(),
+      .origin = "commit " + build.commit.substr(0, 12),
+      .identity = {{"commit", build.commit},
+                   {"architecture", build.spec.architecture.empty() ? system::architecture()
+                                                                    : build.spec.architecture},
+                   {"C compiler", compiler("CMAKE_C_COMPILER", "cc")},
+                   {"C++ compiler", compiler("CMAKE_CXX_COMPILER", "c++")}}};
   manifest.remedies = build.remedies;
+  manifest.architecture = build.spec.architecture;
+  if (const auto& acl = build.acl) {
+    manifest.identity["ACL"] = acl->key;
+    manifest.options.push_back(fmt::format("acl:{}@{}", acl->spec.name, acl->commit.substr(0, 12)));
+  }
   manifest.origin += ", built by " + manifest.identity["C++ compiler"];
   for (const auto& [name, value] : build.options) {
     manifest.identity["option " + name] = value;
@@ -138,20 +142,19 @@ void show_progress(core::Progress& progress, const std::string& line) {
   if (done && total && *total > 0) progress.advance(*done / *total);
 }
 
-void compile(const Build& build, const fs::path& work, const fs::path& root, const Cache& cache,
-             core::Progress& progress) {
-  const auto ccache =
-      cache.claim(Area::ccache, "objects", system::FileLock::Mode::shared, progress);
-  const bool resumed = fs::exists(work / "build/build.ninja");
-  // Every build sees the same paths, so ccache serves one commit's objects to the next.
-  const system::Sandbox sandbox{
-      .writable = {{"/source", work / "source"},
-                   {"/build", work / "build"},
-                   {"/prefix", root},
-                   {"/ccache", ccache.folder}},
-      .environment = {{"CCACHE_DIR", "/ccache"}, {"CCACHE_TEMPDIR", "/tmp"}}};
-  for (const auto& [inside, outside] : sandbox.writable) fs::create_directories(outside);
+// upgate reads the tree outside the sandbox, and shows it to workers.
+void refuse_escaping_links(const fs::path& root) {
+  const auto inside = fs::canonical(root);
+  for (const auto& entry : fs::recursive_directory_iterator(root)) {
+    std::error_code dangling;
+    if (entry.is_symlink() &&
+        fs::weakly_canonical(entry, dangling).lexically_relative(inside).string().starts_with(".."))
+      throw BuildError(fmt::format("it installs a link that leads out of its tree: {}",
+                                   entry.path().lexically_relative(root).string()));
+  }
+}
 
+void configure_build(const Build& build, const system::Sandbox& sandbox, const fs::path& log) {
   std::vector<std::string> configure{"cmake", "-S", "/source", "-B", "/build", "-G", "Ninja"};
   for (const auto& [name, value] : build.options) {
     configure.push_back(fmt::format("-D{}={}", name, value));
@@ -159,6 +162,39 @@ void compile(const Build& build, const fs::path& work, const fs::path& root, con
   configure.insert(configure.end(),
                    {"-DCMAKE_C_COMPILER_LAUNCHER=ccache", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
                     "-DCMAKE_INSTALL_PREFIX=/prefix", "-DCMAKE_INSTALL_LIBDIR=lib"});
+  try {
+    run_build_step(sandbox.command(configure), log, "CMake failed");
+  } catch (const BuildError& error) {
+    if (!build.acl || !core::contains(error.what(), "ACL version")) throw;
+    throw BuildError(fmt::format("it needs another ACL than {}; move that pin too. {}",
+                                 build.acl->spec.name, error.what()));
+  }
+}
+
+void compile(const Build& build, const fs::path& work, const fs::path& root, const Cache& cache,
+             core::Progress& progress) {
+  const auto ccache =
+      cache.claim(Area::ccache, "objects", system::FileLock::Mode::shared, progress);
+  const bool resumed = fs::exists(work / "build/build.ninja");
+  // Every build sees the same paths, so ccache serves one commit's objects to the next.
+  system::Sandbox sandbox{.writable = {{"/source", work / "source"},
+                                       {"/build", work / "build"},
+                                       {"/prefix", root},
+                                       {"/ccache", ccache.folder}},
+                          .environment = {{"CCACHE_DIR", "/ccache"}, {"CCACHE_TEMPDIR", "/tmp"}},
+                          .confinement = build.confinement.value_or(system::Confinement{})};
+  for (const auto& [inside, outside] : sandbox.writable) fs::create_directories(outside);
+  if (build.confinement) {
+    // Or one candidate could plant its objects in the next baseline.
+    sandbox.readable.insert(sandbox.writable.extract("/ccache"));
+    sandbox.environment.insert({{"CCACHE_READONLY", "1"}, {"CCACHE_NOSTATS", "1"}});
+  }
+  std::optional<Claim> acl;
+  if (build.acl) {
+    acl = build_acl(*build.acl, sandbox.confinement, cache, progress);
+    sandbox.readable["/acl"] = acl->folder / "source";
+    sandbox.environment["ACL_ROOT_DIR"] = "/acl";
+  }
 
   const auto machine = share_machine(progress);
   progress.begin((resumed ? "Resuming the build of " : "Building ") + build.spec.text());
@@ -166,16 +202,27 @@ void compile(const Build& build, const fs::path& work, const fs::path& root, con
   const auto jobs = std::to_string(system::available_cpus().allowed.size());
   // A configuration that was cut short may have cached the results of killed checks.
   if (!resumed) system::reset_folder(work / "build");
-  run_build_step(sandbox.command(configure), log, "CMake failed");
+  configure_build(build, sandbox, log);
   run_build_step(sandbox.command({"ninja", "-C", "/build", "-j", jobs, "install"}), log,
-                 "the build failed", std::bind_front(show_progress, std::ref(progress)));
+                 build.acl ? fmt::format("the build with ACL {} failed", build.acl->spec.name)
+                           : "the build failed",
+                 std::bind_front(show_progress, std::ref(progress)));
+  if (acl) {
+    run_build_step(
+        sandbox.command({"find", "/acl/build", "-maxdepth", "1", "-name", "libarm_compute*.so*",
+                         "-exec", "cp", "-Pt", "/prefix/lib", "{}", "+"}),
+        log, "ACL cannot be put beside it");
+  }
+  refuse_escaping_links(root);
   fs::copy_file(log, root.parent_path() / "build.log");
 }
 
 }  // namespace
 
-PendingInstall from_git(const core::Spec& spec, const Cache& cache, core::Progress& progress) {
-  Build build{.spec = spec, .options = cmake_options(spec)};
+PendingInstall from_git(const core::Spec& spec, const Cache& cache, core::Progress& progress,
+                        const std::optional<system::Confinement>& confinement) {
+  Build build{.spec = spec, .options = cmake_options(spec), .confinement = confinement};
+  if (!spec.acl.empty()) build.acl = resolve_acl(spec, cache, progress);
   for (const auto& file : spec.patches) build.patches.push_back(read_patch(file));
   Repository repository(spec, cache, progress);
   for (const auto& patch : build.patches) repository.check_syntax(patch);

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 using Mode = system::FileLock::Mode;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Manifest, spec, origin, options, identity,
-                                                external_root, sha256, remedies)
+                                                external_root, sha256, remedies, architecture)
 
 namespace {
 
@@ -52,7 +52,7 @@ std::optional<Install> find_install(const Cache& cache, const std::string& key,
   auto manifest = read_manifest(claim.folder);
   if (!manifest) return std::nullopt;
   try {
-    auto tree = find_tree(root_of(*manifest, claim.folder));
+    auto tree = find_tree(root_of(*manifest, claim.folder), manifest->architecture);
     if (core::sha256_of_file(tree.library) != manifest->sha256) return std::nullopt;
     return Install{key, std::move(*manifest), std::move(tree), std::move(claim)};
   } catch (const core::InputError&) {
@@ -76,7 +76,8 @@ Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
   make(work.folder, staging / "root");
 
   try {
-    manifest.sha256 = core::sha256_of_file(find_tree(root_of(manifest, staging)).library);
+    manifest.sha256 =
+        core::sha256_of_file(find_tree(root_of(manifest, staging), manifest.architecture).library);
   } catch (const core::InputError& error) {
     throw core::InputError(fmt::format("cannot use {}: {}", manifest.spec, error.what()));
   }
@@ -84,7 +85,7 @@ Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
   fs::remove_all(claim.folder);
   fs::rename(staging, claim.folder);
   fs::remove_all(work.folder);
-  auto tree = find_tree(root_of(manifest, claim.folder));
+  auto tree = find_tree(root_of(manifest, claim.folder), manifest.architecture);
   return {key, std::move(manifest), std::move(tree), std::move(claim)};
 }
 

@@ -21,6 +21,7 @@ struct Manifest {
   std::string external_root;          // set if the tree is the user's and stays where it is
   std::string sha256;                 // of the library
   std::vector<std::string> remedies;  // what an old release needed to build, each with its reason
+  std::string architecture;           // empty: this machine's
 };
 
 // The headers and library of one spec. It is not pruned while this object lives.

@@ -13,7 +13,8 @@ namespace fs = std::filesystem;
 
 Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const Download& download,
                       const Cache& cache, core::Progress& progress) {
-  const auto name = core::replace_all(spec.text(), ":", "-") + "-" + system::architecture();
+  const auto name = core::replace_all(spec.text(), ":", "-") + "-" +
+                    (spec.architecture.empty() ? system::architecture() : spec.architecture);
   const auto claim =
       cache.claim(Area::downloads, name, system::FileLock::Mode::exclusive, progress);
   const auto memo = claim.folder / "key";
@@ -39,6 +40,7 @@ Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const
     return std::move(*known);
   }
   manifest.spec = spec.text();
+  manifest.architecture = spec.architecture;
   auto install = find_or_make(
       cache, std::move(manifest),
       [&](const fs::path&, const fs::path& root) { fs::rename(unpacked, root); }, progress);

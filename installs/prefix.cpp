@@ -11,7 +11,7 @@ Install from_prefix(const core::Spec& spec, const Cache& cache, core::Progress& 
   const auto root = fs::weakly_canonical(fs::absolute(spec.name));
   Tree tree;
   try {
-    tree = find_tree(root);
+    tree = find_tree(root, spec.architecture);
   } catch (const core::InputError& error) {
     throw core::InputError(fmt::format(
         "cannot use {}: {}\nName the folder that was given to 'cmake --install --prefix'. "
@@ -29,7 +29,8 @@ Install from_prefix(const core::Spec& spec, const Cache& cache, core::Progress& 
        .identity = {{"root", root},
                     {"library", core::sha256_of_file(tree.library)},
                     {"headers", core::sha256(headers)}},
-       .external_root = root},
+       .external_root = root,
+       .architecture = spec.architecture},
       [](const fs::path&, const fs::path&) {}, progress);
 }
 

@@ -9,7 +9,8 @@ PendingInstall ready(Install install) {
 }
 }  // namespace
 
-PendingInstall resolve(const core::Spec& spec, const Cache& cache, core::Progress& progress) {
+PendingInstall resolve(const core::Spec& spec, const Cache& cache, core::Progress& progress,
+                       const std::optional<system::Confinement>& confinement) {
   switch (spec.source) {
     case core::Source::debian:
       return ready(from_debian(spec, cache, progress));
@@ -20,7 +21,7 @@ PendingInstall resolve(const core::Spec& spec, const Cache& cache, core::Progres
     case core::Source::git:
       break;
   }
-  return from_git(spec, cache, progress);
+  return from_git(spec, cache, progress, confinement);
 }
 
 }  // namespace upgate::installs

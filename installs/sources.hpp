@@ -3,6 +3,7 @@
 
 #include "core/spec.hpp"
 #include "installs/install.hpp"
+#include "system/sandbox.hpp"
 
 namespace upgate::installs {
 
@@ -14,12 +15,14 @@ using PendingInstall = std::function<Install()>;
 // nothing, and std::runtime_error if a tool or the network fails. The cache and the progress must
 // outlive the result.
 [[nodiscard]] PendingInstall resolve(const core::Spec& spec, const Cache& cache,
-                                     core::Progress& progress);
+                                     core::Progress& progress,
+                                     const std::optional<system::Confinement>& confinement = {});
 
 // One file for each source.
 [[nodiscard]] Install from_debian(const core::Spec&, const Cache&, core::Progress&);
 [[nodiscard]] Install from_conda(const core::Spec&, const Cache&, core::Progress&);
 [[nodiscard]] Install from_prefix(const core::Spec&, const Cache&, core::Progress&);
-[[nodiscard]] PendingInstall from_git(const core::Spec&, const Cache&, core::Progress&);
+[[nodiscard]] PendingInstall from_git(const core::Spec&, const Cache&, core::Progress&,
+                                      const std::optional<system::Confinement>& = {});
 
 }  // namespace upgate::installs

@@ -1,8 +1,13 @@
 #include "installs/tree.hpp"
 
+#include <elf.h>
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <fstream>
 
 #include "core/error.hpp"
+#include "core/target.hpp"
 #include "core/text.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
@@ -12,9 +17,9 @@ namespace fs = std::filesystem;
 using core::InputError;
 namespace {
 
-std::vector<fs::path> library_folders(const fs::path& root) {
+std::vector<fs::path> library_folders(const fs::path& root, const std::string& architecture) {
   std::vector<fs::path> folders;
-  const auto multiarch = "lib/" + system::architecture() + "-linux-gnu";
+  const auto multiarch = "lib/" + architecture + "-linux-gnu";
   for (const auto& base : {root, root / "usr"}) {
     for (const auto& folder : {base / multiarch, base / "lib64", base / "lib"}) {
       if (fs::is_directory(folder)) folders.push_back(folder);
@@ -31,10 +36,23 @@ fs::path find_include(const fs::path& root) {
   throw InputError("it has no oneDNN headers (include/dnnl.h or mkldnn.h).");
 }
 
+// The linker's complaint would read as a failed build.
+void check_architecture(const fs::path& library, const std::string& wanted) {
+  Elf64_Ehdr header{};
+  std::ifstream(library).read(reinterpret_cast<char*>(&header), sizeof header);
+  const std::string found = header.e_machine == EM_X86_64    ? core::x86_64
+                            : header.e_machine == EM_AARCH64 ? core::aarch64
+                                                             : wanted;
+  if (found != wanted)
+    throw InputError(
+        fmt::format("its library is for {}, and the target is {}. Check --target.", found, wanted));
+}
+
 }  // namespace
 
-Tree find_tree(const fs::path& root) {
-  Tree tree{.include = find_include(root), .library_folders = library_folders(root)};
+Tree find_tree(const fs::path& root, const std::string& architecture) {
+  const auto wanted = architecture.empty() ? system::architecture() : architecture;
+  Tree tree{.include = find_include(root), .library_folders = library_folders(root, wanted)};
   if (!fs::exists(tree.include / "dnnl.h")) tree.name = "mkldnn";
   const auto stem = "lib" + tree.name;
   bool has_static = false;
@@ -43,6 +61,7 @@ Tree find_tree(const fs::path& root) {
       has_static = has_static || file.filename() == stem + ".a";
       if (file.filename().string().starts_with(stem + ".so") && fs::is_regular_file(file)) {
         tree.library = fs::canonical(file);
+        check_architecture(tree.library, wanted);
         std::swap(folder, tree.library_folders.front());
         return tree;
       }

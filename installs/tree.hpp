@@ -15,7 +15,9 @@ struct Tree {
 };
 
 // Throws InputError with what is missing; the message reads on from "cannot use SPEC: ".
-[[nodiscard]] Tree find_tree(const std::filesystem::path& root);
+// An empty architecture is this machine's.
+[[nodiscard]] Tree find_tree(const std::filesystem::path& root,
+                             const std::string& architecture = {});
 
 // oneDNN's headers in the tree, sorted.
 [[nodiscard]] std::vector<std::filesystem::path> headers_of(const Tree& tree);

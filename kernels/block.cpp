@@ -1,5 +1,14 @@
 #include "kernels/block.hpp"
 
+#ifdef UPGATE_EMULATED
+
+// An emulator's times mean nothing, so its worker needs no Google Benchmark.
+std::vector<upgate::core::protocol::Block> upgate::kernels::time_blocks(
+    const Pass& /*pass*/, const core::protocol::Time& /*request*/) {
+  throw Unsupported("nothing is timed under an emulator");
+}
+
+#else
 #include <benchmark/benchmark.h>
 
 #include "kernels/usage.hpp"
@@ -55,3 +64,4 @@ std::vector<core::protocol::Block> time_blocks(const Pass& pass,
 }
 
 }  // namespace upgate::kernels
+#endif

@@ -1,6 +1,7 @@
 #include "kernels/buffer.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,7 +18,15 @@ constexpr std::size_t line = 64;
 constexpr std::size_t page = 4096;
 constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
-std::size_t allowance() { return sysconf(_SC_PHYS_PAGES) / 5 * 2 * sysconf(_SC_PAGE_SIZE); }
+std::size_t allowance() {
+  static const auto bytes = [] {
+    rlimit limit{.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_DATA, &limit);
+    const std::size_t size = sysconf(_SC_PAGE_SIZE);
+    return std::min<std::size_t>(sysconf(_SC_PHYS_PAGES), limit.rlim_cur / size) / 5 * 2 * size;
+  }();
+  return bytes;
+}
 
 // A stack, so that one case after another reuses pages that are already faulted in.
 class Arena {

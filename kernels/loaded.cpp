@@ -4,6 +4,7 @@
 #include <gnu/libc-version.h>
 #include <link.h>
 #include <sched.h>
+#include <sys/prctl.h>
 
 #include <array>
 #include <climits>
@@ -66,6 +67,18 @@ int thread_count(const std::string& runtime) {
   return function == nullptr ? 1 : reinterpret_cast<int (*)()>(function)();
 }
 
+#ifdef __aarch64__
+
+// The library's names of ISAs are x86's, and here their numbers mean something else.
+void cap_isa(const std::string& wanted, core::protocol::Loaded& loaded) {
+  const int vector = prctl(PR_SVE_GET_VL);
+  loaded.isa = vector < 0 ? "asimd" : "sve_" + std::to_string(8 * (vector & PR_SVE_VL_LEN_MASK));
+  loaded.isas = {loaded.isa};
+  loaded.isa_as_asked = wanted.empty() || wanted == loaded.isa;
+}
+
+#else
+
 // For versions that can be capped, but do not say what came of it.
 bool cpu_has([[maybe_unused]] const std::string& isa) {
 #ifdef __x86_64__
@@ -91,7 +104,7 @@ void cap_isa(const std::string& wanted, core::protocol::Loaded& loaded) {
   const auto is_in_effect = [](std::int64_t value) {
     return std::int64_t{::dnnl_get_effective_cpu_isa()} == value;
   };
-  std::vector<std::pair<std::string, std::int64_t>> isas;
+  std::vector<std::pair<std::string, std::int64_t> > isas;
   for (const auto& [type, name, value] : enumerators()) {
     // 0 is "all" or "default": no cap.
     if (std::string_view(type) == "cpu_isa_t" && value != 0)
@@ -111,6 +124,8 @@ void cap_isa(const std::string& wanted, core::protocol::Loaded& loaded) {
   }
   if (!wanted.empty() && loaded.isa_as_asked) loaded.isa = wanted;
 }
+
+#endif
 
 void read_version(core::protocol::Loaded& loaded) {
 #ifdef UPGATE_HAS_dnnl_version

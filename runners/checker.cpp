@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "analysis/failures.hpp"
 #include "core/text.hpp"
 
@@ -18,6 +20,15 @@ constexpr int most_in_full = 2, most_hangs = 2, most_searches = 4;
 bool is_plain_refusal(const core::Side& side) {
   return side.status != Status::unsupported || side.detail.ends_with("unimplemented") ||
          side.detail.ends_with("invalid_arguments") || !core::contains(side.detail, " returned ");
+}
+
+// Each line of a trace ends in the milliseconds that it took.
+void drop_times(core::Side& side) {
+  const auto drop = [](std::string& line) {
+    if (core::contains(line, "_verbose,")) line.erase(line.rfind(','));
+  };
+  drop(side.trace);
+  std::ranges::for_each(side.symptom.trace, drop);
 }
 
 }  // namespace
@@ -46,6 +57,7 @@ core::Side Checker::check_in(Launch& launch, const core::Case& checked) const {
     }
   }
   reader.annotate(side);
+  if (worker_.is_emulated) drop_times(side);
   return side;
 }
 
@@ -93,6 +105,7 @@ std::size_t Checker::check_together(std::span<const core::Case* const> cases,
               ? check_in(launch, *cases[count])
               : core::Side{.detail = fmt::format("{} cases of --{} had hung", most_hangs, kind)};
       if (is_broken(sides[count].status)) failed = sides[count];
+      if (sides[count].detail == too_slow_to_emulate) return count + 1;
       // It gets a fresh launch, and so does the next.
       if (!is_plain_refusal(sides[count])) return std::max<std::size_t>(count, 1);
     }

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -27,20 +26,12 @@ std::string end_of(const fs::path& log) {
   return core::trim(system::read_file(log, size - std::min(size, most)));
 }
 
-// A shell, make or bubblewrap in between passes a signal on as an exit code.
-system::Exit unwrapped(const system::Exit& exit) {
-  for (const int signal : {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV}) {
-    if (exit.code == 128 + signal) return {.signal = signal};
-  }
-  return exit;
-}
-
 core::Side side_of(const std::optional<system::Exit>& exit, core::Seconds timeout) {
   if (!exit)
     return side_with(
         {Status::timeout, fmt::format("no end after {:g} s", timeout.count()), {"hang"}});
   if (exit->ok()) return {.status = Status::ok};
-  const auto cause = unwrapped(*exit);
+  const auto cause = exit->unwrapped();
   return side_with(
       {cause.signal != 0 ? Status::crashed : Status::wrong, cause.text(), {cause.text()}});
 }
@@ -71,7 +62,7 @@ CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
     throw core::InputError(fmt::format("the workload {} is to run in '{}', which is no folder.",
                                        name_, command_.directory));
   auto trial = with_runtime(setting_.runtime);
-  if (trial.empty()) return;
+  if (trial.empty() || setting_.sandbox) return;
   trial.emplace_back("true");
   if (const auto output = system::run({trial}); !output.exit.ok()) {
     throw std::runtime_error(fmt::format(
@@ -87,7 +78,9 @@ fs::path CommandRuns::log(const std::string& purpose) const {
 }
 
 std::vector<fs::path> CommandRuns::loader_logs() const {
-  return system::list_folder(scratch_.path() / "loader");
+  auto logs = system::list_folder(scratch_.path() / "loader");
+  std::erase_if(logs, [](auto& log) { return !fs::is_regular_file(fs::symlink_status(log)); });
+  return logs;
 }
 
 fs::path CommandRuns::path_of(const std::string& typed) const {
@@ -139,6 +132,10 @@ system::Command CommandRuns::command_of(core::Command::Arguments arguments,
     throw core::InputError(fmt::format(
         "'{}' is no program. {} Check its path, and that it is executable.", arguments[0], remedy));
 
+  if (auto sandbox = setting_.sandbox) {
+    sandbox->environment = variables;
+    return confined(*sandbox, arguments);
+  }
   system::Command command{.arguments = with_runtime(setting_.runtime),
                           .directory = command_.directory};
   if (command.arguments.empty()) {
@@ -151,6 +148,33 @@ system::Command CommandRuns::command_of(core::Command::Arguments arguments,
   }
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   return command;
+}
+
+system::Command CommandRuns::confined(system::Sandbox sandbox,
+                                      const core::Command::Arguments& arguments) const {
+  const auto whole = [](const fs::path& path) {
+    return fs::absolute(path / ".").lexically_normal().parent_path();
+  };
+  sandbox.directory = whole(command_.directory);
+  for (const auto& folder : {sandbox.directory, setting_.libraries})
+    sandbox.readable[folder] = folder;
+  for (const auto& typed : command_.reads) sandbox.readable[whole(typed)] = whole(typed);
+  for (const auto& [hosts, newer] : setting_.runtime.replaced) sandbox.readable[hosts] = newer;
+  // Only these: upgate reads and removes what is around them.
+  for (const auto* name : {"work", "loader"}) {
+    fs::create_directories(scratch_.path() / name);
+    sandbox.writable[scratch_.path() / name] = scratch_.path() / name;
+  }
+  for (const auto& [inside, outside] : sandbox.readable) {
+    if (!fs::exists(outside))
+      throw core::InputError(
+          fmt::format("the workload {} reads '{}', which does not exist.", name_, inside));
+  }
+  if (!sandbox.shows(arguments[0]))
+    throw core::InputError(
+        fmt::format("the sandbox does not show '{}'. Add its folder to 'reads' of the workload {}.",
+                    arguments[0], name_));
+  return sandbox.command(arguments);
 }
 
 CommandRuns::Run CommandRuns::execute(system::Command command, const std::string& purpose,

@@ -6,6 +6,7 @@
 #include "core/report.hpp"
 #include "installs/tree.hpp"
 #include "runners/runtime.hpp"
+#include "system/sandbox.hpp"
 
 namespace upgate::runners {
 
@@ -18,6 +19,7 @@ struct CommandSetting {
   std::filesystem::path traces;  // where logs stay
   int threads = 0;
   std::string isa;
+  std::optional<system::Sandbox> sandbox;  // it shows the installs
 };
 
 // Starts a team's command against one install. A failure is a result. Throws InputError if the
@@ -52,6 +54,8 @@ class CommandRuns {
   [[nodiscard]] Variables environment() const;
   [[nodiscard]] system::Command command_of(core::Command::Arguments arguments,
                                            Variables variables) const;
+  [[nodiscard]] system::Command confined(system::Sandbox sandbox,
+                                         const core::Command::Arguments& arguments) const;
   [[nodiscard]] Run execute(
       system::Command command, const std::string& purpose,
       system::Clock::time_point deadline = system::Clock::time_point::max()) const;

@@ -36,7 +36,9 @@ std::vector<std::string> command_of(const Comparison& comparison, int threads) {
     for (const auto& option : spec.cmake_options)
       add(fmt::format("--{}-cmake-option", name_of(which)), option);
     for (const auto& patch : spec.patches) add(fmt::format("--{}-patch", name_of(which)), patch);
+    if (!spec.acl.empty()) add(fmt::format("--{}-acl", name_of(which)), spec.acl);
   }
+  if (comparison.target != "native") add("--target", comparison.target);
   if (!comparison.isa.empty()) add("--isa", comparison.isa);
   if (!comparison.policy.file.empty()) add("--config", comparison.policy.file);
   if (comparison.timeout != Comparison::usual_timeout)
@@ -138,15 +140,22 @@ core::Report compare(const Comparison& comparison, const installs::Cache& cache,
 
 core::Report compare(const Comparison& comparison, const Contenders& contenders,
                      core::Progress& progress) {
+  const auto& target = contenders.target();
+  const auto emulated_cpu = target.emulated_cpu(system::architecture());
+  const bool emulated = !emulated_cpu.empty() && !target.build_only;
   core::Report report{
       .installs = contenders.facts(),
       .target = comparison.target,
-      .cpu = system::cpu_model(),
+      .cpu = emulated ? emulated_cpu + ", emulated by qemu-user" : system::cpu_model(),
       .isa = comparison.isa.empty() ? contenders.facts().candidate.isa : comparison.isa,
       .threads = contenders.threads(),
       .command = command_of(comparison, contenders.threads()),
-      .policy = comparison.policy};
-  const auto cases = enlist(comparison, report);
+      .policy = comparison.policy,
+      .emulated = emulated,
+      .build_only = target.build_only,
+      .needs_speed = target.needs_speed,
+      .unapplied = unapplied(target, comparison.specs)};
+  const auto cases = target.build_only ? std::vector<core::Case>{} : enlist(comparison, report);
 
   if (const auto& obstacle = contenders.obstacle()) {
     report.not_tested = {*obstacle};
@@ -155,13 +164,13 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
     {
       const auto machine = installs::share_machine(progress);
       // First, since a mistake in one is bad input.
-      commands = check_commands(comparison, contenders, report, progress);
+      if (!emulated) commands = check_commands(comparison, contenders, report, progress);
       report.api = compare_apis(contenders.workers());
       check_all(contenders.workers(), cases, report, progress);
       analysis::choose_timed_cases(report);
-      trace_all(contenders.workers(), cases, report, progress);
+      if (!emulated) trace_all(contenders.workers(), cases, report, progress);
     }
-    if (comparison.budget) {
+    if (comparison.budget && !emulated) {
       analysis::choose_probes(report);
       warn_about_threads(report, progress);
       const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, [&] {
@@ -179,11 +188,12 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
 core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
                   const std::vector<int>& thread_counts, const installs::Cache& cache,
                   core::Progress& progress) {
+  const auto target = core::find_target(comparison.target, comparison.targets);
   std::vector<Comparison> points;
   for (const auto& isa : isas) {
     for (const int threads : thread_counts) {
-      comparison.isa = isa;
-      comparison.threads = threads;
+      comparison.isa = isa.empty() ? target.isa : isa;
+      comparison.threads = threads == 0 ? target.threads : threads;
       points.push_back(comparison);
     }
   }

@@ -7,7 +7,9 @@
 #include "analysis/schedule.hpp"
 #include "core/report.hpp"
 #include "core/spec.hpp"
+#include "core/target.hpp"
 #include "installs/cache.hpp"
+#include "system/sandbox.hpp"
 
 namespace upgate::runners {
 
@@ -26,6 +28,9 @@ struct Comparison {
   Seconds timeout = usual_timeout;               // for one step of a worker
   core::Policy policy;
   analysis::Schedule::Until until = analysis::Schedule::Until::settled;
+  std::vector<core::Target> targets;  // those that the operator defined
+  // If set, everything that comes of an install runs in the sandbox, and not only its build.
+  std::optional<system::Confinement> confinement;
 };
 
 // Specs → installs → a checking pass → a traced pass → a timing pass → a judged report. Whatever

@@ -39,13 +39,6 @@ constexpr std::array released_isas{"sse41",
                                    "avx10_2",
                                    "avx10_2_amx_2"};
 
-void check_target(const std::string& target) {
-  const auto host = core::replace_all(system::architecture(), "_", "-");
-  if (target == "native" || target == host) return;
-  throw core::InputError(
-      fmt::format("cannot run on the target '{}' here. Use native or {}.", target, host));
-}
-
 std::string new_trace_name() {
   return fmt::format("{:%Y%m%d-%H%M%S}-{:08x}", fmt::gmtime(std::time(nullptr)),
                      std::random_device()());
@@ -59,20 +52,42 @@ std::vector<std::string> build_options(const installs::Install& install) {
   return options;
 }
 
+// A prefix's folders may be links to elsewhere.
+void show(const installs::Install& install, system::Sandbox& sandbox) {
+  std::vector folders{install.claim.folder, std::filesystem::canonical(install.tree.include),
+                      install.tree.library.parent_path()};
+  for (const auto& folder : install.tree.library_folders)
+    folders.push_back(std::filesystem::canonical(folder));
+  if (const auto& root = install.manifest.external_root; !root.empty()) folders.emplace_back(root);
+  for (const auto& folder : folders) {
+    if (!sandbox.shows(folder)) sandbox.readable[folder] = folder;
+  }
+}
+
 }  // namespace
 
 Contenders::Contenders(const Comparison& comparison, const installs::Cache& cache,
                        core::Progress& progress)
-    : threads_(comparison.threads > 0 ? comparison.threads : system::available_cpus().cores) {
-  check_target(comparison.target);
+    : threads_(comparison.threads > 0 ? comparison.threads : system::available_cpus().cores),
+      target_(core::find_target(comparison.target, comparison.targets)),
+      toolchain_(toolchain_for(target_)) {
+  if (comparison.confinement) {
+    system::check_sandbox();
+    sandbox_ = {.confinement = *comparison.confinement};
+    sandbox_->confinement.hidden.push_back(cache.root());
+  }
   install(comparison, cache, progress);
+  if (target_.build_only) {
+    obstacle_ = {"every case", "the target only builds"};
+    return;
+  }
 
   const auto machine = installs::share_machine(progress);
   std::vector<installs::Tree> trees;
   for (const auto which : core::both) {
     if (const auto& install = installs_[which]) trees.push_back(install->tree);
   }
-  const auto runtime = choose_runtime(trees);
+  const auto runtime = choose_runtime(trees, toolchain_.cross_libraries);
   const auto& traces = traces_
                            .emplace(cache.claim(installs::Area::traces, new_trace_name(),
                                                 system::FileLock::Mode::shared, progress))
@@ -85,14 +100,16 @@ Contenders::Contenders(const Comparison& comparison, const installs::Cache& cach
     if (const auto& install = installs_[which]; install && !facts_[which].fault) {
       libraries_[which] =
           std::make_unique<LibraryFolder>(traces / (name + "-libraries"), install->tree, runtime);
-      workers_[which] = {.command = libraries_[which]->command(programs_[which]),
+      workers_[which] = {.command = launcher(which),
                          .isa = comparison.isa,
                          .library = install->tree.library,
                          .log = traces / (name + ".log"),
-                         .timeout = comparison.timeout};
+                         .timeout = comparison.timeout,
+                         .is_emulated = toolchain_.is_emulated()};
       pin_threads(workers_[which].command, threads_);
-      settings_[which] = {which,    install->tree, libraries_[which]->path(), runtime, traces,
-                          threads_, comparison.isa};
+      settings_[which] = {which,          install->tree, libraries_[which]->path(),
+                          runtime,        traces,        threads_,
+                          comparison.isa, sandbox_};
       loaded[which] = load(which);
     }
     if (const auto& fault = facts_[which].fault; fault && !obstacle_) {
@@ -106,7 +123,8 @@ void Contenders::install(const Comparison& comparison, const installs::Cache& ca
                          core::Progress& progress) {
   core::Sides<installs::PendingInstall> pending;
   for (const auto which : core::both)
-    pending[which] = installs::resolve(comparison.specs[which], cache, progress);
+    pending[which] = installs::resolve(built_for(target_, comparison.specs[which]), cache, progress,
+                                       comparison.confinement);
   for (const auto which : core::both) {
     auto& facts = facts_[which];
     facts.spec = comparison.specs[which].text();
@@ -115,11 +133,23 @@ void Contenders::install(const Comparison& comparison, const installs::Cache& ca
       facts.origin = install.manifest.origin;
       facts.build_options = build_options(install);
       facts.remedies = install.manifest.remedies;
-      programs_[which] = build_worker(install, cache, progress);
+      if (sandbox_) show(install, *sandbox_);
+      if (!target_.build_only)
+        programs_[which] = build_worker(install, cache, progress, toolchain_, sandbox_);
     } catch (const installs::BuildError& error) {
       facts.fault = {core::Kind::build, error.what()};
     }
   }
+}
+
+system::Command Contenders::launcher(core::Which which) const {
+  auto command = libraries_[which]->command(programs_[which]);
+  command.arguments.insert(command.arguments.begin(), toolchain_.emulator.begin(),
+                           toolchain_.emulator.end());
+  if (!sandbox_) return command;
+  auto sandbox = *sandbox_;
+  sandbox.readable[command.directory] = sandbox.directory = command.directory;
+  return sandbox.command(command.arguments);
 }
 
 core::protocol::Loaded Contenders::load(core::Which which) {
@@ -128,6 +158,8 @@ core::protocol::Loaded Contenders::load(core::Which which) {
   const Launch launch(worker);
   facts.trace_file = worker.log;
   if (const auto& failure = launch.failure()) {
+    if (failure->detail == too_slow_to_emulate)
+      throw std::runtime_error(fmt::format("cannot load {}: {}.", facts.spec, failure->detail));
     const auto complaint = installs::first_error(system::read_file(worker.log));
     // The loader's words for a library that this machine lacks, or has too old.
     if (core::contains(complaint, "error while loading shared") ||

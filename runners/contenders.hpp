@@ -7,6 +7,7 @@
 #include "runners/comparison.hpp"
 #include "runners/launch.hpp"
 #include "runners/runtime.hpp"
+#include "runners/toolchain.hpp"
 
 namespace upgate::runners {
 
@@ -23,14 +24,19 @@ class Contenders {
   [[nodiscard]] const core::Sides<Worker>& workers() const { return workers_; }
   [[nodiscard]] const core::Sides<CommandSetting>& settings() const { return settings_; }
   [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] const core::Target& target() const { return target_; }
 
  private:
   void install(const Comparison& comparison, const installs::Cache& cache,
                core::Progress& progress);
+  [[nodiscard]] system::Command launcher(core::Which which) const;
   core::protocol::Loaded load(core::Which which);
   void check_isa(const std::string& isa, const core::Sides<core::protocol::Loaded>& loaded);
 
   int threads_;
+  core::Target target_;
+  Toolchain toolchain_;
+  std::optional<system::Sandbox> sandbox_;  // it shows both installs, since they share a runtime
   core::Sides<std::optional<installs::Install>> installs_;
   core::Sides<std::filesystem::path> programs_;
   std::optional<installs::Claim> traces_;

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.hpp"
 #include "system/cpu.hpp"
+#include "system/files.hpp"
+#include "system/sandbox.hpp"
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
@@ -51,10 +54,18 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
     : channel_(std::move(ends.first)),
       child_(command_of(worker, ends.second), log, log, &ends.second),
       timeout_(worker.timeout),
+      is_emulated_(worker.is_emulated),
       deadline_(deadline) {
   ends.second = {};  // or the channel would outlive the worker
   const auto reply = next_reply();
-  if (!reply) return;
+  if (!reply) {
+    const auto size = std::filesystem::file_size(worker.log);
+    const auto end = system::read_file(worker.log, size - std::min<std::uintmax_t>(size, 4096));
+    const auto last_line = core::split(core::trim(end), '\n').back();
+    if (system::sandbox_failed(last_line) || last_line.starts_with("qemu-aarch64: "))
+      throw std::runtime_error("cannot start a worker: " + last_line);
+    return;
+  }
   if (const auto* loaded = std::get_if<protocol::Loaded>(&*reply)) loaded_ = *loaded;
   if (std::error_code error; !std::filesystem::equivalent(loaded_.library, worker.library, error)) {
     throw std::runtime_error(
@@ -96,7 +107,8 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
 }
 
 void Launch::forget_refusal() {
-  if (failure_ && !is_broken(failure_->status)) failure_.reset();
+  if (failure_ && !is_broken(failure_->status) && failure_->detail != too_slow_to_emulate)
+    failure_.reset();
 }
 
 void Launch::finish() {
@@ -147,6 +159,10 @@ void Launch::record_end(const std::optional<system::Exit>& exit) {
     return;
   }
   if (Clock::now() >= deadline_) throw DeadlinePassed{};
+  if (is_emulated_) {
+    failure_ = {Status::not_run, std::string(too_slow_to_emulate)};
+    return;
+  }
   child_.quit();
   const auto last_words = Clock::now() + std::chrono::seconds(3);
   while (const auto line = channel_.read_line(last_words)) {

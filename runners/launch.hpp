@@ -16,11 +16,16 @@ struct Worker {
   std::filesystem::path library;            // what it must have loaded
   std::filesystem::path log;                // its output is appended here
   std::chrono::duration<double> timeout{};  // for each step
+  bool is_emulated = false;                 // then slowness cannot be told from a hang
 };
 
 // Pins the command to `threads` of the usable CPUs, one for each core where possible, and has
 // OpenMP run that many threads on them.
 void pin_threads(system::Command& command, int threads);
+
+// The detail of a step that an emulated worker did not end. That worker takes no further request.
+inline constexpr std::string_view too_slow_to_emulate =
+    "it hangs, or is too slow to emulate; raise --timeout";
 
 // Thrown when a launch's deadline comes before its worker's timeout. It is nobody's failure.
 struct DeadlinePassed {};
@@ -61,6 +66,7 @@ class Launch {
   system::Channel channel_;
   system::Child child_;
   std::chrono::duration<double> timeout_;
+  bool is_emulated_;
   std::chrono::seconds grace_{};  // on top of it, for the current step
   system::Clock::time_point deadline_;
   std::string step_ = "load";

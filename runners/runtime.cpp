@@ -80,9 +80,9 @@ Folders adopt(Runtime& runtime, const std::vector<Folders>& providers,
 
 }  // namespace
 
-Runtime choose_runtime(const std::vector<installs::Tree>& trees) {
+Runtime choose_runtime(const std::vector<installs::Tree>& trees, const Folders& cross_libraries) {
   // Workers are compiled here, so nothing older than the host's will do.
-  std::vector<Folders> providers{host_folders()};
+  std::vector<Folders> providers{cross_libraries.empty() ? host_folders() : cross_libraries};
   for (const auto& tree : trees) providers.push_back(tree.library_folders);
 
   Runtime runtime;

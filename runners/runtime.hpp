@@ -20,8 +20,10 @@ struct Runtime {
 };
 
 // The newest glibc and the newest GCC libraries among the host's and those that came with the
-// trees.
-[[nodiscard]] Runtime choose_runtime(const std::vector<installs::Tree>& trees);
+// trees. A cross compiler's libraries stand in for the host's.
+[[nodiscard]] Runtime choose_runtime(
+    const std::vector<installs::Tree>& trees,
+    const std::vector<std::filesystem::path>& cross_libraries = {});
 
 // A folder of links to a tree's libraries and the runtime's, removed with this object. The
 // runtime's own folder will not do: it may hold the other side's oneDNN under the same name.

@@ -22,15 +22,16 @@ namespace {
 const std::vector<std::string> compile_flags{"-std=c++20", "-pipe"};
 
 // A fault of this machine must never be blamed on the install.
-void check_toolchain(const std::string& compiler, const fs::path& folder) {
+void check_toolchain(const Toolchain& toolchain, const fs::path& folder) {
+  if (toolchain.is_emulated()) return;  // the reference has shown that it works
   system::write_file(
       folder / "trial.cpp",
       "#include <benchmark/benchmark.h>\n#include <span>\n"
       "int main() { benchmark::ClearRegisteredBenchmarks(); return std::span<int>().size(); }\n");
-  const auto trial = system::run(
-      {.arguments = {compiler, compile_flags[0], "trial.cpp", "-o", "trial", "-lbenchmark"},
-       .environment = {{"LC_ALL", "C"}},
-       .directory = folder});
+  const auto trial = system::run({.arguments = {toolchain.compiler, compile_flags[0], "trial.cpp",
+                                                "-o", "trial", "-lbenchmark"},
+                                  .environment = {{"LC_ALL", "C"}},
+                                  .directory = folder});
   if (trial.exit.ok()) return;
   throw std::runtime_error(
       fmt::format("cannot compile workers, which need C++20 and Google Benchmark: {}\n"
@@ -56,43 +57,50 @@ void unpack(const fs::path& folder, const std::string& unit, bool reference) {
   system::write_file(folder / unit, whole);
 }
 
-void run_compiler(const std::string& compiler, const fs::path& folder,
-                  std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {compiler, "-I."});
+void run_compiler(const Toolchain& toolchain, const fs::path& folder,
+                  std::vector<std::string> arguments, std::optional<system::Sandbox> sandbox = {}) {
+  arguments.insert(arguments.begin(), {toolchain.compiler, "-I."});
+  if (toolchain.is_emulated()) arguments.emplace_back("-DUPGATE_EMULATED");
   arguments.insert(arguments.begin() + 1, compile_flags.begin(), compile_flags.end());
+  system::Command command{
+      .arguments = arguments, .environment = {{"LC_ALL", "C"}}, .directory = folder};
+  if (sandbox) {
+    sandbox->writable[folder] = sandbox->directory = folder;
+    command = sandbox->command(arguments);
+  }
   try {
-    installs::run_build_step(
-        {.arguments = arguments, .environment = {{"LC_ALL", "C"}}, .directory = folder},
-        folder / "build.log", "the worker does not compile against its headers");
+    installs::run_build_step(command, folder / "build.log",
+                             "the worker does not compile against its headers");
   } catch (const installs::BuildError&) {
-    check_toolchain(compiler, folder);
+    check_toolchain(toolchain, folder);
     throw;
   }
 }
 
 // The half that never sees oneDNN is compiled once for all installs.
-fs::path compile_reference(const std::string& compiler, const fs::path& folder) {
+fs::path compile_reference(const Toolchain& toolchain, const fs::path& folder) {
   auto object = folder / "reference.o";
   if (fs::exists(object)) return object;
   unpack(folder, "reference.cpp", true);
   try {
-    run_compiler(compiler, folder, {"-O1", "-c", "reference.cpp", "-o", "reference.partial"});
+    run_compiler(toolchain, folder, {"-O1", "-c", "reference.cpp", "-o", "reference.partial"});
   } catch (const installs::BuildError& error) {
     throw std::runtime_error(
-        fmt::format("cannot compile workers with {}: {}", compiler, error.what()));
+        fmt::format("cannot compile workers with {}: {}", toolchain.compiler, error.what()));
   }
   fs::rename(folder / "reference.partial", object);
   return object;
 }
 
-void compile_binding(const std::string& compiler, const installs::Install& install,
-                     const fs::path& folder) {
+void compile_binding(const Toolchain& toolchain, const installs::Install& install,
+                     const fs::path& folder, const std::optional<system::Sandbox>& sandbox) {
   const auto& tree = install.tree;
   unpack(folder, "worker.cpp", false);
   const auto include = "-I" + tree.include.string();
-  run_compiler(compiler, folder,
+  run_compiler(toolchain, folder,
                {include, "-E", "-P", "-dD", "-xc++", tree.include / (tree.name + ".h"), "-o",
-                "declarations.txt"});
+                "declarations.txt"},
+               sandbox);
   const auto declarations = system::read_file(folder / "declarations.txt");
   // An API that the worker does not speak is upgate's limit, and no failed build.
   if (tree.name == "mkldnn" && !core::contains(declarations, "mkldnn_rnn_direction_t")) {
@@ -101,11 +109,13 @@ void compile_binding(const std::string& compiler, const installs::Install& insta
                     install.manifest.spec));
   }
   system::write_file(folder / "install_names.hpp", names_header(declarations, tree.name));
-  run_compiler(compiler, folder, {include, "-Og", "-c", "worker.cpp"});
+  run_compiler(toolchain, folder, {include, "-Og", "-c", "worker.cpp"}, sandbox);
 }
 
-std::string digest_of_sources(const std::string& compiler, bool reference_only) {
-  auto identity = system::run_checked({{compiler, "--version"}}) + core::shell_line(compile_flags);
+std::string digest_of_sources(const Toolchain& toolchain, bool reference_only) {
+  auto identity =
+      system::run_checked({{toolchain.compiler, "--version"}}) + core::shell_line(compile_flags);
+  if (toolchain.is_emulated()) identity += "emulated";
   for (const auto& file : worker_sources()) {
     if (!reference_only || is_reference(file.path)) identity += file.text;
   }
@@ -115,26 +125,33 @@ std::string digest_of_sources(const std::string& compiler, bool reference_only) 
 }  // namespace
 
 fs::path build_worker(const installs::Install& install, const installs::Cache& cache,
-                      core::Progress& progress) {
+                      core::Progress& progress, const Toolchain& toolchain,
+                      std::optional<system::Sandbox> sandbox) {
   using Mode = system::FileLock::Mode;
-  const auto compiler = system::find_debian_tool("c++", "g++");
-  const auto folder = install.claim.folder / ("worker-" + digest_of_sources(compiler, false));
+  const auto folder = install.claim.folder / ("worker-" + digest_of_sources(toolchain, false));
   auto program = folder / "worker";
   const auto only_builder =
       system::FileLock::acquire(install.claim.folder / "worker.lock", Mode::exclusive);
   if (fs::exists(program)) return program;
 
   const auto shared =
-      cache.claim(installs::Area::ccache, "reference-" + digest_of_sources(compiler, true),
+      cache.claim(installs::Area::ccache, "reference-" + digest_of_sources(toolchain, true),
                   Mode::exclusive, progress);
   const auto machine = installs::share_machine(progress);
   progress.begin("Compiling the worker for " + install.manifest.spec);
-  auto reference = std::async(std::launch::async, compile_reference, compiler, shared.folder);
-  compile_binding(compiler, install, folder);
+  auto reference = std::async(std::launch::async, compile_reference, toolchain, shared.folder);
+  compile_binding(toolchain, install, folder, sandbox);
   // The library may need a newer runtime than the linker sees here; it gets one at launch.
-  run_compiler(compiler, folder,
-               {"worker.o", reference.get(), "-o", "worker.partial", install.tree.library,
-                "-lbenchmark", "-ldl", "-Wl,--allow-shlib-undefined"});
+  std::vector<std::string> link{"worker.o",
+                                reference.get(),
+                                "-o",
+                                "worker.partial",
+                                install.tree.library,
+                                "-ldl",
+                                "-Wl,--allow-shlib-undefined"};
+  if (!toolchain.is_emulated()) link.emplace_back("-lbenchmark");
+  if (sandbox) sandbox->readable[shared.folder] = shared.folder;
+  run_compiler(toolchain, folder, link, sandbox);
   fs::remove(folder / "worker.o");
   fs::rename(folder / "worker.partial", program);
   return program;

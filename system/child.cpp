@@ -1,6 +1,7 @@
 #include "system/child.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -14,10 +15,33 @@
 #include <boost/process/search_path.hpp>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <mutex>
 
 namespace upgate::system {
 namespace bp = boost::process;
+namespace {
+
+bool has_running_thread(int pid) {
+  std::error_code gone;
+  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", pid), gone), end;
+       thread != end; thread.increment(gone)) {
+    std::string facts;
+    std::getline(std::ifstream(thread->path() / "stat"), facts);
+    const auto state = facts.find_first_not_of(") ", facts.rfind(')'));
+    if (state != std::string::npos && (facts[state] == 'R' || facts[state] == 'S')) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Exit Exit::unwrapped() const {
+  for (const int number : {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV}) {
+    if (code == 128 + number) return {.signal = number};
+  }
+  return *this;
+}
 
 std::string Exit::text() const {
   if (signal == 0) return "exit code " + std::to_string(code);
@@ -26,7 +50,10 @@ std::string Exit::text() const {
 }
 
 Child::Child(const Command& command, const Descriptor& out, const Descriptor& err,
-             const Descriptor* shared) {
+             const Descriptor* shared)
+    : is_sandboxed_(command.is_sandboxed) {
+  // bubblewrap may end before its processes do, which are then ours to wait for.
+  if (is_sandboxed_) prctl(PR_SET_CHILD_SUBREAPER, 1);
   auto environment = command.inherits_environment
                          ? bp::environment(boost::this_process::environment())
                          : bp::environment();
@@ -44,6 +71,12 @@ Child::Child(const Command& command, const Descriptor& out, const Descriptor& er
   const auto set_up = [&, parent = getpid()](auto& executor) {
     executor.cmd_line = vector.data();
     const rlimit no_core_dumps{};
+    const rlimit memory{.rlim_cur = static_cast<rlim_t>(command.memory),
+                        .rlim_max = static_cast<rlim_t>(command.memory)};
+    // Libraries open sockets that a child would inherit.
+    if (!command.inherits_environment) close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+    // It fails only where we have a lower limit already.
+    if (command.memory > 0) setrlimit(RLIMIT_DATA, &memory);
     const bool ready =
         setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
         setrlimit(RLIMIT_CORE, &no_core_dumps) == 0 && dup2(nothing.number(), STDIN_FILENO) >= 0 &&
@@ -73,17 +106,34 @@ Child::Child(const Command& command, const Descriptor& out, const Descriptor& er
 Child::~Child() {
   kill(-pid_, SIGKILL);
   waitpid(pid_, nullptr, 0);
+  while (is_sandboxed_ && waitpid(-pid_, nullptr, 0) > 0) continue;
+}
+
+// bubblewrap starts the sandbox's init, and that starts the program.
+int Child::program() const {
+  if (is_sandboxed_ && inner_ == 0) {
+    int init = 0;
+    std::ifstream(fmt::format("/proc/{0}/task/{0}/children", pid_)) >> init;
+    std::ifstream(fmt::format("/proc/{0}/task/{0}/children", init)) >> inner_;
+  }
+  // It is not our child, so its number may have passed to another process.
+  return inner_ != 0 && getsid(inner_) == pid_ ? inner_ : pid_;
 }
 
 void Child::pause() const {
-  kill(pid_, SIGSTOP);
-  siginfo_t info{};
-  waitid(P_PID, pid_, &info, WSTOPPED | WEXITED | WNOWAIT);
+  const int pid = program();
+  if (is_sandboxed_ && pid == pid_) return;
+  kill(pid, SIGSTOP);
+  if (siginfo_t info{}; pid == pid_) waitid(P_PID, pid_, &info, WSTOPPED | WEXITED | WNOWAIT);
+  const auto limit = Clock::now() + std::chrono::seconds(1);
+  while (pid != pid_ && has_running_thread(pid) && Clock::now() < limit) sched_yield();
 }
 
-void Child::resume() const { kill(pid_, SIGCONT); }
+void Child::resume() const { kill(program(), SIGCONT); }
 
-void Child::quit() const { kill(pid_, SIGQUIT); }
+void Child::quit() const { kill(program(), SIGQUIT); }
+
+void Child::terminate() const { kill(program(), SIGTERM); }
 
 std::optional<Exit> Child::wait(Clock::time_point deadline) const {
   for (;; sleep_for(std::chrono::milliseconds(1))) {
@@ -92,8 +142,9 @@ std::optional<Exit> Child::wait(Clock::time_point deadline) const {
       throw std::system_error(errno, std::generic_category(), "cannot wait for a child process");
     }
     if (info.si_pid != 0) {
-      return info.si_code == CLD_EXITED ? Exit{.code = info.si_status}
-                                        : Exit{.signal = info.si_status};
+      if (info.si_code != CLD_EXITED) return Exit{.signal = info.si_status};
+      const Exit exit{.code = info.si_status};
+      return is_sandboxed_ ? exit.unwrapped() : exit;
     }
     if (Clock::now() >= deadline) return std::nullopt;
   }
@@ -103,6 +154,12 @@ std::string find_tool(const std::string& name, const std::string& remedy) {
   const auto found = bp::search_path(name);
   if (found.empty()) throw std::runtime_error("'" + name + "' is not on PATH. " + remedy);
   return std::filesystem::absolute(found).string();
+}
+
+std::string own_program() {
+  // Asked once, since an upgrade replaces the file under a running service.
+  static const auto path = std::filesystem::read_symlink("/proc/self/exe").string();
+  return path;
 }
 
 std::string find_debian_tool(const std::string& name, const std::string& package) {

@@ -15,6 +15,8 @@ struct Command {
   bool inherits_environment = true;
   std::filesystem::path directory;  // empty: ours
   std::vector<int> cpus;            // empty: ours
+  std::int64_t memory = 0;          // bytes that each of its processes may hold; 0: no limit
+  bool is_sandboxed = false;        // then pauses, signals and the exit are the inner program's
 };
 
 struct Exit {
@@ -22,6 +24,8 @@ struct Exit {
   int signal = 0;  // not 0 if a signal ended the process
 
   [[nodiscard]] bool ok() const { return code == 0 && signal == 0; }
+  // A shell, make or bubblewrap in between passes a signal on as an exit code.
+  [[nodiscard]] Exit unwrapped() const;
   // "SIGSEGV" or "exit code 3".
   [[nodiscard]] std::string text() const;
 };
@@ -42,16 +46,25 @@ class Child {
   void resume() const;
   // Sends SIGQUIT.
   void quit() const;
+  // Sends SIGTERM.
+  void terminate() const;
   // Empty if it still runs at the deadline.
   [[nodiscard]] std::optional<Exit> wait(Clock::time_point deadline) const;
 
  private:
+  [[nodiscard]] int program() const;
+
   int pid_;
+  bool is_sandboxed_;
+  mutable int inner_ = 0;
 };
 
 // The program's path. Throws std::runtime_error, ending in `remedy`, if PATH does not have it.
 [[nodiscard]] std::string find_tool(const std::string& name, const std::string& remedy);
 // The same for a program that comes in a Debian package.
 [[nodiscard]] std::string find_debian_tool(const std::string& name, const std::string& package);
+
+// The path of this program.
+[[nodiscard]] std::string own_program();
 
 }  // namespace upgate::system

@@ -1,11 +1,12 @@
 #include "system/interrupt.hpp"
 
+#include <atomic>
 #include <csignal>
 #include <thread>
 
 namespace upgate::system {
 namespace {
-volatile std::sig_atomic_t received = 0;
+std::atomic<int> received = 0;
 }
 
 void catch_interrupts() {
@@ -17,8 +18,10 @@ void catch_interrupts() {
 }
 
 void throw_if_interrupted() {
-  if (received != 0) throw Interrupted{received};
+  if (const int signal = received; signal != 0) throw Interrupted{signal};
 }
+
+void forget_interrupt() { received = 0; }
 
 void sleep_for(Clock::duration duration) {
   std::this_thread::sleep_for(duration);

@@ -14,6 +14,8 @@ struct Interrupted {
 // Turns SIGINT, SIGTERM and SIGHUP into Interrupted. Call once, from main.
 void catch_interrupts();
 void throw_if_interrupted();
+// Lets waits work again, for an orderly end. A second signal interrupts that too.
+void forget_interrupt();
 void sleep_for(Clock::duration duration);
 
 }  // namespace upgate::system

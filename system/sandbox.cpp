@@ -3,29 +3,60 @@
 #include "system/run.hpp"
 
 namespace upgate::system {
+namespace fs = std::filesystem;
+namespace {
 
-Command Sandbox::command(const std::vector<std::string>& arguments) const {
-  Command command{.arguments = {find_debian_tool("bwrap", "bubblewrap"), "--unshare-all",
-                                "--die-with-parent", "--cap-drop", "ALL", "--proc", "/proc",
-                                "--dev", "/dev", "--tmpfs", "/tmp", "--chdir", "/tmp"},
-                  .environment = environment,
-                  .inherits_environment = false};
-  command.environment.insert(
-      {{"PATH", "/usr/local/bin:/usr/bin:/bin"}, {"HOME", "/tmp"}, {"LC_ALL", "C"}});
+// By the path inside, so that a folder is mounted before those in it. An empty one has no source.
+using Mounts = std::map<fs::path, std::vector<std::string>>;
 
-  auto& line = command.arguments;
+Mounts mounts_of(const Sandbox& sandbox) {
+  Mounts mounts{{"/tmp", {"--tmpfs"}}};
   for (const char* path : {"/usr", "/bin", "/sbin", "/lib", "/lib64", "/opt", "/etc/alternatives",
                            "/etc/ld.so.cache"}) {
-    line.insert(line.end(), {"--ro-bind-try", path, path});
+    mounts[path] = {"--ro-bind-try", path};
   }
-  for (const auto& [inside, outside] : readable) {
-    line.insert(line.end(), {"--ro-bind", outside, inside});
+  for (const auto& [inside, outside] : sandbox.readable) mounts[inside] = {"--ro-bind", outside};
+  for (const auto& [inside, outside] : sandbox.writable) mounts[inside] = {"--bind", outside};
+  // A folder may be shown under another name, or by way of a link.
+  for (const auto& [inside, mount] : Mounts(mounts)) {
+    for (const auto& hidden : sandbox.confinement.hidden) {
+      if (mount.size() == 1 || !fs::exists(hidden)) continue;
+      const auto part = fs::canonical(hidden).lexically_relative(fs::weakly_canonical(mount[1]));
+      if (*part.begin() != "..") mounts[part == "." ? inside : inside / part] = {"--tmpfs"};
+    }
   }
-  for (const auto& [inside, outside] : writable)
-    line.insert(line.end(), {"--bind", outside, inside});
+  return mounts;
+}
+
+}  // namespace
+
+Command Sandbox::command(const std::vector<std::string>& arguments) const {
+  Command command{
+      .arguments = {find_debian_tool("bwrap", "bubblewrap"), "--unshare-all", "--die-with-parent",
+                    "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--chdir", directory},
+      .environment = {{"PATH", "/usr/local/bin:/usr/bin:/bin"}, {"HOME", "/tmp"}, {"LC_ALL", "C"}},
+      .inherits_environment = false,
+      .memory = confinement.memory,
+      .is_sandboxed = true};
+  auto& line = command.arguments;
+  for (const auto& [inside, mount] : mounts_of(*this)) {
+    line.insert(line.end(), mount.begin(), mount.end());
+    line.push_back(inside);
+  }
+  // Not in bubblewrap's own environment, where LD_LIBRARY_PATH would let code out.
+  for (const auto& [name, value] : environment) line.insert(line.end(), {"--setenv", name, value});
   line.emplace_back("--");
   line.insert(line.end(), arguments.begin(), arguments.end());
   return command;
+}
+
+bool Sandbox::shows(const fs::path& inside) const {
+  const auto mounts = mounts_of(*this);
+  for (auto path = inside.lexically_normal(); path.has_relative_path(); path = path.parent_path()) {
+    if (const auto found = mounts.find(path); found != mounts.end())
+      return found->second.size() > 1;
+  }
+  return false;
 }
 
 void check_sandbox() {
@@ -36,5 +67,7 @@ void check_sandbox() {
       "Allow unprivileged user namespaces on this machine or container, or build oneDNN yourself "
       "and name it with prefix:DIR.");
 }
+
+bool sandbox_failed(const std::string& complaint) { return complaint.starts_with("bwrap: "); }
 
 }  // namespace upgate::system

@@ -1,0 +1,37 @@
+#include "core/target.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace upgate::core {
+
+std::string Target::emulated_cpu(std::string_view host) const {
+  if (!cpu.empty()) return cpu;
+  return architecture == aarch64 && host != aarch64 ? emulated_cpus().front() : "";
+}
+
+std::vector<std::string> emulated_cpus() { return {"neoverse-n1", "a64fx", "cortex-a72", "max"}; }
+
+std::vector<Target> built_in_targets() {
+  std::vector<Target> targets{{"native"}, {"x86-64", x86_64}, {"aarch64", aarch64}};
+  for (const auto& cpu : emulated_cpus()) targets.push_back({"aarch64:" + cpu, aarch64, cpu});
+  return targets;
+}
+
+Target find_target(std::string_view typed, const std::vector<Target>& defined) {
+  auto targets = built_in_targets();
+  std::ranges::copy(defined, std::back_inserter(targets));
+  std::vector<std::string> names;
+  for (const auto& target : targets) {
+    if (target.name == replace_all(lower(trim(typed)), "_", "-")) return target;
+    names.push_back(target.name);
+  }
+  throw InputError(fmt::format("there is no target '{}'. Use one of: {}.", typed.substr(0, 80),
+                               join(names, ", ")));
+}
+
+}  // namespace upgate::core

@@ -1,0 +1,62 @@
+#include "installs/acl.hpp"
+
+#include <fmt/core.h>
+
+#include "core/digest.hpp"
+#include "core/text.hpp"
+#include "installs/build_step.hpp"
+#include "installs/repository.hpp"
+#include "system/cpu.hpp"
+#include "system/files.hpp"
+
+namespace upgate::installs {
+namespace fs = std::filesystem;
+namespace {
+
+// The options of oneDNN's own CI. With multi_isa, one build serves every CPU.
+std::vector<std::string> scons_line(const core::Spec& spec) {
+  auto line = core::words(
+      "scons Werror=0 debug=0 neon=1 opencl=0 embed_kernels=0 os=linux arch=armv8.2-a multi_isa=1 "
+      "fixed_format_kernels=1 cppthreads=0 openmp=1 examples=0 validation_tests=0");
+  line.emplace_back(spec.architecture.empty() ? "build=native" : "build=cross_compile");
+  return line;
+}
+
+}  // namespace
+
+Acl resolve_acl(const core::Spec& onednn, const Cache& cache, core::Progress& progress) {
+  Acl acl{core::parse_acl(onednn.acl)};
+  acl.spec.architecture = onednn.architecture;
+  acl.commit = Repository(acl.spec, cache, progress).resolve();
+  system::check_sandbox();
+  tool_version("scons", "scons");
+  const auto compiler = onednn.architecture.empty()
+                            ? tool_version("g++", "g++")
+                            : tool_version(cross_compiler, "g++-aarch64-linux-gnu");
+  acl.key =
+      "acl-" + core::short_digest(acl.commit + compiler + core::join(scons_line(acl.spec), " "));
+  return acl;
+}
+
+Claim build_acl(const Acl& acl, const system::Confinement& confinement, const Cache& cache,
+                core::Progress& progress) {
+  auto claim = cache.claim(Area::ccache, acl.key, system::FileLock::Mode::exclusive, progress);
+  const auto& folder = claim.folder;
+  if (fs::exists(folder / "built")) return claim;
+  if (!fs::exists(folder / "source")) {
+    Repository(acl.spec, cache, progress).check_out(acl.commit, folder / "source.partial");
+    fs::rename(folder / "source.partial", folder / "source");
+  }
+  const auto machine = share_machine(progress);
+  progress.begin("Building ACL " + acl.spec.name);
+  auto line = scons_line(acl.spec);
+  line.push_back(fmt::format("-j{}", system::available_cpus().allowed.size()));
+  const system::Sandbox sandbox{
+      .writable = {{"/acl", folder / "source"}}, .directory = "/acl", .confinement = confinement};
+  run_build_step(sandbox.command(line), folder / "build.log",
+                 fmt::format("its ACL, {}, does not build", acl.spec.name));
+  system::write_file(folder / "built", "");
+  return claim;
+}
+
+}  // namespace upgate::installs

@@ -1,0 +1,24 @@
+#pragma once
+#include "core/spec.hpp"
+#include "installs/cache.hpp"
+#include "system/sandbox.hpp"
+
+// The Arm Compute Library, which oneDNN's git: builds for AArch64 may use.
+namespace upgate::installs {
+
+struct Acl {
+  core::Spec spec;
+  std::string commit;
+  std::string key;  // covers the commit, the compiler and the options
+};
+
+// Finds the commit that oneDNN's spec pins. Throws as `resolve` does.
+[[nodiscard]] Acl resolve_acl(const core::Spec& onednn, const Cache& cache,
+                              core::Progress& progress);
+
+// The claim's folder has source/, built in place, which is how oneDNN looks for it and for its
+// version. Throws BuildError.
+[[nodiscard]] Claim build_acl(const Acl& acl, const system::Confinement& confinement,
+                              const Cache& cache, core::Progress& progress);
+
+}  // namespace upgate::installs

@@ -1,0 +1,77 @@
+#include "runners/toolchain.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "installs/build_step.hpp"
+#include "system/cpu.hpp"
+#include "system/run.hpp"
+
+namespace upgate::runners {
+namespace fs = std::filesystem;
+namespace {
+
+bool is_foreign(const core::Target& target) {
+  return !target.architecture.empty() && target.architecture != system::architecture();
+}
+
+// g++-12 has gcc-12 beside it, clang++ has clang, and c++ has cc.
+std::string c_compiler_of(const fs::path& compiler) {
+  auto name = compiler.filename().string();
+  for (const auto& [from, to] :
+       {std::pair{"clang++", "clang"}, {"g++", "gcc"}, {"c++", "cc"}, {"icpx", "icx"}})
+    name = core::replace_all(name, from, to);
+  return compiler.parent_path() / name;
+}
+
+}  // namespace
+
+Toolchain toolchain_for(const core::Target& target) {
+  if (is_foreign(target) && target.architecture != core::aarch64) {
+    throw core::InputError(fmt::format("cannot run on the target '{}' here. Use native or {}.",
+                                       target.name, system::architecture()));
+  }
+  Toolchain toolchain;
+  if (is_foreign(target)) {
+    toolchain.compiler =
+        system::find_debian_tool(installs::cross_compiler, "g++-aarch64-linux-gnu");
+    const auto libc = system::run_checked({{toolchain.compiler, "-print-file-name=libc.so.6"}});
+    toolchain.cross_libraries = {fs::canonical(libc).parent_path()};
+  } else {
+    toolchain.compiler = system::find_debian_tool("c++", "g++");
+  }
+  if (const auto cpu = target.emulated_cpu(system::architecture());
+      !cpu.empty() && !target.build_only)
+    toolchain.emulator = {system::find_debian_tool("qemu-aarch64", "qemu-user"), "-cpu", cpu};
+  return toolchain;
+}
+
+core::Spec built_for(const core::Target& target, core::Spec spec) {
+  if (is_foreign(target)) spec.architecture = target.architecture;
+  if (spec.source != core::Source::git) return spec;
+  auto options = target.cmake_options;
+  if (!target.compiler.empty()) {
+    options.insert(options.begin(), {"CMAKE_CXX_COMPILER=" + target.compiler,
+                                     "CMAKE_C_COMPILER=" + c_compiler_of(target.compiler)});
+  }
+  spec.cmake_options.insert(spec.cmake_options.begin(), options.begin(), options.end());
+  if (spec.acl.empty()) spec.acl = target.acl;
+  if (!spec.acl.empty() && !is_foreign(target) && system::architecture() != core::aarch64)
+    throw core::InputError("ACL is for AArch64. Add --target aarch64, or leave out --acl.");
+  return spec;
+}
+
+std::vector<core::NotTested> unapplied(const core::Target& target,
+                                       const core::Sides<core::Spec>& specs) {
+  std::vector<core::NotTested> gaps;
+  if (target.compiler.empty() && target.cmake_options.empty() && target.acl.empty()) return gaps;
+  for (const auto which : core::both) {
+    if (specs[which].source == core::Source::git) continue;
+    gaps.push_back({fmt::format("the {} as {} builds it", name_of(which), target.name),
+                    specs[which].text() + " came built"});
+  }
+  return gaps;
+}
+
+}  // namespace upgate::runners

@@ -1,0 +1,33 @@
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/report.hpp"
+#include "core/spec.hpp"
+#include "core/target.hpp"
+
+// What a target comes to on this machine.
+namespace upgate::runners {
+
+// How its workers are compiled and started.
+struct Toolchain {
+  std::string compiler;
+  std::vector<std::string> emulator;                   // goes before the worker's command
+  std::vector<std::filesystem::path> cross_libraries;  // the C and C++ ones, if not the host's
+
+  [[nodiscard]] bool is_emulated() const { return !emulator.empty(); }
+};
+
+// Throws InputError if this machine can never run the target, and std::runtime_error if it lacks a
+// tool.
+[[nodiscard]] Toolchain toolchain_for(const core::Target& target);
+
+// The spec with the target's architecture, compiler and options. The spec's own options win.
+[[nodiscard]] core::Spec built_for(const core::Target& target, core::Spec spec);
+
+// The target's way of building, for each side that came built.
+[[nodiscard]] std::vector<core::NotTested> unapplied(const core::Target& target,
+                                                     const core::Sides<core::Spec>& specs);
+
+}  // namespace upgate::runners
