@@ -22,26 +22,32 @@ include_directories("${PROJECT_SOURCE_DIR}")
 
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
+# Its CMake package asks for a web server that only its other parts use.
+find_library(PROMETHEUS_CORE prometheus-cpp-core REQUIRED)
 
 include(cmake/rooms.cmake)
 
 upgate_room(core
   SOURCES case case_attributes case_combining case_drivers case_layers case_line case_recurrent
-    case_shapes case_unary config config_service config_values digest json policy privacy protocol
-    report spec target text workload
-  LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto tomlplusplus::tomlplusplus)
+    case_shapes case_unary config config_service config_values digest fields gzip job json
+    policy privacy protocol report spec target text workload
+  LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto tomlplusplus::tomlplusplus
+    ZLIB::ZLIB)
 upgate_room(system
-  SOURCES child conditions cpu descriptor files interrupt lock run sandbox
-  LIBRARIES Boost::headers)
+  SOURCES child conditions cpu descriptor files http interrupt lock log run sandbox
+  LIBRARIES Boost::headers CURL::libcurl nlohmann_json::nlohmann_json spdlog::spdlog)
 target_compile_definitions(upgate_system PRIVATE BOOST_PROCESS_USE_STD_FS)
 upgate_room(installs USES core system
   SOURCES acl build_step cache conda debian git install packages patch prefix remedies repository
@@ -62,16 +68,25 @@ upgate_room(analysis USES core
     schedule speedup subjects verdict
   LIBRARIES Boost::headers)
 upgate_room(runners USES core system installs workloads analysis
-  SOURCES advice calibration checker checking command_output command_runs command_trial comparison
-    contenders launch names pair recording runtime solo timing toolchain worker_build
+  SOURCES advice calibration checker checking client command_output command_runs command_trial
+    comparison contenders delivery job launch names pair recording remote runtime solo timing
+    toolchain worker_build
   LIBRARIES nlohmann_json::nlohmann_json Threads::Threads)
 upgate_room(dashboards USES core
-  SOURCES api calibration costs findings progress resolution sweep table terminal workload)
+  SOURCES api calibration costs findings junit progress resolution sweep table terminal workload
+  LIBRARIES nlohmann_json::nlohmann_json)
 
-# The design's other rooms have no code, only their place in the order.
-upgate_room(db USES core)
+upgate_room(db USES core
+  SOURCES comparisons database files jobs rows tokens transaction
+  LIBRARIES SQLiteCpp)
+upgate_embed(db migrations db/migrations/001.sql)
+# It has no code, only its place in the order.
 upgate_room(forge USES core system)
-upgate_room(server USES core system workloads analysis db dashboards forge)
+upgate_room(server USES core system workloads analysis db dashboards forge
+  SOURCES access admission comparison_routes fleet http message metrics queue routes runner_routes
+    service slurm views workload_routes
+  LIBRARIES Boost::headers nlohmann_json::nlohmann_json ${PROMETHEUS_CORE} Threads::Threads)
+upgate_embed(server openapi_files server/openapi.json)
 
 # The worker is compiled at run time, for each install, from these files and nothing else.
 file(GLOB_RECURSE worker_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" kernels/*.?pp)
@@ -79,10 +94,11 @@ list(PREPEND worker_sources core/problem.hpp core/protocol.hpp core/protocol.cpp
 upgate_embed(runners worker_sources ${worker_sources})
 
 add_executable(upgate
-  cli/compare.cpp cli/config.cpp cli/installs.cpp cli/main.cpp cli/output.cpp cli/workload.cpp)
+  cli/compare.cpp cli/config.cpp cli/data.cpp cli/installs.cpp cli/main.cpp cli/output.cpp
+  cli/serve.cpp cli/service_options.cpp cli/submit.cpp cli/workload.cpp)
 target_compile_definitions(upgate PRIVATE UPGATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(upgate PRIVATE
-  upgate_runners upgate_dashboards CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  upgate_runners upgate_server upgate_dashboards CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
 if(UPGATE_TESTS)
   # The worker's half that never sees oneDNN, so that it can be tested by itself.

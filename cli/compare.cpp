@@ -95,11 +95,6 @@ auto with_progress(const Work& work) {
   return work(installs::Cache(installs::Cache::default_root()), progress);
 }
 
-int exit_code(core::Verdict verdict) {
-  if (verdict == core::Verdict::pass) return 0;
-  return verdict == core::Verdict::fail ? 1 : 3;
-}
-
 template <class Outcome>
 int show(const Outcome& outcome, const Output& output) {
   output.write(dashboards::terminal_text(outcome, output.has_colour()), core::to_json(outcome));

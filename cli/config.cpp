@@ -11,7 +11,7 @@
 
 namespace upgate::cli {
 
-core::Config load_config(const std::optional<std::string>& given) {
+ConfigText read_config(const std::optional<std::string>& given) {
   const auto file = given.value_or("upgate.toml");
   if (!given && !std::filesystem::exists(std::filesystem::symlink_status(file))) return {};
   std::optional<std::string> text;
@@ -23,7 +23,12 @@ core::Config load_config(const std::optional<std::string>& given) {
   if (!text)
     throw core::InputError(
         fmt::format("cannot read '{}': it is over 1 MB. Give --config a TOML file.", file));
-  return core::parse_config(*text, file);
+  return {file, *text};
+}
+
+core::Config load_config(const std::optional<std::string>& given) {
+  const auto [file, text] = read_config(given);
+  return core::parse_config(text, file);
 }
 
 core::DynamicDims parse_dims(const std::vector<std::string>& typed) {

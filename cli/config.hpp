@@ -9,7 +9,11 @@
 // What the user set up for a command. Everything here throws InputError.
 namespace upgate::cli {
 
-// From the given file, else from upgate.toml in the working folder, else the defaults.
+struct ConfigText {
+  std::string file, text;
+};
+// From the given file, else from upgate.toml in the working folder, else empty.
+[[nodiscard]] ConfigText read_config(const std::optional<std::string>& given);
 [[nodiscard]] core::Config load_config(const std::optional<std::string>& given);
 
 // From the values of --dim.

@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <csignal>
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "cli/output.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "runners/comparison.hpp"
@@ -12,36 +13,6 @@
 
 namespace upgate::cli {
 namespace {
-
-constexpr int bad_usage = 2;
-constexpr double day = 86400;
-constexpr int most_threads = 1024;
-
-// CLI::Range lets NaN through, and prints its limits with six decimals.
-template <class Number>
-CLI::Validator between(Number low, Number high) {
-  return {[=](const std::string& typed) {
-            const auto value = core::parse_number<Number>(typed);
-            const bool valid = value && *value >= low && *value <= high;
-            return valid ? "" : fmt::format("'{}' is not a number from {} to {}", typed, low, high);
-          },
-          ""};
-}
-
-// Takes one value each time it is given, so that it never swallows a spec.
-CLI::Option* add_repeated(CLI::App& app, const std::string& flag, const std::string& value,
-                          std::vector<std::string>& values, const std::string& help) {
-  return app
-      .add_option_function<std::string>(
-          flag, [&](const std::string& typed) { values.push_back(typed); }, help)
-      ->trigger_on_parse()
-      ->type_name(value);
-}
-
-void add_json(CLI::App& app, std::optional<std::string>& file) {
-  app.add_option("--json", file, "Also write JSON to this file; - is the standard output")
-      ->type_name("FILE");
-}
 
 void add_git_options(CLI::App& app, const std::string& prefix, const std::string& whom,
                      GitArguments& git) {
@@ -194,7 +165,9 @@ std::string usage_error(const CLI::App* app, const CLI::ParseError& error) {
     path += " " + app->get_name();
   }
   std::vector<std::string> choices;
-  for (const auto* command : app->get_subcommands({})) choices.push_back(command->get_name());
+  for (const auto* command : app->get_subcommands({})) {
+    if (!command->get_group().empty()) choices.push_back(command->get_name());
+  }
   for (const auto* option : app->get_options()) choices.push_back(option->get_name());
   const auto unknown = app->remaining();
   return fmt::format(
@@ -226,6 +199,9 @@ int run(int count, char** words) {
   CompareArguments calibrate_arguments;
   const auto* calibrating = add_calibrate(app, calibrate_arguments);
 
+  std::function<int()> service_command;
+  add_service_commands(app, service_command);
+
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
@@ -233,6 +209,7 @@ int run(int count, char** words) {
   } catch (const CLI::ParseError& error) {
     throw core::InputError(usage_error(&app, error));
   }
+  if (service_command) return service_command();
   if (comparing->parsed()) return compare(compare_arguments);
   if (calibrating->parsed()) return calibrate(calibrate_arguments);
   if (workload->got_subcommand("show")) return show_workload(workload_arguments);

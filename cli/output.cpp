@@ -49,6 +49,11 @@ void Output::write(const std::string& text, const std::string& json) const {
   std::cout << text << std::flush;
 }
 
+int exit_code(core::Verdict verdict) {
+  if (verdict == core::Verdict::pass) return 0;
+  return verdict == core::Verdict::fail ? 1 : 3;
+}
+
 std::optional<int> terminal_columns(int descriptor) {
   winsize size{};
   if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || system::variable("TERM") == "dumb")

@@ -2,6 +2,8 @@
 #include <optional>
 #include <string>
 
+#include "core/report.hpp"
+
 namespace upgate::cli {
 
 // Where a command's text and its JSON go. With `--json -`, the JSON takes the standard output and
@@ -17,6 +19,9 @@ class Output {
  private:
   std::optional<std::string> json_file_;
 };
+
+inline constexpr int bad_usage = 2;
+[[nodiscard]] int exit_code(core::Verdict verdict);
 
 // The width of the terminal that the descriptor leads to; empty if it leads to none.
 [[nodiscard]] std::optional<int> terminal_columns(int descriptor);

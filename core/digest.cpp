@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <openssl/evp.h>
+#include <openssl/rand.h>
 
 #include <array>
 #include <fstream>
@@ -44,5 +45,12 @@ std::string sha256_of_file(const std::filesystem::path& file) {
 }
 
 std::string short_digest(std::string_view bytes) { return sha256(bytes).substr(0, 12); }
+
+std::string random_secret() {
+  std::array<unsigned char, 24> bytes{};
+  if (RAND_bytes(bytes.data(), bytes.size()) != 1)
+    throw std::runtime_error("OpenSSL has no random bytes");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
 
 }  // namespace upgate::core

@@ -12,4 +12,7 @@ namespace upgate::core {
 // The first 12 digits, for names and ids.
 [[nodiscard]] std::string short_digest(std::string_view bytes);
 
+// 192 bits that nobody can guess, in hexadecimal.
+[[nodiscard]] std::string random_secret();
+
 }  // namespace upgate::core

@@ -257,6 +257,10 @@ std::string json_text(const Json& value) {
 
 std::string to_json(const Report& report) { return json_text(report_json(report)); }
 
+std::string to_compact_json(const Report& report) {
+  return report_json(report).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string to_json(const ApiChanges& api) { return json_text(api_json(api)); }
 
 std::string to_json(const Sweep& sweep) {

@@ -136,6 +136,7 @@ struct InstallFacts {
   struct Fault {
     Kind kind{};
     std::string summary;
+    std::string log;  // of the build
   };
   std::optional<Fault> fault;        // it did not build, or died on loading
   std::optional<std::int64_t> size;  // of the library's file, in bytes

@@ -72,7 +72,7 @@ void run_build_step(const system::Command& command, const std::filesystem::path&
   }
   if (system::sandbox_failed(output.err))
     throw std::runtime_error("cannot start a build in the sandbox: " + output.err);
-  throw BuildError(fmt::format("{}: {}", failure, cause));
+  throw BuildError(fmt::format("{}: {}", failure, cause), log);
 }
 
 }  // namespace upgate::installs

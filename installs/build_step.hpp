@@ -9,7 +9,9 @@ namespace upgate::installs {
 
 // The code is at fault, not the machine. The message has the first error and the log's path.
 struct BuildError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit BuildError(const std::string& message, std::string log_file = {})
+      : std::runtime_error(message), log(std::move(log_file)) {}
+  std::string log;
 };
 
 // The first error in a compiler's, a linker's or CMake's output, else its last line.

@@ -167,7 +167,8 @@ void configure_build(const Build& build, const system::Sandbox& sandbox, const f
   } catch (const BuildError& error) {
     if (!build.acl || !core::contains(error.what(), "ACL version")) throw;
     throw BuildError(fmt::format("it needs another ACL than {}; move that pin too. {}",
-                                 build.acl->spec.name, error.what()));
+                                 build.acl->spec.name, error.what()),
+                     error.log);
   }
 }
 

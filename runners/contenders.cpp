@@ -137,7 +137,7 @@ void Contenders::install(const Comparison& comparison, const installs::Cache& ca
       if (!target_.build_only)
         programs_[which] = build_worker(install, cache, progress, toolchain_, sandbox_);
     } catch (const installs::BuildError& error) {
-      facts.fault = {core::Kind::build, error.what()};
+      facts.fault = {core::Kind::build, error.what(), error.log};
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <sys/utsname.h>
 
+#include <array>
 #include <boost/algorithm/string/trim.hpp>
 #include <fstream>
 #include <map>
@@ -11,6 +12,33 @@
 #include <system_error>
 
 namespace upgate::system {
+namespace {
+
+// Each with the flag in /proc/cpuinfo that came last of those it needs.
+constexpr std::array<std::pair<const char*, const char*>, 11> isa_flags{
+    {{"sse41", "sse4_1"},
+     {"avx", "avx"},
+     {"avx2", "avx2"},
+     {"avx2_vnni", "avx_vnni"},
+     {"avx512_core", "avx512bw"},
+     {"avx512_core_vnni", "avx512_vnni"},
+     {"avx512_core_bf16", "avx512_bf16"},
+     {"avx512_core_fp16", "avx512_fp16"},
+     {"avx512_core_amx", "amx_bf16"},
+     {"asimd", "asimd"},
+     {"sve", "sve"}}};
+
+std::map<std::string, std::string> facts_of_first_cpu() {
+  std::map<std::string, std::string> facts;
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line) && !line.empty();) {
+    const auto colon = line.find(':');
+    facts[boost::trim_copy(line.substr(0, colon))] = boost::trim_copy(line.substr(colon + 1));
+  }
+  return facts;
+}
+
+}  // namespace
 
 Cpus available_cpus() {
   cpu_set_t mask{};
@@ -34,12 +62,7 @@ Cpus available_cpus() {
 }
 
 std::string cpu_model() {
-  std::map<std::string, std::string> first_cpu;
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line) && !line.empty();) {
-    const auto colon = line.find(':');
-    first_cpu[boost::trim_copy(line.substr(0, colon))] = boost::trim_copy(line.substr(colon + 1));
-  }
+  auto first_cpu = facts_of_first_cpu();
   // Virtual machines give many CPUs one name, so the numbers stand beside it.
   if (first_cpu.contains("cpu family")) {
     return fmt::format("{} (family {}, model {})", first_cpu["model name"], first_cpu["cpu family"],
@@ -56,6 +79,29 @@ std::string architecture() {
   utsname names{};
   uname(&names);
   return names.machine;
+}
+
+std::vector<std::string> detectable_isas() {
+  std::vector<std::string> names;
+  names.reserve(isa_flags.size());
+  for (const auto& [name, flag] : isa_flags) names.emplace_back(name);
+  return names;
+}
+
+std::vector<std::string> cpu_isas() {
+  auto facts = facts_of_first_cpu();
+  const auto flags = fmt::format(" {}{} ", facts["flags"], facts["Features"]);
+  std::vector<std::string> isas;
+  for (const auto& [name, flag] : isa_flags) {
+    if (flags.find(fmt::format(" {} ", flag)) != std::string::npos) isas.emplace_back(name);
+  }
+  return isas;
+}
+
+std::string host_name() {
+  utsname names{};
+  uname(&names);
+  return names.nodename;
 }
 
 }  // namespace upgate::system

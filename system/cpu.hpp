@@ -16,4 +16,9 @@ struct Cpus {
 // As uname gives it: "x86_64" or "aarch64".
 [[nodiscard]] std::string architecture();
 
+// Every ISA that a machine can be found to have, in oneDNN's names, and those that this one has.
+[[nodiscard]] std::vector<std::string> detectable_isas();
+[[nodiscard]] std::vector<std::string> cpu_isas();
+[[nodiscard]] std::string host_name();
+
 }  // namespace upgate::system

@@ -24,15 +24,20 @@ core::Workload workload_of(const core::Declaration& entry, core::DynamicDims dim
 
 }  // namespace
 
-core::Workload choose(const std::string& typed, const std::vector<core::Declaration>& declared,
-                      const core::DynamicDims& dims) {
-  std::vector<std::string> names;
+void check_names(const std::vector<core::Declaration>& declared) {
   for (const auto& entry : declared) {
     if (is_built_in(entry.name))
       throw core::InputError(
           fmt::format("the [[workload]] '{}' has a built-in one's name. Rename it.", entry.name));
-    names.push_back(entry.name);
   }
+}
+
+core::Workload choose(const std::string& typed, const std::vector<core::Declaration>& declared,
+                      const core::DynamicDims& dims) {
+  check_names(declared);
+  std::vector<std::string> names;
+  names.reserve(declared.size());
+  for (const auto& entry : declared) names.push_back(entry.name);
   if (is_built_in(typed)) return load(typed);
   const auto found = std::ranges::find(declared, core::lower(core::trim(typed)),
                                        [](auto& entry) { return core::lower(entry.name); });

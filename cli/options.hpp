@@ -1,0 +1,44 @@
+#pragma once
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <optional>
+
+#include "core/text.hpp"
+
+// What the flags of all commands share.
+namespace upgate::cli {
+
+inline constexpr double day = 86400;
+inline constexpr int most_threads = 1024;
+
+// CLI::Range lets NaN through, and prints its limits with six decimals.
+template <class Number>
+CLI::Validator between(Number low, Number high) {
+  return {[=](const std::string& typed) {
+            const auto value = core::parse_number<Number>(typed);
+            const bool valid = value && *value >= low && *value <= high;
+            return valid ? "" : fmt::format("'{}' is not a number from {} to {}", typed, low, high);
+          },
+          ""};
+}
+
+// Takes one value each time it is given, so that it never swallows a spec.
+inline CLI::Option* add_repeated(CLI::App& app, const std::string& flag, const std::string& value,
+                                 std::vector<std::string>& values, const std::string& help) {
+  return app
+      .add_option_function<std::string>(
+          flag, [&](const std::string& typed) { values.push_back(typed); }, help)
+      ->trigger_on_parse()
+      ->type_name(value);
+}
+
+inline void add_json(CLI::App& app, std::optional<std::string>& file) {
+  app.add_option("--json", file, "Also write JSON to this file; - is the standard output")
+      ->type_name("FILE");
+}
+
+// Adds the service's commands. The one that is typed sets `command`.
+void add_service_commands(CLI::App& upgate, std::function<int()>& command);
+
+}  // namespace upgate::cli

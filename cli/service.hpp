@@ -1,0 +1,48 @@
+#pragma once
+#include <optional>
+
+#include "core/job.hpp"
+#include "runners/remote.hpp"
+
+// The commands of the service and its clients. As in commands.hpp, each returns its exit code.
+namespace upgate::cli {
+
+struct ServeArguments {
+  std::string listen = "127.0.0.1:8750";
+  std::string data;  // empty: the usual folder
+  std::optional<std::string> config;
+  std::vector<std::string> labels;  // of the local runner
+  bool without_runner = false, without_sandbox = false;
+};
+
+struct SubmitArguments {
+  runners::ServerAddress server;
+  core::Submission submission;
+  std::vector<std::string> dims;
+  std::string acl, idempotency_key;
+  double budget = 0;  // seconds; 0: the server's choice
+  bool waits = false, no_timing = false, with_private = false;
+  std::optional<std::string> json, junit;
+};
+
+struct DataArguments {
+  std::string data, name;
+  std::vector<std::string> scopes;
+};
+
+// The given folder, else $XDG_DATA_HOME/upgate, else ~/.local/share/upgate.
+[[nodiscard]] std::filesystem::path data_folder(const std::string& given);
+
+int serve(const ServeArguments& arguments);
+int run_runner(runners::RunnerSettings settings);
+// What a runner starts for each job, with the job's folder as its spool.
+int run_job(const runners::RunnerSettings& settings);
+int submit(SubmitArguments arguments);
+
+int create_token(const DataArguments& arguments);
+int list_tokens(const DataArguments& arguments);
+int revoke_token(const DataArguments& arguments);
+// To the file that `name` gives.
+int back_up(const DataArguments& arguments);
+
+}  // namespace upgate::cli

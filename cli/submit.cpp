@@ -1,0 +1,165 @@
+#include <fmt/core.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "cli/config.hpp"
+#include "cli/output.hpp"
+#include "cli/service.hpp"
+#include "core/digest.hpp"
+#include "core/json.hpp"
+#include "core/spec.hpp"
+#include "core/text.hpp"
+#include "dashboards/junit.hpp"
+#include "dashboards/terminal.hpp"
+#include "system/files.hpp"
+#include "workloads/built_in.hpp"
+#include "workloads/file.hpp"
+#include "workloads/saved.hpp"
+
+namespace upgate::cli {
+namespace fs = std::filesystem;
+namespace {
+using Json = nlohmann::ordered_json;
+
+// Asks through a restart of the server. One that was never there is more likely a typing mistake.
+class Conversation {
+ public:
+  explicit Conversation(const runners::ServerAddress& server) : client_(server) {}
+
+  std::string text(const system::HttpRequest& request) {
+    auto answer = client_.insist(
+        request, [](auto& failure) { std::cerr << core::printable("warning: " + failure + "\n"); },
+        patience_);
+    patience_ = std::chrono::minutes(15);
+    return answer;
+  }
+
+  Json json(const system::HttpRequest& request) {
+    auto parsed = Json::parse(text(request), nullptr, false);
+    if (parsed.is_object()) return parsed;
+    throw std::runtime_error("the answer is not upgate's. Check --server.");
+  }
+
+  [[nodiscard]] const std::string& api() const { return client_.api(); }
+
+ private:
+  runners::Client client_;
+  std::chrono::seconds patience_{10};
+};
+
+std::string text_at(const Json& json, const char* key) {
+  const auto& value = json.at(key);
+  return value.is_string() ? core::printable(value) : "";
+}
+
+// A file is read here, so that only its shapes and counts travel.
+void upload_files(SubmitArguments& arguments, Conversation& server) {
+  Json known;
+  for (auto& name : arguments.submission.workloads) {
+    if (std::error_code absent;
+        workloads::is_built_in(name) ||
+        (name != "-" && (!fs::exists(name, absent) || fs::is_directory(name))))
+      continue;
+    if (known.is_null()) known = server.json({"GET", "/workloads"}).at("workloads");
+    if (std::ranges::any_of(known, [&](const Json& entry) { return entry.at("name") == name; }))
+      continue;
+    const auto workload = workloads::read_file(name, parse_dims(arguments.dims));
+    require_cases(workload);
+    auto stem = fs::path(name).stem().string().substr(0, 64);
+    if (!core::is_word(stem, "_-.") || !core::is_word(stem.substr(0, 1), "")) stem.clear();
+    name = server.json({"POST", "/workloads?name=" + stem, {}, workloads::saved_text(workload)})
+               .at("id");
+  }
+}
+
+void wait_for(const std::string& path, Conversation& server) {
+  std::map<std::string, std::string> shown;
+  for (int seconds = 1;; seconds = 5) {
+    const auto status = server.json({"GET", fmt::format("{}/status?wait={}", path, seconds)});
+    if (!status.at("verdict").is_null()) return;
+    for (const auto& job : status.at("jobs")) {
+      const auto activity = text_at(job, "activity");
+      auto line = activity.empty() ? text_at(job, "state") : activity;
+      if (job.at("state") == "queued" && !job.at("cause").is_null())
+        line += "; it is tried again, since " + text_at(job, "reason");
+      const auto target = text_at(job, "target");
+      if (std::exchange(shown[target], line) != line) std::cerr << target << ": " << line << '\n';
+    }
+  }
+}
+
+core::Verdict verdict_in(const Json& comparison) {
+  const auto& verdict = comparison.at("verdict");
+  if (verdict == "pass") return core::Verdict::pass;
+  return verdict == "fail" ? core::Verdict::fail : core::Verdict::undecided;
+}
+
+std::string text_of(const Json& job, bool with_private, Conversation& server) {
+  if (job.at("state") != "done") {
+    const auto reason = text_at(job, "reason");
+    return fmt::format("Not run: {}\n", reason.empty() ? "it was cancelled" : reason);
+  }
+  const auto files = "/jobs/" + text_at(job, "id") + "/files/";
+  try {
+    if (with_private && job.at("private") == true)
+      return core::printable(server.text(
+          {"GET", fmt::format("{}{}?private=true", files, core::job_files::private_text)}));
+  } catch (const runners::Refusal& refusal) {
+    if (refusal.status != 404) throw;
+  }
+  return core::printable(server.text({"GET", files + std::string(core::job_files::text)}));
+}
+
+}  // namespace
+
+int submit(SubmitArguments arguments) {
+  const Output output(arguments.json);
+  const Output junit(arguments.junit, "--junit");
+  auto& submission = arguments.submission;
+  submission.is_timed = !arguments.no_timing;
+  if (arguments.budget > 0) submission.budget = core::Seconds(arguments.budget);
+  submission.targets =
+      core::words(core::replace_all(core::join(submission.targets, " "), ",", " "));
+  for (const auto which : core::both) {
+    const bool is_built = core::parse_spec(submission.specs[which]).source == core::Source::git;
+    if (submission.acls[which].empty() && is_built) submission.acls[which] = arguments.acl;
+  }
+  Conversation server(arguments.server);
+  upload_files(arguments, server);
+
+  // With a key, asking again after a lost answer cannot submit twice.
+  const auto key =
+      arguments.idempotency_key.empty() ? core::random_secret() : arguments.idempotency_key;
+  const auto accepted =
+      server.json({"POST", "/comparisons", {{"Idempotency-Key", key}}, core::to_json(submission)});
+  const auto path = "/comparisons/" + text_at(accepted, "id");
+  std::cerr << "Submitted as " << server.api() << path << '\n';
+  if (!arguments.waits) {
+    output.write(text_at(accepted, "id") + "\n", core::json_text(accepted));
+    return 0;
+  }
+
+  const std::string view = arguments.with_private ? "?private=true" : "";
+  (void)server.text({"GET", path + "/status" + view});  // a missing scope shows before the wait
+  wait_for(path, server);
+  const auto comparison = server.json({"GET", path + view});
+  const auto verdict = verdict_in(comparison);
+  const auto& jobs = comparison.at("jobs");
+  const bool is_one_report = jobs.size() == 1 && comparison.at("reports").size() == 1;
+  auto text = is_one_report
+                  ? ""
+                  : fmt::format("{}  {}\n", dashboards::verdict_text(verdict, output.has_colour()),
+                                text_at(comparison, "reason"));
+  bool has_bad_input = false;
+  for (const auto& job : jobs) {
+    if (!is_one_report) text += fmt::format("\n=== {} ===\n", text_at(job, "target"));
+    text += text_of(job, arguments.with_private, server);
+    has_bad_input = has_bad_input || job.at("cause") == "input";
+  }
+  output.write(text, core::json_text(comparison));
+  if (arguments.junit) system::write_file(*arguments.junit, dashboards::junit_xml(comparison));
+  return verdict == core::Verdict::undecided && has_bad_input ? bad_usage : exit_code(verdict);
+}
+
+}  // namespace upgate::cli

@@ -1,0 +1,112 @@
+#include "core/job.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/fields.hpp"
+#include "core/text.hpp"
+
+namespace upgate::core {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, job, lease, target, submission, config, config_file,
+                                   uploads)
+
+namespace {
+
+std::string message_text(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
+
+Submission parse_submission(std::string_view json) {
+  const Fields fields(json, words("baseline candidate workloads cases targets isa threads budget "
+                                  "timing cmake_options baseline_acl candidate_acl"));
+  Submission submission{.workloads = fields.texts("workloads", 32),
+                        .cases = fields.texts("cases", 2000),
+                        .targets = fields.texts("targets", 16),
+                        .cmake_options = fields.texts("cmake_options", 64),
+                        .isa = lower(fields.text("isa")),
+                        .is_timed = fields.flag("timing").value_or(true)};
+  for (const auto which : both) {
+    submission.specs[which] = fields.required_text(name_of(which));
+    submission.acls[which] = fields.text(name_of(which) + std::string("_acl"));
+  }
+  const double threads = fields.number("threads", 1, 1024).value_or(0);
+  if (threads != std::floor(threads)) throw FieldError("threads", "expected a whole number.");
+  submission.threads = static_cast<int>(threads);
+  if (const auto budget = fields.number("budget", 0.1, 86400)) submission.budget = Seconds(*budget);
+  return submission;
+}
+
+std::string to_json(const Submission& submission) {
+  nlohmann::json json{{"workloads", submission.workloads},
+                      {"cases", submission.cases},
+                      {"targets", submission.targets},
+                      {"timing", submission.is_timed}};
+  for (const auto which : both) {
+    json[name_of(which)] = submission.specs[which];
+    if (!submission.acls[which].empty())
+      json[name_of(which) + std::string("_acl")] = submission.acls[which];
+  }
+  if (!submission.cmake_options.empty()) json["cmake_options"] = submission.cmake_options;
+  if (!submission.isa.empty()) json["isa"] = submission.isa;
+  if (submission.threads > 0) json["threads"] = submission.threads;
+  if (submission.budget) json["budget"] = submission.budget->count();
+  return message_text(json);
+}
+
+std::string isa_on(const Target& target, const Submission& submission) {
+  return submission.isa.empty() || target.architecture == aarch64 ? target.isa : submission.isa;
+}
+
+RunnerFacts parse_runner(std::string_view json) {
+  const Fields fields(json, words("id name architecture cpu isas labels emulates sandboxed"));
+  return {.id = fields.required_text("id"),
+          .name = fields.required_text("name"),
+          .architecture = fields.required_text("architecture"),
+          .cpu = fields.text("cpu"),
+          .isas = fields.texts("isas", 64),
+          .labels = fields.texts("labels", 64),
+          .emulates = fields.flag("emulates").value_or(false),
+          .is_sandboxed = fields.flag("sandboxed").value_or(false)};
+}
+
+std::string to_json(const RunnerFacts& runner) {
+  return message_text({{"id", runner.id},
+                       {"name", runner.name},
+                       {"architecture", runner.architecture},
+                       {"cpu", runner.cpu},
+                       {"isas", runner.isas},
+                       {"labels", runner.labels},
+                       {"emulates", runner.emulates},
+                       {"sandboxed", runner.is_sandboxed}});
+}
+
+Assignment parse_assignment(std::string_view json) {
+  try {
+    return nlohmann::json::parse(json).get<Assignment>();
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError(std::string("the answer is no job of upgate's: ") + error.what());
+  }
+}
+
+std::string to_json(const Assignment& assignment) { return message_text(assignment); }
+
+Release parse_release(std::string_view json) {
+  const Fields fields(json, {"cause", "reason"});
+  const auto* cause = std::ranges::find(cause_names, fields.required_text("cause"));
+  if (cause == cause_names.end())
+    throw FieldError(
+        "cause", "expected one of " + join({cause_names.begin(), cause_names.end()}, ", ") + ".");
+  return {static_cast<Cause>(cause - cause_names.begin()), fields.required_text("reason")};
+}
+
+std::string to_json(const Release& release) {
+  // A byte that is not UTF-8 becomes three.
+  return message_text({{"cause", cause_names.at(static_cast<std::size_t>(release.cause))},
+                       {"reason", printable(release.reason.substr(0, Fields::longest_text / 3))}});
+}
+
+}  // namespace upgate::core

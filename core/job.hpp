@@ -1,0 +1,75 @@
+#pragma once
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/sides.hpp"
+#include "core/target.hpp"
+#include "core/time.hpp"
+
+// What passes between a client, the server and a runner. Each parse throws InputError.
+namespace upgate::core {
+
+// A comparison as the API is asked for it.
+struct Submission {
+  Sides<std::string> specs, acls;
+  std::vector<std::string> workloads, cases, targets, cmake_options;
+  std::string isa;
+  int threads = 0;
+  std::optional<Seconds> budget;
+  bool is_timed = true;
+};
+[[nodiscard]] Submission parse_submission(std::string_view json);
+[[nodiscard]] std::string to_json(const Submission& submission);
+
+// The submission's ISA is for the targets that are not AArch64's. Empty: the best there is.
+[[nodiscard]] std::string isa_on(const Target& target, const Submission& submission);
+
+// What a runner advertises.
+struct RunnerFacts {
+  std::string id;  // outlives its process, as its unsent report does
+  std::string name, architecture, cpu;
+  std::vector<std::string> isas, labels;
+  bool emulates = false;  // AArch64
+  bool is_sandboxed = false;
+};
+[[nodiscard]] RunnerFacts parse_runner(std::string_view json);
+[[nodiscard]] std::string to_json(const RunnerFacts& runner);
+
+// One job, as a runner gets it.
+struct Assignment {
+  std::string job, lease, target;
+  std::string submission;
+  std::string config, config_file;             // the server's
+  std::map<std::string, std::string> uploads;  // saved workloads, by id
+};
+[[nodiscard]] Assignment parse_assignment(std::string_view json);
+[[nodiscard]] std::string to_json(const Assignment& assignment);
+
+// Why a job ended without a report. None of these is the candidate's fault.
+enum class Cause {
+  infrastructure,  // it is tried again
+  input,
+  time_limit,
+  no_runner,
+  shutdown  // of its runner; it is queued again, and no attempt is counted
+};
+inline constexpr std::array cause_names{"infrastructure", "input", "time-limit", "no-runner",
+                                        "shutdown"};
+
+struct Release {
+  Cause cause{};
+  std::string reason;
+};
+[[nodiscard]] Release parse_release(std::string_view json);
+[[nodiscard]] std::string to_json(const Release& release);
+
+// The files of a job, beside its traces and logs. The private ones exist only if they say more.
+namespace job_files {
+inline constexpr std::string_view report = "report.json", text = "report.txt";
+inline constexpr std::string_view private_report = "private.json", private_text = "private.txt";
+inline constexpr std::size_t largest = 64U << 20U, largest_packed = 16U << 20U;
+}  // namespace job_files
+
+}  // namespace upgate::core

@@ -1,0 +1,126 @@
+#include "db/comparisons.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "db/rows.hpp"
+
+namespace upgate::db {
+namespace {
+
+const std::string select_comparisons =
+    "SELECT id, state, verdict, baseline, candidate, caller, created, finished FROM comparisons ";
+
+Comparison comparison_of(Row& row) {
+  return {row.number(), row.text(), row.text(), row.text(),
+          row.text(),   row.text(), row.time(), row.time()};
+}
+
+void add_jobs_to(Comparison& comparison, Transaction& transaction) {
+  comparison.jobs =
+      transaction.all(job_of, select_jobs + "WHERE comparison = ? ORDER BY id", comparison.id);
+}
+
+void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jobs) {
+  for (const auto& job : jobs) {
+    transaction.run(
+        "INSERT INTO jobs (comparison, target, labels, isa, is_private, queued) "
+        "VALUES (?, ?, ?, ?, ?, ?)",
+        comparison, job.target, core::join(job.labels, " "), job.isa, job.is_private, now());
+  }
+  if (transaction.first(&Row::number, "SELECT count(*) FROM jobs WHERE finished = 0") >
+      most_open_jobs) {
+    throw QueueFull(
+        fmt::format("the queue holds at most {} jobs. Try again later, or cancel some comparisons.",
+                    most_open_jobs));
+  }
+}
+
+}  // namespace
+
+Id submit(Database& database, const NewComparison& comparison) {
+  Transaction transaction(database, Transaction::writing);
+  const auto earlier =
+      transaction.first([](Row& row) { return std::pair{row.number(), row.text()}; },
+                        "SELECT id, submission FROM comparisons "
+                        "WHERE caller = ? AND idempotency_key = ? AND idempotency_key != ''",
+                        comparison.caller, comparison.idempotency_key);
+  if (earlier && earlier->second == comparison.submission) return earlier->first;
+  if (earlier) {
+    throw Conflict(fmt::format(
+        "this Idempotency-Key was used for comparison {}, with another body. Send a new key.",
+        earlier->first));
+  }
+  transaction.run(
+      "INSERT INTO comparisons (baseline, candidate, caller, created, idempotency_key, submission) "
+      "VALUES (?, ?, ?, ?, ?, ?)",
+      comparison.baseline, comparison.candidate, comparison.caller, now(),
+      comparison.idempotency_key, comparison.submission);
+  const Id id = transaction.sqlite().getLastInsertRowid();
+  enqueue(transaction, id, comparison.jobs);
+  transaction.commit();
+  return id;
+}
+
+std::optional<Comparison> find_comparison(Database& database, Id id) {
+  Transaction transaction(database, Transaction::reading);
+  auto found = transaction.first(comparison_of, select_comparisons + "WHERE id = ?", id);
+  if (found) add_jobs_to(*found, transaction);
+  return found;
+}
+
+std::string submission_of(Database& database, Id id) {
+  return Transaction(database, Transaction::reading)
+      .first(&Row::text, "SELECT submission FROM comparisons WHERE id = ?", id)
+      .value_or("");
+}
+
+std::vector<Comparison> list_comparisons(Database& database, const Filter& filter) {
+  // Only the conditions that are given, so that SQLite can use their indexes.
+  auto sql = select_comparisons + "WHERE id < ?1";
+  for (const auto& [value, condition] :
+       {std::pair{&filter.state, "state = ?2"},
+        {&filter.verdict, "verdict = ?3"},
+        {&filter.baseline, "baseline = ?4"},
+        {&filter.candidate, "candidate = ?5"},
+        {&filter.target,
+         "EXISTS (SELECT 1 FROM jobs WHERE comparison = comparisons.id AND target = ?6)"}}) {
+    if (!value->empty()) sql.append(" AND ").append(condition);
+  }
+  Transaction transaction(database, Transaction::reading);
+  auto found = transaction.all(comparison_of, sql + " ORDER BY id DESC LIMIT ?7", filter.before,
+                               filter.state, filter.verdict, filter.baseline, filter.candidate,
+                               filter.target, filter.limit);
+  for (auto& comparison : found) add_jobs_to(comparison, transaction);
+  return found;
+}
+
+std::string cancel(Database& database, Id id) {
+  Transaction transaction(database, Transaction::writing);
+  if (transaction.run("UPDATE jobs SET state = 'cancelled', cause = '', reason = '', lease = '', "
+                      "finished = ? WHERE comparison = ? AND finished = 0",
+                      now(), id) == 0)
+    return {};
+  auto verdict = conclude(transaction, id);
+  transaction.commit();
+  return verdict;
+}
+
+void rerun(Database& database, Id id, const std::vector<Job>& jobs) {
+  Transaction transaction(database, Transaction::writing);
+  for (const auto& job : jobs) {
+    if (transaction.run("UPDATE jobs SET is_current = 0 "
+                        "WHERE comparison = ? AND target = ? AND is_current AND finished != 0",
+                        id, job.target) == 0)
+      throw Conflict(fmt::format("the job {} has not ended. Wait for it, or cancel.", job.target));
+  }
+  enqueue(transaction, id, jobs);
+  if (transaction.first(&Row::number, "SELECT count(*) FROM jobs WHERE comparison = ?", id) >
+      most_jobs_of_one)
+    throw Conflict(fmt::format("a comparison has at most {} jobs, reruns included. Submit it anew.",
+                               most_jobs_of_one));
+  conclude(transaction, id);
+  transaction.commit();
+}
+
+}  // namespace upgate::db

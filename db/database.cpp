@@ -1,0 +1,88 @@
+#include "db/database.hpp"
+
+#include <SQLiteCpp/Backup.h>
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <fstream>
+
+#include "core/embedded.hpp"
+#include "core/error.hpp"
+#include "db/transaction.hpp"
+
+namespace upgate::db {
+namespace fs = std::filesystem;
+
+// The version of a database is how many of these it has had. A released one is never edited.
+core::EmbeddedFiles migrations();
+
+namespace {
+
+constexpr int application_id = 0x75706774;  // "upgt"
+
+std::size_t version_of(SQLite::Database& sqlite) {
+  return sqlite.execAndGet("PRAGMA user_version").getUInt();
+}
+
+// Read-only, since even closing a connection that may write moves the log into the file.
+void check_version(const fs::path& file) {
+  SQLite::Database sqlite(file.string(), SQLite::OPEN_READONLY, 30'000);
+  if (sqlite.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) return;
+  if (sqlite.execAndGet("PRAGMA application_id").getInt() != application_id)
+    throw core::InputError(
+        fmt::format("{} is not upgate's database. Give --data another folder.", file.string()));
+  if (const auto version = version_of(sqlite); version > migrations().size()) {
+    throw core::InputError(
+        fmt::format("{} has version {}, and this upgate knows up to {}. It was left as it is. Run "
+                    "the newer upgate, or restore a backup from before it.",
+                    file.string(), version, migrations().size()));
+  }
+}
+
+// SQLite gives its other files the same permissions.
+void create_private(const fs::path& file) {
+  if (!std::ofstream(file, std::ios::app))
+    throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
+  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+}
+
+}  // namespace
+
+Database::Database(fs::path file) : file_(fs::absolute(std::move(file))) {
+  if (!fs::exists(file_)) create_private(file_);
+  try {
+    check_version(file_);
+    Transaction transaction(*this, Transaction::writing);
+    auto& sqlite = transaction.sqlite();
+    for (auto version = version_of(sqlite); version < migrations().size(); ++version) {
+      sqlite.exec(std::string(migrations()[version].text));
+      sqlite.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                              application_id, version + 1));
+    }
+    transaction.commit();
+  } catch (const SQLite::Exception& error) {
+    throw core::InputError(
+        fmt::format("cannot open the database {}: {}. Check --data and its permissions.",
+                    file_.string(), error.what()));
+  }
+}
+
+Database::~Database() = default;
+
+void Database::back_up(const fs::path& copy) {
+  const auto partial = fs::absolute(copy) += ".partial";
+  fs::remove(partial);
+  create_private(partial);
+  try {
+    Transaction snapshot(*this, Transaction::reading);
+    SQLite::Database target(partial.string(), SQLite::OPEN_READWRITE);
+    if (SQLite::Backup(target, snapshot.sqlite()).executeStep() != SQLITE_DONE)
+      throw SQLite::Exception("the database is locked");
+  } catch (const SQLite::Exception& error) {
+    fs::remove(partial);
+    throw std::runtime_error(fmt::format("cannot write {}: {}.", copy.string(), error.what()));
+  }
+  fs::rename(partial, copy);
+}
+
+}  // namespace upgate::db

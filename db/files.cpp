@@ -1,0 +1,64 @@
+#include "db/files.hpp"
+
+#include <fmt/core.h>
+
+#include "core/gzip.hpp"
+#include "core/job.hpp"
+#include "db/transaction.hpp"
+
+namespace upgate::db {
+
+void put_file(Database& database, Id job, const std::string& lease, const std::string& name,
+              std::string_view gzip) {
+  namespace names = core::job_files;
+  constexpr int most_files = 512;
+  const bool is_private = name == names::private_report || name == names::private_text;
+  Transaction transaction(database, Transaction::writing);
+  if (transaction.run("UPDATE jobs SET is_private = is_private OR ? "
+                      "WHERE id = ? AND lease = ? AND lease != '' AND finished = 0",
+                      is_private, job, lease) == 0)
+    throw Conflict("the job is not open under this lease.");
+  transaction.run("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", job, name,
+                  is_private || name == names::report || name == names::text,
+                  core::size_unpacked(gzip), now(), Blob{gzip});
+  if (transaction.first(&Row::number, "SELECT count(*) FROM files WHERE job = ?", job) > most_files)
+    throw Conflict(fmt::format("a job has at most {} files.", most_files));
+  transaction.commit();
+}
+
+std::vector<File> files_of(Database& database, Id job) {
+  return Transaction(database, Transaction::reading)
+      .all([](Row& row) { return File{row.text(), row.flag(), row.number()}; },
+           "SELECT name, is_report, size FROM files WHERE job = ? ORDER BY name", job);
+}
+
+std::optional<std::string> gzip_of(Database& database, Id job, std::string_view name) {
+  return Transaction(database, Transaction::reading)
+      .first(&Row::text, "SELECT gzip FROM files WHERE job = ? AND name = ?", job,
+             std::string(name));
+}
+
+int drop_traces(Database& database, Time before) {
+  Transaction transaction(database, Transaction::writing);
+  const int count = transaction.run(
+      "DELETE FROM files WHERE rowid IN "
+      "(SELECT rowid FROM files WHERE NOT is_report AND created < ? LIMIT 32)",
+      before);
+  transaction.commit();
+  return count;
+}
+
+void put_upload(Database& database, const Upload& upload) {
+  Transaction transaction(database, Transaction::writing);
+  transaction.run("INSERT OR IGNORE INTO uploads VALUES (?, ?, ?, ?)", upload.id, upload.is_private,
+                  now(), upload.saved);
+  transaction.commit();
+}
+
+std::optional<Upload> find_upload(Database& database, const std::string& id) {
+  return Transaction(database, Transaction::reading)
+      .first([](Row& row) { return Upload{row.text(), row.flag(), row.text()}; },
+             "SELECT id, is_private, saved FROM uploads WHERE id = ?", id);
+}
+
+}  // namespace upgate::db

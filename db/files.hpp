@@ -1,0 +1,35 @@
+#pragma once
+#include <optional>
+
+#include "db/records.hpp"
+
+// Each job's reports, traces and logs, and the workloads that were uploaded.
+namespace upgate::db {
+
+struct File {
+  std::string name;
+  bool is_report = false;  // then it is kept for ever
+  std::int64_t size = 0;   // unpacked
+};
+
+// Replaces one of its name. Throws Conflict unless the job is open under this lease, or if it has
+// too many. A private report makes the job private.
+void put_file(Database& database, Id job, const std::string& lease, const std::string& name,
+              std::string_view gzip);
+[[nodiscard]] std::vector<File> files_of(Database& database, Id job);
+[[nodiscard]] std::optional<std::string> gzip_of(Database& database, Id job, std::string_view name);
+// Removes some of the traces and logs from before then, so that no writer waits long. Returns how
+// many.
+int drop_traces(Database& database, Time before);
+
+struct Upload {
+  std::string id;
+  bool is_private = false;
+  std::string saved;
+};
+
+// An id stands for its contents, so storing one again changes nothing.
+void put_upload(Database& database, const Upload& upload);
+[[nodiscard]] std::optional<Upload> find_upload(Database& database, const std::string& id);
+
+}  // namespace upgate::db

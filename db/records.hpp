@@ -1,0 +1,57 @@
+#pragma once
+#include <string>
+#include <vector>
+
+#include "db/database.hpp"
+
+// What is stored of comparisons. States, verdicts and causes are the API's words; a time of 0 and
+// an empty text mean "none yet".
+namespace upgate::db {
+
+namespace state {
+inline constexpr auto queued = "queued", running = "running", done = "done";
+inline constexpr auto cancelled = "cancelled";
+inline constexpr auto not_run = "not-run";  // only a job
+}  // namespace state
+
+// A comparison on one target.
+struct Job {
+  Id id = 0, comparison = 0;
+  std::string target;
+  std::vector<std::string> labels;  // that its workloads need
+  std::string isa;
+  bool is_private = false;  // its logs and errors may tell of a private workload
+  bool is_current = true;   // false once it was rerun
+  std::string state, verdict;
+  std::string cause;  // set if the reason is an error's, and no report's
+  std::string reason;
+  int failures = 0;
+  std::string lease;  // the fence: only its holder may write to the job
+  std::string runner_id, runner;
+  std::string ticket;  // the digest of the token that Slurm's runner got
+  std::string slurm_id;
+  bool is_in_slurm = false;
+  Time queued, not_before, started, finished;
+
+  [[nodiscard]] bool is_open() const { return finished == Time{}; }
+};
+
+struct Comparison {
+  Id id = 0;
+  std::string state, verdict, baseline, candidate, caller;
+  Time created, finished;
+  std::vector<Job> jobs;  // oldest first
+
+  [[nodiscard]] bool is_open() const { return finished == Time{}; }
+};
+
+// What the state of things does not allow. Nothing was changed.
+struct Conflict : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct QueueFull : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace upgate::db

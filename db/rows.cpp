@@ -1,0 +1,63 @@
+#include "db/rows.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace upgate::db {
+
+const std::string select_jobs =
+    "SELECT id, comparison, target, labels, isa, is_private, is_current, state, verdict, cause, "
+    "reason, failures, lease, runner_id, runner, ticket, slurm_id, is_in_slurm, queued, "
+    "not_before, started, finished FROM jobs ";
+
+Job job_of(Row& row) {
+  return {.id = row.number(),
+          .comparison = row.number(),
+          .target = row.text(),
+          .labels = core::words(row.text()),
+          .isa = row.text(),
+          .is_private = row.flag(),
+          .is_current = row.flag(),
+          .state = row.text(),
+          .verdict = row.text(),
+          .cause = row.text(),
+          .reason = row.text(),
+          .failures = static_cast<int>(row.number()),
+          .lease = row.text(),
+          .runner_id = row.text(),
+          .runner = row.text(),
+          .ticket = row.text(),
+          .slurm_id = row.text(),
+          .is_in_slurm = row.flag(),
+          .queued = row.time(),
+          .not_before = row.time(),
+          .started = row.time(),
+          .finished = row.time()};
+}
+
+std::string conclude(Transaction& transaction, Id comparison) {
+  const auto jobs =
+      transaction.all(job_of, select_jobs + "WHERE comparison = ? AND is_current", comparison);
+  const auto in_state = [&](const char* name) {
+    return std::ranges::count(jobs, name, &Job::state);
+  };
+  const auto with_verdict = [&](const char* name) {
+    return std::ranges::count(jobs, name, &Job::verdict);
+  };
+  const bool is_open = std::ranges::any_of(jobs, &Job::is_open);
+  const auto* state = in_state(state::queued) == std::ssize(jobs) ? state::queued
+                      : is_open                                   ? state::running
+                      : in_state(state::cancelled) > 0            ? state::cancelled
+                                                                  : state::done;
+  // A job that never ran has no verdict, and so keeps the whole from passing.
+  const auto* verdict = is_open                                    ? ""
+                        : with_verdict("fail") > 0                 ? "fail"
+                        : with_verdict("pass") == std::ssize(jobs) ? "pass"
+                                                                   : "undecided";
+  transaction.run("UPDATE comparisons SET state = ?, verdict = ?, finished = ? WHERE id = ?", state,
+                  verdict, is_open ? Time{} : now(), comparison);
+  return verdict;
+}
+
+}  // namespace upgate::db

@@ -1,0 +1,15 @@
+#pragma once
+#include "db/records.hpp"
+#include "db/transaction.hpp"
+
+// What this folder's queries share.
+namespace upgate::db {
+
+extern const std::string select_jobs;
+[[nodiscard]] Job job_of(Row& row);
+
+// Derives the comparison's state and verdict from its current jobs. Returns the verdict, if it now
+// has one.
+std::string conclude(Transaction& transaction, Id comparison);
+
+}  // namespace upgate::db

@@ -1,0 +1,57 @@
+#include "db/tokens.hpp"
+
+#include <fmt/core.h>
+
+#include "core/digest.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "db/transaction.hpp"
+
+namespace upgate::db {
+namespace {
+
+const std::string select_tokens = "SELECT name, scopes, created, revoked FROM tokens ";
+
+Token token_of(Row& row) { return {row.text(), core::words(row.text()), row.time(), row.time()}; }
+
+}  // namespace
+
+std::string make_token(Database& database, const std::string& name,
+                       const std::vector<std::string>& scopes) {
+  auto secret = "upgate_" + core::random_secret();
+  Transaction transaction(database, Transaction::writing);
+  if (transaction.run(
+          "INSERT OR IGNORE INTO tokens (name, scopes, created, sha256) VALUES (?, ?, ?, ?)", name,
+          core::join(scopes, " "), now(), core::sha256(secret)) == 0)
+    throw core::InputError(
+        fmt::format("there is a token named '{}'. Revoke it, or choose another name.", name));
+  transaction.commit();
+  return secret;
+}
+
+void revoke_token(Database& database, const std::string& name) {
+  Transaction transaction(database, Transaction::writing);
+  if (transaction.run("UPDATE tokens SET revoked = ? WHERE name = ? AND revoked = 0", now(),
+                      name) == 0)
+    throw core::InputError(
+        fmt::format("no live token is named '{}'. 'upgate token list' shows them.", name));
+  transaction.commit();
+}
+
+std::optional<Token> find_live_token(Database& database, const std::string& secret) {
+  return Transaction(database, Transaction::reading)
+      .first(token_of, select_tokens + "WHERE sha256 = ? AND revoked = 0", core::sha256(secret));
+}
+
+std::vector<Token> list_tokens(Database& database) {
+  return Transaction(database, Transaction::reading)
+      .all(token_of, select_tokens + "ORDER BY rowid");
+}
+
+bool has_tokens(Database& database) {
+  return Transaction(database, Transaction::reading)
+      .first(&Row::number, "SELECT 1 FROM tokens LIMIT 1")
+      .has_value();
+}
+
+}  // namespace upgate::db

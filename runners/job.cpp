@@ -1,0 +1,112 @@
+#include "runners/job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/privacy.hpp"
+#include "runners/comparison.hpp"
+#include "system/files.hpp"
+#include "workloads/built_in.hpp"
+#include "workloads/choice.hpp"
+
+namespace upgate::runners {
+namespace fs = std::filesystem;
+namespace {
+namespace job_files = core::job_files;
+
+Comparison comparison_for(const core::Assignment& assignment, const core::Config& config) {
+  const auto submission = core::parse_submission(assignment.submission);
+  const auto target = core::find_target(assignment.target, config.targets);
+  Comparison comparison{.target = target.name,
+                        .threads = submission.threads,
+                        .isa = core::isa_on(target, submission),
+                        .budget = submission.budget.value_or(
+                            std::min(Comparison::usual_budget, config.service.longest_budget)),
+                        .policy = config.policy,
+                        .targets = config.targets};
+  if (!submission.is_timed) comparison.budget.reset();
+  // Reproducers run on other machines, from a copy.
+  comparison.policy.file = fs::path(assignment.config_file).filename();
+  for (const auto which : core::both) {
+    auto& spec = comparison.specs[which] = core::parse_spec(submission.specs[which]);
+    if (spec.source != core::Source::git) continue;
+    spec.cmake_options = submission.cmake_options;
+    if (target.architecture == core::aarch64) spec.acl = submission.acls[which];
+  }
+  if (target.build_only) return comparison;
+  for (const auto& line : submission.cases) comparison.cases.push_back(core::parse_case(line));
+  for (const auto& [id, saved] : assignment.uploads)
+    system::write_file(fs::path(id).filename(), saved);
+  const bool chosen = !submission.workloads.empty() || !submission.cases.empty();
+  for (const auto& name : chosen ? submission.workloads : workloads::default_names()) {
+    auto workload = workloads::choose(name, config.workloads, {});
+    if (std::ranges::count(comparison.workloads, workload.id, &core::Workload::id) == 0)
+      comparison.workloads.push_back(std::move(workload));
+  }
+  return comparison;
+}
+
+// The report then names them as the server will.
+void gather_logs(core::Report& report, const fs::path& into) {
+  fs::path traces;
+  for (const auto which : core::both) {
+    auto& install = report.installs[which];
+    if (install.fault && fs::is_regular_file(fs::symlink_status(install.fault->log)))
+      fs::copy_file(install.fault->log, into / fmt::format("{}-build.log", name_of(which)));
+    if (!install.trace_file.empty()) traces = fs::path(install.trace_file).parent_path();
+    install.trace_file = fs::path(install.trace_file).filename();
+    for (auto& workload : report.workloads)
+      workload.logs[which] = fs::path(workload.logs[which]).filename();
+  }
+  for (const auto& file : system::list_folder(traces)) {
+    if (fs::is_regular_file(fs::symlink_status(file))) fs::copy_file(file, into / file.filename());
+  }
+  if (!traces.empty()) fs::remove_all(traces);
+}
+
+}  // namespace
+
+bool JobFolder::has_ended() const { return fs::exists(done()) || fs::exists(release()); }
+
+void JobFolder::give_up(const core::Release& why) const {
+  system::write_file(path / "release.partial", core::to_json(why));
+  fs::rename(path / "release.partial", release());
+  fs::remove(done());
+}
+
+core::Config config_of(const core::Assignment& assignment) {
+  return core::parse_config(assignment.config, assignment.config_file);
+}
+
+void run_job(const JobFolder& folder, const std::optional<std::vector<fs::path>>& hidden,
+             core::Progress& progress,
+             const std::function<std::string(const core::Report&)>& text_of) {
+  try {
+    fs::current_path(folder.path);
+    const auto assignment = core::parse_assignment(system::read_file(folder.assignment()));
+    const auto config = config_of(assignment);
+    auto comparison = comparison_for(assignment, config);
+    if (hidden) comparison.confinement = {config.service.memory, *hidden};
+    auto report = sweep(comparison, {comparison.isa}, {comparison.threads},
+                        installs::Cache(installs::Cache::default_root()), progress)
+                      .reports.front();
+    gather_logs(report, folder.files());
+    if (std::ranges::any_of(report.workloads, [](auto& each) { return each.facts.is_private; })) {
+      system::write_file(folder.files() / job_files::private_report, core::to_compact_json(report));
+      system::write_file(folder.files() / job_files::private_text, text_of(report));
+    }
+    report = core::public_part(std::move(report));
+    system::write_file(folder.files() / job_files::report, core::to_compact_json(report));
+    system::write_file(folder.files() / job_files::text, text_of(report));
+    system::write_file(folder.done(), "");
+  } catch (const core::InputError& error) {
+    folder.give_up({core::Cause::input, error.what()});
+  } catch (const std::exception& error) {
+    folder.give_up({core::Cause::infrastructure, error.what()});
+  }
+}
+
+}  // namespace upgate::runners

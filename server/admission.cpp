@@ -1,0 +1,171 @@
+#include "server/admission.hpp"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/case.hpp"
+#include "core/fields.hpp"
+#include "core/spec.hpp"
+#include "core/text.hpp"
+#include "db/files.hpp"
+#include "server/message.hpp"
+#include "workloads/built_in.hpp"
+
+namespace upgate::server {
+namespace {
+using Texts = std::vector<std::string>;
+
+template <class Check>
+std::string in_field(const std::string& field, const std::string& typed, const Check& check) {
+  try {
+    return check(typed);
+  } catch (const core::InputError& error) {
+    throw core::FieldError(field, error.what());
+  } catch (const Problem& problem) {
+    throw Problem(problem.status, fmt::format("'{}': {}", field, problem.what()), field);
+  }
+}
+
+// Each once, in order.
+template <class Check>
+void check_each(const char* field, Texts& texts, const Check& check) {
+  Texts kept;
+  std::set<std::string> seen;
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    auto text = in_field(fmt::format("{}[{}]", field, index), texts[index], check);
+    if (seen.insert(text).second) kept.push_back(std::move(text));
+  }
+  texts = std::move(kept);
+}
+
+// All up to the last separator must be as the operator wrote it, so no pattern reaches a URL.
+void require_allowed(const std::string& text, const Texts& allowed, const char* key) {
+  const auto split_off = [](const std::string& whole) {
+    const auto at = whole.rfind('#') + 1;
+    return std::pair{whole.substr(0, at), whole.substr(at)};
+  };
+  const auto asked = split_off(text);
+  if (std::ranges::any_of(allowed, [&](const std::string& entry) {
+        const auto [url, pattern] = split_off(entry);
+        return url == asked.first &&
+               fnmatch(pattern.c_str(), asked.second.c_str(), FNM_NOESCAPE) == 0;
+      }))
+    return;
+  throw Problem(
+      403, fmt::format("'{}' is not on the operator's list, '{}' in [service]. It has: {}.", text,
+                       key, allowed.empty() ? "nothing" : core::join(allowed, ", ")));
+}
+
+std::string admit_spec(const std::string& typed, const core::Service& service) {
+  const auto source = core::lower(typed.substr(0, typed.find(':')));
+  // Without one of these, parse_spec would look for a folder of the server's.
+  const bool has_source = source == "git" || source == "debian" || source == "conda";
+  const bool is_ref =
+      typed.size() > 1 && core::is_word(typed, ".-_") &&
+      (core::looks_like_commit(typed) || (typed[0] == 'v' && std::isdigit(typed[1]) != 0));
+  if (source == "prefix")
+    throw Problem(403, "the API never takes a prefix:. Run 'upgate compare' on that machine.");
+  if (!is_ref && (!has_source || !core::contains(typed, ":")))
+    throw core::InputError("write debian:SUITE, conda:VERSION, git:REF or git:URL#REF.");
+  auto text = core::parse_spec(is_ref ? "git:" + typed : typed).text();
+  require_allowed(text, service.sources, "allow-sources");
+  return text;
+}
+
+const core::Declaration* declaration_of(const std::string& name, const core::Config& config) {
+  const auto found = std::ranges::find(config.workloads, core::lower(name),
+                                       [](auto& entry) { return core::lower(entry.name); });
+  return found == config.workloads.end() ? nullptr : &*found;
+}
+
+std::string admit_workload(const std::string& name, const core::Config& config,
+                           db::Database& database) {
+  // The suite takes long to expand, and has nothing to check.
+  if (core::lower(name) == "kernels") return "kernels";
+  if (workloads::is_built_in(name)) return workloads::load(name).name;
+  if (const auto* declared = declaration_of(name, config)) return declared->name;
+  if (db::find_upload(database, name)) return name;
+  auto names = workloads::default_names();
+  for (const auto& entry : config.workloads) names.push_back(entry.name);
+  throw core::InputError(fmt::format(
+      "there is no workload '{}'. Use one such as {}, or the id that POST /api/v1/workloads gives "
+      "for a file.",
+      name, core::join(names, ", ")));
+}
+
+void admit_build(core::Submission& submission, const core::Service& service) {
+  const auto is_built = [&](core::Which which) {
+    return submission.specs[which].starts_with("git:");
+  };
+  check_each("cmake_options", submission.cmake_options, [&](const std::string& typed) {
+    auto option = core::cmake_option(typed);
+    require_allowed(option, service.cmake_options, "allow-cmake-options");
+    if (std::ranges::none_of(core::both, is_built))
+      throw core::InputError("options are for git: specs, and neither version is one.");
+    return option;
+  });
+  for (const auto which : core::both) {
+    if (submission.acls[which].empty()) continue;
+    in_field(name_of(which) + std::string("_acl"), submission.acls[which], [&](auto& pin) {
+      (void)core::parse_acl(pin);
+      require_allowed(pin, service.acls, "allow-acl");
+      if (!is_built(which)) throw core::InputError("ACL is for a git: spec.");
+      return pin;
+    });
+  }
+}
+
+}  // namespace
+
+core::Submission admit(core::Submission submission, const core::Config& config,
+                       db::Database& database) {
+  const auto& service = config.service;
+  for (const auto which : core::both) {
+    submission.specs[which] = in_field(name_of(which), submission.specs[which],
+                                       [&](auto& typed) { return admit_spec(typed, service); });
+  }
+  admit_build(submission, service);
+  if (submission.targets.empty()) submission.targets = service.default_targets;
+  check_each("targets", submission.targets,
+             [&](auto& typed) { return core::find_target(typed, config.targets).name; });
+  check_each("workloads", submission.workloads,
+             [&](auto& typed) { return admit_workload(typed, config, database); });
+  check_each("cases", submission.cases, [](auto& line) { return core::parse_case(line).id; });
+  if (!submission.isa.empty() && !core::is_word(submission.isa, "_"))
+    throw core::FieldError("isa", "expected one name, such as avx2.");
+  if (submission.budget > service.longest_budget)
+    throw core::FieldError("budget", fmt::format("the operator allows at most {:g} s.",
+                                                 service.longest_budget.count()));
+  const bool has_acl = !submission.acls.baseline.empty() || !submission.acls.candidate.empty();
+  if (has_acl && std::ranges::none_of(submission.targets, [&](auto& name) {
+        return core::find_target(name, config.targets).architecture == core::aarch64;
+      }))
+    throw core::FieldError("targets", "ACL is pinned, and no target is for AArch64.");
+  return submission;
+}
+
+std::vector<db::Job> jobs_for(const core::Submission& submission, const core::Config& config,
+                              db::Database& database) {
+  db::Job common;
+  for (const auto& name : submission.workloads) {
+    if (const auto* declared = declaration_of(name, config)) {
+      std::ranges::copy(declared->labels, std::back_inserter(common.labels));
+      common.is_private = common.is_private || declared->is_private;
+    } else if (const auto upload = db::find_upload(database, name)) {
+      common.is_private = common.is_private || upload->is_private;
+    }
+  }
+  std::vector<db::Job> jobs;
+  for (const auto& name : submission.targets) {
+    const auto target = core::find_target(name, config.targets);
+    auto& job = jobs.emplace_back(target.build_only ? db::Job{} : common);
+    job.target = name;
+    if (!target.build_only) job.isa = core::isa_on(target, submission);
+  }
+  return jobs;
+}
+
+}  // namespace upgate::server

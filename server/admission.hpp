@@ -1,0 +1,19 @@
+#pragma once
+#include "core/config.hpp"
+#include "core/job.hpp"
+#include "db/records.hpp"
+
+// What the API may ask for. Everything here throws FieldError, or Problem for what the operator has
+// not allowed.
+namespace upgate::server {
+
+// The submission in its full form: each spec with its source, each name as it is defined, and with
+// the default targets if it had none.
+[[nodiscard]] core::Submission admit(core::Submission submission, const core::Config& config,
+                                     db::Database& database);
+
+// One for each target of an admitted submission.
+[[nodiscard]] std::vector<db::Job> jobs_for(const core::Submission& submission,
+                                            const core::Config& config, db::Database& database);
+
+}  // namespace upgate::server

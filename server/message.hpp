@@ -1,0 +1,52 @@
+#pragma once
+#include <chrono>
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+// Requests and responses as plain values, so that only http.cpp knows Beast.
+namespace upgate::server {
+
+using Json = nlohmann::ordered_json;
+
+struct Request {
+  std::string method, path;
+  std::map<std::string, std::string> query;    // decoded
+  std::map<std::string, std::string> headers;  // by their names in lower case
+  std::string body;
+  bool is_last_ask = false;  // see Response::patience
+
+  // Each is empty if it was not sent.
+  [[nodiscard]] std::string header(const std::string& name) const;
+  [[nodiscard]] std::string parameter(const std::string& name) const;
+  // These two throw Problem.
+  [[nodiscard]] std::int64_t number(const std::string& name, std::int64_t usual, std::int64_t low,
+                                    std::int64_t high) const;
+  [[nodiscard]] bool flag(const std::string& name) const;
+};
+
+struct Response {
+  int status = 200;
+  std::string body;
+  std::string type = "application/json";
+  std::map<std::string, std::string> headers;
+  // For this long the request is asked again, in the hope of an answer without patience. Only such
+  // an answer is sent, or that to the last ask.
+  std::chrono::seconds patience{};
+};
+
+// A refusal. The message says what to do.
+struct Problem : std::runtime_error {
+  Problem(int code, const std::string& detail, std::string name = {})
+      : std::runtime_error(detail), status(code), field(std::move(name)) {}
+  int status;
+  std::string field;
+};
+
+[[nodiscard]] Response json_response(const Json& value, int status = 200);
+// As RFC 9457 has it.
+[[nodiscard]] Response problem_response(const Problem& problem);
+
+}  // namespace upgate::server

@@ -1,0 +1,183 @@
+#include "server/routes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/embedded.hpp"
+#include "core/fields.hpp"
+#include "core/text.hpp"
+#include "db/tokens.hpp"
+#include "system/http.hpp"
+#include "system/interrupt.hpp"
+#include "system/log.hpp"
+
+namespace upgate::server {
+
+core::EmbeddedFiles openapi_files();
+
+namespace {
+
+Response show_index(const Call& /*call*/) {
+  return json_response({{"service", "upgate"}, {"openapi", "/api/v1/openapi.json"}});
+}
+
+Response show_health(const Call& call) {
+  (void)db::has_tokens(call.context.database);
+  return json_response({{"status", "ok"}});
+}
+
+Response show_openapi(const Call& /*call*/) { return {200, std::string(openapi_files()[0].text)}; }
+
+Response show_metrics(const Call& call) {
+  const auto& context = call.context;
+  return {200, context.metrics.text(context.database, context.queue.runners()),
+          "text/plain; version=0.0.4; charset=utf-8"};
+}
+
+// Empty if the path is not the route's.
+std::optional<std::vector<std::string>> parts_in(const Route& route, std::string_view path) {
+  std::vector<std::string> parts;
+  std::string_view pattern = route.path;
+  for (auto brace = pattern.find('{'); brace != std::string_view::npos; brace = pattern.find('{')) {
+    if (!path.starts_with(pattern.substr(0, brace))) return std::nullopt;
+    path.remove_prefix(brace);
+    pattern.remove_prefix(pattern.find('}') + 1);
+    const auto part = path.substr(0, path.find('/'));
+    path.remove_prefix(part.size());
+    parts.push_back(system::percent_decoded(std::string(part)));
+  }
+  return path == pattern ? std::optional(parts) : std::nullopt;
+}
+
+// The answer to the exception that is being handled.
+Response explain_failure() {
+  try {
+    throw;
+  } catch (const Problem& problem) {
+    return problem_response(problem);
+  } catch (const core::FieldError& error) {
+    return problem_response({400, error.what(), error.field});
+  } catch (const core::InputError& error) {
+    return problem_response({400, error.what()});
+  } catch (const db::Conflict& conflict) {
+    return problem_response({409, conflict.what()});
+  } catch (const db::QueueFull& full) {
+    return problem_response({429, full.what()});
+  } catch (const system::Interrupted&) {
+    return problem_response({503, "the server is stopping. Try again."});
+  } catch (const std::exception& error) {
+    system::log(system::Level::error, "request failed", {{"error", error.what()}});
+    return problem_response({500, "the server failed; its log has the cause. Try again."});
+  }
+}
+
+class Router {
+ public:
+  explicit Router(const Context& context) : context_(context) {}
+
+  Plan operator()(const Request& request) {
+    std::string name;
+    try {
+      auto caller = context_.access.identify(request);
+      const auto method = request.method == "HEAD" ? "GET" : request.method;
+      std::vector<std::string> others;
+      for (const auto& route : routes()) {
+        auto parts = parts_in(route, request.path);
+        if (parts && route.method != method) others.push_back(route.method);
+        if (!parts || route.method != method) continue;
+        name = route.method + " " + route.path;
+        check(route, request, caller);
+        return {name, route.largest_body, route.lane,
+                std::bind_front(answer, std::cref(context_), route.answer, std::move(caller),
+                                std::move(*parts))};
+      }
+      if (others.empty()) throw Problem(404, "there is no such route. See /api/v1/openapi.json.");
+      auto response =
+          problem_response({405, "this route takes " + core::join(others, " or ") + "."});
+      response.headers["Allow"] = core::join(others, ", ");
+      return refusal(name, response);
+    } catch (...) {
+      return refusal(name, explain_failure());
+    }
+  }
+
+ private:
+  static constexpr int most_submissions = 1200;  // of a caller in a minute
+
+  static Plan refusal(const std::string& route, const Response& response) {
+    return {.route = route,
+            .answer = [response](const Request&) { return response; },
+            .is_refusal = true};
+  }
+
+  static Response answer(const Context& context, Response (*route)(const Call&),
+                         const Caller& caller, const std::vector<std::string>& parts,
+                         const Request& request) {
+    try {
+      return route({context, request, caller, parts});
+    } catch (...) {
+      return explain_failure();
+    }
+  }
+
+  void check(const Route& route, const Request& request, const Caller& caller) {
+    caller.require(route.scope);
+    for (const auto& [name, value] : request.query) {
+      if (std::ranges::count(route.parameters, name) > 0) continue;
+      const auto valid = route.parameters.empty() ? "none" : core::join(route.parameters, ", ");
+      throw Problem(400, fmt::format("'{}': there is no such parameter. Valid: {}.", name, valid),
+                    name);
+    }
+    if (route.scope != Scope::submit) return;
+    if (const auto now = system::Clock::now(); now - minute_ >= std::chrono::minutes(1)) {
+      minute_ = now;
+      submissions_.clear();
+    }
+    if (++submissions_[caller.name] > most_submissions)
+      throw Problem(429, fmt::format("a token may make {} changes a minute.", most_submissions));
+  }
+
+  const Context& context_;
+  system::Clock::time_point minute_;
+  std::map<std::string, int> submissions_;
+};
+
+}  // namespace
+
+db::Id Call::id() const {
+  const auto id = core::parse_number<db::Id>(parts.at(0));
+  if (!id) throw Problem(404, "an id is a whole number.", "id");
+  return *id;
+}
+
+const std::vector<Route>& routes() {
+  static const auto all = [] {
+    std::vector<Route> list{{"GET", "/", Scope::none, show_index, {}, 0, Lane::at_once},
+                            {"GET", "/healthz", Scope::none, show_health, {}, 0, Lane::at_once},
+                            {"GET", "/api/v1/openapi.json", Scope::none, show_openapi},
+                            {"GET", "/metrics", Scope::read, show_metrics}};
+    for (const auto& more : {comparison_routes(), runner_routes(), workload_routes()})
+      list.insert(list.end(), more.begin(), more.end());
+    return list;
+  }();
+  return all;
+}
+
+Site site_of(const Context& context) {
+  const auto observe = [&context](const Request& request, const std::string& route, int status,
+                                  core::Seconds took) {
+    context.metrics.count_request(route, status, took);
+    // Reads and runners' calls come by the thousand, and the queue logs what they change.
+    if (status < 400 && (request.method == "GET" || status == 200 || status == 204)) return;
+    system::log(status < 400 ? system::Level::info : system::Level::warning, "request",
+                {{"method", request.method.substr(0, 16)},
+                 {"path", request.path.substr(0, 200)},
+                 {"status", std::int64_t{status}},
+                 {"milliseconds", static_cast<std::int64_t>(took.count() * 1000)}});
+  };
+  return {Router(context), observe};
+}
+
+}  // namespace upgate::server

@@ -1,0 +1,116 @@
+#include "server/service.hpp"
+
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <thread>
+
+#include "core/error.hpp"
+#include "db/files.hpp"
+#include "db/tokens.hpp"
+#include "server/slurm.hpp"
+#include "system/lock.hpp"
+#include "system/log.hpp"
+
+namespace upgate::server {
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+namespace {
+
+system::FileLock own_data(const fs::path& data) {
+  make_data_folder(data);
+  auto lock =
+      system::FileLock::try_acquire(data / "server.lock", system::FileLock::Mode::exclusive);
+  if (lock) return std::move(*lock);
+  throw core::InputError(
+      fmt::format("another 'upgate serve' is using {}. Stop it, or give --data another folder.",
+                  data.string()));
+}
+
+// A round that fails is logged, and the next comes all the same.
+std::jthread every(core::Seconds period, const char* chore, std::function<void()> round) {
+  return std::jthread([period, chore, round = std::move(round)](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any woken;
+    while (!stop.stop_requested()) {
+      try {
+        round();
+      } catch (const system::Interrupted&) {
+        return;
+      } catch (const std::exception& error) {
+        system::log(system::Level::error, fmt::format("{} failed", chore),
+                    {{"error", error.what()}});
+      }
+      woken.wait_for(lock, stop, period, [] { return false; });
+    }
+  });
+}
+
+}  // namespace
+
+fs::path database_in(const fs::path& data) { return data / "upgate.db"; }
+
+fs::path make_data_folder(const fs::path& data) {
+  std::error_code error;
+  if (fs::create_directories(data, error)) fs::permissions(data, fs::perms::owner_all);
+  if (!error) return database_in(data);
+  throw core::InputError(
+      fmt::format("cannot keep the data in {}: {}. Give --data a folder of your own.",
+                  data.string(), error.message()));
+}
+
+// In the order in which they start. They end in the reverse, so no thread outlives what it uses.
+struct Service::Parts {
+  Parts(const std::string& listen, const fs::path& data, ConfigFile config_file)
+      : file(std::move(config_file)),
+        lock(own_data(data)),
+        database(database_in(data)),
+        context{file, fs::absolute(data), database, metrics, queue, access},
+        http(listen) {}
+
+  ConfigFile file;
+  system::FileLock lock;
+  db::Database database;
+  Metrics metrics{file.config};
+  Queue queue{database, file.config, metrics};
+  Access access{database};
+  Context context;
+  HttpServer http;
+  std::vector<std::jthread> chores;
+};
+
+Service::Service(const std::string& listen, const fs::path& data, ConfigFile file)
+    : parts_(std::make_unique<Parts>(listen, data, std::move(file))) {
+  auto& parts = *parts_;
+  const auto& service = parts.file.config.service;
+  if (!parts.http.is_on_loopback() && !db::has_tokens(parts.database)) {
+    throw core::InputError(
+        fmt::format("cannot listen on {} without tokens: anyone could run jobs. First run: upgate "
+                    "token create NAME --scope admin --data {}",
+                    listen, data.string()));
+  }
+  parts.http.start(site_of(parts.context));
+
+  parts.chores.push_back(every(std::min<core::Seconds>(1s, service.lease / 4), "tending the queue",
+                               [&parts] { parts.queue.tend(); }));
+  parts.chores.push_back(every(1h, "dropping old traces", [&parts, &service] {
+    const auto before = db::now() - std::chrono::days(service.keep_traces_days);
+    while (db::drop_traces(parts.database, before) > 0) system::sleep_for(20ms);
+  }));
+  parts.chores.push_back(
+      every(std::min<core::Seconds>(5s, service.lease / 4), "following Slurm",
+            [slurm = Slurm(parts.database, parts.queue, service,
+                           service.url.empty() ? local_url() : service.url,
+                           parts.context.data / "slurm")]() mutable { slurm.tend(); }));
+}
+
+Service::~Service() = default;
+
+std::string Service::url() const { return parts_->http.url(); }
+
+std::string Service::local_url() const { return parts_->http.local_url(); }
+
+const std::string& Service::local_token() const { return parts_->access.local_token(); }
+
+}  // namespace upgate::server

@@ -1,0 +1,32 @@
+#pragma once
+#include <memory>
+
+#include "server/routes.hpp"
+
+namespace upgate::server {
+
+// Where a data folder has its database.
+[[nodiscard]] std::filesystem::path database_in(const std::filesystem::path& data);
+
+// The same, once the folder exists. A new one is its owner's alone.
+std::filesystem::path make_data_folder(const std::filesystem::path& data);
+
+// The API, the queue and the hand-off to Slurm, on threads of their own while this object lives.
+class Service {
+ public:
+  // Throws InputError if another server has the data folder, or if `listen` is beyond loopback and
+  // no token has been made.
+  Service(const std::string& listen, const std::filesystem::path& data, ConfigFile file);
+  ~Service();
+
+  [[nodiscard]] std::string url() const;
+  // For a runner on this machine.
+  [[nodiscard]] std::string local_url() const;
+  [[nodiscard]] const std::string& local_token() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace upgate::server

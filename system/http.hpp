@@ -1,0 +1,47 @@
+#pragma once
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace upgate::system {
+
+// No answer came. The request may still have arrived.
+struct NoAnswer : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct HttpRequest {
+  std::string method, url;
+  std::map<std::string, std::string> headers;
+  std::string_view body;
+  int patience = 75;  // seconds without any data
+};
+
+struct HttpReply {
+  int status = 0;
+  std::string body;
+};
+
+// Keeps its connection, checks certificates and follows no redirect. For one thread at a time.
+class HttpClient {
+ public:
+  // Without a file of certificate authorities, it trusts the system's.
+  explicit HttpClient(std::string authorities = {});
+
+  // Throws NoAnswer, and std::runtime_error where trying again cannot help.
+  [[nodiscard]] HttpReply send(const HttpRequest& request);
+
+ private:
+  std::string authorities_;
+  std::shared_ptr<void> curl_;
+};
+
+// Of a URL; empty if it is none.
+[[nodiscard]] std::string host_of(const std::string& url);
+[[nodiscard]] bool is_loopback(const std::string& host);
+
+[[nodiscard]] std::string percent_encoded(const std::string& text);
+[[nodiscard]] std::string percent_decoded(const std::string& text);
+
+}  // namespace upgate::system
