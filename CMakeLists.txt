@@ -8,6 +8,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Most of a file's compile time goes to library headers, so a target's files are compiled together.
+option(CMAKE_UNITY_BUILD "Compile each target as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # upgate mostly waits for its workers, so a quick first build is worth more than -O2.
 if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-Og)
@@ -86,6 +89,8 @@ upgate_room(server USES core system workloads analysis db dashboards forge
   SOURCES access admission comparison_routes fleet http message metrics queue routes runner_routes
     service slurm views workload_routes
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json ${PROMETHEUS_CORE} Threads::Threads)
+# Beast is slow to compile, and only this file needs it.
+set_source_files_properties(server/http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 upgate_embed(server openapi_files server/openapi.json)
 
 # The worker is compiled at run time, for each install, from these files and nothing else.
@@ -105,7 +110,6 @@ if(UPGATE_TESTS)
   list(FILTER worker_sources INCLUDE REGEX "^kernels/reference/.*cpp$")
   list(TRANSFORM worker_sources REPLACE "^kernels/(.*)\\.cpp$" "\\1")
   upgate_room(kernels USES core SOURCES ${worker_sources})
-  set_target_properties(upgate_kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   enable_testing()
   add_subdirectory(benchmarks)
   add_subdirectory(tests)

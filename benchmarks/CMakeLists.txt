@@ -4,10 +4,12 @@ target_link_libraries(upgate_benchmarks
   PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(upgate_benchmarks PUBLIC UPGATE_BENCHMARKS="${CMAKE_CURRENT_SOURCE_DIR}")
 
-foreach(name agreement noise peers record resample trust)
+foreach(name agreement fill noise peers record resample trust)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE upgate_benchmarks)
 endforeach()
+
+target_link_libraries(fill PRIVATE upgate_db)
 
 # Only benchmarks/fuzz builds it, with Clang.
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz.cpp)

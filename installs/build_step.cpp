@@ -20,11 +20,17 @@ bool is_error(const std::string& line) {
          core::contains(line, "ld: cannot find");
 }
 
+bool was_killed(const system::Exit& exit) {
+  return exit.signal == SIGKILL || exit.signal == SIGTERM || exit.code == 128 + SIGTERM;
+}
+
 bool machine_failed(const std::string& output) {
-  return std::ranges::any_of(std::array{"No space left on device", "Disk quota exceeded",
-                                        "Killed signal terminated", "virtual memory exhausted",
-                                        "out of memory allocating", "LLVM ERROR: out of memory"},
-                             [&](const char* sign) { return core::contains(output, sign); });
+  return std::ranges::any_of(
+      std::array{"No space left on device", "Disk quota exceeded", "Killed signal terminated",
+                 "virtual memory exhausted", "Terminated signal terminated",
+                 "unable to execute command: Killed", "interrupted by user",
+                 "out of memory allocating", "LLVM ERROR: out of memory"},
+      [&](const char* sign) { return core::contains(output, sign); });
 }
 
 }  // namespace
@@ -64,7 +70,7 @@ void run_build_step(const system::Command& command, const std::filesystem::path&
 
   const auto all = output.out + output.err;
   const auto cause = fmt::format("{}\nlog: {}", first_error(all), log.string());
-  if (machine_failed(all) || output.exit.signal == SIGKILL) {
+  if (machine_failed(all) || was_killed(output.exit)) {
     throw std::runtime_error(
         fmt::format("a build was killed, or ran out of disk or memory: {}\nFree some and run "
                     "again; it resumes.",

@@ -155,7 +155,10 @@ system::Command Contenders::launcher(core::Which which) const {
 core::protocol::Loaded Contenders::load(core::Which which) {
   const auto& worker = workers_[which];
   auto& facts = facts_[which];
-  const Launch launch(worker);
+  // One death may be the machine's doing.
+  auto attempt = std::make_unique<Launch>(worker);
+  if (attempt->failure()) attempt = std::make_unique<Launch>(worker);
+  const auto& launch = *attempt;
   facts.trace_file = worker.log;
   if (const auto& failure = launch.failure()) {
     if (failure->detail == too_slow_to_emulate)

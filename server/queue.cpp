@@ -47,8 +47,8 @@ bool Queue::change(db::Id id, const std::function<bool(db::Job&)>& edit) {
   if (!changed) return false;
   const auto& job = changed->after;
   metrics_.count(*changed, now_());
-  system::LogFields fields{{"job", job.id},
-                           {"comparison", job.comparison},
+  system::LogFields fields{{"job", std::to_string(job.id)},
+                           {"comparison", std::to_string(job.comparison)},
                            {"target", job.target},
                            {"runner", job.runner}};
   if (!job.verdict.empty()) fields.emplace_back("verdict", job.verdict);

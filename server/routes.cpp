@@ -168,7 +168,9 @@ const std::vector<Route>& routes() {
 Site site_of(const Context& context) {
   const auto observe = [&context](const Request& request, const std::string& route, int status,
                                   core::Seconds took) {
-    context.metrics.count_request(route, status, took);
+    // Its time is the client's choice, and would drown that of the others.
+    const bool waited = status == 200 && request.query.contains("wait");
+    context.metrics.count_request(waited ? route + "?wait" : route, status, took);
     // Reads and runners' calls come by the thousand, and the queue logs what they change.
     if (status < 400 && (request.method == "GET" || status == 200 || status == 204)) return;
     system::log(status < 400 ? system::Level::info : system::Level::warning, "request",

@@ -139,7 +139,8 @@ void Slurm::submit(const db::Job& job, const core::Target& target) {
     submitted.slurm_id = id;
     return submitted.is_in_slurm = true;
   });
-  system::log(system::Level::info, "job submitted to Slurm", {{"job", job.id}, {"slurm_id", id}});
+  system::log(system::Level::info, "job submitted to Slurm",
+              {{"job", std::to_string(job.id)}, {"slurm_id", id}});
 }
 
 }  // namespace upgate::server

@@ -30,15 +30,18 @@ std::string import_upload(const Call& call) {
       .readable = {{"/upgate", system::own_program()}, {"/in/upload", folder.path() / "upload"}},
       .directory = "/in",
       .confinement = {import_memory, {data}}};
-  const auto command = sandbox.command(
-      {"/upgate", "workload", "import", "upload", "--dim=" + call.request.parameter("dim")});
+  std::vector<std::string> arguments{"/upgate", "workload", "import", "upload"};
+  if (const auto dims = call.request.parameter("dim"); !dims.empty())
+    arguments.push_back("--dim=" + dims);
+  const auto command = sandbox.command(arguments);
   const auto exit = system::Child(command, system::Descriptor::append_to(folder.path() / "saved"),
                                   system::Descriptor::append_to(folder.path() / "complaint"))
                         .wait(system::Clock::now() + import_time);
   if (exit && exit->ok()) return system::read_file(folder.path() / "saved");
   if (exit && exit->code == 2) {
     const auto complaint = system::read_file(folder.path() / "complaint").substr(0, 2000);
-    throw Problem(422, core::trim(complaint.substr(complaint.find(' ') + 1)));
+    throw Problem(422, core::replace_all(core::trim(complaint.substr(complaint.find(' ') + 1)),
+                                         "--dim ", "?dim="));
   }
   throw Problem(422, fmt::format("reading it {}. Run 'upgate workload import' on it, and upload "
                                  "what that writes.",

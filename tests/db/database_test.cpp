@@ -1,0 +1,128 @@
+#include <SQLiteCpp/Database.h>
+
+#include <csignal>
+#include <random>
+
+#include "core/digest.hpp"
+#include "core/error.hpp"
+#include "core/gzip.hpp"
+#include "db/comparisons.hpp"
+#include "db/files.hpp"
+#include "db/jobs.hpp"
+#include "db/tokens.hpp"
+#include "tests/support/processes.hpp"
+
+namespace upgate::test {
+namespace {
+
+class Stored : public testing::Test {
+ protected:
+  static std::string ask(const fs::path& path, const std::string& sql) {
+    return SQLite::Database(path.string()).execAndGet(sql).getString();
+  }
+
+  // Writes until it is killed, and notes each id that it was given.
+  pid_t writer() {
+    return in_another_process([&] {
+      db::Database database(file);
+      for (std::ofstream notes(folder / "acknowledged", std::ios::app);;) {
+        const auto id = db::submit(database, {.jobs = {{.target = "a"}, {.target = "b"}}});
+        notes << std::to_string(id) + "\n" << std::flush;
+        db::cancel(database, id);
+      }
+    });
+  }
+
+  std::vector<db::Id> acknowledged() {
+    std::ifstream notes(folder / "acknowledged");
+    return {std::istream_iterator<db::Id>(notes), {}};
+  }
+
+  TemporaryFolder folder;
+  fs::path file = folder / "upgate.db";
+};
+
+TEST_F(Stored, AnAcknowledgedWriteSurvivesAKillAndNoneIsHalfThere) {
+  std::mt19937 random(1);
+  for (int kills = 0; kills < 30; ++kills) {
+    const auto before = acknowledged().size();
+    const pid_t pid = writer();
+    // The first few die while the database is made.
+    if (kills >= 5) {
+      ASSERT_TRUE(eventually([&] { return acknowledged().size() > before; }));
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(random() % 8000));
+    kill(pid, SIGKILL);
+    ASSERT_TRUE(WIFSIGNALED(wait_status(pid)));
+  }
+  db::Database database(file);
+  for (const auto id : acknowledged()) EXPECT_TRUE(db::find_comparison(database, id)) << id;
+  EXPECT_EQ(ask(file, "SELECT count(*) - 2 * (SELECT count(*) FROM comparisons) FROM jobs"), "0");
+  EXPECT_EQ(ask(file, "PRAGMA integrity_check"), "ok");
+  EXPECT_EQ(ask(file, "PRAGMA journal_mode"), "wal");
+}
+
+TEST_F(Stored, ABackupBesideAWriterHasAllThatWasAcknowledgedBefore) {
+  const pid_t pid = writer();
+  ASSERT_TRUE(eventually([&] { return acknowledged().size() > 20; }));
+  const auto last = acknowledged().back();
+  db::Database(file).back_up(folder / "copy.db");
+  kill(pid, SIGKILL);
+  wait_status(pid);
+  db::Database copy(folder / "copy.db");
+  EXPECT_TRUE(db::find_comparison(copy, last));
+  EXPECT_EQ(ask(folder / "copy.db", "PRAGMA integrity_check"), "ok");
+  EXPECT_EQ(fs::status(folder / "copy.db").permissions() & fs::perms::others_all, fs::perms::none);
+}
+
+TEST_F(Stored, ANewerOrForeignDatabaseIsRefusedUntouched) {
+  const auto refusal = [&] {
+    const auto before = core::sha256_of_file(file);
+    auto message = error_of<core::InputError>([&] { return db::Database(file); });
+    EXPECT_EQ(core::sha256_of_file(file), before);
+    return message;
+  };
+  // It dies with its change still in the log.
+  wait_status(in_another_process([&] {
+    const db::Database made(file);
+    SQLite::Database(file.string(), SQLite::OPEN_READWRITE).exec("PRAGMA user_version = 99");
+    _exit(0);
+  }));
+  EXPECT_THAT(refusal(), HasSubstr("has version 99"));
+  file = folder / "other.db";
+  SQLite::Database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
+      .exec("CREATE TABLE theirs (a)");
+  EXPECT_THAT(refusal(), HasSubstr("not upgate's"));
+  file = put(folder / "text.db", std::string(2000, 'x'));
+  EXPECT_THAT(refusal(), HasSubstr("not a database"));
+}
+
+TEST_F(Stored, OldTracesGoAndReportsStay) {
+  db::Database database(file);
+  const auto id = db::submit(database, {.jobs = {{.target = "a"}}});
+  db::change_job(database, id, [](db::Job& job) { return !(job.lease = "lease").empty(); });
+  for (const auto* name : {"baseline.log", "report.json", "private.json"})
+    db::put_file(database, id, "lease", name, core::gzip(name));
+  EXPECT_EQ(db::drop_traces(database, db::now() - std::chrono::days(1)), 0);
+  EXPECT_EQ(db::drop_traces(database, db::now() + std::chrono::days(1)), 1);
+  EXPECT_FALSE(db::gzip_of(database, id, "baseline.log"));
+  EXPECT_EQ(core::gunzip(db::gzip_of(database, id, "private.json").value_or("")), "private.json");
+}
+
+TEST_F(Stored, ATokenIsKeptOnlyAsItsDigest) {
+  std::string secret;
+  {
+    db::Database database(file);
+    secret = db::make_token(database, "ci", {"submit"});
+    EXPECT_THROW((void)db::make_token(database, "ci", {"read"}), core::InputError);
+    EXPECT_FALSE(db::find_live_token(database, core::sha256(secret)));
+    EXPECT_TRUE(db::find_live_token(database, secret));
+  }
+  std::ostringstream bytes;
+  bytes << std::ifstream(file).rdbuf();
+  EXPECT_TRUE(bytes.str().find(core::sha256(secret)) != std::string::npos);
+  EXPECT_TRUE(bytes.str().find(secret) == std::string::npos);
+}
+
+}  // namespace
+}  // namespace upgate::test

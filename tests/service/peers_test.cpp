@@ -1,0 +1,168 @@
+// The service with the real programs that it is run beside: Slurm, Prometheus and an HTTPS proxy.
+#include <arpa/inet.h>
+#include <fmt/core.h>
+
+#include "runners/client.hpp"
+#include "tests/service/running.hpp"
+
+namespace upgate::test {
+namespace {
+
+std::string free_address() {
+  const system::Descriptor probe(socket(AF_INET, SOCK_STREAM, 0), "open a socket");
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  EXPECT_EQ(bind(probe.number(), reinterpret_cast<sockaddr*>(&address), size), 0);
+  getsockname(probe.number(), reinterpret_cast<sockaddr*>(&address), &size);
+  return fmt::format("127.0.0.1:{}", ntohs(address.sin_port));
+}
+
+class OnSlurm : public Running {
+ protected:
+  void SetUp() override {
+    auto programs = emulation;
+    programs.insert(programs.end(), {"slurmctld", "slurmd", "sbatch", "munged"});
+    if (const auto why = lack_of(programs); !why.empty()) GTEST_SKIP() << why;
+    if (geteuid() != 0) GTEST_SKIP() << "Slurm's daemons need root";
+    slurm_ = start("slurm", {{UPGATE_TESTS "/support/slurm"}});
+    ASSERT_TRUE(eventually([&] { return log_of("slurm").ends_with('\n'); }));
+    environment["SLURM_CONF"] = core::trim(log_of("slurm"));
+    ASSERT_TRUE(fs::exists(environment["SLURM_CONF"]));
+    put(folder / "upgate.toml", gate + std::string(R"([service]
+lease = 3
+attempts = 2
+[[target]]
+name = "intel"
+partition = "bench"
+constraint = "quiet"
+[[target]]
+name = "fugaku"
+architecture = "aarch64"
+cpu = "a64fx"
+partition = "bench"
+[[target]]
+name = "nowhere"
+partition = "bench"
+constraint = "absent")"));
+    api.token = token("submit");
+    serve();
+  }
+
+  void TearDown() override {
+    Running::TearDown();
+    if (!slurm_) return;
+    slurm_->terminate();
+    exit_of(slurm_);
+  }
+
+  std::string slurm(const Arguments& arguments) {
+    return system::run_checked({.arguments = arguments, .environment = environment});
+  }
+
+ private:
+  Daemon slurm_;
+};
+
+TEST_F(OnSlurm, JobsRunOnExclusiveNodesAndAreFollowedAndCancelled) {
+  auto comparison = api.outcome(api.submit(
+      {{"cases", {sve_bug}}, {"targets", {"intel", "fugaku", "nowhere"}}, {"budget", 1}}));
+  EXPECT_EQ(comparison["verdict"], "fail");
+  EXPECT_EQ(comparison["reports"][0]["verdict"], "pass");
+  EXPECT_THAT(findings(comparison["reports"][1]), ElementsAre("new wrong-result!"));
+  EXPECT_EQ(comparison["jobs"][2]["state"], "not-run");
+  EXPECT_THAT(comparison["jobs"][2].value("reason", ""), HasSubstr("Invalid feature"));
+  EXPECT_THAT(slurm({"/usr/bin/scontrol", "show", "job", comparison["jobs"][0]["slurm_id"]}),
+              AllOf(HasSubstr("JobState=COMPLETED"), HasSubstr("OverSubscribe=NO"),
+                    HasSubstr("Partition=bench"), HasSubstr("Features=quiet")));
+
+  // One that Slurm ends is submitted anew, also by a server that has restarted.
+  const auto path = reach_gate({{"targets", {"intel"}}});
+  const auto waiting = api.submit({{"targets", {"intel"}}});
+  const auto job_of = [&](const std::string& of) { return api.get(of + "/status")["jobs"][0]; };
+  EXPECT_TRUE(eventually([&] { return core::contains(job_of(waiting).dump(), "is pending"); }));
+  api.call("POST", waiting + "/cancel");
+  const auto first = job_of(path)["slurm_id"];
+  serve();
+  slurm({"/usr/bin/scancel", first});
+  EXPECT_TRUE(eventually([&] {
+    const auto job = job_of(path);
+    return job["slurm_id"] != first && job["state"] == "running";
+  }));
+
+  api.call("POST", path + "/cancel");
+  EXPECT_TRUE(eventually([&] { return slurm({"/usr/bin/squeue", "--noheader"}).empty(); }));
+  EXPECT_TRUE(eventually([&] { return !is_at_gate(); }));
+  EXPECT_THAT(slurm({"/usr/bin/scontrol", "show", "job", job_of(waiting)["slurm_id"]}),
+              HasSubstr("JobState=CANCELLED"));
+}
+
+TEST_F(Running, PrometheusScrapesItAndPromtoolFindsNothing) {
+  if (const auto why = lack_of({"prometheus", "promtool"}); !why.empty()) GTEST_SKIP() << why;
+  put(folder / "token", token("read"));
+  api.token = token("submit");
+  serve({});
+  // The file that the compose file gives it, with our addresses.
+  auto settings = system::read_file(UPGATE_TESTS "/../docker/prometheus.yml");
+  for (const auto& [from, to] : Headers{{"server:8750", api.url.substr(api.url.rfind('/') + 1)},
+                                        {"/run/secrets/metrics_token", "token"},
+                                        {"15s", "200ms"}})
+    settings = core::replace_all(settings, from, to);
+  put(folder / "prometheus.yml", settings);
+  const auto address = free_address();
+  const auto prometheus = start(
+      "prometheus", {.arguments = {"/usr/bin/prometheus", "--config.file=prometheus.yml",
+                                   "--storage.tsdb.path=series", "--web.listen-address=" + address},
+                     .directory = folder.path()});
+  const auto comparison = api.outcome(api.submit(small_job()));
+  ASSERT_EQ(comparison["verdict"], "pass");
+
+  const auto has = [&](const std::string& query) {
+    const auto answer =
+        system::run({{"/usr/bin/promtool", "query", "instant", "http://" + address, query}});
+    return core::contains(answer.out, "=>");
+  };
+  EXPECT_TRUE(eventually([&] { return has(R"(upgate_verdicts_total{verdict="pass"} == 1)"); }));
+  for (const auto* query :
+       {"up == 1", "sum(upgate_runners) == 1", "sum(upgate_jobs) == 0",
+        "upgate_job_duration_seconds_count == 1", "upgate_http_request_duration_seconds_count > 0"})
+    EXPECT_TRUE(has(query)) << query;
+  put(folder / "metrics", api.call("GET", "/metrics").text);
+  const auto lint = system::run({.arguments = {"/bin/sh", "-c", "promtool check metrics <metrics"},
+                                 .directory = folder.path()});
+  EXPECT_TRUE(lint.exit.ok());
+  EXPECT_EQ(lint.out + lint.err, "");
+}
+
+TEST_F(Running, ARunnerAndAClientSpeakHttpsToAProxyAndCheckItsCertificate) {
+  if (const auto why = lack_of({"nginx", "openssl"}); !why.empty()) GTEST_SKIP() << why;
+  environment["UPGATE_TOKEN"] = token("admin");
+  serve();
+  system::run_checked({.arguments = core::words(
+                           "/usr/bin/openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out "
+                           "cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1"),
+                       .directory = folder.path()});
+  const auto address = free_address();
+  put(folder / "nginx.conf",
+      fmt::format(R"(daemon off; master_process off; pid nginx.pid; events {{}}
+http {{ access_log off; client_body_temp_path tmp; proxy_temp_path tmp;
+  fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp; ssl_protocols TLSv1.3;
+  server {{ listen {} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
+    client_max_body_size 32m; location / {{ proxy_pass {}; }} }} }})",
+                  address, api.url));
+  const auto proxy = start(
+      "proxy", {.arguments = {"/usr/sbin/nginx", "-e", "stderr", "-p", "./", "-c", "nginx.conf"},
+                .directory = folder.path()});
+  api.url = "https://" + address;
+  const auto one = runner("one", {"--ca-file=cert.pem"});
+  Arguments submit{"submit", "debian:bookworm", "debian:trixie",      "--server",
+                   api.url,  "--wait",          "--case=--eltwise 8", "--no-timing"};
+  EXPECT_THAT(upgate(submit).err, HasSubstr("--ca-file"));
+  submit.emplace_back("--ca-file=cert.pem");
+  EXPECT_THAT(upgate(submit).out, StartsWith("PASS"));
+  // The URL is refused before anything is sent.
+  EXPECT_THAT(error_of([] { return runners::Client({"http://upgate.example"}); }),
+              HasSubstr("in the clear"));
+}
+
+}  // namespace
+}  // namespace upgate::test

@@ -1,0 +1,219 @@
+#include "tests/service/running.hpp"
+
+namespace upgate::test {
+namespace {
+
+TEST_F(Running, TwoRunnersGiveOneVerdictWithAReportForX86AndOneForAnEmulatedA64fx) {
+  if (const auto why = lack_of(emulation); !why.empty()) GTEST_SKIP() << why;
+  put(folder / "upgate.toml",
+      "[[target]]\nname = 'intel'\narchitecture = 'x86-64'\nlabels = 'quiet'\n"
+      "[[target]]\nname = 'fugaku'\narchitecture = 'aarch64'\ncpu = 'a64fx'\nlabels = 'spare'");
+  environment["UPGATE_TOKEN"] = token("runner");
+  serve();
+  const auto one = runner("one", {"--label=quiet"});
+  const auto two = runner("two", {"--label=spare"});
+  api.token = environment["UPGATE_TOKEN"] = token("submit");
+  const auto comparison =
+      json_of({"submit", "debian:bookworm", "debian:trixie", "--server", api.url, "--wait",
+               "--target=intel,fugaku", "--case", sve_bug, "--budget=2", "--junit=tests.xml"});
+
+  EXPECT_EQ(output.exit.code, 1);
+  EXPECT_THAT(output.out, AllOf(StartsWith("FAIL  fugaku: 1 new wrong result"),
+                                HasSubstr("=== intel ===\nPASS"), HasSubstr("brg:sve_512")));
+  EXPECT_THAT(system::read_file(folder / "tests.xml"),
+              HasSubstr(R"("fugaku" tests="2" failures="2")"));
+  EXPECT_EQ(comparison, api.get("comparisons/1"));
+  EXPECT_EQ(comparison["jobs"][0]["runner"], "one");
+  EXPECT_EQ(comparison["jobs"][1]["runner"], "two");
+  ASSERT_EQ(comparison["reports"].size(), 2U);
+  for (const bool emulated : {false, true}) {
+    const auto& report = comparison["reports"][emulated ? 1 : 0];
+    EXPECT_EQ(report["emulated"], emulated);
+    EXPECT_EQ(report["baseline"]["version"], "2.6.3");
+    EXPECT_EQ(report["candidate"]["version"], "3.7.2");
+    EXPECT_EQ(report["cases"][0]["observations"].empty(), emulated);
+  }
+  EXPECT_THAT(api.call("GET", "jobs/2/files/candidate.log").text, HasSubstr("matmul,brg:sve_512"));
+}
+
+TEST_F(Running, ServeAloneIsAWholeServiceWhoseResultsStay) {
+  serve({});
+  put(folder / "my model.txt", "--matmul 8x8:8x8\n");
+  const auto submit = [&](const Arguments& more) {
+    Arguments arguments{"submit",      "debian:bookworm", "debian:trixie",           "--server",
+                        api.url + "/", "--wait",          "--workload=my model.txt", "--no-timing"};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    output = upgate(arguments);
+    return output.exit.code;
+  };
+  EXPECT_EQ(submit({}), 0);
+  EXPECT_THAT(output.out, StartsWith("PASS"));
+  EXPECT_EQ(submit({"--isa=avx9"}), 2) << "only the runner can tell";
+  EXPECT_THAT(output.out, HasSubstr("neither version knows the ISA"));
+  EXPECT_EQ(submit({"--target=mips"}), 2);
+  EXPECT_THAT(output.err, HasSubstr("there is no target 'mips'"));
+
+  EXPECT_EQ(upgate({"backup", "copy.db", "--data=data"}).exit.code, 0);
+  const auto stored = api.get("comparisons/1");
+  server->terminate();
+  EXPECT_EQ(exit_of(server), 0);
+  EXPECT_THAT(processes_with(folder.path()), IsEmpty());
+  for (const auto& line : core::split(core::trim(log_of("server")), '\n'))
+    EXPECT_TRUE(json::parse(line).contains("event"));
+
+  system::reset_folder(folder / "data");
+  fs::rename(folder / "copy.db", folder / "data/upgate.db");
+  serve();
+  EXPECT_EQ(api.get("comparisons/1"), stored);
+}
+
+TEST_F(Running, APrivateWorkloadsCrashFailsTheComparisonAndItsShapesReachNobodyElse) {
+  // oneDNN 3.7.2 gets this reorder wrong on every CPU.
+  put(folder / "ranker.txt", "--reorder --strides=4x1:4x1 2x2\n--matmul 7717x3:3x5\n");
+  put(folder / "upgate.toml", R"([[workload]]
+name = "ranker"
+file = "ranker.txt"
+private = true
+labels = ["internal"]
+[[workload]]
+name = "serving"
+private = true
+build = [["c++", "application.cpp", "-o", "{work}/application", "-ldnnl"]]
+command = ["sh", "-c", "{work}/application; echo 7717x3; [ {side} = baseline ] || kill -SEGV $$"]
+)");
+  fs::copy_file(UPGATE_TESTS "/support/application.cpp", folder / "application.cpp");
+  const auto insider = token("private");
+  api.token = token("submit");
+  serve({"--label=internal"});
+  const auto path = api.submit({{"workloads", {"ranker", "serving"}}, {"timing", false}});
+  const auto comparison = api.outcome(path);
+  EXPECT_EQ(comparison["verdict"], "fail");
+  EXPECT_THAT(findings(comparison["reports"][0]), ElementsAre("new crash!", "new wrong-result!"));
+
+  auto seen = log_of("server");
+  for (const auto* view : {"comparisons", "comparisons/1", "jobs/1", "workloads", "/metrics"})
+    seen += api.call("GET", view).text;
+  const auto reader = std::exchange(api.token, insider);
+  const auto whole = api.call("GET", path + "?private=true").text;
+  const auto files = api.get("jobs/1?private=true")["files"];
+  EXPECT_GT(files.size(), 8U);
+  api.token = reader;
+  for (const auto& file : files)
+    seen += api.call("GET", "jobs/1/files/" + file.value("name", "")).text;
+  for (const auto* shape : {"7717x3", "4x1:4x1"}) {
+    EXPECT_TRUE(core::contains(whole, shape));
+    EXPECT_FALSE(core::contains(seen, shape)) << shape;
+  }
+}
+
+TEST_F(Running, AJobSeesNoTokenNoDatabaseAndNoNetworkAndCannotWriteTheCache) {
+  put(folder / "upgate.toml", R"toml([[workload]]
+name = "look"
+build = ["sh", "-c", """
+cat /proc/[0-9]*/environ /proc/net/dev; find . -type f; ulimit -d
+touch {include}/planted || echo read-only"""]
+[service]
+memory-gb = 2)toml");
+  api.token = token("admin");
+  serve({});
+  EXPECT_EQ(api.outcome(api.submit({{"workloads", {"look"}}, {"timing", false}}))["verdict"],
+            "pass");
+  const auto seen = api.call("GET", "jobs/1/files/look-candidate-build.log").text;
+  for (const auto* shown : {"./upgate.toml", "lo:", "\n1953125\n", "read-only\n"})
+    EXPECT_THAT(seen, HasSubstr(shown));
+  for (const auto* hidden : {"UPGATE_TOKEN", "upgate.db", "assignment", "eth0"})
+    EXPECT_THAT(seen, Not(HasSubstr(hidden)));
+}
+
+TEST_F(Running, WithoutASandboxJobsAreRefusedUnlessTheOperatorOptsOut) {
+  fs::permissions(put(folder / "bin/bwrap", "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1\n"),
+                  fs::perms::owner_all);
+  environment["PATH"] = (folder / "bin:/usr/bin:/bin").string();
+  for (const auto& arguments : {Arguments{"serve", "--data=data", "--listen=127.0.0.1:0"},
+                                Arguments{"runner", "--server=http://127.0.0.1:0"}}) {
+    output = upgate(arguments);
+    EXPECT_EQ(output.exit.code, 2);
+    EXPECT_THAT(output.err, AllOf(HasSubstr("no namespaces"), HasSubstr("--no-sandbox")));
+  }
+  serve({"--no-sandbox"});
+  EXPECT_EQ(api.call("POST", "workloads", "--eltwise 8").status, 422);
+  EXPECT_EQ(
+      api.call("POST", "workloads", R"({"cases": [{"id": "--eltwise 8", "calls": 1}]})").status,
+      201);
+  EXPECT_EQ(api.outcome(api.submit({{"cases", {"--eltwise 8"}}, {"timing", false}}))["verdict"],
+            "pass");
+}
+
+TEST_F(Running, AnUploadCannotNameTheServersFiles) {
+  serve();
+  const auto secret =
+      put(fs::temp_directory_path() / core::words(folder.path().filename().string()).back(),
+          "--eltwise 7717\n");
+  const auto answer = api.call("POST", "workloads", "--batch=" + secret.string());
+  fs::remove(secret);
+  EXPECT_EQ(answer.status, 422);
+  EXPECT_THAT(answer.text, HasSubstr("is not beside it"));
+  const auto id = api.call("POST", "workloads?private=true", "--eltwise 8").body.value("id", "");
+  EXPECT_EQ(api.call("GET", "workloads/" + id).status, 403);
+  EXPECT_EQ(api.get("workloads/" + id + "?private=true")["cases"].size(), 1U);
+}
+
+TEST_F(Running, AFinishedReportOutlastsAnOutageOfTheServerAndAKillOfItsRunner) {
+  put(folder / "upgate.toml", gate);
+  serve();
+  auto one = runner("one");
+  const auto path = reach_gate();
+  server.reset();
+  put(folder / "open", "");
+  ASSERT_TRUE(eventually([&] { return core::contains(log_of("one"), "keeping the result"); }));
+  one.reset();
+  fs::remove(folder / "open");
+  serve();
+  one = runner("one");
+  const auto comparison = api.outcome(path);
+  EXPECT_EQ(comparison["verdict"], "pass");
+  EXPECT_EQ(comparison["jobs"][0]["failures"], 0);
+}
+
+TEST_F(Running, AStoppedRunnerHandsItsJobBackAndCancellingEndsItsProcesses) {
+  put(folder / "upgate.toml", gate + std::string("[service]\nlease = 4"));
+  serve();
+  auto one = runner("one");
+  const auto path = reach_gate();
+  one->terminate();
+  EXPECT_EQ(exit_of(one), 0);
+  const auto job = api.get(path)["jobs"][0];
+  EXPECT_EQ(job["state"], "queued");
+  EXPECT_EQ(job["failures"], 0);
+  EXPECT_TRUE(eventually([&] { return !is_at_gate(); }));
+
+  one = runner("one");
+  ASSERT_TRUE(eventually([&] { return is_at_gate(); }));
+  api.call("POST", path + "/cancel");
+  EXPECT_TRUE(eventually([&] { return !is_at_gate(); }));
+  EXPECT_EQ(api.outcome(api.submit(small_job()))["verdict"], "pass");
+}
+
+TEST_F(Running, AJobPastItsTimeLimitOrOnABrokenMachineIsUndecided) {
+  put(folder / "upgate.toml", gate + std::string("[service]\nlease = 2\njob-timeout = 1.5"));
+  serve();
+  auto one = runner("one");
+  auto comparison = api.outcome(api.submit({{"workloads", {"gate"}}}));
+  EXPECT_EQ(comparison["verdict"], "undecided");
+  EXPECT_EQ(comparison["jobs"][0]["cause"], "time-limit");
+
+  one.reset();
+  put(folder / "upgate.toml", "[service]\nlease = 2");
+  serve();
+  use_an_empty_cache();
+  environment["PATH"] = folder / "bin";
+  one = runner("one", {"--no-sandbox"});
+  comparison = api.outcome(api.submit());
+  EXPECT_EQ(comparison["verdict"], "undecided");
+  EXPECT_EQ(comparison["jobs"][0]["cause"], "infrastructure");
+  EXPECT_EQ(comparison["jobs"][0]["failures"], 3);
+  EXPECT_EQ(comparison["reports"], json::array());
+}
+
+}  // namespace
+}  // namespace upgate::test
