@@ -15,12 +15,17 @@ Mounts mounts_of(const Sandbox& sandbox) {
                            "/etc/ld.so.cache"}) {
     mounts[path] = {"--ro-bind-try", path};
   }
+  // These stay links, so that a file that is replaced or hidden under /usr is so by every path.
+  for (const std::string path : {"/bin", "/sbin", "/lib", "/lib64"}) {
+    if (fs::weakly_canonical(path) == "/usr" + path) mounts[path] = {"--symlink", "usr" + path};
+  }
   for (const auto& [inside, outside] : sandbox.readable) mounts[inside] = {"--ro-bind", outside};
   for (const auto& [inside, outside] : sandbox.writable) mounts[inside] = {"--bind", outside};
   // A folder may be shown under another name, or by way of a link.
   for (const auto& [inside, mount] : Mounts(mounts)) {
     for (const auto& hidden : sandbox.confinement.hidden) {
-      if (mount.size() == 1 || !fs::exists(hidden)) continue;
+      if (!mount[0].starts_with("--ro-bind") && mount[0] != "--bind") continue;
+      if (!fs::exists(hidden)) continue;
       const auto part = fs::canonical(hidden).lexically_relative(fs::weakly_canonical(mount[1]));
       if (*part.begin() != "..") mounts[part == "." ? inside : inside / part] = {"--tmpfs"};
     }
