@@ -89,6 +89,9 @@ upgate_room(server USES core system workloads analysis db dashboards forge
   SOURCES access admission comparison_routes fleet http message metrics queue routes runner_routes
     service slurm views workload_routes
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json ${PROMETHEUS_CORE} Threads::Threads)
+# Unlike the rest, these answer thousands of requests a second.
+target_compile_options(upgate_db PRIVATE -O2)
+target_compile_options(upgate_server PRIVATE -O2)
 # Beast is slow to compile, and only this file needs it.
 set_source_files_properties(server/http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 upgate_embed(server openapi_files server/openapi.json)

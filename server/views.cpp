@@ -12,6 +12,14 @@ namespace {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+// An ordered object copies all that it holds whenever it grows.
+Json roomy_object() {
+  constexpr std::size_t fields = 16;
+  auto json = Json::object();
+  json.get_ref<Json::object_t&>().reserve(fields);
+  return json;
+}
+
 Json time_json(db::Time time) {
   if (time == db::Time{}) return {};
   const auto milliseconds = time.time_since_epoch().count();
@@ -56,7 +64,7 @@ std::vector<const db::Job*> current_jobs(const db::Comparison& comparison) {
 }
 
 Json job_json(const db::Job& job, Queue& queue, bool with_private) {
-  Json json;
+  auto json = roomy_object();
   json["id"] = std::to_string(job.id);
   json["comparison"] = std::to_string(job.comparison);
   json["target"] = job.target;
@@ -77,7 +85,7 @@ Json job_json(const db::Job& job, Queue& queue, bool with_private) {
 }
 
 Json status_json(const db::Comparison& comparison, Queue& queue, bool with_private) {
-  Json json;
+  auto json = roomy_object();
   json["id"] = std::to_string(comparison.id);
   json["state"] = comparison.state;
   json["verdict"] = text_or_null(comparison.verdict);

@@ -54,5 +54,44 @@ TEST(Config, AWorkloadThatWouldDoSomethingElseIsRefused) {
   }
 }
 
+TEST(Config, TargetsAndTheServiceAreReadInAnyOrderAndLetterCase) {
+  const auto config = core::parse_config(R"(
+[service]
+default-targets = ["X86_64", "Graviton"]
+Allow_Sources = "GIT:v3.*"
+memory-gb = 4
+
+[[target]]
+name = "graviton"
+architecture = "AArch64"
+labels = "Quiet"
+cmake-options = ["-DDNNL_CPU_RUNTIME=SEQ"]
+)",
+                                         "f");
+  EXPECT_THAT(config.service.default_targets, ElementsAre("x86-64", "graviton"));
+  EXPECT_THAT(config.service.sources, ElementsAre("git:v3.*"));
+  EXPECT_EQ(config.service.memory, 4'000'000'000);
+  ASSERT_EQ(config.targets.size(), 1U);
+  EXPECT_EQ(config.targets[0].architecture, core::aarch64);
+  EXPECT_THAT(config.targets[0].labels, ElementsAre("quiet"));
+  EXPECT_THAT(config.targets[0].cmake_options, ElementsAre("DNNL_CPU_RUNTIME=SEQ"));
+}
+
+TEST(Config, ATargetOrAnAllowListThatCannotWorkIsRefused) {
+  for (const auto& [text, message] :
+       {std::pair{"[[target]]\ncompiler = 'g++'", "needs a 'name'"},
+        {"[[target]]\nname = 'native'", "already a target"},
+        {"[[target]]\nname = 'a'\ncpu = 'a64fx'", "need architecture"},
+        {"[[target]]\nname = 'a'\nbuild-only = true\nneeds-speed = true", "cannot report speed"},
+        {"[[target]]\nname = 'a'\nconstraint = 'quiet'", "needs a 'partition'"},
+        {"[service]\ndefault-targets = ['mips']", "no target 'mips'"},
+        {"[service]\nallow-sources = ['prefix:/opt']", "takes only"},
+        {"[service]\nallow-sources = ['git:https://*.example/x#v1']", "each URL in full"}}) {
+    const std::string typed = text;
+    EXPECT_THAT(error_of<core::InputError>([&] { return core::parse_config(typed, "f"); }),
+                AllOf(StartsWith("f, line "), HasSubstr(message)));
+  }
+}
+
 }  // namespace
 }  // namespace upgate::test
