@@ -35,7 +35,7 @@ class Worker {
       say(protocol::Refused{.by_library = true, .reason = refusal.what()});
     } catch (const std::bad_alloc&) {
       say(protocol::Refused{.by_library = false,
-                            .reason = "it needs over 40 % of this machine's memory"});
+                            .reason = "it needs over 40 % of the memory that it may use"});
     }
   }
 
