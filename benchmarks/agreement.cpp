@@ -44,7 +44,7 @@ core::Speed measure(const core::Sides<runners::Worker>& workers, const system::C
   return analysis::estimate_speed(observations, {.threshold = 0.05, .subjects = problems.size()});
 }
 
-void run() {
+void compare_with_plain_loop() {
   core::Progress quiet;
   const installs::Cache cache(installs::Cache::default_root());
   const auto spec = core::parse_spec("debian:trixie");
@@ -74,7 +74,7 @@ void run() {
 
 int main() {
   try {
-    upgate::run();
+    upgate::compare_with_plain_loop();
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

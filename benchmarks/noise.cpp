@@ -132,7 +132,7 @@ std::vector<Subject> choose(bool pass, const core::Sides<runners::Worker>& worke
   return subjects;
 }
 
-void run(const Arguments& arguments) {
+void compare_ways(const Arguments& arguments) {
   Bench bench;
   const runners::Contenders contenders({.specs = {bench.real(), bench.copy()}}, bench.cache,
                                        bench.quiet);
@@ -183,5 +183,5 @@ void run(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace upgate::benchmarks;
-  return run_main(count, words, 2, "noise cases|pass PAIRS [busy]", run);
+  return run_main(count, words, 2, "noise cases|pass PAIRS [busy]", compare_ways);
 }

@@ -105,7 +105,7 @@ class Race {
   int runs_ = 0;
 };
 
-void run(const Arguments& arguments) {
+void compare_with_peers(const Arguments& arguments) {
   Race race;
   for (int left = std::stoi(arguments[0]); left > 0; --left) race.run_once();
   race.print();
@@ -117,5 +117,6 @@ void run(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace upgate::benchmarks;
-  return run_main(count, words, 1, "peers RUNS [CASES FOR ONEDNN'S CI AT FULL LENGTH]", run);
+  return run_main(count, words, 1, "peers RUNS [CASES FOR ONEDNN'S CI AT FULL LENGTH]",
+                  compare_with_peers);
 }

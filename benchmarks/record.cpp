@@ -12,7 +12,7 @@
 namespace upgate::benchmarks {
 namespace {
 
-void run(const Arguments& arguments) {
+void record_pairs(const Arguments& arguments) {
   Bench bench;
   const runners::Comparison comparison{
       .specs = {bench.real(), bench.copy()}, .workloads = models(), .budget = std::nullopt};
@@ -62,5 +62,5 @@ void run(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace upgate::benchmarks;
-  return run_main(count, words, 2, "record FILE PAIRS [busy]", run);
+  return run_main(count, words, 2, "record FILE PAIRS [busy]", record_pairs);
 }

@@ -11,7 +11,7 @@
 namespace upgate::benchmarks {
 namespace {
 
-void run(const Arguments& arguments) {
+void resample_files(const Arguments& arguments) {
   const auto percent = [](double share) { return fmt::format("{:.2f} %", 100 * share); };
   std::vector<dashboards::Row> rows{{"recording", "cases take", "reports with an alarm",
                                      "cases called slower", "intervals that cover", "timing"}};
@@ -31,5 +31,5 @@ void run(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace upgate::benchmarks;
-  return run_main(count, words, 2, "resample REPORTS FILE...", run);
+  return run_main(count, words, 2, "resample REPORTS FILE...", resample_files);
 }

@@ -87,7 +87,7 @@ void print(const core::Report& report, const Trial& trial, core::Seconds took) {
                              finding.workload, finding.case_id);
 }
 
-void run(const Arguments& arguments) {
+void count_right_answers(const Arguments& arguments) {
   Bench bench;
   std::mt19937 random(std::random_device{}());
   const auto neighbour = arguments.back() == "busy" ? busy_neighbour() : nullptr;
@@ -116,5 +116,6 @@ void run(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace upgate::benchmarks;
-  return run_main(count, words, 2, "trust same|copy|one-case|whole-model|speedup RUNS [busy]", run);
+  return run_main(count, words, 2, "trust same|copy|one-case|whole-model|speedup RUNS [busy]",
+                  count_right_answers);
 }

@@ -36,7 +36,7 @@ void read_table(const toml::node& node, const Keys& keys);
 
 template <class Field, class Parse>
 ValueReader into(Field& field, Parse parse) {
-  return [&field, parse](const toml::node& node) { field = parse(node); };
+  return [&field, parse = std::move(parse)](const toml::node& node) { field = parse(node); };
 }
 
 // The top-level keys that fill in a policy.

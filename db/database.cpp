@@ -48,7 +48,7 @@ void create_private(const fs::path& file) {
 
 }  // namespace
 
-Database::Database(fs::path file) : file_(fs::absolute(std::move(file))) {
+Database::Database(const fs::path& file) : file_(fs::absolute(file)) {
   if (!fs::exists(file_)) create_private(file_);
   try {
     check_version(file_);

@@ -22,7 +22,7 @@ class Database {
  public:
   // Creates or migrates it. Throws InputError, having changed nothing, if a newer release wrote it
   // or it is not upgate's.
-  explicit Database(std::filesystem::path file);
+  explicit Database(const std::filesystem::path& file);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();

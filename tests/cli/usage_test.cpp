@@ -1,5 +1,7 @@
 #include "tests/support/binary.hpp"
 
+#include "system/child.hpp"
+
 namespace upgate::test {
 namespace {
 
@@ -33,7 +35,7 @@ TEST_F(Usage, BadArgumentsAreRefusedBeforeAnythingIsDownloaded) {
            {{"--budget", "nan"}, "not a number"},
            {{"--workload", "vgg"}, "bert or resnet50"},
            {{"--case", "--matmul 2x3"}, "128x768:768x64"},
-           {{"--target", "riscv"}, "Use native"},
+           {{"--target", "riscv"}, "Use one of: native, x86-64, aarch64"},
            {{"--json", "none/report.json"}, "folder does not exist"},
            {{"--patch", "fix.patch"}, "git:"},
            {{"--baseline-cmake-option", "A=1"}, "already built"},
@@ -73,7 +75,10 @@ TEST_F(Usage, AnOlderApiIsRefusedAndNotCalledAFailedBuild) {
 }
 
 TEST_F(Usage, AMissingToolIsNamed) {
+  const auto compiler = system::find_debian_tool("c++", "g++");
   environment["PATH"] = folder.path();
+  expect_refusal({"compare", "conda:2.3", "."}, "apt-get install g++");
+  std::filesystem::create_symlink(compiler, folder / "c++");
   expect_refusal({"compare", "conda:2.3", "."}, "Install micromamba");
   expect_refusal({"compare", "git:.#main", "."}, "apt-get install git");
   expect_refusal({"compare", "debian:sid", "."}, "need a system with apt");

@@ -18,7 +18,7 @@ const std::string patch_text =
     "\"version-first\";\n"
     "+const char* version = \"version-patched\";\n const char* flavour = FLAVOUR;\n";
 
-struct Recorded : core::Progress {
+struct HeardProgress : core::Progress {
   std::string activities;
   std::function<void()> on_wait = [] {};
   void begin(const std::string& activity) override {
@@ -50,7 +50,7 @@ class Git : public testing::Test {
   TemporaryFolder folder;
   TinyRepository repository{folder / "repository"};
   installs::Cache cache{folder / "cache"};
-  Recorded progress;
+  HeardProgress progress;
 };
 
 TEST_F(Git, AnOldReleaseGetsWhatItsOwnFilesCallForAndSaysSo) {

@@ -28,7 +28,7 @@ class Raw {
   std::string answer() {
     std::string text;
     std::array<char, 4096> chunk{};
-    for (ssize_t size = 0; (size = read(socket_.number(), chunk.data(), chunk.size())) > 0;)
+    for (ssize_t size = 0; (size = ::read(socket_.number(), chunk.data(), chunk.size())) > 0;)
       text.append(chunk.data(), size);
     return text;
   }
