@@ -74,7 +74,7 @@ class Transaction {
   template <class Read, class... Values>
   auto first(const Read& read, const std::string& sql, const Values&... values) {
     auto found = all(read, sql, values...);
-    using Value = typename decltype(found)::value_type;
+    using Value = decltype(found)::value_type;
     return found.empty() ? std::nullopt : std::optional<Value>(std::move(found.front()));
   }
 

@@ -124,8 +124,9 @@ void LogReader::go_on(Open& open, std::string_view line) {
 
 void LogReader::close() {
   if (!open_) return;
+  const auto& open = *open_;
   // Before its operation is known, it may as well be a creation.
-  if (!take(open_->before, open_->text) && core::contains(open_->text, "exec"))
+  if (!take(open.before, open.text) && core::contains(open.text, "exec"))
     tally_.skip(cut_short).add(1);
   open_.reset();
 }
