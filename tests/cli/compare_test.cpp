@@ -34,6 +34,7 @@ class Compare : public Binary {
   }
 
   void expect_no_worker_after(int signal) {
+    const auto workers = later_processes_with(shared_cache() / "traces");
     const auto log = system::Descriptor::append_to(folder / "log");
     const system::Child child(
         command({"compare", "debian:bookworm", "debian:trixie", "--workload=resnet50", "--budget",
@@ -41,7 +42,6 @@ class Compare : public Binary {
         log, log);
     ASSERT_TRUE(eventually(
         [&] { return system::read_file(folder / "log").find("Timing") != std::string::npos; }));
-    const auto workers = [] { return processes_with(shared_cache() / "traces"); };
     ASSERT_TRUE(
         eventually([&] { return std::ranges::count(workers(), 'T', &Process::state) > 0; }));
 

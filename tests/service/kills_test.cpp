@@ -1,6 +1,7 @@
 #include <SQLiteCpp/Database.h>
 
 #include <atomic>
+#include <csignal>
 #include <future>
 #include <random>
 #include <set>
@@ -36,6 +37,7 @@ std::set<std::string> stream_of(const json& job, const std::string& url,
 TEST_F(Running, AHundredKillsLoseNoAcknowledgedComparisonAndRecordNoneTwice) {
   constexpr int last_kill = 100;
   put(folder / "upgate.toml", "[service]\nattempts = 100\nlease = 4");
+  const auto sandboxes = later_processes_with(shared_cache() / "traces");
   serve();
   std::array runners{runner("0"), runner("1")};
   const auto job = small_job();
@@ -74,6 +76,8 @@ TEST_F(Running, AHundredKillsLoseNoAcknowledgedComparisonAndRecordNoneTwice) {
     const auto entry = json::parse(line);
     EXPECT_TRUE(entry["event"] != "job done" || recorded.insert(entry["job"]).second) << line;
   }
+  // bubblewrap leaves an idle process behind if it is killed just as it starts.
+  for (const auto& process : sandboxes()) kill(process.pid, SIGKILL);
   std::cout << acknowledged.size() << " comparisons, " << failures << " attempts cut short\n";
 }
 

@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
 #include <sstream>
@@ -55,6 +56,17 @@ inline std::vector<Process> processes_with(const std::string& text) {
     }
   }
   return found;
+}
+
+// A function that gives processes_with(text), without those that are there now.
+inline auto later_processes_with(const std::string& text) {
+  return [text, earlier = processes_with(text)] {
+    auto found = processes_with(text);
+    std::erase_if(found, [&](const Process& process) {
+      return std::ranges::count(earlier, process.pid, &Process::pid) > 0;
+    });
+    return found;
+  };
 }
 
 }  // namespace upgate::test
