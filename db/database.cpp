@@ -1,10 +1,12 @@
 #include "db/database.hpp"
 
 #include <SQLiteCpp/Backup.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
-#include <fstream>
+#include <system_error>
 
 #include "core/embedded.hpp"
 #include "core/error.hpp"
@@ -24,9 +26,11 @@ std::size_t version_of(SQLite::Database& sqlite) {
   return sqlite.execAndGet("PRAGMA user_version").getUInt();
 }
 
-// Read-only, since even closing a connection that may write moves the log into the file.
 void check_version(const fs::path& file) {
-  SQLite::Database sqlite(file.string(), SQLite::OPEN_READONLY, 30'000);
+  // A read-only connection could not roll back the journal of a start that was killed.
+  SQLite::Database sqlite(file.string(), SQLite::OPEN_READWRITE, 30'000);
+  // Else closing it would move the log into a file that is to be left as it is.
+  sqlite3_db_config(sqlite.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   if (sqlite.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) return;
   if (sqlite.execAndGet("PRAGMA application_id").getInt() != application_id)
     throw core::InputError(
@@ -41,9 +45,10 @@ void check_version(const fs::path& file) {
 
 // SQLite gives its other files the same permissions.
 void create_private(const fs::path& file) {
-  if (!std::ofstream(file, std::ios::app))
+  const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0)
     throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
-  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+  close(descriptor);
 }
 
 }  // namespace

@@ -62,6 +62,18 @@ TEST_F(Stored, AnAcknowledgedWriteSurvivesAKillAndNoneIsHalfThere) {
   EXPECT_EQ(ask(file, "PRAGMA journal_mode"), "wal");
 }
 
+// Before a new file is in WAL mode, SQLite writes to it through a rollback journal.
+TEST_F(Stored, AKillBeforeTheFirstCommitLeavesADatabaseThatOpens) {
+  wait_status(in_another_process([&] {
+    SQLite::Database sqlite(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+    sqlite.exec("PRAGMA cache_size = 1; BEGIN; CREATE TABLE spilled AS SELECT zeroblob(1000000)");
+    _exit(0);
+  }));
+  ASSERT_TRUE(fs::exists(folder / "upgate.db-journal"));
+  db::Database database(file);
+  EXPECT_TRUE(db::find_comparison(database, db::submit(database, {.jobs = {{.target = "a"}}})));
+}
+
 TEST_F(Stored, ABackupBesideAWriterHasAllThatWasAcknowledgedBefore) {
   const pid_t pid = writer();
   ASSERT_TRUE(eventually([&] { return acknowledged().size() > 20; }));
