@@ -42,7 +42,7 @@ Spool claim_spool(const RunnerSettings& settings) {
             ? installs::Cache(installs::Cache::default_root()).root() / "runners" /
                   core::short_digest(name + " " + settings.server.url + " " + settings.job)
             : fs::absolute(settings.spool);
-    if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
+    system::make_private_folder(folder);
     if (!settings.spool.empty() || !settings.name.empty()) {
       return {name, folder, system::FileLock::acquire(folder / "lock", Mode::exclusive, [&] {
                 system::log(Level::warning, "waiting for another runner of this name to end");

@@ -9,6 +9,7 @@
 #include "db/files.hpp"
 #include "db/tokens.hpp"
 #include "server/slurm.hpp"
+#include "system/files.hpp"
 #include "system/lock.hpp"
 #include "system/log.hpp"
 
@@ -52,12 +53,14 @@ std::jthread every(core::Seconds period, const char* chore, std::function<void()
 fs::path database_in(const fs::path& data) { return data / "upgate.db"; }
 
 fs::path make_data_folder(const fs::path& data) {
-  std::error_code error;
-  if (fs::create_directories(data, error)) fs::permissions(data, fs::perms::owner_all);
-  if (!error) return database_in(data);
-  throw core::InputError(
-      fmt::format("cannot keep the data in {}: {}. Give --data a folder of your own.",
-                  data.string(), error.message()));
+  try {
+    system::make_private_folder(data);
+  } catch (const std::system_error& error) {
+    throw core::InputError(
+        fmt::format("cannot keep the data in {}: {}. Give --data a folder of your own.",
+                    data.string(), error.code().message()));
+  }
+  return database_in(data);
 }
 
 // In the order in which they start. They end in the reverse, so no thread outlives what it uses.

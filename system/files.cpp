@@ -1,5 +1,7 @@
 #include "system/files.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <fstream>
 #include <sstream>
@@ -43,6 +45,15 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> entries(fs::directory_iterator(folder), {});
   std::ranges::sort(entries);
   return entries;
+}
+
+void make_private_folder(const fs::path& folder) {
+  // The name may end in a slash or not.
+  fs::create_directories(fs::absolute(folder / "").parent_path().parent_path());
+  if (mkdir(folder.c_str(), S_IRWXU) == 0) return;
+  const int error = errno;
+  if (!fs::is_directory(folder))
+    throw std::system_error(error, std::generic_category(), "cannot make " + folder.string());
 }
 
 void reset_folder(const fs::path& folder) {

@@ -14,6 +14,8 @@ void append_file(const std::filesystem::path& file, std::string_view contents);
 
 // Sorted; empty if there is no such folder.
 [[nodiscard]] std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
+// One that is new is its owner's alone from the start; one that exists stays as it is.
+void make_private_folder(const std::filesystem::path& folder);
 // Leaves the folder there and empty.
 void reset_folder(const std::filesystem::path& folder);
 // Bytes in regular files. Files that vanish meanwhile count as none.

@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "system/files.hpp"
 #include "system/lock.hpp"
 #include "system/run.hpp"
 #include "system/sandbox.hpp"
@@ -45,6 +46,19 @@ TEST(Child, APausedChildAndItsChildrenDieWithIt) {
     EXPECT_FALSE(child.wait(system::Clock::now()));
   }
   EXPECT_TRUE(eventually([&] { return processes_with(folder.path()).empty(); }));
+}
+
+TEST(Files, OnlyANewFolderIsMadePrivate) {
+  const TemporaryFolder folder;
+  for (const auto* name : {"a/b", "c/d/"}) {
+    system::make_private_folder(folder / name);
+    EXPECT_EQ(fs::status(folder / name).permissions(), fs::perms::owner_all);
+  }
+  const auto shared = fs::perms::owner_all | fs::perms::group_all;
+  fs::permissions(folder / "a", shared);
+  system::make_private_folder(folder / "a");
+  EXPECT_EQ(fs::status(folder / "a").permissions(), shared);
+  EXPECT_THROW(system::make_private_folder(put(folder / "file", "")), std::system_error);
 }
 
 TEST(FileLock, SharersExcludeOnlyTheExclusive) {
