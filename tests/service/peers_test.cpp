@@ -28,7 +28,7 @@ class OnSlurm : public Running {
     ASSERT_TRUE(eventually([&] { return log_of("slurm").ends_with('\n'); }));
     environment["SLURM_CONF"] = core::trim(log_of("slurm"));
     ASSERT_TRUE(fs::exists(environment["SLURM_CONF"]));
-    put(folder / "upgate.toml", gate + std::string(R"([service]
+    put(folder / "upgate.toml", any_speed + gate + R"([service]
 lease = 3
 attempts = 2
 [[target]]
@@ -43,7 +43,7 @@ partition = "bench"
 [[target]]
 name = "nowhere"
 partition = "bench"
-constraint = "absent")"));
+constraint = "absent")");
     api.token = token("submit");
     serve();
   }

@@ -6,8 +6,9 @@ namespace {
 TEST_F(Running, TwoRunnersGiveOneVerdictWithAReportForX86AndOneForAnEmulatedA64fx) {
   if (const auto why = lack_of(emulation); !why.empty()) GTEST_SKIP() << why;
   put(folder / "upgate.toml",
-      "[[target]]\nname = 'intel'\narchitecture = 'x86-64'\nlabels = 'quiet'\n"
-      "[[target]]\nname = 'fugaku'\narchitecture = 'aarch64'\ncpu = 'a64fx'\nlabels = 'spare'");
+      any_speed +
+          "[[target]]\nname = 'intel'\narchitecture = 'x86-64'\nlabels = 'quiet'\n"
+          "[[target]]\nname = 'fugaku'\narchitecture = 'aarch64'\ncpu = 'a64fx'\nlabels = 'spare'");
   environment["UPGATE_TOKEN"] = token("runner");
   serve();
   const auto one = runner("one", {"--label=quiet"});
