@@ -50,7 +50,8 @@ include(cmake/rooms.cmake)
 upgate_room(core
   SOURCES case case_attributes case_combining case_drivers case_layers case_line case_recurrent
     case_shapes case_unary config config_service config_upgrades config_values digest fields gzip
-    history job json pin policy privacy protocol report spec stored target text workload
+    history job json pin policy privacy protocol release report search search_json spec stored target
+    text workload
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto tomlplusplus::tomlplusplus
     ${LIBDEFLATE} simdjson::simdjson)
 # Every page of the dashboard goes through these.
@@ -61,8 +62,8 @@ upgate_room(system
   LIBRARIES Boost::headers CURL::libcurl nlohmann_json::nlohmann_json spdlog::spdlog)
 target_compile_definitions(upgate_system PRIVATE BOOST_PROCESS_USE_STD_FS)
 upgate_room(installs USES core system
-  SOURCES acl build_step cache conda debian git install packages patch prefix remedies repository
-    sources tree
+  SOURCES acl build_step cache conda debian git install lineage packages patch prefix remedies
+    repository sources tree
   LIBRARIES nlohmann_json::nlohmann_json)
 upgate_room(workloads USES core
   SOURCES batch built_in choice file graph graph_composites graph_constants graph_layers
@@ -75,17 +76,19 @@ upgate_embed(workloads suite_files
   workloads/kernels/timed.txt workloads/kernels/weighted.txt workloads/kernels/matmul.txt
   workloads/kernels/unary.txt workloads/kernels/combining.txt workloads/kernels/recurrent.txt)
 upgate_room(analysis USES core
-  SOURCES api commands costs counted evidence failures fallbacks findings forecast gaps noise policy
-    review schedule speedup subjects verdict
+  SOURCES api bisection bracket commands costs counted evidence failures fallbacks findings forecast
+    gaps noise policy recommendation review schedule shrinking speedup subjects suspects verdict
   LIBRARIES Boost::headers)
 upgate_room(runners USES core system installs workloads analysis
-  SOURCES advice calibration checker checking client command_output command_runs command_trial
-    comparison contenders delivery job launch names pair recording remote runtime solo timing
-    toolchain worker_build
+  SOURCES advice bisecting bug_report calibration checker checking client command_output
+    command_runs command_trial comparison contenders delivery job launch lean names narrowing pair
+    program program_calls recommending recording remote runtime solo steps timing toolchain
+    worker_build
   LIBRARIES nlohmann_json::nlohmann_json Threads::Threads)
+upgate_embed(runners program_files runners/program_helpers.txt)
 upgate_room(dashboards USES core
-  SOURCES api calibration costs findings headline junit markdown markup progress resolution review
-    sweep table terminal workload
+  SOURCES api bug_report calibration costs findings headline junit markdown markup progress
+    resolution review search sweep table terminal workload
     html/case html/case_list html/cases html/difference html/exports html/file html/findings
     html/history html/links html/page html/plots html/speeds html/summary html/tested
     html/versions html/waterfall html/wording
@@ -125,8 +128,9 @@ list(PREPEND worker_sources core/problem.hpp core/protocol.hpp core/protocol.cpp
 upgate_embed(runners worker_sources ${worker_sources})
 
 add_executable(upgate
-  cli/compare.cpp cli/config.cpp cli/data.cpp cli/installs.cpp cli/main.cpp cli/output.cpp
-  cli/repository.cpp cli/serve.cpp cli/service_options.cpp cli/submit.cpp cli/workload.cpp)
+  cli/compare.cpp cli/config.cpp cli/data.cpp cli/installs.cpp cli/main.cpp cli/options.cpp
+  cli/output.cpp cli/repository.cpp cli/search.cpp cli/search_options.cpp cli/serve.cpp
+  cli/service_options.cpp cli/submit.cpp cli/workload.cpp)
 target_compile_definitions(upgate PRIVATE UPGATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(upgate PRIVATE
   upgate_runners upgate_server upgate_dashboards CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

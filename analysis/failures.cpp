@@ -46,12 +46,11 @@ bool failed_before(const core::Side& baseline, const core::Side& candidate) {
   return !leaves_values_right(baseline.failure()) || leaves_values_right(candidate.failure());
 }
 
-// A case too large for the machine counts as far as it was created.
+}  // namespace
+
 bool is_supported(const core::Side& side) {
   return side.status == Status::ok || (side.status == Status::not_run && side.created);
 }
-
-}  // namespace
 
 std::string primitive_of(const std::string& case_id) {
   return case_id.substr(0, case_id.find(' '));

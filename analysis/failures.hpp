@@ -19,6 +19,9 @@ namespace upgate::analysis {
 // Higher where a reviewer would rather hear of it; 0 if nothing failed.
 [[nodiscard]] int gravity_of(const core::Sides<core::Side>& sides);
 
+// It ran right; or it is too large for the machine, and was created.
+[[nodiscard]] bool is_supported(const core::Side& side);
+
 // "--conv" for a convolution's id.
 [[nodiscard]] std::string primitive_of(const std::string& case_id);
 

@@ -12,6 +12,10 @@ namespace upgate::cli {
 struct GitArguments {
   std::vector<std::string> cmake_options, patches;
   std::string acl;
+
+  [[nodiscard]] bool is_empty() const {
+    return cmake_options.empty() && patches.empty() && acl.empty();
+  }
 };
 
 struct CompareArguments {
@@ -30,6 +34,15 @@ struct CompareArguments {
   std::optional<std::string> repository;        // then `specs` are two of its refs
   std::string pin;                              // the only one to validate
   bool has_target = false, has_budget = false;  // as flags
+};
+
+struct SearchArguments {
+  std::vector<std::string> specs;
+  CompareArguments run;  // without its specs
+  std::vector<std::string> required;
+  std::string folder;  // for bug reports
+  std::size_t most_builds = 0;
+  bool restarts = false, stops_at_releases = false, builds_all = false, takes_unreleased = false;
 };
 
 struct PinsArguments {
@@ -54,6 +67,9 @@ struct PruneArguments {
 
 int compare(const CompareArguments& arguments);
 int compare_in_repository(const CompareArguments& given);
+int bisect(const SearchArguments& arguments);
+int recommend(const SearchArguments& arguments);
+int shrink(const SearchArguments& arguments);
 int show_pins(const PinsArguments& arguments);
 // Takes the baseline's spec for both sides.
 int calibrate(CompareArguments arguments);

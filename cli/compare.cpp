@@ -17,10 +17,6 @@ namespace {
 
 constexpr std::size_t largest_sweep = 64;
 
-bool is_empty(const GitArguments& git) {
-  return git.cmake_options.empty() && git.patches.empty() && git.acl.empty();
-}
-
 core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
   core::Sides<core::Spec> specs;
   bool any_built = false;
@@ -33,13 +29,13 @@ core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
         std::ranges::copy(git.patches, std::back_inserter(spec.patches));
         if (!git.acl.empty()) spec.acl = git.acl;
       }
-    } else if (!is_empty(arguments.git[which])) {
+    } else if (!arguments.git[which].is_empty()) {
       throw core::InputError(fmt::format(
           "the {} {} is already built, so it takes no CMake option, patch or ACL. Use a git: spec.",
           name_of(which), spec.text()));
     }
   }
-  if (!any_built && !is_empty(arguments.git_for_both)) {
+  if (!any_built && !arguments.git_for_both.is_empty()) {
     throw core::InputError(
         "--cmake-option, --patch and --acl are for git: specs, and neither version is one.");
   }
@@ -70,9 +66,15 @@ int show(const Outcome& outcome, const Output& output) {
 }  // namespace
 
 runners::Comparison comparison_of(const CompareArguments& arguments, const core::Config& config) {
+  const auto specs = specs_of(arguments);
+  auto comparison = what_to_run(arguments, config);
+  comparison.specs = specs;
+  return comparison;
+}
+
+runners::Comparison what_to_run(const CompareArguments& arguments, const core::Config& config) {
   using Seconds = runners::Comparison::Seconds;
-  runners::Comparison comparison{.specs = specs_of(arguments),
-                                 .target = core::find_target(arguments.target, config.targets).name,
+  runners::Comparison comparison{.target = core::find_target(arguments.target, config.targets).name,
                                  .threads = arguments.threads,
                                  .isa = core::lower(core::trim(arguments.isa)),
                                  .budget = Seconds(arguments.budget),

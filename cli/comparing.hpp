@@ -9,11 +9,14 @@
 #include "dashboards/progress.hpp"
 #include "runners/comparison.hpp"
 
-// What `compare` shares with `compare --repo`.
+// What `compare` shares with `compare --repo` and the searches.
 namespace upgate::cli {
 
 [[nodiscard]] runners::Comparison comparison_of(const CompareArguments& arguments,
                                                 const core::Config& config);
+// The same without its specs.
+[[nodiscard]] runners::Comparison what_to_run(const CompareArguments& arguments,
+                                              const core::Config& config);
 // At each ISA and thread count of the arguments.
 [[nodiscard]] core::Sweep run_sweep(const runners::Comparison& comparison,
                                     const CompareArguments& arguments);

@@ -14,58 +14,12 @@
 namespace upgate::cli {
 namespace {
 
-void add_git_options(CLI::App& app, const std::string& prefix, const std::string& whom,
-                     GitArguments& git) {
-  constexpr auto group = "Options for git: builds";
-  add_repeated(app, "--" + prefix + "cmake-option", "NAME=VALUE", git.cmake_options,
-               "A CMake option for " + whom + "; repeatable")
-      ->group(group);
-  add_repeated(app, "--" + prefix + "patch", "FILE", git.patches,
-               "A patch for " + whom + "; repeatable")
-      ->group(group);
-  app.add_option("--" + prefix + "acl", git.acl, "The Arm Compute Library for " + whom)
-      ->type_name("REF")
-      ->group(group);
-}
-
-void add_reading(CLI::App& app, std::vector<std::string>& dims,
-                 std::optional<std::string>& config) {
-  add_repeated(app, "--dim", "NAME=N", dims,
-               "The size of an ONNX model's dynamic dimension; repeatable");
-  app.add_option("--config", config,
-                 "The policy and workloads; default: upgate.toml, if it is here")
-      ->type_name("FILE");
-}
-
-// What `compare` and `calibrate` share.
-void add_what_to_run(CLI::App& app, CompareArguments& arguments, core::Seconds budget) {
-  add_repeated(app, "--workload", "NAME|FILE", arguments.workloads,
-               "kernels; resnet50 or bert as NAME[:f32|bf16|int8[:BATCH]]; one of upgate.toml's; "
-               "or a verbose log, benchdnn lines or an ONNX model; repeatable");
-  add_repeated(app, "--case", "LINE", arguments.cases,
-               "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
-  app.add_option("--budget", arguments.budget, "The longest that a timing pass may take")
-      ->type_name("SECONDS")
-      ->default_val(budget.count())
-      ->check(between(0.1, day));
-  app.add_option("--timeout", arguments.timeout, "After this long, one step counts as hung")
-      ->type_name("SECONDS")
-      ->default_val(runners::Comparison::usual_timeout.count())
-      ->check(between(0.1, day));
-  add_reading(app, arguments.dims, arguments.config);
-  add_json(app, arguments.json);
-}
-
 CLI::App* add_calibrate(CLI::App& upgate, CompareArguments& arguments) {
   auto& app = *upgate.add_subcommand("calibrate", "Measure this machine's noise");
   app.add_option("SPEC", arguments.specs.baseline, "The version to time against itself")
       ->required();
   add_what_to_run(app, arguments, std::chrono::minutes(1));
-  app.add_option("--threads", arguments.threads, "Default: one for each core")
-      ->type_name("N")
-      ->check(between(1, most_threads));
-  app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2")
-      ->type_name("NAME");
+  add_threads_and_isa(app, arguments);
   app.footer("Without --workload or --case, resnet50 runs in f32. It takes the whole budget.");
   return &app;
 }
@@ -89,14 +43,7 @@ CLI::App* add_compare(CLI::App& upgate, CompareArguments& arguments) {
   app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2. A list is a sweep")
       ->type_name("NAME[,NAME...]")
       ->join(',');
-  app.add_option("--target", arguments.target,
-                 "x86-64, aarch64, aarch64:CPU (emulated, such as a64fx), or one of upgate.toml's")
-      ->type_name("NAME")
-      ->capture_default_str();
-  app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
-  app.add_flag("--sandbox", arguments.sandbox, "Run workers and commands in the sandbox too");
-  app.add_flag("--public", arguments.for_public,
-               "Leave out the shapes and logs of private workloads");
+  add_way_to_run(app, arguments);
   app.add_flag("--api", arguments.api_only, "Only list the changes to the API, and exit with 0")
       ->excludes("--workload", "--case");
   add_markdown(app, arguments.markdown)->excludes("--api");
@@ -217,6 +164,9 @@ int run(int count, char** words) {
   CompareArguments compare_arguments;
   const auto* comparing = add_compare(app, compare_arguments);
 
+  std::function<int()> command;
+  add_search_commands(app, command);
+
   WorkloadArguments workload_arguments;
   const auto* workload = add_workload(app, workload_arguments);
 
@@ -234,8 +184,7 @@ int run(int count, char** words) {
   PinsArguments pins_arguments;
   const auto* pins = add_pins(app, pins_arguments);
 
-  std::function<int()> service_command;
-  add_service_commands(app, service_command);
+  add_service_commands(app, command);
 
   try {
     app.parse(count, words);
@@ -244,7 +193,7 @@ int run(int count, char** words) {
   } catch (const CLI::ParseError& error) {
     throw core::InputError(usage_error(&app, error));
   }
-  if (service_command) return service_command();
+  if (command) return command();
   if (comparing->parsed()) return compare(compare_arguments);
   if (pins->parsed()) return show_pins(pins_arguments);
   if (calibrating->parsed()) return calibrate(calibrate_arguments);

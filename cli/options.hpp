@@ -4,7 +4,9 @@
 #include <CLI/CLI.hpp>
 #include <optional>
 
+#include "cli/commands.hpp"
 #include "core/text.hpp"
+#include "core/time.hpp"
 
 // What the flags of all commands share.
 namespace upgate::cli {
@@ -48,7 +50,19 @@ inline CLI::Option* add_html(CLI::App& app, std::optional<std::string>& file) {
       ->type_name("FILE");
 }
 
-// Adds the service's commands. The one that is typed sets `command`.
+void add_git_options(CLI::App& app, const std::string& prefix, const std::string& whom,
+                     GitArguments& git);
+// --dim and --config.
+void add_reading(CLI::App& app, std::vector<std::string>& dims, std::optional<std::string>& config);
+// Those, and --workload, --case, --budget, --timeout and --json.
+void add_what_to_run(CLI::App& app, CompareArguments& arguments, core::Seconds budget);
+// One of each, where `compare` takes lists.
+void add_threads_and_isa(CLI::App& app, CompareArguments& arguments);
+// --target, --no-timing, --sandbox and --public.
+void add_way_to_run(CLI::App& app, CompareArguments& arguments);
+
+// Each adds some commands. The one that is typed sets `command`.
+void add_search_commands(CLI::App& upgate, std::function<int()>& command);
 void add_service_commands(CLI::App& upgate, std::function<int()>& command);
 
 }  // namespace upgate::cli

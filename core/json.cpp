@@ -1,24 +1,10 @@
 #include "core/json.hpp"
 
-#include <nlohmann/json.hpp>
+#include "core/json_values.hpp"
 
 namespace upgate::core {
 namespace {
-using Json = nlohmann::ordered_json;
-
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-template <class Value, class Convert = std::identity>
-Json or_null(const std::optional<Value>& value, Convert convert = {}) {
-  return value ? Json(convert(*value)) : Json();
-}
-
-template <class Value, class Convert>
-Json list(const std::vector<Value>& values, Convert convert) {
-  auto array = Json::array();
-  for (const auto& value : values) array.push_back(convert(value));
-  return array;
-}
+using namespace json_values;
 
 Json install_json(const InstallFacts& install) {
   return {{"spec", install.spec},
@@ -88,15 +74,6 @@ Json observation_json(const Observation& observation) {
 
 Json seconds_json(const std::optional<Seconds>& span) {
   return or_null(span, [](Seconds value) { return value.count(); });
-}
-
-Json speed_json(const Speed& speed) {
-  return {{"speed", or_null(speed.change, [](Change change) { return name_of(change); })},
-          {"speedup", or_null(speed.speedup)},
-          {"interval",
-           or_null(speed.interval,
-                   [](Interval interval) { return Json::array({interval.low, interval.high}); })},
-          {"threshold", or_null(speed.threshold)}};
 }
 
 Json result_json(const Result& result) {
@@ -222,8 +199,6 @@ Json finding_json(const Finding& finding) {
           {"implementation", or_null(finding.implementation)},
           {"symptom", or_null(finding.symptom, symptom_json)}};
 }
-
-Json not_tested_json(const NotTested& gap) { return {{"what", gap.what}, {"reason", gap.reason}}; }
 
 Json report_with(const Report& report, Json (*json_of_case)(const CaseResult&)) {
   return {{"format", 1},

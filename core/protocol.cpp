@@ -10,8 +10,8 @@
 namespace upgate::core::protocol {
 namespace {
 
-constexpr std::array request_verbs{"place", "prepare", "chain", "time",
-                                   "read",  "weigh",   "check", "survey"};
+constexpr std::array request_verbs{"place", "prepare", "chain",  "time",   "read",
+                                   "weigh", "check",   "survey", "explain"};
 constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused", "trail"};
 
 template <class Value>

@@ -75,7 +75,15 @@ struct Weigh {
   auto fields() { return std::tie(restart); }
 };
 
-using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey>;
+// Asks what a check gives the primitive and what it expects. The library has no part in it.
+struct Explain {
+  Problem problem;
+  std::int64_t most_results = 0;  // of each operand
+  Dims index;                     // of one more, in each operand of that rank
+  auto fields() { return std::tie(problem, most_results, index); }
+};
+
+using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey, Explain>;
 
 // What is really in the worker's process.
 struct Loaded {
@@ -142,14 +150,34 @@ struct Api {
   auto fields() { return std::tie(prefix, soname, functions, enumerators); }
 };
 
+// What a right computation may store in one element.
+struct Bounded {
+  std::int64_t position = 0;  // in logical order
+  double low = 0, high = 0;
+  auto fields() { return std::tie(position, low, high); }
+};
+
+// An operand of one pass.
+struct Explained {
+  std::string name;
+  Tensor tensor;
+  std::vector<float> values;  // repeated in logical order; none where a primitive makes them
+  bool is_written = false, is_constant = false, is_backward = false;
+  std::vector<Bounded> results;
+  auto fields() {
+    return std::tie(name, tensor, values, is_written, is_constant, is_backward, results);
+  }
+};
+
 struct Done {
-  double nanoseconds = 0;     // Prepare: of creating the primitive. Check: of its run
-  std::vector<float> values;  // Read
-  std::int64_t bytes = 0;     // Prepare: of the scratchpad, or -1. Weigh: the peak
-  std::vector<Block> blocks;  // Time
-  Outcome outcome;            // Check
-  Api api;                    // Survey
-  auto fields() { return std::tie(nanoseconds, values, bytes, blocks, outcome, api); }
+  double nanoseconds = 0;           // Prepare: of creating the primitive. Check: of its run
+  std::vector<float> values;        // Read
+  std::int64_t bytes = 0;           // Prepare: of the scratchpad, or -1. Weigh: the peak
+  std::vector<Block> blocks;        // Time
+  Outcome outcome;                  // Check
+  Api api;                          // Survey
+  std::vector<Explained> operands;  // Explain
+  auto fields() { return std::tie(nanoseconds, values, bytes, blocks, outcome, api, operands); }
 };
 
 struct Refused {

@@ -71,6 +71,25 @@ bool looks_like_commit(std::string_view ref) {
          std::ranges::all_of(ref, [](unsigned char c) { return std::isxdigit(c) != 0; });
 }
 
+std::vector<std::string> expand_ranges(const std::vector<std::string>& typed) {
+  std::vector<std::string> specs;
+  for (const auto& text : typed) {
+    const auto start = text.find_last_of("#:") + 1;
+    const auto dots = text.find("..", start);
+    const auto first = text.substr(0, dots);
+    if (dots == std::string::npos || contains(text.substr(start), "/..") ||
+        !(lower(text).starts_with("git:") || looks_like_tag(first) || looks_like_commit(first))) {
+      specs.push_back(text);
+      continue;
+    }
+    const auto source = start == 0 ? "git:" : text.substr(0, start);
+    // A forge's compare view has three dots.
+    const auto last = std::min(text.find_first_not_of('.', dots), text.size());
+    specs.insert(specs.end(), {source + first.substr(start), source + text.substr(last)});
+  }
+  return specs;
+}
+
 Spec parse_acl(const std::string& typed) {
   try {
     auto spec = parse_git(typed, typed);

@@ -30,6 +30,10 @@ struct Spec {
 // Throws InputError with the valid forms. A bare name is looked up on disk first.
 [[nodiscard]] Spec parse_spec(std::string_view typed);
 
+// "git:A..B", "git:URL#A..B" and "v3.6..v3.7" each become two specs. Nothing is checked.
+[[nodiscard]] std::vector<std::string> expand_ranges(const std::vector<std::string>& typed);
+inline constexpr std::size_t most_listed_versions = 64;
+
 // Where a pin of the Arm Compute Library is. Throws InputError.
 [[nodiscard]] Spec parse_acl(const std::string& typed);
 

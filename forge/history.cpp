@@ -41,19 +41,6 @@ std::optional<Version> declared_version(const std::string& cmake) {
 
 }  // namespace
 
-std::optional<Version> version_of_tag(const std::string& tag) {
-  if (!tag.starts_with('v')) return std::nullopt;
-  const auto parts = core::split(tag.substr(1, tag.find('-') - 1), '.');
-  Version version{.is_formal = !core::contains(tag, "-")};
-  if (parts.size() > version.numbers.size()) return std::nullopt;
-  for (std::size_t index = 0; index < parts.size(); ++index) {
-    const auto number = core::parse_number<int>(parts[index]);
-    if (!number) return std::nullopt;
-    version.numbers.at(index) = *number;
-  }
-  return version;
-}
-
 History::History(const std::filesystem::path& folder, GitSettings settings)
     : clone_(folder, std::move(settings)) {}
 

@@ -1,19 +1,11 @@
 #pragma once
-#include <array>
-
+#include "core/release.hpp"
 #include "forge/clone.hpp"
 
 namespace upgate::forge {
 
-// Of a tag such as v3.7.2 or v3.8-rc.
-struct Version {
-  std::array<int, 3> numbers{};
-  bool is_formal = false;  // no candidate, preview or beta
-
-  [[nodiscard]] std::pair<int, int> series() const { return {numbers[0], numbers[1]}; }
-  auto operator<=>(const Version&) const = default;
-};
-[[nodiscard]] std::optional<Version> version_of_tag(const std::string& tag);
+using core::Version;
+using core::version_of_tag;
 
 // Where a spec stands among the releases of its repository.
 struct Standing {

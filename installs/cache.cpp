@@ -15,8 +15,8 @@ namespace upgate::installs {
 namespace fs = std::filesystem;
 using Mode = system::FileLock::Mode;
 namespace {
-constexpr std::array area_names{"installs",     "builds", "downloads",
-                                "repositories", "ccache", "traces"};
+constexpr std::array area_names{"installs", "builds", "downloads", "repositories",
+                                "ccache",   "traces", "searches"};
 }
 
 const char* name_of(Area area) { return area_names.at(static_cast<std::size_t>(area)); }

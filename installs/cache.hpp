@@ -16,7 +16,8 @@ enum class Area {
   downloads,     // package managers' state, and which install a package spec last meant
   repositories,  // git mirrors
   ccache,
-  traces,  // one folder for each comparison
+  traces,    // one folder for each comparison
+  searches,  // what an unfinished bisect or recommend has found
 };
 
 // While a claim lives, its item is not pruned. The folder need not exist.

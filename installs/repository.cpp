@@ -40,10 +40,13 @@ Repository::Repository(const core::Spec& spec, const Cache& cache, core::Progres
 }
 
 std::optional<std::string> Repository::find(const std::string& ref) const {
-  const auto found =
-      system::run(git(mirror_.folder, {"rev-parse", "--verify", "--quiet", ref + "^{commit}"}));
-  if (!found.exit.ok()) return std::nullopt;
-  return core::trim(found.out);
+  auto found = ask({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
+  return found.empty() ? std::nullopt : std::optional(std::move(found));
+}
+
+std::string Repository::ask(const std::vector<std::string>& arguments) const {
+  const auto answer = system::run(git(mirror_.folder, arguments));
+  return answer.exit.ok() ? core::trim(answer.out) : "";
 }
 
 std::string Repository::newest(const std::string& refs) const {

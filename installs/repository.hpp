@@ -24,6 +24,8 @@ class Repository {
   // The lines of those of the files that the commit has.
   [[nodiscard]] std::string read(const std::string& commit,
                                  const std::vector<std::string>& files) const;
+  // What git prints, without white space around it; empty if it fails.
+  [[nodiscard]] std::string ask(const std::vector<std::string>& arguments) const;
   // Makes `folder` a checkout that stands alone, so that oneDNN's build can read its commit.
   void check_out(const std::string& commit, const std::filesystem::path& folder) const;
 

@@ -7,6 +7,7 @@
 
 #include "kernels/block.hpp"
 #include "kernels/loaded.hpp"
+#include "kernels/reference/explanation.hpp"
 #include "kernels/trail.hpp"
 #include "kernels/usage.hpp"
 #include "kernels/verify.hpp"
@@ -60,6 +61,10 @@ class Worker {
   }
 
   static protocol::Done serve(const protocol::Survey& /*request*/) { return {.api = survey()}; }
+
+  static protocol::Done serve(const protocol::Explain& request) {
+    return {.operands = explain(request)};
+  }
 
   protocol::Done serve(const protocol::Chain& request) {
     say(protocol::Step{"reorder"});

@@ -100,7 +100,7 @@ Contenders::Contenders(const Comparison& comparison, const installs::Cache& cach
     if (const auto& install = installs_[which]; install && !facts_[which].fault) {
       libraries_[which] =
           std::make_unique<LibraryFolder>(traces / (name + "-libraries"), install->tree, runtime);
-      workers_[which] = {.command = launcher(which),
+      workers_[which] = {.command = launcher(which, programs_[which]),
                          .isa = comparison.isa,
                          .library = install->tree.library,
                          .log = traces / (name + ".log"),
@@ -142,14 +142,36 @@ void Contenders::install(const Comparison& comparison, const installs::Cache& ca
   }
 }
 
-system::Command Contenders::launcher(core::Which which) const {
-  auto command = libraries_[which]->command(programs_[which]);
+system::Command Contenders::launcher(core::Which which,
+                                     const std::filesystem::path& program) const {
+  auto command = libraries_[which]->command(program);
   command.arguments.insert(command.arguments.begin(), toolchain_.emulator.begin(),
                            toolchain_.emulator.end());
   if (!sandbox_) return command;
   auto sandbox = *sandbox_;
   sandbox.readable[command.directory] = sandbox.directory = command.directory;
   return sandbox.command(command.arguments);
+}
+
+system::Output Contenders::run_program(core::Which which, const std::string& source) const {
+  const auto& tree = settings_[which].tree;
+  const system::ScratchFolder folder(libraries_[which]->path() / "program");
+  system::write_file(folder.path() / "program.cpp", source);
+  system::Command compile{
+      .arguments = {toolchain_.compiler, "-std=c++11", "-I" + tree.include.string(), "program.cpp",
+                    tree.library, "-Wl,--allow-shlib-undefined"},
+      .environment = {{"LC_ALL", "C"}},
+      .directory = folder.path()};
+  if (auto sandbox = sandbox_) {
+    sandbox->writable[folder.path()] = sandbox->directory = folder.path();
+    compile = sandbox->command(compile.arguments);
+  }
+  installs::run_build_step(compile, workers_[which].log, "the compiler failed");
+  auto command = launcher(which, folder.path() / "a.out");
+  pin_threads(command, threads_);
+  if (const auto& isa = workers_[which].isa; !isa.empty())
+    command.environment["DNNL_MAX_CPU_ISA"] = core::upper(isa);
+  return system::run(command);
 }
 
 core::protocol::Loaded Contenders::load(core::Which which) {

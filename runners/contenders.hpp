@@ -8,6 +8,7 @@
 #include "runners/launch.hpp"
 #include "runners/runtime.hpp"
 #include "runners/toolchain.hpp"
+#include "system/run.hpp"
 
 namespace upgate::runners {
 
@@ -26,10 +27,15 @@ class Contenders {
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] const core::Target& target() const { return target_; }
 
+  // Compiles a C++11 program against one version, and runs it as that version's worker would be.
+  // Throws installs::BuildError.
+  [[nodiscard]] system::Output run_program(core::Which which, const std::string& source) const;
+
  private:
   void install(const Comparison& comparison, const installs::Cache& cache,
                core::Progress& progress);
-  [[nodiscard]] system::Command launcher(core::Which which) const;
+  [[nodiscard]] system::Command launcher(core::Which which,
+                                         const std::filesystem::path& program) const;
   core::protocol::Loaded load(core::Which which);
   void check_isa(const std::string& isa, const core::Sides<core::protocol::Loaded>& loaded);
 

@@ -52,17 +52,24 @@ void report(Outcome& outcome, const char* symptom, const std::string& detail) {
   outcome.detail = detail;
 }
 
-bool admits(Estimate expected, const Element& element, double got) {
+std::optional<std::pair<double, double>> bounds_of(Estimate expected, const Element& element) {
   const double error = expected.rounded(element.precision).error + element.smallest;
-  if (!std::isfinite(expected.value + error)) return true;
+  if (!std::isfinite(expected.value + error)) return std::nullopt;
   const double low = expected.value - error;
   const double high = expected.value + error;
-  if (!element.is_integer())
-    return low < element.lowest || high > element.highest || (low <= got && got <= high);
+  if (!element.is_integer()) {
+    if (low < element.lowest || high > element.highest) return std::nullopt;
+    return std::pair{low, high};
+  }
   // f32 cannot hold the highest s32, so the library saturates a little below it.
   const double ceiling = std::min(element.highest, 0x1p31 - 128);
-  return std::clamp(std::nearbyint(low), element.lowest, ceiling) <= got &&
-         got <= std::clamp(std::nearbyint(high), element.lowest, element.highest);
+  return std::pair{std::clamp(std::nearbyint(low), element.lowest, ceiling),
+                   std::clamp(std::nearbyint(high), element.lowest, element.highest)};
+}
+
+bool admits(Estimate expected, const Element& element, double got) {
+  const auto bounds = bounds_of(expected, element);
+  return !bounds || (bounds->first <= got && got <= bounds->second);
 }
 
 void check_values(const Output& output, const Expectation& expected, Outcome& outcome) {

@@ -12,6 +12,8 @@ struct Output {
   std::span<const std::byte> memory;
 };
 
+// The least and the most that a right computation could have stored; empty if it could be anything.
+std::optional<std::pair<double, double>> bounds_of(Estimate expected, const Element& element);
 // Whether a right computation could have stored `got`.
 bool admits(Estimate expected, const Element& element, double got);
 

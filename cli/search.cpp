@@ -1,0 +1,125 @@
+// bisect, recommend and shrink.
+#include "dashboards/search.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/comparing.hpp"
+#include "cli/config.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "dashboards/bug_report.hpp"
+#include "runners/bug_report.hpp"
+#include "runners/search.hpp"
+#include "system/files.hpp"
+
+namespace upgate::cli {
+namespace fs = std::filesystem;
+namespace {
+
+runners::Search search_of(const SearchArguments& arguments, std::size_t fewest) {
+  const auto typed = core::expand_ranges(arguments.specs);
+  if (typed.size() < fewest || typed.size() > core::most_listed_versions) {
+    throw core::InputError(
+        fmt::format("name from {} to {} versions, such as debian:bookworm debian:trixie, or a "
+                    "range such as git:v3.6..v3.7.",
+                    fewest, core::most_listed_versions));
+  }
+  const auto& git = arguments.run.git_for_both;
+  runners::Search search{.restarts = arguments.restarts};
+  bool builds_any = false;
+  for (const auto& text : typed) {
+    auto& spec = search.specs.emplace_back(core::parse_spec(text));
+    if (spec.source != core::Source::git) continue;
+    builds_any = true;
+    spec.cmake_options = git.cmake_options;
+    spec.patches = git.patches;
+    spec.acl = git.acl;
+  }
+  if (!builds_any && !git.is_empty())
+    throw core::InputError(
+        "--cmake-option, --patch and --acl are for git: specs, and none is one.");
+  search.comparison = what_to_run(arguments.run, load_config(arguments.run.config));
+  if (core::contains(search.comparison.isa, ","))
+    throw core::InputError("a search is for one ISA. Run it once for each.");
+  return search;
+}
+
+// Now, and not after the work.
+void prepare_folder(const fs::path& folder, const char* flag) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error)
+    throw core::InputError(
+        fmt::format("cannot write to {} '{}': {}.", flag, folder.string(), error.message()));
+  (void)Output(folder / "bug.md", flag);
+}
+
+}  // namespace
+
+int bisect(const SearchArguments& arguments) {
+  if (arguments.run.cases.empty() && arguments.run.workloads.empty())
+    throw core::InputError("name what to follow, with --case LINE or --workload NAME|FILE.");
+  auto search = search_of(arguments, 2);
+  search.most_builds = arguments.most_builds;
+  search.stops_at_releases = arguments.stops_at_releases;
+  search.builds_all = arguments.builds_all;
+  search.reports_bugs = !arguments.folder.empty();
+  const Output output(arguments.run.json);
+  if (search.reports_bugs) prepare_folder(arguments.folder, "--bug-reports");
+  auto found = with_progress(
+      [&](const auto& cache, auto& progress) { return runners::bisect(search, cache, progress); });
+  if (arguments.run.for_public) found = core::public_part(std::move(found));
+  for (auto& change : found.changes) {
+    if (!change.bug_report.empty())
+      change.bug_report = fs::path(arguments.folder) / change.bug_report;
+  }
+  output.write(dashboards::terminal_text(found, output.has_colour()), core::to_json(found));
+  for (const auto& [name, text] : dashboards::bug_files(found))
+    system::write_file(fs::path(arguments.folder) / name, text);
+  return exit_code(found.verdict);
+}
+
+int recommend(const SearchArguments& arguments) {
+  auto search = search_of(arguments, 2);
+  for (const auto& line : arguments.required) search.required.push_back(core::parse_case(line));
+  search.takes_unreleased = arguments.takes_unreleased;
+  const Output output(arguments.run.json);
+  const auto found = with_progress([&](const auto& cache, auto& progress) {
+    return runners::recommend(search, cache, progress);
+  });
+  output.write(dashboards::terminal_text(found, output.has_colour()), core::to_json(found));
+  return exit_code(found.verdict);
+}
+
+int shrink(const SearchArguments& arguments) {
+  const auto search = search_of(arguments, 1);
+  if (search.specs.size() > 2 || search.comparison.cases.size() != 1)
+    throw core::InputError("write: upgate shrink [GOOD] BAD --case LINE, with one case.");
+  const Output output(arguments.run.json);
+  prepare_folder(arguments.folder, "--output");
+  const auto bug = with_progress([&](const auto& cache, auto& progress) {
+    const auto points = runners::locate(search.specs, search.comparison, cache, progress);
+    auto comparison = search.comparison;
+    if (points.size() == 1) comparison.budget.reset();
+    return runners::report_bug(comparison, {points.front(), points.back()}, cache, progress);
+  });
+  if (!bug) {
+    output.write(
+        core::printable(fmt::format(
+            "Nothing to report: {} has no steady failure or new slowdown at this case.\n"
+            "Name the good version first, and the --threads and --isa that it failed with.\n",
+            search.specs.back().text())),
+        "{\n  \"format\": 1,\n  \"shrunk\": null\n}\n");
+    return exit_code(core::Verdict::undecided);
+  }
+  auto text = dashboards::summary_text(*bug);
+  for (const auto& [name, contents] : dashboards::bug_files(*bug, "bug")) {
+    const auto file = (fs::path(arguments.folder) / name).lexically_normal();
+    system::write_file(file, contents);
+    text += "Wrote " + core::printable(file.string()) + "\n";
+  }
+  output.write(text, core::to_json(*bug));
+  return 0;
+}
+
+}  // namespace upgate::cli

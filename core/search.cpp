@@ -1,0 +1,35 @@
+#include "core/search.hpp"
+
+#include <fmt/core.h>
+
+#include "core/spec.hpp"
+#include "core/text.hpp"
+
+namespace upgate::core {
+
+std::string Tried::text() const {
+  const auto ref = spec.substr(spec.find_last_of("#:") + 1);
+  const bool is_git = spec.starts_with("git:");
+  std::vector<std::string> facts{extras};
+  if (!is_git && !spec.starts_with("conda:")) facts.insert(facts.begin(), version);
+  std::erase(facts, "");
+  const auto name = !is_git ? spec : looks_like_commit(ref) ? ref.substr(0, 12) : ref;
+  return facts.empty() ? name : fmt::format("{} ({})", name, join(facts, ", "));
+}
+
+Bisection public_part(Bisection bisection) {
+  for (auto& change : bisection.changes) {
+    if (!change.is_private) continue;
+    const auto& whole = change.finding;
+    change.finding = {.kind = whole.kind,
+                      .origin = whole.origin,
+                      .workload = whole.workload,
+                      .summary = "the details are private",
+                      .growth = whole.growth};
+    change.next = change.shrunk = change.bug_report = "";
+  }
+  std::erase_if(bisection.notes, [](auto& note) { return !note.private_workload.empty(); });
+  return bisection;
+}
+
+}  // namespace upgate::core

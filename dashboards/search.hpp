@@ -1,0 +1,31 @@
+#pragma once
+#include <string>
+#include <vector>
+
+#include "core/search.hpp"
+
+// The results of searches, for a terminal and for a pull request.
+namespace upgate::dashboards {
+
+// As dashboards/terminal.hpp promises.
+[[nodiscard]] std::string terminal_text(const core::Bisection& bisection, bool colour);
+[[nodiscard]] std::string terminal_text(const core::Recommendation& recommendation, bool colour);
+
+// One item of a Markdown list for each change.
+[[nodiscard]] std::vector<std::string> markdown_entries(const core::Bisection& bisection);
+
+// "new crash", "fixed fallback" or "slower".
+[[nodiscard]] std::string title_of(const core::Transition& change);
+// Its case, or else its workload.
+[[nodiscard]] std::string what_changed(const core::Transition& change);
+// Such as "with commit 0a99e170668d", or "somewhere in 3 commits from v1 to v2".
+[[nodiscard]] std::string where_it_changed(const core::Transition& change);
+// Its short id and its subject.
+[[nodiscard]] std::string commit_line(const core::Commit& commit);
+// "1.23× (1.20–1.26) faster", or else its status.
+[[nodiscard]] std::string text_of(const core::Recommendation::Cell& cell);
+// "take it", "would do", "no" or "undecided".
+[[nodiscard]] std::string standing_of(const core::Recommendation& recommendation,
+                                      std::size_t choice);
+
+}  // namespace upgate::dashboards

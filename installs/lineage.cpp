@@ -1,0 +1,87 @@
+#include "installs/lineage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/release.hpp"
+#include "core/text.hpp"
+
+namespace upgate::installs {
+namespace {
+
+// From the tip back to just after the fork. Each stride leads to the parent that it chose.
+std::vector<Stride> way_back(const Repository& repository, std::string tip,
+                             const std::string& fork) {
+  std::map<std::string, std::vector<std::string>> commits;
+  for (const auto& line :
+       core::split(repository.ask({"log", "--no-show-signature", "--ancestry-path",
+                                   "--format=%H%x01%P%x01%<(200,trunc)%s", fork + ".." + tip}),
+                   '\n')) {
+    if (auto fields = core::split(line, '\x01'); fields.size() > 2) commits[fields[0]] = fields;
+  }
+  std::vector<Stride> way;
+  while (tip != fork) {
+    const auto& fields = commits.at(tip);
+    const auto parents = core::words(fields[1]);
+    const auto parent = *std::ranges::find_if(
+        parents, [&](auto& each) { return each == fork || commits.contains(each); });
+    way.push_back({parent, {tip, core::trim(fields[2])}});
+    tip = parent;
+  }
+  return way;
+}
+
+std::map<core::Version, std::string> formal_tags(const Repository& repository,
+                                                 std::vector<std::string> filters) {
+  filters.insert(filters.begin(), {"for-each-ref", "--format=%(refname:lstrip=2)"});
+  filters.emplace_back("refs/tags");
+  std::map<core::Version, std::string> tags;
+  for (const auto& tag : core::words(repository.ask(filters))) {
+    if (const auto version = core::version_of_tag(tag); version && version->is_formal)
+      tags[*version] = tag;
+  }
+  return tags;
+}
+
+}  // namespace
+
+std::vector<Stride> way_between(const Repository& repository, const std::string& from,
+                                const std::string& to) {
+  const auto fork = repository.ask({"merge-base", from, to});
+  if (fork.empty()) return {};
+  auto way = way_back(repository, from, fork);
+  for (auto& stride : way) stride.change.is_dropped = true;
+  const auto forward = way_back(repository, to, fork);
+  for (auto stride = forward.rbegin(); stride != forward.rend(); ++stride)
+    way.push_back({stride->change.id, stride->change});
+  return way;
+}
+
+std::vector<std::string> releases_between(const Repository& repository, const std::string& from,
+                                          const std::string& to) {
+  const auto fork = repository.ask({"merge-base", from, to});
+  if (fork.empty() || fork == to) return {};
+  const auto first = core::version_of_tag(release_at(repository, from));
+  const auto last = core::version_of_tag(release_at(repository, to));
+  const auto date_of = [&](const std::string& ref) {
+    return core::parse_number<std::int64_t>(
+        repository.ask({"log", "--no-show-signature", "-1", "--format=%ct", ref, "--"}));
+  };
+  std::vector<std::string> releases;
+  for (const auto& [version, tag] : formal_tags(
+           repository, {"--contains=" + fork, "--no-merged=" + from, "--no-contains=" + to})) {
+    // A later series also forks off before the end of a release branch.
+    const bool is_earlier = last ? version < *last : date_of("refs/tags/" + tag) <= date_of(to);
+    if (is_earlier && version > first) releases.push_back(tag);
+  }
+  return releases;
+}
+
+std::string release_at(const Repository& repository, const std::string& commit) {
+  const auto tags = formal_tags(repository, {"--points-at=" + commit});
+  return tags.empty() ? "" : tags.rbegin()->second;
+}
+
+}  // namespace upgate::installs

@@ -1,0 +1,9 @@
+#pragma once
+#include "core/protocol.hpp"
+
+namespace upgate::kernels {
+
+// The operands of the forward pass, and then those of the backward pass if there is one.
+std::vector<core::protocol::Explained> explain(const core::protocol::Explain& request);
+
+}  // namespace upgate::kernels

@@ -1,0 +1,28 @@
+#include "analysis/recommendation.hpp"
+#include "runners/search.hpp"
+#include "runners/steps.hpp"
+
+namespace upgate::runners {
+
+core::Recommendation recommend(const Search& search, const installs::Cache& cache,
+                               core::Progress& progress) {
+  auto comparison = search.comparison;
+  analysis::Demands demands{.takes_unreleased = search.takes_unreleased};
+  for (const auto& each : search.required) {
+    comparison.cases.push_back(each);
+    demands.required.push_back(each.id);
+  }
+  const auto points = locate(search.specs, comparison, cache, progress);
+  Steps steps("recommend", comparison, points, cache, progress);
+  if (search.restarts) steps.forget();
+  std::vector<analysis::Offer> offers;
+  for (auto point = points.begin() + 1; point != points.end(); ++point) {
+    auto report = steps.compare(comparison, {points.front(), *point}, "");
+    offers.push_back({point->tried(report.installs.candidate), point->is_release, report});
+  }
+  steps.forget();
+  return analysis::recommend(points.front().tried(offers.front().report.installs.baseline), offers,
+                             demands);
+}
+
+}  // namespace upgate::runners
