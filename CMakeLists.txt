@@ -77,38 +77,39 @@ upgate_embed(workloads suite_files
   workloads/kernels/unary.txt workloads/kernels/combining.txt workloads/kernels/recurrent.txt)
 upgate_room(analysis USES core
   SOURCES api bisection bracket commands costs counted evidence failures fallbacks findings forecast
-    gaps noise policy recommendation review schedule shrinking speedup subjects suspects verdict
+    gaps news noise policy recommendation review schedule shrinking speedup subjects suspects verdict
   LIBRARIES Boost::headers)
 upgate_room(runners USES core system installs workloads analysis
   SOURCES advice bisecting bug_report calibration checker checking client command_output
     command_runs command_trial comparison contenders delivery job launch lean names narrowing pair
-    program program_calls recommending recording remote runtime solo steps timing toolchain
-    worker_build
+    program program_calls recommending recording remote runtime search_job solo steps timing
+    toolchain worker_build
   LIBRARIES nlohmann_json::nlohmann_json Threads::Threads)
 upgate_embed(runners program_files runners/program_helpers.txt)
 upgate_room(dashboards USES core
   SOURCES api bug_report calibration costs findings headline junit markdown markup progress
     resolution review search sweep table terminal workload
     html/case html/case_list html/cases html/difference html/exports html/file html/findings
-    html/history html/links html/page html/plots html/speeds html/summary html/tested
-    html/versions html/waterfall html/wording
+    html/history html/links html/page html/plots html/search html/speeds html/summary
+    html/tested html/versions html/waterfall html/wording
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json)
 file(GLOB template_files RELATIVE "${PROJECT_SOURCE_DIR}" dashboards/templates/*)
 upgate_embed(dashboards template_files ${template_files})
 
 upgate_room(db USES core
-  SOURCES comparisons database files history jobs mail pulls rows tokens transaction
+  SOURCES comparisons database files history jobs mail nightlies pulls rows tokens transaction
   LIBRARIES nlohmann_json::nlohmann_json SQLiteCpp)
-upgate_embed(db migrations db/migrations/001.sql db/migrations/002.sql db/migrations/003.sql)
+upgate_embed(db migrations db/migrations/001.sql db/migrations/002.sql db/migrations/003.sql
+  db/migrations/004.sql)
 upgate_room(forge USES core system
   SOURCES bazel branches clone cmake commands github history origin pattern pins plan pull_request
     starlark submodules webhook
   LIBRARIES ${CMARK_GFM} cpp-jwt::cpp-jwt CURL::libcurl nlohmann_json::nlohmann_json OpenSSL::Crypto)
 upgate_room(server USES core system workloads analysis db dashboards forge
   SOURCES access actions admission bot comparison_routes fleet form github_routes history http
-    importing message metrics obeying queue routes runner_routes service showing slurm validating
-    validation views visit workload_routes
-    form_pages history_pages list_pages pages pull_pages review_pages session_pages
+    importing message metrics night nightly obeying queue routes runner_routes search_routes searches
+    service showing slurm validating validation views visit workload_routes
+    form_pages history_pages list_pages pages pull_pages review_pages search_pages session_pages
   LIBRARIES Boost::headers ${CGICC} nlohmann_json::nlohmann_json ${PROMETHEUS_CORE} Threads::Threads)
 # Unlike the rest, these answer thousands of requests a second.
 target_compile_options(upgate_db PRIVATE -O2)

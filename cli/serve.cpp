@@ -10,6 +10,8 @@
 #include "cli/service.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "dashboards/bug_report.hpp"
+#include "dashboards/search.hpp"
 #include "dashboards/terminal.hpp"
 #include "runners/job.hpp"
 #include "server/service.hpp"
@@ -102,10 +104,12 @@ int run_runner(runners::RunnerSettings settings) {
 
 int run_job(const runners::RunnerSettings& settings) {
   runners::JobProgress progress;
-  runners::run_job(
-      {settings.spool}, settings.without_sandbox ? std::nullopt : std::optional(settings.hidden),
-      progress,
-      [](const core::Report& report) { return dashboards::terminal_text(report, false); });
+  const auto plain = [](const auto& result) { return dashboards::terminal_text(result, false); };
+  runners::run_job({settings.spool},
+                   settings.without_sandbox ? std::nullopt : std::optional(settings.hidden),
+                   progress, {plain, plain, plain, [](const core::Bisection& found) {
+                                return dashboards::bug_files(found);
+                              }});
   return 0;
 }
 

@@ -144,13 +144,16 @@ Config parse_config(std::string_view text, const std::string& file, const Config
   keys.emplace_back("target", config::each_entry([&](const toml::node& node) {
                       config::define_target(parsed.targets, node);
                     }));
-  keys.insert(keys.end(),
-              {{"pin", config::each_entry(
-                           [&](auto& node) { parsed.pins.push_back(config::read_pin(node)); })},
-               {"branches", std::bind_front(config::read_branches, std::ref(parsed.branches))},
-               {"pull-requests",
-                std::bind_front(config::read_pull_requests, std::ref(parsed.pull_requests))},
-               {"github", config::into(parsed.github, config::read_github)}});
+  keys.insert(
+      keys.end(),
+      {{"pin",
+        config::each_entry([&](auto& node) { parsed.pins.push_back(config::read_pin(node)); })},
+       {"branches", std::bind_front(config::read_branches, std::ref(parsed.branches))},
+       {"pull-requests",
+        std::bind_front(config::read_pull_requests, std::ref(parsed.pull_requests))},
+       {"nightly",
+        config::each_entry(std::bind_front(config::add_nightly, std::ref(parsed.nightlies)))},
+       {"github", config::into(parsed.github, config::read_github)}});
   const toml::node* service = nullptr;  // read last, since it names targets
   keys.emplace_back("service", [&](const toml::node& node) { service = &node; });
   try {

@@ -36,6 +36,7 @@ struct Config {
   Branches branches;
   PullRequests pull_requests;
   std::optional<GitHub> github;
+  std::vector<Nightly> nightlies;
 };
 
 // Reads the text of an upgate.toml. Throws InputError with the file, the line and the remedy.

@@ -1,5 +1,5 @@
-// The tables of an upgate.toml for upgrade pull requests: [[pin]], [branches], [pull-requests] and
-// [github].
+// The tables of an upgate.toml for upgrade pull requests: [[pin]], [branches], [pull-requests],
+// [[nightly]] and [github].
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -76,6 +76,30 @@ std::string repository_of(const toml::node& node) {
   return name;
 }
 
+std::chrono::minutes time_of_day(const toml::node& node) {
+  const auto time = node.value<toml::time>();
+  auto parts = split(trim(replace_all(upper(node.value_or(std::string())), "UTC", "")), ':');
+  if (time) parts = {std::to_string(time->hour), std::to_string(time->minute)};
+  const auto hour = parse_number<unsigned>(parts.front()).value_or(24);
+  const auto minute = parts.size() < 2 ? 60 : parse_number<unsigned>(parts[1]).value_or(60);
+  if (hour >= 24 || minute >= 60 || (parts.size() > 2 && parts[2] != "00"))
+    refuse(node, R"(expected a time of day in UTC, such as "02:30".)");
+  return std::chrono::minutes(60 * hour + minute);
+}
+
+// What a comparison runs, and how.
+Keys run_keys(Submission& run) {
+  const auto case_id = [](const std::string& line) { return parse_case(line).id; };
+  return {{"workloads", into(run.workloads, list_of(text_of))},
+          {"cases", into(run.cases, list_of(checked(case_id)))},
+          {"targets", into(run.targets, list_of(text_of))},
+          {"cmake-options", into(run.cmake_options, list_of(checked(cmake_option)))},
+          {"isa", into(run.isa, [](auto& value) { return lower(name_in(value)); })},
+          {"threads", into(run.threads, whole_between(1, 1024))},
+          {"budget", into(run.budget, seconds_of)},
+          {"timing", into(run.is_timed, flag_of)}};
+}
+
 }  // namespace
 
 PinRule read_pin(const toml::node& node) {
@@ -104,21 +128,43 @@ void read_branches(Branches& branches, const toml::node& node) {
 }
 
 void read_pull_requests(PullRequests& pulls, const toml::node& node) {
-  auto& run = pulls.run;
-  const auto case_id = [](const std::string& line) { return parse_case(line).id; };
-  read_table(node, {{"workloads", into(run.workloads, list_of(text_of))},
-                    {"cases", into(run.cases, list_of(checked(case_id)))},
-                    {"targets", into(run.targets, list_of(text_of))},
-                    {"cmake-options", into(run.cmake_options, list_of(checked(cmake_option)))},
-                    {"isa", into(run.isa, [](auto& value) { return lower(name_in(value)); })},
-                    {"threads", into(run.threads, whole_between(1, 1024))},
-                    {"budget", into(run.budget, seconds_of)},
-                    {"timing", into(run.is_timed, flag_of)},
-                    {"pass-label", into(pulls.labels[0], label_of)},
-                    {"fail-label", into(pulls.labels[1], label_of)},
-                    {"undecided-label", into(pulls.labels[2], label_of)},
-                    {"author-labels", into(pulls.author_labels, list_of(text_of))},
-                    {"always-report", into(pulls.always_reports, flag_of)}});
+  auto keys = run_keys(pulls.run);
+  keys.insert(keys.end(), {{"pass-label", into(pulls.labels[0], label_of)},
+                           {"fail-label", into(pulls.labels[1], label_of)},
+                           {"undecided-label", into(pulls.labels[2], label_of)},
+                           {"author-labels", into(pulls.author_labels, list_of(text_of))},
+                           {"always-report", into(pulls.always_reports, flag_of)}});
+  read_table(node, keys);
+}
+
+void add_nightly(std::vector<Nightly>& nightlies, const toml::node& node) {
+  Nightly nightly;
+  const auto spec_of = [](const std::string& typed) {
+    const auto spec = parse_spec(typed);
+    if (spec.source == Source::prefix) throw InputError("a server takes no prefix:.");
+    return spec.text();
+  };
+  const auto url_of = [](const std::string& typed) {
+    if (parse_spec("git:" + typed + "#v1").text().size() < typed.size() + sizeof "git:#v")
+      throw InputError("write the URL without credentials, since runners get this file.");
+    return typed;
+  };
+  auto keys = run_keys(nightly.run);
+  keys.insert(keys.begin(),
+              {{"repository", into(nightly.repository, repository_of)},
+               {"url", into(nightly.url, checked(url_of))},
+               {"pinned", into(nightly.pinned, checked(spec_of))},
+               {"upstream", into(nightly.upstream, checked(url_of))},
+               {"against", into(nightly.against, list_of(one_of("choice", {"release", "head"})))},
+               {"at", into(nightly.at, time_of_day)}});
+  read_table(node, keys);
+  if (!is_word(nightly.repository, "/-_."))
+    refuse(node, R"(a [[nightly]] needs one 'repository', such as "acme/framework".)");
+  if (nightly.against.empty()) refuse(node, R"('against' needs "release", "head" or both.)");
+  if (std::ranges::count(nightlies, nightly.repository, &Nightly::repository) > 0)
+    refuse(node,
+           fmt::format("there is already a [[nightly]] of {}. Keep one.", nightly.repository));
+  nightlies.push_back(std::move(nightly));
 }
 
 GitHub read_github(const toml::node& node) {

@@ -88,6 +88,7 @@ void read_service(Service& service, const std::vector<Target>& defined, const to
 [[nodiscard]] PinRule read_pin(const toml::node& node);
 void read_branches(Branches& branches, const toml::node& node);
 void read_pull_requests(PullRequests& pulls, const toml::node& node);
+void add_nightly(std::vector<Nightly>& nightlies, const toml::node& node);
 [[nodiscard]] GitHub read_github(const toml::node& node);
 
 }  // namespace upgate::core::config

@@ -7,6 +7,7 @@
 
 #include "core/fields.hpp"
 #include "core/json.hpp"
+#include "core/spec.hpp"
 #include "core/text.hpp"
 
 namespace upgate::core {
@@ -29,10 +30,12 @@ bool has_patch(const std::vector<PatchFile>& patches, const PatchFile& patch) {
   return std::ranges::count(patches, patch.text, &PatchFile::text) > 0;
 }
 
-Submission parse_submission(std::string_view json) {
-  const Fields fields(json,
-                      words("baseline candidate workloads cases targets isa threads budget "
-                            "timing cmake_options baseline_acl candidate_acl nightly attachment"));
+namespace {
+
+constexpr auto shared_fields = " workloads cases isa threads budget timing cmake_options ";
+constexpr auto comparison_fields = " targets baseline_acl candidate_acl nightly attachment ";
+
+Submission submission_of(const Fields& fields, Task task) {
   Submission submission{.workloads = fields.texts("workloads", 32),
                         .cases = fields.texts("cases", 2000),
                         .targets = fields.texts("targets", 16),
@@ -40,9 +43,19 @@ Submission parse_submission(std::string_view json) {
                         .isa = lower(fields.text("isa")),
                         .is_timed = fields.flag("timing").value_or(true),
                         .nightly = lower(fields.text("nightly")),
-                        .attachment = fields.text("attachment")};
+                        .attachment = fields.text("attachment"),
+                        .task = task,
+                        .versions = expand_ranges(fields.texts("specs", most_listed_versions)),
+                        .required = fields.texts("required", 64),
+                        .stops_at_releases = fields.flag("releases_only").value_or(false),
+                        .takes_unreleased = fields.flag("unreleased").value_or(false)};
+  const auto& versions = submission.versions;
+  if (task != Task::compare && (versions.size() < 2 || versions.size() > most_listed_versions))
+    throw FieldError("specs", "expected from 2 to 64 versions, or a range such as v3.6..v3.7.");
   for (const auto which : both) {
-    submission.specs[which] = fields.required_text(name_of(which));
+    submission.specs[which] = task == Task::compare      ? fields.required_text(name_of(which))
+                              : which == Which::baseline ? versions.front()
+                                                         : versions.back();
     submission.acls[which] = fields.text(name_of(which) + std::string("_acl"));
   }
   const double threads = fields.number("threads", 1, 1024).value_or(0);
@@ -50,6 +63,39 @@ Submission parse_submission(std::string_view json) {
   submission.threads = static_cast<int>(threads);
   if (const auto budget = fields.number("budget", 0.1, 86400)) submission.budget = Seconds(*budget);
   return submission;
+}
+
+}  // namespace
+
+const char* name_of(Task task) {
+  return std::array{"compare", "bisect", "recommend"}.at(static_cast<std::size_t>(task));
+}
+
+Submission parse_submission(std::string_view json) {
+  return submission_of(
+      {json, words(std::string("baseline candidate") + shared_fields + comparison_fields)},
+      Task::compare);
+}
+
+Submission parse_search(std::string_view json, Task task) {
+  const Fields fields(json,
+                      words(std::string("specs target") + shared_fields +
+                            (task == Task::bisect ? "releases_only" : "required unreleased")));
+  auto submission = submission_of(fields, task);
+  if (const auto target = fields.text("target"); !target.empty()) submission.targets = {target};
+  if (task == Task::bisect && submission.workloads.empty() && submission.cases.empty())
+    throw FieldError("cases", "name what to follow, here or in 'workloads'.");
+  return submission;
+}
+
+Submission parse_stored(std::string_view json) {
+  const Fields fields(
+      json, words(std::string("baseline candidate task specs required releases_only unreleased") +
+                  shared_fields + comparison_fields));
+  const auto task = fields.text("task");
+  return submission_of(fields, task.empty()                    ? Task::compare
+                               : task == name_of(Task::bisect) ? Task::bisect
+                                                               : Task::recommend);
 }
 
 std::string to_json(const Submission& submission) {
@@ -68,6 +114,11 @@ std::string to_json(const Submission& submission) {
   if (submission.budget) json["budget"] = submission.budget->count();
   if (!submission.nightly.empty()) json["nightly"] = submission.nightly;
   if (!submission.attachment.empty()) json["attachment"] = submission.attachment;
+  if (submission.task != Task::compare)
+    json.update({{"task", name_of(submission.task)}, {"specs", submission.versions}});
+  if (!submission.required.empty()) json["required"] = submission.required;
+  if (submission.stops_at_releases) json["releases_only"] = true;
+  if (submission.takes_unreleased) json["unreleased"] = true;
   return json_line(json);
 }
 

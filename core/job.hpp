@@ -11,7 +11,10 @@
 // What passes between a client, the server and a runner. Each parse throws InputError.
 namespace upgate::core {
 
-// A comparison as the API is asked for it.
+enum class Task { compare, bisect, recommend };
+[[nodiscard]] const char* name_of(Task task);
+
+// A comparison or a search as the API is asked for it.
 struct Submission {
   Sides<std::string> specs, acls;
   std::vector<std::string> workloads, cases, targets, cmake_options;
@@ -21,8 +24,17 @@ struct Submission {
   bool is_timed = true;
   std::string nightly;     // the repository whose main branch it is a nightly run of
   std::string attachment;  // its id. A runner too old to know this field refuses the job
+
+  // A search has one target, and its `specs` are the first and the last of its versions.
+  Task task = Task::compare;
+  std::vector<std::string> versions, required;
+  bool stops_at_releases = false, takes_unreleased = false;
 };
+// Each takes the fields that the API does for that task.
 [[nodiscard]] Submission parse_submission(std::string_view json);
+[[nodiscard]] Submission parse_search(std::string_view json, Task task);
+// What to_json wrote.
+[[nodiscard]] Submission parse_stored(std::string_view json);
 [[nodiscard]] std::string to_json(const Submission& submission);
 
 struct PatchFile {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/report.hpp"
+#include "core/search.hpp"
 #include "core/upgrades.hpp"
 
 // All that is said about one upgrade: its reports, and what the branch policy makes of its pins.
@@ -34,6 +34,14 @@ struct Outcome {
   }
 };
 
+// A search that was asked for. While it is open, it has no result and no obstacle.
+struct Inquiry {
+  std::string job;  // the outcome that it follows, if any
+  std::optional<Bisection> bisection;
+  std::optional<Recommendation> recommendation;
+  std::string obstacle, link;
+};
+
 struct Subject {
   std::string file;  // empty if the versions were given directly
   Sides<std::string> versions;
@@ -50,6 +58,7 @@ struct Review {
   Strictness api_changes = Strictness::off;  // on a release branch, they are no fix
   std::string link;                          // to the full report
   std::string bot;                           // its name, if it takes commands
+  std::vector<Inquiry> inquiries;            // they have no part in the verdict
 };
 
 // A stored report or its overview, without its policy's rules and the detail of `api`. These throw

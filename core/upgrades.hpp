@@ -39,6 +39,17 @@ struct PullRequests {
   bool always_reports = false;  // also where no pin moved
 };
 
+// One of the operator's [[nightly]] tables.
+struct Nightly {
+  std::string repository;  // OWNER/NAME, in lower case
+  std::string url;         // to clone it from; empty: GitHub's
+  std::string pinned;      // a spec; empty: the pins of its main branch
+  std::string upstream;    // a URL; empty: oneDNN's own
+  std::vector<std::string> against{"release", "head"};
+  std::chrono::minutes at = std::chrono::hours(2);  // after midnight, UTC
+  Submission run;                                   // without versions
+};
+
 // The operator's [github] table. It holds no secret, since runners get the file.
 struct GitHub {
   std::vector<std::string> repositories;  // patterns of OWNER/NAME, in lower case

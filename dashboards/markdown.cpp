@@ -9,6 +9,7 @@
 #include "dashboards/findings.hpp"
 #include "dashboards/headline.hpp"
 #include "dashboards/markup.hpp"
+#include "dashboards/search.hpp"
 
 namespace upgate::dashboards {
 using core::Kind;
@@ -22,8 +23,8 @@ struct Room {
   std::size_t entries, bytes;
 };
 constexpr Room for_scope{8, 3000}, for_subjects{8, 3000}, for_jobs{32, 7000}, for_speeds{40, 5000},
-    for_remarks{12, 7000}, for_findings{10, 20000}, for_others{15, 5000}, for_fixes{10, 2500},
-    for_gains{10, 2000}, for_gaps{25, 6000};
+    for_remarks{12, 7000}, for_findings{10, 17000}, for_others{15, 5000}, for_fixes{10, 2500},
+    for_gains{10, 2000}, for_gaps{25, 6000}, for_inquiries{24, 3500};
 
 // The first entries, whole, and how many are left out.
 std::string fitted(const Entries& entries, Room room) {
@@ -203,6 +204,20 @@ std::string findings_parts(const core::Review& review) {
   return core::join(parts, "\n");
 }
 
+std::string inquiries_part(const core::Review& review) {
+  Entries entries;
+  for (const auto& inquiry : review.inquiries) {
+    const auto& found = inquiry.bisection;
+    const auto state = found                      ? prose(found->reason)
+                       : inquiry.obstacle.empty() ? "⏳ the bisection is queued or running"
+                                                  : "no result: " + prose(inquiry.obstacle);
+    entries.push_back(fmt::format("{}On {}: {}. [Details](<{}>)\n\n", entries.empty() ? "" : "\n",
+                                  code(inquiry.job), state, inquiry.link));
+    if (found) std::ranges::move(markdown_entries(*found), std::back_inserter(entries));
+  }
+  return part("### Where it changed\n\n", entries, for_inquiries);
+}
+
 std::string gaps_part(const core::Review& review) {
   const auto text_of = [](const core::NotTested& gap) {
     return "**" + prose(gap.what, 200) + "**: " + prose(gap.reason, 300);
@@ -235,6 +250,7 @@ std::string markdown(const core::Review& review) {
       jobs_part(review),
       speeds_part(review),
       remarks_part(review),
+      inquiries_part(review),
       findings_parts(review),
       gaps_part(review),
       footer_of(review)};

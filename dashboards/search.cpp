@@ -10,12 +10,6 @@
 namespace upgate::dashboards {
 namespace {
 
-std::string releases_text(const core::Transition& change) {
-  if (!change.releases) return {};
-  return fmt::format("{} → {}", core::Tried{change.releases->baseline}.text(),
-                     core::Tried{change.releases->candidate}.text());
-}
-
 std::string transition_text(const core::Transition& change) {
   std::vector<Row> rows;
   const auto add = [&](const char* name, const std::string& text) {
@@ -30,7 +24,7 @@ std::string transition_text(const core::Transition& change) {
   add("narrow it", change.next);
   add("smallest", change.shrunk);
   add("bug report", change.bug_report);
-  return fmt::format("{} {}\n    {}\n{}", title_of(change), where_it_changed(change),
+  return fmt::format("{} {}\n    {}\n{}", change_title(change), where_it_changed(change),
                      what_changed(change), table(rows, "ll", "    "));
 }
 
@@ -40,11 +34,9 @@ std::string notes_text(const char* title, const std::vector<core::NotTested>& no
   return text.empty() ? text : fmt::format("{}\n{}", title, text);
 }
 
-template <class Search>
-std::string machine_text(const Search& search) {
-  if (search.cpu.empty()) return {};
-  return fmt::format("On {}, {}{}.\n", search.cpu, search.isa.empty() ? "" : search.isa + ", ",
-                     core::counted(search.threads, "thread"));
+std::string matrix_entry(const core::Recommendation::Cell& cell) {
+  if (!cell.speed.change || cell.status != core::Status::ok) return name_of(cell.status);
+  return fmt::format("{} {}", speedup_text(cell.speed), name_of(*cell.speed.change));
 }
 
 std::string with_verdict(core::Verdict verdict, std::array<const char*, 3> words, bool colour,
@@ -57,7 +49,7 @@ std::string with_verdict(core::Verdict verdict, std::array<const char*, 3> words
 
 }  // namespace
 
-std::string title_of(const core::Transition& change) {
+std::string change_title(const core::Transition& change) {
   const auto& finding = change.finding;
   if (finding.kind == core::Kind::slower || finding.kind == core::Kind::faster)
     return name_of(finding.kind);
@@ -85,13 +77,36 @@ std::string where_it_changed(const core::Transition& change) {
   return change.limit.empty() ? ends : "somewhere " + ends;
 }
 
-std::string commit_line(const core::Commit& commit) {
-  return fmt::format("{} {}", commit.id.substr(0, 12), commit.subject);
+std::string releases_text(const core::Transition& change) {
+  if (!change.releases) return {};
+  return fmt::format("{} → {}", core::Tried{change.releases->baseline}.text(),
+                     core::Tried{change.releases->candidate}.text());
 }
 
-std::string text_of(const core::Recommendation::Cell& cell) {
-  if (!cell.speed.change || cell.status != core::Status::ok) return name_of(cell.status);
-  return fmt::format("{} {}", speedup_text(cell.speed), name_of(*cell.speed.change));
+std::string machine_text(const std::string& cpu, const std::string& isa, int threads) {
+  if (cpu.empty()) return {};
+  return fmt::format("On {}, {}{}.\n", cpu, isa.empty() ? "" : isa + ", ",
+                     core::counted(threads, "thread"));
+}
+
+std::string builds_text(const core::Bisection& bisection) {
+  const auto& options = bisection.build_options;
+  if (bisection.builds == 0) return {};
+  return fmt::format("{}{}.\n", core::counted(bisection.builds, "build"),
+                     options.empty() ? "" : ", cut down by " + core::join(options, " and "));
+}
+
+std::vector<std::string> column_names(const core::Recommendation& recommendation) {
+  std::vector<std::string> names;
+  names.reserve(recommendation.subjects.size());
+  for (int number = 0; const auto& subject : recommendation.subjects)
+    names.push_back(subject.name.starts_with("--") ? fmt::format("case {}", ++number)
+                                                   : subject.name);
+  return names;
+}
+
+std::string commit_line(const core::Commit& commit) {
+  return fmt::format("{} {}", commit.id.substr(0, 12), commit.subject);
 }
 
 std::string standing_of(const core::Recommendation& recommendation, std::size_t choice) {
@@ -103,48 +118,43 @@ std::string standing_of(const core::Recommendation& recommendation, std::size_t 
 std::string terminal_text(const core::Bisection& bisection, bool colour) {
   std::vector<std::string> sections{bisection.reason + "\n"};
   for (const auto& change : bisection.changes) sections.push_back(transition_text(change));
-  auto footer = machine_text(bisection);
-  if (bisection.builds > 0) {
-    footer += core::counted(bisection.builds, "build");
-    footer += bisection.build_options.empty()
-                  ? ".\n"
-                  : fmt::format(", with {}; --all-primitives builds everything.\n",
-                                core::join(bisection.build_options, " and "));
-  }
+  const auto footer =
+      machine_text(bisection.cpu, bisection.isa, bisection.threads) + builds_text(bisection);
   sections.insert(sections.end(), {notes_text("Skipped", bisection.skipped),
                                    notes_text("Notes", bisection.notes), footer});
   return with_verdict(bisection.verdict, {"DONE", "FAIL", "UNDECIDED"}, colour, sections);
 }
 
-// A line for each version and a column for each subject, whose names are too long to head it.
 std::string terminal_text(const core::Recommendation& recommendation, bool colour) {
   std::vector<Row> rows{{"version", ""}, {recommendation.baseline.text(), "baseline"}};
   std::string legend;
-  for (std::size_t number = 1; const auto& subject : recommendation.subjects) {
-    const bool is_case = subject.name.starts_with("--");
-    rows[0].push_back(is_case ? fmt::format("case {}", number++) : subject.name);
+  const auto names = column_names(recommendation);
+  for (std::size_t index = 0; const auto& subject : recommendation.subjects) {
+    rows[0].push_back(names[index++]);
     rows[1].emplace_back(name_of(subject.on_baseline));
-    if (is_case)
+    if (rows[0].back() != subject.name)
       legend += fmt::format("{}: {}{}\n", rows[0].back(), subject.name,
                             subject.is_required ? " (required)" : "");
   }
   std::vector<core::NotTested> objections;
   for (std::size_t index = 0; const auto& choice : recommendation.choices) {
     auto& row = rows.emplace_back(Row{choice.install.text(), standing_of(recommendation, index++)});
-    for (const auto& cell : choice.cells) row.push_back(text_of(cell));
+    for (const auto& cell : choice.cells) row.push_back(matrix_entry(cell));
     if (!choice.objections.empty())
       objections.push_back({choice.install.text(), core::join(choice.objections, "\n      ")});
   }
-  return with_verdict(recommendation.verdict, {"FOUND", "NONE", "UNDECIDED"}, colour,
-                      {recommendation.reason + "\n", table(rows, std::string(rows[0].size(), 'l')),
-                       legend, notes_text("Why not", objections), machine_text(recommendation)});
+  return with_verdict(
+      recommendation.verdict, {"FOUND", "NONE", "UNDECIDED"}, colour,
+      {recommendation.reason + "\n", table(rows, std::string(rows[0].size(), 'l')), legend,
+       notes_text("Why not", objections),
+       machine_text(recommendation.cpu, recommendation.isa, recommendation.threads)});
 }
 
 std::vector<std::string> markdown_entries(const core::Bisection& bisection) {
   constexpr std::size_t most_commits = 5;
   std::vector<std::string> entries;
   for (const auto& change : bisection.changes) {
-    auto& entry = entries.emplace_back(fmt::format("- **{}** {}: {}\n", title_of(change),
+    auto& entry = entries.emplace_back(fmt::format("- **{}** {}: {}\n", change_title(change),
                                                    prose(where_it_changed(change)),
                                                    code(what_changed(change))));
     if (change.commit_count <= most_commits) {
@@ -153,6 +163,7 @@ std::vector<std::string> markdown_entries(const core::Bisection& bisection) {
     if (change.releases) entry += "  - Releases: " + code(releases_text(change)) + "\n";
     if (!change.limit.empty()) entry += "  - Only a range: " + prose(change.limit) + "\n";
     if (!change.shrunk.empty()) entry += "  - Smallest case: " + code(change.shrunk) + "\n";
+    if (!change.next.empty()) entry += "  - To find the commit: " + code(change.next, 1000) + "\n";
   }
   return entries;
 }

@@ -15,15 +15,20 @@ namespace upgate::dashboards {
 [[nodiscard]] std::vector<std::string> markdown_entries(const core::Bisection& bisection);
 
 // "new crash", "fixed fallback" or "slower".
-[[nodiscard]] std::string title_of(const core::Transition& change);
+[[nodiscard]] std::string change_title(const core::Transition& change);
 // Its case, or else its workload.
 [[nodiscard]] std::string what_changed(const core::Transition& change);
 // Such as "with commit 0a99e170668d", or "somewhere in 3 commits from v1 to v2".
 [[nodiscard]] std::string where_it_changed(const core::Transition& change);
 // Its short id and its subject.
 [[nodiscard]] std::string commit_line(const core::Commit& commit);
-// "1.23× (1.20–1.26) faster", or else its status.
-[[nodiscard]] std::string text_of(const core::Recommendation::Cell& cell);
+// Each of these three is empty where there is nothing to say. The last two end in a newline.
+[[nodiscard]] std::string releases_text(const core::Transition& change);
+[[nodiscard]] std::string machine_text(const std::string& cpu, const std::string& isa, int threads);
+[[nodiscard]] std::string builds_text(const core::Bisection& bisection);
+
+// One for each subject. A case is too long to head a column, and gets a number.
+[[nodiscard]] std::vector<std::string> column_names(const core::Recommendation& recommendation);
 // "take it", "would do", "no" or "undecided".
 [[nodiscard]] std::string standing_of(const core::Recommendation& recommendation,
                                       std::size_t choice);

@@ -9,11 +9,12 @@ namespace upgate::db {
 namespace {
 
 const std::string select_comparisons =
-    "SELECT id, state, verdict, baseline, candidate, caller, created, finished FROM comparisons ";
+    "SELECT id, state, verdict, baseline, candidate, caller, created, finished, task FROM "
+    "comparisons ";
 
 Comparison comparison_of(Row& row) {
-  return {row.number(), row.text(), row.text(), row.text(),
-          row.text(),   row.text(), row.time(), row.time()};
+  return {row.number(), row.text(), row.text(), row.text(), row.text(),
+          row.text(),   row.time(), row.time(), row.text()};
 }
 
 void add_jobs_to(Comparison& comparison, Transaction& transaction) {
@@ -23,10 +24,12 @@ void add_jobs_to(Comparison& comparison, Transaction& transaction) {
 
 void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jobs) {
   for (const auto& job : jobs) {
+    // A search has nothing for the history.
     transaction.run(
-        "INSERT INTO jobs (comparison, target, labels, isa, is_private, queued) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
-        comparison, job.target, core::join(job.labels, " "), job.isa, job.is_private, now());
+        "INSERT INTO jobs (comparison, target, labels, isa, is_private, queued, is_background, "
+        "is_search, is_in_history) VALUES (?, ?, ?, ?, ?, ?, ?, ?8, ?8)",
+        comparison, job.target, core::join(job.labels, " "), job.isa, job.is_private, now(),
+        job.is_background, job.is_search);
   }
   if (transaction.first(&Row::number, "SELECT count(*) FROM jobs WHERE finished = 0") >
       most_open_jobs) {
@@ -53,9 +56,9 @@ Id submit(Database& database, const NewComparison& comparison) {
   }
   transaction.run(
       "INSERT INTO comparisons (baseline, candidate, caller, created, idempotency_key, submission, "
-      "nightly) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      "nightly, task) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
       comparison.baseline, comparison.candidate, comparison.caller, now(),
-      comparison.idempotency_key, comparison.submission, comparison.nightly);
+      comparison.idempotency_key, comparison.submission, comparison.nightly, comparison.task);
   const Id id = transaction.sqlite().getLastInsertRowid();
   enqueue(transaction, id, comparison.jobs);
   transaction.commit();
@@ -77,7 +80,8 @@ std::string submission_of(Database& database, Id id) {
 
 std::vector<Comparison> list_comparisons(Database& database, const Filter& filter) {
   // Only the conditions that are given, so that SQLite can use their indexes.
-  auto sql = select_comparisons + "WHERE id < ?1";
+  auto sql = select_comparisons + "WHERE id < ?1 AND task " + (filter.is_search ? "!=" : "=") +
+             " 'compare'";
   for (const auto& [value, condition] :
        {std::pair{&filter.state, "state = ?2"},
         {&filter.verdict, "verdict = ?3"},

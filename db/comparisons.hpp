@@ -9,8 +9,9 @@ inline constexpr int most_open_jobs = 1000, most_jobs_of_one = 256;
 
 struct NewComparison {
   std::string baseline, candidate, caller, idempotency_key, submission;
-  std::vector<Job> jobs;  // with their target, labels, ISA and privacy
+  std::vector<Job> jobs;  // with their target, labels, ISA, privacy and priority
   std::string nightly;    // the repository that it is a nightly run of
+  std::string task = "compare";
 };
 
 // Where the caller used the key before, returns that comparison and stores nothing, or throws
@@ -25,6 +26,7 @@ struct Filter {
   std::string state, verdict, baseline, candidate, target;
   Id before = std::numeric_limits<Id>::max();
   int limit = 0;
+  bool is_search = false;  // then it lists only searches, and else none
 };
 // Newest first.
 [[nodiscard]] std::vector<Comparison> list_comparisons(Database& database, const Filter& filter);
@@ -33,7 +35,7 @@ struct Filter {
 [[nodiscard]] std::vector<std::string> passed_nightly(Database& database,
                                                       const std::string& repository);
 
-// Ends its open jobs. Returns its verdict; empty if it had ended before.
+// Ends its open jobs. Returns its verdict; empty if it had ended before, or is a search.
 std::string cancel(Database& database, Id id);
 // The jobs take the places of those with their targets, whose reports stay. Throws Conflict if one
 // of those is open, and QueueFull.

@@ -32,16 +32,21 @@ struct Job {
   std::string slurm_id;
   bool is_in_slurm = false;
   Time queued, not_before, started, finished;
+  bool is_search = false;
+  bool is_background = false;  // it gives way to all others
 
   [[nodiscard]] bool is_open() const { return finished == Time{}; }
 };
 
+// A search is one too, of its first and its last version.
 struct Comparison {
   Id id = 0;
   std::string state, verdict, baseline, candidate, caller;
   Time created, finished;
+  std::string task;
   std::vector<Job> jobs;  // oldest first
 
+  [[nodiscard]] bool is_search() const { return task != "compare"; }
   [[nodiscard]] bool is_open() const { return finished == Time{}; }
 };
 

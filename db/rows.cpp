@@ -9,7 +9,7 @@ namespace upgate::db {
 const std::string select_jobs =
     "SELECT id, comparison, target, labels, isa, is_private, is_current, state, verdict, cause, "
     "reason, failures, lease, runner_id, runner, ticket, slurm_id, is_in_slurm, queued, "
-    "not_before, started, finished FROM jobs ";
+    "not_before, started, finished, is_search, is_background FROM jobs ";
 
 Job job_of(Row& row) {
   return {.id = row.number(),
@@ -33,7 +33,9 @@ Job job_of(Row& row) {
           .queued = row.time(),
           .not_before = row.time(),
           .started = row.time(),
-          .finished = row.time()};
+          .finished = row.time(),
+          .is_search = row.flag(),
+          .is_background = row.flag()};
 }
 
 std::string conclude(Transaction& transaction, Id comparison) {
@@ -57,7 +59,7 @@ std::string conclude(Transaction& transaction, Id comparison) {
                                                                    : "undecided";
   transaction.run("UPDATE comparisons SET state = ?, verdict = ?, finished = ? WHERE id = ?", state,
                   verdict, is_open ? Time{} : now(), comparison);
-  return verdict;
+  return std::ranges::any_of(jobs, &Job::is_search) ? "" : verdict;
 }
 
 }  // namespace upgate::db

@@ -9,7 +9,7 @@ extern const std::string select_jobs;
 [[nodiscard]] Job job_of(Row& row);
 
 // Derives the comparison's state and verdict from its current jobs. Returns the verdict, if it now
-// has one.
+// has one and is no search.
 std::string conclude(Transaction& transaction, Id comparison);
 
 }  // namespace upgate::db

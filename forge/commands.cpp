@@ -87,7 +87,15 @@ Command command_of(std::string rest, const std::string& name) {
     return id.empty() || rest.empty() ? mistake("accept FINDING REASON")
                                       : Command{Command::accept, {id}, rest};
   }
-  const auto meant = core::nearest(verb.substr(0, 20), core::words("run cancel add accept help"));
+  if (verb == "bisect") {
+    // An id has a hyphen, and "please" has none.
+    auto ids = core::words(
+        core::lower(core::replace_all(core::join(names_in(stripped(rest, ".!?")), " "), "`", " ")));
+    std::erase_if(ids, [](const std::string& id) { return !core::contains(id, "-"); });
+    return ids.size() > most_names ? mistake("bisect [FINDING]") : Command{Command::bisect, ids};
+  }
+  const auto meant =
+      core::nearest(verb.substr(0, 20), core::words("run cancel add accept bisect help"));
   return {Command::mistake,
           {},
           fmt::format("That is no command. Did you mean `{0}`? See `@{1} help`.",
@@ -119,6 +127,7 @@ std::string help_text(const std::string& name) {
 | `@{0} run ci [all]` | validates the pins anew | the author, and those with write permission |
 | `@{0} run ci [job1, job2]` | runs those jobs again | the same |
 | `@{0} cancel` | ends the open jobs | the same |
+| `@{0} bisect [FINDING]` | finds the commits behind what blocks, or behind those findings | the same |
 | `@{0} add [label]` | adds labels | the same; the author only some |
 | `@{0} accept FINDING REASON` | lets a finding pass, by its id, while the pin stays | those with write permission |)",
                      name);

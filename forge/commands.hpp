@@ -6,8 +6,8 @@ namespace upgate::forge {
 
 // What a comment asks of the bot.
 struct Command {
-  enum Verb { run, cancel, add, accept, help, mistake } verb{};
-  std::vector<std::string> names;  // jobs, where none is all; labels; or one finding
+  enum Verb { run, cancel, add, accept, bisect, help, mistake } verb{};
+  std::vector<std::string> names;  // jobs, where none is all; labels; or findings
   std::string text;                // accept's reason; or, in upgate's own words, what is wrong
 };
 

@@ -47,6 +47,13 @@ std::string next_page(const system::HttpReply& reply) {
 
 }  // namespace
 
+std::string clone_url_of(GitHubClient& github, const std::string& repository) {
+  const auto answer = github.call(repository, "GET", "");
+  if (!answer.is_object() || !answer.contains("clone_url") || !answer["clone_url"].is_string())
+    throw Outage("GitHub did not say where to clone " + repository);
+  return answer["clone_url"];
+}
+
 std::string site_of_url(const std::string& url) {
   return url.substr(0, url.find('/', url.find("//") + 2)) + "/";
 }

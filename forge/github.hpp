@@ -76,6 +76,8 @@ class GitHubClient {
   std::deque<Time> writes_;  // the last hour's worth
 };
 
+[[nodiscard]] std::string clone_url_of(GitHubClient& github, const std::string& repository);
+
 // "https://github.com/" of a repository's URL.
 [[nodiscard]] std::string site_of_url(const std::string& url);
 

@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/privacy.hpp"
-#include "runners/comparison.hpp"
+#include "runners/search_job.hpp"
 #include "system/files.hpp"
 #include "workloads/built_in.hpp"
 #include "workloads/choice.hpp"
@@ -17,16 +17,18 @@ namespace fs = std::filesystem;
 namespace {
 namespace job_files = core::job_files;
 
-Comparison comparison_for(const core::Assignment& assignment, const core::Config& config) {
-  const auto submission = core::parse_submission(assignment.submission);
+Comparison comparison_for(const core::Assignment& assignment, const core::Submission& submission,
+                          const core::Config& config) {
+  const auto usual_budget =
+      submission.task == core::Task::bisect ? Search::usual_step_budget : Comparison::usual_budget;
   const auto target = core::find_target(assignment.target, config.targets);
-  Comparison comparison{.target = target.name,
-                        .threads = submission.threads,
-                        .isa = core::isa_on(target, submission),
-                        .budget = submission.budget.value_or(
-                            std::min(Comparison::usual_budget, config.service.longest_budget)),
-                        .policy = config.policy,
-                        .targets = config.targets};
+  Comparison comparison{
+      .target = target.name,
+      .threads = submission.threads,
+      .isa = core::isa_on(target, submission),
+      .budget = submission.budget.value_or(std::min(usual_budget, config.service.longest_budget)),
+      .policy = config.policy,
+      .targets = config.targets};
   if (!submission.is_timed) comparison.budget.reset();
   // Reproducers run on other machines, from a copy.
   comparison.policy.file = fs::path(assignment.config_file).filename();
@@ -79,6 +81,35 @@ void gather_logs(core::Report& report, const fs::path& into) {
   if (!traces.empty()) fs::remove_all(traces);
 }
 
+void run_task(const core::Submission& submission, const Comparison& comparison,
+              const fs::path& files, core::Progress& progress, const Wording& wording) {
+  const installs::Cache cache(installs::Cache::default_root());
+  const auto keep = [&](bool is_whole, const std::string& json, const std::string& text) {
+    system::write_file(files / (is_whole ? job_files::private_report : job_files::report), json);
+    system::write_file(files / (is_whole ? job_files::private_text : job_files::text), text);
+  };
+  const bool has_private =
+      std::ranges::any_of(comparison.workloads, [](auto& each) { return each.facts.is_private; });
+  if (submission.task == core::Task::recommend) {
+    const auto found = recommend(search_for(submission, comparison), cache, progress);
+    keep(false, core::to_json(found), wording.of_recommendation(found));
+  } else if (submission.task == core::Task::bisect) {
+    auto found = bisect(search_for(submission, comparison), cache, progress);
+    for (const auto& [name, text] : wording.bug_files(found))
+      system::write_file(files / name, text);
+    if (has_private) keep(true, core::to_json(found), wording.of_bisection(found));
+    found = core::public_part(std::move(found));
+    keep(false, core::to_json(found), wording.of_bisection(found));
+  } else {
+    auto report =
+        sweep(comparison, {comparison.isa}, {comparison.threads}, cache, progress).reports.front();
+    gather_logs(report, files);
+    if (has_private) keep(true, core::to_compact_json(report), wording.of_report(report));
+    report = core::public_part(std::move(report));
+    keep(false, core::to_compact_json(report), wording.of_report(report));
+  }
+}
+
 }  // namespace
 
 bool JobFolder::has_ended() const { return fs::exists(done()) || fs::exists(release()); }
@@ -94,25 +125,15 @@ core::Config config_of(const core::Assignment& assignment) {
 }
 
 void run_job(const JobFolder& folder, const std::optional<std::vector<fs::path>>& hidden,
-             core::Progress& progress,
-             const std::function<std::string(const core::Report&)>& text_of) {
+             core::Progress& progress, const Wording& wording) {
   try {
     fs::current_path(folder.path);
     const auto assignment = core::parse_assignment(system::read_file(folder.assignment()));
     const auto config = config_of(assignment);
-    auto comparison = comparison_for(assignment, config);
+    const auto submission = core::parse_stored(assignment.submission);
+    auto comparison = comparison_for(assignment, submission, config);
     if (hidden) comparison.confinement = {config.service.memory, *hidden};
-    auto report = sweep(comparison, {comparison.isa}, {comparison.threads},
-                        installs::Cache(installs::Cache::default_root()), progress)
-                      .reports.front();
-    gather_logs(report, folder.files());
-    if (std::ranges::any_of(report.workloads, [](auto& each) { return each.facts.is_private; })) {
-      system::write_file(folder.files() / job_files::private_report, core::to_compact_json(report));
-      system::write_file(folder.files() / job_files::private_text, text_of(report));
-    }
-    report = core::public_part(std::move(report));
-    system::write_file(folder.files() / job_files::report, core::to_compact_json(report));
-    system::write_file(folder.files() / job_files::text, text_of(report));
+    run_task(submission, comparison, folder.files(), progress, wording);
     system::write_file(folder.done(), "");
   } catch (const core::InputError& error) {
     folder.give_up({core::Cause::input, error.what()});

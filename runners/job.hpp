@@ -6,7 +6,7 @@
 #include "core/config.hpp"
 #include "core/job.hpp"
 #include "core/progress.hpp"
-#include "core/report.hpp"
+#include "core/search.hpp"
 #include "system/sandbox.hpp"
 
 namespace upgate::runners {
@@ -30,11 +30,18 @@ struct JobFolder {
 // The server's file as this runner reads it. Throws InputError.
 [[nodiscard]] core::Config config_of(const core::Assignment& assignment);
 
+// How results are put into words, which is not this folder's business.
+struct Wording {
+  std::function<std::string(const core::Report&)> of_report;
+  std::function<std::string(const core::Bisection&)> of_bisection;
+  std::function<std::string(const core::Recommendation&)> of_recommendation;
+  std::function<std::map<std::string, std::string>(const core::Bisection&)> bug_files;
+};
+
 // Runs the folder's assignment, and leaves its report or the reason why there is none. Without
 // `hidden`, only builds are sandboxed. It changes the working folder.
 void run_job(const JobFolder& folder,
              const std::optional<std::vector<std::filesystem::path>>& hidden,
-             core::Progress& progress,
-             const std::function<std::string(const core::Report&)>& text_of);
+             core::Progress& progress, const Wording& wording);
 
 }  // namespace upgate::runners

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "core/digest.hpp"
@@ -18,8 +19,17 @@ namespace upgate::server {
 namespace job_files = core::job_files;
 
 db::Comparison comparison_at(const Call& call, db::Id id) {
-  if (auto found = db::find_comparison(call.context.database, id)) return std::move(*found);
-  throw Problem(404, fmt::format("there is no comparison {}.", id));
+  auto found = db::find_comparison(call.context.database, id);
+  if (found && !found->is_search()) return std::move(*found);
+  throw Problem(404,
+                fmt::format("there is no comparison {}{}.", id, found ? "; that is a search" : ""));
+}
+
+db::Comparison search_at(const Call& call, db::Id id) {
+  auto found = db::find_comparison(call.context.database, id);
+  if (found && found->is_search()) return std::move(*found);
+  throw Problem(404,
+                fmt::format("there is no search {}{}.", id, found ? "; that is a comparison" : ""));
 }
 
 db::Job job_at(const Call& call) {
@@ -30,6 +40,35 @@ db::Job job_at(const Call& call) {
 db::Id before_in(const Request& request) {
   constexpr auto last_id = std::numeric_limits<db::Id>::max();
   return request.number("before", last_id, 1, last_id);
+}
+
+std::chrono::seconds patience_for(const Call& call, const db::Comparison& comparison) {
+  constexpr int longest_wait = 3600;
+  const auto seconds = call.request.number("wait", 0, 0, longest_wait);
+  return std::chrono::seconds(comparison.is_open() ? seconds : 0);
+}
+
+db::Id with_key(const Call& call, const std::function<db::Id(const std::string&)>& start) {
+  try {
+    return start(call.request.header("idempotency-key"));
+  } catch (const db::Conflict& conflict) {
+    throw Problem(422, conflict.what(), "Idempotency-Key");
+  }
+}
+
+Json page_json(const Call& call, db::Filter filter, const char* name,
+               const std::function<Json(const db::Comparison&)>& json_of) {
+  const auto limit = call.request.number("limit", 50, 1, 200);
+  filter.before = before_in(call.request);
+  filter.limit = static_cast<int>(limit) + 1;
+  auto found = db::list_comparisons(call.context.database, filter);
+  Json page{{name, Json::array()}, {"next", nullptr}};
+  if (std::ssize(found) > limit) {
+    found.pop_back();
+    page["next"] = std::to_string(found.back().id);
+  }
+  for (const auto& each : found) page[name].push_back(json_of(each));
+  return page;
 }
 
 bool wants_private(const Call& call) {
@@ -90,14 +129,15 @@ db::Id submit(const Call& call, core::Submission submission, const std::string& 
   const auto nightly = std::exchange(submission.nightly, {});
   return db::submit(database,
                     {submission.specs.baseline, submission.specs.candidate, call.caller.name, key,
-                     core::to_json(submission), jobs_for(submission, config, database), nightly});
+                     core::to_json(submission), jobs_for(submission, config, database), nightly,
+                     name_of(submission.task)});
 }
 
-void rerun(const Call& call, db::Id id, std::vector<std::string> targets) {
+void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::string> targets) {
   const auto& config = call.context.file.config;
   auto& database = call.context.database;
-  auto jobs = comparison_at(call, id).jobs;
-  auto submission = core::parse_submission(db::submission_of(database, id));
+  auto jobs = comparison.jobs;
+  auto submission = core::parse_stored(db::submission_of(database, comparison.id));
   for (auto& name : targets) {
     name = core::replace_all(core::lower(name), "_", "-");
     if (std::ranges::count(submission.targets, name) == 0)
@@ -111,7 +151,7 @@ void rerun(const Call& call, db::Id id, std::vector<std::string> targets) {
   // The operator may have taken something off the lists since. A pull request has its own rules.
   if (submission.attachment.empty())
     jobs = jobs_for(admit(submission, config, database), config, database);
-  db::rerun(database, id, jobs);
+  db::rerun(database, comparison.id, jobs);
 }
 
 bool is_upload_name(const std::string& name) {

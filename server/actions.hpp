@@ -1,5 +1,6 @@
 #pragma once
 #include "core/workload.hpp"
+#include "db/comparisons.hpp"
 #include "db/files.hpp"
 #include "server/routes.hpp"
 
@@ -7,11 +8,20 @@
 namespace upgate::server {
 
 [[nodiscard]] db::Comparison comparison_at(const Call& call, db::Id id);
+[[nodiscard]] db::Comparison search_at(const Call& call, db::Id id);
 // The one that the path names.
 [[nodiscard]] db::Job job_at(const Call& call);
 
 // The parameter `before`, for a page of a list.
 [[nodiscard]] db::Id before_in(const Request& request);
+
+// The API's page of a list, by the parameters `before` and `limit`.
+[[nodiscard]] Json page_json(const Call& call, db::Filter filter, const char* name,
+                             const std::function<Json(const db::Comparison&)>& json_of);
+// How long the parameter `wait` lets an answer wait for it to end.
+[[nodiscard]] std::chrono::seconds patience_for(const Call& call, const db::Comparison& comparison);
+// Calls `start` with the request's Idempotency-Key.
+db::Id with_key(const Call& call, const std::function<db::Id(const std::string&)>& start);
 
 // Only when asked for, so that an admin's token in a public CI log gives nothing away.
 [[nodiscard]] bool wants_private(const Call& call);
@@ -27,7 +37,7 @@ namespace upgate::server {
 // Throws db::Conflict if the caller used the key for another submission.
 db::Id submit(const Call& call, core::Submission submission, const std::string& key);
 // The jobs with those targets, or all if there are none.
-void rerun(const Call& call, db::Id id, std::vector<std::string> targets);
+void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::string> targets);
 
 inline constexpr std::size_t largest_upload = 32U << 20U;
 // What an upload's id may start with.

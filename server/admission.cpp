@@ -92,7 +92,9 @@ void admit_build(core::Submission& submission, const core::Service& service) {
   check_each("cmake_options", submission.cmake_options, [&](const std::string& typed) {
     auto option = core::cmake_option(typed);
     require_allowed(option, service.cmake_options, "allow-cmake-options");
-    if (std::ranges::none_of(core::both, is_built))
+    if (std::ranges::none_of(core::both, is_built) &&
+        std::ranges::none_of(submission.versions,
+                             [](auto& each) { return each.starts_with("git:"); }))
       throw core::InputError("options are for git: specs, and neither version is one.");
     return option;
   });
@@ -125,6 +127,12 @@ bool is_allowed(const std::string& text, const Texts& allowed) {
 core::Submission admit(core::Submission submission, const core::Config& config,
                        db::Database& database) {
   const auto& service = config.service;
+  const bool is_search = submission.task != core::Task::compare;
+  // A version may come twice: a baseline is worth comparing with itself.
+  for (std::size_t index = 0; auto& version : submission.versions) {
+    version = in_field(fmt::format("specs[{}]", index++), version,
+                       [&](auto& typed) { return admit_spec(typed, service); });
+  }
   for (const auto which : core::both) {
     submission.specs[which] = in_field(name_of(which), submission.specs[which],
                                        [&](auto& typed) { return admit_spec(typed, service); });
@@ -137,11 +145,20 @@ core::Submission admit(core::Submission submission, const core::Config& config,
     throw core::FieldError("nightly", "expected a repository, as OWNER/NAME.");
   admit_build(submission, service);
   if (submission.targets.empty()) submission.targets = service.default_targets;
-  check_each("targets", submission.targets,
-             [&](auto& typed) { return core::find_target(typed, config.targets).name; });
+  const auto admit_target = [&](const std::string& typed) {
+    const auto target = core::find_target(typed, config.targets);
+    if (is_search && target.build_only)
+      throw core::InputError("it only builds, and a search runs cases.");
+    return target.name;
+  };
+  if (is_search)
+    submission.targets = {in_field("target", submission.targets.front(), admit_target)};
+  check_each("targets", submission.targets, admit_target);
   check_each("workloads", submission.workloads,
              [&](auto& typed) { return admit_workload(typed, config, database); });
-  check_each("cases", submission.cases, [](auto& line) { return core::parse_case(line).id; });
+  const auto admit_case = [](const std::string& line) { return core::parse_case(line).id; };
+  check_each("cases", submission.cases, admit_case);
+  check_each("required", submission.required, admit_case);
   if (!submission.isa.empty() && !core::is_word(submission.isa, "_"))
     throw core::FieldError("isa", "expected one name, such as avx2.");
   if (submission.budget > service.longest_budget)
@@ -158,6 +175,7 @@ core::Submission admit(core::Submission submission, const core::Config& config,
 std::vector<db::Job> jobs_for(const core::Submission& submission, const core::Config& config,
                               db::Database& database) {
   db::Job common;
+  common.is_search = common.is_background = submission.task != core::Task::compare;
   for (const auto& name : submission.workloads) {
     if (const auto* declared = declaration_of(name, config)) {
       std::ranges::copy(declared->labels, std::back_inserter(common.labels));

@@ -32,8 +32,7 @@ bool is_hopeless(const std::exception& error, const db::Letter& letter) {
 
 }  // namespace
 
-std::string github_secret(const std::filesystem::path& data, const std::string& name) {
-  const auto file = data / "github" / name;
+std::string secret_in(const std::filesystem::path& file, const char* table, const char* remedy) {
   std::string cause = "it is empty";
   try {
     auto text = core::trim(core::replace_all(system::read_file(file), "\xEF\xBB\xBF", ""));
@@ -45,21 +44,29 @@ std::string github_secret(const std::filesystem::path& data, const std::string& 
   } catch (const std::system_error& error) {
     cause = error.code().message();
   }
-  throw core::InputError(fmt::format(
-      "[github] needs {}: {}. {}", file.string(), cause,
-      name == webhook_secret ? "Make it with 'openssl rand -hex 32', and give GitHub the same text."
-      : name == "token"      ? "Put a token there, or set app-id for a GitHub App."
-                             : "Put the App's private key there."));
+  throw core::InputError(fmt::format("{} needs {}: {}. {}", table, file.string(), cause, remedy));
+}
+
+std::string github_secret(const std::filesystem::path& data, const std::string& name) {
+  return secret_in(data / "github" / name, "[github]",
+                   name == webhook_secret
+                       ? "Make it with 'openssl rand -hex 32', and give GitHub the same text."
+                   : name == "token" ? "Put a token there, or set app-id for a GitHub App."
+                                     : "Put the App's private key there.");
+}
+
+forge::GitHubClient github_client(const std::filesystem::path& data, const core::GitHub& settings) {
+  return {
+      settings,
+      std::bind_front(github_secret, data, settings.app_id.empty() ? "token" : "private-key.pem"),
+      db::now};
 }
 
 Bot::Bot(const Context& context, const core::GitHub& settings, std::string public_url)
     : context_(context),
       settings_(settings),
       public_url_(std::move(public_url)),
-      github_(settings,
-              std::bind_front(github_secret, context.data,
-                              settings.app_id.empty() ? "token" : "private-key.pem"),
-              db::now) {
+      github_(github_client(context.data, settings)) {
   github_.pause_until(db::github_pause(context.database));
 }
 
@@ -73,11 +80,14 @@ void Bot::watch() {
     db::forget_deliveries(database, db::now() - std::chrono::days(7));
   }
   for (const auto& id : db::watched_pulls(database)) {
-    const auto stored = db::find_pull(database, id).value_or(db::Pull{}).validation;
+    const auto pull = db::find_pull(database, id).value_or(db::Pull{});
+    const auto& stored = pull.validation;
     if (!stored || !core::fits_any(id.repository, settings_.repositories)) continue;
     std::string ended = "jobs";
-    for (const auto& job : jobs_of(database, parse_validation(stored->plan)))
-      ended += fmt::format(" {} {}", job.id, job.is_open());
+    for (const auto& jobs : {jobs_of(database, parse_validation(stored->plan)),
+                             jobs_of(database, parse_pull_state(pull.state).pursuits)}) {
+      for (const auto& job : jobs) ended += fmt::format(" {} {}", job.id, job.is_open());
+    }
     if (ended_jobs_[id] == ended) continue;
     const auto guid = core::random_secret();
     db::receive(database, guid, guid,

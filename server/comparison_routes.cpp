@@ -13,12 +13,6 @@
 namespace upgate::server {
 namespace {
 
-std::chrono::seconds patience_for(const Call& call, const db::Comparison& comparison) {
-  constexpr int longest_wait = 3600;
-  const auto seconds = call.request.number("wait", 0, 0, longest_wait);
-  return std::chrono::seconds(comparison.is_open() ? seconds : 0);
-}
-
 Response accepted(const Call& call, db::Id id) {
   auto response =
       json_response(status_json(comparison_at(call, id), call.context.queue, false), 202);
@@ -27,12 +21,9 @@ Response accepted(const Call& call, db::Id id) {
 }
 
 Response submit_comparison(const Call& call) {
-  try {
-    return accepted(call, submit(call, core::parse_submission(call.request.body),
-                                 call.request.header("idempotency-key")));
-  } catch (const db::Conflict& conflict) {
-    throw Problem(422, conflict.what(), "Idempotency-Key");
-  }
+  return accepted(call, with_key(call, [&](const std::string& key) {
+                    return submit(call, core::parse_submission(call.request.body), key);
+                  }));
 }
 
 std::string choice_in(const Request& request, const std::string& name, const std::string& valid) {
@@ -43,28 +34,19 @@ std::string choice_in(const Request& request, const std::string& name, const std
 
 Response list_comparisons(const Call& call) {
   const auto& request = call.request;
-  const auto limit = request.number("limit", 50, 1, 200);
   const auto spec_in = [&](const char* name) {
     const auto typed = request.parameter(name);
     return typed.empty() || core::contains(typed, ":") ? typed : "git:" + typed;
   };
-  auto found = db::list_comparisons(
-      call.context.database,
-      {.state = choice_in(request, "state", "queued running done cancelled"),
-       .verdict = choice_in(request, "verdict", "pass fail undecided"),
-       .baseline = spec_in("baseline"),
-       .candidate = spec_in("candidate"),
-       .target = core::replace_all(core::lower(request.parameter("target")), "_", "-"),
-       .before = before_in(request),
-       .limit = static_cast<int>(limit) + 1});
-  Json page{{"comparisons", Json::array()}, {"next", nullptr}};
-  if (std::ssize(found) > limit) {
-    found.pop_back();
-    page["next"] = std::to_string(found.back().id);
-  }
-  for (const auto& comparison : found)
-    page["comparisons"].push_back(status_json(comparison, call.context.queue, false));
-  return json_response(page);
+  const db::Filter filter{
+      .state = choice_in(request, "state", "queued running done cancelled"),
+      .verdict = choice_in(request, "verdict", "pass fail undecided"),
+      .baseline = spec_in("baseline"),
+      .candidate = spec_in("candidate"),
+      .target = core::replace_all(core::lower(request.parameter("target")), "_", "-")};
+  return json_response(page_json(call, filter, "comparisons", [&](const auto& comparison) {
+    return status_json(comparison, call.context.queue, false);
+  }));
 }
 
 Response show_status(const Call& call) {
@@ -108,9 +90,9 @@ Response cancel_comparison(const Call& call) {
 }
 
 Response rerun_comparison(const Call& call) {
-  const auto id = comparison_at(call, call.id()).id;
-  rerun(call, id, core::Fields(call.request.body, {"jobs"}).texts("jobs", 16));
-  return accepted(call, id);
+  const auto comparison = comparison_at(call, call.id());
+  rerun(call, comparison, core::Fields(call.request.body, {"jobs"}).texts("jobs", 16));
+  return accepted(call, comparison.id);
 }
 
 Response show_job(const Call& call) {

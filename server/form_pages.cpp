@@ -1,4 +1,4 @@
-// Starting, cancelling and rerunning a comparison from a page.
+// Starting a comparison or a search from a page, and cancelling and rerunning a comparison.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -40,6 +40,13 @@ View choices_view(std::vector<std::string> offered, const std::vector<std::strin
   return choices;
 }
 
+core::Task task_in(const Form& form) {
+  for (const auto task : {core::Task::bisect, core::Task::recommend}) {
+    if (form.text("task") == name_of(task)) return task;
+  }
+  return core::Task::compare;
+}
+
 Response form_page(const Call& call, const Form& form, const std::optional<Problem>& fault) {
   const auto& config = call.context.file.config;
   auto workloads = workloads::default_names();
@@ -52,9 +59,19 @@ Response form_page(const Call& call, const Form& form, const std::optional<Probl
     specs.insert({earlier.baseline, earlier.candidate});
   const auto field = fault ? fault->field.substr(0, fault->field.find('[')) : "";
   const auto has = [&](const char* name) { return !form.text(name).empty(); };
+  const auto task = task_in(form);
+  const bool is_search = task != core::Task::compare;
+  const auto* noun =
+      std::array{"comparison", "bisection", "recommendation"}.at(static_cast<std::size_t>(task));
+  auto usual_targets = config.service.default_targets;
+  if (is_search) usual_targets.resize(1);
   return page_response(
       call, "new",
-      {{"title", "New comparison"},
+      {{"title", std::string("New ") + noun},
+       {"noun", noun},
+       {"task", name_of(task)},
+       {std::string("is_") + name_of(task), true},
+       {"target_input", is_search ? "radio" : "checkbox"},
        // A second click, or a reload, starts nothing more.
        {"key", core::random_secret()},
        {"fault", fault ? dashboards::capitalised(fault->what()) : ""},
@@ -63,8 +80,8 @@ Response form_page(const Call& call, const Form& form, const std::optional<Probl
        {"specs", specs},
        {"sources", core::join(config.service.sources, ", ")},
        {"workloads", choices_view(workloads, items_in(form.text("workloads"), ','))},
-       {"targets", choices_view(targets, fault ? items_in(form.text("targets"), ',')
-                                               : config.service.default_targets)},
+       {"targets",
+        choices_view(targets, fault ? items_in(form.text("targets"), ',') : usual_targets)},
        {"has_settings",
         std::ranges::any_of(std::array{"budget", "threads", "isa", "dim", "untimed"}, has)}},
       fault ? fault->status : 200);
@@ -89,11 +106,8 @@ void take_upload(const Call& call, Form& form) {
 
 // By way of the API's JSON, so that both have the same checks.
 core::Submission submission_in(const Form& form) {
-  View json{{"baseline", form.text("baseline")},
-            {"candidate", form.text("candidate")},
-            {"workloads", items_in(form.text("workloads"), ',')},
+  View json{{"workloads", items_in(form.text("workloads"), ',')},
             {"cases", items_in(form.text("cases"), '\n')},
-            {"targets", items_in(form.text("targets"), ',')},
             {"isa", form.text("isa")},
             {"timing", form.text("untimed").empty()}};
   for (const auto* name : {"budget", "threads"}) {
@@ -104,10 +118,23 @@ core::Submission submission_in(const Form& form) {
       throw core::FieldError(name, "expected a number, such as 8 or 2.5.");
     }
   }
-  return core::parse_submission(core::json_line(json));
+  const auto task = task_in(form);
+  if (task == core::Task::compare) {
+    json.update({{"baseline", form.text("baseline")},
+                 {"candidate", form.text("candidate")},
+                 {"targets", items_in(form.text("targets"), ',')}});
+    return core::parse_submission(core::json_line(json));
+  }
+  json.update({{"specs", core::words(core::replace_all(form.text("specs"), ",", " "))},
+               {"target", form.text("targets")}});
+  if (task == core::Task::bisect) json["releases_only"] = !form.text("releases_only").empty();
+  if (task == core::Task::recommend) json["required"] = items_in(form.text("required"), '\n');
+  return core::parse_search(core::json_line(json), task);
 }
 
-Response show_form(const Call& call) { return form_page(call, {}, std::nullopt); }
+Response show_form(const Call& call) {
+  return form_page(call, {{{"task", call.request.parameter("task")}}}, std::nullopt);
+}
 
 Response start_comparison(const Call& call) {
   Form form{call.form.fields};
@@ -116,7 +143,8 @@ Response start_comparison(const Call& call) {
     const auto submission = submission_in(form);
     // One who goes back and changes a field means another comparison.
     const auto key = core::sha256(form.text("key") + core::to_json(submission));
-    return redirect(call, fmt::format("comparisons/{}", submit(call, submission, key)));
+    return redirect(
+        call, path_of({.id = submit(call, submission, key), .task = name_of(submission.task)}));
   } catch (...) {
     return form_page(call, form, current_problem());
   }
@@ -128,7 +156,7 @@ Response cancel_from_page(const Call& call) {
 }
 
 Response rerun_from_page(const Call& call) {
-  rerun(call, call.id(), {});
+  rerun(call, comparison_at(call, call.id()), {});
   return redirect(call, fmt::format("comparisons/{}", call.id()));
 }
 

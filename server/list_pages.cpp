@@ -1,4 +1,4 @@
-// The home page, all comparisons, and the runners with their queue.
+// The home page, all comparisons and searches, and the runners with their queue.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -34,9 +34,9 @@ View comparison_entry(const Call& call, const db::Comparison& comparison) {
       open.push_back(
           {{"name", job->target}, {"progress", progress_view(*job, call.context.queue)}});
   }
-  return {{"state", state_badge(comparison.state, comparison.verdict).view()},
-          {"name", comparison.baseline + " → " + comparison.candidate},
-          {"link", links.to(fmt::format("comparisons/{}", comparison.id))},
+  return {{"state", badge_of(comparison).view()},
+          {"name", title_of(comparison)},
+          {"link", links.to(path_of(comparison))},
           {"result", reason_of_whole(comparison, false)},
           {"jobs", open},
           {"origin", comparison.caller},
@@ -94,6 +94,25 @@ Response show_comparisons(const Call& call) {
   return page_response(call, "list", std::move(view));
 }
 
+db::Comparison owner_of(const Call& call, const db::Job& job) {
+  return (job.is_search ? search_at : comparison_at)(call, job.comparison);
+}
+
+Response show_searches(const Call& call) {
+  constexpr int most_searches = 50;
+  auto view = comparison_entries(
+      call, {.before = before_in(call.request), .limit = most_searches, .is_search = true});
+  add_pager(view, call);
+  const auto form_for = [&](const char* task) {
+    return links_of(call).to("new", {{"task", task}});
+  };
+  view.update({{"title", "Searches"},
+               {"is_live", true},
+               {"bisect", form_for("bisect")},
+               {"recommend", form_for("recommend")}});
+  return page_response(call, "searches", std::move(view));
+}
+
 View runner_entry(const Call& call, const SeenRunner& runner, const std::vector<db::Job>& open) {
   const auto& facts = runner.facts;
   std::vector<std::string> phrases{
@@ -110,9 +129,10 @@ View runner_entry(const Call& call, const SeenRunner& runner, const std::vector<
   return {{"state", state.view()},
           {"name", facts.name},
           {"result", core::join(phrases, " · ")},
-          {"origin", job != nullptr ? fmt::format("Comparison {}", job->comparison) : ""},
-          {"origin_link",
-           job != nullptr ? links_of(call).to(fmt::format("comparisons/{}", job->comparison)) : ""},
+          {"origin", job != nullptr ? fmt::format("{} {}", job->is_search ? "Search" : "Comparison",
+                                                  job->comparison)
+                                    : ""},
+          {"origin_link", job != nullptr ? links_of(call).to(path_of(owner_of(call, *job))) : ""},
           {"when", "seen " + when_text(runner.seen)}};
 }
 
@@ -124,7 +144,7 @@ Response show_runners(const Call& call) {
     runners.push_back(runner_entry(call, runner, open));
   auto jobs = View::array();
   for (const auto& job : std::span(open).first(std::min(open.size(), most_jobs))) {
-    auto comparison = comparison_at(call, job.comparison);
+    auto comparison = owner_of(call, job);
     comparison.jobs = {job};
     comparison.state = job.state;
     jobs.push_back(comparison_entry(call, comparison));
@@ -149,6 +169,7 @@ Response show_runners(const Call& call) {
 std::vector<Route> list_pages() {
   return {{"GET", "/", Scope::read, show_home},
           {"GET", "/comparisons", Scope::read, show_comparisons},
+          {"GET", "/searches", Scope::read, show_searches},
           {"GET", "/runners", Scope::read, show_runners}};
 }
 

@@ -47,7 +47,8 @@ void add_queue(prometheus::Registry& registry, const std::vector<db::Job>& open,
   }
   for (const auto& job : open) {
     jobs.Add({{"target", job.target}, {"state", job.state}}).Increment();
-    if (job.state == db::state::queued)
+    // A background job is meant to wait.
+    if (job.state == db::state::queued && !job.is_background)
       oldest.Set(std::max(oldest.Value(), core::Seconds(db::now() - job.queued).count()));
   }
 }
@@ -119,12 +120,13 @@ void Metrics::count(const db::Changed& changed, db::Time now) {
   const prometheus::Labels target{{"target", after.target}};
   const auto since = [&](db::Time start) { return core::Seconds(now - start).count(); };
   if (after.state == db::state::running) {
-    if (after.lease != before.lease)
+    if (after.lease != before.lease && !after.is_background)
       families_->waits.Add(target, job_buckets).Observe(since(after.queued));
     return;
   }
   const bool is_done = after.state == db::state::done;
-  if (is_done) families_->durations.Add(target, job_buckets).Observe(since(after.started));
+  if (is_done && !after.is_search)
+    families_->durations.Add(target, job_buckets).Observe(since(after.started));
   families_->attempts
       .Add({{"target", after.target}, {"outcome", is_done ? after.verdict : after.cause}})
       .Increment();

@@ -51,6 +51,7 @@ struct Orders {
     if (command.verb == Command::add) return add(command.names);
     if (command.verb == Command::cancel) return cancel();
     if (!visit.pull.is_open) return "This pull request is closed.";
+    if (command.verb == Command::bisect) return bisect(command.names);
     return command.verb == Command::run ? run(command.names)
                                         : accept(command.names[0], command.text);
   }
@@ -99,6 +100,18 @@ struct Orders {
                        "and ask again."
                      : "A pin is not on the allow-list, so only those with write permission can "
                        "start it.";
+  }
+
+  std::string bisect(const std::vector<std::string>& ids) {
+    if (visit.is_bisecting())
+      return fmt::format("A bisection is open. `@{} cancel` ends it.", bot_name);
+    if (visit.bisect(ids)) return {};
+    if (!visit.review().verdict)
+      return "There is nothing to bisect yet. Ask again after the verdict.";
+    return fmt::format(
+        "There is nothing to bisect. It follows a crash, a wrong result, a hang, lost support or a "
+        "slowdown, and no {} is one.",
+        ids.empty() ? "new finding" : "finding with such an id");
   }
 
   // A label may start other workflows, or a merge.

@@ -30,6 +30,7 @@ View site_view(const Call& call) {
   auto menu = View::array();
   for (const auto& [path, text] : {std::pair{"", "Overview"},
                                    {"comparisons", "Comparisons"},
+                                   {"searches", "Searches"},
                                    {"history", "History"},
                                    {"runners", "Runners"}}) {
     if (may_browse(context, caller))
@@ -104,6 +105,28 @@ dashboards::Badge state_badge(const std::string& state, const std::string& verdi
   return dashboards::badge_of(verdict == "pass"   ? core::Verdict::pass
                               : verdict == "fail" ? core::Verdict::fail
                                                   : core::Verdict::undecided);
+}
+
+View crumb(const std::string& text, const std::string& link) {
+  return {{"text", text}, {"link", link}};
+}
+
+dashboards::Badge badge_of(const db::Comparison& comparison) {
+  auto badge = state_badge(comparison.state, comparison.verdict);
+  if (!comparison.is_search() || comparison.state != db::state::done) return badge;
+  if (comparison.verdict == "pass") badge.text = comparison.task == "bisect" ? "Done" : "Found";
+  if (comparison.verdict == "fail") badge.text = "None";
+  return badge;
+}
+
+std::string title_of(const db::Comparison& comparison) {
+  if (comparison.task == "recommend") return "What to take after " + comparison.baseline;
+  return fmt::format("{}{} → {}", comparison.is_search() ? "Bisect " : "", comparison.baseline,
+                     comparison.candidate);
+}
+
+std::string path_of(const db::Comparison& comparison) {
+  return fmt::format("{}/{}", comparison.is_search() ? "searches" : "comparisons", comparison.id);
 }
 
 View progress_view(const db::Job& job, Queue& queue) {

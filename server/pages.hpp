@@ -14,6 +14,7 @@ using dashboards::View;
 [[nodiscard]] std::vector<Route> list_pages();
 [[nodiscard]] std::vector<Route> pull_pages();
 [[nodiscard]] std::vector<Route> review_pages();
+[[nodiscard]] std::vector<Route> search_pages();
 [[nodiscard]] std::vector<Route> session_pages();
 
 // Whether the caller may read the pages.
@@ -37,6 +38,12 @@ using dashboards::View;
 [[nodiscard]] std::string when_text(db::Time time);
 // Of a comparison or a job.
 [[nodiscard]] dashboards::Badge state_badge(const std::string& state, const std::string& verdict);
+// These three are of a comparison or a search.
+[[nodiscard]] dashboards::Badge badge_of(const db::Comparison& comparison);
+[[nodiscard]] std::string title_of(const db::Comparison& comparison);
+[[nodiscard]] std::string path_of(const db::Comparison& comparison);
+// A text that may be a link.
+[[nodiscard]] View crumb(const std::string& text, const std::string& link = {});
 // For progress.html; null unless the job is open.
 [[nodiscard]] View progress_view(const db::Job& job, Queue& queue);
 // The path of the pull request that started it; empty if none did.

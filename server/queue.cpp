@@ -74,19 +74,42 @@ std::optional<db::Job> Queue::lease(const db::Job& seen, const core::RunnerFacts
   return leased;
 }
 
+bool Queue::is_for(const db::Job& job, const core::RunnerFacts& runner,
+                   const std::vector<SeenRunner>& live) const {
+  if (job.state != db::state::queued || job.not_before > now_()) return false;
+  const auto target = target_of(job);
+  return target && target->partition.empty() && should_take(runner, job, {job, *target}, live);
+}
+
+// Its builds and its steps stay in the runner's cache, so little is lost.
+void Queue::give_way(const db::Job& job, const core::RunnerFacts& runner) {
+  const auto live = runners();
+  for (const auto& other : db::open_jobs(database_)) {
+    // By then, an idle runner would have taken it.
+    const bool has_waited =
+        now_() - std::max(other.queued, other.not_before) >= config_.service.lease / 4;
+    if (other.is_background || !has_waited || !is_for(other, runner, live)) continue;
+    const auto reason = fmt::format("it gave way to comparison {}", other.comparison);
+    change(job.id, [&](db::Job& running) {
+      if (!is_as_seen(running, job)) return false;
+      end_attempt(running, {Cause::shutdown, reason}, false);
+      return true;
+    });
+    throw db::Conflict(reason + ".");
+  }
+}
+
 std::optional<db::Job> Queue::take(const core::RunnerFacts& runner) {
   fleet_.meet({runner, now_()});
   const auto live = runners();
-  const auto jobs = db::open_jobs(database_);
+  auto jobs = db::open_jobs(database_);
+  std::ranges::stable_sort(jobs, {}, &db::Job::is_background);
   for (const auto& job : jobs) {
     if (job.state == db::state::running && job.runner_id == runner.id)
       fail(job, {Cause::infrastructure, fmt::format("the runner {} restarted", job.runner)});
   }
   for (const auto& job : jobs) {
-    if (job.state != db::state::queued || job.not_before > now_()) continue;
-    const auto target = target_of(job);
-    if (!target || !target->partition.empty() || !should_take(runner, job, {job, *target}, live))
-      continue;
+    if (!is_for(job, runner, live)) continue;
     if (auto leased = lease(job, runner)) return leased;
   }
   return std::nullopt;
@@ -115,6 +138,7 @@ void Queue::beat(db::Id id, const std::string& lease, const core::RunnerFacts& r
   auto job = db::find_job(database_, id).value_or(db::Job{});
   require_holder(job, lease);
   fleet_.meet({runner, now_(), job.is_in_slurm});
+  if (job.is_background && !job.is_in_slurm) give_way(job, runner);
   if (job.state == db::state::queued) {
     change(id, [&](db::Job& revived) {
       require_holder(revived, lease);

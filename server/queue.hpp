@@ -22,12 +22,13 @@ class Queue {
   Queue(db::Database& database, const core::Config& config, Metrics& metrics,
         std::function<db::Time()> now = db::now);
 
-  // The oldest job that the runner should take, now under a new lease.
+  // The oldest job that the runner should take, now under a new lease. Background jobs come last.
   [[nodiscard]] std::optional<db::Job> take(const core::RunnerFacts& runner);
   // Throws db::Conflict with the reason why it cannot have that job.
   [[nodiscard]] db::Job take(const core::RunnerFacts& runner, db::Id id);
 
-  // A lease that ran out comes back to life if nobody else has taken the job.
+  // A lease that ran out comes back to life if nobody else has taken the job. That of a
+  // background job ends if another job has waited for this runner.
   void beat(db::Id id, const std::string& lease, const core::RunnerFacts& runner,
             const Activity& activity);
   // Returns false if this very result was recorded before.
@@ -55,6 +56,9 @@ class Queue {
   };
 
   std::optional<db::Job> lease(const db::Job& seen, const core::RunnerFacts& runner);
+  [[nodiscard]] bool is_for(const db::Job& job, const core::RunnerFacts& runner,
+                            const std::vector<SeenRunner>& live) const;
+  void give_way(const db::Job& job, const core::RunnerFacts& runner);
   void end_attempt(db::Job& job, const core::Release& release, bool may_return) const;
   bool change(db::Id id, const std::function<bool(db::Job&)>& edit);
   // For how long the job has gone without a sign of life.

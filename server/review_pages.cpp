@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "analysis/suspects.hpp"
 #include "dashboards/html/exports.hpp"
 #include "dashboards/html/views.hpp"
 #include "server/actions.hpp"
@@ -22,10 +23,6 @@ struct Opened {
   View about;                              // for heading.html
   std::optional<dashboards::Badge> state;  // where it says more than the verdict
 };
-
-View crumb(const std::string& text, const std::string& link = {}) {
-  return {{"text", text}, {"link", link}};
-}
 
 Opened open_comparison(const Call& call, Extent extent) {
   const auto comparison = comparison_at(call, call.id());
@@ -51,6 +48,13 @@ Opened open_comparison(const Call& call, Extent extent) {
   if (std::ranges::any_of(jobs, &db::Job::is_private))
     about["privacy"] = privacy_switch(call, links.with_private);
   analysis::judge(review);
+  const auto has_worse = [](const core::Outcome& outcome) {
+    return outcome.report && std::ranges::any_of(outcome.report->findings, [](auto& finding) {
+             return analysis::can_be_traced(finding) && analysis::is_worse(finding);
+           });
+  };
+  if (call.caller.may(Scope::submit) && std::ranges::any_of(review.outcomes, has_worse))
+    about["bisect"] = links.to(links.base + "/bisect");
   if (comparison.state == db::state::queued || comparison.state == db::state::cancelled)
     state = state_badge(comparison.state, comparison.verdict);
   return opened;

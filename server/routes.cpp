@@ -186,8 +186,8 @@ const std::vector<Route>& routes() {
                             {"GET", "/healthz", Scope::none, show_health, {}, 0, Lane::at_once},
                             {"GET", "/api/v1/openapi.json", Scope::none, show_openapi},
                             {"GET", "/metrics", Scope::read, show_metrics}};
-    for (const auto& more :
-         {comparison_routes(), github_routes(), runner_routes(), workload_routes()})
+    for (const auto& more : {comparison_routes(), github_routes(), runner_routes(), search_routes(),
+                             workload_routes()})
       list.insert(list.end(), more.begin(), more.end());
     return list;
   }();
@@ -197,8 +197,8 @@ const std::vector<Route>& routes() {
 const std::vector<Route>& pages() {
   static const auto all = [] {
     std::vector<Route> list;
-    for (const auto& more : {list_pages(), review_pages(), pull_pages(), history_pages(),
-                             form_pages(), session_pages()})
+    for (const auto& more : {list_pages(), review_pages(), search_pages(), pull_pages(),
+                             history_pages(), form_pages(), session_pages()})
       list.insert(list.end(), more.begin(), more.end());
     return list;
   }();

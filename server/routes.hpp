@@ -55,6 +55,7 @@ struct Route {
 [[nodiscard]] std::vector<Route> comparison_routes();
 [[nodiscard]] std::vector<Route> github_routes();
 [[nodiscard]] std::vector<Route> runner_routes();
+[[nodiscard]] std::vector<Route> search_routes();
 [[nodiscard]] std::vector<Route> workload_routes();
 
 // What to tell the caller of the exception that is being handled.

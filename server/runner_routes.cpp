@@ -44,7 +44,7 @@ Response take_job(const Call& call) {
                               .submission = db::submission_of(context.database, job->comparison),
                               .config = context.file.text,
                               .config_file = context.file.path};
-  const auto submission = core::parse_submission(assignment.submission);
+  const auto submission = core::parse_stored(assignment.submission);
   if (const auto& id = submission.attachment; !id.empty())
     assignment.uploads[id] = db::attachment_text(context.database, id);
   for (const auto& name : submission.workloads) {

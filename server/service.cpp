@@ -10,6 +10,7 @@
 #include "db/tokens.hpp"
 #include "server/bot.hpp"
 #include "server/history.hpp"
+#include "server/nightly.hpp"
 #include "server/slurm.hpp"
 #include "system/files.hpp"
 #include "system/lock.hpp"
@@ -84,6 +85,7 @@ struct Service::Parts {
   Context context;
   HttpServer http;
   std::optional<Bot> bot;
+  std::optional<Nightlies> nightlies;
   std::vector<std::jthread> chores;
 };
 
@@ -98,17 +100,25 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
                     listen, data.string()));
   }
   const auto& github = parts.file.config.github;
+  const auto public_url = github && !github->public_url.empty() ? github->public_url
+                          : !github && !service.url.empty()     ? service.url
+                                                                : url();
   if (github) {
     parts.context.webhook_secret = github_secret(data, webhook_secret);
-    const auto& public_url = github->public_url;
-    parts.bot.emplace(parts.context, *github, public_url.empty() ? url() : public_url);
+    parts.bot.emplace(parts.context, *github, public_url);
   }
+  if (!parts.file.config.nightlies.empty()) parts.nightlies.emplace(parts.context, public_url);
   parts.http.start(site_of(parts.context));
 
   if (github && parts.bot) {
     parts.chores.push_back(every(std::min<core::Seconds>(250ms, github->write_pause / 4),
                                  "tending pull requests",
                                  std::bind_front(&Bot::tend, &*parts.bot)));
+  }
+  if (parts.nightlies) {
+    parts.chores.push_back(
+        every(std::min<core::Seconds>(15s, service.lease / 4), "tending nightlies",
+              [&nightlies = *parts.nightlies](auto&) { nightlies.tend(db::now()); }));
   }
   parts.chores.push_back(every(std::min<core::Seconds>(1s, service.lease / 4), "tending the queue",
                                [&parts](auto&) { parts.queue.tend(); }));

@@ -108,6 +108,7 @@ std::vector<std::string> Slurm::sbatch_line(const db::Job& job, const core::Targ
       "--partition=" + target.partition,
       fmt::format("--time={}", std::ceil(service_.job_timeout.count() / 60 + minutes_to_report)),
       fmt::format("--output={}/%j.log", core::replace_all(logs_, "%", "%%"))};
+  if (job.is_background) line.emplace_back("--nice=10000");
   if (!target.constraint.empty()) line.push_back("--constraint=" + target.constraint);
   line.insert(line.end(), {logs_ / "runner.sh",
                            service_.program.empty() ? system::own_program() : service_.program,

@@ -29,9 +29,10 @@ namespace upgate::server {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Validation, review, comparisons, held, may_recover,
                                                 labels, author_labels, always_reports, has_lost_pin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Shown, head, statuses, comment, label, verdict)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Pursuit, job, search)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PullState, title, author, is_open, approved,
                                                 waivers, writes_for_author, writes_for_others,
-                                                shown)
+                                                shown, pursuits)
 
 std::string to_json(const Validation& validation) { return core::json_line(validation); }
 
@@ -54,6 +55,15 @@ std::vector<db::Job> jobs_of(db::Database& database, const Validation& validatio
       if (job.is_current && job.target == validation.review.outcomes.at(index).target)
         jobs[index] = job;
     }
+  }
+  return jobs;
+}
+
+std::vector<db::Job> jobs_of(db::Database& database, const std::vector<Pursuit>& pursuits) {
+  std::vector<db::Job> jobs;
+  for (const auto& pursuit : pursuits) {
+    if (const auto search = db::find_comparison(database, pursuit.search))
+      jobs.push_back(search->jobs.back());
   }
   return jobs;
 }

@@ -27,6 +27,12 @@ struct Shown {
   std::string verdict;  // the last that subscribers were told of
 };
 
+// A bisection of one of the current validation's outcomes.
+struct Pursuit {
+  std::string job;
+  db::Id search = 0;
+};
+
 struct PullState {
   std::string title, author;
   bool is_open = false;
@@ -35,6 +41,7 @@ struct PullState {
   // When those without write permission made the bot write, in milliseconds.
   std::vector<std::int64_t> writes_for_author, writes_for_others;
   Shown shown;
+  std::vector<Pursuit> pursuits;
 };
 
 [[nodiscard]] std::string to_json(const Validation& validation);
@@ -44,6 +51,10 @@ struct PullState {
 
 // The current job of each outcome; its id is 0 where there is none.
 [[nodiscard]] std::vector<db::Job> jobs_of(db::Database& database, const Validation& validation);
+
+// The current job of each.
+[[nodiscard]] std::vector<db::Job> jobs_of(db::Database& database,
+                                           const std::vector<Pursuit>& pursuits);
 
 // The validation that a report's key leads to. Throws Problem.
 [[nodiscard]] std::pair<db::Validation, PullState> push_at(db::Database& database,

@@ -1,9 +1,12 @@
 #include "server/visit.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/digest.hpp"
 #include "db/comparisons.hpp"
+#include "server/searches.hpp"
 #include "server/showing.hpp"
 #include "system/log.hpp"
 
@@ -46,6 +49,8 @@ void Visit::validate() {
   for (const auto id : validation.comparisons) {
     if (std::ranges::count(next.comparisons, id) == 0) context_.queue.cancel(id);
   }
+  for (const auto& pursuit : std::exchange(state.pursuits, {}))
+    context_.queue.cancel(pursuit.search);
   validation = std::move(next);
   stored_ = {0,
              delivery_.pull,
@@ -64,6 +69,26 @@ void Visit::validate() {
 
 void Visit::cancel() {
   for (const auto id : validation.comparisons) context_.queue.cancel(id);
+  for (const auto& pursuit : state.pursuits) context_.queue.cancel(pursuit.search);
+}
+
+bool Visit::bisect(const std::vector<std::string>& ids) {
+  auto& database = context_.database;
+  const auto jobs = jobs_of(database, validation);
+  std::vector<Pursuit> started;
+  for (std::size_t index = 0; const auto& outcome : review().outcomes) {
+    const auto& job = jobs.at(index++);
+    const auto bisection =
+        outcome.report ? bisection_of(database, job, *outcome.report, ids) : std::nullopt;
+    if (!bisection) continue;
+    const auto key =
+        fmt::format("{} {}", delivery_.id, core::short_digest(core::to_json(*bisection)));
+    started.push_back(
+        {outcome.name, start_bisection(database, *bisection, job,
+                                       fmt::format("{}#{}", pull.repository, pull.number), key)});
+  }
+  if (!started.empty()) state.pursuits = started;
+  return !started.empty();
 }
 
 void Visit::rerun(const std::vector<std::size_t>& outcomes) {
@@ -77,11 +102,21 @@ core::Review Visit::review() const {
   auto review = review_of(context_.database, validation, state.waivers);
   review.link = public_url_ + "/reports/" + stored_.report_key;
   review.bot = context_.file.config.github.value_or(core::GitHub{}).name;
+  for (const auto& [job, search] : state.pursuits) {
+    auto& inquiry = review.inquiries.emplace_back(inquiry_of(context_.database, search, false));
+    inquiry.job = job;
+    inquiry.link = fmt::format("{}/searches/{}", public_url_, search);
+  }
   return review;
 }
 
+bool Visit::is_bisecting() const {
+  return std::ranges::any_of(jobs_of(context_.database, state.pursuits), &db::Job::is_open);
+}
+
 bool Visit::is_running() const {
-  return std::ranges::any_of(jobs_of(context_.database, validation),
+  return is_bisecting() ||
+         std::ranges::any_of(jobs_of(context_.database, validation),
                              [](const db::Job& job) { return job.id != 0 && job.is_open(); });
 }
 

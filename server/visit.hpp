@@ -20,11 +20,16 @@ class Visit {
   void cancel();
   // By their places in the review. Those that are open stay as they are.
   void rerun(const std::vector<std::size_t>& outcomes);
+  // Starts one for each outcome that has something to follow; see bisection_of. Returns whether any
+  // had.
+  bool bisect(const std::vector<std::string>& ids);
   void send(forge::Update update) { updates_.push_back(std::move(update)); }
   void end();
 
   [[nodiscard]] core::Review review() const;
+  // A comparison or a bisection.
   [[nodiscard]] bool is_running() const;
+  [[nodiscard]] bool is_bisecting() const;
 
   forge::PullRequest pull;
   PullState state;

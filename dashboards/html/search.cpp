@@ -1,0 +1,99 @@
+#include "dashboards/html/search.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+#include "dashboards/html/wording.hpp"
+#include "dashboards/search.hpp"
+#include "dashboards/table.hpp"
+
+namespace upgate::dashboards {
+namespace {
+
+View change_view(const core::Transition& change,
+                 const std::function<std::string(const std::string&)>& link_to) {
+  const auto& finding = change.finding;
+  const bool is_gain = finding.origin == core::Origin::fixed || finding.kind == core::Kind::faster;
+  std::string commits;
+  for (const auto& commit : change.commits) commits += commit_line(commit) + "\n";
+  return {{"tone", tone_name(is_gain ? Tone::good : Tone::bad)},
+          {"heading", capitalised(change_title(change)) + " " + where_it_changed(change)},
+          {"subject", what_changed(change)},
+          {"commits", core::trim(commits + more_text(change.commit_count, change.commits.size()))},
+          {"limit", change.limit},
+          {"releases", releases_text(change)},
+          {"summary", finding.summary},
+          {"shrunk", change.shrunk},
+          {"bug_report", change.bug_report.empty() ? "" : link_to(change.bug_report)},
+          {"reproducer", command_view("upgate", finding.reproducer)},
+          {"narrowing", command_view("bisect", change.next)}};
+}
+
+View notes_view(const char* title, const std::vector<core::NotTested>& notes) {
+  auto rows = View::array();
+  for (const auto& note : notes) rows.push_back({{"what", note.what}, {"reason", note.reason}});
+  return notes.empty() ? View() : View{{"heading", title}, {"rows", rows}};
+}
+
+View cell_view(const std::string& subject, const core::Recommendation::Cell& cell) {
+  const auto badge =
+      cell.status == core::Status::ok && cell.speed.change
+          ? badge_of(*cell.speed.change)
+          : Badge{name_of(cell.status), is_broken(cell.status) ? Tone::bad : Tone::plain};
+  return {{"subject", subject},
+          {"state", badge.view()},
+          {"figure", cell.speed.speedup ? speedup_text(cell.speed) : ""}};
+}
+
+View matrix_view(const core::Recommendation& found) {
+  View matrix{{"legend", View::array()}};
+  View first{{"version", found.baseline.text()}, {"standing", Badge{"baseline"}.view()}};
+  const auto names = column_names(found);
+  for (std::size_t index = 0; const auto& subject : found.subjects) {
+    const auto& name = names[index++];
+    matrix["columns"].push_back(name);
+    first["cells"].push_back(cell_view(name, {subject.on_baseline}));
+    if (name != subject.name)
+      matrix["legend"].push_back(
+          {{"name", name + (subject.is_required ? ", required" : "")}, {"case", subject.name}});
+  }
+  matrix["rows"].push_back(first);
+  for (std::size_t index = 0; const auto& choice : found.choices) {
+    const auto tone = found.chosen == index                   ? Tone::good
+                      : choice.verdict == core::Verdict::pass ? Tone::plain
+                                                              : badge_of(choice.verdict).tone;
+    View row{{"version", choice.install.text()},
+             {"standing", Badge{standing_of(found, index++), tone}.view()},
+             {"objections", choice.objections}};
+    for (std::size_t column = 0; const auto& cell : choice.cells)
+      row["cells"].push_back(cell_view(names[column++], cell));
+    matrix["rows"].push_back(row);
+  }
+  return matrix;
+}
+
+}  // namespace
+
+View search_view(const core::Inquiry& inquiry,
+                 const std::function<std::string(const std::string&)>& link_to) {
+  View view{{"headline", capitalised(inquiry.obstacle)}};
+  if (const auto& found = inquiry.recommendation) {
+    view.update({{"headline", capitalised(found->reason)},
+                 {"machine", machine_text(found->cpu, found->isa, found->threads)},
+                 {"matrix", matrix_view(*found)}});
+  }
+  if (const auto& found = inquiry.bisection) {
+    view.update(
+        {{"headline", capitalised(found->reason)},
+         {"machine", machine_text(found->cpu, found->isa, found->threads) + builds_text(*found)}});
+    for (const auto& change : found->changes)
+      view["changes"].push_back(change_view(change, link_to));
+    for (const auto& notes :
+         {notes_view("Skipped", found->skipped), notes_view("Notes", found->notes)}) {
+      if (!notes.is_null()) view["notes"].push_back(notes);
+    }
+  }
+  return view;
+}
+
+}  // namespace upgate::dashboards

@@ -1,0 +1,20 @@
+#include "db/nightlies.hpp"
+
+#include "db/transaction.hpp"
+
+namespace upgate::db {
+
+std::string nightly_state(Database& database, const std::string& repository) {
+  return Transaction(database, Transaction::reading)
+      .first(&Row::text, "SELECT state FROM nightlies WHERE repository = ?", repository)
+      .value_or("");
+}
+
+void keep_nightly_state(Database& database, const std::string& repository,
+                        const std::string& state) {
+  Transaction transaction(database, Transaction::writing);
+  transaction.run("REPLACE INTO nightlies VALUES (?, ?)", repository, state);
+  transaction.commit();
+}
+
+}  // namespace upgate::db

@@ -1,0 +1,14 @@
+#pragma once
+#include <string>
+
+#include "db/database.hpp"
+
+// The JSON in them is the server's.
+namespace upgate::db {
+
+// Empty before the repository's first night.
+[[nodiscard]] std::string nightly_state(Database& database, const std::string& repository);
+void keep_nightly_state(Database& database, const std::string& repository,
+                        const std::string& state);
+
+}  // namespace upgate::db
