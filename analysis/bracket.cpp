@@ -6,10 +6,11 @@
 namespace upgate::analysis {
 
 // Commits that do not build come in runs. So a version is worth what it would rule out, times the
-// chance that it is outside the run of the nearest one that was skipped.
+// chance that it is outside the runs of those that were skipped.
 std::optional<std::size_t> Bracket::next() const {
-  if (misses_ >= most_misses) return std::nullopt;
   const auto [low, high] = spans_.back();
+  if (std::distance(skipped_.upper_bound(low), skipped_.lower_bound(high)) >= most_skipped)
+    return std::nullopt;
   // Each further miss makes a long run likelier.
   const double run = std::pow(3.0, std::max(misses_, 1) - 1);
   std::optional<std::size_t> best;

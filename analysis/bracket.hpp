@@ -12,8 +12,8 @@ enum class Reading { before, after, neither };
 // The search for one change along a line of versions, which are numbered from 0.
 class Bracket {
  public:
-  // After so many in a row that say nothing, it gives up.
-  static constexpr int most_misses = 8;
+  // With so many inside it that say nothing, it gives up.
+  static constexpr int most_skipped = 10;
 
   struct Span {
     std::size_t low = 0, high = 0;
@@ -34,7 +34,7 @@ class Bracket {
  private:
   std::vector<Span> spans_;
   std::set<std::size_t> skipped_;
-  int misses_ = 0;
+  int misses_ = 0;  // in a row
 };
 
 }  // namespace upgate::analysis

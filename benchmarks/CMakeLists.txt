@@ -1,10 +1,10 @@
-add_library(upgate_benchmarks STATIC bench.cpp peer_orders.cpp peer_rules.cpp recording.cpp)
+add_library(upgate_benchmarks STATIC bench.cpp history.cpp peer_orders.cpp peer_rules.cpp recording.cpp)
 target_link_libraries(upgate_benchmarks
   PUBLIC upgate_runners upgate_dashboards fmt::fmt Boost::headers
   PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(upgate_benchmarks PUBLIC UPGATE_BENCHMARKS="${CMAKE_CURRENT_SOURCE_DIR}")
 
-foreach(name agreement browse fill noise peers record resample trust)
+foreach(name agreement browse culprits fill noise peers record resample trust)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE upgate_benchmarks)
 endforeach()

@@ -141,12 +141,21 @@ Choice choice_in(const Json& json) {
           })};
 }
 
-// Null and absent are alike, so that every field has a default.
+// Null and absent are alike, so that every field has a default. No result is nested this deeply.
+Json without_nulls(const Json& json, int depth = 8) {
+  if (!json.is_structured()) return json;
+  if (depth == 0) throw InputError("the result cannot be read: it is nested too deeply");
+  Json kept(json.type());
+  for (const auto& [key, value] : json.items()) {
+    if (json.is_array()) kept.push_back(without_nulls(value, depth - 1));
+    if (json.is_object() && !value.is_null()) kept[key] = without_nulls(value, depth - 1);
+  }
+  return kept;
+}
+
 template <class Search, class Read>
 Search read_search(const std::string& text, const Read& read) try {
-  const auto json = Json::parse(text, [](int /*depth*/, auto event, const Json& value) {
-    return event != Json::parse_event_t::value || !value.is_null();
-  });
+  const auto json = without_nulls(Json::parse(text));
   Search search{.verdict = named(json, "verdict", Verdict::undecided),
                 .reason = json.at("reason"),
                 .target = json.at("target"),

@@ -46,6 +46,11 @@ std::string laid_out(const std::string& statements) {
   return text;
 }
 
+// Its backward passes take nothing that its forward pass makes.
+bool is_weighted(const core::Problem& problem) {
+  return core::contains(primitive_class(problem, true), "_backward_");
+}
+
 // The statements for a problem's forward or backward pass.
 class PassWriter {
  public:
@@ -94,7 +99,7 @@ class PassWriter {
         "if ({0}.scratchpad_desc().get_size() > 0)\n"
         "  {1}[DNNL_ARG_SCRATCHPAD] = allocate({0}.scratchpad_desc(), 0x4b);\n",
         description_, arguments_);
-    if (!problem_.training) return text;
+    if (!problem_.training || is_weighted(problem_)) return text;
     return text +
            fmt::format(
                "if ({0}.workspace_desc().get_size() > 0)\n  {1}[DNNL_ARG_WORKSPACE] = {2};\n",
@@ -219,7 +224,7 @@ std::string program_for(const core::Problem& problem, const std::vector<Explaine
   if (finding.kind == Kind::unsupported) {
     body += "return 0;\n";
   } else {
-    if (problem.backward() && !core::contains(primitive_class(problem, true), "_backward_"))
+    if (problem.backward() && !is_weighted(problem))
       body += forward.memories() + forward.run("primitive(forward.get())") + "\n";
     body += last.memories() + "\n" + trial(last, finding);
   }

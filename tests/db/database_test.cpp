@@ -129,6 +129,18 @@ INSERT INTO jobs (comparison, target, labels, isa, is_private, queued) VALUES (5
   EXPECT_EQ(db::submit(database, {.jobs = {{.target = "a"}}, .nightly = "a/b"}), 6);
 }
 
+TEST_F(Stored, ADatabaseOfTheThirdVersionHasOnlyComparisons) {
+  std::string schema;
+  for (const auto& migration : db::migrations().first(3)) schema += migration.text;
+  SQLite::Database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE).exec(schema + R"(
+PRAGMA application_id = 0x75706774; PRAGMA user_version = 3;
+INSERT INTO comparisons VALUES (5, 'queued', '', 'git:v1', 'git:v2', 'ci', 1, 0, '', '{}', '');
+INSERT INTO jobs (comparison, target, labels, isa, is_private, queued) VALUES (5, 'a', '', '', 0, 1);)");
+  db::Database database(file);
+  EXPECT_FALSE(db::list_comparisons(database, {.limit = 9}).at(0).jobs.at(0).is_background);
+  EXPECT_THAT(db::list_comparisons(database, {.limit = 9, .is_search = true}), IsEmpty());
+}
+
 TEST_F(Stored, ADatabaseOfTheSecondVersionOpensWholeAndItsJobsWaitForTheHistory) {
   SQLite::Database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
       .exec(std::string(db::migrations()[0].text) + std::string(db::migrations()[1].text) + R"(

@@ -39,6 +39,28 @@ class Queueing : public testing::Test {
   const core::RunnerFacts arm{"3", "arm", "aarch64"};
 };
 
+TEST_F(Queueing, ABackgroundJobGivesWayOnceAnotherHasWaitedForItsRunner) {
+  const auto search = submit({.target = "native", .is_background = true});
+  const auto lease = take(one);
+  submit({.target = "native", .is_background = true});
+  submit({.target = "quiet"});
+  pass(20s);
+  queue->beat(search, lease, one, {});
+  EXPECT_EQ(job(search).state, "running") << "neither is a comparison for this runner";
+
+  const auto urgent = submit();
+  now = job(urgent).queued + 14s;
+  queue->beat(search, lease, one, {});
+  pass(1s);
+  EXPECT_THAT(error_of<db::Conflict>([&] { queue->beat(search, lease, one, {}); }),
+              HasSubstr("gave way"));
+  EXPECT_EQ(job(search).failures, 0);
+  const auto taken = take(one);
+  EXPECT_EQ(taken, job(urgent).lease);
+  queue->finish(urgent, taken, "pass", "");
+  EXPECT_EQ(queue->take(one).value_or(db::Job{}).id, search);
+}
+
 TEST_F(Queueing, ARunnerThatLostItsLeaseToAnotherIsFencedOut) {
   const auto id = submit();
   const auto old = take(one);

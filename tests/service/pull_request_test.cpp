@@ -1,6 +1,7 @@
 // A pull request's life, with the built upgate as a GitHub App, its own runner and the real oneDNN.
 #include "tests/service/running.hpp"
 #include "tests/support/github.hpp"
+#include "tests/support/planted.hpp"
 #include "tests/support/tiny_repository.hpp"
 
 namespace upgate::test {
@@ -42,6 +43,42 @@ class OnGitHub : public Running {
   WithoutNetwork offline{folder / "site"};
   GitHubStandIn github{folder / "site"};
 };
+
+TEST_F(OnGitHub, BisectAddsTheCulpritToTheCommentAndKeepsAPrivateCaseToItself) {
+  auto [history, commits] = PlantedReleases();
+  put(folder / "own.txt", "--eltwise 8675309\n");
+  github.framework.change(
+      {{"deps.env", "ONEDNN=v1.1\n"},
+       {"upgate.toml",
+        fmt::format("[[pin]]\nfile = 'deps.env'\npattern = 'ONEDNN={{}}'\nspec = '{}'\n"
+                    "[pull-requests]\nworkloads = ['own']\ncases = ['{}']\ntiming = false\n",
+                    history.spec("{}"), benchmarks::PlantedHistory::unwritten)}});
+  start_bot(fmt::format(
+      "[service]\nallow-sources = ['{}']\n[[workload]]\nname = 'own'\nfile = 'own.txt'\n"
+      "private = true\n",
+      history.spec("v*")));
+  github.framework.branch("upgrade");
+  const auto head = github.framework.change({{"deps.env", "ONEDNN=v2.0\n"}});
+  act(github.open(head));
+  await(head, "failure");
+  EXPECT_THAT(command("stranger", "bisect"), HasSubstr("Only this pull request's author"));
+  EXPECT_THAT(command("author", "bisect crash-0"), HasSubstr("nothing to bisect"));
+
+  EXPECT_EQ(command("author", "bisect please"), "");
+  const auto has_ended = [&] {
+    return core::contains(github.comments().front(), "2 commits named");
+  };
+  for (int minutes = 0; minutes < 5 && !eventually(has_ended);) ++minutes;
+  const auto comment = github.comments().front();
+  EXPECT_THAT(
+      comment,
+      AllOf(HasSubstr("**new crash** with commit"), HasSubstr(commits["crash"].substr(0, 12)),
+            HasSubstr("which only the older branch has"), HasSubstr("Smallest case"),
+            HasSubstr("❌ FAIL"), Not(HasSubstr("8675309"))));
+  EXPECT_THAT(api.get("searches/2").dump(), Not(HasSubstr("8675309")));
+  EXPECT_THAT(api.get("searches/2?private=true").dump(), HasSubstr("8675309"));
+  EXPECT_THAT(api.call("GET", "jobs/2/files/bug-1.md?private=true").text, HasSubstr("--lrn"));
+}
 
 TEST_F(OnGitHub, AnUpgradeIsValidatedThroughPushesCommandsFaultsAndRestarts) {
   // Every CPU shows the change of API from 2.6 to 3.7. The gate keeps a job running while it is

@@ -221,5 +221,19 @@ TEST_F(Running, AJobPastItsTimeLimitOrOnABrokenMachineIsUndecided) {
   EXPECT_EQ(comparison["reports"], json::array());
 }
 
+TEST_F(Running, ARecommendationRunsAsAJob) {
+  serve({});
+  const json asked{{"specs", {"debian:bullseye", "debian:bookworm", "debian:trixie"}},
+                   {"workloads", small_job()["workloads"]},
+                   {"required", {"--reorder --strides=4x1:4x1 2x2"}},
+                   {"timing", false}};
+  const auto path =
+      "searches/" + api.call("POST", "recommendations", asked.dump()).body.value("id", "");
+  for (int left = 10; left > 0 && api.get(path + "?wait=60")["verdict"].is_null();) --left;
+  EXPECT_EQ(api.get(path)["result"]["recommended"]["spec"], "debian:bookworm");
+  EXPECT_THAT(system::HttpClient().send({"GET", api.url + "/" + path}).body,
+              AllOf(HasSubstr("take it"), HasSubstr("lacks the fix")));
+}
+
 }  // namespace
 }  // namespace upgate::test

@@ -330,6 +330,8 @@ class GitHubStandIn {
                            : breach(401, "A JSON web token could not be decoded");
     if (token != live_token()) return refusal(401, "Bad credentials");
     if (asked == "GET /user" && public_key_.empty()) return reply(200, {{"login", login()}});
+    if (asked == "GET /repos/acme/framework")
+      return reply(200, {{"clone_url", url() + "/acme/framework.git"}});
     for (const std::string prefix : {"/repos/acme/framework", "/repositories/1"}) {
       if (path.starts_with(prefix)) return in_repository(request, path.substr(prefix.size()));
     }

@@ -1,0 +1,34 @@
+#pragma once
+#include "benchmarks/history.hpp"
+#include "tests/support/debian.hpp"
+
+namespace upgate::test {
+
+// One history for all tests, so that its commits are built once:
+//
+//   main    start, with a wrong result ─ crash ─ unbuildable ─ refusal ─ fallback (v2.0)
+//   rls-v1    └ backport, which fixes that (v1.0) ─ notes (v1.1)
+struct PlantedReleases {
+  PlantedReleases() : history(shared_cache() / "planted history", debian("bookworm").tree) {
+    const auto add = [&](const std::string& name, const std::string& faults) {
+      commits[name] = history.commit(faults, name + " <b>@all</b>");
+    };
+    add("start", "unwritten");
+    history.git({"checkout", "--quiet", "-b", "rls-v1"});
+    add("backport", "");
+    history.git({"tag", "v1.0"});
+    add("notes", "");
+    history.git({"tag", "v1.1"});
+    history.git({"checkout", "--quiet", "main"});
+    add("crash", "unwritten crash");
+    add("unbuildable", "unbuildable");
+    add("refusal", "unwritten crash refusal");
+    add("fallback", "unwritten crash refusal fallback");
+    history.git({"tag", "v2.0"});
+  }
+
+  benchmarks::PlantedHistory history;
+  std::map<std::string, std::string> commits;
+};
+
+}  // namespace upgate::test
