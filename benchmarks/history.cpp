@@ -18,7 +18,7 @@ PlantedHistory::PlantedHistory(fs::path folder, const installs::Tree& real)
   fs::create_directory(folder_ / "lib");
   for (const auto& file : system::list_folder(real.library.parent_path())) {
     if (core::fits_any(file.filename(), {"libdnnl.so*", "libOpenCL.so*"}))
-      fs::copy(file, folder_ / "lib", whole);
+      fs::copy(file, folder_ / "lib" / file.filename(), whole);
   }
   system::append_file(folder_ / "include/dnnl.h",
                       "#include \"planted_faults.h\"\n" +

@@ -41,7 +41,12 @@ core::Side checked_on(const Worker& worker, const core::Case& each) {
 
 core::Case smallest_like(const Contenders& contenders, core::BugReport& bug,
                          core::Progress& progress) {
-  const auto& workers = contenders.workers();
+  auto workers = contenders.workers();
+  // A smaller case that hangs is another bug, and not worth waiting for.
+  auto& timeout = workers.candidate.timeout;
+  if (bug.finding.kind != Kind::timeout)
+    timeout =
+        std::min(timeout, 2 * bug.report.checking.value_or(timeout) + std::chrono::seconds(1));
   const auto cause_at = [](const std::string& id, const core::Side& side) {
     return analysis::cause_of(id, side.failure(), side.implementation);
   };

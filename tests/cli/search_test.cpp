@@ -75,7 +75,7 @@ TEST_F(Searching, TheProgramShowsEachKindOfFailureAndPassesWithTheGoodVersion) {
                                                                 {106, "of dst is changed"},
                                                                 {111, "could not create"}}) {
     const auto bug = json_of({"shrink", "debian:trixie", "prefix:" + prefix.string(), "--threads=1",
-                              "--case=--eltwise --alg=tanh " + std::to_string(length)});
+                              "--case=--eltwise " + std::to_string(length)});
     EXPECT_EQ(bug["shrunk"], "--eltwise " + std::to_string(length));
     EXPECT_THAT(bug["program"]["bad"].value("output", ""), HasSubstr(words));
     EXPECT_EQ(bug["program"]["good"]["failed"], false);
@@ -104,7 +104,7 @@ TEST_F(Searching, AnInterruptedRangeResumesAndNamesACommitOrARangeForEachKind) {
   EXPECT_THAT(output.err, HasSubstr("Step 2: Taken from the run that was interrupted"));
   EXPECT_THAT(changes(found),
               IsSupersetOf({"new crash: " + commits["start"] + " → " + commits["crash"],
-                            "new wrong-result: v1.0 → " + commits["start"],
+                            "new wrong-result: " + commits["backport"] + " → " + commits["start"],
                             "new unsupported: " + commits["crash"] + " → " + commits["refusal"],
                             "new slower: " + commits["refusal"] + " → v2.0",
                             "new fallback: " + commits["refusal"] + " → v2.0"}));
@@ -117,8 +117,7 @@ TEST_F(Searching, AnInterruptedRangeResumesAndNamesACommitOrARangeForEachKind) {
   EXPECT_THAT(found["skipped"].dump(),
               AllOf(HasSubstr(commits["unbuildable"]), HasSubstr("kernel.c")));
   EXPECT_EQ(found["builds"], 7);
-  EXPECT_THAT(found["build_options"].dump(),
-              HasSubstr("PRIMITIVE=BINARY;ELTWISE;LRN;REORDER;SHUFFLE"));
+  EXPECT_EQ(found["build_options"], json::parse(PlantedReleases::lean_options));
   EXPECT_EQ(output.exit.code, 3);
 
   arguments.insert(arguments.end(), {"--no-timing", "--max-builds=3"});

@@ -46,17 +46,15 @@ class OnGitHub : public Running {
 
 TEST_F(OnGitHub, BisectAddsTheCulpritToTheCommentAndKeepsAPrivateCaseToItself) {
   auto [history, commits] = PlantedReleases();
-  put(folder / "own.txt", "--eltwise 8675309\n");
-  github.framework.change(
-      {{"deps.env", "ONEDNN=v1.1\n"},
-       {"upgate.toml",
-        fmt::format("[[pin]]\nfile = 'deps.env'\npattern = 'ONEDNN={{}}'\nspec = '{}'\n"
-                    "[pull-requests]\nworkloads = ['own']\ncases = ['{}']\ntiming = false\n",
-                    history.spec("{}"), benchmarks::PlantedHistory::unwritten)}});
-  start_bot(fmt::format(
-      "[service]\nallow-sources = ['{}']\n[[workload]]\nname = 'own'\nfile = 'own.txt'\n"
-      "private = true\n",
-      history.spec("v*")));
+  put(folder / "own.txt", "--eltwise 86753\n");
+  github.framework.change({{"deps.env", "ONEDNN=v1.1\n"}});
+  start_bot(fmt::format(R"(pin = {{file = "deps.env", pattern = "ONEDNN={{}}", spec = "{0}"}}
+workload = {{name = "own", file = "own.txt", private = true}}
+service = {{allow-sources = ["{1}"], allow-cmake-options = {2}}}
+pull-requests = {{workloads = ["own"], cases = ["{3}"], cmake-options = {2}, timing = false}}
+)",
+                        history.spec("{}"), history.spec("v*"), PlantedReleases::lean_options,
+                        benchmarks::PlantedHistory::unwritten));
   github.framework.branch("upgrade");
   const auto head = github.framework.change({{"deps.env", "ONEDNN=v2.0\n"}});
   act(github.open(head));
@@ -74,9 +72,9 @@ TEST_F(OnGitHub, BisectAddsTheCulpritToTheCommentAndKeepsAPrivateCaseToItself) {
       comment,
       AllOf(HasSubstr("**new crash** with commit"), HasSubstr(commits["crash"].substr(0, 12)),
             HasSubstr("which only the older branch has"), HasSubstr("Smallest case"),
-            HasSubstr("❌ FAIL"), Not(HasSubstr("8675309"))));
-  EXPECT_THAT(api.get("searches/2").dump(), Not(HasSubstr("8675309")));
-  EXPECT_THAT(api.get("searches/2?private=true").dump(), HasSubstr("8675309"));
+            HasSubstr("❌ FAIL"), Not(HasSubstr("eltwise 86753"))));
+  EXPECT_THAT(api.get("searches/2").dump(), Not(HasSubstr("eltwise 86753")));
+  EXPECT_THAT(api.get("searches/2?private=true").dump(), HasSubstr("eltwise 86753"));
   EXPECT_THAT(api.call("GET", "jobs/2/files/bug-1.md?private=true").text, HasSubstr("--lrn"));
 }
 

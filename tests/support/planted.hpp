@@ -9,6 +9,10 @@ namespace upgate::test {
 //   main    start, with a wrong result ─ crash ─ unbuildable ─ refusal ─ fallback (v2.0)
 //   rls-v1    └ backport, which fixes that (v1.0) ─ notes (v1.1)
 struct PlantedReleases {
+  // What a bisection of all four faults builds with, as JSON and TOML.
+  static constexpr auto lean_options =
+      R"(["ONEDNN_BUILD_GRAPH=OFF", "DNNL_ENABLE_PRIMITIVE=BINARY;ELTWISE;LRN;REORDER;SHUFFLE"])";
+
   PlantedReleases() : history(shared_cache() / "planted history", debian("bookworm").tree) {
     const auto add = [&](const std::string& name, const std::string& faults) {
       commits[name] = history.commit(faults, name + " <b>@all</b>");
