@@ -34,6 +34,7 @@ Json transition_json(const Transition& change) {
           {"before", tried_json(change.ends.baseline)},
           {"after", tried_json(change.ends.candidate)},
           {"workload", or_null(finding.workload)},
+          {"cases", finding.cases},
           {"summary", finding.summary},
           {"growth", or_null(finding.growth)},
           {"releases", or_null(change.releases,

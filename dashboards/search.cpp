@@ -10,6 +10,8 @@
 namespace upgate::dashboards {
 namespace {
 
+constexpr std::size_t most_gains = 12;
+
 std::string transition_text(const core::Transition& change) {
   std::vector<Row> rows;
   const auto add = [&](const char* name, const std::string& text) {
@@ -117,7 +119,20 @@ std::string standing_of(const core::Recommendation& recommendation, std::size_t 
 
 std::string terminal_text(const core::Bisection& bisection, bool colour) {
   std::vector<std::string> sections{bisection.reason + "\n"};
-  for (const auto& change : bisection.changes) sections.push_back(transition_text(change));
+  std::vector<core::NotTested> gains;
+  for (const auto& change : bisection.changes) {
+    // A suite has them by the hundred.
+    if (change.is_gain() && !change.finding.workload.empty() && !change.finding.case_id.empty() &&
+        change.commits.empty()) {
+      gains.push_back(
+          {change_title(change) + " " + where_it_changed(change), what_changed(change)});
+    } else {
+      sections.push_back(transition_text(change));
+    }
+  }
+  const auto more_gains = more_text(gains.size(), most_gains);
+  gains.resize(std::min(gains.size(), most_gains));
+  sections.push_back(notes_text("Cases of workloads that got better", gains) + more_gains);
   const auto footer =
       machine_text(bisection.cpu, bisection.isa, bisection.threads) + builds_text(bisection);
   sections.insert(sections.end(), {notes_text("Skipped", bisection.skipped),

@@ -228,6 +228,15 @@ class Bisector {
       }
     }
     if (words.size() < 4 || words[2] == words[3] || finding.case_id.empty()) return {};
+    if (ends.baseline.spec.source == core::Source::git &&
+        ends.candidate.spec.source == core::Source::git) {
+      if (!share_a_line(ends)) return {};
+      const auto& spec = ends.candidate.spec;
+      for (const auto& option : std::span(spec.cmake_options).subspan(found_.build_options.size()))
+        words.insert(words.end(), {"--cmake-option", option});
+      for (const auto& patch : spec.patches) words.insert(words.end(), {"--patch", patch});
+      if (!spec.acl.empty()) words.insert(words.end(), {"--acl", spec.acl});
+    }
     const auto& comparison = search_.comparison;
     if (const int threads = lead.suspect.threads.value_or(comparison.threads); threads > 0)
       words.insert(words.end(), {"--threads", std::to_string(threads)});
@@ -239,31 +248,41 @@ class Bisector {
 
   // One for each cause. A report is for others to read, so a private case gets none.
   void report_bugs() {
-    std::set<std::string> causes;
-    for (const bool of_speed : {false, true}) {
-      for (std::size_t index = 0; index < found_.changes.size(); ++index) {
-        auto& change = found_.changes[index];
-        const auto& finding = change.finding;
-        const auto& [ends, threads] = recorded_[index];
-        const bool is_slower = finding.kind == core::Kind::slower;
-        if (is_slower != of_speed || !analysis::is_worse(finding) || finding.case_id.empty() ||
-            change.is_private || found_.bug_reports.size() == most_bug_reports ||
-            causes.contains(finding.case_id + ends.candidate.id) ||
-            !causes.insert(finding.cause + ends.candidate.id).second)
-          continue;
-        causes.insert(finding.case_id + ends.candidate.id);
-        auto comparison = search_.comparison;
-        comparison.workloads.clear();
-        comparison.cases = {core::parse_case(finding.case_id)};
-        comparison.threads = threads.value_or(comparison.threads);
-        auto bug = report_bug(comparison, ends, cache_, progress_);
-        if (!bug) continue;
-        if (const auto* culprit = change.culprit()) bug->culprit = *culprit;
-        change.shrunk = bug->finding.case_id;
-        found_.bug_reports.push_back(std::move(*bug));
-        change.bug_report = fmt::format("bug-{}.md", found_.bug_reports.size());
-      }
+    std::multimap<std::pair<bool, core::Kind>, std::size_t> worst_first;
+    for (std::size_t index = 0; const auto& change : found_.changes) {
+      const auto& finding = change.finding;
+      if (analysis::is_worse(finding) && !finding.case_id.empty() && !change.is_private)
+        worst_first.emplace(std::pair{finding.kind == core::Kind::slower, finding.kind}, index);
+      ++index;
     }
+    std::set<std::string> known;
+    for (const auto& [rank, index] : worst_first) {
+      const auto& finding = found_.changes[index].finding;
+      const auto& after = recorded_[index].first.candidate.id;
+      const bool is_new_case = known.insert(finding.case_id + after).second;
+      if (known.insert(finding.cause + after).second && is_new_case &&
+          found_.bug_reports.size() < most_bug_reports)
+        report(index);
+    }
+  }
+
+  void report(std::size_t index) {
+    auto& change = found_.changes[index];
+    const auto& [ends, threads] = recorded_[index];
+    auto comparison = search_.comparison;
+    comparison.workloads.clear();
+    comparison.cases = {core::parse_case(change.finding.case_id)};
+    comparison.threads = threads.value_or(comparison.threads);
+    auto bug = report_bug(comparison, ends, cache_, progress_);
+    if (!bug) {
+      found_.notes.push_back(
+          {change.finding.case_id, "it has no bug report, since it did not show again"});
+      return;
+    }
+    if (const auto* culprit = change.culprit()) bug->culprit = *culprit;
+    if (bug->finding.case_id != bug->original) change.shrunk = bug->finding.case_id;
+    found_.bug_reports.push_back(std::move(*bug));
+    change.bug_report = fmt::format("bug-{}.md", found_.bug_reports.size());
   }
 
   const Search& search_;

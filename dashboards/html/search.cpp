@@ -13,10 +13,9 @@ namespace {
 View change_view(const core::Transition& change,
                  const std::function<std::string(const std::string&)>& link_to) {
   const auto& finding = change.finding;
-  const bool is_gain = finding.origin == core::Origin::fixed || finding.kind == core::Kind::faster;
   std::string commits;
   for (const auto& commit : change.commits) commits += commit_line(commit) + "\n";
-  return {{"tone", tone_name(is_gain ? Tone::good : Tone::bad)},
+  return {{"tone", tone_name(change.is_gain() ? Tone::good : Tone::bad)},
           {"heading", capitalised(change_title(change)) + " " + where_it_changed(change)},
           {"subject", what_changed(change)},
           {"commits", core::trim(commits + more_text(change.commit_count, change.commits.size()))},
