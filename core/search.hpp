@@ -19,7 +19,7 @@ struct Tried {
 
 struct Commit {
   std::string id, subject;
-  bool is_dropped = false;  // only the older version's branch has it: the change is its absence
+  bool is_dropped = false;  // only the baseline's branch has it: the change is its absence
 };
 
 // A finding, and the two nearest versions whose own comparison shows it.

@@ -68,7 +68,7 @@ std::string what_changed(const core::Transition& change) {
 std::string where_it_changed(const core::Transition& change) {
   if (const auto* culprit = change.culprit()) {
     return fmt::format(culprit->is_dropped
-                           ? fmt::runtime("without commit {}, which only the older branch has")
+                           ? fmt::runtime("without commit {}, which only the baseline's branch has")
                            : fmt::runtime("with commit {}"),
                        culprit->id.substr(0, 12));
   }

@@ -31,10 +31,14 @@ std::vector<std::string> command_of(const Comparison& comparison, int threads) {
     command.insert(command.end(), {flag, value});
   };
   add("--threads", std::to_string(threads));
+  const auto& shared = comparison.specs.baseline.cmake_options;
+  const bool are_shared = shared == comparison.specs.candidate.cmake_options;
   for (const auto which : core::both) {
     const auto& spec = comparison.specs[which];
-    for (const auto& option : spec.cmake_options)
-      add(fmt::format("--{}-cmake-option", name_of(which)), option);
+    for (const auto& option : spec.cmake_options) {
+      if (!are_shared) add(fmt::format("--{}-cmake-option", name_of(which)), option);
+      if (are_shared && which == core::Which::baseline) add("--cmake-option", option);
+    }
     if (!comparison.versions.empty()) continue;
     for (const auto& patch : spec.patches) add(fmt::format("--{}-patch", name_of(which)), patch);
     if (!spec.acl.empty()) add(fmt::format("--{}-acl", name_of(which)), spec.acl);

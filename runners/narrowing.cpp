@@ -86,7 +86,9 @@ void Narrowing::read(const std::vector<Point>& line, std::size_t index,
             });
   } catch (const core::InputError& error) {
     // The ends took the same input, so it is this version that installs nothing usable.
-    on_skip_(line[index], error.what());
+    const bool may_quote =
+        std::ranges::any_of(whole_.workloads, [](auto& each) { return each.facts.is_private; });
+    on_skip_(line[index], may_quote ? "it cannot be used" : error.what());
   }
   for (const auto lead : chosen) brackets[lead].record(index, readings[lead]);
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "analysis/recommendation.hpp"
 #include "runners/search.hpp"
 #include "runners/steps.hpp"
@@ -9,6 +11,14 @@ core::Recommendation recommend(const Search& search, const installs::Cache& cach
   auto comparison = search.comparison;
   analysis::Demands demands{.takes_unreleased = search.takes_unreleased};
   for (const auto& each : search.required) {
+    auto& policy = comparison.policy;
+    // It is there for its result, so its speed blocks only as that of a workload's case would.
+    if (std::ranges::count(comparison.cases, each.id, &core::Case::id) == 0) {
+      policy.acceptances.push_back({.selector = {.case_id = each.id},
+                                    .kind = core::Kind::slower,
+                                    .up_to = policy.slower_case_blocks_past,
+                                    .reason = "required for its result"});
+    }
     comparison.cases.push_back(each);
     demands.required.push_back(each.id);
   }

@@ -28,7 +28,7 @@ upgate_tests(workloads workloads batch file log models onnx suite)
 target_link_libraries(workloads_tests PRIVATE onnx ZLIB::ZLIB)
 upgate_tests(analysis analysis changes costs counted noise policy review schedule search speedup
   verdict)
-upgate_tests(runners runners advice launch)
+upgate_tests(runners runners advice launch search)
 upgate_tests(reference kernels reference)
 upgate_tests(kernels runners mathematics program round_trip)
 upgate_tests(dashboards dashboards html junit markdown terminal)

@@ -49,6 +49,22 @@ class Pages : public Served {
   system::HttpClient http_;
 };
 
+TEST_F(Pages, TheFormStartsSearchesAndKeepsWhatWasTypedAfterAMistake) {
+  const std::string typed = "key=1&targets=native&specs=v3.6%0D%0A%0D%0Av3.7,+v3.8&task=";
+  const auto refused = post("/new", typed + "bisect");
+  EXPECT_EQ(refused.status, 400);
+  EXPECT_THAT(refused.body, AllOf(HasSubstr("name what to follow"), HasSubstr("v3.7, v3.8"),
+                                  HasSubstr("Start the bisection")));
+  EXPECT_EQ(post("/new", typed + "recommend&required=--eltwise+8").headers["location"],
+            "./searches/1");
+  const auto stored = api.get("searches/1")["submission"];
+  EXPECT_EQ(stored["specs"].dump(), R"(["git:v3.6","git:v3.7","git:v3.8"])");
+  EXPECT_EQ(stored["required"], json{"--eltwise 8"});
+  EXPECT_THAT(visit("/runners").body, HasSubstr("searches/1"));
+  EXPECT_EQ(post("/searches/1/cancel").status, 303);
+  EXPECT_THAT(visit("/searches/1").body, HasSubstr("It was cancelled"));
+}
+
 TEST_F(Pages, ABrowserGetsPagesWithAStrictPolicyAndAProgramStillGetsJson) {
   auto home = visit("/?utm_source=mail");
   EXPECT_THAT(home.body, HasSubstr("No comparisons yet"));

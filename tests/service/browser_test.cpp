@@ -233,7 +233,7 @@ return axe.run({preload: false, resultTypes: ['violations']})
       check(path);
     }
   };
-  check_all({"/", "/runners", "/history", "/new"});
+  check_all({"/", "/runners", "/history", "/new", "/searches", "/new?task=recommend"});
 
   const WithoutNetwork offline(folder / "site");
   GitHubStandIn github(folder / "site");

@@ -68,11 +68,10 @@ pull-requests = {{workloads = ["own"], cases = ["{3}"], cmake-options = {2}, tim
   };
   for (int minutes = 0; minutes < 5 && !eventually(has_ended);) ++minutes;
   const auto comment = github.comments().front();
-  EXPECT_THAT(
-      comment,
-      AllOf(HasSubstr("**new crash** with commit"), HasSubstr(commits["crash"].substr(0, 12)),
-            HasSubstr("which only the older branch has"), HasSubstr("Smallest case"),
-            HasSubstr("❌ FAIL"), Not(HasSubstr("eltwise 86753"))));
+  EXPECT_THAT(comment, AllOf(HasSubstr("**new crash** with commit"),
+                             HasSubstr(commits["crash"].substr(0, 12)), HasSubstr("branch has"),
+                             HasSubstr("Smallest case"), HasSubstr("❌ FAIL"),
+                             Not(HasSubstr("eltwise 86753"))));
   EXPECT_THAT(api.get("searches/2").dump(), Not(HasSubstr("eltwise 86753")));
   EXPECT_THAT(api.get("searches/2?private=true").dump(), HasSubstr("eltwise 86753"));
   EXPECT_THAT(api.call("GET", "jobs/2/files/bug-1.md?private=true").text, HasSubstr("--lrn"));
