@@ -130,8 +130,9 @@ void drop_axes(const Words& words, Lines& lines) {
       const auto start = word.find('=') + 1;
       const auto name = word.substr(0, start);
       if (name == "--strides=" || !word.starts_with("--"))
-        word = name + without_size(word.substr(start), axis);
-      if (name.ends_with("tag=")) word = name + without_letter(word.substr(start), axis);
+        word.replace(start, word.size(), without_size(word.substr(start), axis));
+      if (name.ends_with("tag="))
+        word.replace(start, word.size(), without_letter(word.substr(start), axis));
     }
     lines.insert(line);
   }

@@ -17,7 +17,8 @@ std::vector<Stride> way_back(const Repository& repository, std::string tip,
   std::map<std::string, std::vector<std::string>> commits;
   for (const auto& line :
        core::split(repository.ask({"log", "--no-show-signature", "--ancestry-path",
-                                   "--format=%H%x01%P%x01%<(200,trunc)%s", fork + ".." + tip}),
+                                   "--format=%H%x01%P%x01%<(200,trunc)%s",
+                                   fmt::format("{}..{}", fork, tip)}),
                    '\n')) {
     if (auto fields = core::split(line, '\x01'); fields.size() > 2) commits[fields[0]] = fields;
   }
@@ -53,9 +54,9 @@ std::vector<Stride> way_between(const Repository& repository, const std::string&
   if (fork.empty()) return {};
   auto way = way_back(repository, from, fork);
   for (auto& stride : way) stride.change.is_dropped = true;
-  const auto forward = way_back(repository, to, fork);
-  for (auto stride = forward.rbegin(); stride != forward.rend(); ++stride)
-    way.push_back({stride->change.id, stride->change});
+  auto forward = way_back(repository, to, fork);
+  std::ranges::reverse(forward);
+  for (const auto& stride : forward) way.push_back({stride.change.id, stride.change});
   return way;
 }
 

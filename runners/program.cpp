@@ -108,6 +108,17 @@ class PassWriter {
                             : "allocate(" + description_ + ".workspace_desc(), 0x4b)");
   }
 
+  // A backward normalisation does not use the shift, but some releases insist on it, and others
+  // refuse it.
+  [[nodiscard]] std::string without_refused_shift() const {
+    if (!is_backward_ || std::ranges::count(operands_, "shift", &Explained::name) == 0) return {};
+    return fmt::format(
+        "const int inputs = {} + args.count(DNNL_ARG_WORKSPACE);\n"
+        "if (inputs > dnnl_primitive_desc_query_s32(pd.get(), dnnl_query_num_of_inputs_s32, 0))\n"
+        "  args.erase(DNNL_ARG_SHIFT);\n",
+        std::ranges::count(operands_, false, &Explained::is_written));
+  }
+
   [[nodiscard]] std::string run(const std::string& primitive) const {
     return fmt::format("{}.execute(strm, {});\nstrm.wait();\n", primitive, arguments_);
   }
@@ -115,7 +126,7 @@ class PassWriter {
   [[nodiscard]] std::string watches() const {
     std::string text = "std::vector<Watched> watched;\n";
     for (const auto& operand : operands_) {
-      if (operand.is_constant && is_chosen(operand)) continue;
+      if ((operand.is_constant && is_chosen(operand)) || operand.name == "shift") continue;
       text += fmt::format("watched.emplace_back(\"{}\", {}, {});\n", operand.name, slot(operand),
                           operand.is_written || !overwriter_.empty());
     }
@@ -226,7 +237,7 @@ std::string program_for(const core::Problem& problem, const std::vector<Explaine
   } else {
     if (problem.backward() && !is_weighted(problem))
       body += forward.memories() + forward.run("primitive(forward.get())") + "\n";
-    body += last.memories() + "\n" + trial(last, finding);
+    body += last.memories() + last.without_refused_shift() + "\n" + trial(last, finding);
   }
   return fmt::format(
       "{}\nint main() try {{\n{}}} catch (const error &refusal) {{\n"

@@ -55,7 +55,7 @@ Signature signature_of(const core::Problem& problem) {
       {"ip",
        {"inner_product", "$prop src weights bias dst", "diff_src weights diff_dst",
         "src diff_weights diff_bias diff_dst"}},
-      {"lnorm", normalising("layer_normalization", "variance")},
+      {"lnorm", normalising("layer_normalization", "$statistics")},
       {"lrn", with_data("lrn", "$group $alpha $beta $epsilon")},
       {"matmul", {"matmul", "src weights bias dst"}},
       {"pool", with("pooling", "$prop $alg src dst", "$alg diff_src diff_dst",
@@ -120,6 +120,7 @@ std::map<std::string, std::string> values_of(const core::Problem& problem, bool 
           {"$flags", flags_of(problem)},
           {"$scales", "std::vector<float>{" + core::join(scales, ", ") + "}"},
           {"$parts", "std::vector<memory::desc>{" + core::join(parts, ", ") + "}"},
+          {"$statistics", name("variance") == name("") ? "" : name("variance")},
           {"data", name(name("src") == name("") ? "dst" : "src")},
           {"convolved", has_depthwise
                             ? "memory::desc(" + descriptor_arguments(problem.destination) + ")"
@@ -168,6 +169,7 @@ std::string constructor_arguments(const core::Problem& problem, bool is_backward
                                       : is_of_weights ? signature.backward_weights
                                                       : signature.backward))
     arguments.push_back(values.contains(word) ? values.at(word) : name(word));
+  std::erase(arguments, "");
   if (is_backward) arguments.emplace_back("forward");
   return core::join(arguments, ", ") + ", attr";
 }

@@ -35,7 +35,8 @@ std::map<std::string, std::string> upstream_specs(const core::Nightly& nightly,
     if (fields.size() != 2) continue;
     if (fields[1] == "HEAD") specs["head"] = spec_at(fields[0]);
     const auto tag = core::replace_all(fields[1], "refs/tags/", "");
-    if (const auto version = core::version_of_tag(tag); version > newest && version->is_formal) {
+    if (const auto version = core::version_of_tag(tag);
+        version && version->is_formal && version > newest) {
       newest = version;
       specs["release"] = spec_at(tag);
     }
@@ -130,8 +131,8 @@ std::vector<Errand> start_night(const Context& context, const core::Nightly& nig
       errands.push_back(
           {pin.name, against, candidate,
            db::submit(database, {baseline, candidate, "nightly of " + nightly.repository,
-                                 key + " " + against + core::short_digest(text), text, jobs,
-                                 nightly.repository})});
+                                 fmt::format("{} {} {}", key, against, core::short_digest(text)),
+                                 text, jobs, nightly.repository})});
     }
   }
   return errands;

@@ -21,20 +21,21 @@ class Lineage : public testing::Test {
     origin.branch("main", "main");
     origin.change({}, "beside it");
     origin.git({"merge", "--quiet", "--no-ff", "--message=merged", "side"});
-    mirror.emplace(core::parse_spec("git:" + origin.folder().string() + "#main"), cache, quiet);
+    mirror = std::make_unique<installs::Repository>(
+        core::parse_spec("git:" + origin.folder().string() + "#main"), cache, quiet);
     (void)mirror->resolve();
   }
 
   std::string at(const std::string& ref) { return origin.git({"rev-parse", ref + "^{commit}"}); }
 
   std::string releases(const std::string& from, const std::string& to) {
-    return core::join(installs::releases_between(mirror.value(), at(from), at(to)), " ");
+    return core::join(installs::releases_between(*mirror, at(from), at(to)), " ");
   }
 
   // A dropped commit has a minus.
   std::vector<std::string> way(const std::string& from, const std::string& to) {
     std::vector<std::string> subjects;
-    const auto strides = installs::way_between(mirror.value(), at(from), at(to));
+    const auto strides = installs::way_between(*mirror, at(from), at(to));
     subjects.reserve(strides.size());
     for (const auto& [next, change] : strides)
       subjects.push_back((change.is_dropped ? "-" : "") + change.subject);
@@ -46,7 +47,7 @@ class Lineage : public testing::Test {
   GitRepository origin{folder / "origin"};
   core::Progress quiet;
   installs::Cache cache{folder / "cache"};
-  std::optional<installs::Repository> mirror;
+  std::unique_ptr<installs::Repository> mirror;
 };
 
 TEST_F(Lineage, TheReleasesBetweenAreFormalAndInTheOrderOfTheirVersions) {

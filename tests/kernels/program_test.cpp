@@ -24,10 +24,12 @@ class Programs : public WithApt {
       if (core::product(problem.sources[0].dims) > 20'000 || core::multiply_adds(problem) > 1e7 ||
           (is_rnn && !problem.scales.empty()))
         continue;
-      std::vector sorts{fmt::format("{} {} {} {}", problem.kind, is_rnn ? problem.algorithm : "",
-                                    problem.data_gradient, problem.weights_gradient),
-                        fmt::format("{} {} {} {}", problem.in_place, problem.scales.empty(),
-                                    problem.zero_points.empty(), problem.destination.type)};
+      std::vector sorts{
+          fmt::format("{} {} {} {} {}", problem.kind, is_rnn ? problem.algorithm : "",
+                      problem.data_gradient, problem.weights_gradient,
+                      problem.training ? core::contains(problem.flags, "H") : problem.flags == "H"),
+          fmt::format("{} {} {} {}", problem.in_place, problem.scales.empty(),
+                      problem.zero_points.empty(), problem.destination.type)};
       for (const auto& post_op : problem.post_ops) sorts.push_back(post_op.algorithm.substr(0, 3));
       std::atomic<std::size_t> done = 0;
       if (std::ranges::all_of(sorts, [&](auto& sort) { return taken[sort] >= of_a_sort; }) ||

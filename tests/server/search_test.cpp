@@ -28,7 +28,7 @@ class Searches : public Served {
 
 TEST_F(Searches, ComeAfterComparisonsAndStayOutOfTheirListsHistoryAndMetrics) {
   const auto search = start_search("bisections", two_specs);
-  const auto comparison = api.submit();
+  api.submit();
   EXPECT_THAT(lease("one").value("submission", ""), Not(HasSubstr("bisect")));
   const auto job = lease("two");
   EXPECT_THAT(core::parse_stored(job.value("submission", "")).versions,
