@@ -47,7 +47,7 @@ struct Patches {
   std::vector<PatchFile> of_onednn, of_acl;
 };
 
-// What a pull request's comparison takes from the repository. The API takes none.
+// What a pull request's or a nightly's comparison takes from the repository. The API takes none.
 struct Attachment {
   Sides<Patches> patches;
   std::string config;  // the base branch's upgate.toml; it amends the policy

@@ -148,7 +148,8 @@ void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::
   std::erase_if(jobs, [&](const db::Job& job) {
     return !job.is_current || std::ranges::count(submission.targets, job.target) == 0;
   });
-  // The operator may have taken something off the lists since. A pull request has its own rules.
+  // The operator may have taken something off the lists since. A pull request and a nightly have
+  // their own rules.
   if (submission.attachment.empty())
     jobs = jobs_for(admit(submission, config, database), config, database);
   db::rerun(database, comparison.id, jobs);

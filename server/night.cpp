@@ -118,12 +118,11 @@ std::vector<Errand> start_night(const Context& context, const core::Nightly& nig
   for (const auto& pin : pins) {
     for (const auto& against : nightly.against) {
       auto submission = admitted(context, nightly, pin, upstream.at(against));
-      // The patches were made for the pinned version, and upstream may have them by now.
-      if (!pin.file.empty()) {
-        submission.attachment = db::put_attachment(
-            database,
-            core::to_json(core::Attachment{{pin.patches, {{}, pin.patches.of_acl}}, config}));
-      }
+      // The patches were made for the pinned version, and upstream may have them by now. Even an
+      // empty attachment tells a rerun or a bisection that the lists are not for these versions.
+      submission.attachment = db::put_attachment(
+          database,
+          core::to_json(core::Attachment{{pin.patches, {{}, pin.patches.of_acl}}, config}));
       auto jobs = jobs_for(submission, context.file.config, database);
       for (auto& job : jobs) job.is_background = true;
       const auto text = core::to_json(submission);

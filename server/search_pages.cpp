@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/search.hpp"
+#include "core/digest.hpp"
 #include "dashboards/html/search.hpp"
 #include "db/comparisons.hpp"
 #include "server/actions.hpp"
@@ -48,11 +48,12 @@ Response to_search(const Call& call, db::Id id) {
   return redirect(call, fmt::format("searches/{}", id));
 }
 
-// A second click, or a second reviewer, starts nothing more.
+// A second click starts nothing more, unless there is a newer report.
 Response bisect_from_page(const Call& call) {
-  const auto newest = comparison_at(call, call.id()).jobs.back().id;
-  return to_search(call,
-                   bisect_comparison(call, "", {}, fmt::format("bisect after job {}", newest)));
+  std::string reports;
+  for (const auto& job : comparison_at(call, call.id()).jobs)
+    reports += job.state == db::state::done ? fmt::format("{} ", job.id) : "";
+  return to_search(call, bisect_comparison(call, "", {}, core::sha256(reports)));
 }
 
 Response cancel_search_from_page(const Call& call) {

@@ -85,7 +85,7 @@ db::Id bisect_comparison(const Call& call, const std::string& target,
     const auto bisection =
         outcome.report ? bisection_of(database, *job, *outcome.report, ids) : std::nullopt;
     if (!bisection) continue;
-    // A pull request has its own rules.
+    // A pull request and a nightly have their own rules.
     return bisection->attachment.empty()
                ? submit(call, *bisection, key)
                : start_bisection(database, *bisection, *job, call.caller.name, key);
