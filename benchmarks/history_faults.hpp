@@ -1,6 +1,6 @@
 // A test library that wraps a real oneDNN 2 or 3 with the faults that one commit of a planted
 // history has. It is appended to a copy of the install's dnnl.h, after the commit's PLANTED_FAULTS,
-// which is a text such as "crash slowdown". Each fault is in a primitive of its own.
+// which is a text such as "crash slowdown". Each fault is in one primitive.
 #ifndef UPGATE_HISTORY_FAULTS
 #define UPGATE_HISTORY_FAULTS
 #include <dnnl.h>
@@ -40,6 +40,7 @@ inline dnnl_status_t execute(const_dnnl_primitive_t primitive, dnnl_stream_t str
   if (has("crash", dnnl_eltwise, description)) (void)std::raise(SIGSEGV);
   if (has("unwritten", dnnl_lrn, description)) return dnnl_success;
   if (has("fallback", dnnl_binary, description)) usleep(1000);
+  if (has("sleep", dnnl_binary, description)) usleep(9000);
   const double share = has("slowdown", dnnl_matmul, description) ? 0.15 : 0;
   const auto start = Clock::now();
   const auto status = dnnl_primitive_execute(primitive, stream, count, arguments);

@@ -6,7 +6,7 @@ namespace upgate::forge {
 
 // What a comment asks of the bot.
 struct Command {
-  enum Verb { run, cancel, add, accept, bisect, help, mistake } verb{};
+  enum Verb { run, cancel, add, accept, help, mistake, bisect } verb{};
   std::vector<std::string> names;  // jobs, where none is all; labels; or findings
   std::string text;                // accept's reason; or, in upgate's own words, what is wrong
 };

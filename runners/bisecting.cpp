@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "analysis/bisection.hpp"
@@ -149,7 +148,8 @@ class Bisector {
     }
     line.push_back(ends.candidate);
     std::map<analysis::Bracket::Span, std::vector<Lead>> groups;
-    for (auto& lead : narrowing_.narrow(line, pursued)) groups[lead.span].push_back(lead);
+    const auto narrowed = narrowing_.narrow(line, pursued);
+    for (const auto& lead : narrowed) groups[lead.span].push_back(lead);
     for (const auto& [span, group] : groups) {
       const Ends near{line[span.low], line[span.high]};
       const auto first = found_.changes.size();
@@ -162,6 +162,10 @@ class Bisector {
         if (line.size() > 2 || (near.baseline.is_release && near.candidate.is_release))
           found_.changes[index].releases = {near.baseline.label, near.candidate.label};
       }
+    }
+    for (std::size_t index = 0; index < pursued.size(); ++index) {
+      for (const auto& rest : narrowing_.rest_of(line, pursued[index], narrowed[index]))
+        follow({line[rest.span.low], line[rest.span.high]}, {rest});
     }
   }
 
@@ -186,22 +190,8 @@ class Bisector {
       change.commit_count = high - low;
       for (auto at = low; at < std::min(high, low + core::Transition::most_listed); ++at)
         change.commits.push_back(way[at].change);
-      search_rest(line, leads[index], narrowed[index]);
-    }
-  }
-
-  // Several commits may each have cost some speed.
-  void search_rest(const std::vector<Point>& line, const Lead& whole, const Lead& part) {
-    const auto& thresholds = search_.comparison.policy.thresholds;
-    const bool is_case = !whole.suspect.finding.case_id.empty();
-    if (std::abs(whole.suspect.effect()) - std::abs(part.suspect.effect()) <
-        std::log1p(is_case ? thresholds.of_case : thresholds.workload))
-      return;
-    using Span = analysis::Bracket::Span;
-    for (const auto rest : {Span{0, part.span.low}, Span{part.span.high, line.size() - 1}}) {
-      if (rest.low == rest.high) continue;
-      if (const auto lead = narrowing_.confirm(line, rest, whole))
-        search_commits({line[rest.low], line[rest.high]}, {*lead});
+      for (const auto& rest : narrowing_.rest_of(line, leads[index], narrowed[index]))
+        search_commits({line[rest.span.low], line[rest.span.high]}, {rest});
     }
   }
 

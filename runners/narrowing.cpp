@@ -111,10 +111,21 @@ std::vector<std::size_t> Narrowing::confirm_all(const std::vector<Point>& line, 
   return doubted;
 }
 
-std::optional<Lead> Narrowing::confirm(const std::vector<Point>& line, Bracket::Span span,
-                                       const Lead& lead) {
-  std::vector leads{lead};
-  return confirm_all(line, span, leads, {0}).empty() ? std::optional(leads[0]) : std::nullopt;
+std::vector<Lead> Narrowing::rest_of(const std::vector<Point>& line, const Lead& whole,
+                                     const Lead& part) {
+  const auto& thresholds = whole_.policy.thresholds;
+  const bool is_case = !whole.suspect.finding.case_id.empty();
+  if (std::abs(whole.suspect.effect()) - std::abs(part.suspect.effect()) <=
+      std::log1p(is_case ? thresholds.of_case : thresholds.workload))
+    return {};
+  std::vector<Lead> rest;
+  for (const auto span :
+       {Bracket::Span{0, part.span.low}, Bracket::Span{part.span.high, line.size() - 1}}) {
+    std::vector leads{whole};
+    if (span.low < span.high && confirm_all(line, span, leads, {0}).empty())
+      rest.push_back(leads[0]);
+  }
+  return rest;
 }
 
 std::vector<Lead> Narrowing::narrow(const std::vector<Point>& line, std::vector<Lead> leads) {

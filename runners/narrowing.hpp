@@ -27,9 +27,10 @@ class Narrowing {
   // Takes leads whose span is the whole line. Each comes back with the narrowest span that new
   // launches confirm.
   [[nodiscard]] std::vector<Lead> narrow(const std::vector<Point>& line, std::vector<Lead> leads);
-  // The lead with these ends; empty if their comparison does not show it.
-  [[nodiscard]] std::optional<Lead> confirm(const std::vector<Point>& line,
-                                            analysis::Bracket::Span span, const Lead& lead);
+  // Several versions may each have changed the speed. Where `part` explains too little of `whole`,
+  // these are the stretches before and after it that new launches show to have changed it too.
+  [[nodiscard]] std::vector<Lead> rest_of(const std::vector<Point>& line, const Lead& whole,
+                                          const Lead& part);
 
   [[nodiscard]] bool has_run_out() const { return has_run_out_; }
 

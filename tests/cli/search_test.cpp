@@ -106,8 +106,9 @@ TEST_F(Searching, AnInterruptedRangeResumesAndNamesACommitOrARangeForEachKind) {
               IsSupersetOf({"new crash: " + commits["start"] + " → " + commits["crash"],
                             "new wrong-result: " + commits["backport"] + " → " + commits["start"],
                             "new unsupported: " + commits["crash"] + " → " + commits["refusal"],
-                            "new slower: " + commits["refusal"] + " → v2.0",
-                            "new fallback: " + commits["refusal"] + " → v2.0"}));
+                            "new slower: " + commits["refusal"] + " → " + commits["fallback"],
+                            "new slower: " + commits["fallback"] + " → v2.0",
+                            "new fallback: " + commits["refusal"] + " → " + commits["fallback"]}));
   const auto& crash = found["changes"][0];
   EXPECT_EQ(crash["culprit"].value("commit", ""), commits["crash"]);
   EXPECT_THAT(crash["releases"].dump(), testing::ContainsRegex("v1.1.*v2.0"));
@@ -116,13 +117,13 @@ TEST_F(Searching, AnInterruptedRangeResumesAndNamesACommitOrARangeForEachKind) {
   EXPECT_EQ(found["changes"][2]["commit_count"], 2);
   EXPECT_THAT(found["skipped"].dump(),
               AllOf(HasSubstr(commits["unbuildable"]), HasSubstr("kernel.c")));
-  EXPECT_EQ(found["builds"], 7);
+  EXPECT_EQ(found["builds"], 8);
   EXPECT_EQ(found["build_options"], json::parse(PlantedReleases::lean_options));
   EXPECT_EQ(output.exit.code, 3);
 
   arguments.insert(arguments.end(), {"--no-timing", "--max-builds=3"});
   EXPECT_THAT(json_of(arguments)["changes"][0].value("limit", ""), HasSubstr("limit of 3 builds"));
-  EXPECT_THAT(output.out, HasSubstr("new crash somewhere in 6 commits from v1.1 to v2.0"));
+  EXPECT_THAT(output.out, HasSubstr("new crash somewhere in 7 commits from v1.1 to v2.0"));
 }
 
 TEST_F(Searching, MistakesAreNamedBeforeAnyWork) {

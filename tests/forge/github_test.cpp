@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 std::string commands_of(const std::string& comment) {
-  constexpr std::array verbs{"run", "cancel", "add", "accept", "help", "mistake"};
+  constexpr std::array verbs{"run", "cancel", "add", "accept", "help", "mistake", "bisect"};
   std::vector<std::string> texts;
   for (const auto& [verb, names, text] : forge::commands_in(comment, "upgate"))
     texts.push_back(verbs.at(verb) + ("(" + core::join(names, "|") + ")") +
@@ -32,6 +32,8 @@ TEST(BotCommands, AreReadAsPeopleTypeThem) {
            {"> old\n\n @upgate add [needs review, `pr-x`]", "add(needs review|pr-x)"},
            {"@upgate accept `crash-1a`: Known [see 5].\n@upgate accept slower-2 ok",
             "accept(crash-1a)Known [see 5]. accept(slower-2)ok"},
+           {"@upgate Bisect, please!", "bisect()"},
+           {"@upgate bisect `crash-1a`, slower-2.", "bisect(crash-1a|slower-2)"},
            {"@upgate", "help()"},
            {"@upgate accept crash-1a", "mistake()"},
            {"@upgate run [all]", "mistake()"},

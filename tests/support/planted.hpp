@@ -6,7 +6,7 @@ namespace upgate::test {
 
 // One history for all tests, so that its commits are built once:
 //
-//   main    start, with a wrong result ─ crash ─ unbuildable ─ refusal ─ fallback (v2.0)
+//   main    start, with a wrong result ─ crash ─ unbuildable ─ refusal ─ fallback ─ sleep (v2.0)
 //   rls-v1    └ backport, which fixes that (v1.0) ─ notes (v1.1)
 struct PlantedReleases {
   // What a bisection of all four faults builds with, as JSON and TOML.
@@ -28,6 +28,7 @@ struct PlantedReleases {
     add("unbuildable", "unbuildable");
     add("refusal", "unwritten crash refusal");
     add("fallback", "unwritten crash refusal fallback");
+    add("sleep", "unwritten crash refusal fallback sleep");
     history.git({"tag", "v2.0"});
   }
 
