@@ -9,10 +9,6 @@
 namespace upgate::analysis {
 namespace {
 
-std::string about(const core::Finding& finding) {
-  return finding.case_id.empty() ? finding.workload : finding.case_id;
-}
-
 std::string summary_of(const core::Bisection& found) {
   std::set<std::string> culprits;
   std::size_t ranges = 0;
@@ -64,7 +60,7 @@ std::vector<Suspect> ListedSteps::add_step(const core::Report& report,
         report.find_case(finding.case_id).named)
       note(finding.case_id, "it is flaky: " + finding.summary);
     if (!is_worse(finding)) continue;
-    worse_.emplace(finding.kind, about(finding));
+    worse_.emplace(finding.kind, subject_of(finding));
     for (const auto& id : finding.cases) worse_.emplace(finding.kind, id);
   }
   if (!report.checking && !report.not_tested.empty())
@@ -78,7 +74,7 @@ std::vector<Suspect> ListedSteps::unexplained_in(const core::Report& whole) cons
   auto suspects = suspects_in(whole);
   std::erase_if(suspects, [&](const Suspect& suspect) {
     const auto& finding = suspect.finding;
-    return !is_worse(finding) || worse_.contains({finding.kind, about(finding)});
+    return !is_worse(finding) || worse_.contains({finding.kind, subject_of(finding)});
   });
   return suspects;
 }
@@ -93,7 +89,7 @@ void ListedSteps::conclude(core::Bisection& found) const {
   found.notes.insert(found.notes.end(), facts_.notes.begin(), facts_.notes.end());
   // A failure stays beside its fix, in the order of the versions.
   std::ranges::stable_sort(found.changes, {}, [](const core::Transition& change) {
-    return std::pair{change.finding.kind, about(change.finding)};
+    return std::pair{change.finding.kind, subject_of(change.finding)};
   });
   found.reason = summary_of(found);
   const auto* doubt = steps_ == 0    ? "fewer than two versions are usable"

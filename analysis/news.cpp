@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/suspects.hpp"
 #include "core/text.hpp"
 
 namespace upgate::analysis {
@@ -44,8 +45,7 @@ std::vector<std::string> news_in(const core::Outcome& outcome, Told& told) {
     news.push_back(core::trim(fmt::format("{}: {} {}", word, blocker.kind, blocker.subject)));
   };
   for (const auto& finding : report->findings) {
-    const Told::Blocker blocker{name_of(finding.kind),
-                                finding.case_id.empty() ? finding.workload : finding.case_id};
+    const Told::Blocker blocker{name_of(finding.kind), subject_of(finding)};
     if (finding.blocking && told.blockers.emplace(finding.id, blocker).second) tell("new", blocker);
   }
   std::erase_if(told.blockers, [&](const auto& entry) {

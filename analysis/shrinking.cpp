@@ -167,8 +167,7 @@ auto bulk_of(const core::Case& each) {
   return std::tuple(elements, each.id.size(), numbers);
 }
 
-}  // namespace
-
+// Valid cases one edit away that are smaller, the smallest first.
 std::vector<core::Case> smaller_cases(const core::Case& start) {
   const auto words = core::words(start.id);
   Lines lines;
@@ -194,6 +193,8 @@ std::vector<core::Case> smaller_cases(const core::Case& start) {
   for (auto& [rank, each] : ranked) cases.push_back(std::move(each));
   return cases;
 }
+
+}  // namespace
 
 core::Case shrink(core::Case start, const std::function<bool(const core::Case&)>& still_fails) {
   std::set<std::string> asked;

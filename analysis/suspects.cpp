@@ -49,6 +49,10 @@ bool can_be_traced(const core::Finding& finding) {
          !(finding.case_id.empty() && finding.workload.empty());
 }
 
+std::string subject_of(const core::Finding& finding) {
+  return finding.case_id.empty() ? finding.workload : finding.case_id;
+}
+
 bool is_worse(const core::Finding& finding) {
   return finding.origin == Origin::introduced && finding.kind != Kind::faster;
 }

@@ -24,6 +24,8 @@ struct Suspect {
 // A crash, a wrong result, a hang, lost support, a fallback or a change of speed; new or fixed.
 [[nodiscard]] bool can_be_traced(const core::Finding& finding);
 [[nodiscard]] bool is_worse(const core::Finding& finding);
+// Its case, or else its workload.
+[[nodiscard]] std::string subject_of(const core::Finding& finding);
 
 [[nodiscard]] std::vector<Suspect> suspects_in(const core::Report& report);
 

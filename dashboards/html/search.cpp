@@ -34,14 +34,12 @@ View notes_view(const char* title, const std::vector<core::NotTested>& notes) {
   return notes.empty() ? View() : View{{"heading", title}, {"rows", rows}};
 }
 
-View cell_view(const std::string& subject, const core::Recommendation::Cell& cell) {
+View cell_view(const core::Recommendation::Cell& cell) {
   const auto badge =
       cell.status == core::Status::ok && cell.speed.change
           ? badge_of(*cell.speed.change)
           : Badge{name_of(cell.status), is_broken(cell.status) ? Tone::bad : Tone::plain};
-  return {{"subject", subject},
-          {"state", badge.view()},
-          {"figure", cell.speed.speedup ? speedup_text(cell.speed) : ""}};
+  return {{"state", badge.view()}, {"figure", cell.speed.speedup ? speedup_text(cell.speed) : ""}};
 }
 
 View matrix_view(const core::Recommendation& found) {
@@ -51,7 +49,7 @@ View matrix_view(const core::Recommendation& found) {
   for (std::size_t index = 0; const auto& subject : found.subjects) {
     const auto& name = names[index++];
     matrix["columns"].push_back(name);
-    first["cells"].push_back(cell_view(name, {subject.on_baseline}));
+    first["cells"].push_back(cell_view({subject.on_baseline}));
     if (name != subject.name)
       matrix["legend"].push_back(
           {{"name", name + (subject.is_required ? ", required" : "")}, {"case", subject.name}});
@@ -64,8 +62,7 @@ View matrix_view(const core::Recommendation& found) {
     View row{{"version", choice.install.text()},
              {"standing", Badge{standing_of(found, index++), tone}.view()},
              {"objections", choice.objections}};
-    for (std::size_t column = 0; const auto& cell : choice.cells)
-      row["cells"].push_back(cell_view(names[column++], cell));
+    for (const auto& cell : choice.cells) row["cells"].push_back(cell_view(cell));
     matrix["rows"].push_back(row);
   }
   return matrix;
