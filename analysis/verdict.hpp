@@ -7,7 +7,7 @@ namespace upgate::analysis {
 // A report that already says what was not tested is one in which nothing could be run.
 void judge(core::Report& report);
 
-// The verdict and its reason alone, once findings were accepted. An outline of the report will do.
+// The verdict and its reason alone, once findings were accepted. A stored overview will do.
 void judge_again(core::Report& report);
 
 // Gives a sweep the worst verdict of its reports.

@@ -209,6 +209,12 @@ struct Sweep {
   std::vector<Report> reports;
 };
 
+// A stored report or its overview, without its policy's rules and the detail of `api`. These throw
+// InputError.
+[[nodiscard]] Report parse_report(const std::string& json);
+// One case, without the cost of reading the others.
+[[nodiscard]] std::optional<CaseResult> parse_case_result(std::string json, const std::string& id);
+
 // Two decimals, or two digits for a ratio far below 1.
 [[nodiscard]] std::string ratio_text(double ratio);
 // "1.23× (1.20–1.26)", with what there is of it.

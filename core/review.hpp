@@ -61,12 +61,4 @@ struct Review {
   std::vector<Inquiry> inquiries;            // they have no part in the verdict
 };
 
-// A stored report or its overview, without its policy's rules and the detail of `api`. These throw
-// InputError.
-[[nodiscard]] Report parse_report(const std::string& json);
-// The same without the cases that nobody named.
-[[nodiscard]] Report parse_outline(std::string_view json);
-// One case, without the cost of reading the others.
-[[nodiscard]] std::optional<CaseResult> parse_case_result(std::string json, const std::string& id);
-
 }  // namespace upgate::core

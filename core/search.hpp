@@ -15,6 +15,7 @@ struct Tried {
 
   // Such as "debian:trixie (3.7.2)". A commit is cut short, and loses its repository.
   [[nodiscard]] std::string text() const;
+  bool operator==(const Tried&) const = default;
 };
 
 struct Commit {

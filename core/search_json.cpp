@@ -1,9 +1,6 @@
-// The JSON forms of core/search.hpp.
-#include <fmt/core.h>
-
+// Writes the JSON forms of core/search.hpp; stored.cpp reads them.
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/json_values.hpp"
 #include "core/search.hpp"
@@ -76,99 +73,6 @@ Json head_json(const Search& search) {
           {"threads", search.threads}};
 }
 
-template <class Enum>
-Enum named(const Json& json, const char* key, Enum last) {
-  const auto written = json.at(key).get<std::string>();
-  for (int index = 0; index <= static_cast<int>(last); ++index) {
-    if (written == name_of(static_cast<Enum>(index))) return static_cast<Enum>(index);
-  }
-  throw InputError(fmt::format("the result has the unknown word '{:.40}'", written));
-}
-
-template <class Read>
-auto all_of_key(const Json& json, const char* key, const Read& read) {
-  std::vector<std::invoke_result_t<Read, Json>> values;
-  for (const auto& each : json.value(key, Json::array())) values.push_back(read(each));
-  return values;
-}
-
-Tried tried_in(const Json& json) {
-  return {json.at("spec"), json.value("version", ""), json.value("commit", ""),
-          json.value("sha256", ""), json.value("extras", "")};
-}
-
-NotTested note_in(const Json& json) { return {json.at("what"), json.at("reason")}; }
-
-Speed speed_in(const Json& json) {
-  Speed speed;
-  if (json.contains("speed")) speed.change = named(json, "speed", Change::inconclusive);
-  if (json.contains("speedup")) speed.speedup = json["speedup"].get<double>();
-  if (json.contains("interval")) speed.interval = {json["interval"].at(0), json["interval"].at(1)};
-  return speed;
-}
-
-Transition transition_in(const Json& json) {
-  Transition change{.finding = {.kind = named(json, "kind", Kind::faster),
-                                .origin = named(json, "origin", Origin::flaky),
-                                .workload = json.value("workload", ""),
-                                .case_id = json.value("case", ""),
-                                .summary = json.value("summary", ""),
-                                .reproducer = json.value("reproducer", "")},
-                    .ends = {tried_in(json.at("before")), tried_in(json.at("after"))},
-                    .commit_count = json.value("commit_count", std::size_t{}),
-                    .commits = all_of_key(json, "commits",
-                                          [](const Json& each) {
-                                            return Commit{each.at("commit"), each.at("subject"),
-                                                          each.at("dropped")};
-                                          }),
-                    .limit = json.value("limit", ""),
-                    .next = json.value("next", ""),
-                    .is_private = json.value("private", false),
-                    .shrunk = json.value("shrunk", ""),
-                    .bug_report = json.value("bug_report", "")};
-  if (json.contains("releases")) change.releases = {json["releases"].at(0), json["releases"].at(1)};
-  return change;
-}
-
-Choice choice_in(const Json& json) {
-  return {tried_in(json.at("install")),
-          json.at("release"),
-          named(json, "verdict", Verdict::undecided),
-          json.at("objections"),
-          json.at("fixes"),
-          speed_in(json),
-          all_of_key(json, "cells", [](const Json& cell) {
-            return Recommendation::Cell{named(cell, "status", Status::not_run), speed_in(cell)};
-          })};
-}
-
-// Null and absent are alike, so that every field has a default. No result is nested this deeply.
-Json without_nulls(const Json& json, int depth = 8) {
-  if (!json.is_structured()) return json;
-  if (depth == 0) throw InputError("the result cannot be read: it is nested too deeply");
-  Json kept(json.type());
-  for (const auto& [key, value] : json.items()) {
-    if (json.is_array()) kept.push_back(without_nulls(value, depth - 1));
-    if (json.is_object() && !value.is_null()) kept[key] = without_nulls(value, depth - 1);
-  }
-  return kept;
-}
-
-template <class Search, class Read>
-Search read_search(const std::string& text, const Read& read) try {
-  const auto json = without_nulls(Json::parse(text));
-  Search search{.verdict = named(json, "verdict", Verdict::undecided),
-                .reason = json.at("reason"),
-                .target = json.at("target"),
-                .cpu = json.value("cpu", ""),
-                .isa = json.value("isa", ""),
-                .threads = json.value("threads", 0)};
-  read(json, search);
-  return search;
-} catch (const nlohmann::json::exception& error) {
-  throw InputError(fmt::format("the result cannot be read: {}", error.what()));
-}
-
 }  // namespace
 
 std::string to_json(const Bisection& bisection) {
@@ -216,35 +120,6 @@ std::string to_json(const BugReport& bug) {
                      {{"good", or_null(bug.runs.baseline, run_json)},
                       {"bad", or_null(bug.runs.candidate, run_json)},
                       {"caveat", or_null(bug.caveat)}}}});
-}
-
-Bisection parse_bisection(const std::string& json) {
-  return read_search<Bisection>(json, [](const Json& whole, Bisection& bisection) {
-    bisection.changes = all_of_key(whole, "changes", transition_in);
-    bisection.skipped = all_of_key(whole, "skipped", note_in);
-    bisection.notes = all_of_key(whole, "notes", note_in);
-    bisection.builds = whole.value("builds", std::size_t{});
-    bisection.build_options = whole.value("build_options", std::vector<std::string>{});
-  });
-}
-
-Recommendation parse_recommendation(const std::string& json) {
-  return read_search<Recommendation>(json, [](const Json& whole, Recommendation& found) {
-    found.baseline = tried_in(whole.at("baseline"));
-    found.subjects = all_of_key(whole, "subjects", [](const Json& each) {
-      return Recommendation::Subject{each.at("name"), each.at("required"),
-                                     named(each, "baseline", Status::not_run)};
-    });
-    found.choices = all_of_key(whole, "versions", choice_in);
-    for (std::size_t index = 0; const auto& choice : found.choices) {
-      if (choice.cells.size() != found.subjects.size())
-        throw InputError("the result cannot be read: its matrix has gaps");
-      if (whole.contains("recommended") &&
-          whole["recommended"] == whole["versions"][index]["install"])
-        found.chosen = index;
-      ++index;
-    }
-  });
 }
 
 }  // namespace upgate::core

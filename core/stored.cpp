@@ -1,9 +1,10 @@
-// Reads a report back from its JSON. A page does so for every request, hence simdjson.
+// Reads reports and searches back from their JSON. A page does so for every request, hence
+// simdjson.
 #include <fmt/core.h>
 #include <simdjson.h>
 
 #include "core/error.hpp"
-#include "core/review.hpp"
+#include "core/search.hpp"
 
 namespace upgate::core {
 namespace {
@@ -101,7 +102,8 @@ Side stored_side(const Stored& json) {
 }
 
 // Its times stand with the result's sides.
-Speed stored_speed(const Stored& json, const Sides<Stored>& sides, std::string_view time_key) {
+Speed stored_speed(const Stored& json, const Sides<Stored>& sides = {},
+                   std::string_view time_key = {}) {
   Speed speed{.speedup = json["speedup"].as<double>(), .threshold = json["threshold"].as<double>()};
   if (const auto change = json["speed"]) speed.change = change.name(Change::inconclusive);
   if (const auto ends = json["interval"].list(&Stored::real); ends.size() == 2)
@@ -203,6 +205,8 @@ InstallFacts stored_install(const Stored& json) {
           .remedies = json["remedies"].texts()};
 }
 
+NotTested stored_gap(const Stored& json) { return {json["what"].text(), json["reason"].text()}; }
+
 Report stored_report(const Stored& json) {
   return {.verdict = json["verdict"].name(Verdict::undecided),
           .reason = json["reason"].text(),
@@ -216,9 +220,7 @@ Report stored_report(const Stored& json) {
           .workloads = json["workloads"].list(stored_workload),
           .cases = json["cases"].list(stored_case),
           .findings = json["findings"].list(stored_finding),
-          .not_tested = json["not_tested"].list([](const Stored& gap) {
-            return NotTested{gap["what"].text(), gap["reason"].text()};
-          }),
+          .not_tested = json["not_tested"].list(stored_gap),
           .policy = {.file = json["policy"]["file"].text()},
           .unused_policy = json["policy"]["unused"].texts(),
           .checking = json["checking_seconds"].as<Seconds, double>(),
@@ -230,19 +232,102 @@ Report stored_report(const Stored& json) {
                                      : "an older upgate made the report; run it again"};
 }
 
+Tried stored_tried(const Stored& json) {
+  return {json["spec"].text(), json["version"].text(), json["commit"].text(), json["sha256"].text(),
+          json["extras"].text()};
+}
+
+Commit stored_commit(const Stored& json) {
+  return {json["commit"].text(), json["subject"].text(), json["dropped"].flag()};
+}
+
+Transition stored_transition(const Stored& json) {
+  Transition change{.finding = stored_finding(json),
+                    .ends = {stored_tried(json["before"]), stored_tried(json["after"])},
+                    .commit_count = static_cast<std::size_t>(json["commit_count"].count()),
+                    .commits = json["commits"].list(stored_commit),
+                    .limit = json["limit"].text(),
+                    .next = json["next"].text(),
+                    .is_private = json["private"].flag(),
+                    .shrunk = json["shrunk"].text(),
+                    .bug_report = json["bug_report"].text()};
+  if (const auto ends = json["releases"].texts(); ends.size() == 2)
+    change.releases = {ends[0], ends[1]};
+  return change;
+}
+
+Recommendation::Choice stored_choice(const Stored& json) {
+  return {stored_tried(json["install"]),
+          json["release"].flag(),
+          json["verdict"].name(Verdict::undecided),
+          json["objections"].texts(),
+          static_cast<std::size_t>(json["fixes"].count()),
+          stored_speed(json),
+          json["cells"].list([](const Stored& cell) {
+            return Recommendation::Cell{cell["status"].name(Status::not_run), stored_speed(cell)};
+          })};
+}
+
+template <class Search>
+Search stored_head(const Stored& json) {
+  return {.verdict = json["verdict"].name(Verdict::undecided),
+          .reason = json["reason"].text(),
+          .target = json["target"].text(),
+          .cpu = json["cpu"].text(),
+          .isa = json["isa"].text(),
+          .threads = static_cast<int>(json["threads"].count())};
+}
+
+Bisection stored_bisection(const Stored& json) {
+  auto found = stored_head<Bisection>(json);
+  found.changes = json["changes"].list(stored_transition);
+  found.skipped = json["skipped"].list(stored_gap);
+  found.notes = json["notes"].list(stored_gap);
+  found.builds = static_cast<std::size_t>(json["builds"].count());
+  found.build_options = json["build_options"].texts();
+  return found;
+}
+
+Recommendation stored_recommendation(const Stored& json) {
+  auto found = stored_head<Recommendation>(json);
+  found.baseline = stored_tried(json["baseline"]);
+  found.subjects = json["subjects"].list([](const Stored& each) {
+    return Recommendation::Subject{each["name"].text(), each["required"].flag(),
+                                   each["baseline"].name(Status::not_run)};
+  });
+  found.choices = json["versions"].list(stored_choice);
+  const auto recommended = json["recommended"];
+  for (std::size_t index = 0; const auto& choice : found.choices) {
+    if (choice.cells.size() != found.subjects.size())
+      throw InputError("the report cannot be read: its matrix has gaps");
+    if (recommended && choice.install == stored_tried(recommended)) found.chosen = index;
+    ++index;
+  }
+  return found;
+}
+
 InputError unreadable(const simdjson::simdjson_error& error) {
   return InputError{fmt::format("the report cannot be read: {}", error.what())};
 }
 
-}  // namespace
-
-Report parse_report(const std::string& json) {
+template <class Value>
+Value read_stored(const std::string& json, Value (*read)(const Stored&)) {
   try {
     simdjson::dom::parser parser;
-    return stored_report(Stored(parser.parse(json).value()));
+    return read(Stored(parser.parse(json).value()));
   } catch (const simdjson::simdjson_error& error) {
     throw unreadable(error);
   }
+}
+
+}  // namespace
+
+Report parse_report(const std::string& json) { return read_stored(json, stored_report); }
+
+Bisection parse_bisection(const std::string& json) { return read_stored(json, stored_bisection); }
+
+Recommendation parse_recommendation(const std::string& json) {
+  return read_stored(json, stored_recommendation);
 }
 
 std::optional<CaseResult> parse_case_result(std::string json, const std::string& id) {
@@ -253,21 +338,12 @@ std::optional<CaseResult> parse_case_result(std::string json, const std::string&
     for (simdjson::ondemand::object each : report["cases"]) {
       if (each["id"].get_string().value() != id) continue;
       (void)each.reset().value();
-      simdjson::dom::parser parser;
-      return stored_case(Stored(parser.parse(std::string(each.raw_json().value())).value()));
+      return read_stored(std::string(each.raw_json().value()), stored_case);
     }
     return std::nullopt;
   } catch (const simdjson::simdjson_error& error) {
     throw unreadable(error);
   }
-}
-
-Report parse_outline(std::string_view json) {
-  auto report = parse_report(std::string(json));
-  std::erase_if(report.cases, [](const CaseResult& result) { return !result.named; });
-  report.cases.shrink_to_fit();
-  for (auto& workload : report.workloads) workload.uses = {};
-  return report;
 }
 
 }  // namespace upgate::core

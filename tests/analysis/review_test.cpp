@@ -12,7 +12,7 @@ namespace {
 core::Review stored_review(core::Report report) {
   analysis::judge(report);
   core::Review review{
-      .outcomes = {{.report = core::parse_outline(core::to_compact_json(report)), .pin = "a"}}};
+      .outcomes = {{.report = core::parse_report(core::overview_json(report)), .pin = "a"}}};
   analysis::judge(review);
   return review;
 }
@@ -49,10 +49,11 @@ TEST(Reviews, AStoredReportKeepsTheSpeedsOfItsWorkloadsAndNamedCases) {
   auto report = quiet_report();
   report.cases[1].named = true;
   report.cases[1].speed = speed(core::Change::faster, 1.5, 2, 2.5);
-  const auto read = core::parse_outline(core::to_compact_json(report));
+  const auto read = core::parse_report(core::overview_json(report));
   EXPECT_EQ(speedup_text(read.workloads.at(0).speed), "1.00× (0.99–1.01)");
-  ASSERT_EQ(read.cases.size(), 1U);
-  EXPECT_EQ(read.cases[0].id + speedup_text(read.cases[0].speed), "--softmax 8x82.00× (1.50–2.50)");
+  const auto& named = read.cases.at(1);
+  EXPECT_TRUE(named.named);
+  EXPECT_EQ(named.id + speedup_text(named.speed), "--softmax 8x82.00× (1.50–2.50)");
 }
 
 TEST(Reviews, AFailureIsFinalAndAnOpenOrMissingJobIsNoPass) {

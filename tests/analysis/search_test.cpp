@@ -5,6 +5,7 @@
 #include "analysis/news.hpp"
 #include "analysis/recommendation.hpp"
 #include "analysis/shrinking.hpp"
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "tests/support/judging.hpp"
 
@@ -173,6 +174,35 @@ TEST_F(Recommending, PutsFixesBeforeSpeedAndSaysWhenThereIsNone) {
   EXPECT_THAT(reason({{"--sum 4"}}), HasSubstr("conda:3.2 could not be judged"));
   EXPECT_EQ(found.verdict, core::Verdict::undecided);
   EXPECT_FALSE(found.chosen);
+}
+
+TEST_F(Recommending, AStoredRecommendationReadsBackAsItWas) {
+  offer("3.1", 1.5);
+  offer("3.2", 0.8);
+  (void)reason();
+  const auto stored = core::to_json(found);
+  const auto read = core::parse_recommendation(stored);
+  EXPECT_EQ(read.chosen, std::optional<std::size_t>(0));
+  EXPECT_EQ(core::to_json(read), stored);
+
+  found.choices[1].cells.pop_back();
+  EXPECT_THROW((void)core::parse_recommendation(core::to_json(found)), core::InputError);
+}
+
+TEST(Bisections, AStoredOneReadsBackAsItWas) {
+  const core::Transition change{.finding = {.kind = core::Kind::slower,
+                                            .case_id = "--sum 4",
+                                            .growth = 2,
+                                            .cases = {"--sum 4"}},
+                                .ends = {{"git:v1", "1.0"}, {"git:v2", "2.0"}},
+                                .releases = core::Sides<std::string>{"git:v1", "git:v3"},
+                                .commit_count = 1,
+                                .commits = {{"abc", "Speed up sums", true}}};
+  const auto stored = core::to_json(core::Bisection{.changes = {change, {.limit = "gradual"}},
+                                                    .skipped = {{"git:v0", "it does not build"}},
+                                                    .builds = 3});
+  EXPECT_EQ(core::to_json(core::parse_bisection(stored)), stored);
+  EXPECT_THROW((void)core::parse_bisection("[]"), core::InputError);
 }
 
 std::string shrunk(const char* line, const std::function<bool(const core::Problem&)>& fails) {
