@@ -16,7 +16,7 @@ std::string summary_of(const core::Bisection& found) {
   for (const auto& change : found.changes) {
     if (const auto* culprit = change.culprit()) culprits.insert(culprit->id);
     ranges += change.limit.empty() ? 0 : 1;
-    worse += is_worse(change.finding) ? 1 : 0;
+    worse += change.finding.is_worse() ? 1 : 0;
   }
   if (found.changes.empty()) return "no change was found";
   auto text =
@@ -59,8 +59,8 @@ std::vector<Suspect> ListedSteps::add_step(const core::Report& report,
     if (finding.origin == core::Origin::flaky && !finding.case_id.empty() &&
         report.find_case(finding.case_id).named)
       note(finding.case_id, "it is flaky: " + finding.summary);
-    if (!is_worse(finding)) continue;
-    worse_.emplace(finding.kind, subject_of(finding));
+    if (!finding.is_worse()) continue;
+    worse_.emplace(finding.kind, finding.subject());
     for (const auto& id : finding.cases) worse_.emplace(finding.kind, id);
   }
   if (!report.checking && !report.not_tested.empty())
@@ -74,7 +74,7 @@ std::vector<Suspect> ListedSteps::unexplained_in(const core::Report& whole) cons
   auto suspects = suspects_in(whole);
   std::erase_if(suspects, [&](const Suspect& suspect) {
     const auto& finding = suspect.finding;
-    return !is_worse(finding) || worse_.contains({finding.kind, subject_of(finding)});
+    return !finding.is_worse() || worse_.contains({finding.kind, finding.subject()});
   });
   return suspects;
 }
@@ -89,7 +89,7 @@ void ListedSteps::conclude(core::Bisection& found) const {
   found.notes.insert(found.notes.end(), facts_.notes.begin(), facts_.notes.end());
   // A failure stays beside its fix, in the order of the versions.
   std::ranges::stable_sort(found.changes, {}, [](const core::Transition& change) {
-    return std::pair{change.finding.kind, subject_of(change.finding)};
+    return std::pair{change.finding.kind, change.finding.subject()};
   });
   found.reason = summary_of(found);
   const auto* doubt = steps_ == 0    ? "fewer than two versions are usable"

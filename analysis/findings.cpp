@@ -31,9 +31,7 @@ std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
     if (found) findings.push_back(*found);
   }
   const auto& speed = result.speed;
-  if (depth != core::Depth::timed ||
-      (speed.change != Change::faster && speed.change != Change::slower))
-    return findings;
+  if (depth != core::Depth::timed || !speed.has_changed()) return findings;
 
   auto summary = "speedup " + core::speedup_text(speed);
   if (!result.sides.candidate.implementation.empty())

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/suspects.hpp"
 #include "core/text.hpp"
 
 namespace upgate::analysis {
@@ -45,7 +44,7 @@ std::vector<std::string> news_in(const core::Outcome& outcome, Told& told) {
     news.push_back(core::trim(fmt::format("{}: {} {}", word, blocker.kind, blocker.subject)));
   };
   for (const auto& finding : report->findings) {
-    const Told::Blocker blocker{name_of(finding.kind), subject_of(finding)};
+    const Told::Blocker blocker{name_of(finding.kind), finding.subject()};
     if (finding.blocking && told.blockers.emplace(finding.id, blocker).second) tell("new", blocker);
   }
   std::erase_if(told.blockers, [&](const auto& entry) {

@@ -36,10 +36,6 @@ std::optional<bool> has_failure(const core::Side& side, const core::Side& bad,
 
 }  // namespace
 
-bool Suspect::is_of_speed() const {
-  return finding.kind == Kind::slower || finding.kind == Kind::faster;
-}
-
 double Suspect::effect() const { return is_of_speed() ? std::log(finding.growth.value_or(1)) : 0; }
 
 bool can_be_traced(const core::Finding& finding) {
@@ -49,14 +45,6 @@ bool can_be_traced(const core::Finding& finding) {
          !(finding.case_id.empty() && finding.workload.empty());
 }
 
-std::string subject_of(const core::Finding& finding) {
-  return finding.case_id.empty() ? finding.workload : finding.case_id;
-}
-
-bool is_worse(const core::Finding& finding) {
-  return finding.origin == Origin::introduced && finding.kind != Kind::faster;
-}
-
 std::vector<Suspect> suspects_in(const core::Report& report) {
   const auto hidden = core::private_cases(report);
   std::vector<Suspect> suspects;
@@ -64,7 +52,7 @@ std::vector<Suspect> suspects_in(const core::Report& report) {
     const auto* result = can_be_traced(finding) ? result_for(finding, report) : nullptr;
     if (result == nullptr) continue;
     Suspect suspect{
-        finding, result->sides, {}, hidden.contains(finding.case_id), is_worse(finding)};
+        finding, result->sides, {}, hidden.contains(finding.case_id), finding.is_worse()};
     const auto user =
         std::ranges::find(report.workloads, finding.workload, &core::WorkloadResult::name);
     const bool has_private_user = user != report.workloads.end() && user->facts.is_private;

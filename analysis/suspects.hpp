@@ -16,16 +16,14 @@ struct Suspect {
   // Worth builds: it was asked about by name, or it got worse.
   bool is_pursued = false;
 
-  [[nodiscard]] bool is_of_speed() const;
+  [[nodiscard]] bool is_of_speed() const { return finding.is_of_speed(); }
   // The logarithm of candidate time / baseline time; 0 unless it is of speed.
   [[nodiscard]] double effect() const;
 };
 
 // A crash, a wrong result, a hang, lost support, a fallback or a change of speed; new or fixed.
 [[nodiscard]] bool can_be_traced(const core::Finding& finding);
-[[nodiscard]] bool is_worse(const core::Finding& finding);
-// Its case, or else its workload.
-[[nodiscard]] std::string subject_of(const core::Finding& finding);
+[[nodiscard]] inline bool is_worse(const core::Finding& finding) { return finding.is_worse(); }
 
 [[nodiscard]] std::vector<Suspect> suspects_in(const core::Report& report);
 

@@ -124,7 +124,7 @@ Phrases let_through(const core::Report& report) {
   std::size_t failures = 0;
   std::size_t accepted = 0;
   for (const auto& finding : report.findings) {
-    failures += finding.origin == core::Origin::introduced && finding.kind < Kind::slower ? 1 : 0;
+    failures += finding.is_worse() && finding.is_failure() ? 1 : 0;
     accepted += finding.accepted.empty() ? 0 : 1;
   }
   Phrases phrases{failures == 0

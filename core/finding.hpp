@@ -49,6 +49,15 @@ struct Finding {
   std::string benchdnn;            // the case as a command of upstream's
   std::string implementation;
   std::optional<Symptom> symptom;
+
+  [[nodiscard]] const std::string& subject() const { return case_id.empty() ? workload : case_id; }
+  [[nodiscard]] const std::string& cause_or_id() const { return cause.empty() ? id : cause; }
+  [[nodiscard]] bool is_worse() const {
+    return origin == Origin::introduced && kind != Kind::faster;
+  }
+  // Something does not build, does not run, or is wrong.
+  [[nodiscard]] bool is_failure() const { return kind <= Kind::unsupported; }
+  [[nodiscard]] bool is_of_speed() const { return kind == Kind::slower || kind == Kind::faster; }
 };
 
 }  // namespace upgate::core

@@ -26,8 +26,7 @@ Finding public_finding(const Finding& finding, std::vector<std::string> command,
                .cause = id,
                .implementation = finding.implementation};
   std::vector<std::string> phrases;
-  if (finding.kind == Kind::slower || finding.kind == Kind::faster ||
-      finding.kind == Kind::fallback) {
+  if (finding.is_of_speed() || finding.kind == Kind::fallback) {
     phrases.push_back(finding.summary);
   } else if (const auto& symptom = finding.symptom) {
     kept.symptom = {symptom->name, symptom->step, symptom->kernel};

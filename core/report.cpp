@@ -88,12 +88,15 @@ std::string speedup_text(const Speed& speed) {
                      ratio_text(speed.interval->high));
 }
 
+std::string implementation_text(const Sides<std::string>& names) {
+  const auto name = [](const std::string& text) { return text.empty() ? "none" : text; };
+  if (names.baseline == names.candidate) return name(names.baseline);
+  return name(names.baseline) + " → " + name(names.candidate);
+}
+
 std::string implementation_text(const Sides<Side>& sides) {
-  const auto name = [](const Side& side) {
-    return side.implementation.empty() ? "none" : side.implementation;
-  };
-  if (name(sides.baseline) == name(sides.candidate)) return name(sides.baseline);
-  return name(sides.baseline) + " → " + name(sides.candidate);
+  return implementation_text(
+      Sides<std::string>{sides.baseline.implementation, sides.candidate.implementation});
 }
 
 }  // namespace upgate::core

@@ -80,6 +80,10 @@ struct Speed {
   std::optional<double> threshold;       // a share: 0.05 is 5 %
   std::optional<double> detectable;      // the smallest share that could have been confirmed
   std::optional<Seconds> budget_needed;  // would probably settle an inconclusive one
+
+  [[nodiscard]] bool has_changed() const {
+    return change == Change::faster || change == Change::slower;
+  }
 };
 
 // What cases and workloads have in common: each is run and timed on both sides.
@@ -92,6 +96,10 @@ struct Result {
 
   [[nodiscard]] bool ran_on_both() const {
     return sides.baseline.status == Status::ok && sides.candidate.status == Status::ok;
+  }
+  // It ran on both sides, with different implementations.
+  [[nodiscard]] bool has_switched() const {
+    return ran_on_both() && sides.baseline.implementation != sides.candidate.implementation;
   }
 };
 
@@ -220,6 +228,7 @@ struct Sweep {
 // "1.23× (1.20–1.26)", with what there is of it.
 [[nodiscard]] std::string speedup_text(const Speed& speed);
 // "jit:avx2 → brgconv:avx2", or the one name if it did not change.
+[[nodiscard]] std::string implementation_text(const Sides<std::string>& names);
 [[nodiscard]] std::string implementation_text(const Sides<Side>& sides);
 
 }  // namespace upgate::core

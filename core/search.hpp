@@ -37,9 +37,6 @@ struct Transition {
   bool is_private = false;
   std::string shrunk, bug_report;  // the smallest case, and its report's file; empty without one
 
-  [[nodiscard]] bool is_gain() const {
-    return finding.origin == Origin::fixed || finding.kind == Kind::faster;
-  }
   [[nodiscard]] const Commit* culprit() const {
     return commit_count == 1 && commits.size() == 1 ? commits.data() : nullptr;
   }

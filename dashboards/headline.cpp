@@ -40,7 +40,7 @@ Clauses speed_clauses(Outcomes outcomes, bool with_names) {
     for (const auto& workload : report.workloads) {
       const auto& speed = workload.speed;
       if (speed.change) of_workloads.insert(*speed.change);
-      if (speed.change != Change::faster && speed.change != Change::slower) continue;
+      if (!speed.has_changed()) continue;
       (speed.change == Change::faster ? gains : losses)
           .emplace(speed.speedup.value_or(1),
                    fmt::format("{} {}{}", workload_title(workload.name), change_text(speed),
@@ -80,15 +80,14 @@ Clauses finding_clauses(Outcomes outcomes) {
   for (const auto& outcome : outcomes) {
     if (!outcome.report) continue;
     for (const auto& finding : outcome.report->findings) {
-      const bool is_failure = finding.kind <= Kind::unsupported;
-      const auto& cause = finding.cause.empty() ? finding.id : finding.cause;
+      const auto& cause = finding.cause_or_id();
       if (finding.origin == core::Origin::fixed && finding.kind < Kind::unsupported)
         fixed.insert(cause);
       if (!finding.accepted.empty()) {
         accepted.insert(cause);
       } else if (finding.kind == Kind::slower && finding.case_id.empty()) {
         continue;
-      } else if (finding.blocking || (is_failure && finding.origin == core::Origin::introduced)) {
+      } else if (finding.blocking || (finding.is_worse() && finding.is_failure())) {
         auto& same = found[finding.kind];
         if (finding.kind == Kind::unsupported)
           same.insert(finding.cases.begin(), finding.cases.end());

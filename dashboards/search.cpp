@@ -27,7 +27,7 @@ std::string transition_text(const core::Transition& change) {
   add("smallest", change.shrunk);
   add("bug report", change.bug_report);
   return fmt::format("{} {}\n    {}\n{}", change_title(change), where_it_changed(change),
-                     what_changed(change), table(rows, "ll", "    "));
+                     change.finding.subject(), table(rows, "ll", "    "));
 }
 
 std::string notes_text(const char* title, const std::vector<core::NotTested>& notes) {
@@ -53,16 +53,10 @@ std::string with_verdict(core::Verdict verdict, std::array<const char*, 3> words
 
 std::string change_title(const core::Transition& change) {
   const auto& finding = change.finding;
-  if (finding.kind == core::Kind::slower || finding.kind == core::Kind::faster)
-    return name_of(finding.kind);
+  if (finding.is_of_speed()) return name_of(finding.kind);
   if (finding.kind == core::Kind::unsupported)
     return finding.origin == core::Origin::fixed ? "gained support" : "lost support";
   return fmt::format("{} {}", name_of(finding.origin), name_of(finding.kind));
-}
-
-std::string what_changed(const core::Transition& change) {
-  const auto& finding = change.finding;
-  return finding.case_id.empty() ? finding.workload : finding.case_id;
 }
 
 std::string where_it_changed(const core::Transition& change) {
@@ -122,10 +116,10 @@ std::string terminal_text(const core::Bisection& bisection, bool colour) {
   std::vector<core::NotTested> gains;
   for (const auto& change : bisection.changes) {
     // A suite has them by the hundred.
-    if (change.is_gain() && !change.finding.workload.empty() && !change.finding.case_id.empty() &&
-        change.commits.empty()) {
+    if (!change.finding.is_worse() && !change.finding.workload.empty() &&
+        !change.finding.case_id.empty() && change.commits.empty()) {
       gains.push_back(
-          {change_title(change) + " " + where_it_changed(change), what_changed(change)});
+          {change_title(change) + " " + where_it_changed(change), change.finding.subject()});
     } else {
       sections.push_back(transition_text(change));
     }
@@ -171,7 +165,7 @@ std::vector<std::string> markdown_entries(const core::Bisection& bisection) {
   for (const auto& change : bisection.changes) {
     auto& entry = entries.emplace_back(fmt::format("- **{}** {}: {}\n", change_title(change),
                                                    prose(where_it_changed(change)),
-                                                   code(what_changed(change))));
+                                                   code(change.finding.subject())));
     if (change.commit_count <= most_commits) {
       for (const auto& commit : change.commits) entry += "  - " + code(commit_line(commit)) + "\n";
     }

@@ -16,8 +16,6 @@ namespace upgate::dashboards {
 
 // "new crash", "fixed fallback" or "slower".
 [[nodiscard]] std::string change_title(const core::Transition& change);
-// Its case, or else its workload.
-[[nodiscard]] std::string what_changed(const core::Transition& change);
 // Such as "with commit 0a99e170668d", or "somewhere in 3 commits from v1 to v2".
 [[nodiscard]] std::string where_it_changed(const core::Transition& change);
 // Its short id and its subject.

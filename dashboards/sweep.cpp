@@ -8,7 +8,6 @@
 #include "dashboards/terminal.hpp"
 
 namespace upgate::dashboards {
-using core::Change;
 namespace {
 
 constexpr std::size_t most_changed_cases = 10;
@@ -37,8 +36,7 @@ std::vector<std::size_t> cases_to_show(const core::Sweep& sweep) {
     std::vector<double> speedups;
     for (const auto& report : sweep.reports) {
       const auto& speed = report.cases.at(index).speed;
-      if (speed.change == Change::slower || speed.change == Change::faster)
-        speedups.push_back(speed.speedup.value_or(1));
+      if (speed.has_changed()) speedups.push_back(speed.speedup.value_or(1));
     }
     if (cases[index].named) {
       shown.push_back(index);

@@ -74,8 +74,7 @@ std::string explanation(const core::Report& report, const core::WorkloadResult& 
   for (const auto& use : workload.uses) {
     const auto& result = report.find_case(use.case_id);
     const auto& speed = result.speed;
-    if (result.depth != core::Depth::timed || !speed.time || !speed.speedup ||
-        (speed.change != Change::faster && speed.change != Change::slower))
+    if (result.depth != core::Depth::timed || !speed.time || !speed.speedup || !speed.has_changed())
       continue;
     shares.push_back({&use, &result, *speed.speedup,
                       use.calls * speed.time->baseline * (1 / *speed.speedup - 1)});
@@ -116,11 +115,7 @@ std::string explanation(const core::Report& report, const core::WorkloadResult& 
 std::string switches_section(const core::Report& report) {
   std::map<std::string, std::size_t> counts;
   for (const auto& result : report.cases) {
-    const auto& sides = result.sides;
-    if (result.named || !result.ran_on_both() ||
-        sides.baseline.implementation == sides.candidate.implementation)
-      continue;
-    ++counts[implementation_text(sides)];
+    if (!result.named && result.has_switched()) ++counts[implementation_text(result.sides)];
   }
   if (counts.empty()) return {};
   std::vector<std::pair<std::string, std::size_t>> switches(counts.begin(), counts.end());

@@ -60,9 +60,7 @@ std::string kernels_text(const std::string& name, const std::vector<core::Kernel
   if (changes.empty()) return name + " runs the same kernels on both sides\n";
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> groups;
   for (const auto& [problem, implementation, calls] : changes) {
-    const core::Sides<core::Side> sides{{.implementation = implementation.baseline},
-                                        {.implementation = implementation.candidate}};
-    groups[{core::words(problem)[0], implementation_text(sides)}].push_back(problem);
+    groups[{core::words(problem)[0], implementation_text(implementation)}].push_back(problem);
   }
   std::multimap<std::size_t, Row, std::greater<>> ranked;
   for (const auto& [key, problems] : groups)

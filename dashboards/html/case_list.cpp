@@ -8,7 +8,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "dashboards/html/findings.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -16,14 +15,14 @@ namespace {
 // What is more than a change of speed or cost; null if there is none.
 const core::Finding* failure_of(const ListedCase& listed) {
   const auto found = std::ranges::find_if(listed.findings, [](const core::Finding* finding) {
-    return finding->kind <= core::Kind::unsupported || finding->kind == core::Kind::fallback;
+    return finding->is_failure() || finding->kind == core::Kind::fallback;
   });
   return found == listed.findings.end() ? nullptr : *found;
 }
 
 std::vector<std::string> states_of(const ListedCase& listed) {
   const auto& result = *listed.result;
-  const auto& [before, after] = result.sides;
+  const auto& after = result.sides.candidate;
   std::vector<std::string> states;
   if (listed.blocks()) states.emplace_back("blocking");
   if (const auto* failure = failure_of(listed)) {
@@ -32,8 +31,7 @@ std::vector<std::string> states_of(const ListedCase& listed) {
   }
   if (const auto change = result.speed.change)
     states.insert(states.end(), {"timed", name_of(*change)});
-  if (result.ran_on_both() && before.implementation != after.implementation)
-    states.emplace_back("switched");
+  if (result.has_switched()) states.emplace_back("switched");
   if (after.status == core::Status::unsupported || after.status == core::Status::not_run)
     states.emplace_back("not-run");
   return states;
@@ -112,7 +110,7 @@ std::vector<std::string> ListedCase::tags(std::string_view filter) const {
   if (filter == "workload") {
     for (const auto& [workload, use] : uses) values.push_back(workload->name);
   } else {
-    for (const auto* finding : findings) values.push_back(cause_or_id(*finding));
+    for (const auto* finding : findings) values.push_back(finding->cause_or_id());
   }
   return values;
 }

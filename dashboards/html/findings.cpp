@@ -36,10 +36,6 @@ View cards_view(const std::multimap<std::tuple<bool, core::Origin, core::Kind>, 
 
 }  // namespace
 
-const std::string& cause_or_id(const core::Finding& finding) {
-  return finding.cause.empty() ? finding.id : finding.cause;
-}
-
 View symptom_view(const core::Symptom& symptom) {
   if (symptom.backtrace.empty() && symptom.trace.empty() && symptom.kernel.empty()) return {};
   return {{"kernel", symptom.kernel},
@@ -71,9 +67,9 @@ View finding_view(const Group& group, const core::Outcome& outcome, const Links&
           {"lines", core::trim(finding.summary.substr(first_line.size()))},
           {"case", finding.case_id},
           {"case_link", finding.case_id.empty() ? "" : links.one_case(outcome, finding.case_id)},
-          {"cases_link",
-           group.cases > 1 ? links.cases({{"job", outcome.name}, {"finding", cause_or_id(finding)}})
-                           : ""},
+          {"cases_link", group.cases > 1 ? links.cases({{"job", outcome.name},
+                                                        {"finding", finding.cause_or_id()}})
+                                         : ""},
           {"symptom", symptom},
           {"reproducer", command_view("upgate", finding.reproducer)},
           {"benchdnn", command_view("benchdnn", finding.benchdnn)},

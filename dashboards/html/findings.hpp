@@ -14,7 +14,4 @@ namespace upgate::dashboards {
 // For symptom.html; null if it says no more than a summary does.
 [[nodiscard]] View symptom_view(const core::Symptom& symptom);
 
-// What the cases' filter knows a finding and those with its cause by.
-[[nodiscard]] const std::string& cause_or_id(const core::Finding& finding);
-
 }  // namespace upgate::dashboards

@@ -15,9 +15,9 @@ View change_view(const core::Transition& change,
   const auto& finding = change.finding;
   std::string commits;
   for (const auto& commit : change.commits) commits += commit_line(commit) + "\n";
-  return {{"tone", tone_name(change.is_gain() ? Tone::good : Tone::bad)},
+  return {{"tone", tone_name(finding.is_worse() ? Tone::bad : Tone::good)},
           {"heading", capitalised(change_title(change)) + " " + where_it_changed(change)},
-          {"subject", what_changed(change)},
+          {"subject", finding.subject()},
           {"commits", core::trim(commits + more_text(change.commit_count, change.commits.size()))},
           {"limit", change.limit},
           {"releases", releases_text(change)},

@@ -17,17 +17,8 @@ namespace {
 
 constexpr std::size_t most_steps = 7, most_shown_switches = 30;
 
-bool has_changed(const core::Speed& speed) {
-  return speed.change == core::Change::faster || speed.change == core::Change::slower;
-}
-
 std::string signed_time(core::Nanoseconds time) {
   return (time.count() < 0 ? "−" : "+") + time_text(std::chrono::abs(time));
-}
-
-std::string switch_text(const core::Sides<std::string>& names) {
-  return core::implementation_text(
-      {{.implementation = names.baseline}, {.implementation = names.candidate}});
 }
 
 View waterfall_rows(const Waterfall& waterfall, const Parameters& filter, const Links& links) {
@@ -52,9 +43,9 @@ View waterfall_rows(const Waterfall& waterfall, const Parameters& filter, const 
   level = start;
   for (const auto& [names, added, cases, confirmed] : waterfall.steps) {
     auto parameters = filter;
-    parameters["implementation"] = switch_text(names);
+    parameters["implementation"] = implementation_text(names);
     const bool is_rest = names.baseline.empty() && names.candidate.empty();
-    add({{"label", is_rest ? "Other implementations" : switch_text(names)},
+    add({{"label", is_rest ? "Other implementations" : implementation_text(names)},
          {"step_link", is_rest ? "" : links.cases(parameters)},
          {"note",
           fmt::format(
@@ -90,14 +81,12 @@ std::string why_no_waterfall(const core::WorkloadResult& workload) {
 View switches_view(const core::Outcome& outcome, const core::Report& report, const Links& links) {
   std::map<std::pair<std::string, std::string>, std::size_t> counts;  // by command, and change
   for (const auto& result : report.cases) {
-    const auto& [before, after] = result.sides;
-    if (result.ran_on_both() && before.implementation != after.implementation)
-      ++counts[{"", implementation_text(result.sides)}];
+    if (result.has_switched()) ++counts[{"", implementation_text(result.sides)}];
   }
   for (const auto& workload : report.workloads) {
     if (!workload.kernels) continue;
     for (const auto& change : *workload.kernels)
-      ++counts[{workload.name, switch_text(change.implementation)}];
+      ++counts[{workload.name, implementation_text(change.implementation)}];
   }
   std::multimap<std::size_t, View, std::greater<>> ranked;
   for (const auto& [key, count] : counts) {
@@ -134,7 +123,7 @@ std::optional<Waterfall> waterfall_of(const core::Report& report,
     step.implementation = {before.implementation, after.implementation};
     step.added += static_cast<double>(use.calls) * speed.time->baseline * (1 / *speed.speedup - 1);
     ++step.cases;
-    step.confirmed += has_changed(speed) ? 1 : 0;
+    step.confirmed += speed.has_changed() ? 1 : 0;
   }
   if (groups.empty()) return std::nullopt;
 
@@ -177,10 +166,10 @@ View time_view(const core::Review& review, const Links& links) {
       const auto& speed = workload.speed;
       if (const auto waterfall = waterfall_of(report, workload)) {
         worst_first.emplace(
-            has_changed(speed) ? speed.speedup.value_or(1) : INFINITY,
+            speed.has_changed() ? speed.speedup.value_or(1) : INFINITY,
             View{{"name", title},
                  {"change", change_text(speed)},
-                 {"is_open", has_changed(speed)},
+                 {"is_open", speed.has_changed()},
                  {"rows",
                   waterfall_rows(*waterfall, {{"job", outcome.name}, {"workload", workload.name}},
                                  links)}});

@@ -51,7 +51,7 @@ Badge badge_of(const core::Finding& finding) {
   static_assert(nouns.size() == core::kind_names.size());
   const auto* noun = nouns.at(static_cast<std::size_t>(finding.kind));
   // Only a failure can be anything but new.
-  const bool is_failure = finding.kind <= Kind::unsupported || finding.kind == Kind::fallback;
+  const bool is_failure = finding.is_failure() || finding.kind == Kind::fallback;
   return {is_failure || !is_new ? fmt::format("{} {}", name_of(finding.origin), noun) : noun, tone};
 }
 
