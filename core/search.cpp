@@ -10,11 +10,10 @@ namespace upgate::core {
 std::string Tried::text() const {
   const auto ref = spec.substr(spec.find_last_of("#:") + 1);
   const bool is_git = spec.starts_with("git:");
-  std::vector<std::string> facts{extras};
-  if (!is_git && !spec.starts_with("conda:")) facts.insert(facts.begin(), version);
-  std::erase(facts, "");
+  const auto facts =
+      join_filled({is_git || spec.starts_with("conda:") ? "" : version, extras}, ", ");
   const auto name = !is_git ? spec : looks_like_commit(ref) ? ref.substr(0, 12) : ref;
-  return facts.empty() ? name : fmt::format("{} ({})", name, join(facts, ", "));
+  return facts.empty() ? name : fmt::format("{} ({})", name, facts);
 }
 
 Bisection public_part(Bisection bisection) {

@@ -27,6 +27,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return boost::join(parts, separator);
 }
 
+std::string join_filled(std::vector<std::string> parts, std::string_view separator) {
+  std::erase(parts, "");
+  return join(parts, separator);
+}
+
 std::string trim(std::string_view text) { return boost::trim_copy(std::string(text)); }
 
 // Boost's looks up the locale for every letter, and a search calls this for thousands of cases.

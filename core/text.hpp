@@ -13,6 +13,8 @@ namespace upgate::core {
 [[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
 [[nodiscard]] std::vector<std::string> words(std::string_view text);
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+// The same without the parts that are empty.
+[[nodiscard]] std::string join_filled(std::vector<std::string> parts, std::string_view separator);
 [[nodiscard]] std::string trim(std::string_view text);
 [[nodiscard]] std::string lower(std::string_view text);
 [[nodiscard]] std::string upper(std::string_view text);

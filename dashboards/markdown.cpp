@@ -107,8 +107,7 @@ std::string tested_text(const core::Report& report) {
   facts.insert(facts.end(), {report.cpu, report.isa});
   if (report.threads > 0 && !report.build_only)
     facts.push_back(core::counted(report.threads, "thread"));
-  std::erase(facts, "");
-  return core::join(facts, ", ");
+  return core::join_filled(facts, ", ");
 }
 
 std::string jobs_part(const core::Review& review) {
@@ -196,12 +195,11 @@ std::string findings_parts(const core::Review& review) {
   }
   Entries worst;
   for (auto& [rank, entry] : worst_first) worst.push_back(std::move(entry));
-  Entries parts{part("### Findings\n\n", worst, for_findings),
-                folded("Faster cases", gains, for_gains),
-                folded("Fixed or newly supported", fixes, for_fixes),
-                folded("Not this PR's: pre-existing and flaky", others, for_others)};
-  std::erase(parts, "");
-  return core::join(parts, "\n");
+  const Entries parts{part("### Findings\n\n", worst, for_findings),
+                      folded("Faster cases", gains, for_gains),
+                      folded("Fixed or newly supported", fixes, for_fixes),
+                      folded("Not this PR's: pre-existing and flaky", others, for_others)};
+  return core::join_filled(parts, "\n");
 }
 
 std::string inquiries_part(const core::Review& review) {
@@ -244,7 +242,7 @@ std::string footer_of(const core::Review& review) {
 }  // namespace
 
 std::string markdown(const core::Review& review) {
-  Entries parts{
+  const Entries parts{
       fmt::format("## {}\n\n**{}**\n", verdict_word(review.verdict), prose(headline(review), 500)),
       scope_part(review) + subjects_part(review),
       jobs_part(review),
@@ -254,8 +252,7 @@ std::string markdown(const core::Review& review) {
       findings_parts(review),
       gaps_part(review),
       footer_of(review)};
-  std::erase(parts, "");
-  return core::join(parts, "\n");
+  return core::join_filled(parts, "\n");
 }
 
 std::string markdown_notice(const core::Review& review, const std::string& before) {

@@ -49,8 +49,7 @@ std::string terminal_text(const core::Review& review, bool colour,
     text += fmt::format("  {}, {}\n      {}\n", remark.id, effect_of(remark), remark.summary);
     for (const auto& detail : remark.details) text += "      " + detail + "\n";
   }
-  if (!review.not_tested.empty()) text += "\nNot tested\n";
-  for (const auto& gap : review.not_tested) text += fmt::format("  {}: {}\n", gap.what, gap.reason);
+  if (!review.not_tested.empty()) text += "\n" + not_tested_section(review.not_tested);
   text = (review.verdict ? verdict_text(*review.verdict, colour) : "RUNNING") + "  " +
          core::printable(text);
   for (std::size_t index = 0; index < review.outcomes.size(); ++index) {

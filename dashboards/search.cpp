@@ -42,11 +42,10 @@ std::string matrix_entry(const core::Recommendation::Cell& cell) {
 }
 
 std::string with_verdict(core::Verdict verdict, std::array<const char*, 3> words, bool colour,
-                         std::vector<std::string> sections) {
-  std::erase(sections, "");
+                         const std::vector<std::string>& sections) {
   return core::replace_all(verdict_text(verdict, colour), core::upper(name_of(verdict)),
                            words.at(static_cast<std::size_t>(verdict))) +
-         "  " + core::printable(core::join(sections, "\n"));
+         "  " + core::printable(core::join_filled(sections, "\n"));
 }
 
 }  // namespace

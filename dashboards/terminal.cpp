@@ -156,12 +156,6 @@ std::string policy_section(const core::Report& report) {
   return text;
 }
 
-std::string not_tested_section(const core::Report& report) {
-  std::string text = "Not tested\n";
-  for (const auto& gap : report.not_tested) text += fmt::format("  {}: {}\n", gap.what, gap.reason);
-  return report.not_tested.empty() ? "" : text;
-}
-
 std::string loaded_section(const core::Report& report) {
   std::vector<Row> rows;
   for (const auto which : core::both) {
@@ -194,13 +188,19 @@ std::string terminal_text(const core::Report& report, bool colour) {
       report.reason + "\n" + (report.scope.empty() ? "" : report.scope + "\n"),
       workloads_section(report), named_cases_section(report), findings_section(report)};
   for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
-  sections.insert(sections.end(),
-                  {own_workloads_section(report), switches_section(report), costs_section(report),
-                   cases_summary(report), inconclusive_section(report), not_tested_section(report),
-                   policy_section(report), loaded_section(report)});
-  std::erase(sections, "");
+  sections.insert(
+      sections.end(),
+      {own_workloads_section(report), switches_section(report), costs_section(report),
+       cases_summary(report), inconclusive_section(report), not_tested_section(report.not_tested),
+       policy_section(report), loaded_section(report)});
+  return verdict_text(report.verdict, colour) + "  " +
+         core::printable(core::join_filled(sections, "\n"));
+}
 
-  return verdict_text(report.verdict, colour) + "  " + core::printable(core::join(sections, "\n"));
+std::string not_tested_section(const std::vector<core::NotTested>& gaps) {
+  std::string text = "Not tested\n";
+  for (const auto& gap : gaps) text += fmt::format("  {}: {}\n", gap.what, gap.reason);
+  return gaps.empty() ? "" : text;
 }
 
 std::string verdict_text(core::Verdict verdict, bool colour) {

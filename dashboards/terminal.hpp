@@ -15,6 +15,9 @@ namespace upgate::dashboards {
 [[nodiscard]] std::string terminal_text(const core::Sweep& sweep, bool colour);
 [[nodiscard]] std::string terminal_text(const core::Calibration& calibration);
 
+// Empty without any. Unlike the above, it leaves control characters in.
+[[nodiscard]] std::string not_tested_section(const std::vector<core::NotTested>& gaps);
+
 // "PASS", "FAIL" or "UNDECIDED".
 [[nodiscard]] std::string verdict_text(core::Verdict verdict, bool colour);
 

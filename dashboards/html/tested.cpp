@@ -64,9 +64,9 @@ std::string workload_fact(const core::WorkloadResult& workload) {
 
 View facts_view(const core::Report& report) {
   auto facts = View::array();
-  const auto add = [&](const char* name, std::vector<std::string> phrases) {
-    std::erase(phrases, "");
-    if (!phrases.empty()) facts.push_back({{"name", name}, {"value", core::join(phrases, "; ")}});
+  const auto add = [&](const char* name, const std::vector<std::string>& phrases) {
+    if (const auto value = core::join_filled(phrases, "; "); !value.empty())
+      facts.push_back({{"name", name}, {"value", value}});
   };
   add("Machine", {report.cpu, report.emulated ? "emulated" : "",
                   report.build_only ? "only built" : setting_text(report.isa, report.threads)});

@@ -84,9 +84,7 @@ std::string count_text(std::size_t count, std::string_view noun) {
 }
 
 std::string setting_text(const std::string& isa, int threads) {
-  std::vector<std::string> parts{isa, threads > 0 ? core::counted(threads, "thread") : ""};
-  std::erase(parts, "");
-  return core::join(parts, " · ");
+  return core::join_filled({isa, threads > 0 ? core::counted(threads, "thread") : ""}, " · ");
 }
 
 std::string capitalised(std::string text) {
