@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <map>
 #include <set>
 
@@ -91,8 +91,7 @@ std::optional<core::Sides<double>> median_metric(
       if (observation.metric) values.push_back((*observation.metric)[which]);
     }
     if (values.empty()) return std::nullopt;
-    std::ranges::sort(values);
-    medians[which] = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+    medians[which] = boost::math::statistics::median(values);
   }
   return medians;
 }

@@ -57,12 +57,6 @@ core::Sides<core::Nanoseconds> median_times(
   return medians_of(observations, time);
 }
 
-std::optional<core::Interval> speedup_interval(std::span<const double> log_ratios, double alpha) {
-  Moments moments;
-  for (const double log_ratio : log_ratios) moments.add(log_ratio);
-  return interval_of(moments, alpha);
-}
-
 core::Speed assess(const Evidence& evidence, const Rule& rule) {
   if (evidence.all.count == 0) return {};
   const double speedup = std::exp(evidence.all.mean);

@@ -16,10 +16,6 @@ namespace upgate::analysis {
     std::span<const core::Observation> observations,
     core::Sides<core::Nanoseconds> core::Observation::* time);
 
-// An interval for baseline time / candidate time, with the promise of Moments::radius.
-[[nodiscard]] std::optional<core::Interval> speedup_interval(std::span<const double> log_ratios,
-                                                             double alpha);
-
 struct Rule {
   double threshold = 0;      // 0.05: changes under 5 % do not matter
   std::size_t subjects = 1;  // it gets one in this many parts of the report's error

@@ -127,10 +127,6 @@ void declare(std::vector<Declaration>& declared, const toml::node& node, const s
 }  // namespace
 }  // namespace config
 
-Config parse_config(std::string_view text, const std::string& file) {
-  return parse_config(text, file, {});
-}
-
 Config parse_config(std::string_view text, const std::string& file, const Config& amended) {
   Config parsed{.policy = amended.policy,
                 .pins = amended.pins,

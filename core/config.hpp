@@ -40,9 +40,8 @@ struct Config {
 };
 
 // Reads the text of an upgate.toml. Throws InputError with the file, the line and the remedy.
-[[nodiscard]] Config parse_config(std::string_view text, const std::string& file);
-// The same, where the file amends another's policy and its tables for pull requests.
+// The file amends the policy of `amended`, and its tables for pull requests.
 [[nodiscard]] Config parse_config(std::string_view text, const std::string& file,
-                                  const Config& amended);
+                                  const Config& amended = {});
 
 }  // namespace upgate::core

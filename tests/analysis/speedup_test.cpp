@@ -33,7 +33,9 @@ TEST(Observation, OneSpikeMovesNothing) {
 // At the interval's edge, the test's mixture likelihood ratio is 1 / alpha by definition.
 TEST(Interval, EndsWhereTheEvidenceReachesItsLevel) {
   const std::vector<double> log_ratios{0.10, 0.13, 0.08, 0.11, 0.09, 0.12};
-  const auto interval = analysis::speedup_interval(log_ratios, 0.05).value_or(core::Interval{});
+  analysis::Evidence evidence;
+  for (const double value : log_ratios) evidence.add(value);
+  const auto interval = analysis::assess(evidence, {0.05}).interval.value_or(core::Interval{});
   for (const double edge : {interval.low, interval.high}) {
     double sum = 0;
     double squares = 0;
@@ -51,11 +53,11 @@ TEST(Interval, SeldomMissesHoweverOftenItIsLookedAt) {
   boost::random::normal_distribution noise(0.1, 0.03);
   int misses = 0;
   for (int run = 0; run < 1000; ++run) {
-    std::vector<double> log_ratios;
+    analysis::Evidence evidence;
     bool missed = false;
-    while (log_ratios.size() < 60 && !missed) {
-      log_ratios.push_back(noise(random));
-      const auto interval = analysis::speedup_interval(log_ratios, 0.05);
+    while (evidence.all.count < 60 && !missed) {
+      evidence.add(noise(random));
+      const auto interval = analysis::assess(evidence, {0.05}).interval;
       missed = interval && (interval->low > std::exp(0.1) || interval->high < std::exp(0.1));
     }
     misses += missed ? 1 : 0;
