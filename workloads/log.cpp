@@ -138,7 +138,9 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
   for (int place = 0;; ++place) {
     const auto name = column(text);
     if (!name) return false;
-    if (*name == "exec" || *name == "exec:external") break;
+    if (*name == "exec") break;
+    // A failed check, or one of ACL's kernels inside a primitive that has its own line.
+    if (name->starts_with("exec:")) return true;
     if (*name == "info" && counting) read_header(text);
     if (*name == "info" || name->starts_with("create") || place == 4) return true;
     of_graph = of_graph || *name == "graph";
@@ -150,10 +152,13 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
 
   // 1.0 added the engine, and 1.1 the attributes along with a new name.
   const bool has_engine = text.starts_with("cpu") || text.starts_with("gpu");
-  const std::size_t count = !has_engine ? 6 : before.ends_with("mkldnn") ? 7 : 8;
+  std::size_t count = !has_engine ? 6 : before.ends_with("mkldnn") ? 7 : 8;
   auto rest = text;
   for (std::size_t place = 0; place < count; ++place) {
-    if (!column(rest)) return false;
+    const auto cell = column(rest);
+    if (!cell) return false;
+    // 2.7's GEMM functions have their problem where later ones have an empty column.
+    if (place == 6 && !cell->empty() && text.starts_with("cpu,gemm_api,")) count = 7;
   }
   if (counting)
     count_of(text.substr(0, text.size() - rest.size() - 1), count).add(1, time_at(rest));

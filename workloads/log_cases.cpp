@@ -203,7 +203,9 @@ class Writer {
   void add_weighted() {
     const auto& source = memory("src");
     const auto& destination = memory("dst");
-    add("dt", fmt::format("{}:{}:{}", source.type, memory("wei").type, destination.type));
+    // A fused depthwise layer writes the destination, and its post-op names that type.
+    const auto& result = find("src_fused") != nullptr ? memory("src_fused") : destination;
+    add("dt", fmt::format("{}:{}:{}", source.type, memory("wei").type, result.type));
     const auto unless_strided = [](const Memory& each, const std::string& layout) {
       return each.strides.empty() ? layout : "any";
     };
@@ -432,6 +434,8 @@ class Writer {
   }
 
   std::string prelu() {
+    // Before 2.3, the shape of the slopes is missing.
+    if (!core::contains(record_.problem, ":")) throw Unreplayable(lacks_sizes);
     add_direction();
     add("sdt", memory("src").type + ":" + memory("wei").type);
     add("stag", short_tag(memory("src")) + ":" + tag_or_any(memory("wei")));

@@ -126,6 +126,7 @@ std::vector<std::string> cut_before(const std::string& text, std::string_view wo
 
 Record parse_record(std::string_view columns) {
   auto parts = core::split(repaired(columns), ',');
+  if (parts.size() == 7 && parts[1] == "gemm_api") parts.insert(parts.begin() + 6, "");
   const auto count = parts.size();
   if (count == 6) parts.insert(parts.begin(), "cpu");
   if (count < 8) parts.insert(parts.begin() + 5, "");

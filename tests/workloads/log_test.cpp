@@ -93,6 +93,36 @@ TEST(Log, StridesAreKept) {
             "--matmul --stag=ab --dtag=ab --strides=:1x40: --attr-post-ops=sum 4x32:32x8");
 }
 
+TEST(Log, TheFirstGemmLinesLackAColumn) {
+  const auto workload = read_log(
+      "onednn_verbose,exec,cpu,gemm_api,,undef,src_f32::blocked:ab:f0 wei_f32::blocked:ab:f0 "
+      "dst_f32::blocked:ab:f0,attr-oscale:common:2.000000e+00 ,4x32:32x8,5.000000e-01");
+  EXPECT_THAT(
+      contents(workload),
+      ElementsAre("1 --matmul --stag=ab --wtag=ab --dtag=ab --attr-scales=wei:common:2 4x32:32x8"));
+  EXPECT_EQ(workload.layers.at(0).logged.count(), 0.5);
+}
+
+TEST(Log, KernelsOfAclAreNoCalls) {
+  EXPECT_EQ(contents(read_log("onednn_verbose,v1,primitive,exec:external,CpuGemm/a64_sgemm,0.5\n" +
+                              std::string(small_log))),
+            small_contents);
+}
+
+TEST(Log, AConvolutionKeepsItsOwnTypeBeforeADepthwiseLayer) {
+  EXPECT_THAT(third("convolution,ref_fused,forward_inference,src:bf16:a:blocked:acdb::f0 "
+                    "wei:bf16:a:blocked:acdb::f0 src_fused:bf16:a:blocked:acdb::f0 "
+                    "dst:f32::blocked:acdb::f0,attr-post-ops:dw:k3s1p1,alg:convolution_direct,"
+                    "mb1_ic8oc16_ih7oh7kh1sh1dh0ph0_iw7ow7kw1sw1dw0pw0"),
+              HasSubstr(" --dt=bf16 "));
+}
+
+TEST(Log, APreluWithoutTheShapeOfItsSlopesIsSkipped) {
+  EXPECT_EQ(case_of("dnnl_verbose,exec,cpu,prelu,jit,forward_inference,data_f32::blocked:ab:f0 "
+                    "weights_f32::blocked:ab:f0,,,4x8,1"),
+            "the log does not give all its sizes");
+}
+
 TEST(Log, WhatIsNotReplayedIsCountedWithItsReason) {
   const auto workload = read_log(std::string(small_log) +
                                  "onednn_verbose,v1,primitive,exec,gpu:0,reorder,ocl,undef,src:f32:"
