@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
 
 #include "core/text.hpp"
 #include "workloads/tally.hpp"
@@ -77,10 +79,12 @@ class Attributes {
     if (driver_ == "binary" && argument == "src" && !list.empty()) argument = "src1";
     const auto mask = part(entry, 1);
     auto value = part(entry, 2);
-    const bool has_value = core::parse_number<float>(value).has_value();
+    const auto number = core::parse_number<float>(value);
+    // Before 2.4 a scale that comes at run time is a NaN. Later, six decimals make a tiny one 0.
+    const bool has_value = number && !std::isnan(*number) && (*number != 0 || &list != &scales_);
     if (entry.size() > 3 && entry[3] != "host_scalar")
       throw Unreplayable("upgate runs no scales or zero points in groups");
-    if (!has_value && !value.empty() && value != "*" && value != "f32" && value != "s32")
+    if (!number && !value.empty() && value != "*" && value != "f32" && value != "s32")
       throw Unreplayable("upgate runs scales in f32 and zero points in s32 only");
     if (mask == "0" || mask == "common") {
       if (!has_value)
@@ -91,8 +95,10 @@ class Attributes {
     }
     static const std::map<std::string, std::string> policies{
         {"1", "per_dim_0"}, {"2", "per_dim_1"}, {"3", "per_dim_01"}};
+    // A matmul's channels are one axis, and never its first.
+    const auto axes = core::parse_number<unsigned>(mask).value_or(0);
     const bool by_channel =
-        argument == "wei" || (driver_ == "matmul" && mask != "1" && mask != "3");
+        driver_ == "matmul" ? axes > 1 && std::has_single_bit(axes) : argument == "wei";
     if (!by_channel && !policies.contains(mask))
       throw Unreplayable("upgate runs no scales or zero points with such a mask");
     list.push_back(argument + ":" + (by_channel ? "per_oc" : policies.at(mask)));
@@ -151,8 +157,9 @@ Curve curve_of(Curve logged) {
 
 std::string attribute_options(const Record& record, const std::string& driver, Notes& notes) {
   Attributes attributes(driver, notes);
-  for (auto item : cut_before(record.attributes,
-                              "attr- oscale: scales: zero_points: post_ops: rnn_data", "-")) {
+  for (auto item :
+       cut_before(record.attributes,
+                  "attr- oscale: scales: zero_points: post_ops: rnn_data scratchpad_mode:", "-")) {
     if (item.starts_with("attr-")) item.erase(0, 5);
     const auto colon = item.find(':');
     attributes.read(core::replace_all(item.substr(0, colon), "_", "-"),

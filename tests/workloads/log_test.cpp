@@ -82,6 +82,21 @@ TEST(Log, OldAttributesKeepTheirMeaning) {
           "--attr-scales=wei:per_oc+dst:common:4 --attr-post-ops=soft_relu:1+gelu_tanh 4x5:5x6");
   EXPECT_EQ(with("attr-post-ops:eltwise_clip:0:1e+06"),
             start + "--attr-post-ops=clip:0:1000000 4x5:5x6");
+  EXPECT_EQ(with("post_ops:'eltwise_relu;';scratchpad_mode:1;"),
+            start + "--attr-post-ops=relu 4x5:5x6");
+  for (const auto* unknown : {"oscale:0:nan;", "attr-oscale:0:*", "attr-oscale:0:0.000000"})
+    EXPECT_EQ(with(unknown), start + "--attr-scales=wei:common:0.25 4x5:5x6") << unknown;
+}
+
+TEST(Log, ScalesAlongTwoAxesOfAMatmulAreNotThoseOfItsChannels) {
+  const auto with = [](const std::string& mask) {
+    return third(
+        "matmul,brg,undef,src:u8::blocked:abc::f0 wei:s8::blocked:abc::f0 "
+        "dst:f32::blocked:abc::f0,attr-scales:wei:" +
+        mask + ":f32,,2x4x32:2x32x8");
+  };
+  EXPECT_THAT(with("4"), HasSubstr("--attr-scales=wei:per_oc"));
+  EXPECT_EQ(with("6"), "upgate runs no scales or zero points with such a mask");
 }
 
 TEST(Log, StridesAreKept) {
