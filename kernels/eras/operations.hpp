@@ -47,12 +47,27 @@ inline bool is_dilated(const Plan& plan) {
   return std::ranges::any_of(plan.problem.window.dilation, [](auto gap) { return gap != 0; });
 }
 
-// Two curves got their parameters only in 3.0.
-inline dnnl_alg_kind_t curve_named(const std::string& name, float alpha, float beta) {
-  if ((name == "eltwise_soft_relu" && alpha != 1) ||
+struct OlderCurve {
+  dnnl_alg_kind_t algorithm;
+  float alpha, beta;
+};
+
+// What 3.x says with parameters had a name of its own before, if it was there at all.
+inline OlderCurve older_curve(const std::string& name, float alpha, float beta) {
+  const auto has = [](const std::string& each) {
+    return find_enumerator("alg_kind_t", each).has_value();
+  };
+  if (name == "eltwise_clip" && alpha == 0 && !has(name))
+    return {algorithm_named("eltwise_bounded_relu"), beta, 0};
+  const bool is_stretched = name == "eltwise_soft_relu" && alpha != 1;
+  if (is_stretched && alpha == -1 && has("eltwise_logsigmoid"))
+    return {algorithm_named("eltwise_logsigmoid"), 0, 0};
+  if (is_stretched && has("eltwise_soft_relu_v2"))
+    return {algorithm_named("eltwise_soft_relu_v2"), alpha, beta};
+  if (is_stretched ||
       (name == "eltwise_hardswish" && (std::abs(alpha - 1.F / 6) > 1e-6 || beta != 0.5F)))
     throw Unsupported("this version's " + name + " has no parameters");
-  return algorithm_named(name);
+  return {algorithm_named(name), alpha, beta};
 }
 
 inline dnnl_status_t append_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
@@ -60,9 +75,10 @@ inline dnnl_status_t append_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, 
   const auto& [name, alpha, beta, operand, window] = all[index];
   if (operand.present())
     throw Unsupported("this version has no " + name.substr(0, name.find('_')) + " post-op");
+  const auto curve = older_curve(name, alpha, beta);
   return dnnl_post_ops_append_eltwise(post_ops,
                                       index + 1 == std::ssize(all) ? plan.last_eltwise_scale : 1,
-                                      curve_named(name, alpha, beta), alpha, beta);
+                                      curve.algorithm, curve.alpha, curve.beta);
 }
 
 inline dnnl_status_t append_sum_or_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
@@ -166,10 +182,9 @@ Description with_data(const Plan& p, auto forward, auto backward, dnnl_alg_kind_
 }
 
 inline Description eltwise(const Plan& p) {
-  const auto& problem = p.problem;
+  const auto curve = older_curve(p.problem.algorithm, p.problem.alpha, p.problem.beta);
   return with_data(p, dnnl_eltwise_forward_desc_init, dnnl_eltwise_backward_desc_init,
-                   curve_named(problem.algorithm, problem.alpha, problem.beta), problem.alpha,
-                   problem.beta);
+                   curve.algorithm, curve.alpha, curve.beta);
 }
 
 inline Description local_response(const Plan& p) {

@@ -97,6 +97,11 @@ TEST_P(Mathematics, FloatPrimitivesAgreeAcrossEras) {
   }
 }
 
+TEST_P(Mathematics, ANegativeSoftReluIsTheLogsigmoidOf2x) {
+  if (std::get<0>(GetParam()) == "bullseye") GTEST_SKIP() << "it came with 2.1";
+  expect_agreement("--eltwise --alg=soft_relu --alpha=-1 3x19", 1e-4F);
+}
+
 // Rounding may differ by one step.
 TEST_P(Mathematics, QuantisedPrimitivesAgreeAcrossEras) {
   const std::string scales = " --attr-scales=src:common:0.5+wei:per_oc+dst:common:0.25 ";
