@@ -1,5 +1,5 @@
 #pragma once
-#include <cstdint>
+#include <vector>
 
 #include "kernels/pass.hpp"
 

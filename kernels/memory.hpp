@@ -1,5 +1,5 @@
 #pragma once
-#include <vector>
+#include <span>
 
 #include "kernels/buffer.hpp"
 #include "kernels/era.hpp"

@@ -123,16 +123,15 @@ dnnl_rnn_direction_t Plan::direction() const {
       enumerator("rnn_direction_t", problem.recurrence.direction, "direction"));
 }
 
-Plan start_forward(core::Problem problem) {
-  if (problem.backward()) problem.in_place = false;
-  problem.data_gradient = problem.weights_gradient = false;
-  auto plan = start_plan(problem, forward_operands(problem));
+Plan start_forward(const core::Problem& problem) {
+  const auto forward = forward_of(problem);
+  auto plan = start_plan(forward, forward_operands(forward));
   set_post_ops(plan);
   return plan;
 }
 
 Plan start_backward(const core::Problem& problem, const Plan& forward) {
-  auto plan = start_plan(problem, backward_operands(problem, forward_operands(problem)));
+  auto plan = start_plan(problem, backward_operands(problem));
   plan.hint = forward.description;
   // Only primitives with weights may want other layouts on the way back.
   for (auto& argument : plan.arguments) {

@@ -66,7 +66,7 @@ class Sizes {
 };
 
 // Each has the arguments and the attributes, in the era's form.
-Plan start_forward(core::Problem problem);
+Plan start_forward(const core::Problem& problem);
 Plan start_backward(const core::Problem& problem, const Plan& forward);
 // Has the library choose an implementation, and a layout for every argument. With `own_scratchpad`,
 // that is an argument too, where the era allows it.

@@ -83,11 +83,7 @@ void recognise_composites(Graph& graph) {
         continue;
       auto& last = graph.nodes[places.back()];
       for (const auto place : places) graph.nodes[place].op.clear();
-      last = {.op = found->second,
-              .name = last.name,
-              .inputs = {source},
-              .outputs = last.outputs,
-              .numbers = {{"affine", {1}}}};
+      last = {.op = found->second, .name = last.name, .inputs = {source}, .outputs = last.outputs};
       break;
     }
   }

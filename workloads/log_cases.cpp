@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/case_shapes.hpp"
 #include "core/error.hpp"
@@ -26,6 +27,12 @@ std::map<std::string, std::string> sizes_of(const std::string& problem) {
     rest.erase(0, end);
   }
   return sizes;
+}
+
+std::string problem_of(const std::map<std::string, std::string>& sizes) {
+  std::string text;
+  for (const auto& [key, size] : sizes) text += key + size;
+  return text;
 }
 
 // Writes a record's case, one option at a time.
@@ -190,9 +197,7 @@ class Writer {
     // Before 3.0, the output's sizes are those behind a fused depthwise layer.
     if (core::contains(record_.attributes, "dw"))
       std::erase_if(sizes, [](auto& size) { return size.first == "oh" || size.first == "ow"; });
-    std::string text;
-    for (const auto& [key, size] : sizes) text += key + size;
-    return text;
+    return problem_of(sizes);
   }
 
   // Before 2.3, the destination's shape follows after a space.
@@ -311,9 +316,7 @@ class Writer {
     if (find("wei_proj") != nullptr || sizes["dic"] != sizes["dhc"]) add("with-projection", "true");
     if (!record_.is_first_era) add("cfg", configuration());
     sizes.erase("dlc");
-    std::string text;
-    for (const auto& [key, size] : sizes) text += key + size;
-    return text;
+    return problem_of(sizes);
   }
 
   [[nodiscard]] std::string configuration() const {

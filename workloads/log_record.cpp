@@ -1,6 +1,7 @@
 #include "workloads/log_record.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/text.hpp"
 #include "workloads/tally.hpp"

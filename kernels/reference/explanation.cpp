@@ -56,11 +56,8 @@ std::vector<core::protocol::Explained> explain(const core::protocol::Explain& re
         operands.back().results = results_of(operand, expected->second, request);
     }
   };
-  auto forward = problem;
-  forward.in_place = problem.in_place && !problem.backward();
-  forward.data_gradient = forward.weights_gradient = false;
-  add(forward_operands(forward), false);
-  if (problem.backward()) add(backward_operands(problem, forward_operands(problem)), true);
+  add(forward_operands(forward_of(problem)), false);
+  if (problem.backward()) add(backward_operands(problem), true);
   return operands;
 }
 

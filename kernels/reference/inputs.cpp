@@ -31,7 +31,7 @@ Inputs::Inputs(const core::Problem& problem) {
     }
   };
   add(forward);
-  if (problem.backward()) add(backward_operands(problem, forward));
+  if (problem.backward()) add(backward_operands(problem));
 }
 
 const Input& Inputs::operator[](const std::string& name) const {

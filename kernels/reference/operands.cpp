@@ -83,6 +83,12 @@ std::string post_op_operand(const core::PostOp& post_op, int index) {
   return (post_op.algorithm == "prelu" ? "prelu:" : "binary:") + std::to_string(index);
 }
 
+core::Problem forward_of(core::Problem problem) {
+  if (problem.backward()) problem.in_place = false;
+  problem.data_gradient = problem.weights_gradient = false;
+  return problem;
+}
+
 Operands forward_operands(const core::Problem& problem) {
   Operands operands;
   family_of(problem).add_operands(problem, operands);
@@ -92,7 +98,8 @@ Operands forward_operands(const core::Problem& problem) {
   return operands;
 }
 
-Operands backward_operands(const core::Problem& problem, const Operands& forward) {
+Operands backward_operands(const core::Problem& problem) {
+  const auto forward = forward_operands(problem);
   const auto& family = family_of(problem);
   Operands operands;
   for (const auto& [name, role, tensor, pattern, written] : forward.list) {

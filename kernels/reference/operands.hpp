@@ -40,10 +40,13 @@ core::Dims dims_of(const core::Problem& problem, const core::Quantisation& given
 // Of the operand that the post-op at this index takes.
 std::string post_op_operand(const core::PostOp& post_op, int index);
 
+// The forward pass that a backward problem follows; a forward problem as it is.
+core::Problem forward_of(core::Problem problem);
+
 // Of the problem's forward pass.
 Operands forward_operands(const core::Problem& problem);
 // What its backward pass takes from those, and the gradients.
-Operands backward_operands(const core::Problem& problem, const Operands& forward);
+Operands backward_operands(const core::Problem& problem);
 
 // RNNs of 8 bits hold x * scale + shift, and their weights times these scales.
 inline constexpr float rnn_data_scale = 64, rnn_data_shift = 128;
