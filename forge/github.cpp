@@ -132,9 +132,11 @@ system::HttpReply GitHubClient::send(system::HttpRequest request, const std::str
     } catch (const std::runtime_error& error) {
       throw Outage(core::replace_all(error.what(), "--ca-file", "ca-file in [github]"));
     }
+    // A write is tried again behind a read that succeeds, so only time ends a row of limits.
+    if (now_() > paused_until_ + 10min) strikes_ = 0;
     const auto limit = limit_in(reply, now_(), strikes_);
     if (limit) paused_until_ = *limit;
-    strikes_ = limit && reply.status >= 400 ? strikes_ + 1 : 0;
+    if (limit && reply.status >= 400) ++strikes_;
     if (reply.status < 300) return reply;
     const auto failure = fmt::format("{}: HTTP {} {}", what, reply.status, complaint_in(reply));
     if (limit || reply.status >= 500 || reply.status == 408) throw Outage(failure);

@@ -299,6 +299,24 @@ TEST_F(WithBot, AnOutageAndARestartLoseNothingAndWriteNothingTwice) {
   EXPECT_THAT(github.comments(), ElementsAre(StartsWith("## ⏳ RUNNING")));
 }
 
+TEST_F(WithBot, TheWaitOfALimitedWriteDoublesThoughReadsSucceed) {
+  forge::Time now(1000s);
+  forge::GitHubClient client(
+      {.api_url = github.url() + "/api/v3"}, [] { return GitHubStandIn::user_token; },
+      [&] { return now; });
+  const auto minutes_to_wait = [&] {
+    std::this_thread::sleep_for(GitHubStandIn::write_pause);
+    client.call("acme/framework", "GET", "");
+    github.fail({"POST /labels", 429});
+    EXPECT_THROW(client.call("acme/framework", "POST", "/issues/7/labels"), forge::Outage);
+    const auto before = std::exchange(now, client.paused_until());
+    return (now - before) / 1min;
+  };
+  for (const int minutes : {1, 2, 4}) EXPECT_EQ(minutes_to_wait(), minutes);
+  now += 1h;
+  EXPECT_EQ(minutes_to_wait(), 1);
+}
+
 TEST_F(WithBot, ClosingCancelsMergingDoesNotAndTakingThePinBackClearsTheVerdict) {
   auto head = propose("v3.7");
   act(github.edit("closed", {{"state", "closed"}}));
