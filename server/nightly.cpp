@@ -10,6 +10,7 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "db/comparisons.hpp"
+#include "db/mail.hpp"
 #include "db/nightlies.hpp"
 #include "server/bot.hpp"
 #include "server/night.hpp"
@@ -100,6 +101,8 @@ void Nightlies::start(const core::Nightly& nightly, db::Time now, State& state) 
   if (day <= state.day || !state.open.empty() || stamp_of(now) < state.start_not_before) return;
   const auto& settings = context_.file.config.github;
   const bool is_served = settings && core::fits_any(nightly.repository, settings->repositories);
+  // It has the bot's credentials, and so the bot's rate limit.
+  if (is_served && now < db::github_pause(context_.database)) return;
   const auto tell = [&](const std::string& change) {
     state.notices.push_back(notice_of("upgate's nightly of " + nightly.repository, {change},
                                       {{"repository", nightly.repository}}));
