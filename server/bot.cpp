@@ -3,10 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/digest.hpp"
-#include "core/error.hpp"
 #include "core/text.hpp"
 #include "server/visit.hpp"
-#include "system/files.hpp"
 #include "system/log.hpp"
 
 namespace upgate::server {
@@ -31,36 +29,6 @@ bool is_hopeless(const std::exception& error, const db::Letter& letter) {
 }
 
 }  // namespace
-
-std::string secret_in(const std::filesystem::path& file, const char* table, const char* remedy) {
-  std::string cause = "it is empty";
-  try {
-    auto text = core::trim(core::replace_all(system::read_file(file), "\xEF\xBB\xBF", ""));
-    if (core::printable(core::replace_all(text, "\r", "")) != core::replace_all(text, "\r", "")) {
-      cause = "it is not plain text in UTF-8";
-    } else if (!text.empty()) {
-      return text;
-    }
-  } catch (const std::system_error& error) {
-    cause = error.code().message();
-  }
-  throw core::InputError(fmt::format("{} needs {}: {}. {}", table, file.string(), cause, remedy));
-}
-
-std::string github_secret(const std::filesystem::path& data, const std::string& name) {
-  return secret_in(data / "github" / name, "[github]",
-                   name == webhook_secret
-                       ? "Make it with 'openssl rand -hex 32', and give GitHub the same text."
-                   : name == "token" ? "Put a token there, or set app-id for a GitHub App."
-                                     : "Put the App's private key there.");
-}
-
-forge::GitHubClient github_client(const std::filesystem::path& data, const core::GitHub& settings) {
-  return {
-      settings,
-      std::bind_front(github_secret, data, settings.app_id.empty() ? "token" : "private-key.pem"),
-      db::now};
-}
 
 Bot::Bot(const Context& context, const core::GitHub& settings, std::string public_url)
     : context_(context),

@@ -2,20 +2,10 @@
 #include <stop_token>
 
 #include "db/mail.hpp"
-#include "forge/github.hpp"
 #include "server/routes.hpp"
+#include "server/secrets.hpp"
 
 namespace upgate::server {
-
-// The text of a file in the data folder, which no runner is shown. Throws InputError.
-[[nodiscard]] std::string secret_in(const std::filesystem::path& file, const char* table,
-                                    const char* remedy);
-// The same for a file of its github/.
-[[nodiscard]] std::string github_secret(const std::filesystem::path& data, const std::string& name);
-inline constexpr auto webhook_secret = "webhook-secret";
-
-[[nodiscard]] forge::GitHubClient github_client(const std::filesystem::path& data,
-                                                const core::GitHub& settings);
 
 // Handles GitHub's deliveries, follows the comparisons that they start, and sends what the outbox
 // holds. All its requests are made one after another, on the thread that calls `tend`.

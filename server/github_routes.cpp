@@ -9,7 +9,7 @@
 #include "dashboards/review.hpp"
 #include "db/files.hpp"
 #include "forge/webhook.hpp"
-#include "server/bot.hpp"
+#include "server/routes.hpp"
 #include "server/validation.hpp"
 
 namespace upgate::server {
