@@ -21,6 +21,11 @@ struct Reach {
   bool insists = false;  // a failed fetch of such a one throws, so that it can be tried again
 };
 
+// A server's: the repository's own host and github.com. A repository chooses its submodules' URLs,
+// so they must not lead into the server's network.
+[[nodiscard]] Reach reach_from(const std::filesystem::path& scratch, const std::string& clone_url,
+                               bool insists);
+
 [[nodiscard]] std::vector<core::Pin> bazel_pins(const Clone& clone, const std::string& commit);
 [[nodiscard]] std::vector<core::Pin> cmake_pins(const Clone& clone, const std::string& commit);
 [[nodiscard]] std::vector<core::Pin> pattern_pins(const Clone& clone, const std::string& commit,

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "forge/origin.hpp"
 
 namespace upgate::forge {
 using namespace std::chrono_literals;
@@ -52,10 +53,6 @@ std::string clone_url_of(GitHubClient& github, const std::string& repository) {
   if (!answer.is_object() || !answer.contains("clone_url") || !answer["clone_url"].is_string())
     throw Outage("GitHub did not say where to clone " + repository);
   return answer["clone_url"];
-}
-
-std::string site_of_url(const std::string& url) {
-  return url.substr(0, url.find('/', url.find("//") + 2)) + "/";
 }
 
 std::optional<Time> limit_in(const system::HttpReply& reply, Time now, int strikes) {

@@ -78,7 +78,4 @@ class GitHubClient {
 
 [[nodiscard]] std::string clone_url_of(GitHubClient& github, const std::string& repository);
 
-// "https://github.com/" of a repository's URL.
-[[nodiscard]] std::string site_of_url(const std::string& url);
-
 }  // namespace upgate::forge

@@ -73,6 +73,10 @@ std::optional<Origin> origin_of_archive(const std::string& url) {
   return origin;
 }
 
+std::string site_of_url(const std::string& url) {
+  return url.substr(0, url.find('/', url.find("//") + 2)) + "/";
+}
+
 std::string without_ssh(const std::string& url, const std::string& host) {
   for (const auto& prefix : {"git@" + host + ":", "ssh://git@" + host + "/"}) {
     if (url.starts_with(prefix)) return "https://" + host + "/" + url.substr(prefix.size());

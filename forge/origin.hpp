@@ -21,6 +21,9 @@ struct Origin {
 // Of a source archive that GitHub or GitLab makes, also behind a mirror's prefix.
 [[nodiscard]] std::optional<Origin> origin_of_archive(const std::string& url);
 
+// "https://github.com/" of a repository's URL.
+[[nodiscard]] std::string site_of_url(const std::string& url);
+
 // GitHub's SSH forms as HTTPS, which needs no key; any other URL as it is.
 [[nodiscard]] std::string without_ssh(const std::string& url, const std::string& host);
 

@@ -7,9 +7,9 @@
 
 #include "core/error.hpp"
 #include "core/policy.hpp"
+#include "core/release.hpp"
 #include "core/spec.hpp"
 #include "core/text.hpp"
-#include "forge/history.hpp"
 
 namespace upgate::forge {
 using core::Pin;
@@ -115,9 +115,10 @@ const std::array<bool (*)(const Pin&, const Pin&), 4> likenesses{
 Pin predecessor_of(const Pin& pin, const std::vector<Pin>& olds) {
   if (olds.empty()) return {};
   return std::ranges::max(olds, {}, [&](const Pin& old) {
-    return std::tuple(
-        is_for_arm(old) == is_for_arm(pin), old.digest() == pin.digest(), !old.spec.empty(),
-        version_of_tag(old.spec.substr(old.spec.find_last_of(":#") + 1)), old.file == pin.file);
+    return std::tuple(is_for_arm(old) == is_for_arm(pin), old.digest() == pin.digest(),
+                      !old.spec.empty(),
+                      core::version_of_tag(old.spec.substr(old.spec.find_last_of(":#") + 1)),
+                      old.file == pin.file);
   });
 }
 

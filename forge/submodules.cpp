@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "forge/finders.hpp"
 #include "forge/origin.hpp"
+#include "system/http.hpp"
 
 namespace upgate::forge {
 namespace fs = std::filesystem;
@@ -135,6 +136,15 @@ class SubmoduleWalk {
 };
 
 }  // namespace
+
+Reach reach_from(const fs::path& scratch, const std::string& clone_url, bool insists) {
+  return {scratch, clone_url,
+          [site = site_of_url(clone_url)](const std::string& typed, bool /*is_expected*/) {
+            auto url = without_ssh(without_ssh(typed, "github.com"), system::host_of(site));
+            return url.starts_with(site) || url.starts_with("https://github.com/") ? url : "";
+          },
+          insists};
+}
 
 std::vector<core::Pin> submodule_pins(const Clone& clone, const std::string& commit,
                                       const std::string& other,

@@ -14,7 +14,6 @@
 #include "db/files.hpp"
 #include "forge/pins.hpp"
 #include "server/admission.hpp"
-#include "server/validating.hpp"
 #include "system/files.hpp"
 
 namespace upgate::server {
@@ -76,7 +75,8 @@ Shipped read_pins(const core::Nightly& nightly, const core::Config& own,
   if (config.branches.main_branch != own.branches.main_branch)
     commit = fetched(config.branches.main_branch);
   std::set<std::string> digests;
-  for (auto& pin : forge::find_pins(clone, commit, config.pins, reach_from(scratch, url, true))) {
+  for (auto& pin :
+       forge::find_pins(clone, commit, config.pins, forge::reach_from(scratch, url, true))) {
     if (!pin.problem.empty())
       throw core::InputError(fmt::format("cannot use the pin in {}: {}", pin.file, pin.problem));
     if (digests.insert(pin.digest() + pin.architecture).second)

@@ -83,7 +83,7 @@ class Validator {
   }
 
   [[nodiscard]] forge::Reach reach() const {
-    return reach_from(scratch_.path(), pull_.clone_url, occasion_.insists);
+    return forge::reach_from(scratch_.path(), pull_.clone_url, occasion_.insists);
   }
 
   forge::Surroundings surroundings() {
@@ -238,17 +238,6 @@ class Validator {
 };
 
 }  // namespace
-
-forge::Reach reach_from(const std::filesystem::path& scratch, const std::string& clone_url,
-                        bool insists) {
-  return {scratch, clone_url,
-          [site = forge::site_of_url(clone_url)](const std::string& typed, bool /*is_expected*/) {
-            auto url =
-                forge::without_ssh(forge::without_ssh(typed, "github.com"), system::host_of(site));
-            return url.starts_with(site) || url.starts_with("https://github.com/") ? url : "";
-          },
-          insists};
-}
 
 Validation start_validation(const Context& context, forge::GitHubClient& github,
                             const Occasion& occasion) {

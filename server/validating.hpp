@@ -1,5 +1,4 @@
 #pragma once
-#include "forge/finders.hpp"
 #include "server/routes.hpp"
 #include "server/validation.hpp"
 
@@ -11,10 +10,6 @@ struct Occasion {
   std::string key;                    // the same one again starts nothing twice
   bool insists = true;                // a GitError is thrown, where it would be the problem
 };
-
-// A repository chooses its submodules' URLs, so they must not lead into the server's own network.
-[[nodiscard]] forge::Reach reach_from(const std::filesystem::path& scratch,
-                                      const std::string& clone_url, bool insists);
 
 // Finds the pins that a pull request moves, holds them against the branch policy, and submits their
 // comparisons. All configuration is the base branch's. Throws Outage, Denial and QueueFull.
