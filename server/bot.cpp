@@ -4,6 +4,7 @@
 
 #include "core/digest.hpp"
 #include "core/text.hpp"
+#include "db/comparisons.hpp"
 #include "server/visit.hpp"
 #include "system/log.hpp"
 
@@ -28,6 +29,16 @@ bool is_hopeless(const std::exception& error, const db::Letter& letter) {
           letter.attempts >= most_denials);
 }
 
+// With its bisections.
+std::vector<db::Id> comparisons_of_pull(db::Database& database, const db::PullId& id) {
+  const auto pull = db::find_pull(database, id);
+  if (!pull || !pull->validation) return {};
+  auto ids = parse_validation(pull->validation->plan).comparisons;
+  const auto state = parse_pull_state(pull->state);
+  for (const auto& pursuit : state.pursuits) ids.push_back(pursuit.search);
+  return ids;
+}
+
 }  // namespace
 
 Bot::Bot(const Context& context, const core::GitHub& settings, std::string public_url)
@@ -44,17 +55,17 @@ void Bot::watch() {
   auto& database = context_.database;
   if (db::now() - last_sweep_ > 10min) {
     last_sweep_ = db::now();
+    comparisons_.clear();
     ended_jobs_.clear();
     db::forget_deliveries(database, db::now() - std::chrono::days(7));
   }
   for (const auto& id : db::watched_pulls(database)) {
-    const auto pull = db::find_pull(database, id).value_or(db::Pull{});
-    const auto& stored = pull.validation;
-    if (!stored || !core::fits_any(id.repository, settings_.repositories)) continue;
+    if (!core::fits_any(id.repository, settings_.repositories)) continue;
+    if (!comparisons_.contains(id)) comparisons_[id] = comparisons_of_pull(database, id);
     std::string ended = "jobs";
-    for (const auto& jobs : {jobs_of(database, parse_validation(stored->plan)),
-                             jobs_of(database, parse_pull_state(pull.state).pursuits)}) {
-      for (const auto& job : jobs) ended += fmt::format(" {} {}", job.id, job.is_open());
+    for (const auto each : comparisons_[id]) {
+      const auto comparison = db::find_comparison(database, each).value_or(db::Comparison{});
+      for (const auto& job : comparison.jobs) ended += fmt::format(" {} {}", job.id, job.is_open());
     }
     if (ended_jobs_[id] == ended) continue;
     const auto guid = core::random_secret();
@@ -66,6 +77,7 @@ void Bot::watch() {
 }
 
 void Bot::handle(const db::Letter& delivery) {
+  comparisons_.erase(delivery.pull);
   const auto event = forge::parse_event(delivery.body);
   Visit visit(context_, github_, delivery, public_url_);
   visit.catch_up();

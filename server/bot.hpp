@@ -28,6 +28,7 @@ class Bot {
   const core::GitHub& settings_;
   std::string public_url_;
   forge::GitHubClient github_;
+  std::map<db::PullId, std::vector<db::Id>> comparisons_;  // only a visit changes them
   std::map<db::PullId, std::string> ended_jobs_;  // as each pull request was last looked at
   db::Time last_sweep_;
 };
