@@ -17,8 +17,6 @@ namespace upgate::installs {
 namespace fs = std::filesystem;
 namespace {
 
-using Options = std::map<std::string, std::string>;
-
 struct Build {
   core::Spec spec;
   Options options;
@@ -30,9 +28,29 @@ struct Build {
   std::optional<system::Confinement> confinement;
 };
 
+// Of two spellings, oneDNN would take the one that its release prefers, and not the later.
+void set_option(Options& options, const std::string& name, const std::string& value) {
+  for (const auto& spelling : spellings_of(name)) options.erase(spelling);
+  options[name] = value;
+}
+
+Options chosen_options(const core::Spec& spec) {
+  Options options;
+  for (const auto& typed : spec.cmake_options) {
+    const auto option = core::cmake_option(typed);
+    const auto equals = option.find('=');
+    set_option(options, option.substr(0, equals), option.substr(equals + 1));
+  }
+  // Frameworks link it statically, but we prove what ran by the file that was loaded.
+  for (const auto& spelling : spellings_of("DNNL_LIBRARY_TYPE")) options.erase(spelling);
+  return options;
+}
+
 Options cmake_options(const core::Spec& spec) {
-  Options options{
-      {"CMAKE_BUILD_TYPE", "Release"}, {"DNNL_BUILD_EXAMPLES", "OFF"}, {"DNNL_BUILD_TESTS", "OFF"}};
+  Options options{{"CMAKE_BUILD_TYPE", "Release"},
+                  {"DNNL_BUILD_EXAMPLES", "OFF"},
+                  {"DNNL_BUILD_TESTS", "OFF"},
+                  {"DNNL_LIBRARY_TYPE", "SHARED"}};
   if (spec.architecture == core::aarch64) {
     options.insert({{"CMAKE_SYSTEM_NAME", "Linux"},
                     {"CMAKE_SYSTEM_PROCESSOR", "aarch64"},
@@ -42,15 +60,7 @@ Options cmake_options(const core::Spec& spec) {
                     {"CMAKE_CXX_COMPILER_TARGET", "aarch64-linux-gnu"}});
   }
   if (!spec.acl.empty()) options["DNNL_AARCH64_USE_ACL"] = "ON";
-  for (const auto& typed : spec.cmake_options) {
-    const auto option = core::cmake_option(typed);
-    const auto equals = option.find('=');
-    options[option.substr(0, equals)] = option.substr(equals + 1);
-  }
-  // Frameworks link it statically, but we prove what ran by the file that was loaded.
-  options.erase("ONEDNN_LIBRARY_TYPE");
-  options.erase("MKLDNN_LIBRARY_TYPE");
-  options["DNNL_LIBRARY_TYPE"] = "SHARED";
+  for (const auto& [name, value] : chosen_options(spec)) set_option(options, name, value);
   return options;
 }
 
@@ -224,7 +234,8 @@ PendingInstall from_git(const core::Spec& spec, const Cache& cache, core::Progre
   Repository repository(spec, cache, progress);
   for (const auto& patch : build.patches) repository.check_syntax(patch);
   build.commit = repository.resolve();
-  for (const auto& remedy : remedies_for(repository, build.commit)) apply(remedy, build);
+  for (const auto& remedy : remedies_for(repository, build.commit, chosen_options(spec)))
+    apply(remedy, build);
 
   return [build, manifest = describe(build), &cache, &progress] {
     const auto make = [&](const fs::path& work, const fs::path& root) {

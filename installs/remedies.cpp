@@ -1,5 +1,8 @@
 #include "installs/remedies.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "core/text.hpp"
 
 namespace upgate::installs {
@@ -19,14 +22,45 @@ Remedy for_rnn_linkage(const Repository& repository, const std::string& commit,
   return remedy;
 }
 
+// CMake accepts an option that nothing reads, so only one side would be built as asked.
+Remedy for_option_names(const Repository& repository, const std::string& commit,
+                        const std::string& files, const Options& chosen) {
+  const auto is_declared = [&](const std::string& name) {
+    return std::ranges::any_of(std::array{"set(", "option("}, [&](const char* call) {
+      return core::contains(files, call + name + " ") || core::contains(files, call + name + "\n");
+    });
+  };
+  Remedy remedy{.reason = "it reads the option only by this name"};
+  for (const auto& [name, value] : chosen) {
+    const auto spellings = spellings_of(name);
+    const auto own = std::ranges::find_if(spellings, is_declared);
+    if (own == spellings.end() || is_declared(name)) continue;
+    const auto* aliases =
+        name.starts_with("ONEDNN_") ? "cmake/dnnl_compat.cmake" : "cmake/mkldnn_compat.cmake";
+    const auto entry = '"' + name.substr(name.find('_') + 1) + '"';
+    if (!core::contains(repository.read(commit, {aliases}), entry))
+      remedy.options.emplace_back(*own, value);
+  }
+  return remedy;
+}
+
 }  // namespace
 
-std::vector<Remedy> remedies_for(const Repository& repository, const std::string& commit) {
+std::vector<std::string> spellings_of(const std::string& option) {
+  const auto rest = option.substr(option.find('_') + 1);
+  std::vector<std::string> spellings{"ONEDNN_" + rest, "DNNL_" + rest, "MKLDNN_" + rest};
+  if (std::ranges::count(spellings, option) == 0) spellings.clear();
+  return spellings;
+}
+
+std::vector<Remedy> remedies_for(const Repository& repository, const std::string& commit,
+                                 const Options& chosen) {
   constexpr auto library_only = "only the library is needed";
   const auto files = repository.read(
       commit, {"cmake/options.cmake", "cmake/platform.cmake", "tests/CMakeLists.txt"});
   const auto has = [&](std::string_view text) { return core::contains(files, text); };
-  std::vector<Remedy> remedies;
+  // First, since the user's choice goes before any other remedy.
+  std::vector remedies{for_option_names(repository, commit, files, chosen)};
   if (has("-Wall -Werror") || has("append_if_product(CMAKE_CCXX_FLAGS \"-Werror\")"))
     remedies.push_back({"it treats today's warnings as errors", {{"CMAKE_CXX_FLAGS", "-w"}}});
   if (has("\"-march=native -mtune=native\"")) {
@@ -42,7 +76,7 @@ std::vector<Remedy> remedies_for(const Repository& repository, const std::string
         {library_only, {{"MKLDNN_BUILD_EXAMPLES", "OFF"}, {"MKLDNN_BUILD_TESTS", "OFF"}}});
   remedies.push_back(
       for_rnn_linkage(repository, commit, has("option(DNNL_") ? "dnnl_u8" : "mkldnn_u8"));
-  if (remedies.back().edits.empty()) remedies.pop_back();
+  std::erase_if(remedies, [](auto& each) { return each.options.empty() && each.edits.empty(); });
   return remedies;
 }
 

@@ -68,6 +68,19 @@ TEST_F(Git, AnOldReleaseGetsWhatItsOwnFilesCallForAndSaysSo) {
   EXPECT_THAT(library(install), HasSubstr("src_type == mkldnn_u8"));
 }
 
+TEST_F(Git, TheLastChoiceOfAnOptionReachesAReleaseUnderItsOwnName) {
+  const std::vector<std::string> options{"DNNL_CPU_RUNTIME=TBB", "ONEDNN_CPU_RUNTIME=SEQ"};
+  repository.change({{"cmake/options.cmake", R"(set(DNNL_CPU_RUNTIME "OMP" CACHE STRING ""))"}});
+  const auto old = obtain("main", options).manifest;
+  EXPECT_THAT(old.options, testing::Contains("DNNL_CPU_RUNTIME=SEQ"));
+  EXPECT_THAT(old.remedies, ElementsAre(StartsWith("DNNL_CPU_RUNTIME=SEQ: ")));
+
+  repository.change({{"cmake/dnnl_compat.cmake", R"(set(ALIASES "CPU_RUNTIME"))"}});
+  const auto newer = obtain("main", options).manifest;
+  EXPECT_THAT(newer.options, Not(testing::Contains(StartsWith("DNNL_CPU_RUNTIME"))));
+  EXPECT_THAT(newer.remedies, IsEmpty());
+}
+
 TEST_F(Git, ATagItsBranchAndItsCommitAreOneInstall) {
   const auto tagged = obtain("v1");
   EXPECT_THAT(library(tagged), HasSubstr("version-first"));
