@@ -18,20 +18,22 @@ constexpr auto keyring = "/usr/share/keyrings/debian-archive-keyring.gpg";
 constexpr auto suites = "bullseye, bookworm, trixie or sid";
 constexpr std::chrono::hours suite_lifetime{24};
 
-// The host's proxy settings hold for us too; its hooks and its choice of release must not.
+// The host's proxy settings hold for us too; its hooks, its choice of release and its way of
+// installing must not.
 constexpr auto private_settings = R"(
-#clear APT::Update::Pre-Invoke;
-#clear APT::Update::Post-Invoke;
-#clear APT::Update::Post-Invoke-Success;
+#clear APT::Update;
+#clear APT::Install;
+#clear APT::Get;
 #clear APT::Default-Release;
 #clear APT::Architectures;
 #clear AptCli::Hooks;
 APT::Install-Recommends "false";
 APT::Install-Suggests "false";
-APT::Get::AllowUnauthenticated "false";
 Acquire::AllowInsecureRepositories "false";
 Acquire::Retries "1";
 Debug::NoLocking "true";
+Dir::Cache::pkgcache "";
+Dir::Cache::srcpkgcache "";
 )";
 
 std::string find_apt() {
@@ -43,8 +45,8 @@ std::string host_mirror() {
   if (const auto chosen = system::variable("UPGATE_DEBIAN_MIRROR")) return *chosen;
   const auto first = [](std::vector<std::string> query, std::string_view ending) -> std::string {
     query.insert(query.begin(), {find_apt(), "indextargets", "--format", "$(REPO_URI)"});
-    for (const auto& uri : core::words(system::run({query}).out)) {
-      if (uri.ends_with(ending)) return uri;
+    for (const auto& uri : core::split(system::run({query}).out, '\n')) {
+      if (uri.ends_with(ending) && !uri.starts_with("cdrom:")) return uri;
     }
     return {};
   };
@@ -70,7 +72,7 @@ system::Command private_apt(const fs::path& state, const std::string& suite) {
   system::write_file(state / "apt.conf", private_settings);
   system::write_file(state / "sources.list",
                      fmt::format("deb [signed-by={} target=Packages] {} {} main\n", keyring,
-                                 host_mirror(), suite));
+                                 core::replace_all(host_mirror(), " ", "%20"), suite));
 
   system::Command apt{.arguments = {find_apt(), "-q", "-c", state / "apt.conf"},
                       .environment = {{"LC_ALL", "C"}}};
@@ -91,7 +93,9 @@ system::Command private_apt(const fs::path& state, const std::string& suite) {
 }
 
 const char* remedy_for(const std::string& complaint) {
-  if (core::contains(complaint, "NO_PUBKEY") || core::contains(complaint, "not signed")) {
+  // apt also calls a repository "not signed" if a proxy refuses it, or answers in its place.
+  if (core::contains(complaint, "NO_PUBKEY") ||
+      (core::contains(complaint, "not signed") && !core::contains(complaint, "Failed to fetch"))) {
     return "Its signature could not be checked: update debian-archive-keyring.";
   }
   if (core::contains(complaint, "is expired") || core::contains(complaint, "not valid yet")) {
@@ -111,8 +115,10 @@ void run_apt(system::Command apt, const std::vector<std::string>& action, const 
   const auto& err = output.err;
   if (core::contains(err, "does not have a Release file") ||
       core::contains(err, "Unable to locate package")) {
-    throw core::InputError(fmt::format(
-        "the Debian mirror has no oneDNN for the suite '{}'. Use {}.", spec.name, suites));
+    throw core::InputError(
+        fmt::format("the Debian mirror has no oneDNN for the suite '{}'. Use {}.\nFor a suite that "
+                    "has moved to Debian's archive, set UPGATE_DEBIAN_MIRROR to that.",
+                    spec.name, suites));
   }
   const auto error = err.substr(core::contains(err, "E: ") ? err.find("E: ") : 0);
   throw Unreachable(fmt::format("cannot download {}: {}\n{}", spec.text(),
