@@ -68,7 +68,7 @@ Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs:
       throw core::InputError(fmt::format("conda-forge has no oneDNN {}. It has: {}.", spec.name,
                                          fmt::join(versions, ", ")));
     }
-    throw Unreachable(
+    throw std::runtime_error(
         fmt::format("cannot download {}: {}\nCheck the network and micromamba's proxy settings.",
                     spec.text(), first_error(created.out + created.err)));
   }

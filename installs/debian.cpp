@@ -121,8 +121,8 @@ void run_apt(system::Command apt, const std::vector<std::string>& action, const 
                     spec.name, suites));
   }
   const auto error = err.substr(core::contains(err, "E: ") ? err.find("E: ") : 0);
-  throw Unreachable(fmt::format("cannot download {}: {}\n{}", spec.text(),
-                                core::split(error, '\n').front(), remedy_for(err)));
+  throw std::runtime_error(fmt::format("cannot download {}: {}\n{}", spec.text(),
+                                       core::split(error, '\n').front(), remedy_for(err)));
 }
 
 // With an empty package status, apt fetches the library's whole runtime along with it.

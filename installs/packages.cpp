@@ -33,10 +33,10 @@ Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const
     const auto machine = share_machine(progress);
     progress.begin("Downloading " + spec.text());
     manifest = download(scratch.path(), unpacked);
-  } catch (const Unreachable&) {
+  } catch (const std::runtime_error& error) {
     if (!known) throw;
-    progress.warn(fmt::format("cannot check for a newer {}; using the cached {}", spec.text(),
-                              known->manifest.origin));
+    progress.warn(fmt::format("cannot check for a newer {}; using the cached {} ({})", spec.text(),
+                              known->manifest.origin, core::split(error.what(), '\n').front()));
     return std::move(*known);
   }
   manifest.spec = spec.text();

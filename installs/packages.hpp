@@ -20,7 +20,7 @@ using Download =
     std::function<Manifest(const std::filesystem::path& state, const std::filesystem::path& root)>;
 
 // A package's identity is known only once it is downloaded, so the cache remembers which install
-// the spec meant. It asks again after `lifetime`, and keeps the old answer when offline.
+// the spec meant. It asks again after `lifetime`, and keeps the old answer if it gets none.
 [[nodiscard]] Install from_packages(const core::Spec& spec, std::chrono::hours lifetime,
                                     const Download& download, const Cache& cache,
                                     core::Progress& progress);

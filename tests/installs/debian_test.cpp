@@ -1,3 +1,5 @@
+#include "core/error.hpp"
+#include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "tests/support/common.hpp"
 
@@ -16,6 +18,24 @@ TEST(Debian, ALoginPageInPlaceOfTheMirrorIsNotBlamedOnTheKeys) {
   });
   unsetenv("UPGATE_DEBIAN_MIRROR");
   EXPECT_THAT(message, AllOf(HasSubstr("a mirror/dists/sid"), HasSubstr("Check the network")));
+}
+
+TEST(Debian, ACachedSuiteOutlivesItsPlaceOnTheMirror) {
+  const TemporaryFolder folder;
+  const installs::Cache cache(folder / "cache");
+  core::Progress quiet;
+  const auto key = [&](bool is_published) {
+    const auto download = [&](const fs::path&, const fs::path& root) {
+      if (!is_published) throw core::InputError("no such suite");
+      put(root / "include/dnnl.h", "");
+      put(root / "lib/libdnnl.so", "library");
+      return installs::Manifest{};
+    };
+    return installs::from_packages(core::parse_spec("debian:bullseye"), {}, download, cache, quiet)
+        .key;
+  };
+  const auto cached = key(true);
+  EXPECT_EQ(key(false), cached);
 }
 
 }  // namespace
