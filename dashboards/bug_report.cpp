@@ -81,9 +81,11 @@ std::string variables_of(const core::Report& report) {
 
 std::string steps_part(const core::BugReport& bug, const std::string& name) {
   const auto variables = variables_of(bug.report);
-  auto text =
-      "# Steps to reproduce\n\nAs a benchdnn line:\n\n" +
-      code_block(variables + " benchdnn " + core::shell_line(core::words(bug.finding.case_id)));
+  // By default, benchdnn only checks results.
+  const auto* benchdnn =
+      bug.finding.kind > Kind::unsupported ? " benchdnn --mode=P " : " benchdnn ";
+  auto text = "# Steps to reproduce\n\nAs a benchdnn line:\n\n" +
+              code_block(variables + benchdnn + core::shell_line(core::words(bug.finding.case_id)));
   if (!bug.source.empty()) {
     text += "\nWith the program at the end:\n\n" +
             code_block(fmt::format("c++ -std=c++11 {}.cpp -ldnnl && {} ./a.out", name, variables));
