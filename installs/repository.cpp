@@ -7,10 +7,12 @@
 #include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "system/files.hpp"
+#include "system/git.hpp"
 #include "system/run.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
+using system::git;
 namespace {
 
 std::string url_of(const core::Spec& spec) {

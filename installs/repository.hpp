@@ -7,7 +7,6 @@
 #include "core/spec.hpp"
 #include "installs/cache.hpp"
 #include "installs/patch.hpp"
-#include "system/git.hpp"
 
 namespace upgate::installs {
 
@@ -19,6 +18,8 @@ class Repository {
 
   // The commit that the spec's ref means now. Throws InputError with the valid refs.
   [[nodiscard]] std::string resolve();
+  // The commit that a ref meant when it was last fetched.
+  [[nodiscard]] std::optional<std::string> find(const std::string& ref) const;
   // Throws InputError if git cannot read the patch: that is bad input, and no failed build.
   void check_syntax(const Patch& patch) const;
   // The lines of those of the files that the commit has.
@@ -30,7 +31,6 @@ class Repository {
   void check_out(const std::string& commit, const std::filesystem::path& folder) const;
 
  private:
-  [[nodiscard]] std::optional<std::string> find(const std::string& ref) const;
   [[nodiscard]] std::string newest(const std::string& refs) const;
 
   core::Spec spec_;
@@ -38,7 +38,5 @@ class Repository {
   core::Progress& progress_;
   Claim mirror_;
 };
-
-using system::git;
 
 }  // namespace upgate::installs

@@ -142,8 +142,8 @@ class Bisector {
       const installs::Repository repository(ends.candidate.spec, cache_, progress_);
       for (const auto& tag :
            installs::releases_between(repository, ends.baseline.id, ends.candidate.id)) {
-        line.push_back(point_like(ends.candidate, tag,
-                                  repository.ask({"rev-parse", "refs/tags/" + tag + "^{commit}"})));
+        line.push_back(
+            point_like(ends.candidate, tag, repository.find("refs/tags/" + tag).value_or("")));
       }
     }
     line.push_back(ends.candidate);

@@ -92,21 +92,22 @@ std::vector<Point> locate(const std::vector<core::Spec>& specs, const Comparison
   std::vector<Point> points;
   for (const auto& spec : specs) {
     auto& point = points.emplace_back(Point{spec, spec.text()});
-    auto pending =
-        installs::resolve(built_for(target, spec), cache, progress, comparison.confinement);
-    if (spec.source != core::Source::git) {
-      const auto install = pending();
-      point.id = install.key;
-      // Packagers mark a candidate or a snapshot in the version.
-      point.is_release = spec.source != core::Source::prefix &&
-                         !core::fits_any(install.manifest.origin, {"*[0-9~.]rc*", "*[+~]git*"});
-      continue;
+    auto built = built_for(target, spec);
+    if (spec.source == core::Source::git) {
+      installs::Repository repository(spec, cache, progress);
+      // A commit is not fetched again.
+      built.name = point.id = repository.resolve();
+      const auto release = installs::release_at(repository, point.id);
+      point.is_release = !release.empty();
+      if (spec.name != release) point.spec.name = point.id;
     }
-    installs::Repository repository(spec, cache, progress);
-    point.id = repository.resolve();
-    const auto release = installs::release_at(repository, point.id);
-    point.is_release = !release.empty();
-    if (spec.name != release) point.spec.name = point.id;
+    const auto pending = installs::resolve(built, cache, progress, comparison.confinement);
+    if (spec.source == core::Source::git) continue;
+    const auto install = pending();
+    point.id = install.key;
+    // Packagers mark a candidate or a snapshot in the version.
+    point.is_release = spec.source != core::Source::prefix &&
+                       !core::fits_any(install.manifest.origin, {"*[0-9~.]rc*", "*[+~]git*"});
   }
   return points;
 }
