@@ -141,10 +141,8 @@ std::string kernel_release() {
 
 std::optional<core::BugReport> report_bug(Comparison comparison, const core::Sides<Point>& ends,
                                           const installs::Cache& cache, core::Progress& progress) {
-  const auto target = core::find_target(comparison.target, comparison.targets);
+  comparison = with_defaults(std::move(comparison));
   comparison.specs = {ends.baseline.spec, ends.candidate.spec};
-  if (comparison.isa.empty()) comparison.isa = target.isa;
-  if (comparison.threads == 0) comparison.threads = target.threads;
   const Contenders contenders(comparison, cache, progress);
   core::BugReport bug{.original = comparison.cases.at(0).id, .system = kernel_release()};
   for (const auto which : core::both) {

@@ -67,8 +67,8 @@ CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
   if (const auto output = system::run({trial}); !output.exit.ok()) {
     throw std::runtime_error(fmt::format(
         "the workload {} needs newer C or C++ libraries than this machine's, and cannot be given "
-        "it: {}Allow "
-        "unprivileged user namespaces, or use versions that are built here, such as git: specs.",
+        "them: {}Allow unprivileged user namespaces, or use versions that are built here, such as "
+        "git: specs.",
         name_, output.err));
   }
 }

@@ -66,6 +66,13 @@ void show(const installs::Install& install, system::Sandbox& sandbox) {
 
 }  // namespace
 
+Comparison with_defaults(Comparison comparison) {
+  const auto target = core::find_target(comparison.target, comparison.targets);
+  if (comparison.isa.empty()) comparison.isa = target.isa;
+  if (comparison.threads == 0) comparison.threads = target.threads;
+  return comparison;
+}
+
 Contenders::Contenders(const Comparison& comparison, const installs::Cache& cache,
                        core::Progress& progress)
     : threads_(comparison.threads > 0 ? comparison.threads : system::available_cpus().cores),

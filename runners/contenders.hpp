@@ -12,6 +12,9 @@
 
 namespace upgate::runners {
 
+// With its target's ISA and thread count, where it names none.
+[[nodiscard]] Comparison with_defaults(Comparison comparison);
+
 // Both versions of a comparison, installed and ready to launch on one runtime. What they need stays
 // in the cache while this object lives.
 class Contenders {
