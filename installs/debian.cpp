@@ -32,7 +32,7 @@ APT::Install-Suggests "false";
 Acquire::AllowInsecureRepositories "false";
 Acquire::Retries "1";
 Debug::NoLocking "true";
-Dir::Cache::pkgcache "";
+Dir::Cache::pkgcache "pkgcache.bin";
 Dir::Cache::srcpkgcache "";
 )";
 
