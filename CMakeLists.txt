@@ -63,7 +63,7 @@ upgate_room(system
 target_compile_definitions(upgate_system PRIVATE BOOST_PROCESS_USE_STD_FS)
 upgate_room(installs USES core system
   SOURCES acl build_step cache conda debian git install lineage packages patch prefix remedies
-    repository sources tree
+    repository seal sources tree
   LIBRARIES nlohmann_json::nlohmann_json)
 upgate_room(workloads USES core
   SOURCES batch built_in choice file graph graph_composites graph_constants graph_layers
@@ -81,7 +81,7 @@ upgate_room(analysis USES core
   LIBRARIES Boost::headers)
 upgate_room(runners USES core system installs workloads analysis
   SOURCES advice bisecting bug_report calibration checker checking client command_output
-    command_runs command_trial comparison contenders delivery job launch lean names narrowing pair
+    command_runs command_trial comparison contenders delivery doctor job launch lean names narrowing pair
     program program_calls recommending recording remote runtime search_job solo steps timing
     toolchain worker_build
   LIBRARIES nlohmann_json::nlohmann_json Threads::Threads)
@@ -107,7 +107,7 @@ upgate_room(forge USES core system
   LIBRARIES ${CMARK_GFM} cpp-jwt::cpp-jwt CURL::libcurl nlohmann_json::nlohmann_json OpenSSL::Crypto)
 upgate_room(server USES core system workloads analysis db dashboards forge
   SOURCES access actions admission bot comparison_routes fleet form github_routes history http
-    importing message metrics night nightly obeying queue routes runner_routes search_routes searches
+    importing message metrics night nightly obeying queue routes runner_routes search_routes searches secrets
     service showing slurm validating validation views visit workload_routes
     form_pages history_pages list_pages pages pull_pages review_pages search_pages session_pages
   LIBRARIES Boost::headers ${CGICC} nlohmann_json::nlohmann_json ${PROMETHEUS_CORE} Threads::Threads)
@@ -129,12 +129,15 @@ list(PREPEND worker_sources core/problem.hpp core/protocol.hpp core/protocol.cpp
 upgate_embed(runners worker_sources ${worker_sources})
 
 add_executable(upgate
-  cli/compare.cpp cli/config.cpp cli/data.cpp cli/installs.cpp cli/main.cpp cli/options.cpp
+  cli/compare.cpp cli/compare_options.cpp cli/complete.cpp cli/config.cpp cli/data.cpp cli/doctor.cpp
+  cli/installs.cpp cli/local_options.cpp cli/main.cpp cli/man.cpp cli/options.cpp
   cli/output.cpp cli/repository.cpp cli/search.cpp cli/search_options.cpp cli/serve.cpp
   cli/service_options.cpp cli/submit.cpp cli/workload.cpp)
 target_compile_definitions(upgate PRIVATE UPGATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(upgate PRIVATE
   upgate_runners upgate_server upgate_dashboards CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+
+include(packaging/install.cmake)
 
 if(UPGATE_TESTS)
   # The worker's half that never sees oneDNN, so that it can be tested by itself.

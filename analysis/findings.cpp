@@ -43,12 +43,13 @@ std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
 }
 
 // The environment makes benchdnn run as the worker did.
-std::string benchdnn_line(const core::Report& report, const core::CaseResult& result) {
+std::string benchdnn_line(const core::Report& report, const core::CaseResult& result,
+                          const Finding& finding) {
   std::vector<std::string> words{
       fmt::format("OMP_NUM_THREADS={}", result.threads.value_or(report.threads))};
   if (std::ranges::count(report.command, "--isa") > 0)
     words.push_back("DNNL_MAX_CPU_ISA=" + core::upper(report.isa));
-  words.emplace_back("benchdnn");
+  words.emplace_back(finding.benchdnn_program());
   return core::join(words, " ") + " " + core::shell_line(core::words(result.id));
 }
 
@@ -144,7 +145,7 @@ std::vector<Finding> find_changes(const core::Report& report) {
          changes_of(result, result.depth, thresholds, failure_of(result.id, result.sides))) {
       finding.workload = users[result.id];
       finding.cases = {finding.case_id = result.id};
-      finding.benchdnn = benchdnn_line(report, result);
+      finding.benchdnn = benchdnn_line(report, result, finding);
       collector.add(finding, result.id, {"--case", result.id}, &result);
     }
   }

@@ -23,7 +23,6 @@ struct Suspect {
 
 // A crash, a wrong result, a hang, lost support, a fallback or a change of speed; new or fixed.
 [[nodiscard]] bool can_be_traced(const core::Finding& finding);
-[[nodiscard]] inline bool is_worse(const core::Finding& finding) { return finding.is_worse(); }
 
 [[nodiscard]] std::vector<Suspect> suspects_in(const core::Report& report);
 

@@ -74,10 +74,11 @@ int show_pins(const PinsArguments& arguments);
 // Takes the baseline's spec for both sides.
 int calibrate(CompareArguments arguments);
 int show_workload(const WorkloadArguments& arguments);
-int import_workload(const WorkloadArguments& arguments);
+int import_workload(WorkloadArguments arguments);
 // Returns 1, having saved what it ran, if the command failed.
 int record_workload(WorkloadArguments arguments);
 int list_installs(const std::optional<std::string>& json);
 int prune_installs(const PruneArguments& arguments);
+int doctor(const std::optional<std::string>& json);
 
 }  // namespace upgate::cli

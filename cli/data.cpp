@@ -51,7 +51,7 @@ int create_token(const DataArguments& arguments) {
     throw core::InputError(fmt::format("--scope takes some of: {}.", core::join(valid, ", ")));
   const auto data = data_folder(arguments.data);
   db::Database database(server::make_data_folder(data));
-  std::cout << db::make_token(database, arguments.name, scopes) << '\n';
+  print(db::make_token(database, arguments.name, scopes) + '\n');
   std::cerr << fmt::format("It is shown only now. The service in {} now needs a token.\n",
                            data.string());
   return 0;

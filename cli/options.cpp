@@ -4,6 +4,10 @@
 
 namespace upgate::cli {
 
+std::vector<const CLI::App*> commands_of(const CLI::App& parent) {
+  return parent.get_subcommands([](const CLI::App* each) { return !each->get_group().empty(); });
+}
+
 void add_git_options(CLI::App& app, const std::string& prefix, const std::string& whom,
                      GitArguments& git) {
   constexpr auto group = "Options for git: builds";

@@ -14,6 +14,21 @@ namespace upgate::cli {
 inline constexpr double day = 86400;
 inline constexpr int most_threads = 1024;
 
+// The command that was typed, with its arguments. It returns the exit code.
+using Chosen = std::function<int()>;
+
+// One command, and the arguments that its flags are to fill in. Of nested ones, the inner is
+// chosen.
+template <class Arguments, class Run>
+std::pair<CLI::App&, Arguments&> add_command(CLI::App& parent, const std::string& name,
+                                             const std::string& help, Run run, Chosen& chosen) {
+  auto arguments = std::make_shared<Arguments>();
+  auto* app = parent.add_subcommand(name, help)->callback([&chosen, run, arguments] {
+    if (!chosen) chosen = [run, arguments] { return run(*arguments); };
+  });
+  return {*app, *arguments};
+}
+
 // CLI::Range lets NaN through, and prints its limits with six decimals.
 template <class Number>
 CLI::Validator between(Number low, Number high) {
@@ -61,8 +76,19 @@ void add_threads_and_isa(CLI::App& app, CompareArguments& arguments);
 // --target, --no-timing, --sandbox and --public.
 void add_way_to_run(CLI::App& app, CompareArguments& arguments);
 
-// Each adds some commands. The one that is typed sets `command`.
-void add_search_commands(CLI::App& upgate, std::function<int()>& command);
-void add_service_commands(CLI::App& upgate, std::function<int()>& command);
+// Those that users are told of.
+[[nodiscard]] std::vector<const CLI::App*> commands_of(const CLI::App& parent);
+
+void add_compare(CLI::App& upgate, Chosen& chosen);
+void add_calibrate(CLI::App& upgate, Chosen& chosen);
+void add_pins(CLI::App& upgate, Chosen& chosen);
+void add_search_commands(CLI::App& upgate, Chosen& chosen);
+void add_workload(CLI::App& upgate, Chosen& chosen);
+void add_installs(CLI::App& upgate, Chosen& chosen);
+void add_doctor(CLI::App& upgate, Chosen& chosen);
+void add_service_commands(CLI::App& upgate, Chosen& chosen);
+// These two are for the build and for shells. They describe the others from their flags.
+void add_man(CLI::App& upgate, Chosen& chosen);
+void add_complete(CLI::App& upgate, Chosen& chosen);
 
 }  // namespace upgate::cli

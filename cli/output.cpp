@@ -38,7 +38,7 @@ bool Output::has_colour() const {
 void Output::write(const std::string& text, const std::string& json) const {
   if (json_file_ == "-") {
     std::cerr << text;
-    std::cout << json << std::flush;
+    print(json);
     return;
   }
   // The file comes first, since a reader such as `head` ends us when it leaves; and the text comes
@@ -46,10 +46,17 @@ void Output::write(const std::string& text, const std::string& json) const {
   try {
     if (json_file_) system::write_file(*json_file_, json);
   } catch (const std::system_error&) {
-    std::cout << text << std::flush;
+    print(text);
     throw;
   }
-  std::cout << text << std::flush;
+  print(text);
+}
+
+void print(const std::string& text) {
+  if (std::cout << text << std::flush) return;
+  const int code = errno;
+  std::cerr << text;
+  throw std::system_error(code, std::generic_category(), "cannot write the standard output");
 }
 
 ReviewFiles::ReviewFiles(std::optional<std::string> markdown, std::optional<std::string> html,

@@ -36,6 +36,10 @@ class ReviewFiles {
   bool with_private_;
 };
 
+// To the standard output. If that fails, now or earlier, the text goes to the standard error so
+// that it is not lost, and std::system_error is thrown.
+void print(const std::string& text);
+
 inline constexpr int bad_usage = 2;
 [[nodiscard]] int exit_code(core::Verdict verdict);
 

@@ -40,7 +40,8 @@ int show_workload(const WorkloadArguments& arguments) {
   return 0;
 }
 
-int import_workload(const WorkloadArguments& arguments) {
+int import_workload(WorkloadArguments arguments) {
+  if (arguments.output.empty()) arguments.output = "-";
   const Output output(arguments.output, "--output");
   if (std::error_code absent; std::filesystem::equivalent(arguments.name, arguments.output, absent))
     throw core::InputError(

@@ -41,9 +41,10 @@ int channel_mask_of_weights(const Problem& problem) {
   return grouped ? 3 : 1;
 }
 
-int operand_mask(const Problem& problem, const std::string& policy) {
+// As in benchdnn, a matmul's channels are its last axis except for the operand of a binary post-op.
+int operand_mask(const Problem& problem, const std::string& policy, bool is_binary = false) {
   if (const auto mask = parse_number<unsigned short>(policy)) return *mask;
-  const bool matmul = problem.kind == "matmul";
+  const bool matmul = problem.kind == "matmul" && !is_binary;
   const int channel = matmul || problem.kind == "lnorm" ? last_dimension(problem) : 2;
   const std::map<std::string, int> masks{
       {"common", 0},     {"per_oc", channel}, {"per_dim_0", 1}, {"per_dim_1", matmul ? channel : 2},
@@ -66,8 +67,8 @@ PostOp parse_binary(const Problem& problem, std::vector<std::string>& parts) {
   check_length(parts, 2, 4, "ALGORITHM:TYPE[:MASK[:TAG]]");
   parts[1] = choose("the data type", parts[1], data_types);
   if (parts.size() > 2) parts[2] = lower(parts[2]);
-  const auto dims =
-      masked(problem.destination.dims, parts.size() > 2 ? operand_mask(problem, parts[2]) : 0);
+  const auto dims = masked(problem.destination.dims,
+                           parts.size() > 2 ? operand_mask(problem, parts[2], true) : 0);
   const bool tagged = parts.size() > 3 && parts[3] != "any";
   const auto tag = expand_tag(tagged ? parts[3] : operand_tag(problem, dims), dims.size());
   return {.algorithm = "binary_" + parts[0], .operand = {dims, parts[1], tag}};

@@ -162,8 +162,4 @@ Config parse_config(std::string_view text, const std::string& file, const Config
   return parsed;
 }
 
-Policy parse_policy(std::string_view text, const std::string& file) {
-  return parse_config(text, file).policy;
-}
-
 }  // namespace upgate::core

@@ -16,8 +16,6 @@ void refuse(const toml::node& node, const std::string& message) {
   throw Mistake{node.source().begin.line, message};
 }
 
-std::string normal(std::string_view word) { return replace_all(lower(trim(word)), "_", "-"); }
-
 std::string unknown(std::string_view noun, std::string_view typed,
                     const std::vector<std::string>& valid) {
   return fmt::format("unknown {} '{}'. Did you mean '{}'?\nValid here: {}.", noun, typed,

@@ -9,6 +9,7 @@
 
 #include "core/config.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 // What the tables of an upgate.toml share. Everything here throws Mistake.
 namespace upgate::core::config {
@@ -19,8 +20,6 @@ struct Mistake {
 };
 [[noreturn]] void refuse(const toml::node& node, const std::string& message);
 
-// Letter case and "_" for "-" make no difference.
-[[nodiscard]] std::string normal(std::string_view word);
 [[nodiscard]] std::string unknown(std::string_view noun, std::string_view typed,
                                   const std::vector<std::string>& valid);
 

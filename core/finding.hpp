@@ -57,6 +57,10 @@ struct Finding {
   }
   // Something does not build, does not run, or is wrong.
   [[nodiscard]] bool is_failure() const { return kind <= Kind::unsupported; }
+  // By default, benchdnn only checks results.
+  [[nodiscard]] const char* benchdnn_program() const {
+    return is_failure() ? "benchdnn" : "benchdnn --mode=P";
+  }
   [[nodiscard]] bool is_of_speed() const { return kind == Kind::slower || kind == Kind::faster; }
 };
 

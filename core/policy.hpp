@@ -52,7 +52,4 @@ struct Policy {
   std::vector<Acceptance> acceptances;
 };
 
-// The policy of parse_config.
-[[nodiscard]] Policy parse_policy(std::string_view text, const std::string& file);
-
 }  // namespace upgate::core

@@ -12,7 +12,7 @@ std::string Tried::text() const {
   const bool is_git = spec.starts_with("git:");
   const auto facts =
       join_filled({is_git || spec.starts_with("conda:") ? "" : version, extras}, ", ");
-  const auto name = !is_git ? spec : looks_like_commit(ref) ? ref.substr(0, 12) : ref;
+  const auto name = !is_git ? spec : looks_like_commit(ref) ? short_commit(ref) : ref;
   return facts.empty() ? name : fmt::format("{} ({})", name, facts);
 }
 

@@ -27,7 +27,7 @@ Target find_target(std::string_view typed, const std::vector<Target>& defined) {
   std::ranges::copy(defined, std::back_inserter(targets));
   std::vector<std::string> names;
   for (const auto& target : targets) {
-    if (target.name == replace_all(lower(trim(typed)), "_", "-")) return target;
+    if (target.name == normal(typed)) return target;
     names.push_back(target.name);
   }
   throw InputError(fmt::format("there is no target '{}'. Use one of: {}.", typed.substr(0, 80),

@@ -80,6 +80,10 @@ std::string nearest(std::string_view typed, const std::vector<std::string>& choi
   return std::ranges::min(choices, {}, levenshtein);
 }
 
+std::string normal(std::string_view name) { return replace_all(lower(trim(name)), "_", "-"); }
+
+std::string short_commit(std::string_view commit) { return std::string(commit.substr(0, 12)); }
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

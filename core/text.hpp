@@ -17,6 +17,8 @@ namespace upgate::core {
 [[nodiscard]] std::string join_filled(std::vector<std::string> parts, std::string_view separator);
 [[nodiscard]] std::string trim(std::string_view text);
 [[nodiscard]] std::string lower(std::string_view text);
+// A name as it is compared: trimmed, in lower case, and with "-" for "_".
+[[nodiscard]] std::string normal(std::string_view name);
 [[nodiscard]] std::string upper(std::string_view text);
 [[nodiscard]] std::string replace_all(std::string text, std::string_view from, std::string_view to);
 [[nodiscard]] bool contains(std::string_view text, std::string_view part);
@@ -29,6 +31,9 @@ namespace upgate::core {
 
 // The choice that takes the fewest edits to reach; there must be some.
 [[nodiscard]] std::string nearest(std::string_view typed, const std::vector<std::string>& choices);
+
+// The first 12 digits, which is how every output shows a commit.
+[[nodiscard]] std::string short_commit(std::string_view commit);
 
 // "1 case", "2 cases".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);

@@ -81,11 +81,9 @@ std::string variables_of(const core::Report& report) {
 
 std::string steps_part(const core::BugReport& bug, const std::string& name) {
   const auto variables = variables_of(bug.report);
-  // By default, benchdnn only checks results.
-  const auto* benchdnn =
-      bug.finding.kind > Kind::unsupported ? " benchdnn --mode=P " : " benchdnn ";
   auto text = "# Steps to reproduce\n\nAs a benchdnn line:\n\n" +
-              code_block(variables + benchdnn + core::shell_line(core::words(bug.finding.case_id)));
+              code_block(fmt::format("{} {} {}", variables, bug.finding.benchdnn_program(),
+                                     core::shell_line(core::words(bug.finding.case_id))));
   if (!bug.source.empty()) {
     text += "\nWith the program at the end:\n\n" +
             code_block(fmt::format("c++ -std=c++11 {}.cpp -ldnnl && {} ./a.out", name, variables));
@@ -137,7 +135,7 @@ std::map<std::string, std::string> bug_files(const core::Bisection& bisection) {
 
 std::string summary_text(const core::BugReport& bug) {
   std::vector<Row> rows{{"from", bug.original}, {"seen", symptom_text(bug)}};
-  if (bug.finding.kind > Kind::unsupported) {
+  if (!bug.finding.is_failure()) {
     rows.front() = {"not shrunk", "speed depends on size"};
   } else if (bug.original == bug.finding.case_id) {
     rows.front() = {"as given", "no smaller case fails in the same way"};

@@ -234,7 +234,8 @@ std::string gaps_part(const core::Review& review) {
 std::string footer_of(const core::Review& review) {
   Entries items;
   if (!review.link.empty()) items.push_back(fmt::format("[Full report](<{}>)", review.link));
-  if (!review.commit.empty()) items.push_back("for commit " + code(review.commit.substr(0, 12)));
+  if (!review.commit.empty())
+    items.push_back("for commit " + code(core::short_commit(review.commit)));
   if (!review.bot.empty()) items.push_back("commands: " + code("@" + review.bot + " help"));
   return items.empty() ? "" : core::join(items, " · ") + "\n";
 }

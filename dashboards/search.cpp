@@ -63,7 +63,7 @@ std::string where_it_changed(const core::Transition& change) {
     return fmt::format(culprit->is_dropped
                            ? fmt::runtime("without commit {}, which only the baseline's branch has")
                            : fmt::runtime("with commit {}"),
-                       culprit->id.substr(0, 12));
+                       core::short_commit(culprit->id));
   }
   const auto ends =
       fmt::format("from {} to {}", change.ends.baseline.text(), change.ends.candidate.text());
@@ -101,7 +101,7 @@ std::vector<std::string> column_names(const core::Recommendation& recommendation
 }
 
 std::string commit_line(const core::Commit& commit) {
-  return fmt::format("{} {}", commit.id.substr(0, 12), commit.subject);
+  return fmt::format("{} {}", core::short_commit(commit.id), commit.subject);
 }
 
 std::string standing_of(const core::Recommendation& recommendation, std::size_t choice) {

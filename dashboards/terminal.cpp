@@ -166,10 +166,10 @@ std::string loaded_section(const core::Report& report) {
       rows.push_back({"", "not loaded"});
       continue;
     }
-    rows.push_back(
-        {"", fmt::format("oneDNN {}, commit {}, sha256 {}", install.version,
-                         install.commit.empty() ? "not recorded" : install.commit.substr(0, 12),
-                         install.sha256.substr(0, 16))});
+    rows.push_back({"", fmt::format("oneDNN {}, commit {}, sha256 {}", install.version,
+                                    install.commit.empty() ? "not recorded"
+                                                           : core::short_commit(install.commit),
+                                    install.sha256.substr(0, 16))});
     if (!install.build_options.empty())
       rows.push_back({"", core::join(install.build_options, " ")});
     for (const auto& remedy : install.remedies) rows.push_back({"", "applied " + remedy});

@@ -5,7 +5,7 @@ FROM ${BASE}
 # One stage, since a runner compiles workers and oneDNN with the tools that built upgate.
 COPY . /src
 RUN /src/run serve --help >/dev/null \
-    && install /src/build/upgate /usr/local/bin \
+    && cmake --install /src/build --strip \
     && rm -rf /src /root/.cache /tmp/upgate.lock /var/lib/apt/lists/* \
     && useradd --uid 8750 --create-home upgate \
     && install -d -o upgate -m 700 /var/lib/upgate /var/cache/upgate

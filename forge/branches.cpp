@@ -22,7 +22,7 @@ struct Rules {
 
   [[nodiscard]] std::string name() const {
     const auto ref = core::parse_spec(pin.spec).name;
-    return core::looks_like_commit(ref) ? ref.substr(0, 12) : ref;
+    return core::looks_like_commit(ref) ? core::short_commit(ref) : ref;
   }
 
   [[nodiscard]] Standing numbered(const std::string& spec) const {

@@ -75,8 +75,8 @@ std::vector<std::string> versions_in(const std::string& folder,
     return {};
   return {"--repo",
           folder,
-          commits.baseline.substr(0, 12),
-          commits.candidate.substr(0, 12),
+          core::short_commit(commits.baseline),
+          core::short_commit(commits.candidate),
           "--pin",
           move.candidate.name};
 }

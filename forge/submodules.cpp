@@ -126,7 +126,7 @@ class SubmoduleWalk {
       pins.push_back({.file = path,
                       .name = fs::path(path).filename(),
                       .problem = fmt::format("cannot look into commit {} of {}: {}",
-                                             submodule.commit.substr(0, 12), path, cause)});
+                                             core::short_commit(submodule.commit), path, cause)});
     }
   }
 

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "installs/repository.hpp"
+#include "installs/seal.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
 
@@ -45,7 +46,12 @@ Claim build_acl(const Acl& acl, const system::Confinement& confinement, const Ca
                 core::Progress& progress) {
   auto claim = cache.claim(Area::ccache, acl.key, system::FileLock::Mode::exclusive, progress);
   const auto& folder = claim.folder;
-  if (fs::exists(folder / "built")) return claim;
+  if (fs::exists(folder / "built")) {
+    const auto digest = system::read_file(folder / "built");
+    if (digest.empty() || digest == digest_of(folder / "source")) return claim;
+    progress.warn(fmt::format("the cached ACL {} is damaged, and is made again", acl.spec.name));
+    system::reset_folder(folder);
+  }
   if (!fs::exists(folder / "source")) {
     Repository(acl.spec, cache, progress).check_out(acl.commit, folder / "source.partial");
     apply_patches(acl.patches, folder / "source.partial", folder);
@@ -59,7 +65,7 @@ Claim build_acl(const Acl& acl, const system::Confinement& confinement, const Ca
       .writable = {{"/acl", folder / "source"}}, .directory = "/acl", .confinement = confinement};
   run_build_step(sandbox.command(line), folder / "build.log",
                  fmt::format("its ACL, {}, does not build", acl.spec.name));
-  system::write_file(folder / "built", "");
+  system::write_file(folder / "built", digest_of(folder / "source"));
   return claim;
 }
 

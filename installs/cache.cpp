@@ -8,6 +8,7 @@
 #include <array>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
 
@@ -17,7 +18,15 @@ using Mode = system::FileLock::Mode;
 namespace {
 constexpr std::array area_names{"installs", "builds", "downloads", "repositories",
                                 "ccache",   "traces", "searches"};
+
+std::optional<fs::path> usual_root() {
+  if (const auto chosen = system::variable("UPGATE_CACHE")) return *chosen;
+  if (const auto caches = system::variable("XDG_CACHE_HOME")) return fs::path(*caches) / "upgate";
+  if (const auto home = system::variable("HOME")) return fs::path(*home) / ".cache/upgate";
+  return std::nullopt;
 }
+
+}  // namespace
 
 const char* name_of(Area area) { return area_names.at(static_cast<std::size_t>(area)); }
 
@@ -35,9 +44,7 @@ Cache::Cache(const fs::path& root) : root_(fs::absolute(root).lexically_normal()
 }
 
 fs::path Cache::default_root() {
-  if (const auto chosen = system::variable("UPGATE_CACHE")) return *chosen;
-  if (const auto caches = system::variable("XDG_CACHE_HOME")) return fs::path(*caches) / "upgate";
-  if (const auto home = system::variable("HOME")) return fs::path(*home) / ".cache/upgate";
+  if (const auto root = usual_root()) return *root;
   throw core::InputError("there is no place for the cache: set UPGATE_CACHE or HOME.");
 }
 
@@ -82,6 +89,26 @@ bool Cache::remove(const Item& item) const {
   fs::remove_all(doomed);
   fs::remove(file);
   return true;
+}
+
+std::string with_remedy(const std::exception& error) {
+  const std::string message = error.what();
+  const auto* failure = dynamic_cast<const std::system_error*>(&error);
+  const int code = failure != nullptr ? failure->code().value() : 0;
+  const auto root = usual_root();
+  const bool is_in_cache =
+      root &&
+      core::contains(message, (fs::absolute(*root) / "").lexically_normal().parent_path().string());
+  if (code == ENOSPC || code == EDQUOT) {
+    return message + ".\nFree some space there, and run this again." +
+           (is_in_cache
+                ? " 'upgate installs prune --all' empties the cache, and UPGATE_CACHE moves it."
+                : "");
+  }
+  if (is_in_cache && (code == EACCES || code == EPERM || code == EROFS))
+    return message +
+           ".\nMake all of the cache writable, or set UPGATE_CACHE to a folder of your own.";
+  return message;
 }
 
 system::FileLock share_machine(core::Progress& progress) {

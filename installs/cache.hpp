@@ -58,6 +58,9 @@ class Cache {
 
 [[nodiscard]] const char* name_of(Area area);
 
+// The error's message, and what to do if it is a full disk or a part of the cache that is not ours.
+[[nodiscard]] std::string with_remedy(const std::exception& error);
+
 // Hold this around heavy work, so that it never overlaps a timing.
 [[nodiscard]] system::FileLock share_machine(core::Progress& progress);
 

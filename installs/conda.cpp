@@ -23,10 +23,7 @@ constexpr std::chrono::hours version_lifetime{30 * 24};
 
 system::Output micromamba(const core::Spec& spec, const fs::path& state,
                           std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(),
-                   system::find_tool("micromamba",
-                                     "conda: specs need it. Install micromamba, or use debian:, "
-                                     "git: or prefix:."));
+  arguments.insert(arguments.begin(), find_micromamba());
   arguments.insert(arguments.end(), {"--override-channels", "--channel", "conda-forge"});
   system::Command command{.arguments = arguments,
                           .environment = {{"HOME", state},
@@ -84,6 +81,11 @@ Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs:
 }
 
 }  // namespace
+
+std::string find_micromamba() {
+  return system::find_tool(
+      "micromamba", "conda: specs need it. Install micromamba, or use debian:, git: or prefix:.");
+}
 
 Install from_conda(const core::Spec& spec, const Cache& cache, core::Progress& progress) {
   return from_packages(spec, version_lifetime, std::bind_front(download_conda, spec), cache,

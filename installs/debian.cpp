@@ -41,6 +41,13 @@ std::string find_apt() {
       "apt-get", "debian: specs need a system with apt. Elsewhere, use conda:, git: or prefix:.");
 }
 
+void check_keyring() {
+  if (fs::exists(keyring)) return;
+  throw std::runtime_error(
+      "Debian's signing keys are missing. Install them with: apt-get install "
+      "debian-archive-keyring");
+}
+
 std::string host_mirror() {
   if (const auto chosen = system::variable("UPGATE_DEBIAN_MIRROR")) return *chosen;
   const auto first = [](std::vector<std::string> query, std::string_view ending) -> std::string {
@@ -60,11 +67,7 @@ std::string host_mirror() {
 }
 
 system::Command private_apt(const fs::path& state, const std::string& suite) {
-  if (!fs::exists(keyring)) {
-    throw std::runtime_error(
-        "Debian's signing keys are missing. Install them with: apt-get install "
-        "debian-archive-keyring");
-  }
+  check_keyring();
   for (const auto* folder : {"lists/partial", "cache/archives/partial", "none"}) {
     fs::create_directories(state / folder);
   }
@@ -148,6 +151,13 @@ Manifest download_debs(const core::Spec& spec, const fs::path& state, const fs::
 }
 
 }  // namespace
+
+std::string check_apt() {
+  auto apt = find_apt();
+  check_keyring();
+  (void)host_mirror();
+  return apt;
+}
 
 Install from_debian(const core::Spec& spec, const Cache& cache, core::Progress& progress) {
   return from_packages(spec, suite_lifetime, std::bind_front(download_debs, spec), cache, progress);

@@ -82,10 +82,7 @@ void apply(const Remedy& remedy, Build& build) {
 }
 
 Manifest describe(const Build& build) {
-  system::check_sandbox();
-  tool_version("cmake", "cmake");
-  tool_version("ninja", "ninja-build");
-  tool_version("ccache", "ccache");
+  check_build_tools();
   const auto compiler = [&](const std::string& option, const std::string& usual) {
     const auto chosen = build.options.find(option);
     return chosen == build.options.end() ? tool_version(usual, "g++")
@@ -94,7 +91,7 @@ Manifest describe(const Build& build) {
 
   Manifest manifest{
       .spec = build.spec.text(),
-      .origin = "commit " + build.commit.substr(0, 12),
+      .origin = "commit " + core::short_commit(build.commit),
       .identity = {{"commit", build.commit},
                    {"architecture", build.spec.architecture.empty() ? system::architecture()
                                                                     : build.spec.architecture},
@@ -104,7 +101,8 @@ Manifest describe(const Build& build) {
   manifest.architecture = build.spec.architecture;
   if (const auto& acl = build.acl) {
     manifest.identity["ACL"] = acl->key;
-    manifest.options.push_back(fmt::format("acl:{}@{}", acl->spec.name, acl->commit.substr(0, 12)));
+    manifest.options.push_back(
+        fmt::format("acl:{}@{}", acl->spec.name, core::short_commit(acl->commit)));
   }
   manifest.origin += ", built by " + manifest.identity["C++ compiler"];
   for (const auto& [name, value] : build.options) {
@@ -225,6 +223,13 @@ void compile(const Build& build, const fs::path& work, const fs::path& root, con
 }
 
 }  // namespace
+
+void check_build_tools() {
+  system::check_sandbox();
+  tool_version("cmake", "cmake");
+  tool_version("ninja", "ninja-build");
+  tool_version("ccache", "ccache");
+}
 
 PendingInstall from_git(const core::Spec& spec, const Cache& cache, core::Progress& progress,
                         const std::optional<system::Confinement>& confinement) {

@@ -7,6 +7,7 @@
 
 #include "core/digest.hpp"
 #include "core/error.hpp"
+#include "installs/seal.hpp"
 #include "system/files.hpp"
 
 namespace upgate::installs {
@@ -14,7 +15,8 @@ namespace fs = std::filesystem;
 using Mode = system::FileLock::Mode;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Manifest, spec, origin, options, identity,
-                                                external_root, sha256, remedies, architecture)
+                                                external_root, sha256, remedies, architecture,
+                                                tree_digest)
 
 namespace {
 
@@ -28,6 +30,18 @@ std::string key_of(const Manifest& manifest) {
 
 fs::path root_of(const Manifest& manifest, const fs::path& folder) {
   return manifest.external_root.empty() ? folder / "root" : fs::path(manifest.external_root);
+}
+
+std::optional<Tree> whole_tree(const Manifest& manifest, const fs::path& folder) {
+  try {
+    auto tree = find_tree(root_of(manifest, folder), manifest.architecture);
+    const bool is_whole = manifest.tree_digest.empty()
+                              ? core::sha256_of_file(tree.library) == manifest.sha256
+                              : digest_of(folder / "root") == manifest.tree_digest;
+    return is_whole ? std::optional(std::move(tree)) : std::nullopt;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
 }
 
 void write_manifest(const fs::path& folder, const Manifest& manifest) {
@@ -50,14 +64,15 @@ std::optional<Install> find_install(const Cache& cache, const std::string& key,
                                     core::Progress& progress) {
   auto claim = cache.claim(Area::installs, key, Mode::shared, progress);
   auto manifest = read_manifest(claim.folder);
-  if (!manifest) return std::nullopt;
-  try {
-    auto tree = find_tree(root_of(*manifest, claim.folder), manifest->architecture);
-    if (core::sha256_of_file(tree.library) != manifest->sha256) return std::nullopt;
-    return Install{key, std::move(*manifest), std::move(tree), std::move(claim)};
-  } catch (const core::InputError&) {
-    return std::nullopt;
-  }
+  auto tree = manifest ? whole_tree(*manifest, claim.folder) : std::nullopt;
+  if (!manifest || !tree) return std::nullopt;
+  return Install{key, std::move(*manifest), std::move(*tree), std::move(claim)};
+}
+
+bool is_damaged(const Item& install) {
+  const auto manifest = read_manifest(install.folder);
+  // The user may have changed or removed a prefix since.
+  return !manifest || (manifest->external_root.empty() && !whole_tree(*manifest, install.folder));
 }
 
 Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
@@ -81,6 +96,7 @@ Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
   } catch (const core::InputError& error) {
     throw core::InputError(fmt::format("cannot use {}: {}", manifest.spec, error.what()));
   }
+  manifest.tree_digest = digest_of(staging / "root");
   write_manifest(staging, manifest);
   fs::remove_all(claim.folder);
   fs::rename(staging, claim.folder);

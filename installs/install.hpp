@@ -22,6 +22,7 @@ struct Manifest {
   std::string sha256;                 // of the library
   std::vector<std::string> remedies;  // what an old release needed to build, each with its reason
   std::string architecture;           // empty: this machine's
+  std::string tree_digest;  // empty for a tree that is the user's, or was cached without one
 };
 
 // The headers and library of one spec. It is not pruned while this object lives.
@@ -44,6 +45,9 @@ using Maker =
 // Empty if it is absent or damaged.
 [[nodiscard]] std::optional<Install> find_install(const Cache& cache, const std::string& key,
                                                   core::Progress& progress);
+
+// It does not count as a use of the item.
+[[nodiscard]] bool is_damaged(const Item& install);
 
 // Of an install or an unfinished build.
 [[nodiscard]] std::optional<Manifest> read_manifest(const std::filesystem::path& folder);

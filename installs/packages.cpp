@@ -34,7 +34,10 @@ Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const
     progress.begin("Downloading " + spec.text());
     manifest = download(scratch.path(), unpacked);
   } catch (const std::runtime_error& error) {
-    if (!known) throw;
+    if (!known) {
+      system::blame_full_disk(scratch.path());
+      throw;
+    }
     progress.warn(fmt::format("cannot check for a newer {}; using the cached {} ({})", spec.text(),
                               known->manifest.origin, core::split(error.what(), '\n').front()));
     return std::move(*known);

@@ -1,18 +1,12 @@
 #pragma once
 #include <chrono>
 #include <functional>
-#include <stdexcept>
 
 #include "core/spec.hpp"
 #include "installs/install.hpp"
 
 // What the package sources share.
 namespace upgate::installs {
-
-// The package repository could not be reached.
-struct Unreachable : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 // Unpacks the spec's packages into `root`, with `state` as the package manager's private folder.
 // Returns their origin and identity.

@@ -18,6 +18,12 @@ using PendingInstall = std::function<Install()>;
                                      core::Progress& progress,
                                      const std::optional<system::Confinement>& confinement = {});
 
+// Each throws std::runtime_error, with the remedy, if this machine lacks what its source needs.
+// The first two return their program's path.
+std::string check_apt();
+std::string find_micromamba();
+void check_build_tools();
+
 // One file for each source.
 [[nodiscard]] Install from_debian(const core::Spec&, const Cache&, core::Progress&);
 [[nodiscard]] Install from_conda(const core::Spec&, const Cache&, core::Progress&);

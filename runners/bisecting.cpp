@@ -241,7 +241,7 @@ class Bisector {
     std::multimap<std::pair<bool, core::Kind>, std::size_t> worst_first;
     for (std::size_t index = 0; const auto& change : found_.changes) {
       const auto& finding = change.finding;
-      if (analysis::is_worse(finding) && !finding.case_id.empty() && !change.is_private)
+      if (finding.is_worse() && !finding.case_id.empty() && !change.is_private)
         worst_first.emplace(std::pair{finding.kind == core::Kind::slower, finding.kind}, index);
       ++index;
     }

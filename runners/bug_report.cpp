@@ -126,7 +126,7 @@ std::string try_program(const Contenders& contenders, core::BugReport& bug) {
   const auto has_failed = [](const auto& run) { return run && run->has_failed; };
   if (was_refused) return "the library refuses the program's calls";
   if (has_failed(bug.runs.baseline)) return "the program fails with the good version too";
-  const bool must_fail = bug.finding.kind <= Kind::unsupported;
+  const bool must_fail = bug.finding.is_failure();
   return must_fail && !has_failed(bug.runs.candidate) ? "the program did not fail when it was tried"
                                                       : "";
 }
@@ -155,7 +155,7 @@ std::optional<core::BugReport> report_bug(Comparison comparison, const core::Sid
   const auto finding = bug_in(bug.report);
   if (!finding) return std::nullopt;
   bug.finding = *finding;
-  bug.is_smallest = finding->kind <= Kind::unsupported;
+  bug.is_smallest = finding->is_failure();
   if (bug.is_smallest) {
     comparison.cases = {smallest_like(contenders, bug, progress)};
     comparison.budget.reset();

@@ -58,6 +58,13 @@ CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
               {"include", setting_.tree.include}, {"lib", setting_.libraries},
               {"library", setting_.tree.library}, {"work", scratch_.path() / "work"}} {
   fs::create_directory(places_["work"]);
+  for (const auto* place : {"lib", "prefix"}) {
+    if (places_[place].find_first_of(":;") == std::string::npos) continue;
+    throw core::InputError(fmt::format(
+        "the workload {} cannot be given '{}', since ':' and ';' split a search path. Move it; "
+        "UPGATE_CACHE moves the cache.",
+        name_, places_[place]));
+  }
   if (!command_.directory.empty() && !fs::is_directory(command_.directory))
     throw core::InputError(fmt::format("the workload {} is to run in '{}', which is no folder.",
                                        name_, command_.directory));
@@ -114,7 +121,8 @@ CommandRuns::Variables CommandRuns::environment() const {
                                     {"LIBRARY_PATH", "lib"},
                                     {"CPATH", "include"},
                                     {"CMAKE_PREFIX_PATH", "prefix"}}) {
-    const auto theirs = variables.contains(name) ? variables[name] : system::variable(name);
+    auto theirs = setting_.sandbox ? std::nullopt : system::variable(name);
+    if (variables.contains(name)) theirs = variables[name];
     variables[name] = places_.at(place) + (theirs ? ":" + *theirs : "");
   }
   return variables;
@@ -197,6 +205,7 @@ CommandRuns::Run CommandRuns::execute(system::Command command, const std::string
   run.side.launches = 1;
   if (!is_broken(run.side.status)) return run;
 
+  system::blame_full_disk(setting_.traces);
   run.side.failures = 1;
   auto& symptom = run.side.symptom;
   symptom.step = purpose == "build" ? purpose : "run";

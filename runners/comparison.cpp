@@ -205,13 +205,12 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
 core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
                   const std::vector<int>& thread_counts, const installs::Cache& cache,
                   core::Progress& progress) {
-  const auto target = core::find_target(comparison.target, comparison.targets);
   std::vector<Comparison> points;
   for (const auto& isa : isas) {
     for (const int threads : thread_counts) {
-      comparison.isa = isa.empty() ? target.isa : isa;
-      comparison.threads = threads == 0 ? target.threads : threads;
-      points.push_back(comparison);
+      comparison.isa = isa;
+      comparison.threads = threads;
+      points.push_back(with_defaults(comparison));
     }
   }
   std::deque<Contenders> contenders;

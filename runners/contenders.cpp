@@ -164,15 +164,11 @@ system::Output Contenders::run_program(core::Which which, const std::string& sou
   const auto& tree = settings_[which].tree;
   const system::ScratchFolder folder(libraries_[which]->path() / "program");
   system::write_file(folder.path() / "program.cpp", source);
-  system::Command compile{
-      .arguments = {toolchain_.compiler, "-std=c++11", "-I" + tree.include.string(), "program.cpp",
-                    tree.library, "-Wl,--allow-shlib-undefined"},
-      .environment = {{"LC_ALL", "C"}},
-      .directory = folder.path()};
-  if (auto sandbox = sandbox_) {
-    sandbox->writable[folder.path()] = sandbox->directory = folder.path();
-    compile = sandbox->command(compile.arguments);
-  }
+  const auto compile =
+      toolchain_.compile(folder.path(),
+                         {"-std=c++11", "-I" + tree.include.string(), "program.cpp", tree.library,
+                          "-Wl,--allow-shlib-undefined"},
+                         sandbox_);
   installs::run_build_step(compile, workers_[which].log, "the compiler failed");
   auto command = launcher(which, folder.path() / "a.out");
   pin_threads(command, threads_);

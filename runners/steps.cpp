@@ -33,16 +33,32 @@ std::string identity_of(const core::Policy& policy) {
   return text;
 }
 
+std::string identity_of(const core::Command& command) {
+  auto text = fmt::format("{} {} {} {} {} {} {}", core::shell_line(command.run), command.directory,
+                          command.timeout.count(), command.is_timed, command.metric,
+                          command.benchmark_json, command.higher_is_better);
+  for (const auto& step : command.build) text += "\n" + core::shell_line(step);
+  for (const auto& [name, value] : command.environment) text += fmt::format("\n{}={}", name, value);
+  return text;
+}
+
+std::string identity_of(const core::Target& target) {
+  return fmt::format("{} {} {} {} {} {} {} {} {} {}", target.name, target.architecture, target.cpu,
+                     target.compiler, core::shell_line(target.cmake_options), target.acl,
+                     target.build_only, target.isa, target.threads, target.needs_speed);
+}
+
 // All that its result depends on, but the versions.
 std::string identity_of(const Comparison& comparison) {
-  auto text = fmt::format("{} {} {} {} {} {} {}", system::cpu_model(), comparison.target,
+  auto text = fmt::format("{} {} {} {} {} {} {}", system::cpu_model(),
+                          identity_of(core::find_target(comparison.target, comparison.targets)),
                           comparison.threads, comparison.isa,
                           comparison.budget.value_or(core::Seconds{}).count(),
                           comparison.timeout.count(), identity_of(comparison.policy));
   for (const auto& each : comparison.cases) text += "\n" + each.id;
   for (const auto& workload : comparison.workloads) {
     text += core::to_json(workload);
-    if (const auto& command = workload.facts.command) text += core::shell_line(command->run);
+    if (const auto& command = workload.facts.command) text += identity_of(*command);
   }
   return text;
 }

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "system/cpu.hpp"
+#include "system/files.hpp"
 #include "system/run.hpp"
 
 namespace upgate::runners {
@@ -27,6 +28,15 @@ std::string c_compiler_of(const fs::path& compiler) {
 
 }  // namespace
 
+system::Command Toolchain::compile(const fs::path& folder, std::vector<std::string> arguments,
+                                   std::optional<system::Sandbox> sandbox) const {
+  arguments.insert(arguments.begin(), compiler);
+  if (!sandbox)
+    return {.arguments = arguments, .environment = {{"LC_ALL", "C"}}, .directory = folder};
+  sandbox->writable[folder] = sandbox->directory = folder;
+  return sandbox->command(arguments);
+}
+
 Toolchain toolchain_for(const core::Target& target) {
   if (is_foreign(target) && target.architecture != core::aarch64) {
     throw core::InputError(fmt::format("cannot run on the target '{}' here. Use native or {}.",
@@ -45,6 +55,35 @@ Toolchain toolchain_for(const core::Target& target) {
       !cpu.empty() && !target.build_only)
     toolchain.emulator = {system::find_debian_tool("qemu-aarch64", "qemu-user"), "-cpu", cpu};
   return toolchain;
+}
+
+void check_toolchain(const Toolchain& toolchain, const fs::path& folder) {
+  const bool is_native = !toolchain.is_emulated();
+  system::write_file(folder / "trial.cpp",
+                     "#include <span>\nint main() { return std::span<int>().size(); }\n");
+  auto compile = toolchain.compile(folder, {"-std=c++20", "trial.cpp", "-o", "trial"});
+  if (is_native)
+    compile.arguments.insert(compile.arguments.end(),
+                             {"-include", "benchmark/benchmark.h", "-lbenchmark"});
+  else
+    compile.arguments.emplace_back("-static");
+  if (const auto compiled = system::run(compile); !compiled.exit.ok()) {
+    throw std::runtime_error(
+        fmt::format("cannot compile workers, which need C++20 and Google Benchmark: {}\n"
+                    "Install them with: apt-get install {}",
+                    installs::first_error(compiled.err),
+                    is_native ? "g++ libbenchmark-dev" : "g++-aarch64-linux-gnu"));
+  }
+  auto trial = toolchain.emulator;
+  trial.push_back(folder / "trial");
+  try {
+    system::run_checked({trial});
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format(
+        "cannot run a compiled program: {}\n{}", core::trim(error.what()),
+        is_native ? "If that folder's disk is mounted noexec, set UPGATE_CACHE to another."
+                  : "Install qemu 7.2 or later with: apt-get install qemu-user"));
+  }
 }
 
 core::Spec built_for(const core::Target& target, core::Spec spec) {

@@ -6,6 +6,7 @@
 #include "core/report.hpp"
 #include "core/spec.hpp"
 #include "core/target.hpp"
+#include "system/sandbox.hpp"
 
 // What a target comes to on this machine.
 namespace upgate::runners {
@@ -17,11 +18,19 @@ struct Toolchain {
   std::vector<std::filesystem::path> cross_libraries;  // the C and C++ ones, if not the host's
 
   [[nodiscard]] bool is_emulated() const { return !emulator.empty(); }
+  // The compiler with these arguments. In a sandbox, it can write only to the folder.
+  [[nodiscard]] system::Command compile(const std::filesystem::path& folder,
+                                        std::vector<std::string> arguments,
+                                        std::optional<system::Sandbox> sandbox = {}) const;
 };
 
 // Throws InputError if this machine can never run the target, and std::runtime_error if it lacks a
 // tool.
 [[nodiscard]] Toolchain toolchain_for(const core::Target& target);
+
+// Compiles and runs a small program in the folder. Throws std::runtime_error, with the remedy, if
+// that fails.
+void check_toolchain(const Toolchain& toolchain, const std::filesystem::path& folder);
 
 // The spec with the target's architecture, compiler and options. The spec's own options win.
 [[nodiscard]] core::Spec built_for(const core::Target& target, core::Spec spec);

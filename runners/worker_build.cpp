@@ -1,6 +1,7 @@
 #include "runners/worker_build.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <future>
 
@@ -9,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "installs/build_step.hpp"
+#include "installs/seal.hpp"
 #include "runners/names.hpp"
 #include "system/files.hpp"
 
@@ -20,24 +22,6 @@ core::EmbeddedFiles worker_sources();
 namespace {
 
 const std::vector<std::string> compile_flags{"-std=c++20", "-pipe"};
-
-// A fault of this machine must never be blamed on the install.
-void check_toolchain(const Toolchain& toolchain, const fs::path& folder) {
-  if (toolchain.is_emulated()) return;  // the reference has shown that it works
-  system::write_file(
-      folder / "trial.cpp",
-      "#include <benchmark/benchmark.h>\n#include <span>\n"
-      "int main() { benchmark::ClearRegisteredBenchmarks(); return std::span<int>().size(); }\n");
-  const auto trial = system::run({.arguments = {toolchain.compiler, compile_flags[0], "trial.cpp",
-                                                "-o", "trial", "-lbenchmark"},
-                                  .environment = {{"LC_ALL", "C"}},
-                                  .directory = folder});
-  if (trial.exit.ok()) return;
-  throw std::runtime_error(
-      fmt::format("cannot compile workers, which need C++20 and Google Benchmark: {}\n"
-                  "Install them with: apt-get install g++ libbenchmark-dev",
-                  installs::first_error(trial.err)));
-}
 
 bool is_reference(std::string_view path) {
   return path.starts_with("kernels/reference/") || path.starts_with("core/");
@@ -58,20 +42,17 @@ void unpack(const fs::path& folder, const std::string& unit, bool reference) {
 }
 
 void run_compiler(const Toolchain& toolchain, const fs::path& folder,
-                  std::vector<std::string> arguments, std::optional<system::Sandbox> sandbox = {}) {
-  arguments.insert(arguments.begin(), {toolchain.compiler, "-I."});
+                  std::vector<std::string> arguments,
+                  const std::optional<system::Sandbox>& sandbox = {}) {
+  arguments.insert(arguments.begin(), "-I.");
+  arguments.insert(arguments.begin(), compile_flags.begin(), compile_flags.end());
   if (toolchain.is_emulated()) arguments.emplace_back("-DUPGATE_EMULATED");
-  arguments.insert(arguments.begin() + 1, compile_flags.begin(), compile_flags.end());
-  system::Command command{
-      .arguments = arguments, .environment = {{"LC_ALL", "C"}}, .directory = folder};
-  if (sandbox) {
-    sandbox->writable[folder] = sandbox->directory = folder;
-    command = sandbox->command(arguments);
-  }
   try {
-    installs::run_build_step(command, folder / "build.log",
+    installs::run_build_step(toolchain.compile(folder, arguments, sandbox), folder / "build.log",
                              "the worker does not compile against its headers");
   } catch (const installs::BuildError&) {
+    // A fault of this machine must never be blamed on the install.
+    system::blame_full_disk(folder);
     check_toolchain(toolchain, folder);
     throw;
   }
@@ -80,15 +61,15 @@ void run_compiler(const Toolchain& toolchain, const fs::path& folder,
 // The half that never sees oneDNN is compiled once for all installs.
 fs::path compile_reference(const Toolchain& toolchain, const fs::path& folder) {
   auto object = folder / "reference.o";
-  if (fs::exists(object)) return object;
+  if (installs::is_sealed(object)) return object;
   unpack(folder, "reference.cpp", true);
   try {
-    run_compiler(toolchain, folder, {"-O1", "-c", "reference.cpp", "-o", "reference.partial"});
+    run_compiler(toolchain, folder, {"-O1", "-c", "reference.cpp", "-o", object.filename()});
   } catch (const installs::BuildError& error) {
     throw std::runtime_error(
         fmt::format("cannot compile workers with {}: {}", toolchain.compiler, error.what()));
   }
-  fs::rename(folder / "reference.partial", object);
+  installs::seal(object);
   return object;
 }
 
@@ -132,7 +113,7 @@ fs::path build_worker(const installs::Install& install, const installs::Cache& c
   auto program = folder / "worker";
   const auto only_builder =
       system::FileLock::acquire(install.claim.folder / "worker.lock", Mode::exclusive);
-  if (fs::exists(program)) return program;
+  if (installs::is_sealed(program) && access(program.c_str(), X_OK) == 0) return program;
 
   const auto shared =
       cache.claim(installs::Area::ccache, "reference-" + digest_of_sources(toolchain, true),
@@ -145,7 +126,7 @@ fs::path build_worker(const installs::Install& install, const installs::Cache& c
   std::vector<std::string> link{"worker.o",
                                 reference.get(),
                                 "-o",
-                                "worker.partial",
+                                program.filename(),
                                 install.tree.library,
                                 "-ldl",
                                 "-Wl,--allow-shlib-undefined"};
@@ -153,7 +134,7 @@ fs::path build_worker(const installs::Install& install, const installs::Cache& c
   if (sandbox) sandbox->readable[shared.folder] = shared.folder;
   run_compiler(toolchain, folder, link, sandbox);
   fs::remove(folder / "worker.o");
-  fs::rename(folder / "worker.partial", program);
+  installs::seal(program);
   return program;
 }
 

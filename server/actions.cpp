@@ -139,7 +139,7 @@ void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::
   auto jobs = comparison.jobs;
   auto submission = core::parse_stored(db::submission_of(database, comparison.id));
   for (auto& name : targets) {
-    name = core::replace_all(core::lower(name), "_", "-");
+    name = core::normal(name);
     if (std::ranges::count(submission.targets, name) == 0)
       throw core::FieldError("jobs", fmt::format("it has no job '{}'. Its jobs: {}.", name,
                                                  core::join(submission.targets, ", ")));

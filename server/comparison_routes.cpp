@@ -38,12 +38,11 @@ Response list_comparisons(const Call& call) {
     const auto typed = request.parameter(name);
     return typed.empty() || core::contains(typed, ":") ? typed : "git:" + typed;
   };
-  const db::Filter filter{
-      .state = choice_in(request, "state", "queued running done cancelled"),
-      .verdict = choice_in(request, "verdict", "pass fail undecided"),
-      .baseline = spec_in("baseline"),
-      .candidate = spec_in("candidate"),
-      .target = core::replace_all(core::lower(request.parameter("target")), "_", "-")};
+  const db::Filter filter{.state = choice_in(request, "state", "queued running done cancelled"),
+                          .verdict = choice_in(request, "verdict", "pass fail undecided"),
+                          .baseline = spec_in("baseline"),
+                          .candidate = spec_in("candidate"),
+                          .target = core::normal(request.parameter("target"))};
   return json_response(page_json(call, filter, "comparisons", [&](const auto& comparison) {
     return status_json(comparison, call.context.queue, false);
   }));

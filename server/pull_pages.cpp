@@ -67,7 +67,7 @@ View push_view(const Call& call, const db::Validation& stored, const PullState& 
   auto links = links_of(call);
   links.base = "reports/" + stored.report_key;
   auto view = dashboards::heading_view(review, links);
-  view.update({{"commit", stored.head.substr(0, 12)},
+  view.update({{"commit", core::short_commit(stored.head)},
                {"when", when_text(stored.created)},
                {"link", links.summary()},
                {"headline", dashboards::headline(review)},

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/suspects.hpp"
+#include "core/text.hpp"
 #include "dashboards/html/exports.hpp"
 #include "dashboards/html/views.hpp"
 #include "server/actions.hpp"
@@ -50,7 +51,7 @@ Opened open_comparison(const Call& call, Extent extent) {
   analysis::judge(review);
   const auto has_worse = [](const core::Outcome& outcome) {
     return outcome.report && std::ranges::any_of(outcome.report->findings, [](auto& finding) {
-             return analysis::can_be_traced(finding) && analysis::is_worse(finding);
+             return analysis::can_be_traced(finding) && finding.is_worse();
            });
   };
   if (call.caller.may(Scope::submit) && std::ranges::any_of(review.outcomes, has_worse))
@@ -76,7 +77,7 @@ Opened open_push(const Call& call, Extent extent) {
   auto& crumbs = opened.about["crumbs"] = {
       crumb(fmt::format("{}#{}: {}", repository, number, pull.title),
             link_to(fmt::format("pulls/{}/{}", repository, number))),
-      crumb("commit " + stored.head.substr(0, 12)), crumb(when_text(stored.created))};
+      crumb("commit " + core::short_commit(stored.head)), crumb(when_text(stored.created))};
   for (const auto id : std::set(validation.comparisons.begin(), validation.comparisons.end())) {
     if (id != 0)
       crumbs.push_back(

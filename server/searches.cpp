@@ -22,8 +22,7 @@ std::vector<core::Finding> findings_to_follow(const core::Report& report,
   std::erase_if(findings, [&](const core::Finding& finding) {
     const bool is_named =
         std::ranges::count(ids, finding.id) + std::ranges::count(ids, finding.cause) > 0;
-    return !analysis::can_be_traced(finding) ||
-           !(ids.empty() ? analysis::is_worse(finding) : is_named);
+    return !analysis::can_be_traced(finding) || !(ids.empty() ? finding.is_worse() : is_named);
   });
   if (ids.empty() && std::ranges::any_of(findings, &core::Finding::blocking))
     std::erase_if(findings, [](const core::Finding& finding) { return !finding.blocking; });
@@ -80,7 +79,7 @@ db::Id bisect_comparison(const Call& call, const std::string& target,
   const auto comparison = comparison_at(call, call.id());
   for (const auto* job : current_jobs(comparison)) {
     core::Outcome outcome;
-    if (target.empty() || job->target == core::replace_all(core::lower(target), "_", "-"))
+    if (target.empty() || job->target == core::normal(target))
       fill_in(outcome, *job, database, Extent::overview, false);
     const auto bisection =
         outcome.report ? bisection_of(database, *job, *outcome.report, ids) : std::nullopt;

@@ -1,6 +1,7 @@
 #include "server/showing.hpp"
 
 #include "core/digest.hpp"
+#include "core/text.hpp"
 #include "dashboards/headline.hpp"
 #include "dashboards/markdown.hpp"
 #include "dashboards/markup.hpp"
@@ -28,7 +29,7 @@ void end_old_statuses(const core::Review& review, Shown& shown, Updates& updates
   for (auto& [context, status] : std::exchange(shown.statuses, {})) {
     if (status.state != "pending") continue;
     status.state = "error";
-    status.text = "Superseded by " + review.commit.substr(0, 12);
+    status.text = "Superseded by " + core::short_commit(review.commit);
     updates.push_back(status);
   }
 }

@@ -1,5 +1,7 @@
 #include "system/files.hpp"
 
+#include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -7,18 +9,22 @@
 #include <sstream>
 #include <system_error>
 
+#include "system/descriptor.hpp"
+
 namespace upgate::system {
 namespace fs = std::filesystem;
 namespace {
 
-void check(const std::ios& stream, const char* action, const fs::path& file) {
-  if (!stream) throw std::system_error(errno, std::generic_category(), action + file.string());
+// A failed program may have removed what it wrote.
+constexpr std::uintmax_t least_room = 64'000'000;
+
+std::system_error failure(const std::string& action, const fs::path& file, int code = errno) {
+  return {code, std::generic_category(), action + file.string()};
 }
 
 void put(const fs::path& file, std::string_view contents, std::ios::openmode mode) {
   std::ofstream stream(file, mode);
-  stream << contents << std::flush;
-  check(stream, "cannot write ", file);
+  if (!(stream << contents << std::flush)) throw failure("cannot write ", file);
 }
 
 }  // namespace
@@ -26,14 +32,30 @@ void put(const fs::path& file, std::string_view contents, std::ios::openmode mod
 std::string read_file(const fs::path& file, std::uintmax_t from) {
   std::ifstream stream(file);
   if (from > 0) stream.seekg(static_cast<std::streamoff>(from));
-  check(stream, "cannot read ", file);
+  if (!stream) throw failure("cannot read ", file);
   std::ostringstream contents;
   contents << stream.rdbuf();
   return std::move(contents).str();
 }
 
+// It writes into room that it has reserved. A rename would not do for links, pipes and mounts.
 void write_file(const fs::path& file, std::string_view contents) {
-  put(file, contents, std::ios::trunc);
+  const bool is_new = !fs::exists(fs::symlink_status(file));
+  if (!is_new && !fs::is_regular_file(file)) return put(file, contents, std::ios::trunc);
+  const auto opened = Descriptor::append_to(file);
+  const bool is_reserved =
+      fallocate(opened.number(), FALLOC_FL_KEEP_SIZE, 0, std::ssize(contents)) == 0;
+  if (const int code = errno; !is_reserved && (code == ENOSPC || code == EDQUOT)) {
+    if (is_new) fs::remove(file);
+    throw failure("cannot write ", file, code);
+  }
+  put(file, contents, std::ios::in);
+  fs::resize_file(file, contents.size());
+}
+
+void blame_full_disk(const fs::path& folder) {
+  if (const auto room = fs::space(folder).available; room < least_room)
+    throw failure(fmt::format("only {} MB are free for ", room / 1'000'000), folder, ENOSPC);
 }
 
 void append_file(const fs::path& file, std::string_view contents) {
@@ -52,8 +74,7 @@ void make_private_folder(const fs::path& folder) {
   fs::create_directories(fs::absolute(folder / "").parent_path().parent_path());
   if (mkdir(folder.c_str(), S_IRWXU) == 0) return;
   const int error = errno;
-  if (!fs::is_directory(folder))
-    throw std::system_error(error, std::generic_category(), "cannot make " + folder.string());
+  if (!fs::is_directory(folder)) throw failure("cannot make ", folder, error);
 }
 
 void reset_folder(const fs::path& folder) {

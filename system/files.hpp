@@ -9,8 +9,13 @@
 namespace upgate::system {
 
 [[nodiscard]] std::string read_file(const std::filesystem::path& file, std::uintmax_t from = 0);
+// On a full disk, the file stays as it was.
 void write_file(const std::filesystem::path& file, std::string_view contents);
 void append_file(const std::filesystem::path& file, std::string_view contents);
+
+// For after a program has failed, since few of them say that a full disk was the cause. Throws if
+// the folder's disk is full, or nearly.
+void blame_full_disk(const std::filesystem::path& folder);
 
 // Sorted; empty if there is no such folder.
 [[nodiscard]] std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);

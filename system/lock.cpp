@@ -53,8 +53,12 @@ FileLock FileLock::acquire(const std::filesystem::path& file, Mode mode,
   }
 }
 
+std::filesystem::path machine_lock_file() {
+  return variable("UPGATE_LOCK").value_or("/tmp/upgate.lock");
+}
+
 FileLock lock_machine(FileLock::Mode mode, const std::function<void()>& on_wait) {
-  return FileLock::acquire(variable("UPGATE_LOCK").value_or("/tmp/upgate.lock"), mode, on_wait);
+  return FileLock::acquire(machine_lock_file(), mode, on_wait);
 }
 
 }  // namespace upgate::system

@@ -24,7 +24,9 @@ class FileLock {
   Descriptor file_;
 };
 
-// The machine-wide lock, for all users and caches: $UPGATE_LOCK, else /tmp/upgate.lock.
+// $UPGATE_LOCK, else /tmp/upgate.lock.
+[[nodiscard]] std::filesystem::path machine_lock_file();
+// The machine-wide lock, for all users and caches.
 // A timing holds it exclusively; builds and other heavy work share it.
 [[nodiscard]] FileLock lock_machine(FileLock::Mode mode, const std::function<void()>& on_wait);
 

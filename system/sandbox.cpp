@@ -70,7 +70,10 @@ void check_sandbox() {
   throw std::runtime_error(
       "cannot start the sandbox that builds run in: " + trial.err +
       "Allow unprivileged user namespaces on this machine or container, or build oneDNN yourself "
-      "and name it with prefix:DIR.");
+      "and name it with prefix:DIR.\nOn Ubuntu: sysctl "
+      "kernel.apparmor_restrict_unprivileged_userns=0. "
+      "In Docker: --security-opt seccomp=unconfined, apparmor=unconfined and "
+      "systempaths=unconfined.");
 }
 
 bool sandbox_failed(const std::string& complaint) { return complaint.starts_with("bwrap: "); }

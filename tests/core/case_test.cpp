@@ -180,5 +180,16 @@ TEST(Protocol, NoPartOfAMessageIsAMessage) {
   EXPECT_FALSE(protocol::decode_reply("done 1 99999999999999 "));
 }
 
+TEST(CaseLines, AMatmulsPostOpsHaveBenchdnnsChannels) {
+  const auto operand = [](const std::string& post_op) {
+    return core::parse_case("--matmul --attr-post-ops=" + post_op + " 2x3x4:2x4x5")
+        .problem.post_ops.at(0)
+        .operand.dims;
+  };
+  EXPECT_THAT(operand("add:f32:per_oc"), ElementsAre(1, 3, 1));
+  EXPECT_THAT(operand("add:f32:per_dim_1"), ElementsAre(1, 3, 1));
+  EXPECT_THAT(operand("prelu:per_oc"), ElementsAre(1, 1, 5));
+}
+
 }  // namespace
 }  // namespace upgate::test

@@ -1,5 +1,6 @@
 #include "core/policy.hpp"
 
+#include "core/config.hpp"
 #include "core/error.hpp"
 #include "tests/support/common.hpp"
 
@@ -7,7 +8,9 @@ namespace upgate::test {
 namespace {
 using core::Kind;
 
-core::Policy parse(const std::string& text) { return core::parse_policy(text, "upgate.toml"); }
+core::Policy parse(const std::string& text) {
+  return core::parse_config(text, "upgate.toml").policy;
+}
 
 std::string refusal(const std::string& text) {
   return error_of<core::InputError>([&] { return parse(text); });

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "system/files.hpp"
@@ -75,8 +76,17 @@ TEST_F(Cache, ADamagedInstallIsMadeAgain) {
   put(obtain().tree.library, "cut sh");
   EXPECT_EQ(system::read_file(obtain().tree.library), "library");
   put(obtain().claim.folder / "install.json", "{");
+  put(obtain().tree.include / "dnnl.h", "rubbish");
+  fs::remove(obtain().tree.include / "dnnl.h");
   obtain();
-  EXPECT_EQ(marks(), "***");
+  EXPECT_EQ(marks(), "*****");
+}
+
+TEST_F(Cache, AnInstallThatWasCachedWithoutATreeDigestIsKept) {
+  const auto file = obtain().claim.folder / "install.json";
+  put(file, core::replace_all(system::read_file(file), "tree_digest", "unknown"));
+  obtain();
+  EXPECT_EQ(marks(), "*");
 }
 
 TEST_F(Cache, PruningSparesWhatIsInUseAndWhatIsNotOurs) {
@@ -115,7 +125,7 @@ TEST_F(Cache, ASuiteIsAskedAgainWhenStaleAndKeptWhenOffline) {
   std::string published;
   const auto origin = [&](std::chrono::hours lifetime) {
     const auto download = [&](const fs::path&, const fs::path& root) -> installs::Manifest {
-      if (published.empty()) throw installs::Unreachable("offline");
+      if (published.empty()) throw std::runtime_error("offline");
       fill(root, published);
       return {.origin = published, .identity = {{"package", published}}};
     };

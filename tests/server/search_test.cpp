@@ -2,6 +2,7 @@
 #include "core/error.hpp"
 #include "db/comparisons.hpp"
 #include "db/files.hpp"
+#include "db/mail.hpp"
 #include "server/nightly.hpp"
 #include "tests/server/served.hpp"
 #include "tests/support/github.hpp"
@@ -198,6 +199,14 @@ TEST_F(Nights, RunOnceADayFeedTheBranchPolicyAndNotifyOnlyOfChanges) {
   EXPECT_THAT(notices[1].value("text", ""),
               AllOf(HasSubstr("git:v3.11"), HasSubstr("a new release")));
   EXPECT_THAT(notices[2].value("text", ""), HasSubstr("gone: crash"));
+}
+
+TEST_F(Nights, WaitForTheBotsRateLimit) {
+  db::keep_github_pause(database, now + 1h);
+  pass(59min);
+  EXPECT_THAT(run_jobs(false), IsEmpty());
+  pass(1min);
+  EXPECT_THAT(run_jobs(false), testing::SizeIs(2));
 }
 
 TEST_F(Nights, OneThatCannotStartIsToldOnce) {

@@ -1,5 +1,6 @@
 #pragma once
 #include "analysis/verdict.hpp"
+#include "core/config.hpp"
 #include "tests/support/common.hpp"
 #include "tests/support/reports.hpp"
 
@@ -21,7 +22,7 @@ class Judging : public testing::Test {
   }
 
   std::string judged_by(const std::string& policy) {
-    report.policy = core::parse_policy(policy, "upgate.toml");
+    report.policy = core::parse_config(policy, "upgate.toml").policy;
     return judged();
   }
 
