@@ -53,6 +53,16 @@ void create_private(const fs::path& file) {
 
 }  // namespace
 
+bool is_from_disk(const std::exception& error) {
+  // To SQLite, a quota and an index of the log that cannot grow are I/O errors.
+  if (const auto* failure = dynamic_cast<const SQLite::Exception*>(&error))
+    return failure->getErrorCode() == SQLITE_FULL || failure->getErrorCode() == SQLITE_IOERR;
+  const auto* failure = dynamic_cast<const std::system_error*>(&error);
+  return failure != nullptr &&
+         (failure->code() == std::errc::no_space_on_device ||
+          failure->code() == std::error_condition(EDQUOT, std::generic_category()));
+}
+
 Database::Database(const fs::path& file) : file_(fs::absolute(file)) {
   if (!fs::exists(file_)) create_private(file_);
   try {
@@ -66,9 +76,10 @@ Database::Database(const fs::path& file) : file_(fs::absolute(file)) {
     }
     transaction.commit();
   } catch (const SQLite::Exception& error) {
-    throw core::InputError(
-        fmt::format("cannot open the database {}: {}. Check --data and its permissions.",
-                    file_.string(), error.what()));
+    throw core::InputError(fmt::format("cannot open the database {}: {}. {}", file_.string(),
+                                       error.what(),
+                                       is_from_disk(error) ? "Check that its disk has room."
+                                                           : "Check --data and its permissions."));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 #include <chrono>
+#include <exception>
 #include <filesystem>
 #include <memory>
 #include <mutex>
@@ -13,6 +14,9 @@ using Id = std::int64_t;
 [[nodiscard]] inline Time now() {
   return std::chrono::time_point_cast<Time::duration>(std::chrono::system_clock::now());
 }
+
+// Whether it came from a disk that is full or failing, by way of SQLite or of any other file.
+[[nodiscard]] bool is_from_disk(const std::exception& error);
 
 class Connection;
 

@@ -1,6 +1,7 @@
 #include "server/importing.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include "core/text.hpp"
 #include "server/message.hpp"
@@ -28,13 +29,17 @@ std::string import_in_sandbox(const std::string& bytes, const std::string& dims,
       .confinement = {import_memory, {data}}};
   std::vector<std::string> arguments{"/upgate", "workload", "import", "upload"};
   if (!dims.empty()) arguments.push_back("--dim=" + dims);
-  const auto command = sandbox.command(arguments);
-  const auto exit = system::Child(command, system::Descriptor::append_to(folder.path() / "saved"),
-                                  system::Descriptor::append_to(folder.path() / "complaint"))
-                        .wait(system::Clock::now() + import_time);
-  if (exit && exit->ok()) return system::read_file(folder.path() / "saved");
+  // In memory: cut short by a full disk, they would look like a fault of the upload.
+  const system::Descriptor out(memfd_create("saved", MFD_CLOEXEC), "collect a workload");
+  const system::Descriptor err(memfd_create("complaint", MFD_CLOEXEC), "collect its errors");
+  const auto text_in = [](const system::Descriptor& file) {
+    return system::read_file(fmt::format("/proc/self/fd/{}", file.number()));
+  };
+  const auto exit =
+      system::Child(sandbox.command(arguments), out, err).wait(system::Clock::now() + import_time);
+  if (exit && exit->ok()) return text_in(out);
   if (exit && exit->code == 2) {
-    const auto complaint = system::read_file(folder.path() / "complaint").substr(0, 2000);
+    const auto complaint = text_in(err).substr(0, 2000);
     throw Problem(422, core::replace_all(core::trim(complaint.substr(complaint.find(' ') + 1)),
                                          "--dim ", "?dim="));
   }

@@ -222,6 +222,10 @@ Problem current_problem() {
     return {503, "the server is stopping. Try again."};
   } catch (const std::exception& error) {
     system::log(system::Level::error, "request failed", {{"error", error.what()}});
+    if (db::is_from_disk(error))
+      return {503,
+              "the disk of the server's data folder is full or failing. Try again once its "
+              "operator has made room."};
     return {500, "the server failed; its log has the cause. Try again."};
   }
 }

@@ -134,6 +134,8 @@ void Slurm::submit(const db::Job& job, const core::Target& target) {
         {.arguments = sbatch_line(job, target), .environment = {{"UPGATE_TOKEN", ticket}}});
     id = core::split(core::split(answer, '\n').back(), ';').front();
   } catch (const std::runtime_error& error) {
+    // Our own disk must not use up the job's attempts.
+    if (db::is_from_disk(error)) throw;
     return queue_.fail(ticketed->after, {core::Cause::infrastructure, core::trim(error.what())});
   }
   db::change_job(database_, job.id, [&](db::Job& submitted) {

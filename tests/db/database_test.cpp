@@ -1,4 +1,5 @@
 #include <SQLiteCpp/Database.h>
+#include <sqlite3.h>
 
 #include <csignal>
 #include <random>
@@ -160,6 +161,14 @@ INSERT INTO validations VALUES (1, 'a/b', 1, 'moved', 'key1', 1, '{"review": {"s
   const auto kept = db::history_of(database, {"--conv 1"}, 9).at(0).point.speed;
   EXPECT_EQ(speedup_text(kept), "2.00× (no interval)");
   EXPECT_FALSE(kept.change || kept.time);
+}
+
+TEST(Disk, IsBlamedOnlyForItsOwnErrors) {
+  EXPECT_TRUE(db::is_from_disk(SQLite::Exception("full", SQLITE_FULL)));
+  EXPECT_TRUE(db::is_from_disk(std::system_error(ENOSPC, std::generic_category())));
+  EXPECT_TRUE(db::is_from_disk(std::system_error(EDQUOT, std::generic_category())));
+  EXPECT_FALSE(db::is_from_disk(SQLite::Exception("locked", SQLITE_BUSY)));
+  EXPECT_FALSE(db::is_from_disk(std::system_error(EACCES, std::generic_category())));
 }
 
 TEST_F(Stored, OldTracesGoAndReportsStay) {

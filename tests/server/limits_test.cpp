@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <deque>
 
 #include "system/descriptor.hpp"
@@ -111,6 +112,22 @@ TEST_F(Served, SlowClientsGetA408AndHoldUpNobodyEvenPastTheLimitOfConnections) {
   EXPECT_FALSE(in_body.has_answer());
   EXPECT_THAT(in_body.answer(), AllOf(StartsWith("HTTP/1.1 408"), HasSubstr("5 s")));
   EXPECT_THAT(slow[999].answer(), StartsWith("HTTP/1.1 408"));
+}
+
+TEST_F(Served, ADiskThatTakesNothingIsNamedAndLosesNothing) {
+  const auto kept = api.submit();
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit nothing{.rlim_cur = 0, .rlim_max = usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &nothing);
+  const auto refused = api.try_submit();
+  setrlimit(RLIMIT_FSIZE, &usual);
+  (void)std::signal(SIGXFSZ, handler);
+  EXPECT_EQ(refused.status, 503);
+  EXPECT_THAT(refused.text, HasSubstr("is full"));
+  EXPECT_EQ(api.get(kept)["state"], "queued");
+  EXPECT_EQ(api.submit(), "comparisons/2");
 }
 
 TEST_F(Served, AFullQueueSaysSo) {
