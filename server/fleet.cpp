@@ -56,6 +56,11 @@ void Fleet::meet(const SeenRunner& runner) {
   runners_[runner.facts.id] = runner;
 }
 
+void Fleet::hear(const std::string& id, db::Time now) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = runners_.find(id); found != runners_.end()) found->second.seen = now;
+}
+
 void Fleet::forget(const std::string& id) {
   const std::scoped_lock lock(mutex_);
   runners_.erase(id);

@@ -38,6 +38,8 @@ class Fleet {
 
   // Throws Problem if there are too many.
   void meet(const SeenRunner& runner);
+  // For a call that does not tell its facts. Does nothing if it is not known.
+  void hear(const std::string& id, db::Time now);
   void forget(const std::string& id);
   [[nodiscard]] std::vector<SeenRunner> live(db::Time now);
 

@@ -150,6 +150,12 @@ void Queue::beat(db::Id id, const std::string& lease, const core::RunnerFacts& r
   watches_[id] = {now_(), activity, db::state::running};
 }
 
+void Queue::hear(const db::Job& job, const std::string& lease) {
+  if (job.state != db::state::running || job.lease != lease) return;
+  fleet_.hear(job.runner_id, now_());
+  silence_of(job, true);
+}
+
 bool Queue::finish(db::Id id, const std::string& lease, const std::string& verdict,
                    const std::string& reason) {
   return change(id, [&](db::Job& job) {

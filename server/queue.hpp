@@ -31,6 +31,9 @@ class Queue {
   // background job ends if another job has waited for this runner.
   void beat(db::Id id, const std::string& lease, const core::RunnerFacts& runner,
             const Activity& activity);
+  // Any call under the lease is a sign of life: a runner sends no heartbeats while it delivers, and
+  // that lasts for as long as our disk is full. Under another lease it does nothing.
+  void hear(const db::Job& job, const std::string& lease);
   // Returns false if this very result was recorded before.
   bool finish(db::Id id, const std::string& lease, const std::string& verdict,
               const std::string& reason);

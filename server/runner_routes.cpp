@@ -23,13 +23,14 @@ db::Id own_job(const Call& call, db::Id id) {
   return id;
 }
 
-db::Id leased_job(const Call& call) {
-  const auto id = own_job(call, call.id());
-  if (!db::find_job(call.context.database, id)) throw db::Conflict("there is no such job.");
-  return id;
-}
-
 std::string lease_in(const Call& call) { return call.request.header("upgate-lease"); }
+
+db::Job leased_job(const Call& call) {
+  auto job = db::find_job(call.context.database, own_job(call, call.id()));
+  if (!job) throw db::Conflict("there is no such job.");
+  call.context.queue.hear(*job, lease_in(call));
+  return std::move(*job);
+}
 
 Response take_job(const Call& call) {
   const auto& context = call.context;
@@ -60,7 +61,7 @@ Response take_heartbeat(const Call& call) {
   Activity activity{request.parameter("activity").substr(0, longest_activity)};
   if (const auto percent = request.number("percent", -1, 0, 100); percent >= 0)
     activity.fraction = static_cast<double>(percent) / 100;
-  call.context.queue.beat(leased_job(call), lease_in(call), core::parse_runner(request.body),
+  call.context.queue.beat(leased_job(call).id, lease_in(call), core::parse_runner(request.body),
                           activity);
   return no_content;
 }
@@ -74,7 +75,7 @@ Response take_file(const Call& call) {
     throw Problem(413,
                   fmt::format("a file unpacks to at most {} bytes.", core::job_files::largest));
   (void)core::gunzip(gzip);
-  db::put_file(call.context.database, leased_job(call), lease_in(call), name, gzip);
+  db::put_file(call.context.database, leased_job(call).id, lease_in(call), name, gzip);
   return no_content;
 }
 
@@ -106,8 +107,8 @@ db::Speedups speedups_in(nlohmann::json& summary, const db::Job& job, const Metr
 
 Response finish_job(const Call& call) {
   auto& database = call.context.database;
-  const auto id = leased_job(call);
-  const auto job = db::find_job(database, id).value_or(db::Job{});
+  const auto job = leased_job(call);
+  const auto id = job.id;
   const auto lease = lease_in(call);
   if (lease.empty() || job.lease != lease) throw db::Conflict("the lease has ended.");
   const auto report = db::gzip_of(database, id, core::job_files::report);
@@ -125,7 +126,7 @@ Response finish_job(const Call& call) {
 }
 
 Response release_job(const Call& call) {
-  call.context.queue.release(leased_job(call), lease_in(call),
+  call.context.queue.release(leased_job(call).id, lease_in(call),
                              core::parse_release(call.request.body));
   return no_content;
 }

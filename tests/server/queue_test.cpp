@@ -87,6 +87,21 @@ TEST_F(Queueing, ALateReportCountsIfNobodyTookTheJob) {
   EXPECT_TRUE(queue->finish(id, lease, "pass", ""));
 }
 
+TEST_F(Queueing, ARunnerThatKeepsTryingToDeliverIsNotSilent) {
+  const auto id = submit();
+  const auto lease = take(one);
+  const auto behind = submit();
+  for (int minute = 0; minute < 20; ++minute) {
+    queue->hear(job(id), lease);
+    pass(59s);
+  }
+  EXPECT_EQ(job(id).state, "running");
+  EXPECT_EQ(job(behind).state, "queued");
+  queue->hear(job(id), "another lease");
+  pass(2s);
+  EXPECT_EQ(job(id).state, "queued");
+}
+
 TEST_F(Queueing, AnOutageOfTheServerCostsNoLease) {
   const auto id = submit();
   take(one);
