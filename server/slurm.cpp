@@ -18,8 +18,27 @@ namespace {
 // sbatch wants a script. This one only passes on its arguments, so no shell reads any of them.
 constexpr auto batch_script = "#!/bin/sh\nexec \"$@\"\n";
 
-std::string slurm_tool(const std::string& name) {
-  return system::find_debian_tool(name, "slurm-client");
+// Slurm's tools take options from the environment. These would hide our jobs from squeue and
+// scancel, or make sbatch wait, start several, or put the job or its log elsewhere. Its others
+// stay, since they are how an operator chooses an account or a QOS.
+bool misleads_slurm(const std::string& variable) {
+  static const auto of_sbatch =
+      core::words("SBATCH_WAIT SBATCH_ARRAY_INX SBATCH_CLUSTERS SBATCH_ERROR");
+  return variable.starts_with("SQUEUE_") || variable.starts_with("SCANCEL_") ||
+         std::ranges::count(of_sbatch, variable) > 0;
+}
+
+// The first word is the tool's name.
+system::Command slurm_command(std::vector<std::string> words) {
+  words.front() = system::find_debian_tool(words.front(), "slurm-client");
+  system::Command command{.arguments = std::move(words), .inherits_environment = false};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    const auto equals = text.find('=');
+    if (equals != std::string::npos && !misleads_slurm(text.substr(0, equals)))
+      command.environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return command;
 }
 
 std::string slurm_name(const db::Job& job) { return fmt::format("upgate-{}", job.id); }
@@ -32,9 +51,9 @@ struct Queued {
 // which must not read as "all have ended".
 std::map<std::string, Queued> slurm_queue() {
   std::map<std::string, Queued> queued;
-  const auto text =
-      system::run_checked({{slurm_tool("squeue"), "--noheader", "--all",
-                            fmt::format("--user={}", getuid()), "--format=%i|%j|%T|%r"}});
+  const auto text = system::run_checked(
+      slurm_command({"squeue", "--noheader", "--all", fmt::format("--user={}", getuid()),
+                     "--format=%i|%j|%T|%r"}));
   for (const auto& line : core::split(text, '\n')) {
     if (const auto parts = core::split(line, '|'); parts.size() >= 4)
       queued[parts[0]] = {parts[1], parts[2], parts[3]};
@@ -77,7 +96,7 @@ void Slurm::follow(const std::vector<db::Job>& jobs) {
     }
     // The runner of a finished job ends by itself.
     if (is_there && job.state != db::state::done)
-      system::run_checked({{slurm_tool("scancel"), job.slurm_id}});
+      system::run_checked(slurm_command({"scancel", job.slurm_id}));
     if (is_wanted) {
       queue_.fail(job, {core::Cause::infrastructure,
                         fmt::format("Slurm job {0} ended without a report; see slurm/{0}.log in "
@@ -96,7 +115,7 @@ void Slurm::follow(const std::vector<db::Job>& jobs) {
 std::vector<std::string> Slurm::sbatch_line(const db::Job& job, const core::Target& target) const {
   constexpr double minutes_to_report = 10;
   std::vector<std::string> line{
-      slurm_tool("sbatch"),
+      "sbatch",
       "--parsable",
       "--exclusive",
       "--nodes=1",
@@ -130,8 +149,9 @@ void Slurm::submit(const db::Job& job, const core::Target& target) {
   try {
     std::filesystem::create_directories(logs_);
     system::write_file(logs_ / "runner.sh", batch_script);
-    const auto answer = system::run_checked(
-        {.arguments = sbatch_line(job, target), .environment = {{"UPGATE_TOKEN", ticket}}});
+    auto sbatch = slurm_command(sbatch_line(job, target));
+    sbatch.environment["UPGATE_TOKEN"] = ticket;
+    const auto answer = system::run_checked(sbatch);
     id = core::split(core::split(answer, '\n').back(), ';').front();
   } catch (const std::runtime_error& error) {
     // Our own disk must not use up the job's attempts.

@@ -47,6 +47,12 @@ name = "nowhere"
 partition = "bench"
 constraint = "absent")");
     api.token = token("submit");
+    // What an operator may have set for their own jobs must not reach the server's.
+    environment.insert({{"SQUEUE_PARTITION", "theirs"},
+                        {"SCANCEL_PARTITION", "theirs"},
+                        {"SBATCH_WAIT", "1"},
+                        {"SBATCH_ARRAY_INX", "1-2"},
+                        {"SBATCH_ERROR", "/dev/null"}});
     serve();
   }
 
@@ -58,7 +64,8 @@ constraint = "absent")");
   }
 
   std::string slurm(const Arguments& arguments) {
-    return system::run_checked({.arguments = arguments, .environment = environment});
+    return system::run_checked(
+        {.arguments = arguments, .environment = {{"SLURM_CONF", environment["SLURM_CONF"]}}});
   }
 
  private:
@@ -76,6 +83,8 @@ TEST_F(OnSlurm, JobsRunOnExclusiveNodesAndAreFollowedAndCancelled) {
   EXPECT_THAT(slurm({"/usr/bin/scontrol", "show", "job", comparison["jobs"][0]["slurm_id"]}),
               AllOf(HasSubstr("JobState=COMPLETED"), HasSubstr("OverSubscribe=NO"),
                     HasSubstr("Partition=bench"), HasSubstr("Features=quiet")));
+  EXPECT_THAT(log_of("data/slurm/" + comparison["jobs"][0].value("slurm_id", "")),
+              HasSubstr("job taken"));
 
   // One that Slurm ends is submitted anew, also by a server that has restarted.
   const auto path = reach_gate({{"targets", {"intel"}}});
