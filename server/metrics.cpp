@@ -8,6 +8,7 @@
 #include <prometheus/text_serializer.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/text.hpp"
 #include "db/mail.hpp"
@@ -104,9 +105,13 @@ struct Metrics::Families {
 Metrics::Metrics(const core::Config& config)
     : config_(config), families_(std::make_unique<Families>()) {
   // A series that begins at 1 hides its first event from increase().
-  for (const auto* verdict : {"pass", "fail", "undecided"})
-    families_->verdicts.Add({{"verdict", verdict}});
+  constexpr std::array verdicts{"pass", "fail", "undecided"};
+  for (const auto* verdict : verdicts) families_->verdicts.Add({{"verdict", verdict}});
   for (const auto& target : target_names(config)) {
+    families_->waits.Add({{"target", target}}, job_buckets);
+    families_->durations.Add({{"target", target}}, job_buckets);
+    for (const auto* verdict : verdicts)
+      families_->attempts.Add({{"target", target}, {"outcome", verdict}});
     for (const auto* cause : core::cause_names)
       families_->attempts.Add({{"target", target}, {"outcome", cause}});
   }

@@ -101,6 +101,14 @@ TEST_F(Served, AReportThatIsSentTwiceCountsOnceAndCannotBeChanged) {
               HasSubstr("upgate_verdicts_total{verdict=\"fail\"} 1\n"));
 }
 
+TEST_F(Served, TheSeriesOfJobsBeginAtZeroSoThatRatesShowTheFirst) {
+  const auto metrics = api.call("GET", "/metrics").text;
+  for (const std::string series : {R"(upgate_job_attempts_total{outcome="pass",target="native"})",
+                                   R"(upgate_job_wait_seconds_count{target="native"})",
+                                   R"(upgate_job_duration_seconds_count{target="native"})"})
+    EXPECT_THAT(metrics, HasSubstr(series + " 0\n"));
+}
+
 TEST_F(Served, WhatIsNoReportOfTheJobIsRefused) {
   const auto path = api.submit();
   const auto job = lease();
