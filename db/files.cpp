@@ -40,20 +40,15 @@ std::optional<std::string> gzip_of(Database& database, Id job, std::string_view 
 }
 
 int drop_traces(Database& database, Time before) {
-  Transaction transaction(database, Transaction::writing);
-  const int count = transaction.run(
-      "DELETE FROM files WHERE rowid IN "
-      "(SELECT rowid FROM files WHERE NOT is_report AND created < ? LIMIT 32)",
-      before);
-  transaction.commit();
-  return count;
+  return write(database,
+               "DELETE FROM files WHERE rowid IN "
+               "(SELECT rowid FROM files WHERE NOT is_report AND created < ? LIMIT 32)",
+               before);
 }
 
 void put_upload(Database& database, const Upload& upload) {
-  Transaction transaction(database, Transaction::writing);
-  transaction.run("INSERT OR IGNORE INTO uploads VALUES (?, ?, ?, ?)", upload.id, upload.is_private,
-                  now(), upload.saved);
-  transaction.commit();
+  write(database, "INSERT OR IGNORE INTO uploads VALUES (?, ?, ?, ?)", upload.id, upload.is_private,
+        now(), upload.saved);
 }
 
 std::optional<Upload> find_upload(Database& database, const std::string& id) {

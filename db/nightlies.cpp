@@ -12,9 +12,7 @@ std::string nightly_state(Database& database, const std::string& repository) {
 
 void keep_nightly_state(Database& database, const std::string& repository,
                         const std::string& state) {
-  Transaction transaction(database, Transaction::writing);
-  transaction.run("REPLACE INTO nightlies VALUES (?, ?)", repository, state);
-  transaction.commit();
+  write(database, "REPLACE INTO nightlies VALUES (?, ?)", repository, state);
 }
 
 }  // namespace upgate::db

@@ -19,23 +19,19 @@ Token token_of(Row& row) { return {row.text(), core::words(row.text()), row.time
 std::string make_token(Database& database, const std::string& name,
                        const std::vector<std::string>& scopes) {
   auto secret = "upgate_" + core::random_secret();
-  Transaction transaction(database, Transaction::writing);
-  if (transaction.run(
-          "INSERT OR IGNORE INTO tokens (name, scopes, created, sha256) VALUES (?, ?, ?, ?)", name,
-          core::join(scopes, " "), now(), core::sha256(secret)) == 0)
+  if (write(database,
+            "INSERT OR IGNORE INTO tokens (name, scopes, created, sha256) VALUES (?, ?, ?, ?)",
+            name, core::join(scopes, " "), now(), core::sha256(secret)) == 0)
     throw core::InputError(
         fmt::format("there is a token named '{}'. Revoke it, or choose another name.", name));
-  transaction.commit();
   return secret;
 }
 
 void revoke_token(Database& database, const std::string& name) {
-  Transaction transaction(database, Transaction::writing);
-  if (transaction.run("UPDATE tokens SET revoked = ? WHERE name = ? AND revoked = 0", now(),
-                      name) == 0)
+  if (write(database, "UPDATE tokens SET revoked = ? WHERE name = ? AND revoked = 0", now(),
+            name) == 0)
     throw core::InputError(
         fmt::format("no live token is named '{}'. 'upgate token list' shows them.", name));
-  transaction.commit();
 }
 
 std::optional<Token> find_live_token(Database& database, const std::string& secret) {

@@ -16,7 +16,7 @@ struct Needs {
 
   Needs(const db::Job& job, const core::Target& target);
   [[nodiscard]] bool are_met_by(const core::RunnerFacts& runner) const;
-  // Such as "a runner for aarch64 with the label internal".
+  // Such as "a runner for aarch64 labelled internal".
   [[nodiscard]] std::string text() const;
 };
 
