@@ -1,6 +1,4 @@
 // What the scripts in packaging/ ask for. Where this offers nothing, they offer files.
-#include <algorithm>
-
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "core/target.hpp"
@@ -14,11 +12,8 @@ using Words = std::vector<std::string>;
 Words values_of(const std::string& flag) {
   if (flag == "--workload") return {"kernels", "resnet50", "bert"};
   if (flag == "--scope") return {server::scope_names.begin(), server::scope_names.end()};
-  Words names;
-  if (flag == "--target")
-    std::ranges::transform(core::built_in_targets(), std::back_inserter(names),
-                           &core::Target::name);
-  return names;
+  if (flag == "--target") return core::target_names({});
+  return {};
 }
 
 // `typed` are the words before the one that is being completed.

@@ -69,10 +69,8 @@ void define_target(std::vector<Target>& defined, const toml::node& node) {
                     {"partition", into(target.partition, text_of)},
                     {"constraint", into(target.constraint, text_of)}});
   check_target(node, target);
-  for (const auto& others : {built_in_targets(), defined}) {
-    if (std::ranges::count(others, target.name, &Target::name) > 0)
-      refuse(node, fmt::format("there is already a target '{}'. Rename this one.", target.name));
-  }
+  if (std::ranges::count(target_names(defined), target.name) > 0)
+    refuse(node, fmt::format("there is already a target '{}'. Rename this one.", target.name));
   defined.push_back(std::move(target));
 }
 

@@ -32,7 +32,9 @@ struct Target {
 
 // Those that qemu has, and that oneDNN tells apart. The first is the usual one.
 [[nodiscard]] std::vector<std::string> emulated_cpus();
-[[nodiscard]] std::vector<Target> built_in_targets();
+// The built-in ones, and then the defined ones.
+[[nodiscard]] std::vector<Target> all_targets(const std::vector<Target>& defined);
+[[nodiscard]] std::vector<std::string> target_names(const std::vector<Target>& defined);
 
 // Letter case and "_" for "-" make no difference. Throws InputError with the valid names.
 [[nodiscard]] Target find_target(std::string_view typed, const std::vector<Target>& defined);

@@ -138,7 +138,7 @@ void run_job(const JobFolder& folder, const std::optional<std::vector<fs::path>>
   } catch (const core::InputError& error) {
     folder.give_up({core::Cause::input, error.what()});
   } catch (const std::exception& error) {
-    folder.give_up({core::Cause::infrastructure, error.what()});
+    folder.give_up({core::Cause::infrastructure, installs::with_remedy(error)});
   }
 }
 

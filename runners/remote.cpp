@@ -96,9 +96,13 @@ class Runner {
   // A result that has not been sent stays for the next start.
   void hand_back() {
     if (!running_ || folder_.has_ended()) return;
-    const auto release = core::to_json(core::Release{
-        core::Cause::shutdown, fmt::format("the runner {} was stopped", spool_.name)});
-    auto request = job_call(*running_, "POST", "release", release);
+    release(*running_, {core::Cause::shutdown, fmt::format("the runner {} was stopped", spool_.name)});
+  }
+
+ private:
+  // One try, without the spool.
+  void release(const core::Assignment& assignment, const core::Release& why) {
+    auto request = job_call(assignment, "POST", "release", core::to_json(why));
     request.patience = 3;
     try {
       client_.call(request);
@@ -107,7 +111,6 @@ class Runner {
     }
   }
 
- private:
   void take(const std::string& path) {
     // A node that cannot reach the server must not stay reserved for hours.
     const auto patience =
@@ -119,9 +122,22 @@ class Runner {
     if (answer.empty()) return system::sleep_for(300ms);
     const auto& assignment = running_.emplace(core::parse_assignment(answer));
     system::log(Level::info, "job taken", {{"job", assignment.job}, {"target", assignment.target}});
+    try {
+      work_on(assignment, answer);
+    } catch (const std::system_error& error) {
+      // The spool's disk is full, say. Then only the server can be told.
+      system::log(Level::error, "job handed back", {{"job", assignment.job}, {"error", error.what()}});
+      release(assignment, {core::Cause::infrastructure, installs::with_remedy(error)});
+      fs::remove_all(folder_.path);
+    }
+    running_.reset();
+    if (folder_.has_ended()) deliver(folder_, client_);
+  }
+
+  void work_on(const core::Assignment& assignment, const std::string& as_json) {
     system::reset_folder(folder_.path);
     fs::create_directory(folder_.files());
-    system::write_file(folder_.assignment(), answer);
+    system::write_file(folder_.assignment(), as_json);
     try {
       watch(assignment, config_of(assignment).service);
     } catch (const Refusal& refusal) {
@@ -132,8 +148,6 @@ class Runner {
     } catch (const std::exception& error) {
       folder_.give_up({core::Cause::infrastructure, error.what()});
     }
-    running_.reset();
-    if (folder_.has_ended()) deliver(folder_, client_);
   }
 
   [[nodiscard]] system::Command job_command() const {

@@ -51,9 +51,7 @@ Response form_page(const Call& call, const Form& form, const std::optional<Probl
   const auto& config = call.context.file.config;
   auto workloads = workloads::default_names();
   for (const auto& entry : config.workloads) workloads.push_back(entry.name);
-  std::vector<std::string> targets;
-  for (const auto& list : {core::built_in_targets(), config.targets})
-    std::ranges::transform(list, std::back_inserter(targets), &core::Target::name);
+  const auto targets = core::target_names(config.targets);
   std::set<std::string> specs;
   for (const auto& earlier : db::list_comparisons(call.context.database, {.limit = 20}))
     specs.insert({earlier.baseline, earlier.candidate});

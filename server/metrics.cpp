@@ -24,14 +24,6 @@ using prometheus::Histogram;
 const Histogram::BucketBoundaries job_buckets{1, 5, 15, 60, 180, 600, 1800, 3600, 10800, 21600};
 const Histogram::BucketBoundaries request_buckets{0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60};
 
-std::vector<std::string> target_names(const core::Config& config) {
-  std::vector<std::string> names;
-  for (const auto& targets : {core::built_in_targets(), config.targets}) {
-    for (const auto& target : targets) names.push_back(target.name);
-  }
-  return names;
-}
-
 Family<Gauge>& gauges(prometheus::Registry& registry, const char* name, const char* help) {
   return prometheus::BuildGauge().Name(name).Help(help).Register(registry);
 }
@@ -107,7 +99,7 @@ Metrics::Metrics(const core::Config& config)
   // A series that begins at 1 hides its first event from increase().
   constexpr std::array verdicts{"pass", "fail", "undecided"};
   for (const auto* verdict : verdicts) families_->verdicts.Add({{"verdict", verdict}});
-  for (const auto& target : target_names(config)) {
+  for (const auto& target : core::target_names(config.targets)) {
     families_->waits.Add({{"target", target}}, job_buckets);
     families_->durations.Add({{"target", target}}, job_buckets);
     for (const auto* verdict : verdicts)
@@ -159,7 +151,7 @@ bool Metrics::shows(const std::string& workload) const {
 std::string Metrics::text(db::Database& database, const std::vector<SeenRunner>& runners) const {
   prometheus::Registry present;
   const auto open = db::open_jobs(database);
-  const auto targets = target_names(config_);
+  const auto targets = core::target_names(config_.targets);
   add_queue(present, open, targets);
   add_runners(present, open, runners);
   if (config_.github) add_backlogs(present, database);
