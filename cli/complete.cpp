@@ -32,14 +32,15 @@ Words choices_after(const CLI::App& upgate, const Words& typed, const std::strin
   if (open != nullptr) return values_of(open->get_name());
   Words choices;
   for (const auto* command : commands_of(*app)) choices.push_back(command->get_name());
+  bool takes_spec = false;
   for (const auto* option : app->get_options()) {
     if (start.starts_with('-') && option->nonpositional()) choices.push_back(option->get_name());
-    // A spec may also be a folder, so these come only once a letter is typed.
-    if (!start.empty() && option->get_positional() &&
-        (option->get_type_name() == "SPEC" || option->get_name() == "SPEC"))
-      choices.insert(choices.end(),
-                     {"debian:bullseye", "debian:bookworm", "debian:trixie", "debian:sid"});
+    takes_spec = takes_spec || option->get_type_name() == "SPEC" || option->get_name() == "SPEC";
   }
+  // A spec may also be a folder, so these come only once a letter is typed.
+  if (takes_spec && !start.empty())
+    choices.insert(choices.end(),
+                   {"debian:bullseye", "debian:bookworm", "debian:trixie", "debian:sid"});
   return choices;
 }
 

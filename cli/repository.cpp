@@ -231,7 +231,7 @@ int compare_in_repository(const CompareArguments& given) {
       } catch (const std::runtime_error& error) {
         // One job's trouble must not cost the others' reports.
         if (planned.size() == 1) throw;
-        common.obstacle = error.what();
+        common.obstacle = installs::with_remedy(error);
         common.is_obstacle_private = may_be_private(arguments.workloads, config);
       }
       if (!common.obstacle.empty()) review.outcomes.push_back(common);

@@ -54,6 +54,20 @@ void prepare_folder(const fs::path& folder, const char* flag) {
   (void)Output(folder / "bug.md", flag);
 }
 
+// A file that cannot be written is printed, so that the search is not lost.
+template <class Files>
+void write_with_files(const Output& output, const std::string& text, const std::string& json,
+                      const fs::path& folder, const Files& files) {
+  try {
+    for (const auto& [name, contents] : files) system::write_file(folder / name, contents);
+  } catch (const std::system_error&) {
+    for (const auto& [name, contents] : files) std::cerr << core::printable(contents) << '\n';
+    output.write(text, json);
+    throw;
+  }
+  output.write(text, json);
+}
+
 }  // namespace
 
 int bisect(const SearchArguments& arguments) {
@@ -73,9 +87,8 @@ int bisect(const SearchArguments& arguments) {
     if (!change.bug_report.empty())
       change.bug_report = fs::path(arguments.folder) / change.bug_report;
   }
-  output.write(dashboards::terminal_text(found, output.has_colour()), core::to_json(found));
-  for (const auto& [name, text] : dashboards::bug_files(found))
-    system::write_file(fs::path(arguments.folder) / name, text);
+  write_with_files(output, dashboards::terminal_text(found, output.has_colour()),
+                   core::to_json(found), arguments.folder, dashboards::bug_files(found));
   return exit_code(found.verdict);
 }
 
@@ -113,12 +126,11 @@ int shrink(const SearchArguments& arguments) {
     return exit_code(core::Verdict::undecided);
   }
   auto text = dashboards::summary_text(*bug);
-  for (const auto& [name, contents] : dashboards::bug_files(*bug, "bug")) {
-    const auto file = (fs::path(arguments.folder) / name).lexically_normal();
-    system::write_file(file, contents);
-    text += "Wrote " + core::printable(file.string()) + "\n";
-  }
-  output.write(text, core::to_json(*bug));
+  const auto files = dashboards::bug_files(*bug, "bug");
+  for (const auto& [name, contents] : files)
+    text +=
+        "Wrote " + core::printable((fs::path(arguments.folder) / name).lexically_normal()) + "\n";
+  write_with_files(output, text, core::to_json(*bug), arguments.folder, files);
   return 0;
 }
 

@@ -33,6 +33,11 @@ bool machine_failed(const std::string& output) {
       [&](const char* sign) { return core::contains(output, sign); });
 }
 
+// A build that writes outside its folders is refused too, but that is its own fault.
+bool cache_failed(const std::string& output) {
+  return core::contains(output, "Input/output error") || core::contains(output, "ccache: error: ");
+}
+
 }  // namespace
 
 std::string first_error(const std::string& output) {
@@ -74,6 +79,14 @@ void run_build_step(const system::Command& command, const std::filesystem::path&
     throw std::runtime_error(
         fmt::format("a build was killed, or ran out of disk or memory: {}\nFree some and run "
                     "again; it resumes.",
+                    cause));
+  }
+  system::blame_full_disk(log.parent_path());
+  if (cache_failed(all)) {
+    throw std::runtime_error(
+        fmt::format("a build cannot use its disk: {}\nCheck that all of the cache is sound and "
+                    "writable, or set "
+                    "UPGATE_CACHE to another folder.",
                     cause));
   }
   if (system::sandbox_failed(output.err))

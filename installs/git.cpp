@@ -244,7 +244,14 @@ PendingInstall from_git(const core::Spec& spec, const Cache& cache, core::Progre
 
   return [build, manifest = describe(build), &cache, &progress] {
     const auto make = [&](const fs::path& work, const fs::path& root) {
-      if (!fs::exists(work / "source")) prepare_sources(build, work, cache, progress);
+      try {
+        if (fs::exists(work / "source")) return compile(build, work, root, cache, progress);
+      } catch (const BuildError&) {
+        // What waited in the cache may be damaged, so only a fresh start can blame the version.
+        for (const auto& part : {work / "source", work / "build", work / "build.log", root})
+          fs::remove_all(part);
+      }
+      prepare_sources(build, work, cache, progress);
       compile(build, work, root, cache, progress);
     };
     return find_or_make(cache, manifest, make, progress);

@@ -81,10 +81,17 @@ Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
   const auto work = cache.claim(Area::builds, key, Mode::exclusive, progress);
   if (auto found = find_install(cache, key, progress)) return std::move(*found);
 
-  auto claim = cache.claim(Area::installs, key, Mode::shared, progress);
-  if (fs::exists(claim.folder)) {
+  if (const Item damaged{Area::installs, key, cache.root() / name_of(Area::installs) / key};
+      fs::exists(damaged.folder)) {
+    if (!cache.remove(damaged)) {
+      throw std::runtime_error(fmt::format(
+          "the cached {} is damaged, and another upgate is using it. Run this again once that one "
+          "has ended.",
+          manifest.spec));
+    }
     progress.warn(fmt::format("the cached {} is damaged, and is made again", manifest.spec));
   }
+  auto claim = cache.claim(Area::installs, key, Mode::shared, progress);
   const auto staging = work.folder / "staging";
   system::reset_folder(staging);
   write_manifest(work.folder, manifest);
@@ -98,7 +105,6 @@ Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
   }
   manifest.tree_digest = digest_of(staging / "root");
   write_manifest(staging, manifest);
-  fs::remove_all(claim.folder);
   fs::rename(staging, claim.folder);
   fs::remove_all(work.folder);
   auto tree = find_tree(root_of(manifest, claim.folder), manifest.architecture);

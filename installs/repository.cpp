@@ -28,6 +28,18 @@ std::string mirror_name(core::Spec spec) {
   return core::short_digest(spec.text());
 }
 
+// For what needs no network, and so fails only through the disk or the mirror.
+std::string run_git(const fs::path& mirror, const fs::path& folder,
+                    const std::vector<std::string>& arguments) {
+  const auto output = system::run(git(folder, arguments));
+  if (output.exit.ok()) return output.out;
+  system::blame_full_disk(folder);
+  throw std::runtime_error(
+      fmt::format("git failed in the cache: {}\nIts copy of the repository may be damaged. Remove "
+                  "{}, and run this again.",
+                  first_error(output.err), mirror.string()));
+}
+
 }  // namespace
 
 Repository::Repository(const core::Spec& spec, const Cache& cache, core::Progress& progress)
@@ -38,7 +50,7 @@ Repository::Repository(const core::Spec& spec, const Cache& cache, core::Progres
                           progress)) {
   fs::create_directories(mirror_.folder);
   system::remove_stale_git_locks(mirror_.folder);
-  system::run_checked(git(mirror_.folder, {"init", "--quiet", "--bare"}));
+  run_git(mirror_.folder, mirror_.folder, {"init", "--quiet", "--bare"});
 }
 
 std::optional<std::string> Repository::find(const std::string& ref) const {
@@ -52,9 +64,9 @@ std::string Repository::ask(const std::vector<std::string>& arguments) const {
 }
 
 std::string Repository::newest(const std::string& refs) const {
-  const auto names = core::words(
-      system::run_checked(git(mirror_.folder, {"for-each-ref", "--count=8", "--sort=-creatordate",
-                                               "--format=%(refname:short)", refs})));
+  const auto names = core::words(run_git(
+      mirror_.folder, mirror_.folder,
+      {"for-each-ref", "--count=8", "--sort=-creatordate", "--format=%(refname:short)", refs}));
   return names.empty() ? "none" : core::join(names, ", ");
 }
 
@@ -81,6 +93,8 @@ std::string Repository::resolve() {
     return *tagged;
   }
   if (!fetched.exit.ok()) {
+    system::blame_full_disk(mirror_.folder);
+    run_git(mirror_.folder, mirror_.folder, {"rev-list", "--quiet", "--no-walk", "--all"});
     throw std::runtime_error(
         fmt::format("cannot fetch {}: {}\nCheck the URL and the network. A local clone works too: "
                     "git:DIR#REF.",
@@ -122,10 +136,11 @@ std::string Repository::read(const std::string& commit,
 
 void Repository::check_out(const std::string& commit, const fs::path& folder) const {
   system::reset_folder(folder);
-  system::run_checked(git(folder, {"init", "--quiet"}));
-  system::run_checked(git(folder, {"-c", "protocol.version=2", "fetch", "--quiet", "--depth=1",
-                                   "--", mirror_.folder, commit}));
-  system::run_checked(git(folder, {"checkout", "--quiet", "--detach", commit}));
+  run_git(mirror_.folder, folder, {"init", "--quiet"});
+  run_git(
+      mirror_.folder, folder,
+      {"-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", "--", mirror_.folder, commit});
+  run_git(mirror_.folder, folder, {"checkout", "--quiet", "--detach", commit});
 }
 
 }  // namespace upgate::installs

@@ -22,7 +22,7 @@ std::string version_line(const std::string& program) {
 
 // A comparison that was once run under sudo leaves folders that only root can write to.
 void check_folders(const fs::path& root) {
-  for (const auto& parent : {root, root / "locks"}) {
+  for (const auto& parent : {root, root / "locks", root / "ccache"}) {
     for (const auto& folder : system::list_folder(parent)) {
       if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) == 0) continue;
       throw std::runtime_error(

@@ -63,22 +63,31 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
   return comparison;
 }
 
-// The report then names them as the server will.
-void gather_logs(core::Report& report, const fs::path& into) {
-  fs::path traces;
+// Names them in the report as the server will. Returns where they are, by those names.
+std::map<std::string, fs::path> logs_of(core::Report& report) {
+  std::map<std::string, fs::path> logs;
   for (const auto which : core::both) {
     auto& install = report.installs[which];
-    if (install.fault && fs::is_regular_file(fs::symlink_status(install.fault->log)))
-      fs::copy_file(install.fault->log, into / fmt::format("{}-build.log", name_of(which)));
-    if (!install.trace_file.empty()) traces = fs::path(install.trace_file).parent_path();
+    if (install.fault) logs[fmt::format("{}-build.log", name_of(which))] = install.fault->log;
+    for (const auto& file : system::list_folder(fs::path(install.trace_file).parent_path()))
+      logs[file.filename()] = file;
     install.trace_file = fs::path(install.trace_file).filename();
     for (auto& workload : report.workloads)
       workload.logs[which] = fs::path(workload.logs[which]).filename();
   }
-  for (const auto& file : system::list_folder(traces)) {
-    if (fs::is_regular_file(fs::symlink_status(file))) fs::copy_file(file, into / file.filename());
+  return logs;
+}
+
+// A log that does not fit on the disk must not cost the report.
+void copy_logs(const std::map<std::string, fs::path>& logs, const fs::path& into,
+               core::Progress& progress) {
+  for (const auto& [name, file] : logs) {
+    std::error_code error;
+    if (!fs::is_regular_file(fs::symlink_status(file)) || fs::copy_file(file, into / name, error))
+      continue;
+    progress.warn(fmt::format("cannot keep {}: {}", name, error.message()));
+    fs::remove(into / name);
   }
-  if (!traces.empty()) fs::remove_all(traces);
 }
 
 void run_task(const core::Submission& submission, const Comparison& comparison,
@@ -103,10 +112,16 @@ void run_task(const core::Submission& submission, const Comparison& comparison,
   } else {
     auto report =
         sweep(comparison, {comparison.isa}, {comparison.threads}, cache, progress).reports.front();
-    gather_logs(report, files);
+    const auto& [baseline, candidate] = report.installs;
+    const auto traces =
+        fs::path(baseline.trace_file.empty() ? candidate.trace_file : baseline.trace_file)
+            .parent_path();
+    const auto logs = logs_of(report);
     if (has_private) keep(true, core::to_compact_json(report), wording.of_report(report));
     report = core::public_part(std::move(report));
     keep(false, core::to_compact_json(report), wording.of_report(report));
+    copy_logs(logs, files, progress);
+    if (!traces.empty()) fs::remove_all(traces);
   }
 }
 

@@ -96,7 +96,8 @@ class Runner {
   // A result that has not been sent stays for the next start.
   void hand_back() {
     if (!running_ || folder_.has_ended()) return;
-    release(*running_, {core::Cause::shutdown, fmt::format("the runner {} was stopped", spool_.name)});
+    release(*running_,
+            {core::Cause::shutdown, fmt::format("the runner {} was stopped", spool_.name)});
   }
 
  private:
@@ -126,7 +127,8 @@ class Runner {
       work_on(assignment, answer);
     } catch (const std::system_error& error) {
       // The spool's disk is full, say. Then only the server can be told.
-      system::log(Level::error, "job handed back", {{"job", assignment.job}, {"error", error.what()}});
+      system::log(Level::error, "job handed back",
+                  {{"job", assignment.job}, {"error", error.what()}});
       release(assignment, {core::Cause::infrastructure, installs::with_remedy(error)});
       fs::remove_all(folder_.path);
     }
@@ -146,7 +148,7 @@ class Runner {
       // It may be the token that was revoked, and then the result must stay.
       if (!folder_.has_ended()) fs::remove_all(folder_.path);
     } catch (const std::exception& error) {
-      folder_.give_up({core::Cause::infrastructure, error.what()});
+      folder_.give_up({core::Cause::infrastructure, installs::with_remedy(error)});
     }
   }
 

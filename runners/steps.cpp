@@ -147,26 +147,34 @@ core::Report Steps::compare(Comparison comparison, const core::Sides<Point>& end
     return journal_.folder / (core::short_digest(identity) + "." + ending);
   };
   Numbered progress(progress_, ++count_);
-  if (fs::exists(file("json"))) {
-    progress.begin("Taken from the run that was interrupted");
-  } else {
-    const auto made =
-        sweep(comparison, {comparison.isa}, {comparison.threads}, cache_, progress).reports.front();
-    system::make_private_folder(journal_.folder);
+  const auto read = [&] {
+    auto report = core::parse_report(system::read_file(file("json")));
     for (const auto which : core::both) {
-      const auto& install = made.installs[which];
-      system::write_file(file(name_of(which)), install.fault ? install.fault->summary : "");
-      if (!install.trace_file.empty()) fs::remove_all(fs::path(install.trace_file).parent_path());
+      if (auto fault = system::read_file(file(name_of(which))); !fault.empty())
+        report.installs[which].fault = {core::Kind::build, std::move(fault)};
     }
-    system::write_file(file("partial"), core::to_compact_json(made));
-    fs::rename(file("partial"), file("json"));
+    return report;
+  };
+  try {
+    if (fs::exists(file("json"))) {
+      auto report = read();
+      progress.begin("Taken from the run that was interrupted");
+      return report;
+    }
+  } catch (const std::runtime_error&) {
+    progress.warn("what the interrupted run kept of a step is damaged, so it is run again");
   }
-  auto report = core::parse_report(system::read_file(file("json")));
+  const auto made =
+      sweep(comparison, {comparison.isa}, {comparison.threads}, cache_, progress).reports.front();
+  system::make_private_folder(journal_.folder);
   for (const auto which : core::both) {
-    if (auto fault = system::read_file(file(name_of(which))); !fault.empty())
-      report.installs[which].fault = {core::Kind::build, std::move(fault)};
+    const auto& install = made.installs[which];
+    system::write_file(file(name_of(which)), install.fault ? install.fault->summary : "");
+    if (!install.trace_file.empty()) fs::remove_all(fs::path(install.trace_file).parent_path());
   }
-  return report;
+  system::write_file(file("partial"), core::to_compact_json(made));
+  fs::rename(file("partial"), file("json"));
+  return read();
 }
 
 void Steps::forget() { fs::remove_all(journal_.folder); }

@@ -52,7 +52,6 @@ void run_compiler(const Toolchain& toolchain, const fs::path& folder,
                              "the worker does not compile against its headers");
   } catch (const installs::BuildError&) {
     // A fault of this machine must never be blamed on the install.
-    system::blame_full_disk(folder);
     check_toolchain(toolchain, folder);
     throw;
   }

@@ -142,7 +142,8 @@ Response list_runners(const Call& call) {
 Response list_targets(const Call& call) {
   const auto& config = call.context.file.config;
   auto listed = Json::array();
-  for (const auto& target : core::all_targets(config.targets)) listed.push_back(target_json(target));
+  for (const auto& target : core::all_targets(config.targets))
+    listed.push_back(target_json(target));
   return json_response({{"targets", listed}, {"default", config.service.default_targets}});
 }
 

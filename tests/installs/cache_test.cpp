@@ -82,6 +82,13 @@ TEST_F(Cache, ADamagedInstallIsMadeAgain) {
   EXPECT_EQ(marks(), "*****");
 }
 
+TEST_F(Cache, ADamagedInstallIsNotTakenFromWhoeverUsesIt) {
+  const auto in_use = obtain();
+  put(in_use.tree.include / "dnnl.h", "rubbish");
+  EXPECT_THAT(error_of([&] { return obtain(); }), HasSubstr("another upgate is using it"));
+  EXPECT_TRUE(fs::exists(in_use.tree.library));
+}
+
 TEST_F(Cache, AnInstallThatWasCachedWithoutATreeDigestIsKept) {
   const auto file = obtain().claim.folder / "install.json";
   put(file, core::replace_all(system::read_file(file), "tree_digest", "unknown"));

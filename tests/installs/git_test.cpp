@@ -180,6 +180,27 @@ TEST_F(Git, AKilledBuildLeavesNoProcessAndResumes) {
   EXPECT_EQ(log.find("Building CXX object"), log.rfind("Building CXX object"));
 }
 
+TEST_F(Git, DamageToAnUnfinishedBuildIsNotBlamedOnTheVersion) {
+  const auto key = obtain("v1").key;
+  fs::remove_all(cache.root() / "installs" / key);
+  put(cache.root() / "builds" / key / "source/CMakeLists.txt", "project(cut sh");
+  EXPECT_EQ(obtain("v1").key, key);
+}
+
+TEST_F(Git, ADamagedMirrorIsNamed) {
+  obtain("v1");
+  const auto mirror = system::list_folder(cache.root() / "repositories").at(0);
+  for (const auto& entry : fs::recursive_directory_iterator(mirror / "objects")) {
+    if (!entry.is_regular_file()) continue;
+    fs::permissions(entry, fs::perms::owner_all);
+    fs::resize_file(entry, 9);
+  }
+  EXPECT_THAT(error_of([&] { return obtain("v1", {"OTHER=1"}); }),
+              HasSubstr("Remove " + mirror.string()));
+  fs::remove_all(mirror);
+  EXPECT_THAT(library(obtain("v1", {"OTHER=1"})), Not(IsEmpty()));
+}
+
 TEST_F(Git, ABuildWaitsForATiming) {
   setenv("UPGATE_LOCK", (folder / "machine").c_str(), 1);
   auto pending = installs::resolve(core::parse_spec(repository.spec("v1")), cache, progress);

@@ -153,8 +153,9 @@ TEST_F(Running, WithoutASandboxJobsAreRefusedUnlessTheOperatorOptsOut) {
 TEST_F(Running, ARunnerWhoseSpoolIsFullSaysSoAndStays) {
   serve();
   auto line = command({"runner", "--server", api.url, "--spool=spool"});
-  line.arguments.insert(line.arguments.begin(), {"/usr/bin/bwrap", "--die-with-parent", "--dev-bind", "/", "/",
-                                                 "--size", "4096", "--tmpfs", folder / "spool"});
+  line.arguments.insert(line.arguments.begin(),
+                        {"/usr/bin/bwrap", "--die-with-parent", "--dev-bind", "/", "/", "--size",
+                         "4096", "--tmpfs", folder / "spool"});
   const auto cramped = start("cramped", line);
   const auto job = api.outcome(api.submit(small_job()))["jobs"][0];
   EXPECT_EQ(job["cause"], "infrastructure");
