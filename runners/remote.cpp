@@ -103,7 +103,8 @@ class Runner {
  private:
   // One try, without the spool.
   void release(const core::Assignment& assignment, const core::Release& why) {
-    auto request = job_call(assignment, "POST", "release", core::to_json(why));
+    const auto body = core::to_json(why);
+    auto request = job_call(assignment, "POST", "release", body);
     request.patience = 3;
     try {
       client_.call(request);
