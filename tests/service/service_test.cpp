@@ -151,6 +151,7 @@ TEST_F(Running, WithoutASandboxJobsAreRefusedUnlessTheOperatorOptsOut) {
 }
 
 TEST_F(Running, ARunnerWhoseSpoolIsFullSaysSoAndStays) {
+  put(folder / "upgate.toml", "service.attempts = 1");
   serve();
   auto line = command({"runner", "--server", api.url, "--spool=spool"});
   line.arguments.insert(line.arguments.begin(),
