@@ -92,7 +92,7 @@ bool Cache::remove(const Item& item) const {
 }
 
 std::string with_remedy(const std::exception& error) {
-  const std::string message = error.what();
+  std::string message = error.what();
   const auto* failure = dynamic_cast<const std::system_error*>(&error);
   const int code = failure != nullptr ? failure->code().value() : 0;
   const auto root = usual_root();

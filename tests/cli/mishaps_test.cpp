@@ -1,4 +1,6 @@
 // What goes wrong with the machine ends in the right result or a clear message, and loses nothing.
+#include <fmt/core.h>
+
 #include <future>
 
 #include "system/files.hpp"
@@ -39,7 +41,7 @@ class Mishaps : public Binary {
   // The one file of that name under the folder.
   static fs::path find(const fs::path& root, const std::string& name) {
     for (const auto& entry : fs::recursive_directory_iterator(root)) {
-      if (entry.path().filename() == name) return entry;
+      if (entry.path().filename() == name) return entry.path();
     }
     throw std::runtime_error("there is no " + name);
   }
@@ -65,8 +67,9 @@ TEST_F(Mishaps, AReportThatTheStandardOutputCannotTakeGoesToTheStandardError) {
 TEST_F(Mishaps, AFullCacheIsBlamedOnNeitherTheNetworkNorTheVersion) {
   copy_tree(debian("trixie").tree, folder / "tree", "");
   for (const std::string spec : {"debian:trixie", "tree"}) {
-    const auto seen = with_mounts(small_disk("cache", 400),
-                                  "\"$0\" compare " + spec + " " + spec + " --case '--eltwise 1'");
+    const auto seen =
+        with_mounts(small_disk("cache", 400),
+                    fmt::format(R"("$0" compare {0} {0} --case '--eltwise 1')", spec));
     EXPECT_EQ(seen.exit.code, 2) << seen.out;
     EXPECT_THAT(seen.err, AllOf(HasSubstr("No space left"), HasSubstr("Free some"),
                                 Not(HasSubstr("network"))));

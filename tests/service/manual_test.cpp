@@ -80,7 +80,7 @@ class Manual : public Running, public testing::WithParamInterface<std::string> {
   void furnish() {
     for (const auto* name : {"run", "bin/upgate"})
       fs::permissions(put(folder / name, launcher), fs::perms::owner_all);
-    put(folder / "infer.py", "print(r\"\"\"" + std::string(small_log) + "\"\"\")");
+    put(folder / "infer.py", "print('''" + std::string(small_log) + "''')");
     put(folder / "upgate.toml", "service.longest-budget = 1");
     put(folder / ".curlrc", "fail-with-body\nnoproxy = 127.0.0.1");
     fs::create_directory_symlink("data", folder / "upgate");
