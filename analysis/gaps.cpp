@@ -15,7 +15,7 @@ namespace upgate::analysis {
 using core::Status;
 namespace {
 
-constexpr auto out_of_budget = "the budget ended first; raise --budget";
+constexpr auto out_of_budget = "the timing budget ended first; raise it";
 constexpr auto too_flaky = "it failed too often to be timed";
 
 // Empty where a finding tells the story, or the case was checked and timed.

@@ -116,7 +116,7 @@ std::string doubt(const core::Report& report) {
     phrases.push_back(fmt::format("{} may still be over {:.0f} % slower", core::join(names, ", "),
                                   100 * (excluded - 1)));
   }
-  return open.empty() ? "" : core::join(phrases, "; ") + "; raise --budget";
+  return open.empty() ? "" : core::join(phrases, "; ") + "; raise the timing budget";
 }
 
 // What the policy let through must not read as "nothing happened".

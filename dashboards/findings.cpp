@@ -76,10 +76,12 @@ std::string findings_section(const core::Report& report) {
     std::string text;
     std::size_t count = 0;
   };
-  std::array parts{Part{"Findings, each with the command that reproduces it", most_in_full},
-                   Part{"Fixed by the candidate", most_in_short},
-                   Part{"Newly supported", most_in_short},
-                   Part{"Not this upgrade's doing", most_in_short}};
+  std::array parts{
+      Part{
+          "Findings, each with the command that reproduces it (in a clone, write ./run for upgate)",
+          most_in_full},
+      Part{"Fixed by the candidate", most_in_short}, Part{"Newly supported", most_in_short},
+      Part{"Not this upgrade's doing", most_in_short}};
   for (const auto& group : groups_of(report)) {
     const auto& finding = *group.first;
     const bool is_full = finding.origin == Origin::introduced || finding.origin == Origin::flaky ||

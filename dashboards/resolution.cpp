@@ -25,9 +25,13 @@ Row row_of(const std::string& name, const std::vector<core::Speed>& speeds) {
 
 }  // namespace
 
-std::string budget_text(core::Seconds budget) {
+core::Seconds rounded_up(core::Seconds budget) {
   const double unit = std::pow(10, std::max(std::floor(std::log10(budget.count())) - 1, 0.0));
-  return fmt::format("--budget {:.0f}", std::ceil(budget.count() / unit) * unit);
+  return core::Seconds(std::ceil(budget.count() / unit) * unit);
+}
+
+std::string budget_text(core::Seconds budget) {
+  return fmt::format("--budget {:.0f}", rounded_up(budget).count());
 }
 
 std::string inconclusive_section(const core::Report& report) {

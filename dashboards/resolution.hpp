@@ -9,7 +9,9 @@ namespace upgate::dashboards {
 // would settle it.
 [[nodiscard]] std::string inconclusive_section(const core::Report& report);
 
-// "--budget 90", rounded up to two digits.
+// To two digits.
+[[nodiscard]] core::Seconds rounded_up(core::Seconds budget);
+// "--budget 90", rounded up.
 [[nodiscard]] std::string budget_text(core::Seconds budget);
 
 }  // namespace upgate::dashboards

@@ -40,7 +40,16 @@ std::string workloads_section(const core::Report& report) {
   for (const auto& workload : report.workloads) {
     if (!workload.is_suite) rows.push_back(speed_row(workload));
   }
-  return rows.size() > 1 ? table(rows, "lrrll") : "";
+  const bool seems_backwards = std::ranges::any_of(report.workloads, [](const auto& workload) {
+    const auto& speed = workload.speed;
+    return speed.time && !workload.metric &&
+           (speed.time->baseline > speed.time->candidate) != (speed.speedup.value_or(1) > 1);
+  });
+  const auto* note =
+      seems_backwards
+          ? "A speedup comes from paired launches, so it is surer than the two median times.\n"
+          : "";
+  return rows.size() > 1 ? table(rows, "lrrll") + note : "";
 }
 
 std::string named_cases_section(const core::Report& report) {

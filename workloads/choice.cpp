@@ -48,8 +48,9 @@ core::Workload choose(const std::string& typed, const std::vector<core::Declarat
     return load(typed);
   } catch (const core::InputError& error) {
     throw core::InputError(
-        fmt::format("{}\nOr name a file that exists{}.", error.what(),
-                    names.empty() ? "" : ", or one of these: " + core::join(names, ", ")));
+        fmt::format("{}\nOr name a file that exists{}.{}", error.what(),
+                    names.empty() ? "" : ", or one of these: " + core::join(names, ", "),
+                    typed.starts_with('~') ? " A shell expands ~ only outside quotes." : ""));
   }
 }
 

@@ -1,4 +1,6 @@
 // The plots of each job's workloads, and of the cases that matter most.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -20,7 +22,8 @@ Plotted plotted(const core::Result& result, View row) {
   const auto& speed = result.speed;
   row.emplace("state", badge_of(result).view());
   if (speed.change == core::Change::inconclusive && speed.budget_needed)
-    row["note"] = budget_text(*speed.budget_needed) + " would probably settle it";
+    row["note"] = fmt::format("a budget of {:.0f} s would probably settle it",
+                              rounded_up(*speed.budget_needed).count());
   return {&speed, std::move(row)};
 }
 

@@ -25,6 +25,7 @@ TEST_F(Usage, BadArgumentsAreRefusedBeforeAnythingIsDownloaded) {
   expect_refusal({"compare", "debian:sid"}, "CANDIDATE is required");
   expect_refusal({"compare", "debian:sid", "trixie"}, "debian:SUITE");
   expect_refusal({"workload", "show", "vgg"}, "bert or resnet50");
+  expect_refusal({"workload", "show", "~/my.log"}, "only outside quotes");
   for (auto [flags, message] : std::vector<std::pair<Arguments, std::string>>{
            {{"--thread", "2"}, "--threads"},
            {{"--threads", "0"}, "from 1 to 1024"},
