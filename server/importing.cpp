@@ -14,7 +14,12 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t largest_saved = 8U << 20U;
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+// A sanitizer reserves terabytes at the start, which no limit would allow.
+constexpr std::int64_t import_memory = 0;
+#else
 constexpr std::int64_t import_memory = 2'000'000'000;
+#endif
 constexpr std::chrono::seconds import_time{20};
 
 // In a process of its own and in the sandbox: a model can crash the ONNX library, and a benchdnn

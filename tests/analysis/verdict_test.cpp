@@ -85,7 +85,7 @@ TEST_F(Verdict, AWorkloadThatMayBeATenthSlowerIsUndecidedUnlessSomethingFails) {
   report.workloads[0].sides = {};
   report.workloads[0].speed = {};
   EXPECT_EQ(judged(), "undecided:");
-  EXPECT_THAT(gaps(), HasSubstr("the speed of model: the budget ended"));
+  EXPECT_THAT(gaps(), HasSubstr("the speed of model: the timing budget ended"));
   EXPECT_EQ(with(Status::ok, Status::crashed), "fail: new crash!");
 }
 

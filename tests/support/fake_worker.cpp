@@ -123,4 +123,8 @@ class FakeWorker {
 
 }  // namespace
 
-int main(int count, char** arguments) { FakeWorker({arguments, arguments + count}).run(); }
+int main(int count, char** arguments) {
+  // A sanitizer would take the crashes for its own, and exit.
+  (void)std::signal(SIGSEGV, SIG_DFL);
+  FakeWorker({arguments, arguments + count}).run();
+}
