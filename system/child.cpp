@@ -75,8 +75,6 @@ Child::Child(const Command& command, const Descriptor& out, const Descriptor& er
                         .rlim_max = static_cast<rlim_t>(command.memory)};
     // Libraries open sockets that a child would inherit.
     if (!command.inherits_environment) close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
-    // It fails only where we have a lower limit already.
-    if (command.memory > 0) setrlimit(RLIMIT_DATA, &memory);
     const bool ready =
         setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
         setrlimit(RLIMIT_CORE, &no_core_dumps) == 0 && dup2(nothing.number(), STDIN_FILENO) >= 0 &&
@@ -88,6 +86,8 @@ Child::Child(const Command& command, const Descriptor& out, const Descriptor& er
       executor.set_error(std::error_code(errno, std::generic_category()), "setting up");
       _exit(EXIT_FAILURE);
     }
+    // Last, since this copy of us may be past it. It fails only where we have a lower limit.
+    if (command.memory > 0) setrlimit(RLIMIT_DATA, &memory);
   };
 
   std::error_code error;

@@ -1,4 +1,6 @@
 #pragma once
+#include <climits>
+#include <locale>
 #include <nlohmann/json.hpp>
 #include <regex>
 
@@ -9,6 +11,13 @@ namespace upgate::test {
 
 using nlohmann::json;
 using Headers = std::map<std::string, std::string>;
+
+// libstdc++ fills this cache without a lock when it compiles a regex, as our threads do together.
+inline const bool is_narrowing_cached = [] {
+  const auto& characters = std::use_facet<std::ctype<char>>(std::locale());
+  for (int code = CHAR_MIN; code <= CHAR_MAX; ++code) characters.narrow(static_cast<char>(code), 0);
+  return true;
+}();
 
 struct Answer {
   int status = 0;
