@@ -115,6 +115,7 @@ pull-requests.cases = ["--eltwise 64"])"}});
     for (const auto& arguments : matches(unquoted, R"((?:\./run|upgate) ([a-z][^#|&]*))")) {
       std::string typed;
       for (const auto& word : core::words(arguments)) {
+        if (word == "--") break;
         if (word == "package" || word == "upgate") continue;
         if (typed.empty() || word.starts_with("--")) {
           EXPECT_THAT(core::words(upgate({"complete", ("--words=" + typed).append(word)}).out),
