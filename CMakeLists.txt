@@ -76,8 +76,9 @@ upgate_embed(workloads suite_files
   workloads/kernels/timed.txt workloads/kernels/weighted.txt workloads/kernels/matmul.txt
   workloads/kernels/unary.txt workloads/kernels/combining.txt workloads/kernels/recurrent.txt)
 upgate_room(analysis USES core
-  SOURCES api bisection bracket commands costs counted evidence failures fallbacks findings forecast
-    gaps news noise policy recommendation review schedule shrinking speedup subjects suspects verdict
+  SOURCES api bisection bracket commands costs counted doubts evidence failures fallbacks findings
+    forecast gaps news noise policy recommendation review schedule shrinking speedup subjects suspects
+    verdict
   LIBRARIES Boost::headers)
 upgate_room(runners USES core system installs workloads analysis
   SOURCES advice bisecting bug_report calibration checker checking client command_output
@@ -110,6 +111,7 @@ upgate_room(server USES core system workloads analysis db dashboards forge
     importing message metrics night nightly obeying queue routes runner_routes search_routes searches secrets
     service showing slurm validating validation views visit workload_routes
     form_pages history_pages list_pages pages pull_pages review_pages search_pages session_pages
+    upload_pages
   LIBRARIES Boost::headers ${CGICC} nlohmann_json::nlohmann_json ${PROMETHEUS_CORE} Threads::Threads)
 # Unlike the rest, these answer thousands of requests a second.
 target_compile_options(upgate_db PRIVATE -O2)
@@ -131,8 +133,8 @@ upgate_embed(runners worker_sources ${worker_sources})
 add_executable(upgate
   cli/compare.cpp cli/compare_options.cpp cli/complete.cpp cli/config.cpp cli/data.cpp cli/doctor.cpp
   cli/installs.cpp cli/local_options.cpp cli/main.cpp cli/man.cpp cli/options.cpp
-  cli/output.cpp cli/repository.cpp cli/search.cpp cli/search_options.cpp cli/serve.cpp
-  cli/service_options.cpp cli/submit.cpp cli/workload.cpp)
+  cli/output.cpp cli/overwrite.cpp cli/repository.cpp cli/search.cpp cli/search_options.cpp
+  cli/serve.cpp cli/service_options.cpp cli/submit.cpp cli/workload.cpp)
 target_compile_definitions(upgate PRIVATE UPGATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(upgate PRIVATE
   upgate_runners upgate_server upgate_dashboards CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -13,10 +13,15 @@ namespace {
 
 using Enumerators = std::vector<core::ApiChanges::Enumerator>;
 
-std::vector<std::string> only_in(const core::protocol::Api& one, const core::protocol::Api& other) {
-  std::set names(one.functions.begin(), one.functions.end());
-  for (const auto& name : other.functions) names.erase(name);
-  return {names.begin(), names.end()};
+// A caller needs a function both declared and exported, so either counts.
+std::set<std::string> only_in(const core::protocol::Api& one, const core::protocol::Api& other) {
+  std::set<std::string> found;
+  for (const auto list : {&core::protocol::Api::functions, &core::protocol::Api::exported}) {
+    std::set names((one.*list).begin(), (one.*list).end());
+    for (const auto& name : other.*list) names.erase(name);
+    found.merge(names);
+  }
+  return found;
 }
 
 // "12 enumerators added (10 of format_tag_t)", or with its name if there is only one.
@@ -45,10 +50,13 @@ std::string change_text(const char* what, const core::Sides<std::string>& texts)
 }  // namespace
 
 core::ApiChanges api_changes(const core::Sides<core::protocol::Api>& apis) {
+  const auto removed = only_in(apis.baseline, apis.candidate);
+  auto added = only_in(apis.candidate, apis.baseline);
+  std::erase_if(added, [&](const std::string& name) { return removed.contains(name); });
   core::ApiChanges changes{.prefix = {apis.baseline.prefix, apis.candidate.prefix},
                            .soname = {apis.baseline.soname, apis.candidate.soname},
-                           .added_functions = only_in(apis.candidate, apis.baseline),
-                           .removed_functions = only_in(apis.baseline, apis.candidate)};
+                           .added_functions = {added.begin(), added.end()},
+                           .removed_functions = {removed.begin(), removed.end()}};
   std::map<std::string, core::ApiChanges::Enumerator> by_name;
   for (const auto which : core::both) {
     for (const auto& [type, name, value] : apis[which].enumerators) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace upgate::analysis {
 namespace {
@@ -11,14 +12,21 @@ struct Weighed {
   double time;
 };
 
+bool counts(const core::Result& result) { return result.ran_on_both() && !result.is_too_flaky; }
+
+std::vector<core::Skipped> skipped_cpu_work(const core::WorkloadResult& workload) {
+  auto skipped = workload.facts.skipped;
+  std::erase_if(skipped, std::not_fn(&core::Skipped::is_cpu_work));
+  return skipped;
+}
+
 std::vector<Weighed> heaviest_first(const core::Report& report,
                                     const core::WorkloadResult& workload) {
   std::vector<Weighed> all;
   for (const auto& use : workload.uses) {
     const auto& result = report.find_case(use.case_id);
     const auto both = result.sides.baseline.traced_time + result.sides.candidate.traced_time;
-    if (result.ran_on_both())
-      all.push_back({&use, static_cast<double>(use.calls) * (both.count() + 1)});
+    if (counts(result)) all.push_back({&use, static_cast<double>(use.calls) * (both.count() + 1)});
   }
   std::ranges::stable_sort(all, std::greater{}, &Weighed::time);
   return all;
@@ -36,16 +44,33 @@ void choose_timed_cases(core::Report& report) {
   }
 }
 
+bool has_logged_times(const core::WorkloadResult& workload) {
+  return coverage_of(workload.uses, skipped_cpu_work(workload)).of_time.has_value();
+}
+
 double share_that_ran(const core::Report& report, const core::WorkloadResult& workload) {
-  const bool has_times = coverage_of(workload.uses, {}).of_time.has_value();
+  const auto skipped = skipped_cpu_work(workload);
+  double timed_calls = 0;
+  double logged = 0;
+  const auto add_time = [&](const auto& part) {
+    if (part.logged.count() > 0) timed_calls += static_cast<double>(part.calls);
+    logged += part.logged.count();
+  };
+  std::ranges::for_each(workload.uses, add_time);
+  std::ranges::for_each(skipped, add_time);
+  // A call without a time, such as one whose line is cut short, weighs as an average one.
+  const double average = timed_calls > 0 ? logged / timed_calls : 1;
+  const auto weight_of = [&](const auto& part) {
+    return part.logged.count() > 0 ? part.logged.count()
+                                   : average * static_cast<double>(part.calls);
+  };
+
   double ran = 0;
-  double all = 0;
-  for (const auto& use : workload.uses) {
-    const double weight = has_times ? use.logged.count() : 1;
-    all += weight;
-    if (report.find_case(use.case_id).ran_on_both()) ran += weight;
-  }
-  return all > 0 ? ran / all : 0;
+  double missed = 0;
+  for (const auto& use : workload.uses)
+    (counts(report.find_case(use.case_id)) ? ran : missed) += weight_of(use);
+  for (const auto& part : skipped) missed += weight_of(part);
+  return ran > 0 ? ran / (ran + missed) : 0;
 }
 
 std::vector<Draw> draw_cases(const core::Report& report, const core::WorkloadResult& workload,

@@ -14,7 +14,12 @@ namespace upgate::analysis {
 inline constexpr std::size_t most_timed_cases = 100;
 void choose_timed_cases(core::Report& report);
 
-// The part of the workload that ran on both sides: of its logged time, or else of its cases.
+// With less of a file than this, it has no speed and gets no pass.
+inline constexpr double least_share = 0.8;
+
+// Whether its share is of logged time, and not of calls.
+[[nodiscard]] bool has_logged_times(const core::WorkloadResult& workload);
+// The part of the file's CPU work that ran on both sides. Skipped calls are part of the whole.
 [[nodiscard]] double share_that_ran(const core::Report& report,
                                     const core::WorkloadResult& workload);
 

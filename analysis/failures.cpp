@@ -39,17 +39,29 @@ bool leaves_values_right(const core::Failure& failure) {
   return name == "padding" || name == "input";
 }
 
+// A bad access shows in many ways, as the heap happens to lie.
+bool may_be_memory_fault(const core::Side& side) {
+  return side.status == Status::crashed || side.symptom.name == "overrun";
+}
+
 bool failed_before(const core::Side& baseline, const core::Side& candidate) {
   // A flaky baseline excuses only its like.
   if (!is_broken(baseline.status))
     return baseline.flaky && baseline.flaky->status == candidate.status;
-  return !leaves_values_right(baseline.failure()) || leaves_values_right(candidate.failure());
+  if (leaves_values_right(candidate.failure())) return true;
+  if (leaves_values_right(baseline.failure())) return false;
+  return baseline.status == candidate.status || may_be_memory_fault(baseline);
 }
 
 }  // namespace
 
 bool is_supported(const core::Side& side) {
   return side.status == Status::ok || (side.status == Status::not_run && side.created);
+}
+
+bool is_broken_on_both(const core::Result& result) {
+  const auto& [baseline, candidate] = result.sides;
+  return is_broken(candidate.status) && failed_before(baseline, candidate);
 }
 
 std::string primitive_of(const std::string& case_id) {

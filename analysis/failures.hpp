@@ -22,6 +22,9 @@ namespace upgate::analysis {
 // It ran right; or it is too large for the machine, and was created.
 [[nodiscard]] bool is_supported(const core::Side& side);
 
+// It crashed, hung or was wrong on each side, and the upgrade is not to blame.
+[[nodiscard]] bool is_broken_on_both(const core::Result& result);
+
 // "--conv" for a convolution's id.
 [[nodiscard]] std::string primitive_of(const std::string& case_id);
 

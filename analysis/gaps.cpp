@@ -67,12 +67,6 @@ void add_unconfirmed(const core::Report& report, std::vector<core::NotTested>& g
                   "timing has not confirmed that they are slower"});
 }
 
-std::size_t missing_cases(const core::Report& report, const core::WorkloadResult& workload) {
-  return std::ranges::count_if(workload.uses, [&](const core::Use& use) {
-    return !report.find_case(use.case_id).ran_on_both();
-  });
-}
-
 // A layout that suited the logged CPU may have no kernel on this one.
 std::size_t stranded_cases(const core::Report& report, const core::WorkloadResult& workload) {
   return std::ranges::count_if(workload.uses, [&](const core::Use& use) {
@@ -115,30 +109,40 @@ void add_whole(const core::Report& report, const core::WorkloadResult& workload,
                std::vector<core::NotTested>& gaps) {
   const auto& name = workload.name;
   const bool timed = can_be_timed(report, workload);
-  if (const auto missing = missing_cases(report, workload); missing > 0) {
-    const auto reason =
-        fmt::format("{} of its {} cases did not run on both sides", missing, workload.uses.size());
+  const auto missing = missing_cases(report, workload);
+  const auto cases =
+      fmt::format("{} of its {} cases did not run on both sides", missing, workload.uses.size());
+  if (workload.facts.is_counted && !timed) {
     gaps.push_back(
-        timed ? core::NotTested{fmt::format("{} of {}",
-                                            core::part_text(1 - share_that_ran(report, workload)),
-                                            name),
-                                reason + ", and are left out of its speed"}
-              : core::NotTested{name + " as a whole", reason});
+        {name + " as a whole", fmt::format("only {} of it ran on both sides",
+                                           core::part_text(share_that_ran(report, workload)))});
+  } else if (missing > 0) {
+    gaps.push_back(
+        timed ? core::NotTested{"part of " + name, cases + ", and are left out of its speed"}
+              : core::NotTested{name + " as a whole", cases});
   }
   if (!timed || !report.timing || workload.speed.speedup) return;
-  const auto failure = pass_failure(workload);
+  if (const auto failure = pass_failure(workload); !failure.empty()) {
+    gaps.push_back({"the speed of " + name, "its whole pass failed: " + failure,
+                    workload.facts.is_private ? name : ""});
+    return;
+  }
   const bool flaky = workload.sides.baseline.flaky || workload.sides.candidate.flaky;
-  gaps.push_back({"the speed of " + name, !failure.empty() ? "its whole pass failed: " + failure
-                                          : flaky          ? too_flaky
-                                                           : out_of_budget});
+  gaps.push_back({"the speed of " + name, flaky ? too_flaky : out_of_budget});
 }
 
 }  // namespace
 
+std::size_t missing_cases(const core::Report& report, const core::WorkloadResult& workload) {
+  return std::ranges::count_if(workload.uses, [&](const core::Use& use) {
+    return !report.find_case(use.case_id).ran_on_both();
+  });
+}
+
 bool can_be_timed(const core::Report& report, const core::WorkloadResult& workload) {
   if (const auto& command = workload.facts.command)
     return command->is_timed && workload.ran_on_both() && workload.obstacle.empty();
-  if (workload.facts.is_counted) return share_that_ran(report, workload) > 0.5;
+  if (workload.facts.is_counted) return share_that_ran(report, workload) >= least_share;
   return !workload.is_suite && missing_cases(report, workload) == 0;
 }
 

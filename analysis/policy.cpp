@@ -47,6 +47,29 @@ bool is_about(const core::Acceptance& entry, const core::Report& report, const F
   });
 }
 
+// The larger of `slowdown` and what is accepted of that finding; empty if all of it is.
+std::optional<double> with_acceptances(const core::Report& report, const Finding& slower,
+                                       double slowdown) {
+  for (const auto& entry : report.policy.acceptances) {
+    if (!is_about(entry, report, slower)) continue;
+    if (!entry.up_to) return std::nullopt;
+    slowdown = std::max(slowdown, 1 + *entry.up_to);
+  }
+  return slowdown;
+}
+
+// The worker gives a threadpool build no pool, so such a loss is upgate's own doing. A command
+// brings its own pool.
+bool is_for_lack_of_a_pool(const core::Report& report, const Finding& slower) {
+  const auto& [baseline, candidate] = report.installs;
+  const auto is_its_command = [&](const core::WorkloadResult& workload) {
+    return workload.facts.command && workload.name == slower.workload;
+  };
+  return candidate.threads < baseline.threads &&
+         std::ranges::count(candidate.build_options, "DNNL_CPU_RUNTIME=THREADPOOL") > 0 &&
+         std::ranges::none_of(report.workloads, is_its_command);
+}
+
 bool blocks(const core::Report& report, const Finding& finding) {
   const auto& policy = report.policy;
   const bool of_install = finding.workload.empty() && finding.case_id.empty();
@@ -54,6 +77,7 @@ bool blocks(const core::Report& report, const Finding& finding) {
   const bool counts = finding.origin == core::Origin::introduced ||
                       (of_install && finding.origin == core::Origin::pre_existing);
   if (finding.kind != Kind::slower) return counts && policy.blocking.contains(finding.kind);
+  if (is_for_lack_of_a_pool(report, finding)) return false;
   if (finding.case_id.empty()) return policy.slower_workload_blocks;
   if (policy.slower_named_case_blocks && report.find_case(finding.case_id).named) return true;
   return policy.slower_case_blocks_past && finding.growth > 1 + *policy.slower_case_blocks_past;
@@ -80,15 +104,22 @@ double threshold_of(const core::Report& report, const core::CaseResult& result) 
 std::optional<double> slowdown_to_exclude(const core::Report& report,
                                           const core::WorkloadResult& workload) {
   if (!report.policy.slower_workload_blocks) return std::nullopt;
-  double slowdown = std::max(excluded_slowdown, 1 + threshold_of(report, workload));
-  const Finding slower{
-      .kind = Kind::slower, .id = finding_id(Kind::slower, workload.id), .workload = workload.name};
-  for (const auto& entry : report.policy.acceptances) {
-    if (!is_about(entry, report, slower)) continue;
-    if (!entry.up_to) return std::nullopt;
-    slowdown = std::max(slowdown, 1 + *entry.up_to);
-  }
-  return slowdown;
+  return with_acceptances(report,
+                          {.kind = Kind::slower,
+                           .id = finding_id(Kind::slower, workload.id),
+                           .workload = workload.name},
+                          std::max(excluded_slowdown, 1 + threshold_of(report, workload)));
+}
+
+std::optional<double> slowdown_to_exclude(const core::Report& report,
+                                          const core::CaseResult& result) {
+  const auto& policy = report.policy;
+  const auto blocks_past = policy.slower_named_case_blocks ? 0 : policy.slower_case_blocks_past;
+  if (!blocks_past) return std::nullopt;
+  return with_acceptances(
+      report,
+      {.kind = Kind::slower, .id = finding_id(Kind::slower, result.id), .case_id = result.id},
+      std::max({excluded_slowdown, 1 + threshold_of(report, result), 1 + *blocks_past}));
 }
 
 void apply(const core::Report& report, Finding& finding) {

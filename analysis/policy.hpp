@@ -13,7 +13,7 @@ inline constexpr double case_threshold = core::Thresholds{}.of_case;
 inline constexpr double workload_threshold = core::Thresholds{}.workload;
 // By default, a slower case blocks past this even if nobody named it.
 inline constexpr double blocking_slowdown = 1 + core::Policy::usual_blocking_share;
-// By default, there is no pass while a workload may still be past this.
+// By default, there is no pass while a workload or a named case may still be past this.
 inline constexpr double excluded_slowdown = 1.1;
 
 [[nodiscard]] double threshold_of(const core::Report& report, const core::WorkloadResult& workload);
@@ -22,6 +22,9 @@ inline constexpr double excluded_slowdown = 1.1;
 // The slowdown that must be ruled out for a pass; empty if the policy lets any through.
 [[nodiscard]] std::optional<double> slowdown_to_exclude(const core::Report& report,
                                                         const core::WorkloadResult& workload);
+// The same for a named case.
+[[nodiscard]] std::optional<double> slowdown_to_exclude(const core::Report& report,
+                                                        const core::CaseResult& result);
 
 // Says whether a finding that has its id blocks, or is accepted.
 void apply(const core::Report& report, core::Finding& finding);

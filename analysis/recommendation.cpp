@@ -133,9 +133,10 @@ bool is_clearly_slower(const Choice& one, const Choice& other) {
          *fast.speedup / *slow.speedup > 1 + core::Thresholds{}.workload;
 }
 
-std::string reason_for(const Choice& choice, const Demands& demands, std::size_t takeable,
-                       std::size_t peers, std::size_t as_fast) {
+std::string reason_for(const Choice& choice, const core::Report& report, const Demands& demands,
+                       std::size_t takeable, std::size_t peers, std::size_t as_fast) {
   std::vector<std::string> phrases{"no new blocking finding"};
+  std::ranges::copy(report.caveats, std::back_inserter(phrases));
   if (!demands.required.empty()) phrases.emplace_back("it has every required fix");
   if (choice.fixes > 0) phrases.push_back("it fixes " + core::counted(choice.fixes, "named case"));
   phrases.push_back(choice.speed.speedup ? "speedup " + speedup_text(choice.speed)
@@ -149,7 +150,8 @@ std::string reason_for(const Choice& choice, const Demands& demands, std::size_t
   return fmt::format("take {}: {}", choice.install.text(), core::join(phrases, "; "));
 }
 
-void choose(core::Recommendation& found, std::vector<std::size_t> left, const Demands& demands) {
+void choose(core::Recommendation& found, std::vector<std::size_t> left,
+            const std::vector<Offer>& offers, const Demands& demands) {
   const auto& choices = found.choices;
   const auto takeable = left.size();
   const auto fixes_of = [&](auto index) { return choices[index].fixes; };
@@ -164,7 +166,8 @@ void choose(core::Recommendation& found, std::vector<std::size_t> left, const De
     return std::pair{core::version_of_tag("v" + choices[index].install.version), index};
   });
   found.verdict = Verdict::pass;
-  found.reason = reason_for(choices[chosen], demands, takeable, peers.size(), left.size());
+  found.reason = reason_for(choices[chosen], offers[chosen].report, demands, takeable, peers.size(),
+                            left.size());
   found.chosen = chosen;
 }
 
@@ -194,7 +197,7 @@ core::Recommendation recommend(const core::Tried& baseline, const std::vector<Of
   }
   if (!takeable.empty()) {
     weigh(found, takeable, fullest.workloads.size());
-    choose(found, takeable, demands);
+    choose(found, takeable, offers, demands);
   } else if (open.empty()) {
     found.verdict = Verdict::fail;
     found.reason = fmt::format("there is none to take; stay with {}", baseline.text());

@@ -90,7 +90,7 @@ void judge(core::Review& review, const std::vector<Waiver>& waivers) {
   check_api(review);
   for (const auto& waiver : waivers) apply(waiver, review);
   std::vector<std::optional<Verdict>> verdicts;
-  if (!review.problem.empty()) verdicts.emplace_back(Verdict::undecided);
+  if (!review.problem.empty() || !review.not_run.empty()) verdicts.emplace_back(Verdict::undecided);
   for (const auto& remark : review.remarks) verdicts.emplace_back(remark.verdict);
   for (const auto& outcome : review.outcomes) verdicts.push_back(outcome.verdict());
   review.verdict = Verdict::pass;

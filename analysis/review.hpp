@@ -7,6 +7,9 @@ namespace upgate::analysis {
 struct Waiver {
   std::string id, reason;
   std::string scope;  // it lapses with the pins or the run that it was given for
+  // When the push that it was given on was read, in milliseconds. Earlier pushes keep their
+  // verdicts.
+  std::int64_t since = 0;
 };
 
 // What a waiver for this id would have as its scope, once for each place where it blocks.

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/doubts.hpp"
 #include "analysis/findings.hpp"
 #include "analysis/gaps.hpp"
 #include "analysis/policy.hpp"
@@ -14,7 +15,6 @@
 namespace upgate::analysis {
 using core::Change;
 using core::Kind;
-using core::Status;
 namespace {
 
 using Phrases = std::vector<std::string>;
@@ -60,63 +60,6 @@ Phrases blockers(const core::Report& report) {
   count(Kind::crash, "new crash", "new crashes");
   std::ranges::reverse(phrases);
   return phrases;
-}
-
-bool was_exercised(const core::CaseResult& result) {
-  const auto status = result.sides.candidate.status;
-  return status != Status::unsupported && status != Status::not_run;
-}
-
-// A model of which only a reorder or two ran has not run.
-bool anything_ran(const core::Report& report) {
-  const auto mostly_ran = [&](const core::WorkloadResult& workload) {
-    if (workload.facts.command) return workload.sides.candidate.status == Status::ok;
-    const auto ran = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
-      return was_exercised(report.find_case(use.case_id));
-    });
-    if (workload.facts.is_counted && can_be_timed(report, workload)) return true;
-    // Most of a log's cases may be reorders.
-    if (workload.facts.is_counted) return ran == std::ssize(workload.uses);
-    // An old release lacks most of a suite.
-    return workload.is_suite ? ran > 0 : 2 * ran > std::ssize(workload.uses);
-  };
-  return std::ranges::any_of(report.workloads, mostly_ran) ||
-         std::ranges::any_of(report.cases,
-                             [](auto& result) { return result.named && was_exercised(result); });
-}
-
-// Empty if there is none.
-std::string doubt(const core::Report& report) {
-  if (report.installs.baseline.fault) return "there is no baseline to compare with";
-  if (report.installs.candidate.fault) return "the candidate is unusable";
-  if (report.build_only) {
-    return report.installs.candidate.spec.starts_with("git:")
-               ? ""
-               : "the target only builds, and the candidate came built";
-  }
-  for (const auto& workload : report.workloads) {
-    if (!workload.obstacle.empty()) return workload.name + " could not be compared";
-  }
-  if (!anything_ran(report)) return "nothing that was asked for could be run";
-  if (report.needs_speed && !report.timing) {
-    return fmt::format("{} must report speed, and {}", report.target,
-                       report.emulated ? "was only emulated" : "was not timed");
-  }
-  std::map<double, Phrases> open;
-  for (const auto& workload : report.workloads) {
-    const auto& interval = workload.speed.interval;
-    const auto excluded = policy::slowdown_to_exclude(report, workload);
-    const bool timed =
-        report.timing && can_be_timed(report, workload) && pass_failure(workload).empty();
-    if (timed && excluded && (!interval || interval->low < 1 / *excluded))
-      open[*excluded].push_back(workload.name);
-  }
-  Phrases phrases;
-  for (const auto& [excluded, names] : open) {
-    phrases.push_back(fmt::format("{} may still be over {:.0f} % slower", core::join(names, ", "),
-                                  100 * (excluded - 1)));
-  }
-  return open.empty() ? "" : core::join(phrases, "; ") + "; raise the timing budget";
 }
 
 // What the policy let through must not read as "nothing happened".
@@ -181,7 +124,7 @@ void describe_scope(core::Report& report) {
   add("gains", refused[core::Origin::fixed], "case");
   if (buffers) phrases.emplace_back("changes buffer sizes");
   if (api) phrases.emplace_back("changes the API");
-  const auto compared = std::ranges::count_if(report.cases, was_exercised);
+  const auto compared = std::ranges::count_if(report.cases, &core::Result::ran_on_both);
   if (!report.checking || (compared == 0 && phrases.empty())) return;
   report.performance_only = phrases.empty();
   report.scope =
@@ -191,14 +134,14 @@ void describe_scope(core::Report& report) {
 }
 
 // Accepting that a workload is slower also ends the doubt whether it is.
-std::string doubt_once_accepted(core::Report& report) {
+std::vector<core::Doubt> doubts_once_accepted(core::Report& report) {
   const auto own = report.policy;
   for (const auto& finding : report.findings) {
     if (finding.blocking) report.policy.acceptances.push_back({.id = finding.id});
   }
-  auto reason = doubt(report);
+  auto doubts = find_doubts(report);
   report.policy = own;
-  return reason;
+  return doubts;
 }
 
 }  // namespace
@@ -208,18 +151,22 @@ void judge(core::Report& report) {
   describe_scope(report);
   report.unused_policy = policy::unused_entries(report);
   if (report.not_tested.empty()) report.not_tested = find_gaps(report);
-  report.doubt = doubt_once_accepted(report);
+  report.doubts = doubts_once_accepted(report);
+  report.caveats = find_caveats(report);
   judge_again(report);
 }
 
 void judge_again(core::Report& report) {
   const auto phrases = blockers(report);
-  report.verdict = !phrases.empty()       ? core::Verdict::fail
-                   : report.doubt.empty() ? core::Verdict::pass
-                                          : core::Verdict::undecided;
+  report.verdict = !phrases.empty()        ? core::Verdict::fail
+                   : report.doubts.empty() ? core::Verdict::pass
+                                           : core::Verdict::undecided;
   report.reason = report.verdict == core::Verdict::undecided
-                      ? report.doubt
+                      ? report.doubt()
                       : core::join(phrases.empty() ? good_news(report) : phrases, "; ");
+  for (const auto& caveat : report.caveats) {
+    if (!core::contains(report.reason, caveat)) report.reason += "; " + caveat;
+  }
 }
 
 void judge(core::Sweep& sweep) {

@@ -29,8 +29,10 @@ struct CompareArguments {
   std::vector<int> thread_counts;  // if there are any, they stand in for `threads`
   double budget = 0, timeout = 0;  // seconds
   bool no_timing = false, api_only = false, for_public = false, sandbox = false;
-  bool with_private = false;  // in the HTML
+  bool is_private = false;     // each of the user's own workloads is
+  bool shows_private = false;  // in the HTML
   std::optional<std::string> json, config, markdown, html;
+  std::vector<std::string> bug_files;           // that a search may write
   std::optional<std::string> repository;        // then `specs` are two of its refs
   std::string pin;                              // the only one to validate
   bool has_target = false, has_budget = false;  // as flags
@@ -67,9 +69,9 @@ struct PruneArguments {
 
 int compare(const CompareArguments& arguments);
 int compare_in_repository(const CompareArguments& given);
-int bisect(const SearchArguments& arguments);
+int bisect(SearchArguments arguments);
 int recommend(const SearchArguments& arguments);
-int shrink(const SearchArguments& arguments);
+int shrink(SearchArguments arguments);
 int show_pins(const PinsArguments& arguments);
 // Takes the baseline's spec for both sides.
 int calibrate(CompareArguments arguments);

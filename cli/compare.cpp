@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "dashboards/terminal.hpp"
 #include "runners/calibration.hpp"
+#include "workloads/built_in.hpp"
 #include "workloads/choice.hpp"
 
 namespace upgate::cli {
@@ -57,6 +58,23 @@ std::vector<std::string> isas_in(const runners::Comparison& comparison) {
   return core::words(core::replace_all(comparison.isa, ",", " "));
 }
 
+core::Workload workload_for(const std::string& name, const CompareArguments& arguments,
+                            const core::Config& config) {
+  const bool is_private =
+      !workloads::is_built_in(name) &&
+      (arguments.is_private || workloads::is_declared_private(name, config.workloads));
+  try {
+    auto workload = read_workload(name, config, arguments.dims);
+    workload.facts.is_private = workload.facts.is_private || is_private;
+    return workload;
+  } catch (const core::InputError&) {
+    // An error may quote the file.
+    if (!is_private || !arguments.for_public) throw;
+    throw core::InputError(fmt::format(
+        "cannot read the private workload '{}'. Run this without --public to see why.", name));
+  }
+}
+
 template <class Outcome>
 int show(const Outcome& outcome, const Output& output) {
   output.write(dashboards::terminal_text(outcome, output.has_colour()), core::to_json(outcome));
@@ -64,6 +82,19 @@ int show(const Outcome& outcome, const Output& output) {
 }
 
 }  // namespace
+
+OutputFiles outputs_of(const CompareArguments& arguments) {
+  std::vector<OutputFiles::File> files{
+      {"--json", arguments.json}, {"--markdown", arguments.markdown}, {"--html", arguments.html}};
+  for (const auto& file : arguments.bug_files) files.push_back({"a bug report", file});
+  return OutputFiles(files);
+}
+
+void spare_inputs(const OutputFiles& outputs, const CompareArguments& arguments) {
+  outputs.spare(arguments.workloads);
+  for (const auto& git : {arguments.git_for_both, arguments.git.baseline, arguments.git.candidate})
+    outputs.spare(git.patches);
+}
 
 runners::Comparison comparison_of(const CompareArguments& arguments, const core::Config& config) {
   const auto specs = specs_of(arguments);
@@ -81,6 +112,10 @@ runners::Comparison what_to_run(const CompareArguments& arguments, const core::C
                                  .timeout = Seconds(arguments.timeout),
                                  .policy = config.policy,
                                  .targets = config.targets};
+  const auto outputs = outputs_of(arguments);
+  outputs.spare(config);
+  spare_inputs(outputs, arguments);
+  if (arguments.is_private) refuse_named_cases(arguments.cases);
   if (arguments.sandbox) comparison.confinement = {.memory = config.service.memory};
   if (arguments.no_timing || arguments.api_only) comparison.budget.reset();
   for (const auto& line : arguments.cases) comparison.cases.push_back(core::parse_case(line));
@@ -89,7 +124,7 @@ runners::Comparison what_to_run(const CompareArguments& arguments, const core::C
       arguments.api_only || !arguments.workloads.empty() || !arguments.cases.empty();
   for (const auto& name :
        chosen ? arguments.workloads : workloads::default_names(config.workloads)) {
-    auto workload = workloads::choose(name, config.workloads, parse_dims(arguments.dims));
+    auto workload = workload_for(name, arguments, config);
     require_cases(workload);
     if (std::ranges::count(comparison.workloads, workload.id, &core::Workload::id) > 0) continue;
     comparison.workloads.push_back(std::move(workload));
@@ -126,7 +161,7 @@ int compare(const CompareArguments& arguments) {
   if (arguments.repository) return compare_in_repository(arguments);
   const auto comparison = comparison_of(arguments, load_config(arguments.config));
   const Output output(arguments.json);
-  const ReviewFiles files(arguments.markdown, arguments.html, arguments.with_private);
+  const ReviewFiles files(arguments.markdown, arguments.html, arguments.shows_private);
   auto sweep = run_sweep(comparison, arguments);
   if (const auto& api = sweep.reports.front().api; api && arguments.api_only) {
     output.write(dashboards::terminal_text(*api), core::to_json(*api));
@@ -139,7 +174,7 @@ int compare(const CompareArguments& arguments) {
   core::Review review{.verdict = sweep.verdict,
                       .subjects = {{"", {baseline.text(), candidate.text()}}}};
   add_outcomes(review, {comparison.target, comparison.target}, std::move(sweep.reports));
-  files.write(std::move(review));
+  files.write(review);
   return code;
 }
 

@@ -39,7 +39,7 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
       ->excludes("--workload", "--case");
   add_markdown(app, arguments.markdown)->excludes("--api");
   auto* html = add_html(app, arguments.html)->excludes("--api");
-  app.add_flag("--private", arguments.with_private,
+  app.add_flag("--show-private", arguments.shows_private,
                "Show private workloads in full in the HTML too")
       ->needs(html)
       ->excludes("--public");

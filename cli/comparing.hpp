@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/overwrite.hpp"
 #include "core/config.hpp"
 #include "dashboards/progress.hpp"
 #include "runners/comparison.hpp"
@@ -12,6 +13,10 @@
 // What `compare` shares with `compare --repo` and the searches.
 namespace upgate::cli {
 
+[[nodiscard]] OutputFiles outputs_of(const CompareArguments& arguments);
+// The files that its flags name, other than the configuration.
+void spare_inputs(const OutputFiles& outputs, const CompareArguments& arguments);
+// It reads the workloads, and refuses an output that would replace an input.
 [[nodiscard]] runners::Comparison comparison_of(const CompareArguments& arguments,
                                                 const core::Config& config);
 // The same without its specs.

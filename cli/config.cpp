@@ -7,6 +7,8 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "dashboards/workload.hpp"
+#include "system/interrupt.hpp"
+#include "workloads/choice.hpp"
 #include "workloads/input.hpp"
 
 namespace upgate::cli {
@@ -16,7 +18,8 @@ ConfigText read_config(const std::optional<std::string>& given) {
   if (!given && !std::filesystem::exists(std::filesystem::symlink_status(file))) return {};
   std::optional<std::string> text;
   try {
-    text = workloads::Input(file).text(core::Policy::largest_file);
+    text = system::interruptibly(
+        [file] { return workloads::Input(file).text(core::Policy::largest_file); });
   } catch (const core::InputError& error) {
     throw core::InputError(fmt::format("{} Give --config a TOML file.", error.what()));
   }
@@ -43,6 +46,20 @@ core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
     dims[core::trim(entry.substr(0, equals))] = *size;
   }
   return dims;
+}
+
+core::Workload read_workload(const std::string& typed, const core::Config& config,
+                             const std::vector<std::string>& dims) {
+  return system::interruptibly([typed, declared = config.workloads, sizes = parse_dims(dims)] {
+    return workloads::choose(typed, declared, sizes);
+  });
+}
+
+void refuse_named_cases(const std::vector<std::string>& cases) {
+  if (cases.empty()) return;
+  throw core::InputError(
+      "--private keeps workloads private, and every report shows a --case. Put the lines into a "
+      "file, and give that to --workload. To see private workloads in full, use --show-private.");
 }
 
 void require_cases(const core::Workload& workload) {

@@ -19,6 +19,13 @@ struct ConfigText {
 // From the values of --dim.
 [[nodiscard]] core::DynamicDims parse_dims(const std::vector<std::string>& typed);
 
+// What --workload means; see workloads::choose. Ctrl-C ends the reading.
+[[nodiscard]] core::Workload read_workload(const std::string& typed, const core::Config& config,
+                                           const std::vector<std::string>& dims);
+
+// For --private, which cannot cover --case: every report shows a named case.
+void refuse_named_cases(const std::vector<std::string>& cases);
+
 // Refuses a file of which all is skipped, with the reasons.
 void require_cases(const core::Workload& workload);
 

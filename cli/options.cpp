@@ -64,6 +64,8 @@ void add_way_to_run(CLI::App& app, CompareArguments& arguments) {
       ->capture_default_str();
   app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
   app.add_flag("--sandbox", arguments.sandbox, "Run workers and commands in the sandbox too");
+  app.add_flag("--private", arguments.is_private,
+               "Keep your own workloads private, as 'private = true' in upgate.toml does");
   app.add_flag("--public", arguments.for_public,
                "Leave out the shapes and logs of private workloads");
 }

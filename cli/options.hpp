@@ -73,7 +73,7 @@ void add_reading(CLI::App& app, std::vector<std::string>& dims, std::optional<st
 void add_what_to_run(CLI::App& app, CompareArguments& arguments, core::Seconds budget);
 // One of each, where `compare` takes lists.
 void add_threads_and_isa(CLI::App& app, CompareArguments& arguments);
-// --target, --no-timing, --sandbox and --public.
+// --target, --no-timing, --sandbox, --private and --public.
 void add_way_to_run(CLI::App& app, CompareArguments& arguments);
 
 // Those that users are told of.

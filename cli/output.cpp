@@ -60,8 +60,8 @@ void print(const std::string& text) {
 }
 
 ReviewFiles::ReviewFiles(std::optional<std::string> markdown, std::optional<std::string> html,
-                         bool with_private)
-    : markdown_(std::move(markdown)), html_(std::move(html)), with_private_(with_private) {
+                         bool shows_private)
+    : markdown_(std::move(markdown)), html_(std::move(html)), shows_private_(shows_private) {
   for (const auto& [file, flag] : {std::pair{markdown_, "--markdown"}, {html_, "--html"}}) {
     if (file == "-")
       throw core::InputError(
@@ -70,11 +70,14 @@ ReviewFiles::ReviewFiles(std::optional<std::string> markdown, std::optional<std:
   }
 }
 
-void ReviewFiles::write(core::Review review) const {
-  if (html_ && with_private_) system::write_file(*html_, dashboards::html_file(review));
-  review = core::public_part(std::move(review));
-  if (markdown_) system::write_file(*markdown_, dashboards::markdown(review));
-  if (html_ && !with_private_) system::write_file(*html_, dashboards::html_file(review));
+void ReviewFiles::write(const core::Review& review) const {
+  if (are_wanted()) write(core::public_part(review), review);
+}
+
+void ReviewFiles::write(const core::Review& public_part, const core::Review& whole) const {
+  if (markdown_) system::write_file(*markdown_, dashboards::markdown(public_part));
+  if (html_)
+    system::write_file(*html_, dashboards::html_file(shows_private_ ? whole : public_part));
 }
 
 int exit_code(core::Verdict verdict) {

@@ -21,19 +21,21 @@ class Output {
 };
 
 // The files of --markdown and --html, where there are any. They are made to be passed on, and so
-// tell nothing of private workloads unless `with_private` says so for the HTML.
+// tell nothing of private workloads unless `shows_private` says so for the HTML.
 class ReviewFiles {
  public:
   // Throws as Output does.
   ReviewFiles(std::optional<std::string> markdown, std::optional<std::string> html,
-              bool with_private);
+              bool shows_private);
 
   [[nodiscard]] bool are_wanted() const { return markdown_ || html_; }
-  void write(core::Review review) const;
+  void write(const core::Review& review) const;
+  // For a review that was read from JSON, which does not say all that is private in it.
+  void write(const core::Review& public_part, const core::Review& whole) const;
 
  private:
   std::optional<std::string> markdown_, html_;
-  bool with_private_;
+  bool shows_private_;
 };
 
 // To the standard output. If that fails, now or earlier, the text goes to the standard error so

@@ -93,6 +93,15 @@ class LocalChange {
             }};
   }
 
+  // The work tree's configuration, and the files of its pins.
+  void keep_from(const OutputFiles& outputs) const {
+    outputs.spare(config);
+    std::vector<std::string> files{clone.folder() / "upgate.toml"};
+    for (const auto& move : changes.moved) files.push_back(clone.folder() / move.candidate.file);
+    for (const auto& pin : changes.kept) files.push_back(clone.folder() / pin.file);
+    outputs.spare(files);
+  }
+
   forge::Clone clone;
   core::Sides<std::string> tips;
   core::Config config;
@@ -192,16 +201,21 @@ std::vector<core::Report> run_trial(const LocalChange& change, const core::Move&
 int show_pins(const PinsArguments& arguments) {
   const Output output(arguments.json);
   const LocalChange change(arguments.repository, arguments.refs, arguments.config);
+  change.keep_from(OutputFiles({{"--json", arguments.json}}));
   output.write(dashboards::terminal_text(change.changes), core::to_json(change.changes));
   return 0;
 }
 
 int compare_in_repository(const CompareArguments& given) {
   const Output output(given.json);
-  const ReviewFiles files(given.markdown, given.html, given.with_private);
+  const ReviewFiles files(given.markdown, given.html, given.shows_private);
   const LocalChange change(given.repository.value_or("."), given.specs, given.config);
   const auto& config = change.config;
   const auto arguments = with_defaults(given, config.pull_requests.run);
+  // Here too, since the files are written even if no job runs.
+  const auto outputs = outputs_of(arguments);
+  change.keep_from(outputs);
+  spare_inputs(outputs, arguments);
   auto usual = config.pull_requests.run.targets;
   if (usual.empty()) usual = {given.target};
   auto moves = chosen_moves(change, given);
@@ -245,9 +259,8 @@ int compare_in_repository(const CompareArguments& given) {
   };
   output.write(dashboards::terminal_text(review, output.has_colour(), text_of),
                core::json_of_review(review, change.changes));
-  const int code = exit_code(review.verdict.value_or(core::Verdict::undecided));
-  files.write(std::move(review));
-  return code;
+  files.write(review);
+  return exit_code(review.verdict.value_or(core::Verdict::undecided));
 }
 
 }  // namespace upgate::cli

@@ -44,6 +44,11 @@ runners::Search search_of(const SearchArguments& arguments, std::size_t fewest) 
   return search;
 }
 
+void expect_bug_files(SearchArguments& arguments, const std::string& stem) {
+  for (const auto* ending : {".md", ".cpp"})
+    arguments.run.bug_files.push_back(fs::path(arguments.folder) / (stem + ending));
+}
+
 // Now, and not after the work.
 void prepare_folder(const fs::path& folder, const char* flag) {
   std::error_code error;
@@ -70,9 +75,12 @@ void write_with_files(const Output& output, const std::string& text, const std::
 
 }  // namespace
 
-int bisect(const SearchArguments& arguments) {
+int bisect(SearchArguments arguments) {
   if (arguments.run.cases.empty() && arguments.run.workloads.empty())
     throw core::InputError("name what to follow, with --case LINE or --workload NAME|FILE.");
+  for (std::size_t number = 1;
+       !arguments.folder.empty() && number <= runners::Search::most_bug_reports; ++number)
+    expect_bug_files(arguments, fmt::format("bug-{}", number));
   auto search = search_of(arguments, 2);
   search.most_builds = arguments.most_builds;
   search.stops_at_releases = arguments.stops_at_releases;
@@ -104,7 +112,8 @@ int recommend(const SearchArguments& arguments) {
   return exit_code(found.verdict);
 }
 
-int shrink(const SearchArguments& arguments) {
+int shrink(SearchArguments arguments) {
+  expect_bug_files(arguments, "bug");
   const auto search = search_of(arguments, 1);
   if (search.specs.size() > 2 || search.comparison.cases.size() != 1)
     throw core::InputError("write: upgate shrink [GOOD] BAD --case LINE, with one case.");

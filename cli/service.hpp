@@ -21,8 +21,10 @@ struct SubmitArguments {
   std::vector<std::string> dims;
   std::string acl, idempotency_key;
   double budget = 0;  // seconds; 0: the server's choice
-  bool waits = false, no_timing = false, with_private = false;
-  std::optional<std::string> json, junit, markdown, html;
+  bool waits = false, no_timing = false;
+  bool is_private = false;     // each upload is
+  bool shows_private = false;  // in all but the comment
+  std::optional<std::string> config, json, junit, markdown, html;
 };
 
 struct DataArguments {

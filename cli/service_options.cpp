@@ -78,6 +78,9 @@ void add_submit(CLI::App& upgate, Chosen& chosen) {
                "Built in, the operator's, or a file to upload; repeatable");
   add_repeated(app, "--case", "LINE", submission.cases, "A benchdnn line; repeatable");
   add_repeated(app, "--dim", "NAME=N", arguments.dims, "For an ONNX model; repeatable");
+  app.add_option("--config", arguments.config,
+                 "Says which files are private; default: upgate.toml, if it is here")
+      ->type_name("FILE");
   app.add_option("--threads", submission.threads, "Default: one for each of the runner's cores")
       ->type_name("N")
       ->check(between(1, most_threads));
@@ -103,7 +106,10 @@ void add_submit(CLI::App& upgate, Chosen& chosen) {
   add_html(app, arguments.html)->needs(waits);
   app.add_option("--nightly", submission.nightly, "Count it as a nightly run of this repository")
       ->type_name("OWNER/NAME");
-  app.add_flag("--private", arguments.with_private, "Show private workloads in full")->needs(waits);
+  app.add_flag("--private", arguments.is_private, "Upload the files as private workloads");
+  app.add_flag("--show-private", arguments.shows_private,
+               "Show private workloads in full, in all but the comment")
+      ->needs(waits);
   app.footer("Without --wait, it prints the comparison's id.");
 }
 

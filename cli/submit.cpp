@@ -5,8 +5,10 @@
 
 #include "cli/config.hpp"
 #include "cli/output.hpp"
+#include "cli/overwrite.hpp"
 #include "cli/service.hpp"
 #include "core/digest.hpp"
+#include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/spec.hpp"
 #include "core/text.hpp"
@@ -14,7 +16,6 @@
 #include "dashboards/terminal.hpp"
 #include "system/files.hpp"
 #include "workloads/built_in.hpp"
-#include "workloads/file.hpp"
 #include "workloads/saved.hpp"
 
 namespace upgate::cli {
@@ -53,23 +54,56 @@ std::string text_at(const Json& json, const char* key) {
   return value.is_string() ? core::printable(value) : "";
 }
 
-// A file is read here, so that only its shapes and counts travel.
-void upload_files(SubmitArguments& arguments, Conversation& server) {
+bool is_local_file(const std::string& name) {
+  std::error_code absent;
+  return name == "-" || (fs::exists(name, absent) && !fs::is_directory(name, absent));
+}
+
+// It is read here, so that only its shapes and counts travel. Returns its id.
+std::string upload_file(const std::string& file, const SubmitArguments& arguments,
+                        const core::Config& config, Conversation& server) {
+  auto workload = read_workload(file, config, arguments.dims);
+  if (workload.facts.command)
+    throw core::InputError(fmt::format(
+        "'{}' is a command, and a server runs only those that its operator declares.", file));
+  require_cases(workload);
+  workload.facts.is_private = workload.facts.is_private || arguments.is_private;
+  auto stem = fs::path(file).stem().string().substr(0, 64);
+  if (!core::is_word(stem, "_-.") || !core::is_word(stem.substr(0, 1), "")) stem.clear();
+  const auto id = text_at(
+      server.json({"POST", "/workloads?name=" + stem, {}, workloads::saved_text(workload)}), "id");
+  std::cerr << core::printable(fmt::format("Uploaded {} as the {} workload {}\n", file,
+                                           workload.facts.is_private ? "private" : "public", id));
+  return id;
+}
+
+// Only a public upload can be read without asking for private ones.
+bool is_public_upload(const std::string& id, Conversation& server) {
+  try {
+    return core::is_word(id, "_-.") && !server.text({"GET", "/workloads/" + id}).empty();
+  } catch (const runners::Refusal&) {
+    return false;
+  }
+}
+
+// Replaces each file among the workloads by its upload.
+void upload_files(SubmitArguments& arguments, const core::Config& config, Conversation& server) {
   Json known;
   for (auto& name : arguments.submission.workloads) {
-    if (std::error_code absent;
-        workloads::is_built_in(name) ||
-        (name != "-" && (!fs::exists(name, absent) || fs::is_directory(name))))
-      continue;
+    if (workloads::is_built_in(name) || (!is_local_file(name) && !arguments.is_private)) continue;
     if (known.is_null()) known = server.json({"GET", "/workloads"}).at("workloads");
-    if (std::ranges::any_of(known, [&](const Json& entry) { return entry.at("name") == name; }))
-      continue;
-    const auto workload = workloads::read_file(name, parse_dims(arguments.dims));
-    require_cases(workload);
-    auto stem = fs::path(name).stem().string().substr(0, 64);
-    if (!core::is_word(stem, "_-.") || !core::is_word(stem.substr(0, 1), "")) stem.clear();
-    name = server.json({"POST", "/workloads?name=" + stem, {}, workloads::saved_text(workload)})
-               .at("id");
+    const auto declared = std::ranges::find(known, core::lower(name), [](const Json& entry) {
+      return core::lower(text_at(entry, "name"));
+    });
+    if (declared == known.end() && is_local_file(name)) {
+      name = upload_file(name, arguments, config, server);
+    } else if (arguments.is_private && (declared != known.end() ? declared->at("private") != true
+                                                                : is_public_upload(name, server))) {
+      throw core::InputError(fmt::format(
+          "the server has '{}' as a public workload, so --private cannot hide it. Give --workload "
+          "your own file. To see private workloads in full, use --show-private.",
+          name));
+    }
   }
 }
 
@@ -122,9 +156,6 @@ core::Review review_of(const Json& comparison) {
       outcome.report = core::parse_report(report++->dump());
     } else {
       outcome.obstacle = job.at("reason").is_null() ? "it was cancelled" : text_at(job, "reason");
-      outcome.is_obstacle_private =
-          job.at("private") == true &&
-          (job.at("cause") == "input" || job.at("cause") == "infrastructure");
     }
   }
   return review;
@@ -135,8 +166,17 @@ core::Review review_of(const Json& comparison) {
 int submit(SubmitArguments arguments) {
   const Output output(arguments.json);
   const Output junit(arguments.junit, "--junit");
-  const ReviewFiles files(arguments.markdown, arguments.html, arguments.with_private);
+  const ReviewFiles files(arguments.markdown, arguments.html, arguments.shows_private);
   auto& submission = arguments.submission;
+  const auto config = load_config(arguments.config);
+  const OutputFiles outputs({{"--json", arguments.json},
+                             {"--junit", arguments.junit},
+                             {"--markdown", arguments.markdown},
+                             {"--html", arguments.html}});
+  outputs.spare(config);
+  outputs.spare(submission.workloads);
+  outputs.spare(std::vector<std::string>{arguments.server.ca_file});
+  if (arguments.is_private) refuse_named_cases(submission.cases);
   submission.is_timed = !arguments.no_timing;
   if (arguments.budget > 0) submission.budget = core::Seconds(arguments.budget);
   submission.targets =
@@ -146,7 +186,7 @@ int submit(SubmitArguments arguments) {
     if (submission.acls[which].empty() && is_built) submission.acls[which] = arguments.acl;
   }
   Conversation server(arguments.server);
-  upload_files(arguments, server);
+  upload_files(arguments, config, server);
 
   // With a key, asking again after a lost answer cannot submit twice.
   const auto key =
@@ -162,7 +202,7 @@ int submit(SubmitArguments arguments) {
     return 0;
   }
 
-  const std::string view = arguments.with_private ? "?private=true" : "";
+  const std::string view = arguments.shows_private ? "?private=true" : "";
   (void)server.text({"GET", path + "/status" + view});  // a missing scope shows before the wait
   wait_for(path, server);
   const auto comparison = server.json({"GET", path + view});
@@ -176,12 +216,15 @@ int submit(SubmitArguments arguments) {
   bool has_bad_input = false;
   for (const auto& job : jobs) {
     if (!is_one_report) text += fmt::format("\n=== {} ===\n", text_at(job, "target"));
-    text += text_of(job, arguments.with_private, server);
+    text += text_of(job, arguments.shows_private, server);
     has_bad_input = has_bad_input || job.at("cause") == "input";
   }
   output.write(text, core::json_text(comparison));
   if (arguments.junit) system::write_file(*arguments.junit, dashboards::junit_xml(comparison));
-  if (files.are_wanted()) files.write(review_of(comparison));
+  if (files.are_wanted()) {
+    const auto shown = review_of(comparison);
+    files.write(arguments.shows_private ? review_of(server.json({"GET", path})) : shown, shown);
+  }
   return verdict == core::Verdict::undecided && has_bad_input ? bad_usage : exit_code(verdict);
 }
 

@@ -6,20 +6,22 @@
 #include "cli/commands.hpp"
 #include "cli/config.hpp"
 #include "cli/output.hpp"
+#include "cli/overwrite.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "dashboards/terminal.hpp"
 #include "dashboards/workload.hpp"
 #include "runners/recording.hpp"
-#include "workloads/choice.hpp"
 #include "workloads/saved.hpp"
 
 namespace upgate::cli {
 namespace {
 
-core::Workload chosen(const WorkloadArguments& arguments) {
-  return workloads::choose(arguments.name, load_config(arguments.config).workloads,
-                           parse_dims(arguments.dims));
+core::Workload chosen(const WorkloadArguments& arguments, const OutputFiles& outputs) {
+  const auto config = load_config(arguments.config);
+  outputs.spare(config);
+  outputs.spare(std::vector{arguments.name});
+  return read_workload(arguments.name, config, arguments.dims);
 }
 
 void save(core::Workload workload, const WorkloadArguments& arguments, const Output& output) {
@@ -35,7 +37,7 @@ void save(core::Workload workload, const WorkloadArguments& arguments, const Out
 
 int show_workload(const WorkloadArguments& arguments) {
   const Output output(arguments.json);
-  const auto workload = chosen(arguments);
+  const auto workload = chosen(arguments, OutputFiles({{"--json", arguments.json}}));
   output.write(dashboards::terminal_text(workload), core::to_json(workload));
   return 0;
 }
@@ -43,10 +45,7 @@ int show_workload(const WorkloadArguments& arguments) {
 int import_workload(WorkloadArguments arguments) {
   if (arguments.output.empty()) arguments.output = "-";
   const Output output(arguments.output, "--output");
-  if (std::error_code absent; std::filesystem::equivalent(arguments.name, arguments.output, absent))
-    throw core::InputError(
-        fmt::format("--output would overwrite '{}' itself. Name another file.", arguments.name));
-  const auto workload = chosen(arguments);
+  const auto workload = chosen(arguments, OutputFiles({{"--output", arguments.output}}));
   if (!workload.facts.is_counted)
     throw core::InputError(fmt::format(
         "'{}' is not a file. Import a log, benchdnn lines or an ONNX model.", arguments.name));
@@ -62,6 +61,7 @@ int record_workload(WorkloadArguments arguments) {
       throw core::InputError("workload.json exists. Name it, or another file, with --output.");
   }
   const Output output(arguments.output, "--output");
+  OutputFiles({{"--output", arguments.output}}).spare(arguments.command);
   auto [workload, exit] =
       runners::record(arguments.command, arguments.output == "-" ? std::cerr : std::cout);
   const bool failed = exit && !exit->ok();

@@ -121,6 +121,11 @@ void declare(std::vector<Declaration>& declared, const toml::node& node, const s
   if (std::ranges::any_of(declared,
                           [&](auto& old) { return lower(old.name) == lower(entry.name); }))
     refuse(node, fmt::format("two workloads are named '{}'. Rename one.", entry.name));
+  // A file is private under each of its names.
+  for (auto& old : declared) {
+    if (!entry.file.empty() && old.file == entry.file)
+      old.is_private = entry.is_private = old.is_private || entry.is_private;
+  }
   declared.push_back(std::move(entry));
 }
 

@@ -200,11 +200,17 @@ Json finding_json(const Finding& finding) {
           {"symptom", or_null(finding.symptom, symptom_json)}};
 }
 
+Json doubt_json(const Doubt& doubt) {
+  return {{"reason", doubt.reason}, {"subjects", doubt.subjects}};
+}
+
 Json report_with(const Report& report, Json (*json_of_case)(const CaseResult&)) {
   return {{"format", 1},
           {"verdict", name_of(report.verdict)},
           {"reason", report.reason},
-          {"doubt", or_null(report.doubt)},
+          {"doubt", or_null(report.doubt())},
+          {"doubts", list(report.doubts, doubt_json)},
+          {"caveats", report.caveats},
           {"performance_only", or_null(report.performance_only)},
           {"scope", or_null(report.scope)},
           {"baseline", install_json(report.installs.baseline)},

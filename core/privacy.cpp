@@ -100,4 +100,19 @@ Review public_part(Review review) {
   return review;
 }
 
+void drop_traces(Result& result) {
+  for (const auto which : both) {
+    result.sides[which].trace.clear();
+    result.sides[which].symptom.trace.clear();
+  }
+}
+
+void drop_traces(Report& report) {
+  for (auto& workload : report.workloads) drop_traces(workload);
+  for (auto& result : report.cases) drop_traces(result);
+  for (auto& finding : report.findings) {
+    if (finding.symptom) finding.symptom->trace.clear();
+  }
+}
+
 }  // namespace upgate::core

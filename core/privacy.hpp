@@ -16,4 +16,8 @@ namespace upgate::core {
 // The same for each of its reports, and without errors that may quote a private workload.
 [[nodiscard]] Review public_part(Review review);
 
+// Takes out every line that a library or a command printed, for readers who may not read the logs.
+void drop_traces(Result& result);
+void drop_traces(Report& report);
+
 }  // namespace upgate::core

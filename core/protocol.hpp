@@ -145,9 +145,10 @@ struct Enumerator {
 // Names are without "dnnl_" or "mkldnn_".
 struct Api {
   std::string prefix, soname;
-  std::vector<std::string> functions;
+  std::vector<std::string> functions;  // that its headers declare
   std::vector<Enumerator> enumerators;
-  auto fields() { return std::tie(prefix, soname, functions, enumerators); }
+  std::vector<std::string> exported;  // by the library; a build may leave out what is declared
+  auto fields() { return std::tie(prefix, soname, functions, enumerators, exported); }
 };
 
 // What a right computation may store in one element.

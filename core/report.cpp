@@ -63,6 +63,13 @@ std::string Report::reproducer(const std::vector<std::string>& selection,
   return shell_line(words);
 }
 
+std::string Report::doubt() const {
+  std::vector<std::string> reasons;
+  reasons.reserve(doubts.size());
+  for (const auto& each : doubts) reasons.push_back(each.reason);
+  return join(reasons, "; ");
+}
+
 std::optional<double> Report::kernel_share() const {
   if (!timing) return std::nullopt;
   Nanoseconds timed{};
@@ -97,6 +104,12 @@ std::string implementation_text(const Sides<std::string>& names) {
 std::string implementation_text(const Sides<Side>& sides) {
   return implementation_text(
       Sides<std::string>{sides.baseline.implementation, sides.candidate.implementation});
+}
+
+std::string threads_text(const Report& report) {
+  const int before = report.installs.baseline.threads.value_or(report.threads);
+  const int after = report.installs.candidate.threads.value_or(report.threads);
+  return before == after ? counted(after, "thread") : fmt::format("{} → {} threads", before, after);
 }
 
 }  // namespace upgate::core

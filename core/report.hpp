@@ -93,6 +93,7 @@ struct Result {
   std::vector<Observation> observations;
   Speed speed;
   Speed creation, first_run;
+  bool is_too_flaky = false;  // it failed so often that timing gave it up
 
   [[nodiscard]] bool ran_on_both() const {
     return sides.baseline.status == Status::ok && sides.candidate.status == Status::ok;
@@ -165,6 +166,12 @@ struct NotTested {
   std::string private_workload;  // set if the texts tell of one
 };
 
+// Evidence that a pass needs, and that a report lacks.
+struct Doubt {
+  std::string reason;                 // a clause for the headline, with no private shape in it
+  std::vector<std::string> subjects;  // workloads' names and named cases; none if it is about all
+};
+
 // Names are without their prefix, so that MKL-DNN's compare with oneDNN's.
 struct ApiChanges {
   struct Enumerator {
@@ -198,7 +205,8 @@ struct Report {
   std::string scope;
   bool emulated = false, build_only = false, needs_speed = false;  // of the target
   std::vector<NotTested> unapplied;  // how the target builds, where a side came built
-  std::string doubt;                 // why it would be undecided, were all that blocks accepted
+  std::vector<Doubt> doubts;         // those that remain once every blocking finding is accepted
+  std::vector<std::string> caveats;  // clauses that every headline carries, whatever the verdict
   mutable std::unordered_map<std::string, std::size_t> case_index;  // find_case keeps it
 
   // Throws std::out_of_range if there is none. Not for several threads at once.
@@ -207,6 +215,8 @@ struct Report {
   // The command that repeats what the flags select. A case may need its own number of threads.
   [[nodiscard]] std::string reproducer(const std::vector<std::string>& selection,
                                        const CaseResult* result = nullptr) const;
+  // The reasons of all doubts, in one sentence; empty if there are none.
+  [[nodiscard]] std::string doubt() const;
   // The share of the timing pass that was spent inside timed blocks.
   [[nodiscard]] std::optional<double> kernel_share() const;
 };
@@ -230,5 +240,7 @@ struct Sweep {
 // "jit:avx2 → brgconv:avx2", or the one name if it did not change.
 [[nodiscard]] std::string implementation_text(const Sides<std::string>& names);
 [[nodiscard]] std::string implementation_text(const Sides<Side>& sides);
+// "2 threads", as the libraries ran; "2 → 1 threads" where the sides differ.
+[[nodiscard]] std::string threads_text(const Report& report);
 
 }  // namespace upgate::core

@@ -54,6 +54,7 @@ struct Review {
   std::vector<Outcome> outcomes;
   std::vector<Remark> remarks;
   std::vector<NotTested> not_tested;         // beside the reports' own
+  std::vector<std::string> not_run;          // declared workloads that no job could be given
   std::string problem;                       // why nothing was started
   Strictness api_changes = Strictness::off;  // on a release branch, they are no fix
   std::string link;                          // to the full report

@@ -207,6 +207,16 @@ InstallFacts stored_install(const Stored& json) {
 
 NotTested stored_gap(const Stored& json) { return {json["what"].text(), json["reason"].text()}; }
 
+// A stored report may have only their sentence, or not even that.
+std::vector<Doubt> stored_doubts(const Stored& report) {
+  if (report.has("doubts")) {
+    return report["doubts"].list(
+        [](const Stored& each) { return Doubt{each["reason"].text(), each["subjects"].texts()}; });
+  }
+  if (!report.has("doubt")) return {{"an older upgate made the report; run it again"}};
+  return report["doubt"] ? std::vector<Doubt>{{report["doubt"].text()}} : std::vector<Doubt>{};
+}
+
 Report stored_report(const Stored& json) {
   return {.verdict = json["verdict"].name(Verdict::undecided),
           .reason = json["reason"].text(),
@@ -228,8 +238,8 @@ Report stored_report(const Stored& json) {
           .scope = json["scope"].text(),
           .emulated = json["emulated"].flag(),
           .build_only = json["build_only"].flag(),
-          .doubt = json.has("doubt") ? json["doubt"].text()
-                                     : "an older upgate made the report; run it again"};
+          .doubts = stored_doubts(json),
+          .caveats = json["caveats"].texts()};
 }
 
 Tried stored_tried(const Stored& json) {

@@ -24,6 +24,10 @@ struct Skipped {
   std::string reason;
   std::int64_t calls = 0;
   Milliseconds logged{};
+
+  // False for calls on a GPU, and for a model's operators that only move data or compute indices.
+  // No CPU kernel of oneDNN runs those, so a comparison misses nothing by skipping them.
+  [[nodiscard]] bool is_cpu_work() const;
 };
 
 // What only a team's own workloads have.

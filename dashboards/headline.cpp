@@ -105,6 +105,22 @@ Clauses finding_clauses(Outcomes outcomes) {
   return clauses;
 }
 
+// One that holds for only some jobs names them.
+Clauses caveat_clauses(Outcomes outcomes) {
+  std::map<std::string, Clauses> jobs;
+  for (const auto& outcome : outcomes) {
+    if (!outcome.report) continue;
+    for (const auto& caveat : outcome.report->caveats) jobs[caveat].push_back(outcome.name);
+  }
+  Clauses clauses;
+  for (const auto& [caveat, names] : jobs) {
+    clauses.push_back(names.size() == outcomes.size()
+                          ? caveat
+                          : fmt::format("{} ({})", caveat, core::join(names, ", ")));
+  }
+  return clauses;
+}
+
 Clauses result_clauses(Outcomes outcomes, bool with_names) {
   const auto has_run = [](const core::Outcome& outcome) {
     return outcome.report && outcome.report->verdict != Verdict::undecided;
@@ -120,6 +136,7 @@ Clauses result_clauses(Outcomes outcomes, bool with_names) {
   const bool is_news = speeds.size() == 1 && core::contains(speeds[0], "×");
   clauses.insert(is_news || speeds.size() > 1 ? clauses.begin() : clauses.end(), speeds.begin(),
                  speeds.end());
+  std::ranges::move(caveat_clauses(outcomes), std::back_inserter(clauses));
   return clauses;
 }
 
@@ -177,6 +194,8 @@ std::string headline(const core::Review& review) {
     if (std::ranges::count(review.remarks, verdict, &core::Remark::verdict) > 0)
       clauses.insert(clauses.begin(), clause);
   }
+  if (!review.not_run.empty())
+    clauses.insert(clauses.begin(), core::join(review.not_run, ", ") + " could not be run");
   std::map<std::string, Clauses> names;
   for (const auto& outcome : review.outcomes) {
     if (!outcome.verdict()) names["still running on "].push_back(outcome.name);

@@ -105,8 +105,7 @@ std::string tested_text(const core::Report& report) {
   if (!baseline.version.empty() && !candidate.version.empty())
     facts.push_back(baseline.version + " → " + candidate.version);
   facts.insert(facts.end(), {report.cpu, report.isa});
-  if (report.threads > 0 && !report.build_only)
-    facts.push_back(core::counted(report.threads, "thread"));
+  if (report.threads > 0 && !report.build_only) facts.push_back(threads_text(report));
   return core::join_filled(facts, ", ");
 }
 

@@ -8,6 +8,13 @@
 #include "db/transaction.hpp"
 
 namespace upgate::db {
+namespace {
+
+const std::string select_users =
+    "SELECT id FROM comparisons WHERE ? IN (SELECT value FROM json_each(submission, "
+    "'$.workloads'))";
+
+}  // namespace
 
 void put_file(Database& database, Id job, const std::string& lease, const std::string& name,
               std::string_view gzip) {
@@ -55,6 +62,31 @@ std::optional<Upload> find_upload(Database& database, const std::string& id) {
   return Transaction(database, Transaction::reading)
       .first([](Row& row) { return Upload{row.text(), row.flag(), row.text()}; },
              "SELECT id, is_private, saved FROM uploads WHERE id = ?", id);
+}
+
+bool delete_upload(Database& database, const std::string& id) {
+  Transaction transaction(database, Transaction::writing);
+  if (const auto user =
+          transaction.first(&Row::number, select_users + " AND finished = 0 LIMIT 1", id))
+    throw Conflict(fmt::format(
+        "comparison or search {} still needs this workload. Wait for it, or cancel it.", *user));
+  const int deleted = transaction.run("DELETE FROM uploads WHERE id = ?", id);
+  transaction.commit();
+  return deleted > 0;
+}
+
+bool is_upload_used(Database& database, const std::string& id) {
+  return Transaction(database, Transaction::reading)
+      .first(&Row::number, select_users + " LIMIT 1", id)
+      .has_value();
+}
+
+std::vector<ListedUpload> list_uploads(Database& database, Id before, int limit) {
+  return Transaction(database, Transaction::reading)
+      .all([](Row& row) { return ListedUpload{row.number(), row.text(), row.flag(), row.time()}; },
+           "SELECT rowid, id, is_private, created FROM uploads WHERE rowid < ? "
+           "ORDER BY rowid DESC LIMIT ?",
+           before, limit);
 }
 
 std::string put_attachment(Database& database, const std::string& text) {

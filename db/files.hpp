@@ -32,6 +32,20 @@ struct Upload {
 void put_upload(Database& database, const Upload& upload);
 [[nodiscard]] std::optional<Upload> find_upload(Database& database, const std::string& id);
 
+// Throws Conflict while an open comparison or search names it. Returns whether there was one.
+bool delete_upload(Database& database, const std::string& id);
+// Whether any comparison or search names it, open or not.
+[[nodiscard]] bool is_upload_used(Database& database, const std::string& id);
+
+struct ListedUpload {
+  Id place = 0;
+  std::string id;
+  bool is_private = false;
+  Time created;
+};
+// Newest first, from before that place.
+[[nodiscard]] std::vector<ListedUpload> list_uploads(Database& database, Id before, int limit);
+
 // Returns its id, which stands for its contents.
 [[nodiscard]] std::string put_attachment(Database& database, const std::string& text);
 [[nodiscard]] std::string attachment_text(Database& database, const std::string& id);

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,7 @@ struct Job {
   std::vector<std::string> labels;  // that its workloads need
   std::string isa;
   bool is_private = false;  // its logs and errors may tell of a private workload
-  bool is_current = true;   // false once it was rerun
+  bool is_current = true;   // false while another job of its target stands for it
   std::string state, verdict;
   std::string cause;  // set if the reason is an error's, and no report's
   std::string reason;
@@ -46,6 +47,10 @@ struct Comparison {
   std::string task;
   std::vector<Job> jobs;  // oldest first
 
+  // Of a search, which has one target.
+  [[nodiscard]] const Job& current_job() const {
+    return *std::ranges::find_if(jobs, &Job::is_current);
+  }
   [[nodiscard]] bool is_search() const { return task != "compare"; }
   [[nodiscard]] bool is_open() const { return finished == Time{}; }
 };

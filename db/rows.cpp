@@ -38,7 +38,27 @@ Job job_of(Row& row) {
           .is_background = row.flag()};
 }
 
+namespace {
+
+// A rerun that was cancelled leaves things as they were. One that could not run hides no failure.
+void restore_results(Transaction& transaction, Id comparison) {
+  const auto jobs =
+      transaction.all(job_of, select_jobs + "WHERE comparison = ? ORDER BY id DESC", comparison);
+  for (const auto& job : jobs) {
+    if (!job.is_current || job.is_open() || job.state == state::done) continue;
+    const auto last = std::ranges::find_if(jobs, [&](const Job& earlier) {
+      return earlier.target == job.target && earlier.state == state::done;
+    });
+    if (last == jobs.end() || (job.state != state::cancelled && last->verdict != "fail")) continue;
+    transaction.run("UPDATE jobs SET is_current = 0 WHERE id = ?", job.id);
+    transaction.run("UPDATE jobs SET is_current = 1 WHERE id = ?", last->id);
+  }
+}
+
+}  // namespace
+
 std::string conclude(Transaction& transaction, Id comparison) {
+  restore_results(transaction, comparison);
   const auto jobs =
       transaction.all(job_of, select_jobs + "WHERE comparison = ? AND is_current", comparison);
   const auto in_state = [&](const char* name) {

@@ -10,6 +10,7 @@
 #include <climits>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <map>
 
 #include "kernels/library.hpp"
@@ -44,6 +45,38 @@ std::string soname_of(const link_map& object) {
   return reinterpret_cast<const char*>(entries[DT_STRTAB] + entries[DT_SONAME]);
 }
 
+// Its C functions, without their prefix. Those behind "impl_" are for oneDNN's own tests.
+std::vector<std::string> exports_of(const link_map& object) {
+  std::ifstream file(object.l_name, std::ios::binary);
+  file.exceptions(std::ios::failbit);
+  const auto read = [&]<class Entry>(std::vector<Entry>& entries, std::size_t offset) {
+    file.seekg(static_cast<std::streamoff>(offset));
+    file.read(reinterpret_cast<char*>(entries.data()),
+              static_cast<std::streamsize>(entries.size() * sizeof(Entry)));
+  };
+  std::vector<Elf64_Ehdr> header(1);
+  read(header, 0);
+  std::vector<Elf64_Shdr> sections(header[0].e_shnum);
+  read(sections, header[0].e_shoff);
+
+  constexpr std::string_view prefix = UPGATE_PREFIX;
+  std::vector<std::string> exports;
+  for (const auto& section : sections) {
+    if (section.sh_type != SHT_DYNSYM) continue;
+    std::vector<Elf64_Sym> symbols(section.sh_size / sizeof(Elf64_Sym));
+    read(symbols, section.sh_offset);
+    std::vector<char> names(sections.at(section.sh_link).sh_size);
+    read(names, sections.at(section.sh_link).sh_offset);
+    for (const auto& symbol : symbols) {
+      const std::string_view name = &names.at(symbol.st_name);
+      if (symbol.st_shndx != SHN_UNDEF && name.starts_with(prefix) &&
+          !name.starts_with(UPGATE_PREFIX "impl_"))
+        exports.emplace_back(name.substr(prefix.size()));
+    }
+  }
+  return exports;
+}
+
 std::string runtime_files() {
   auto text = std::string("glibc ") + gnu_get_libc_version();
   dl_iterate_phdr(
@@ -59,7 +92,15 @@ std::string runtime_files() {
   return text;
 }
 
+// Such a build runs on the calling thread alone, even where another library has brought in OpenMP.
+#if defined(DNNL_RUNTIME_THREADPOOL) && DNNL_CPU_THREADING_RUNTIME == DNNL_RUNTIME_THREADPOOL
+constexpr bool needs_pool = true;
+#else
+constexpr bool needs_pool = false;
+#endif
+
 int thread_count(const std::string& runtime) {
+  if (needs_pool) return 1;
   if (cpu_set_t cpus{};
       runtime.find("libtbb") != std::string::npos && sched_getaffinity(0, sizeof cpus, &cpus) == 0)
     return CPU_COUNT(&cpus);
@@ -156,7 +197,10 @@ core::protocol::Loaded start_library(const std::string& isa) {
 
 core::protocol::Api survey() {
   core::protocol::Api api{.prefix = UPGATE_PREFIX, .functions = {UPGATE_FUNCTIONS}};
-  if (const auto* object = library_object()) api.soname = soname_of(*object);
+  if (const auto* object = library_object()) {
+    api.soname = soname_of(*object);
+    api.exported = exports_of(*object);
+  }
   for (const auto& known : enumerators())
     api.enumerators.push_back({known.type, known.name, known.value});
   return api;

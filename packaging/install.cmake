@@ -19,7 +19,7 @@ install(FILES packaging/upgate.fish DESTINATION "${share}/fish/vendor_completion
 install(FILES dashboards/alerts.yml dashboards/grafana.json DESTINATION "${share}/upgate")
 # They are neither enabled nor started: most installs only compare.
 install(FILES packaging/upgate.service packaging/upgate-runner.service DESTINATION lib/systemd/system)
-install(FILES README.md ARCHITECTURE.md CONTRIBUTING.md TYPE DOC)
+install(FILES README.md CHANGELOG.md ARCHITECTURE.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

@@ -16,8 +16,6 @@ namespace upgate::runners {
 using Ends = core::Sides<Point>;
 namespace {
 
-constexpr std::size_t most_bug_reports = 5;
-
 bool share_a_line(const Ends& ends) {
   const auto& [before, after] = ends;
   return before.spec.source == core::Source::git && after.spec.source == core::Source::git &&
@@ -121,7 +119,8 @@ class Bisector {
     const Ends ends{points_[usable.front()], points_[usable.back()]};
     if (usable.size() == 2) return;
     const auto report = steps_.compare(search_.comparison, ends, "list");
-    for (auto& lead : leads_in(list_.unexplained_in(report), ends, report)) {
+    const auto unexplained = list_.add_whole(report, {ends.baseline.label, ends.candidate.label});
+    for (auto& lead : leads_in(unexplained, ends, report)) {
       lead.limit = "no single step of the list shows it";
       record(lead, ends);
     }
@@ -251,7 +250,7 @@ class Bisector {
       const auto& after = recorded_[index].first.candidate.id;
       const bool is_new_case = known.insert(finding.case_id + after).second;
       if (known.insert(finding.cause + after).second && is_new_case &&
-          found_.bug_reports.size() < most_bug_reports)
+          found_.bug_reports.size() < Search::most_bug_reports)
         report(index);
     }
   }

@@ -9,6 +9,7 @@
 #include "core/privacy.hpp"
 #include "runners/search_job.hpp"
 #include "system/files.hpp"
+#include "system/interrupt.hpp"
 #include "workloads/built_in.hpp"
 #include "workloads/choice.hpp"
 
@@ -56,7 +57,7 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
   }
   const bool chosen = !submission.workloads.empty() || !submission.cases.empty();
   for (const auto& name : chosen ? submission.workloads : workloads::default_names()) {
-    auto workload = workloads::choose(name, declared, {});
+    auto workload = system::interruptibly([=] { return workloads::choose(name, declared, {}); });
     if (std::ranges::count(comparison.workloads, workload.id, &core::Workload::id) == 0)
       comparison.workloads.push_back(std::move(workload));
   }

@@ -4,7 +4,8 @@
 namespace upgate::runners {
 
 // Turns oneDNN's headers, preprocessed with their macros kept, into kernels' install_names.hpp.
-// `library` is "dnnl" or "mkldnn".
-[[nodiscard]] std::string names_header(const std::string& declarations, const std::string& library);
+// `includes` are the lines that include them, and `library` is "dnnl" or "mkldnn".
+[[nodiscard]] std::string names_header(const std::string& declarations, const std::string& includes,
+                                       const std::string& library);
 
 }  // namespace upgate::runners

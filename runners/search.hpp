@@ -9,7 +9,7 @@ namespace upgate::runners {
 
 struct Search {
   static constexpr core::Seconds usual_step_budget{60};
-  static constexpr std::size_t usual_builds = 40;
+  static constexpr std::size_t usual_builds = 40, most_bug_reports = 5;
 
   Comparison comparison;  // without its specs; the budget is that of each step
   std::vector<core::Spec> specs;

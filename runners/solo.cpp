@@ -12,6 +12,11 @@ namespace {
 constexpr int most_launches = 12, most_escapes = 3;
 constexpr std::size_t most_trace_lines = 6;
 
+// A crash says most about a fault, and a hang least.
+int rank_of(Status failure) {
+  return failure == Status::crashed ? 2 : failure == Status::wrong ? 1 : 0;
+}
+
 core::Side run_once(const Worker& worker, const std::vector<protocol::Request>& requests) {
   Launch launch(worker);
   core::Side side;
@@ -62,8 +67,10 @@ core::Side settle(const core::Side& failed, const Attempt& attempt, int in_a_row
       continue;
     }
     hangs += side.status == Status::timeout ? 1 : 0;
-    // The first may have shared its launch. Of the others, a crash says most.
-    if (++failures == 2 || side.status > worst.status) worst = std::move(side);
+    // The first may have shared its launch, so the second replaces it. A hang replaces nothing
+    // else.
+    const bool replaces_first = ++failures == 2 && side.status != Status::timeout;
+    if (replaces_first || rank_of(side.status) > rank_of(worst.status)) worst = std::move(side);
   }
   if (!is_steady()) passed.flaky = worst.failure();
   auto side = is_steady() ? worst : passed;

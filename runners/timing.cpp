@@ -1,7 +1,6 @@
 #include "runners/timing.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "analysis/commands.hpp"
@@ -138,7 +137,7 @@ class Timing {
   void drop_failed() {
     for (std::size_t index = 0; index < subjects_.size(); ++index) {
       const auto& [result, script, workload, command] = subjects_[index];
-      if (result->ran_on_both() && !abandoned_.contains(result) &&
+      if (result->ran_on_both() && !result->is_too_flaky &&
           (workload == nullptr || analysis::can_be_timed(report_, *workload)))
         continue;
       schedule_.drop(index);
@@ -191,8 +190,6 @@ class Timing {
   // Its cases' times count for themselves too.
   void time_counted(std::size_t index) {
     auto draws = analysis::draw_cases(report_, *subjects_[index].workload, random_);
-    std::erase_if(
-        draws, [&](auto& draw) { return abandoned_.contains(&report_.find_case(draw.case_id)); });
     if (draws.empty()) return schedule_.drop(index);
     std::ranges::shuffle(draws, random_);
     const auto since = charged_;
@@ -245,7 +242,7 @@ class Timing {
     const bool second_time = result.sides[failed].flaky.has_value();
     if (second_time && is_broken(failure.status)) {
       // It is known to be flaky, and would spend the budget on saying so again.
-      abandoned_.insert(&result);
+      result.is_too_flaky = true;
       return;
     }
     keep(failed, is_broken(failure.status)
@@ -258,7 +255,6 @@ class Timing {
   core::Sides<Worker> workers_;
   const std::vector<core::Case>& cases_;
   std::vector<Subject> subjects_;
-  std::set<const core::Result*> abandoned_;
   Schedule schedule_;
   core::Seconds budget_;
   std::mt19937 random_;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <future>
+#include <map>
 
 #include "core/digest.hpp"
 #include "core/embedded.hpp"
@@ -72,15 +73,38 @@ fs::path compile_reference(const Toolchain& toolchain, const fs::path& folder) {
   return object;
 }
 
+// The lines that include every public C header, the main one first. One that needs a GPU's SDK
+// is left out: the library's exported symbols still tell of its functions.
+std::string public_includes(const Toolchain& toolchain, const installs::Tree& tree,
+                            const fs::path& folder, const std::optional<system::Sandbox>& sandbox) {
+  auto includes = fmt::format("#include <{}.h>\n", tree.name);
+  // Those in oneapi/dnnl come last, and replace the forwarding headers of the same names.
+  std::map<fs::path, fs::path> headers;
+  for (const auto& header : installs::headers_of(tree)) headers[header.filename()] = header;
+  headers.erase(tree.name + ".h");
+  for (const auto& [name, header] : headers) {
+    try {
+      installs::run_build_step(
+          toolchain.compile(
+              folder, {"-I" + tree.include.string(), "-fsyntax-only", "-xc++", header}, sandbox),
+          folder / "headers.log", "it does not compile");
+    } catch (const installs::BuildError&) {
+      continue;
+    }
+    includes += fmt::format("#include <{}>\n", header.lexically_relative(tree.include).string());
+  }
+  return includes;
+}
+
 void compile_binding(const Toolchain& toolchain, const installs::Install& install,
                      const fs::path& folder, const std::optional<system::Sandbox>& sandbox) {
   const auto& tree = install.tree;
   unpack(folder, "worker.cpp", false);
   const auto include = "-I" + tree.include.string();
+  const auto includes = public_includes(toolchain, tree, folder, sandbox);
+  system::write_file(folder / "headers.cpp", includes);
   run_compiler(toolchain, folder,
-               {include, "-E", "-P", "-dD", "-xc++", tree.include / (tree.name + ".h"), "-o",
-                "declarations.txt"},
-               sandbox);
+               {include, "-E", "-P", "-dD", "headers.cpp", "-o", "declarations.txt"}, sandbox);
   const auto declarations = system::read_file(folder / "declarations.txt");
   // An API that the worker does not speak is upgate's limit, and no failed build.
   if (tree.name == "mkldnn" && !core::contains(declarations, "mkldnn_rnn_direction_t")) {
@@ -88,7 +112,7 @@ void compile_binding(const Toolchain& toolchain, const installs::Install& instal
         fmt::format("cannot use {}: it is older than MKL-DNN 0.14, the first that upgate runs.",
                     install.manifest.spec));
   }
-  system::write_file(folder / "install_names.hpp", names_header(declarations, tree.name));
+  system::write_file(folder / "install_names.hpp", names_header(declarations, includes, tree.name));
   run_compiler(toolchain, folder, {include, "-Og", "-c", "worker.cpp"}, sandbox);
 }
 

@@ -159,15 +159,40 @@ bool is_upload_name(const std::string& name) {
   return core::is_word(name, "_-.") && core::is_word(name.substr(0, 1), "") && name.size() <= 64;
 }
 
+namespace {
+
+// Returns its id, which is also the file's name in reproducers.
+std::string store_upload(db::Database& database, const core::Workload& workload,
+                         const std::string& name) {
+  const auto saved = workloads::saved_text(workload);
+  auto id = fmt::format("{}-{}.json", name, core::short_digest(saved));
+  db::put_upload(database, {id, workload.facts.is_private, saved});
+  return id;
+}
+
+}  // namespace
+
 core::Workload upload(const Context& context, const std::string& bytes, const std::string& name,
                       const std::string& dims, bool is_private) {
   auto workload = import_workload(bytes, dims, context.data, context.data / "import");
   workload.facts.is_private = workload.facts.is_private || is_private;
-  const auto saved = workloads::saved_text(workload);
-  // It is also the file's name in reproducers.
-  workload.id = fmt::format("{}-{}.json", name, core::short_digest(saved));
-  db::put_upload(context.database, {workload.id, workload.facts.is_private, saved});
+  workload.id = store_upload(context.database, workload, name);
   return workload;
+}
+
+std::string make_upload_private(db::Database& database, const std::string& id) {
+  const auto stored = db::find_upload(database, id);
+  if (!stored || stored->is_private) return id;
+  auto workload = workloads::read_saved(stored->saved, id);
+  workload.facts.is_private = true;
+  auto private_id = store_upload(database, workload, id.substr(0, id.rfind('-')));
+  if (!db::is_upload_used(database, id)) db::delete_upload(database, id);
+  return private_id;
+}
+
+void delete_upload(const Call& call) {
+  if (!db::delete_upload(call.context.database, call.parts[0]))
+    throw Problem(404, "no upload has this id.");
 }
 
 }  // namespace upgate::server

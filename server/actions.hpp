@@ -46,5 +46,10 @@ inline constexpr std::size_t largest_upload = 32U << 20U;
 [[nodiscard]] core::Workload upload(const Context& context, const std::string& bytes,
                                     const std::string& name, const std::string& dims,
                                     bool is_private);
+// Stores a public upload as a private one, and returns its new id. The public one is deleted unless
+// a comparison names it. Any other name is returned as it is.
+[[nodiscard]] std::string make_upload_private(db::Database& database, const std::string& id);
+// The one that the path names.
+void delete_upload(const Call& call);
 
 }  // namespace upgate::server

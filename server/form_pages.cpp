@@ -102,6 +102,14 @@ void take_upload(const Call& call, Form& form) {
   }
 }
 
+// The box also holds for a file that was uploaded by an earlier try.
+void keep_uploads_private(const Call& call, Form& form) {
+  if (form.text("private").empty()) return;
+  auto names = items_in(form.text("workloads"), ',');
+  for (auto& name : names) name = make_upload_private(call.context.database, name);
+  form.fields["workloads"] = core::join(names, ",");
+}
+
 // By way of the API's JSON, so that both have the same checks.
 core::Submission submission_in(const Form& form) {
   View json{{"workloads", items_in(form.text("workloads"), ',')},
@@ -137,6 +145,7 @@ Response show_form(const Call& call) {
 Response start_comparison(const Call& call) {
   Form form{call.form.fields};
   try {
+    keep_uploads_private(call, form);
     take_upload(call, form);
     const auto submission = submission_in(form);
     // One who goes back and changes a field means another comparison.

@@ -43,7 +43,7 @@ Response take_delivery(const Call& call) {
 Response show_full_report(const Call& call) {
   auto& database = call.context.database;
   const auto [stored, pull] = push_at(database, call.parts[0]);
-  const auto review = review_of(database, parse_validation(stored.plan), pull.waivers);
+  const auto review = review_of(database, parse_validation(stored.plan), pull.waivers_for(stored));
   const auto text = dashboards::terminal_text(review, false, [&](std::size_t index) {
     const auto job = core::parse_number<db::Id>(review.outcomes[index].run).value_or(0);
     return core::gunzip(db::gzip_of(database, job, core::job_files::text).value_or(""));

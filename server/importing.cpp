@@ -71,7 +71,10 @@ core::Workload import_workload(const std::string& bytes, const std::string& dims
   if (saved.empty()) saved = import_in_sandbox(bytes, dims, data, scratch);
   if (saved.size() > largest_saved)
     throw Problem(413, fmt::format("a saved workload has at most {} bytes.", largest_saved));
-  return workloads::read_saved(saved, "upload");
+  auto workload = workloads::read_saved(saved, "upload");
+  if (workload.cases.empty())
+    throw Problem(422, "there is nothing to replay. 'upgate workload show' says what was skipped.");
+  return workload;
 }
 
 }  // namespace upgate::server

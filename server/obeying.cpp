@@ -59,6 +59,7 @@ struct Orders {
   std::string cancel() {
     if (!visit.is_running()) return "Nothing is running.";
     visit.cancel();
+    visit.restore_failures();
     return {};
   }
 
@@ -138,8 +139,7 @@ struct Orders {
       return fmt::format("Nothing that blocks has the id {}. What blocks: {}.", listed({id}),
                          listed(analysis::blocking_ids(review)));
     for (const auto& scope : scopes)
-      visit.state.waivers.push_back(
-          {id, fmt::format("{} (by {})", dashboards::one_line(reason, 300), login), scope});
+      visit.waive({id, fmt::format("{} (by {})", dashboards::one_line(reason, 300), login), scope});
     system::log(system::Level::info, "finding accepted",
                 {{"repository", visit.pull.repository},
                  {"number", visit.pull.number},

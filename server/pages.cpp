@@ -32,8 +32,10 @@ View site_view(const Call& call) {
                                    {"comparisons", "Comparisons"},
                                    {"searches", "Searches"},
                                    {"history", "History"},
+                                   {"uploads", "Uploads"},
                                    {"runners", "Runners"}}) {
-    if (may_browse(context, caller))
+    if (std::string_view(path) == "uploads" ? caller.may(Scope::submit)
+                                            : may_browse(context, caller))
       menu.push_back(
           {{"link", root + path}, {"text", text}, {"is_current", request.path.substr(1) == path}});
   }

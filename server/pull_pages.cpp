@@ -63,7 +63,7 @@ Response show_pulls(const Call& call) {
 
 View push_view(const Call& call, const db::Validation& stored, const PullState& state) {
   const auto validation = parse_validation(stored.plan);
-  const auto review = review_of(call.context.database, validation, state.waivers);
+  const auto review = review_of(call.context.database, validation, state.waivers_for(stored));
   auto links = links_of(call);
   links.base = "reports/" + stored.report_key;
   auto view = dashboards::heading_view(review, links);

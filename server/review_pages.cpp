@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/suspects.hpp"
+#include "core/privacy.hpp"
 #include "core/text.hpp"
 #include "dashboards/html/exports.hpp"
 #include "dashboards/html/views.hpp"
@@ -66,7 +67,7 @@ Opened open_push(const Call& call, Extent extent) {
   auto& database = call.context.database;
   const auto [stored, pull] = push_at(database, call.parts[0]);
   const auto validation = parse_validation(stored.plan);
-  Opened opened{review_of(database, validation, pull.waivers, extent),
+  Opened opened{review_of(database, validation, pull.waivers_for(stored), extent),
                 jobs_of(database, validation), links_of(call)};
   auto& links = opened.links;
   links.base = "reports/" + stored.report_key;
@@ -87,8 +88,12 @@ Opened open_push(const Call& call, Extent extent) {
 }
 
 Opened open_review(const Call& call, Extent extent = Extent::overview) {
-  return call.request.path.starts_with("/reports/") ? open_push(call, extent)
-                                                    : open_comparison(call, extent);
+  auto opened = call.request.path.starts_with("/reports/") ? open_push(call, extent)
+                                                           : open_comparison(call, extent);
+  for (auto& outcome : opened.review.outcomes) {
+    if (outcome.report && !call.caller.may(Scope::read)) drop_traces(*outcome.report);
+  }
+  return opened;
 }
 
 Response review_page(const Call& call, const Opened& opened, View parts) {
@@ -149,11 +154,15 @@ Response show_case(const Call& call) {
   for (auto& listed : dashboards::list_cases(opened.review)) {
     if (listed.result->id != id || (!job.empty() && listed.outcome->name != job)) continue;
     const auto& stored = opened.jobs.at(listed.outcome - opened.review.outcomes.data());
-    const auto whole = core::parse_case_result(
+    auto whole = core::parse_case_result(
         report_of(call.context.database, stored, opened.links.with_private), id);
+    const bool hides_traces = !call.caller.may(Scope::read);
+    if (whole && hides_traces) drop_traces(*whole);
     if (whole) listed.result = &*whole;
     return review_page(call, opened,
-                       {{"one_case", dashboards::case_view(listed, opened.links)}, {"title", id}});
+                       {{"one_case", dashboards::case_view(listed, opened.links)},
+                        {"hides_traces", hides_traces},
+                        {"title", id}});
   }
   throw Problem(
       404, "this report shows no such case. Its job may be running again, or the case is private.");

@@ -115,7 +115,7 @@ class Router {
       if (!is_page || route.scope != Scope::read || !may_browse(context_, caller))
         caller.require(route.scope);
       if (!is_page) check_parameters(route, request);
-      if (route.scope == Scope::submit && route.method == "POST") count_change(caller);
+      if (route.scope == Scope::submit && route.method != "GET") count_change(caller);
       return {name, route.largest_body,
               is_page && route.lane == Lane::pool ? Lane::pages : route.lane,
               std::bind_front(answer, std::cref(context_), route.answer, is_page, std::move(caller),
@@ -198,7 +198,7 @@ const std::vector<Route>& pages() {
   static const auto all = [] {
     std::vector<Route> list;
     for (const auto& more : {list_pages(), review_pages(), search_pages(), pull_pages(),
-                             history_pages(), form_pages(), session_pages()})
+                             history_pages(), form_pages(), upload_pages(), session_pages()})
       list.insert(list.end(), more.begin(), more.end());
     return list;
   }();

@@ -16,7 +16,7 @@ namespace {
 Response show_search_page(const Call& call) {
   auto& database = call.context.database;
   const auto search = search_at(call, call.id());
-  const auto& job = search.jobs.back();
+  const auto& job = search.current_job();
   auto links = links_of(call);
   links.with_private = wants_private(call);
   const auto files = fmt::format("jobs/{}/files/", job.id);

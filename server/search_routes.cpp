@@ -50,7 +50,7 @@ Response show_search(const Call& call) {
   auto& database = call.context.database;
   const bool with_private = wants_private(call);
   const auto search = search_at(call, call.id());
-  const auto& job = search.jobs.back();
+  const auto& job = search.current_job();
   auto json = search_json(call, search, with_private);
   json["submission"] = Json::parse(db::submission_of(database, search.id));
   json["result"] =

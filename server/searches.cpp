@@ -98,7 +98,7 @@ db::Id bisect_comparison(const Call& call, const std::string& target,
 core::Inquiry inquiry_of(db::Database& database, db::Id search, bool with_private) {
   const auto stored = db::find_comparison(database, search);
   if (!stored) return {.obstacle = "it is no longer stored"};
-  const auto& job = stored->jobs.back();
+  const auto& job = stored->current_job();
   core::Inquiry inquiry;
   if (job.state == db::state::cancelled) inquiry.obstacle = "it was cancelled";
   if (job.state == db::state::not_run) inquiry.obstacle = reason_of(job, with_private);

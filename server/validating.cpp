@@ -182,6 +182,7 @@ class Validator {
         if (is_chosen)
           throw core::InputError(fmt::format("cannot run {}: {}", entry.name, error.what()));
         review.not_tested.push_back({entry.name, error.what()});
+        review.not_run.push_back(entry.name);
       }
     }
   }

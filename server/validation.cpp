@@ -17,11 +17,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NotTested, what, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Remark, id, verdict, summary, details)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outcome, name, target, obstacle, pin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Review, base, commit, subjects, outcomes, remarks,
-                                                not_tested, problem, api_changes)
+                                                not_tested, not_run, problem, api_changes)
 }  // namespace upgate::core
 
 namespace upgate::analysis {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Waiver, id, reason, scope)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Waiver, id, reason, scope, since)
 }  // namespace upgate::analysis
 
 namespace upgate::server {
@@ -33,6 +33,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Pursuit, job, search)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PullState, title, author, is_open, approved,
                                                 waivers, writes_for_author, writes_for_others,
                                                 shown, pursuits)
+
+std::vector<analysis::Waiver> PullState::waivers_for(const db::Validation& push) const {
+  auto given = waivers;
+  std::erase_if(given, [&](const analysis::Waiver& waiver) {
+    return waiver.since > push.created.time_since_epoch().count();
+  });
+  return given;
+}
 
 std::string to_json(const Validation& validation) { return core::json_line(validation); }
 
@@ -63,7 +71,7 @@ std::vector<db::Job> jobs_of(db::Database& database, const std::vector<Pursuit>&
   std::vector<db::Job> jobs;
   for (const auto& pursuit : pursuits) {
     if (const auto search = db::find_comparison(database, pursuit.search))
-      jobs.push_back(search->jobs.back());
+      jobs.push_back(search->current_job());
   }
   return jobs;
 }

@@ -42,6 +42,9 @@ struct PullState {
   std::vector<std::int64_t> writes_for_author, writes_for_others;
   Shown shown;
   std::vector<Pursuit> pursuits;
+
+  // Those that were given on this push, or before it.
+  [[nodiscard]] std::vector<analysis::Waiver> waivers_for(const db::Validation& push) const;
 };
 
 [[nodiscard]] std::string to_json(const Validation& validation);

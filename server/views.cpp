@@ -57,7 +57,11 @@ std::vector<const db::Job*> current_jobs(const db::Comparison& comparison) {
   std::vector<const db::Job*> jobs;
   for (const auto& job : comparison.jobs) {
     const auto earlier = std::ranges::find(jobs, job.target, &db::Job::target);
-    (earlier == jobs.end() ? jobs.emplace_back() : *earlier) = &job;
+    if (earlier == jobs.end()) {
+      jobs.push_back(&job);
+    } else if (job.is_current) {
+      *earlier = &job;
+    }
   }
   return jobs;
 }

@@ -52,19 +52,53 @@ void Visit::validate() {
   for (const auto& pursuit : std::exchange(state.pursuits, {}))
     context_.queue.cancel(pursuit.search);
   validation = std::move(next);
-  stored_ = {0,
-             delivery_.pull,
-             pull.head,
-             core::random_secret(),
-             db::now(),
-             to_json(validation),
-             !validation.review.subjects.empty() || validation.has_lost_pin};
+  store_anew();
   system::log(system::Level::info, "pull request read",
               {{"repository", pull.repository},
                {"number", pull.number},
                {"head", pull.head},
                {"pins", std::ssize(validation.review.subjects)},
                {"problem", validation.review.problem}});
+}
+
+void Visit::store_anew() {
+  stored_ = {0,
+             delivery_.pull,
+             validation.review.commit,
+             core::random_secret(),
+             db::now(),
+             to_json(validation),
+             !validation.review.subjects.empty() || validation.has_lost_pin};
+}
+
+void Visit::waive(analysis::Waiver waiver) {
+  waiver.since = stored_.created.time_since_epoch().count();
+  state.waivers.push_back(std::move(waiver));
+}
+
+void Visit::restore_failures() {
+  constexpr int most_validations = 50;
+  auto& database = context_.database;
+  const auto& review = validation.review;
+  auto jobs = jobs_of(database, validation);
+  const auto before = validation.comparisons;
+  for (const auto& push : db::validations_of(
+           database, delivery_.pull, std::numeric_limits<db::Id>::max(), most_validations)) {
+    const auto earlier = parse_validation(push.plan);
+    if (push.head != review.commit || earlier.review.base != review.base) break;
+    const auto earlier_jobs = jobs_of(database, earlier);
+    for (std::size_t index = 0; index < std::min(jobs.size(), earlier_jobs.size()); ++index) {
+      const auto &own = review.outcomes[index], &theirs = earlier.review.outcomes[index];
+      if (jobs[index].state != db::state::cancelled ||
+          earlier_jobs[index].state != db::state::done || own.name != theirs.name ||
+          own.pin != theirs.pin)
+        continue;
+      // Only the last result counts. A pass may be from before the configuration changed.
+      jobs[index] = earlier_jobs[index];
+      if (jobs[index].verdict == "fail") validation.comparisons[index] = earlier.comparisons[index];
+    }
+  }
+  if (validation.comparisons != before) store_anew();
 }
 
 void Visit::cancel() {

@@ -18,6 +18,10 @@ class Visit {
   void approve();
   void validate();
   void cancel();
+  // After a cancel: where the same commit had failed before it was validated anew, that stands.
+  void restore_failures();
+  // From the current push on.
+  void waive(analysis::Waiver waiver);
   // By their places in the review. Those that are open stay as they are.
   void rerun(const std::vector<std::size_t>& outcomes);
   // Starts one for each outcome that has something to follow; see bisection_of. Returns whether any
@@ -36,6 +40,9 @@ class Visit {
   Validation validation;  // without a commit if there is none
 
  private:
+  // Makes `validation` the current one, with a report of its own.
+  void store_anew();
+
   const Context& context_;
   forge::GitHubClient& github_;
   db::Letter delivery_;

@@ -44,6 +44,11 @@ Response show_upload(const Call& call) {
   return {200, upload->saved};
 }
 
+Response remove_upload(const Call& call) {
+  delete_upload(call);
+  return {204};
+}
+
 Response list_workloads(const Call& call) {
   auto listed = Json::array();
   const auto add = [&](const core::Declaration& entry, const char* kind) {
@@ -70,7 +75,8 @@ std::vector<Route> workload_routes() {
            {"name", "private", "dim"},
            largest_upload,
            Lane::imports},
-          {"GET", all + "/{id}", Scope::read, show_upload, {"private"}}};
+          {"GET", all + "/{id}", Scope::read, show_upload, {"private"}},
+          {"DELETE", all + "/{id}", Scope::submit, remove_upload}};
 }
 
 }  // namespace upgate::server

@@ -1,5 +1,7 @@
 #pragma once
 #include <chrono>
+#include <future>
+#include <thread>
 
 namespace upgate::system {
 
@@ -17,5 +19,18 @@ void throw_if_interrupted();
 // Lets waits work again, for an orderly end. A second signal interrupts that too.
 void forget_interrupt();
 void sleep_for(Clock::duration duration);
+
+// For work that has no waits of ours, such as reading a large file or a pipe. After Interrupted it
+// goes on in a thread until the process ends, so it must own all that it uses and write nothing.
+template <class Work>
+auto interruptibly(Work work) {
+  std::packaged_task<std::invoke_result_t<Work>()> task(std::move(work));
+  auto result = task.get_future();
+  std::thread(std::move(task)).detach();
+  while (result.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready)
+    throw_if_interrupted();
+  throw_if_interrupted();
+  return result.get();
+}
 
 }  // namespace upgate::system

@@ -18,11 +18,27 @@ core::Workload workload_of(const core::Declaration& entry, core::DynamicDims dim
   auto workload = entry.command ? core::Workload{} : read_file(entry.file, dims);
   workload.id = workload.name = entry.name;
   workload.facts.command = entry.command;
-  workload.facts.is_private = workload.facts.is_private || entry.is_private;
   return workload;
 }
 
+const core::Declaration* declaration_named(const std::string& typed,
+                                           const std::vector<core::Declaration>& declared) {
+  const auto found = std::ranges::find(declared, core::lower(core::trim(typed)),
+                                       [](auto& entry) { return core::lower(entry.name); });
+  return found == declared.end() ? nullptr : &*found;
+}
+
 }  // namespace
+
+bool is_declared_private(const std::string& typed, const std::vector<core::Declaration>& declared) {
+  const auto* named = declaration_named(typed, declared);
+  const auto file = named != nullptr ? named->file : typed == "-" ? "/dev/stdin" : typed;
+  return std::ranges::any_of(declared, [&](const core::Declaration& entry) {
+    std::error_code absent;
+    return entry.is_private &&
+           (&entry == named || std::filesystem::equivalent(file, entry.file, absent));
+  });
+}
 
 void check_names(const std::vector<core::Declaration>& declared) {
   for (const auto& entry : declared) {
@@ -39,11 +55,13 @@ core::Workload choose(const std::string& typed, const std::vector<core::Declarat
   names.reserve(declared.size());
   for (const auto& entry : declared) names.push_back(entry.name);
   if (is_built_in(typed)) return load(typed);
-  const auto found = std::ranges::find(declared, core::lower(core::trim(typed)),
-                                       [](auto& entry) { return core::lower(entry.name); });
-  if (found != declared.end()) return workload_of(*found, dims);
-  if (std::error_code ignored; typed == "-" || std::filesystem::exists(typed, ignored))
-    return read_file(typed, dims);
+  const auto* named = declaration_named(typed, declared);
+  if (std::error_code ignored;
+      named != nullptr || typed == "-" || std::filesystem::exists(typed, ignored)) {
+    auto workload = named != nullptr ? workload_of(*named, dims) : read_file(typed, dims);
+    workload.facts.is_private = workload.facts.is_private || is_declared_private(typed, declared);
+    return workload;
+  }
   try {
     return load(typed);
   } catch (const core::InputError& error) {

@@ -10,6 +10,10 @@ namespace upgate::workloads {
 // Throws InputError if one has a built-in workload's name.
 void check_names(const std::vector<core::Declaration>& declared);
 
+// Whether a private [[workload]] has this name, or this file under any of its paths.
+[[nodiscard]] bool is_declared_private(const std::string& typed,
+                                       const std::vector<core::Declaration>& declared);
+
 // What --workload means: a built-in workload, else a declared one, else a file. A declared file
 // takes `dims` over its own. Throws InputError with the valid choices.
 [[nodiscard]] core::Workload choose(const std::string& typed,

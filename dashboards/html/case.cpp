@@ -95,7 +95,8 @@ View case_view(const ListedCase& listed, const Links& links) {
       "upgate", report.command.empty() ? "" : report.reproducer({"--case", result.id}, &result));
   View view{{"id", result.id},
             {"job", listed.outcome->name},
-            {"setting", setting_text(report.isa, result.threads.value_or(report.threads))},
+            {"setting",
+             result.threads ? setting_text(report.isa, *result.threads) : setting_text(report)},
             {"uses", listed.uses_text()},
             {"state", listed.badge().view()},
             {"speed", result.speed.speedup ? speedup_text(result.speed) : ""},

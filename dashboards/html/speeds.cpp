@@ -79,8 +79,8 @@ View table_view(const core::Review& review, const Links& links, const char* titl
     auto rows = rows_of(outcome, report, links);
     if (rows.empty()) continue;
     std::ranges::transform(rows, std::back_inserter(speeds), &Plotted::speed);
-    const auto setting = setting_text(report.isa, report.threads) +
-                         (report.emulated ? " · emulated, so not timed" : "");
+    const auto setting =
+        setting_text(report) + (report.emulated ? " · emulated, so not timed" : "");
     groups.emplace_back(View{{"job", outcome.name}, {"setting", setting}}, std::move(rows));
   }
   if (std::ranges::none_of(speeds, [](auto* speed) { return speed->speedup.has_value(); }))

@@ -69,7 +69,7 @@ View facts_view(const core::Report& report) {
       facts.push_back({{"name", name}, {"value", value}});
   };
   add("Machine", {report.cpu, report.emulated ? "emulated" : "",
-                  report.build_only ? "only built" : setting_text(report.isa, report.threads)});
+                  report.build_only ? "only built" : setting_text(report)});
   std::vector<std::string> workloads;
   std::ranges::transform(report.workloads, std::back_inserter(workloads), workload_fact);
   add("Workloads", workloads);

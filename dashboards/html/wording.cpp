@@ -83,6 +83,10 @@ std::string count_text(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
 }
 
+std::string setting_text(const core::Report& report) {
+  return core::join_filled({report.isa, report.threads > 0 ? threads_text(report) : ""}, " · ");
+}
+
 std::string setting_text(const std::string& isa, int threads) {
   return core::join_filled({isa, threads > 0 ? core::counted(threads, "thread") : ""}, " · ");
 }

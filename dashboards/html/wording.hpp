@@ -37,6 +37,8 @@ struct Badge {
 [[nodiscard]] std::string count_text(std::size_t count, std::string_view noun);
 // "avx2 · 2 threads".
 [[nodiscard]] std::string setting_text(const std::string& isa, int threads);
+// The same with the threads that its libraries ran.
+[[nodiscard]] std::string setting_text(const core::Report& report);
 // For upgate's own words; a name keeps its case.
 [[nodiscard]] std::string capitalised(std::string text);
 

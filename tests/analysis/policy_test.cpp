@@ -32,6 +32,7 @@ TEST_F(Policy, SaysWhichSlowdownsBlock) {
 }
 
 TEST_F(Policy, ACrashThatIsLetThroughIsStillSaid) {
+  report.workloads[0].is_suite = true;
   report.cases[0].sides.candidate = side(core::Status::crashed);
   EXPECT_EQ(judged_by("block.crash = false"), "pass: new crash");
   EXPECT_THAT(report.reason, StartsWith("the policy lets through 1 new failure"));
@@ -50,6 +51,7 @@ TEST_F(Policy, AnAcceptedSlowdownPassesWithItsReasonUpToItsLimit) {
 }
 
 TEST_F(Policy, AnAcceptedSlowdownHidesNoCrashUnlessItsIdIsGiven) {
+  report.workloads[0].is_suite = true;
   report.cases[0].sides.candidate = side(core::Status::crashed);
   EXPECT_EQ(judged_by("[[accept]]\ncase = '--eltwise *'\nreason = 'known'"), "fail: new crash!");
   EXPECT_THAT(report.unused_policy, ElementsAre(HasSubstr("matches no finding")));

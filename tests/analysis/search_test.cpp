@@ -121,12 +121,12 @@ TEST_F(Suspects, ADriftThatNoStepShowsIsLeftOverAndMakesTheWholeUndecided) {
   EXPECT_EQ(found.verdict, core::Verdict::pass);
 
   (void)suspect({ok, ok}, speed(Change::slower, 0.9, 0.91, 0.92));
-  ASSERT_EQ(steps.unexplained_in(report).size(), 1U);
+  ASSERT_EQ(steps.add_whole(report, {"debian:a", "debian:c"}).size(), 1U);
   found.changes.push_back({.limit = "gradual"});
   steps.conclude(found);
   EXPECT_EQ(found.verdict, core::Verdict::undecided);
   EXPECT_EQ(steps.add_step(report, {"debian:b", "debian:c"}).size(), 1U);
-  EXPECT_THAT(steps.unexplained_in(report), IsEmpty());
+  EXPECT_THAT(steps.add_whole(report, {"debian:a", "debian:c"}), IsEmpty());
 }
 
 class Recommending : public Judging {
@@ -156,7 +156,8 @@ TEST_F(Recommending, TakesTheFastestAndAmongEqualsTheNewest) {
   offer("3.12", 0.8);
   offer("3.13", 2, Status::crashed, false);
   EXPECT_THAT(reason(), AllOf(StartsWith("take conda:3.10:"), HasSubstr("newest of 2")));
-  EXPECT_THAT(found.choices[3].objections, ElementsAre("model is slower"));
+  EXPECT_THAT(found.choices[3].objections,
+              ElementsAre("model is slower; --sum 4 is broken on both sides"));
   EXPECT_THAT(found.choices[4].objections, ElementsAre("it is no formal release"));
   EXPECT_THAT(reason({.takes_unreleased = true}), StartsWith("take conda:3.13:"));
 }

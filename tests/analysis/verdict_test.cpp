@@ -34,7 +34,7 @@ TEST_F(Verdict, ThreadsThatALibraryDidNotRunAreNotTested) {
 }
 
 TEST_F(Verdict, OnlyNewFailuresBlock) {
-  report.cases[1].named = true;
+  report.workloads[0].is_suite = true;
   EXPECT_EQ(with(Status::ok, Status::crashed), "fail: new crash!");
   EXPECT_EQ(with(Status::ok, Status::timeout), "fail: new timeout!");
   EXPECT_EQ(with(Status::ok, Status::unsupported), "fail: new unsupported!");
@@ -43,6 +43,8 @@ TEST_F(Verdict, OnlyNewFailuresBlock) {
   EXPECT_EQ(with(Status::crashed, Status::ok), "pass: fixed crash");
   EXPECT_EQ(with(Status::unsupported, Status::ok), "pass: fixed unsupported");
   EXPECT_EQ(with(Status::unsupported, Status::unsupported), "pass:");
+  report.workloads[0].is_suite = false;
+  EXPECT_EQ(judged(), "undecided:");
   EXPECT_THAT(gaps(), AllOf(HasSubstr("--eltwise 8: unsupported on both sides"),
                             HasSubstr("model as a whole")));
 }
@@ -54,6 +56,7 @@ TEST_F(Verdict, AFlakyCrashIsShownAndDoesNotBlock) {
 }
 
 TEST_F(Verdict, ACrashThatTheBaselineHadOnceIsNotNew) {
+  report.workloads[0].is_suite = true;
   report.cases[0].sides.baseline.flaky = {Status::crashed, "SIGBUS in execute"};
   report.cases[0].sides.candidate = side(Status::crashed);
   EXPECT_EQ(judged(), "pass: pre-existing crash");
@@ -91,7 +94,7 @@ TEST_F(Verdict, AWorkloadThatMayBeATenthSlowerIsUndecidedUnlessSomethingFails) {
 
 TEST_F(Verdict, NothingRunIsUndecided) {
   report.cases[1].sides = {side(Status::not_run), side(Status::not_run)};
-  EXPECT_EQ(with(Status::unsupported, Status::unsupported), "undecided:");
+  EXPECT_EQ(with(Status::not_run, Status::not_run), "undecided:");
   EXPECT_THAT(report.reason, HasSubstr("nothing"));
 }
 

@@ -216,6 +216,12 @@ TEST_F(Releases, TheApisDetailIsOneCommandAway) {
   EXPECT_THAT(output.out,
               AllOf(ContainsRegex("functions removed\n(  [a-z_0-9]+\n)*  matmul_desc_init\n"),
                     ContainsRegex("argument +ARG_ATTR_ZERO_POINTS +4096 → 8192")));
+  EXPECT_THAT(report["api"]["functions"]["added"],
+              testing::IsSupersetOf({"brgemm_create", "graph_op_create"}));
+  EXPECT_THAT(report["api"]["functions"]["removed"], testing::Contains("ocl_interop_engine_create"))
+      << "only the library tells of it, where the machine has no OpenCL headers";
+  EXPECT_THAT(output.out,
+              AllOf(ContainsRegex("graph_op_kind_t +graph_op_matmul"), Not(HasSubstr("  impl_"))));
 }
 
 // No package has 1.x. Without its second pooling function, 2.0 is taken for one, and it has all

@@ -1,4 +1,9 @@
 // From a team's log to a verdict, through the binary.
+#include <sys/stat.h>
+
+#include <csignal>
+
+#include "core/text.hpp"
 #include "system/files.hpp"
 #include "tests/support/binary.hpp"
 #include "tests/support/logs.hpp"
@@ -69,6 +74,91 @@ TEST_F(OwnFiles, ADeclaredPrivateFileIsOnlyNamedInPublic) {
   arguments.emplace_back("--public");
   EXPECT_THAT(json_of(arguments).dump(), Not(HasSubstr("12x345")));
   EXPECT_THAT(output.out, AllOf(StartsWith("PASS"), HasSubstr("some or all of ours")));
+}
+
+TEST_F(OwnFiles, APrivateFileStaysSoUnderEveryNameAndByItsFlag) {
+  const auto tells = [&](const Arguments& more) {
+    Arguments arguments{"compare",  "debian:trixie",   "debian:trixie", "--no-timing",
+                        "--public", "--markdown=a.md", "--html=a.html"};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    const auto text = json_of(arguments).dump();
+    return core::contains(text + output.out + output.err + system::read_file(folder / "a.md") +
+                              system::read_file(folder / "a.html"),
+                          "12x345");
+  };
+  EXPECT_TRUE(tells({"--workload=my model.log"}));
+  EXPECT_FALSE(tells({"--workload=my model.log", "--private"}));
+  put(folder / "upgate.toml",
+      "workload = [{name = 'ours', file = 'my model.log', private = true},"
+      " {name = 'alias', file = 'link.log'}, {name = 'odd', file = 'odd.txt', private = true}]");
+  fs::create_symlink("my model.log", folder / "link.log");
+  for (const auto* name : {"./my model.log", "link.log", "alias"})
+    EXPECT_FALSE(tells({"--workload", name})) << name;
+  EXPECT_THAT(upgate({"workload", "import", "link.log"}).out, HasSubstr(R"("private": true)"));
+
+  put(folder / "odd.txt", "12x345\n");
+  EXPECT_THAT(upgate({"compare", "debian:a", "debian:b", "--workload=odd.txt", "--public"}).err,
+              AllOf(HasSubstr("cannot read the private workload"), Not(HasSubstr("12x345"))));
+  EXPECT_THAT(upgate({"compare", "debian:a", "debian:b", "--private", "--case=--sum 8"}).err,
+              HasSubstr("every report shows a --case"));
+}
+
+TEST_F(OwnFiles, NoOutputReplacesAnInput) {
+  use_an_empty_cache();
+  const std::map<std::string, std::string> inputs{
+      {"mine.log", small_log},
+      {"declared.log", small_log},
+      {"fix.patch", "diff"},
+      {"infer.sh", "true"},
+      {"bug-1.md", small_log},
+      {"upgate.toml", "workload = [{name = 'ours', file = 'declared.log'}]"}};
+  for (const auto& [name, text] : inputs) put(folder / name, text);
+  fs::create_hard_link(folder / "mine.log", folder / "hard.log");
+  fs::create_symlink("mine.log", folder / "soft.log");
+  const std::string pair = " debian:bookworm debian:trixie --workload=mine.log ";
+  const std::string submit = "submit" + pair + "--server=http://127.0.0.1:1 --wait ";
+  for (const auto& line : std::vector<std::string>{
+           "compare" + pair + "--json=mine.log", "compare" + pair + "--html=./hard.log",
+           "compare" + pair + "--markdown=soft.log", "compare" + pair + "--json=upgate.toml",
+           "compare" + pair + "--json=declared.log", "recommend" + pair + "--json=mine.log",
+           "compare v3.6 v3.7 --candidate-patch=fix.patch --json=fix.patch",
+           "bisect" + pair + "--workload=bug-1.md --bug-reports=.",
+           "calibrate debian:trixie --workload=mine.log --json=mine.log",
+           submit + "--junit=mine.log", submit + "--json=upgate.toml",
+           "workload show mine.log --json=mine.log", "workload import ours -o declared.log",
+           "workload record -o infer.sh -- sh infer.sh"}) {
+    const auto refused = upgate(core::words(line));
+    EXPECT_EQ(refused.exit.code, 2) << line;
+    EXPECT_THAT(refused.err, HasSubstr("which is an input")) << line;
+  }
+  for (const auto& [name, text] : inputs) EXPECT_EQ(system::read_file(folder / name), text);
+  EXPECT_THAT(upgate(core::words("compare" + pair + "--json=new --html=./new")).err,
+              HasSubstr("--json and --html would both write"));
+}
+
+TEST_F(OwnFiles, ASignalEndsTheReadingOfAFile) {
+  const auto pipe = folder / "endless.log";
+  ASSERT_EQ(mkfifo(pipe.c_str(), S_IRWXU), 0);
+  for (const auto* line : {"workload show endless.log", "workload show bert --config=endless.log",
+                           "compare debian:a debian:b --workload=endless.log"}) {
+    const auto log = system::Descriptor::append_to(folder / "errors");
+    const system::Child reader(command(core::words(line)), log, log);
+    // It opens only once the other end has, and upgate catches signals by then.
+    const std::ofstream writer(pipe);
+    reader.terminate();
+    const auto exit = reader.wait(system::Clock::now() + std::chrono::minutes(1));
+    EXPECT_EQ(exit.value_or(system::Exit{}).signal, SIGTERM) << line;
+  }
+}
+
+TEST_F(OwnFiles, ALogThatIsMostlySkippedHasNoSpeedAndNoPass) {
+  put(folder / "odd.log",
+      std::string(small_log) + "dnnl_verbose,exec,cpu,novelty,jit,undef,,,,6x8,396\n");
+  const auto report = json_of(
+      {"compare", "debian:bookworm", "debian:trixie", "--workload=odd.log", "--budget=0.5"});
+  EXPECT_EQ(output.exit.code, 3);
+  EXPECT_TRUE(report["workloads"][0]["speedup"].is_null());
+  EXPECT_THAT(output.out, StartsWith("UNDECIDED  only 1.0 % of the time of odd.log ran"));
 }
 
 TEST_F(OwnFiles, ALogWithNothingForTheCpuIsRefusedBeforeAnyWork) {

@@ -79,7 +79,7 @@ TEST_F(InAClone, TheCommentAndTheHtmlOfAPlainComparisonTellNoPrivateShapeUnasked
   EXPECT_THAT(system::read_file(folder / "c.html"),
               AllOf(HasSubstr("the details are private"), Not(HasSubstr("43x21"))));
   output = upgate({"compare", "debian:trixie", "debian:trixie", "--workload=secret", "--no-timing",
-                   "--html=c.html", "--private"});
+                   "--html=c.html", "--show-private"});
   EXPECT_THAT(system::read_file(folder / "c.html"), HasSubstr("43x21"));
 }
 

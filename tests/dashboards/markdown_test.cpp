@@ -182,5 +182,20 @@ TEST(Markdown, ItFitsACommentWhateverTheReportsHoldAndKeepsItsEnd) {
   }
 }
 
+TEST(Comment, ItsHeadlineHasEachJobsCaveatsAndItsTableTheThreadsThatRan) {
+  auto report = quiet_report();
+  report.verdict = core::Verdict::pass;
+  report.threads = 2;
+  report.caveats = {"both sides loaded the same file"};
+  core::Review review{.verdict = core::Verdict::pass, .outcomes = {{"x86", "", report}}};
+  report.installs = {{.threads = 1}, {.threads = 1}};
+  report.caveats.emplace_back("both sides ran on 1 thread, not 2");
+  review.outcomes.push_back({"pool", "", report});
+  EXPECT_THAT(dashboards::headline(review),
+              testing::EndsWith(
+                  "; both sides loaded the same file; both sides ran on 1 thread, not 2 (pool)"));
+  EXPECT_THAT(dashboards::markdown(review), HasSubstr("not 2 | 1 thread |"));
+}
+
 }  // namespace
 }  // namespace upgate::test

@@ -223,7 +223,10 @@ core::Side settled(std::string_view launches) {
   const auto next = [&] {
     const char launch = launches.at(0);
     launches.remove_prefix(1);
-    return core::Side{launch == 'x' ? Status::crashed : launch == 'w' ? Status::wrong : Status::ok};
+    return core::Side{launch == 'x'   ? Status::crashed
+                      : launch == 'w' ? Status::wrong
+                      : launch == 'h' ? Status::timeout
+                                      : Status::ok};
   };
   auto side = runners::settle(next(), next);
   EXPECT_EQ(launches, "") << "it stopped early";
@@ -242,12 +245,20 @@ TEST(Settling, AFailureIsSteadyIfSixInARowOrNineOfTwelveFail) {
   EXPECT_TRUE(settled("xxxxx.xxx...").flaky);
 }
 
+TEST(Settling, ALateHangRelabelsNoEarlierFailure) {
+  EXPECT_EQ(settled("xxxxxh").status, Status::crashed);
+  EXPECT_EQ(settled("xhh").status, Status::crashed);
+  EXPECT_EQ(settled("wwwwwh").status, Status::wrong);
+  EXPECT_EQ(settled("xxh....").flaky.value_or(core::Failure{}).status, Status::crashed);
+  EXPECT_EQ(settled("hh").status, Status::timeout);
+}
+
 TEST(Names, ComeFromTheHeadersAndNeverAsNumbers) {
   const auto header = runners::names_header(
       "#define DNNL_ARG_SRC 1\n#define DNNL_ARG_POST_OP(i) i\ntypedef enum {\n dnnl_ab = 0x1, "
       "dnnl_nc = dnnl_ab\n} "
-      "dnnl_tag_t;\nint dnnl_create(int a, dnnl_tag_t b);",
-      "dnnl");
+      "dnnl_tag_t;\nint dnnl_create(int a, dnnl_tag_t b); typedef void (*dnnl_hook_f)(int);",
+      "#include <dnnl.h>\n", "dnnl");
   EXPECT_THAT(header, HasSubstr(R"(ENUMERATORS {"tag_t", "ab", dnnl_ab}, {"tag_t", "nc", dnnl_nc},)"
                                 R"( {"argument", "ARG_SRC", DNNL_ARG_SRC},)"
                                 "\n"));
@@ -255,7 +266,7 @@ TEST(Names, ComeFromTheHeadersAndNeverAsNumbers) {
 }
 
 TEST(Names, OfMklDnnAreSpeltAsOneDnns) {
-  EXPECT_THAT(runners::names_header("int mkldnn_create(const_mkldnn_stream_t s);", "mkldnn"),
+  EXPECT_THAT(runners::names_header("int mkldnn_create(const_mkldnn_stream_t s);", "", "mkldnn"),
               AllOf(HasSubstr("#define UPGATE_HAS_dnnl_create\n"),
                     HasSubstr("#define dnnl_create mkldnn_create\n"),
                     HasSubstr("#define const_dnnl_stream_t const_mkldnn_stream_t\n")));

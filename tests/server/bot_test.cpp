@@ -230,6 +230,45 @@ TEST_F(WithBot, AnAcceptanceLastsAsLongAsThePinAndNoOldOneCanBeReplayed) {
   EXPECT_EQ(github.status(head)["state"], "failure");
 }
 
+TEST_F(WithBot, AnAcceptanceLeavesWhatEarlierPushesShowed) {
+  const auto first = propose("v3.6.1");
+  end_job(lease(), first, "crash-1");
+  const auto second = push({{"README", "words"}});
+  end_job(lease(), second, "crash-1");
+  act(github.say("admin", "@upgate accept crash-1 known"));
+  const auto report_of = [&](const std::string& head) {
+    const auto link = github.status(head).value("target_url", "");
+    return api.call("GET", link.substr(link.find("/reports/"))).text;
+  };
+  EXPECT_THAT(report_of(first), HasSubstr("\nFAIL  1 new crash"));
+  EXPECT_THAT(report_of(second), HasSubstr("\nPASS  1 accepted finding"));
+  const auto page = system::HttpClient().send({"GET", api.url + "/pulls/acme/framework/7"}).body;
+  EXPECT_THAT(page, testing::ContainsRegex("1 accepted finding.*1 new crash"));
+}
+
+TEST_F(WithBot, CancellingARerunLeavesTheFailureThatItWasToReplace) {
+  const auto head = propose("v3.6.1");
+  end_job(lease(), head, "crash-1");
+  for (const auto* rerun : {"@upgate run ci [x86-64]", "@upgate run ci [all]"}) {
+    act(github.say("author", rerun));
+    EXPECT_EQ(github.status(head)["state"], "pending") << rerun;
+    act(github.say("author", "@upgate cancel"));
+    EXPECT_EQ(github.status(head)["state"], "failure") << rerun;
+  }
+  const auto next = push({{"README", "words"}});
+  act(github.say("author", "@upgate cancel"));
+  EXPECT_EQ(github.status(next)["state"], "error");
+}
+
+TEST_F(WithBot, ADeclaredWorkloadThatTheServerCannotRunIsNoPass) {
+  repository.change({{"upgate.toml", "workload = [{name = 'ranker', file = 'gone.log'}]"}});
+  const auto head = propose("v3.6.1");
+  end_job(lease(), head);
+  EXPECT_EQ(github.status(head)["state"], "error");
+  EXPECT_THAT(github.comments(), ElementsAre(AllOf(HasSubstr("**ranker could not be run"),
+                                                   HasSubstr("the base branch has no gone.log"))));
+}
+
 TEST_F(WithBot, TalkDoesNothingAndATypoOrAForbiddenLabelGetsOneShortReply) {
   propose("v3.7");
   for (const auto* talk :

@@ -224,6 +224,46 @@ TEST_F(Pages, APrivateWorkloadIsOnNoPageAndInNoExportWithoutTheScopeAndTheAsking
   EXPECT_THAT(visit("/history?workload=ranker").body, HasSubstr("No history yet"));
 }
 
+TEST_F(Pages, TraceLinesNeedAToken) {
+  start("service.public-pages = true");
+  auto report = eventful_report();
+  report.cases[0].sides.candidate.trace = "exec,traced,0.25";
+  report.cases[2].sides.candidate.symptom.trace = {"exec,traced"};
+  report.findings[0].symptom = report.cases[2].sides.candidate.symptom;
+  api.submit();
+  deliver(lease(), report);
+  const auto reader = token("read");
+  for (const std::string page : {"", "/case?id=--conv+1", "/case?id=--matmul+2", "/report.html"}) {
+    cookie.clear();
+    EXPECT_THAT(visit("/comparisons/1" + page).body,
+                AllOf(HasSubstr("Fail"), Not(HasSubstr("traced"))))
+        << page;
+    sign_in(reader);
+    EXPECT_THAT(visit("/comparisons/1" + page).body, HasSubstr("traced")) << page;
+  }
+}
+
+TEST_F(Pages, ACancelledRerunLeavesTheResultAsItWasAndOneThatCannotRunHidesNoFailure) {
+  const auto path = api.submit();
+  deliver(lease(), eventful_report());
+  for (const bool is_cancelled : {true, false}) {
+    EXPECT_EQ(post("/comparisons/1/rerun").status, 303);
+    EXPECT_TRUE(api.get(path)["verdict"].is_null());
+    if (is_cancelled) post("/comparisons/1/cancel");
+    if (!is_cancelled)
+      as_runner(lease(), "POST", "release", core::to_json(core::Release{core::Cause::input, "no"}));
+    const auto comparison = api.get(path);
+    EXPECT_EQ(comparison["state"], "done");
+    EXPECT_EQ(comparison["verdict"], "fail");
+    EXPECT_EQ(comparison["jobs"][0]["id"], "1");
+    EXPECT_EQ(comparison["earlier_jobs"].back()["state"], is_cancelled ? "cancelled" : "not-run");
+    EXPECT_EQ(visit("/comparisons/1/case?id=--matmul+2").status, 200);
+  }
+  post("/comparisons/1/rerun");
+  finish(lease(), "pass");
+  EXPECT_EQ(api.get(path)["verdict"], "pass");
+}
+
 TEST_F(Pages, HistoryKeepsRunnersApartAndGoesOnPastAReportThatCannotBeRead) {
   for (const auto* name : {"one", "two", "one"}) {
     api.submit();

@@ -61,7 +61,8 @@ TEST_F(Searches, ComeAfterComparisonsAndStayOutOfTheirListsHistoryAndMetrics) {
               HasSubstr("upgate_verdicts_total{verdict=\"pass\"} 0"));
   EXPECT_EQ(api.call("POST", search + "/rerun").body["state"], "queued");
   EXPECT_TRUE(api.get(search)["result"].is_null());
-  EXPECT_EQ(api.call("POST", search + "/cancel").body["state"], "cancelled");
+  EXPECT_EQ(api.call("POST", search + "/cancel").body["state"], "done");
+  EXPECT_EQ(api.get(search)["result"]["changes"].size(), 1U) << "the first result stands again";
 }
 
 TEST_F(Searches, AreHeldToTheOperatorsLists) {

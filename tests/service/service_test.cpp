@@ -73,6 +73,53 @@ TEST_F(Running, ServeAloneIsAWholeServiceWhoseResultsStay) {
   EXPECT_EQ(api.get("comparisons/1"), stored);
 }
 
+TEST_F(Running, SubmitKeepsAFilePrivateAndItsCommentIsAlwaysThePublicPart) {
+  serve({});
+  // The second case is in no version, so that "Not tested" has a shape too.
+  for (const auto* file : {"flagged.txt", "declared.txt"})
+    put(folder / file, "--matmul 7717x3:3x5n*9\n--matmul --dt=s32:s32:u8 7717x2:2x5\n");
+  put(folder / "mine.toml", "workload = [{name = 'ours', file = 'declared.txt', private = true}]");
+  // Which of the outputs have the shape.
+  const auto telling = [&](const Arguments& more) {
+    Arguments arguments{
+        "submit",       "debian:bookworm", "debian:trixie", "--server",    api.url,
+        "--wait",       "--no-timing",     "--html=page",   "--json=json", "--markdown=comment",
+        "--junit=junit"};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    output = upgate(arguments);
+    EXPECT_EQ(output.exit.code, 0) << output.err << output.out;
+    put(folder / "text", output.out + output.err);
+    auto names = core::words("text json page comment junit");
+    std::erase_if(names, [&](auto& name) {
+      return !core::contains(system::read_file(folder / name), "7717x");
+    });
+    return core::join(names, " ");
+  };
+  EXPECT_EQ(telling({"--workload=flagged.txt", "--private"}), "");
+  EXPECT_EQ(telling({"--workload=declared.txt", "--config=mine.toml"}), "");
+  EXPECT_EQ(telling({"--workload=flagged.txt", "--private", "--show-private"}), "text json page");
+  for (const auto* path : {"comparisons/1", "comparisons/2", "comparisons/3"})
+    EXPECT_THAT(api.call("GET", path).text, Not(HasSubstr("7717x")));
+
+  EXPECT_EQ(telling({"--workload=flagged.txt"}), "text json page comment");
+  const std::string id = api.get("comparisons/4")["submission"]["workloads"][0];
+  EXPECT_THAT(
+      upgate({"submit", "v1", "v2", "--server", api.url, "--private", "--workload", id}).err,
+      HasSubstr("as a public workload"));
+}
+
+TEST_F(Running, AnOperatorsWorkloadWithNoCasesIsNoPass) {
+  put(folder / "odd.log", "dnnl_verbose,exec,cpu,novelty,jit,undef,,,,6x8,1\n");
+  put(folder / "upgate.toml", "workload = [{name = 'odd', file = 'odd.log'}]");
+  serve({});
+  auto job = small_job();
+  job["workloads"] += "odd";
+  const auto comparison = api.outcome(api.submit(job));
+  EXPECT_EQ(comparison["verdict"], "undecided");
+  EXPECT_THAT(comparison.value("reason", ""), HasSubstr("only 0 % of the time of odd ran"));
+  EXPECT_EQ(api.call("POST", "workloads", system::read_file(folder / "odd.log")).status, 422);
+}
+
 TEST_F(Running, APrivateWorkloadsCrashFailsTheComparisonAndItsShapesReachNobodyElse) {
   // oneDNN 3.7.2 gets this reorder wrong on every CPU.
   put(folder / "ranker.txt", "--reorder --strides=4x1:4x1 2x2\n--matmul 7717x3:3x5\n");
