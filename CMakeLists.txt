@@ -48,8 +48,9 @@ find_library(LIBDEFLATE deflate REQUIRED)
 include(cmake/rooms.cmake)
 
 upgate_room(core
-  SOURCES case case_attributes case_combining case_drivers case_layers case_line case_recurrent
-    case_shapes case_unary config config_service config_upgrades config_values digest fields gzip
+  SOURCES case case_attributes case_combining case_command case_drivers case_layers case_line
+    case_recurrent case_shapes case_spellings case_unary case_words
+    config config_service config_upgrades config_values digest fields gzip
     history job json pin policy privacy protocol release report search search_json spec stored target
     text workload
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto tomlplusplus::tomlplusplus

@@ -54,7 +54,11 @@ Case read_case(CaseLine line) {
       if (const auto text = line.take(option); !text.empty()) line.keep(option, add(problem, text));
     }
   }
-  return {line.finish(descriptor), std::move(problem)};
+  if (const auto mode = line.take("attr-fpmath"); !mode.empty()) check_fpmath(problem, mode);
+  auto id = line.finish(descriptor);
+  if (id.size() > longest_line)
+    throw InputError(fmt::format("spelled out, it has over {} characters", longest_line));
+  return {std::move(id), std::move(problem)};
 }
 
 }  // namespace

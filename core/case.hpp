@@ -13,7 +13,8 @@ struct Case {
   Problem problem;
 };
 
-// Reads a benchdnn-style line, with benchdnn's defaults. Throws CaseError with the valid choices.
+// Reads a benchdnn-style line of any release, as it was pasted, with benchdnn's defaults. Throws
+// CaseError with the valid choices.
 [[nodiscard]] Case parse_case(std::string_view line);
 
 // "conv", "matmul", ...

@@ -22,15 +22,6 @@ void check_length(const std::vector<std::string>& parts, std::size_t least, std:
   }
 }
 
-// A plus sign joins entries, unless it is an exponent's.
-std::vector<std::string> entries(std::string_view text) {
-  auto plain = std::string(text);
-  for (char digit = '0'; digit <= '9'; ++digit) {
-    plain = replace_all(plain, std::string{digit, 'e', '+'}, std::string{digit, 'e'});
-  }
-  return split(plain, '+');
-}
-
 std::string float_text(float value) { return replace_all(fmt::format("{}", value), "+", ""); }
 
 int last_dimension(const Problem& problem) { return 1 << (problem.destination.dims.size() - 1); }
@@ -111,6 +102,11 @@ PostOp parse_post_op(const Problem& problem, std::vector<std::string>& parts) {
   if (parts[0] == "prelu") return parse_prelu(problem, parts);
   if (parts[0] == "dw") return parse_depthwise(problem, parts);
   const bool sum = parts[0] == "sum";
+  if (sum && parts.size() == 4) {
+    if (lower(parts[3]) != problem.destination.type && parts[3] != "undef")
+      throw InputError("upgate's sum reads the destination in the destination's own type");
+    parts.pop_back();
+  }
   check_length(parts, 1, 3, sum ? "sum[:SCALE[:ZERO_POINT]]" : "ALGORITHM[:ALPHA[:BETA]]");
   const float usual_alpha = sum ? 1 : 0;
   PostOp post_op{.algorithm = sum ? "sum" : "eltwise_" + parts[0],
@@ -132,23 +128,31 @@ std::vector<Quantisation> read_quantisation(const Problem& problem, std::string_
                                      : problem.kind == "binary" ? "src src1"
                                                                 : "src dst";
   std::map<std::string, Quantisation> given;
-  for (const auto& entry : entries(text)) {
+  for (const auto& entry : attribute_entries(text)) {
     const auto parts = split(entry, ':');
     constexpr auto form = "ARGUMENT:common:VALUE or ARGUMENT:per_oc";
     check_length(parts, 2, 3, form);
     const auto argument = choose("the argument", parts[0] == "src0" ? "src" : parts[0], arguments);
     const bool of_weights = argument == "wei";
     const bool may_vary = contains(varying, argument) || problem.kind == "reorder";
-    const auto policy = choose("the policy", parts[1],
-                               !may_vary    ? "common"
-                               : of_weights ? "common per_oc"
-                                            : "common per_oc per_dim_0 per_dim_1 per_dim_01");
+    const auto mask_of = [&](const std::string& policy) {
+      return policy == "common" ? 0
+             : of_weights       ? channel_mask_of_weights(problem)
+                                : operand_mask(problem, policy);
+    };
+    const auto* policies = !may_vary    ? "common"
+                           : of_weights ? "common per_oc"
+                                        : "common per_oc per_dim_0 per_dim_1 per_dim_01";
+    // The latest benchdnn also takes a policy's mask for its name.
+    auto policy = parts[1];
+    for (const auto& name : words(policies)) {
+      if (parse_number<int>(policy) == mask_of(name)) policy = name;
+    }
+    policy = choose("the policy", policy, policies);
     const bool common = policy == "common";
     check_length(parts, common ? 3 : 2, common ? 3 : 2, form);
     const auto rank = problem.destination.dims.size();
-    const int mask = common       ? 0
-                     : of_weights ? channel_mask_of_weights(problem)
-                                  : operand_mask(problem, policy);
+    const int mask = mask_of(policy);
     if (!of_weights && (mask >= 1 << rank || (problem.weights.present() && (mask & 1) != 0)))
       throw InputError(fmt::format("{} does not fit this problem", entry));
     given[argument] = {of_weights ? "weights" : argument, mask, common ? read_value(parts[2]) : 0};
@@ -193,6 +197,36 @@ float parse_float(std::string_view what, std::string_view typed) {
   return *value;
 }
 
+std::vector<std::string> attribute_entries(std::string_view text) {
+  std::vector<std::string> entries(1);
+  for (const char c : text) {
+    auto& entry = entries.back();
+    const bool in_exponent = entry.size() > 1 && entry.back() == 'e' &&
+                             std::isdigit(static_cast<unsigned char>(entry.end()[-2])) != 0;
+    if (c != '+') {
+      entry += c;
+    } else if (!in_exponent) {
+      entries.emplace_back();
+    }
+  }
+  return entries;
+}
+
+void check_fpmath(const Problem& problem, std::string_view text) {
+  const auto parts = split(lower(text), ':');
+  check_length(parts, 1, 2, "MODE[:APPLY_TO_INTEGERS]");
+  const auto mode = choose("the fpmath mode", parts[0], "strict bf16 f16 tf32 any");
+  const bool applies_to_integers = parts.size() > 1 && parts[1] != "false" && parts[1] != "0";
+  const auto& weights =
+      problem.kind == "rnn" ? problem.recurrence.weights_type : problem.weights.type;
+  // It only lets the factors of a product be converted to the mode's type.
+  const auto is_kept = [&](const std::string& type) {
+    return type.ends_with('8') ? !applies_to_integers : mode == "strict" || mode == type;
+  };
+  if (weights.empty() || (is_kept(weights) && is_kept(problem.sources[0].type))) return;
+  throw InputError("upgate does not run the attribute fpmath. Leave it out for strict arithmetic");
+}
+
 std::string add_scales(Problem& problem, std::string_view text) {
   problem.scales = read_quantisation(problem, text, "wei", [](const std::string& typed) {
     const float value = parse_float("a scale", typed);
@@ -215,7 +249,7 @@ std::string add_zero_points(Problem& problem, std::string_view text) {
 
 std::string add_post_ops(Problem& problem, std::string_view text) {
   std::vector<std::string> shortest;
-  for (const auto& entry : entries(text)) {
+  for (const auto& entry : attribute_entries(text)) {
     auto parts = split(entry, ':');
     problem.post_ops.push_back(parse_post_op(problem, parts));
     shortest.push_back(join(parts, ":"));

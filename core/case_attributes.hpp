@@ -1,6 +1,7 @@
 #pragma once
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/problem.hpp"
 
@@ -16,6 +17,12 @@ inline constexpr std::string_view binary_algorithms = "add sub mul div min max e
 inline constexpr std::string_view eltwise_algorithms =
     "abs clip clip_v2 elu exp gelu_erf gelu_tanh hardsigmoid hardswish linear log logistic mish "
     "pow relu round soft_relu sqrt square swish tanh";
+
+// A plus sign joins them, unless it is an exponent's.
+[[nodiscard]] std::vector<std::string> attribute_entries(std::string_view text);
+
+// upgate does not set --attr-fpmath, so this refuses a value that could affect the problem.
+void check_fpmath(const Problem& problem, std::string_view text);
 
 // Each adds the option's value to a problem whose tensors are known, and returns its shortest form.
 std::string add_scales(Problem& problem, std::string_view text);

@@ -19,14 +19,14 @@ Dims joined(Dims first, const Dims& second) {
   return first;
 }
 
-int batch_of(CaseLine& line) {
-  const auto batch = parse_number<int>(line.take("mb", "0"));
-  if (!batch || *batch < 0) throw InputError("--mb needs a batch size");
-  return *batch;
+int override_of(CaseLine& line, const std::string& key) {
+  const auto size = parse_number<int>(line.take(key, "0"));
+  if (!size || *size < 0) throw InputError(fmt::format("--{} needs a size", key));
+  return *size;
 }
 
 Descriptor descriptor_of(CaseLine& line, const Notation& notation) {
-  return parse_descriptor(line.descriptor(), notation, batch_of(line));
+  return parse_descriptor(line.descriptor(), notation, override_of(line, "mb"));
 }
 
 std::vector<Dims> shapes_of(const CaseLine& line, std::size_t least, std::size_t most,
@@ -82,19 +82,16 @@ Algorithms prefixed(const std::string& prefix, std::string_view names) {
 void read_strides(CaseLine& line, const std::vector<Tensor*>& tensors) {
   const auto typed = line.take("strides");
   if (typed.empty()) return;
-  const auto parts = split(typed, ':');
+  auto parts = split(typed, ':');
   if (parts.size() != tensors.size()) {
     throw InputError(fmt::format("--strides needs {} parts, joined by ':'", tensors.size()));
   }
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (parts[i].empty()) continue;
-    tensors[i]->strides = parse_dims_list(parts[i]).front();
-    if (tensors[i]->strides.size() != tensors[i]->dims.size()) {
-      throw InputError(fmt::format("the strides {} do not fit the tensor {}", parts[i],
-                                   dims_text({tensors[i]->dims})));
-    }
+    auto& strides = tensors[i]->strides = parse_strides(parts[i], tensors[i]->dims);
+    if (std::ranges::count(strides, 0) > 0) parts[i] = dims_text({strides});
   }
-  line.keep("strides", typed);
+  line.keep("strides", join(parts, ":"));
 }
 
 void read_in_place(CaseLine& line, Problem& problem) {

@@ -22,8 +22,8 @@ Driver binary, prelu, sum, concat, reorder;                            // case_c
 [[nodiscard]] Tensor tensor(const Dims& dims, const std::string& type, const std::string& tag);
 [[nodiscard]] Dims joined(Dims first, const Dims& second);
 [[nodiscard]] Dims broadcast(Dims first, const Dims& second);
-// That of --mb; 0 if the descriptor's stands.
-[[nodiscard]] int batch_of(CaseLine& line);
+// The size that an option such as --mb gives; 0 if the descriptor's stands.
+[[nodiscard]] int override_of(CaseLine& line, const std::string& key);
 [[nodiscard]] Descriptor descriptor_of(CaseLine& line, const Notation& notation);
 [[nodiscard]] std::vector<Dims> shapes_of(const CaseLine& line, std::size_t least, std::size_t most,
                                           std::string_view example);

@@ -5,38 +5,16 @@
 #include <algorithm>
 
 #include "core/case_attributes.hpp"
+#include "core/case_command.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace upgate::core {
-namespace {
-
-// These say how benchdnn itself runs and prints, so they are no part of a case.
-bool is_about_benchdnn(const std::string& option) {
-  static const std::set<std::string> options{"mode",
-                                             "mode-modifier",
-                                             "reset",
-                                             "attr-scratchpad",
-                                             "max-ms-per-prb",
-                                             "fix-times-per-prb",
-                                             "verbose",
-                                             "perf-template",
-                                             "fast-ref",
-                                             "canonical",
-                                             "allow-enum-tags-only"};
-  return options.contains(option);
-}
-
-}  // namespace
 
 CaseLine::CaseLine(std::string_view line) {
-  auto unquoted = std::string(line);
-  std::erase_if(unquoted, [](char c) { return c == '"' || c == '\''; });
-  for (const auto& word : words(unquoted)) {
-    if (word.starts_with("--")) {
+  for (const auto& word : parse_case_command(line).arguments) {
+    if (is_option(word)) {
       read_option(word);
-    } else if (word.ends_with("benchdnn") || word.starts_with("-v")) {
-      continue;
     } else if (descriptor_.empty()) {
       descriptor_ = word;
     } else {
@@ -45,14 +23,18 @@ CaseLine::CaseLine(std::string_view line) {
     }
   }
   if (driver_.empty()) throw InputError("it names no primitive, such as --conv or --matmul");
+  respell_options(driver_, options_);
 }
 
 void CaseLine::read_option(const std::string& word) {
   const auto equals = word.find('=');
-  auto option = lower(word.substr(2, equals - 2));
-  if (option == "bia_dt") option = "bia-dt";
-  if (is_about_benchdnn(option) || word == "--engine=cpu") return;
-  if (equals == std::string::npos) {
+  const auto option = option_name(word);
+  if (option == "reset") {
+    if (descriptor_.empty()) reset_options(options_);
+  } else if (equals == std::string::npos) {
+    if (!driver_.empty() && names_driver(word))
+      throw InputError(fmt::format("it has two primitives, --{} and {}. Give each its own --case",
+                                   driver_, word));
     if (!driver_.empty()) throw InputError(fmt::format("{} needs '=' and a value", word));
     driver_ = option;
   } else if (contains(word, ",")) {
@@ -129,7 +111,9 @@ std::string CaseLine::tag(const std::string& option, const std::string& usual) {
 
 std::string CaseLine::finish(const std::string& shortest_descriptor) const {
   for (const auto& [option, value] : options_) {
-    if (asked_.contains("--" + option)) continue;
+    // A value with nothing in it is the default of any option.
+    if (asked_.contains("--" + option) || value.find_first_not_of(':') == std::string::npos)
+      continue;
     throw InputError(fmt::format("upgate's --{} takes no --{}. It takes: {}", driver_, option,
                                  fmt::join(asked_, ", ")));
   }

@@ -1,10 +1,10 @@
 #pragma once
-#include <map>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/case_spellings.hpp"
 #include "core/problem.hpp"
 
 namespace upgate::core {
@@ -42,7 +42,7 @@ class CaseLine {
                                   std::size_t count, const std::string& usual);
 
   std::string driver_, descriptor_, kept_;
-  std::map<std::string, std::string> options_;
+  CaseOptions options_;
   std::set<std::string> asked_;
 };
 

@@ -38,12 +38,29 @@ void check_channels(const Problem& problem, std::int64_t steps, std::int64_t sou
   for (const auto input : {state, source_channels, output}) check_size({layers, 8, input, hidden});
 }
 
+// Of the source and the destination, with time or the batch outermost.
+std::vector<std::string> read_layouts(CaseLine& line) {
+  auto tags = split(line.take("tag", "any"), ':');
+  if (tags.size() == 1) tags = {tags[0], "any", tags[0]};
+  if (tags.size() != 3) throw InputError("--tag needs 1 or 3 values");
+  if (tags[1] != "any")
+    throw InputError("upgate lets the library lay out an RNN's weights. Write any for them");
+  for (auto* tag : {&tags.front(), &tags.back()}) {
+    const auto name = choose("the layout", *tag, "any abx abc tnc bac ntc");
+    *tag = name == "bac" || name == "ntc" ? "bac" : "abc";
+  }
+  line.keep("tag", join(tags, ":"), "abc:any:abc");
+  return {tags.front(), tags.back()};
+}
+
 }  // namespace
 
 std::string recurrent(CaseLine& line, Problem& problem) {
   auto sizes = parse_sizes(line.descriptor(), "l t mb sic slc dhc dic");
   if (!sizes.contains("sic")) throw InputError(fmt::format("'{}' lacks sic", line.descriptor()));
-  if (const int batch = batch_of(line); batch > 0) sizes["mb"] = batch;
+  for (const auto* key : {"l", "t", "mb"}) {
+    if (const int size = override_of(line, key); size > 0) sizes[key] = size;
+  }
   sizes.insert({{"l", 1}, {"t", 1}, {"mb", 2}, {"slc", sizes["sic"]}, {"dhc", sizes["sic"]}});
   sizes.insert({"dic", sizes["dhc"]});
 
@@ -63,19 +80,20 @@ std::string recurrent(CaseLine& line, Problem& problem) {
   problem.alpha = 0.9F;  // benchdnn's slope of the ReLU
   recurrence.peephole = line.choice("with-peephole", "false true") == "true";
   recurrence.projection = line.choice("with-projection", "false true") == "true";
+  const auto policy = choose("--scaling", line.take("scaling", "common"), "common per_oc");
   if (recurrence.weights_type == "s8") {
-    const auto policy = choose("--scaling", line.take("scaling", "common"), "common per_oc");
     line.keep("scaling", policy, "common");
     constexpr int gates_and_channels = 0b11000;
     problem.scales = {{"weights", policy == "per_oc" ? gates_and_channels : 0}};
   }
   check_channels(problem, sizes["t"], sizes["slc"]);
 
+  const auto tags = read_layouts(line);
   auto& source = problem.sources[0];
-  source = tensor({sizes["t"], sizes["mb"], sizes["slc"]}, source.type, "abc");
+  source = tensor({sizes["t"], sizes["mb"], sizes["slc"]}, source.type, tags[0]);
   problem.destination =
       tensor({sizes["t"], sizes["mb"], sizes["dic"] * (direction == "concat" ? 2 : 1)},
-             problem.destination.type, "abc");
+             problem.destination.type, tags[1]);
   std::string text;
   for (const auto& key : words("l t mb sic slc dhc dic"))
     text += fmt::format("{}{}", key, sizes[key]);

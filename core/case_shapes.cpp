@@ -177,6 +177,23 @@ std::vector<Dims> parse_dims_list(std::string_view text) {
   return list;
 }
 
+Dims parse_strides(std::string_view text, const Dims& dims) {
+  const auto parts = split(without_name(text), 'x');
+  if (parts.size() != dims.size()) {
+    throw InputError(
+        fmt::format("the strides {} do not fit the tensor {}", text, dims_text({dims})));
+  }
+  Dims strides;
+  for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+    const auto stride = parse_number<std::int64_t>(parts[axis]);
+    if (stride == 0 && dims[axis] > 1)
+      throw InputError("upgate runs a stride of 0 only on an axis of size 1");
+    const bool is_void = dims[axis] == 1 && stride && (*stride < 1 || *stride > largest_number);
+    strides.push_back(is_void ? 0 : parse_size(parts[axis], text, 1));
+  }
+  return strides;
+}
+
 std::string dims_text(const std::vector<Dims>& list) {
   std::vector<std::string> parts;
   parts.reserve(list.size());

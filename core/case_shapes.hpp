@@ -13,6 +13,8 @@ namespace upgate::core {
 // "8x128:128x64" → {{8, 128}, {128, 64}}.
 [[nodiscard]] std::vector<Dims> parse_dims_list(std::string_view text);
 [[nodiscard]] std::string dims_text(const std::vector<Dims>& list);
+// An axis of size 1 is never stepped along, so it may have any stride. One out of range becomes 0.
+[[nodiscard]] Dims parse_strides(std::string_view text, const Dims& dims);
 
 // A descriptor such as "mb1ic64ih56oc64kh3ph1", with what it leaves out worked out as benchdnn
 // does.

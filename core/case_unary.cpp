@@ -44,6 +44,12 @@ Dims destination_of(const Descriptor& shape) {
   return joined({shape.batch, shape.input_channels}, shape.output);
 }
 
+Dims batched_shape_of(CaseLine& line) {
+  auto dims = shape_of(line);
+  if (const int batch = override_of(line, "mb"); batch > 0) dims[0] = batch;
+  return dims;
+}
+
 void read_same_shape(CaseLine& line, Problem& problem, const Dims& dims) {
   read_direction(line, problem, "FWD_D FWD_I BWD_D");
   const auto types = line.types("dt", 1);
@@ -57,7 +63,7 @@ std::string pooling(CaseLine& line, Problem& problem) {
   read_direction(line, problem, "FWD_D FWD_I BWD_D");
   const auto types = line.types("dt", 2);
   problem.sources = {tensor(source_of(shape), types[0], line.tag("tag", "abx"))};
-  problem.destination = tensor(destination_of(shape), types[1], "any");
+  problem.destination = tensor(destination_of(shape), types[1], line.tag("dtag", "any"));
   problem.algorithm = read_algorithm(line,
                                      {{"max", "pooling_max"},
                                       {"avg_np", "pooling_avg_exclude_padding"},
@@ -73,18 +79,23 @@ std::string resampling(CaseLine& line, Problem& problem) {
   const std::vector types{line.types("sdt", 1)[0], line.types("ddt", 1)[0]};
   const auto tag = line.tag("tag", "abx");
   problem.sources = {tensor(source_of(shape), types[0], tag)};
-  problem.destination = tensor(destination_of(shape), types[1], tag);
+  const auto destination_tag = line.tag("dtag", "any");
+  problem.destination =
+      tensor(destination_of(shape), types[1], destination_tag == "any" ? tag : destination_tag);
   problem.algorithm = read_algorithm(line, prefixed("resampling_", "nearest linear"), "nearest");
   return shape.text;
 }
 
 std::string softmax(CaseLine& line, Problem& problem) {
-  const auto dims = shape_of(line);
+  const auto dims = batched_shape_of(line);
   read_direction(line, problem, "FWD_D FWD_I BWD_D");
   const std::vector types{line.types("sdt", 1)[0], line.types("ddt", 1)[0]};
   set_unary(problem, dims, types, {line.tag("stag", "abx"), line.tag("dtag", "any")});
-  problem.algorithm = read_algorithm(
-      line, {{"SOFTMAX", "softmax_accurate"}, {"LOGSOFTMAX", "softmax_log"}}, "SOFTMAX");
+  problem.algorithm = read_algorithm(line,
+                                     {{"SOFTMAX", "softmax_accurate"},
+                                      {"SOFTMAX_INF_AS_ZERO", softmax_inf_as_zero},
+                                      {"LOGSOFTMAX", "softmax_log"}},
+                                     "SOFTMAX");
   problem.axis = line.integer("axis", 1, static_cast<int>(dims.size()) - 1);
   read_in_place(line, problem);
   return dims_text({dims});
@@ -132,7 +143,7 @@ std::string group_normalization(CaseLine& line, Problem& problem) {
 }
 
 std::string eltwise(CaseLine& line, Problem& problem) {
-  const auto dims = shape_of(line);
+  const auto dims = batched_shape_of(line);
   read_same_shape(line, problem, dims);
   auto algorithms = prefixed("eltwise_", eltwise_algorithms);
   for (const auto& name : words("clip_v2 elu exp logistic relu sqrt tanh"))

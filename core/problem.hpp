@@ -24,6 +24,11 @@ using Dims = std::vector<std::int64_t>;
   return dims;
 }
 
+// The softmax of oneDNN's own attention, from 3.8 on, which gives 0 for a row of -inf. The library
+// takes its number, but no header has it.
+inline constexpr auto softmax_inf_as_zero = "softmax_accurate_inf_as_zero";
+inline constexpr int softmax_inf_as_zero_number = 4098;
+
 struct Tensor {
   Dims dims;  // empty if the problem has no such tensor
   std::string type;

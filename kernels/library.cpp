@@ -1,5 +1,7 @@
 #include "kernels/library.hpp"
 
+#include "core/problem.hpp"
+
 namespace upgate::kernels {
 
 void check(dnnl_status_t status, const char* action) {
@@ -40,6 +42,8 @@ int enumerator(const std::string& type, const std::string& name, const char* wha
 }
 
 dnnl_alg_kind_t algorithm_named(const std::string& name) {
+  // On finite data, which upgate's is, the two give the same.
+  if (name == core::softmax_inf_as_zero) return algorithm_named("softmax_accurate");
   // The first GELU had no other to be told from.
   const bool is_renamed = name == "eltwise_gelu_tanh" && !find_enumerator("alg_kind_t", name);
   return static_cast<dnnl_alg_kind_t>(

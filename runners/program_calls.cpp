@@ -93,6 +93,15 @@ std::string flags_of(const core::Problem& problem) {
   return flags.empty() ? "normalization_flags::none" : core::join(flags, " | ");
 }
 
+// As in the worker, a release without inf_as_zero runs the plain softmax.
+std::string algorithm_literal(const std::string& name) {
+  if (name != core::softmax_inf_as_zero) return "algorithm::" + name;
+  return fmt::format(
+      "(DNNL_VERSION_MAJOR * 100 + DNNL_VERSION_MINOR >= 308 ? static_cast<algorithm>({}) : "
+      "algorithm::softmax_accurate)",
+      core::softmax_inf_as_zero_number);
+}
+
 std::map<std::string, std::string> values_of(const core::Problem& problem, bool is_backward,
                                              const Naming& name) {
   const auto& window = problem.window;
@@ -105,7 +114,7 @@ std::map<std::string, std::string> values_of(const core::Problem& problem, bool 
       std::ranges::count(problem.post_ops, "dw", &core::PostOp::algorithm) > 0;
   return {{"$engine", "eng"},
           {"$prop", "prop_kind::" + propagation_of(problem, is_backward)},
-          {"$alg", "algorithm::" + problem.algorithm},
+          {"$alg", algorithm_literal(problem.algorithm)},
           {"$activation", "algorithm::" + problem.recurrence.activation},
           {"$direction", "rnn_direction::" + problem.recurrence.direction},
           {"$strides", dims_literal(window.strides)},

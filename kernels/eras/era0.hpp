@@ -16,6 +16,7 @@ inline std::string format_of(const Operand& operand, const core::Problem& proble
   if (dims.size() == 1) return "x";
   const bool is_weights =
       operand.name.ends_with("weights") || operand.name.ends_with("weights_iter");
+  if (problem.kind == "rnn" && tag == "bac") return "ntc";
   if (problem.kind == "rnn")
     return is_weights ? "ldigo" : dims.size() == 3 ? "tnc" : dims.size() == 4 ? "ldgo" : "ldsnc";
   const bool grouped = is_weights && dims.size() > problem.sources[0].dims.size();

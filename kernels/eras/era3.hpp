@@ -171,27 +171,45 @@ inline Description resampling(const Plan& p) {
 }
 
 // For those whose backward function takes one of the forward tensors after the two gradients.
-Description with_data(const Plan& p, auto forward, auto backward, auto... last) {
+Description with_data(const Plan& p, auto forward, auto backward, dnnl_alg_kind_t algorithm,
+                      auto... last) {
   if (!p.problem.backward())
-    return create(p, forward, p.propagation(), p.algorithm(), p["src"], p["dst"], last...);
-  return create(p, backward, p.algorithm(), p["diff_src"], p["diff_dst"],
+    return create(p, forward, p.propagation(), algorithm, p["src"], p["dst"], last...);
+  return create(p, backward, algorithm, p["diff_src"], p["diff_dst"],
                 p["src"] != nullptr ? p["src"] : p["dst"], last...);
 }
 
+// Only the library itself can say whether it knows an algorithm that no header has.
+inline bool knows_softmax(dnnl_alg_kind_t algorithm) {
+  const auto row = layout_of({.tensor = plain({2}, "f32")}, {});
+  dnnl_primitive_desc_t description = nullptr;
+  const auto status = dnnl_softmax_forward_primitive_desc_create(
+      &description, engine(), dnnl_forward_inference, algorithm, row.get(), row.get(), 0, nullptr);
+  if (status == dnnl_success) dnnl_primitive_desc_destroy(description);
+  return status != dnnl_invalid_arguments;
+}
+
 inline Description softmax(const Plan& p) {
+  auto algorithm = p.algorithm();
+  if (p.problem.algorithm == core::softmax_inf_as_zero) {
+    constexpr auto own = static_cast<dnnl_alg_kind_t>(core::softmax_inf_as_zero_number);
+    static const bool is_known = knows_softmax(own);
+    if (is_known) algorithm = own;
+  }
   return with_data(p, dnnl_softmax_forward_primitive_desc_create,
-                   dnnl_softmax_backward_primitive_desc_create, p.problem.axis);
+                   dnnl_softmax_backward_primitive_desc_create, algorithm, p.problem.axis);
 }
 
 inline Description eltwise(const Plan& p) {
   return with_data(p, dnnl_eltwise_forward_primitive_desc_create,
-                   dnnl_eltwise_backward_primitive_desc_create, p.problem.alpha, p.problem.beta);
+                   dnnl_eltwise_backward_primitive_desc_create, p.algorithm(), p.problem.alpha,
+                   p.problem.beta);
 }
 
 inline Description local_response(const Plan& p) {
   return with_data(p, dnnl_lrn_forward_primitive_desc_create,
-                   dnnl_lrn_backward_primitive_desc_create, p.problem.group, p.problem.alpha,
-                   p.problem.beta, p.problem.epsilon);
+                   dnnl_lrn_backward_primitive_desc_create, p.algorithm(), p.problem.group,
+                   p.problem.alpha, p.problem.beta, p.problem.epsilon);
 }
 
 Description normalization(const Plan& p, auto forward, auto backward, auto... own) {

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/protocol.hpp"
+#include "tests/core/pasted_cases.hpp"
 #include "tests/support/common.hpp"
 
 namespace upgate::test {
@@ -82,6 +83,23 @@ TEST(Case, OneProblemHasOneIdHoweverItIsTyped) {
   }
 }
 
+TEST(Case, APastedLineMeansWhatBenchdnnRan) {
+  for (const auto& [pasted, id] : pasted_cases) {
+    EXPECT_EQ(parse_case(pasted).id, id) << pasted;
+    EXPECT_EQ(wire(parse_case(pasted).problem), wire(parse_case(id).problem)) << pasted;
+  }
+  // In a file, the first is a comment and the second's option is for later problems.
+  EXPECT_EQ(parse_case("# ./benchdnn --sum 7 # twice").id, "--sum 7");
+  EXPECT_EQ(parse_case("2x3:3x4 --matmul --dt=bf16").id, "--matmul --dt=bf16 2x3:3x4");
+}
+
+TEST(Case, LayoutsThatALineNamesReachTheProblem) {
+  EXPECT_EQ(parse_case("--pool --dtag=axb ic3ih4kh2").problem.destination.tag, "acdb");
+  EXPECT_EQ(parse_case("--resampling --dtag=axb ic3ih4oh8").problem.destination.tag, "acdb");
+  EXPECT_EQ(parse_case("--rnn --tag=ntc:any:tnc sic4").problem.sources[0].tag, "bac");
+  EXPECT_EQ(parse_case("--reorder --strides=0x1: 1x2").problem.sources[0].strides, (Dims{0, 1}));
+}
+
 TEST(Case, AnIdParsesToTheSameProblem) {
   EXPECT_TRUE(rc::check([] {
     const auto size = [](int low, int high) { return *rc::gen::inRange(low, high); };
@@ -131,6 +149,23 @@ TEST(Case, MistakesNameTheCauseOrTheChoices) {
            {"--softmax --axis=2 4x4", "from 0 to 1"},
            {"--eltwise 2000000000x2000000000x2000000000", "2^48"},
            {"--eltwise 4 5", "two problems"},
+           {"benchdnn --sum 4; benchdnn --eltwise 4", "two primitives"},
+           {"--eltwise --dt=f32, bf16 4", "several values"},
+           {"benchdnn --eltwise --dt bf16 4", "needs '=' and a value"},
+           {"benchdnn --engine=gpu --reset --sum 4", "nothing on a GPU"},
+           {"--conv --batch=shapes", "as a workload"},
+           {"--matmul --attr-fpmath=bf16 2x3:3x5", "attribute fpmath"},
+           {"--matmul --dt=bf16:s8:bf16 --attr-fpmath=bf16:true 2x3:3x5", "attribute fpmath"},
+           {"ONEDNN_DEFAULT_FPMATH_MODE=BF16 benchdnn --ip ic2oc3", "attribute fpmath"},
+           {"--matmul --runtime_dims_masks=1:0 2x3:3x5", "given at run time"},
+           {"--matmul --attr-zero-points=src:2 2x3:3x5", "a value or a mask"},
+           {"--matmul --attr-scales=wei:1 2x3:3x5", "the policy '1'"},
+           {"--matmul --attr-scales=wei:per_oc:bf16 2x3:3x5", "in f32"},
+           {"--matmul --attr-post-ops=sum:1:0:s8 2x3:3x5", "own type"},
+           {"--matmul --cfg=f32 --dt=bf16 2x3:3x5", "older form of --dt"},
+           {"--matmul --strides=0x1:: 2x3:3x5", "only on an axis of size 1"},
+           {"--lnorm --ss_dt=bf16 --flags=C 2x3", "f32 only"},
+           {"--rnn --tag=tnc:ldigo:tnc sic4", "Write any"},
            {std::string(5000, 'x'), "at most 4096"},
        }) {
     EXPECT_THAT(error_of<core::InputError>([typed = line] { return parse_case(typed); }),

@@ -38,6 +38,8 @@ class Programs : public WithApt {
       for (const auto& sort : sorts) ++taken[sort];
       cases.push_back(each);
     }
+    // Its algorithm has no name in the C++ API.
+    cases.push_back(core::parse_case("--softmax --alg=SOFTMAX_INF_AS_ZERO 4x19"));
     return cases;
   }
 };
