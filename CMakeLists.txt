@@ -68,10 +68,12 @@ upgate_room(installs USES core system
   LIBRARIES nlohmann_json::nlohmann_json)
 upgate_room(workloads USES core
   SOURCES batch built_in choice file graph graph_composites graph_constants graph_layers
-    graph_operators input log log_attributes log_cases log_record model onnx saved suite tally
+    graph_operators input json_outline log log_attributes log_cases log_differences log_record
+    log_sizes log_time model onnx reports saved suite tally
   LIBRARIES Boost::headers ICU::uc nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
 # Every byte of a log goes through these.
-set_source_files_properties(workloads/input.cpp workloads/log.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(workloads/input.cpp workloads/log.cpp workloads/log_time.cpp
+  PROPERTIES COMPILE_OPTIONS -O2)
 upgate_embed(workloads model_files workloads/models/bert.txt workloads/models/resnet50.txt)
 upgate_embed(workloads suite_files
   workloads/kernels/timed.txt workloads/kernels/weighted.txt workloads/kernels/matmul.txt

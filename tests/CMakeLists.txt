@@ -24,7 +24,7 @@ target_link_libraries(fake_worker PRIVATE upgate_core)
 upgate_tests(core core case config policy privacy text)
 upgate_tests(system system process sandbox)
 upgate_tests(installs installs cache debian git lineage)
-upgate_tests(workloads workloads batch file log models onnx suite)
+upgate_tests(workloads workloads batch file log log_fields models onnx suite tally)
 target_link_libraries(workloads_tests PRIVATE onnx ZLIB::ZLIB)
 upgate_tests(analysis analysis changes costs counted doubts noise policy review schedule search
   speedup verdict)

@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/case_command.hpp"
+#include "core/case_words.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "workloads/input.hpp"
@@ -17,40 +19,8 @@ namespace {
 
 constexpr std::size_t deepest_include = 16, most_includes = 10'000, most_problems = 200'000;
 using Words = std::vector<std::string>;
-
-// Quotes keep a name's spaces, and a comment starts only outside them.
-Words words_of(const std::string& line) {
-  Words words(1);
-  bool quoted = false;
-  for (const char c : line) {
-    if (c == '#' && !quoted && words.back().empty()) break;
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (std::isspace(static_cast<unsigned char>(c)) == 0 ||
-               (quoted && !words.back().starts_with('-'))) {
-      if (c != '\'' && c != '`') words.back() += c;
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
-
-bool is_option(const std::string& word) {
-  return word.starts_with("--") && word.size() > 2 && word[2] != '-';
-}
-
-std::string option_name(const std::string& word) {
-  return core::lower(word.substr(2, word.find('=') - 2));
-}
-
-// One of benchdnn's that upgate lacks still ends the one before it.
-bool names_driver(const std::string& word) {
-  return is_option(word) && !core::contains(word, "=") &&
-         (core::is_driver(option_name(word)) ||
-          core::contains(" --graph --brgemm --zeropad --sdpa ", " " + word + " "));
-}
+using core::is_option;
+using core::names_driver;
 
 bool looks_like_problem(const std::string& word) {
   const auto shape = word.substr(0, word.find('n'));
@@ -77,24 +47,16 @@ class BatchReader {
     std::size_t number = 0;
     for (const auto& raw :
          core::split(core::replace_all(core::replace_all(text, "\r\n", "\n"), "\r", "\n"), '\n')) {
-      const auto line = core::trim(core::replace_all(raw, "\u00A0", " "));
+      const auto line = core::trim(core::replace_all(core::without_escapes(raw), "\u00A0", " "));
       ++number;
       if (line.starts_with('#')) continue;
       place_ = fmt::format("{}, line {}", file.filename().string(), number);
-      joined += line;
-      if (!line.ends_with('\\')) {
-        read_line(words_of(std::exchange(joined, {})));
-        continue;
-      }
-      // It continues a list, or else a command.
-      joined = core::trim(joined.substr(0, joined.size() - 1));
-      if (!joined.ends_with(',') && !joined.ends_with('+') && !joined.ends_with('=') &&
-          line.ends_with(" \\"))
-        joined += ' ';
+      joined += line + '\n';
+      if (!core::is_continued(line)) read_line(std::exchange(joined, {}));
       if (joined.size() > Input::longest_line / 16)
         refuse("a continued line may have at most 64 kB");
     }
-    read_line(words_of(joined));
+    read_line(joined);
     files_.pop_back();
   }
 
@@ -110,10 +72,10 @@ class BatchReader {
     throw core::InputError(fmt::format("{}: {}.", place_, cause));
   }
 
-  void read_line(Words words) {
+  void read_line(const std::string& line) {
+    const auto [words, ignored] = core::parse_case_command(line);
+    for (const auto& name : ignored) tally_.note(name + " is ignored");
     if (std::ranges::any_of(words, names_driver)) {
-      // The program's name, a prompt or a timestamp.
-      words.erase(words.begin(), std::ranges::find_if(words, is_option));
       options_.clear();
     } else if (!words.empty() && !is_option(words[0]) &&
                !std::ranges::all_of(
@@ -124,31 +86,29 @@ class BatchReader {
     for (const auto& word : words) {
       if (is_option(word)) {
         read_option(word);
-      } else if (!word.starts_with("-v")) {
+      } else {
         add_problem(word);
       }
     }
   }
 
   void read_option(const std::string& word) {
-    const auto name = option_name(word);
+    const auto name = core::option_name(word);
     const auto equals = word.find('=');
     if (names_driver(word)) {
       driver_ = name;
     } else if (name == "reset") {
-      options_.clear();
+      core::reset_options(options_);
     } else if (equals == std::string::npos) {
       refuse(fmt::format(
           "'{}' is no primitive, and has no '=' and value. Write --conv, --matmul or the like",
           word));
     } else if (name == "batch") {
       include(word.substr(equals + 1));
-    } else if (name == "match" || core::contains(name, "impl") || name == "skip-nonlinear") {
-      tally_.note("--" + name + " is ignored");
     } else if (equals + 1 == word.size()) {
       options_.erase(name);
     } else {
-      options_[name == "bia_dt" ? "bia-dt" : name] = core::split(word.substr(equals + 1), ',');
+      options_[name] = core::split(word.substr(equals + 1), ',');
       if (options_.size() > 64) refuse("over 64 options are in force. Add --reset");
     }
   }

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/case_words.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "workloads/batch.hpp"
 #include "workloads/input.hpp"
 #include "workloads/log.hpp"
 #include "workloads/onnx.hpp"
+#include "workloads/reports.hpp"
 #include "workloads/saved.hpp"
 
 namespace upgate::workloads {
@@ -30,19 +32,30 @@ bool is_onnx(const std::string& file, const Input& input) {
   return input.start().starts_with('\x08') || core::lower(file).ends_with(".onnx");
 }
 
+struct Text {
+  std::string kept;  // of a log or a large file, only the start
+  bool is_log = false, is_large = false;
+};
+
 // The first line of oneDNN's may come after any amount of other output, and the standard input
 // cannot be read twice. So the text is kept for as long as it may be no log.
-core::Workload read_text(const std::string& file, Input& input) {
-  LogReader log;
-  std::string text;
-  bool is_log = false;
-  bool is_large = false;
+Text read_lines(Input& input, LogReader& log) {
+  Text text;
   while (const auto line = input.line()) {
     // A batch file may quote a log in a comment, and a container's build starts each line with #.
-    if (log.read(*line) && !line->starts_with('#')) is_log = true;
-    is_large = is_large || text.size() + line->size() > largest_text_file;
-    if (!is_log && !is_large) text.append(*line) += '\n';
+    if (log.read(*line) && !line->starts_with('#')) text.is_log = true;
+    text.is_large = text.is_large || text.kept.size() + line->size() > largest_saved_file;
+    if ((text.is_log || text.is_large) && text.kept.size() >= report_start_size) continue;
+    text.kept += core::without_escapes(*line);
+    if (!input.is_mid_line()) text.kept += '\n';
   }
+  return text;
+}
+
+core::Workload read_text(const std::string& file, Input& input) {
+  LogReader log;
+  auto [text, is_log, is_large] = read_lines(input, log);
+  refuse_if_report(text, file);  // it may quote lines of logs
   auto logged = std::move(log).finish();
   if (input.is_cut_short()) {
     if (!is_log)
@@ -59,6 +72,9 @@ core::Workload read_text(const std::string& file, Input& input) {
           [](char c) { return c != '\n'; }, ' ');
       return read_saved(text.substr(0, text.rfind("\n```")), file);
     }
+    is_large = text.size() > largest_text_file;
+  }
+  if (!is_log && !is_large) {
     try {
       if (auto listed = read_batch(text, file); !listed.cases.empty() || is_empty(logged))
         logged = std::move(listed);
@@ -70,12 +86,12 @@ core::Workload read_text(const std::string& file, Input& input) {
     }
   }
   if (!is_empty(logged)) return logged;
-  throw core::InputError(fmt::format("'{}' has no execution lines of oneDNN{}.\n{}", file,
-                                     is_log ? ", only others such as creations"
-                                     : is_large
-                                         ? ", and is over the 16 MB that a file of cases may have"
-                                         : " and no benchdnn lines",
-                                     how_to_record));
+  throw core::InputError(fmt::format(
+      "'{}' has no execution lines of oneDNN{}.\n{}", file,
+      is_log     ? ", only others such as creations"
+      : is_large ? ", and is over the 16 MB of a benchdnn file or the 64 MB of a saved workload"
+                 : " and no benchdnn lines",
+      how_to_record));
 }
 
 }  // namespace

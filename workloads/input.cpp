@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <array>
 #include <cstring>
 #include <utility>
 #include <vector>
@@ -14,8 +15,27 @@
 
 namespace upgate::workloads {
 namespace {
+
 constexpr unsigned chunk_size = 1 << 16;
-}
+
+struct Packing {
+  std::size_t offset;
+  std::string_view magic, name, unpacker;
+};
+
+constexpr std::array<Packing, 7> packings{
+    {{0, "PK\x03\x04", "a zip archive", "unzip"},
+     {0, "7z\xBC\xAF\x27\x1C", "a 7z archive", "7z x"},
+     {0,
+      "\xFD"
+      "7zXZ",
+      "compressed with xz", "xz -dk"},
+     {0, "\x28\xB5\x2F\xFD", "compressed with zstd", "zstd -d"},
+     {0, "\x04\x22\x4D\x18", "compressed with lz4", "lz4 -d"},
+     {4, "1AY&SY", "compressed with bzip2", "bzip2 -dk"},
+     {256, {"\0ustar", 6}, "a tar archive", "tar -xf"}}};
+
+}  // namespace
 
 struct Input::Stream {
   using Converter = std::unique_ptr<UConverter, decltype(&ucnv_close)>;
@@ -66,6 +86,12 @@ Input::Input(const std::string& file) : stream_(std::make_unique<Stream>(file)) 
   stream_->file.reset(file == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(file.c_str(), "rbe"));
   if (!stream_->file) stream_->refuse(std::strerror(errno));
   rest_ = stream_->read();
+  for (const auto& [offset, magic, name, unpacker] : packings) {
+    if (rest_.size() > offset && rest_.substr(offset).starts_with(magic))
+      stream_->refuse(fmt::format(
+          "it is {}. Unpack it with '{}', and give the file that it holds, plain or gzipped", name,
+          unpacker));
+  }
 }
 
 Input::~Input() = default;
@@ -77,6 +103,7 @@ std::string_view Input::bytes() {
 std::optional<std::string_view> Input::line() {
   if (!std::exchange(is_text_, true)) rest_ = stream_->begin_text(rest_);
   joined_.clear();
+  is_mid_line_ = false;
   while (joined_.size() < longest_line) {
     if (const auto end = rest_.find('\n'); end != std::string_view::npos) {
       const auto last = rest_.substr(0, end);
@@ -89,6 +116,7 @@ std::optional<std::string_view> Input::line() {
     if (raw.empty()) break;
   }
   if (joined_.empty()) return std::nullopt;
+  is_mid_line_ = joined_.size() >= longest_line;
   return joined_;
 }
 

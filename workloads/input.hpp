@@ -6,8 +6,8 @@
 
 namespace upgate::workloads {
 
-// A user's file, or "-" for the standard input, read once from start to end. It may be gzipped.
-// Everything here throws InputError, naming the file.
+// A user's file, or "-" for the standard input, read once from start to end. It may be gzipped;
+// other archives are refused. Everything here throws InputError, naming the file.
 class Input {
  public:
   static constexpr std::size_t longest_line = 1 << 20;
@@ -23,6 +23,8 @@ class Input {
   [[nodiscard]] std::string_view bytes();
   // The next line in UTF-8, without its "\n". One that is too long comes in parts.
   [[nodiscard]] std::optional<std::string_view> line();
+  // The last line was such a part, and the next goes on with it.
+  [[nodiscard]] bool is_mid_line() const { return is_mid_line_; }
   // All its lines; empty if they are over `most` bytes.
   [[nodiscard]] std::optional<std::string> text(std::size_t most);
   // Its compressed data ended too soon.
@@ -33,7 +35,7 @@ class Input {
   std::unique_ptr<Stream> stream_;
   std::string_view rest_;
   std::string joined_;
-  bool is_text_ = false;
+  bool is_text_ = false, is_mid_line_ = false;
 };
 
 }  // namespace upgate::workloads

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <boost/tokenizer.hpp>
-#include <charconv>
 #include <cstring>
 #include <utility>
 
+#include "core/case_words.hpp"
 #include "core/text.hpp"
 #include "workloads/log_cases.hpp"
+#include "workloads/log_time.hpp"
 
 namespace upgate::workloads {
 namespace {
@@ -32,29 +33,6 @@ std::optional<std::string_view> column(std::string_view& rest) {
   const auto comma = rest.find(',');
   if (comma == none) return std::nullopt;
   return std::exchange(rest, rest.substr(comma + 1)).substr(0, comma);
-}
-
-// Whatever follows the number is not the library's. 0 if there is none.
-core::Milliseconds time_at(std::string_view text) {
-  constexpr double longest = 1e9;
-  double time = 0;
-  const auto* end = std::from_chars(text.begin(), text.end(), time).ptr;
-  if (text.end() - end > 1 && *end == ',' && is_digit(end[1]) &&
-      text.find('.') > static_cast<std::size_t>(end - text.begin())) {
-    auto dotted = std::string(text.substr(0, 32));
-    std::ranges::replace(dotted, ',', '.');
-    std::from_chars(dotted.data(), dotted.data() + dotted.size(), time);
-  }
-  return core::Milliseconds(time > 0 && time < longest ? time : 0);
-}
-
-// A partition's columns have commas of their own.
-core::Milliseconds last_time(std::string_view text) {
-  const auto last = text.rfind(',');
-  if (last == none || last == 0) return {};
-  const auto before = text.find_last_not_of("0123456789", last - 1);
-  const bool has_comma = before != none && before + 1 < last && text[before] == ',';
-  return time_at(text.substr((has_comma ? before : last) + 1));
 }
 
 // Takes off what every line of the file starts with: words like those in front of the record.
@@ -86,6 +64,10 @@ std::string with_commas(std::string_view line, std::size_t end) {
 }  // namespace
 
 bool LogReader::read(std::string_view line) {
+  return line.find('\x1b') == none ? read_plain(line) : read_plain(core::without_escapes(line));
+}
+
+bool LogReader::read_plain(std::string_view line) {
   const auto name = marker.substr(0, marker.size() - 1);
   auto at = find(line, name);
   const auto respelled = at == none ? "" : with_commas(line, at + name.size());
@@ -96,7 +78,7 @@ bool LogReader::read(std::string_view line) {
     if (open_) {
       go_on(*open_, line);
     } else if (find(line, "exec,cpu,") != none) {
-      tally_.skip(cut_short).add(1, last_time(line));
+      add_call(tally_.skip(cut_short), log::last_time(line));
     }
     return false;
   }
@@ -146,7 +128,8 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
     of_graph = of_graph || *name == "graph";
   }
   if (of_graph) {
-    if (counting) tally_.skip("a graph partition").add(1, last_time(text));
+    if (text.find(',') == none) return false;
+    if (counting) add_call(count_of(text, 8, true), log::last_time(text));
     return true;
   }
 
@@ -161,18 +144,28 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
     if (place == 6 && !cell->empty() && text.starts_with("cpu,gemm_api,")) count = 7;
   }
   if (counting)
-    count_of(text.substr(0, text.size() - rest.size() - 1), count).add(1, time_at(rest));
+    add_call(count_of(text.substr(0, text.size() - rest.size() - 1), count), log::time_at(rest));
   return true;
 }
 
-Tally::Count& LogReader::count_of(std::string_view columns, std::size_t count) {
+void LogReader::add_call(Tally::Count& count, std::optional<core::Milliseconds> time) {
+  count.add(1, time.value_or(core::Milliseconds{}));
+  (time ? has_times_ : lacks_times_) = true;
+}
+
+Tally::Count& LogReader::count_of(std::string_view columns, std::size_t count, bool of_graph) {
   if (count > 6 && (!columns.starts_with("cpu") || columns.starts_with("cpu2")))
     return tally_.skip("it ran on a GPU");
+  if (of_graph) return tally_.skip("a graph partition");
   if (const auto found = known_.find(columns); found != known_.end()) return *found->second;
-  if (known_bytes_ > most_known_bytes)
-    return tally_.skip("past the limit of 16 MB of distinct lines");
+  const auto evictions = tally_.evictions();
+  auto& counted = replay_columns(columns, tally_);
+  if (known_bytes_ > most_known_bytes || tally_.evictions() != evictions) {
+    known_.clear();
+    known_bytes_ = 0;
+  }
   known_bytes_ += columns.size() + sizeof(*known_.begin());
-  return *(known_[std::string(columns)] = &replay_columns(columns, tally_));
+  return *(known_[std::string(columns)] = &counted);
 }
 
 void LogReader::read_header(std::string_view text) {
@@ -185,6 +178,7 @@ void LogReader::read_header(std::string_view text) {
 
 core::Workload LogReader::finish() && {
   close();
+  if (has_times_ && lacks_times_) tally_.note("some calls have no time that can be read");
   return std::move(tally_).finish();
 }
 

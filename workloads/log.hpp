@@ -11,7 +11,7 @@
 namespace upgate::workloads {
 
 // Finds the execution lines of any era's verbose log among whatever else was printed, and counts
-// them. Each distinct one is parsed once, so memory does not grow with the log's length.
+// them. Memory does not grow with the log's length.
 class LogReader {
  public:
   // Returns whether the line holds anything of oneDNN's.
@@ -32,16 +32,20 @@ class LogReader {
     using is_transparent = void;
   };
 
+  bool read_plain(std::string_view line);
   // `before` is the line up to "_verbose,", and `text` what follows. False if it is not whole.
   bool take(std::string_view before, std::string_view text, bool counting = true);
   void go_on(Open& open, std::string_view line);
   void close();
   void read_header(std::string_view text);
-  Tally::Count& count_of(std::string_view columns, std::size_t count);
+  Tally::Count& count_of(std::string_view columns, std::size_t count, bool of_graph = false);
+  void add_call(Tally::Count& count, std::optional<core::Milliseconds> time);
 
   Tally tally_;
+  // Lines that need not be parsed again. It is emptied when it is full.
   std::unordered_map<std::string, Tally::Count*, Hash, std::equal_to<>> known_;
   std::size_t known_bytes_ = 0;
+  bool has_times_ = false, lacks_times_ = false;
   std::optional<Open> open_;
   std::set<std::string> versions_;
 };

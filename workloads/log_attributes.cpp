@@ -39,7 +39,8 @@ std::string part(const Parts& parts, std::size_t index, const std::string& usual
 
 class Attributes {
  public:
-  Attributes(const std::string& driver, Notes& notes) : driver_(driver), notes_(notes) {}
+  Attributes(const std::string& driver, AttributeDetails& details, Notes& notes)
+      : driver_(driver), details_(details), notes_(notes) {}
 
   void read(const std::string& name, const std::string& value) {
     const auto entries = entries_of(value);
@@ -47,6 +48,8 @@ class Attributes {
       auto entry = entries[0];
       entry.insert(entry.begin(), has_weights() ? "wei" : "src");
       add_quantisation(scales_, entry, "0.25");
+      // Its mask is of the destination, where bit 1 stands for the channels.
+      if (has_weights() && details_.scales.back().mask == 2) details_.scales.pop_back();
     } else if (name == "scales") {
       for (const auto& entry : entries) add_quantisation(scales_, entry, "0.25");
     } else if (name == "zero-points") {
@@ -55,16 +58,25 @@ class Attributes {
       for (const auto& entry : entries) add_post_op(entry, &entry == &entries.back());
     } else if (name == "deterministic") {
       notes_.emplace_back("the deterministic attribute is left out");
-    } else if (name != "scratchpad" && name != "scratchpad-mode" && name != "rnn-data-qparams") {
+    } else if (name == "scratchpad" || name == "scratchpad-mode") {
+      notes_.emplace_back(
+          "calls are timed with the library's scratchpad, where they had their own");
+    } else if (name == "rnn-data-qparams") {
+      notes_.emplace_back("an RNN's data has a stand-in scale and shift");
+    } else if (name == "fpmath" || name == "fpmath-mode") {
+      if (!core::is_word(value, ":")) refuse_as_damaged();
+      notes_.emplace_back("the fpmath mode is left out where it has no effect");
+      fpmath_ = value;
+    } else {
       if (!core::is_word(name, "-")) refuse_as_damaged();
       throw Unreplayable("upgate does not run the attribute " + name);
     }
   }
 
   [[nodiscard]] std::string options() const {
-    return fmt::format("--attr-scales={} --attr-zero-points={} --attr-post-ops={}",
+    return fmt::format("--attr-scales={} --attr-zero-points={} --attr-post-ops={} --attr-fpmath={}",
                        core::join(scales_, "+"), core::join(zero_points_, "+"),
-                       core::join(post_ops_, "+"));
+                       core::join(post_ops_, "+"), fpmath_);
   }
 
  private:
@@ -84,8 +96,13 @@ class Attributes {
     const bool has_value = number && !std::isnan(*number) && (*number != 0 || &list != &scales_);
     if (entry.size() > 3 && entry[3] != "host_scalar")
       throw Unreplayable("upgate runs no scales or zero points in groups");
-    if (!number && !value.empty() && value != "*" && value != "f32" && value != "s32")
+    if (entry.size() > 3)
+      notes_.emplace_back("scales and zero points that were host scalars are passed in memory");
+    if (!number && !value.empty() && value != "*" && value != (&list == &scales_ ? "f32" : "s32"))
       throw Unreplayable("upgate runs scales in f32 and zero points in s32 only");
+    (&list == &scales_ ? details_.scales : details_.zero_points)
+        .push_back(
+            {argument == "wei" ? "weights" : argument, core::parse_number<int>(mask).value_or(0)});
     if (mask == "0" || mask == "common") {
       if (!has_value)
         notes_.emplace_back("scales and zero points have stand-in values, since the log has none");
@@ -112,9 +129,15 @@ class Attributes {
       entry.pop_back();
     }
     if (name.starts_with("dw_")) entry.insert(entry.erase(entry.begin()), {"dw", name.substr(3)});
-    if (entry[0] == "dw" && entry.size() > 3) entry.resize(3);
-    if (name.starts_with("binary_") && entry.size() > 4)
-      throw Unreplayable("upgate runs no post-op on a strided operand");
+    if (entry[0] == "dw" && entry.size() > 3) {
+      notes_.emplace_back("a fused depthwise layer runs without its scales");
+      entry.resize(3);
+    }
+    if (name.starts_with("binary_")) {
+      details_.operands.push_back(
+          {.name = "operand", .tag = part(entry, 3), .strides = part(entry, 4)});
+      if (entry.size() == 5) entry.pop_back();
+    }
     if (name == "prelu" && part(entry, 1) == "0") entry.pop_back();
     if (part(entry, 3) == "any") entry.pop_back();
     if (name.starts_with("binary_") && entry.size() == 3 && entry[2] == "0") entry.pop_back();
@@ -135,28 +158,23 @@ class Attributes {
   }
 
   const std::string& driver_;
+  AttributeDetails& details_;
   Notes& notes_;
+  std::string fpmath_;
   Parts scales_, zero_points_, post_ops_;
 };
 
 }  // namespace
 
-Curve curve_of(Curve logged) {
-  auto& [name, alpha, beta] = logged;
-  if (name == "eltwise_bounded_relu") return {"eltwise_clip", "0", alpha};
-  if (name == "eltwise_logsigmoid") return {"eltwise_soft_relu", "-1", "0"};
-  if (name == "eltwise_gelu") name = "eltwise_gelu_tanh";
-  if (name == "eltwise_soft_relu_v2") name = "eltwise_soft_relu";
-  // These two got their parameters in 3.0.
-  if (name == "eltwise_soft_relu" && alpha == "0") alpha = "1";
-  if (name == "eltwise_hardswish" && alpha == "0") return {name, "0.16666667", "0.5"};
+core::Curve curve_of(core::Curve logged) {
   // A log has six digits.
-  if (alpha == "0.166667") alpha = "0.16666667";
-  return logged;
+  if (logged.alpha == "0.166667") logged.alpha = "0.16666667";
+  return core::modern_curve(std::move(logged));
 }
 
-std::string attribute_options(const Record& record, const std::string& driver, Notes& notes) {
-  Attributes attributes(driver, notes);
+std::string attribute_options(const Record& record, const std::string& driver,
+                              AttributeDetails& details, Notes& notes) {
+  Attributes attributes(driver, details, notes);
   for (auto item :
        cut_before(record.attributes,
                   "attr- oscale: scales: zero_points: post_ops: rnn_data scratchpad_mode:", "-")) {

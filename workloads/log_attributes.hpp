@@ -2,21 +2,23 @@
 #include <string>
 #include <vector>
 
+#include "core/case_spellings.hpp"
 #include "workloads/log_record.hpp"
 
 namespace upgate::workloads::log {
 
-using Notes = std::vector<std::string>;
+// What a record says of its attributes and a case's line does not.
+struct AttributeDetails {
+  std::vector<Memory> operands;                         // one for each binary post-op
+  std::vector<core::Quantisation> scales, zero_points;  // with their masks as logged
+};
 
 // The record's scales, zero points and post-ops as options of a case of `driver`, with the meaning
 // that they have in 3.x. Throws Unreplayable.
 [[nodiscard]] std::string attribute_options(const Record& record, const std::string& driver,
-                                            Notes& notes);
+                                            AttributeDetails& details, Notes& notes);
 
-// An eltwise algorithm by 3.x's name and parameters.
-struct Curve {
-  std::string name, alpha, beta;
-};
-[[nodiscard]] Curve curve_of(Curve logged);
+// A logged eltwise algorithm by 3.x's name and parameters.
+[[nodiscard]] core::Curve curve_of(core::Curve logged);
 
 }  // namespace upgate::workloads::log

@@ -9,31 +9,12 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "workloads/log_attributes.hpp"
+#include "workloads/log_differences.hpp"
+#include "workloads/log_sizes.hpp"
 
 namespace upgate::workloads {
 namespace log {
 namespace {
-
-constexpr auto lacks_sizes = "the log does not give all its sizes";
-
-// "mb2ic3ih5" → {mb: 2, ic: 3, ih: 5}.
-std::map<std::string, std::string> sizes_of(const std::string& problem) {
-  std::map<std::string, std::string> sizes;
-  auto rest = core::replace_all(problem, "_", "");
-  while (!rest.empty()) {
-    const auto digits = std::min(rest.find_first_of("0123456789-"), rest.size());
-    const auto end = rest.find_first_not_of("0123456789-.", digits);
-    sizes[rest.substr(0, digits)] = rest.substr(digits, end - digits);
-    rest.erase(0, end);
-  }
-  return sizes;
-}
-
-std::string problem_of(const std::map<std::string, std::string>& sizes) {
-  std::string text;
-  for (const auto& [key, size] : sizes) text += key + size;
-  return text;
-}
 
 // Writes a record's case, one option at a time.
 class Writer {
@@ -44,9 +25,10 @@ class Writer {
       const auto colon = std::min(item.find(':'), item.size() - 1);
       auxiliary_[item.substr(0, colon)] = item.substr(colon + 1);
     }
+    unread_ = auxiliary_;
   }
 
-  std::string line() {
+  core::Case write() {
     using Method = std::string (Writer::*)();
     static const std::map<std::string, std::pair<const char*, Method>> drivers{
         {"batch_normalization", {"bnorm", &Writer::normalization}},
@@ -81,36 +63,38 @@ class Writer {
       notes.emplace_back("0.x logs name few data types, so most are inferred");
     if (core::contains(record_.problem, "*"))
       throw Unreplayable("its sizes are given at run time, and not logged");
-    if (core::contains(record_.auxiliary, "runtime"))
-      notes.emplace_back("sizes that were given at run time are fixed");
     const auto descriptor = (this->*found->second.second)();
-    if (!has_strides_ && std::ranges::any_of(record_.memories, [](auto& memory) {
-          return !memory.is_any && !memory.strides.empty();
-        }))
-      throw Unreplayable("upgate runs no strided tensors in --" + driver_);
-    return fmt::format("--{}{} {} {}", driver_, options_,
-                       attribute_options(record_, driver_, notes), descriptor);
+    note_unread();
+    AttributeDetails details;
+    const auto attributes = attribute_options(record_, driver_, details, notes);
+    auto written =
+        core::parse_case(fmt::format("--{}{} {} {}", driver_, options_, attributes, descriptor));
+    note_differences(record_, details, written.problem, notes);
+    return written;
   }
 
   Notes notes;
 
  private:
+  void note_unread() {
+    if (!has_direction_ && record_.propagation != "undef")
+      notes.push_back(fmt::format("the propagation kind of --{} is left out", driver_));
+    for (const auto& [key, value] : unread_) {
+      if (key.starts_with("runtime")) {
+        notes.emplace_back("sizes that were given at run time are fixed");
+      } else if (key != "num" && !value.empty() && value != "undef") {
+        if (!core::is_word(key, "_-")) refuse_as_damaged();
+        notes.push_back(fmt::format("the field '{}' of --{} is left out", key, driver_));
+      }
+    }
+  }
+
   void add(std::string_view option, const std::string& value) {
     if (!core::is_word(value, "_:.+-")) refuse_as_damaged();
     options_ += fmt::format(" --{}={}", option, value);
   }
 
-  [[nodiscard]] const Memory* find(const std::string& name) const {
-    const auto found = std::ranges::find(record_.memories, name, &Memory::name);
-    return found == record_.memories.end() ? nullptr : &*found;
-  }
-
-  // Older logs have "data" for a source and a destination that are alike.
-  [[nodiscard]] const Memory& memory(const std::string& name) const {
-    const auto* found = find(name) != nullptr ? find(name) : find("data");
-    if (found == nullptr) refuse_as_damaged();
-    return *found;
-  }
+  [[nodiscard]] const Memory& memory(const std::string& name) const { return record_.memory(name); }
 
   static std::string tag(const Memory& memory) {
     if (memory.tag.empty()) throw Unreplayable("the log does not spell out its layout");
@@ -146,7 +130,8 @@ class Writer {
 
   static std::string type(const Memory& memory) { return memory.type; }
 
-  [[nodiscard]] std::string auxiliary(const std::string& key, const std::string& usual = "") const {
+  std::string auxiliary(const std::string& key, const std::string& usual = "") {
+    unread_.erase(key);
     return auxiliary_.contains(key) ? auxiliary_.at(key) : usual;
   }
 
@@ -157,6 +142,7 @@ class Writer {
                                                                {"backward_weights", "BWD_W"},
                                                                {"backward", "BWD_DW"}};
     if (!directions.contains(record_.propagation)) refuse_as_damaged();
+    has_direction_ = true;
     add(option, directions.at(record_.propagation));
   }
 
@@ -164,52 +150,14 @@ class Writer {
     std::vector<std::string> parts;
     parts.reserve(names.size());
     for (const auto& name : names) parts.push_back(memory(name).is_any ? "" : memory(name).strides);
-    has_strides_ = true;
     if (!core::join(parts, "").empty()) add("strides", core::join(parts, ":"));
-  }
-
-  // From a descriptor, which early logs have for every primitive. They print 0 for a missing axis.
-  [[nodiscard]] std::string dims() const {
-    if (std::isdigit(static_cast<unsigned char>(record_.problem[0])) != 0) return record_.problem;
-    auto sizes = sizes_of(record_.problem);
-    std::vector<std::string> dims;
-    for (const auto& key : core::words("x mb ic id ih iw")) {
-      if (sizes.contains(key) && sizes[key] != "0") dims.push_back(sizes[key]);
-    }
-    // Before 0.17 they always print four.
-    if (rank("src") == 2 && dims.size() > 2) dims.resize(2);
-    if (rank("src") != dims.size() && rank("src") > 0) throw Unreplayable(lacks_sizes);
-    return core::join(dims, "x");
-  }
-
-  [[nodiscard]] std::size_t rank(const std::string& name) const {
-    return std::min(memory(name).tag.find_first_of("123456789"), memory(name).tag.size());
-  }
-
-  // Early logs print a height of 1 for one dimension.
-  [[nodiscard]] std::string descriptor() const {
-    auto sizes = sizes_of(record_.problem);
-    if (rank("src") == 2 || rank("src") == 3)
-      std::erase_if(sizes, [](auto& size) {
-        return size.first.ends_with('h') || size.first + size.second == "iw0";
-      });
-    if (rank("src") == 5 && !sizes.contains("id")) throw Unreplayable(lacks_sizes);
-    // Before 3.0, the output's sizes are those behind a fused depthwise layer.
-    if (core::contains(record_.attributes, "dw"))
-      std::erase_if(sizes, [](auto& size) { return size.first == "oh" || size.first == "ow"; });
-    return problem_of(sizes);
-  }
-
-  // Before 2.3, the destination's shape follows after a space.
-  [[nodiscard]] std::vector<std::string> shapes() const {
-    return core::words(record_.problem_as_logged);
   }
 
   void add_weighted() {
     const auto& source = memory("src");
     const auto& destination = memory("dst");
     // A fused depthwise layer writes the destination, and its post-op names that type.
-    const auto& result = find("src_fused") != nullptr ? memory("src_fused") : destination;
+    const auto& result = record_.find("src_fused") != nullptr ? memory("src_fused") : destination;
     add("dt", fmt::format("{}:{}:{}", source.type, memory("wei").type, result.type));
     const auto unless_strided = [](const Memory& each, const std::string& layout) {
       return each.strides.empty() ? layout : "any";
@@ -220,17 +168,18 @@ class Writer {
   }
 
   void add_layer() {
-    const auto* bias = find("bia");
+    const auto* bias = record_.find("bia");
     const bool trains = record_.propagation == "forward_training";
     const bool implied = bias != nullptr && (trains || record_.propagation == "backward_weights");
-    implied ? add("dir", trains ? "FWD_B" : "BWD_WB") : add_direction();
+    add_direction();
+    if (implied) add("dir", trains ? "FWD_B" : "BWD_WB");
     if (bias != nullptr && !(implied && bias->type == "f32")) add("bia-dt", bias->type);
     add_weighted();
   }
 
   std::string convolution() {
     // Early logs print g1 also for weights without groups.
-    if (record_.is_first_era && rank("wei") == rank("src"))
+    if (record_.is_first_era && record_.rank("wei") == record_.rank("src"))
       record_.problem = core::replace_all(record_.problem, "_g1ic", "_ic");
     if (core::contains(record_.implementation, "1x1") &&
         core::contains(record_.implementation, "dw") && !core::contains(record_.attributes, "dw"))
@@ -238,14 +187,14 @@ class Writer {
     add_layer();
     add("alg", auxiliary("alg"));
     if (driver_ == "conv") add_strides({"src", "wei", "dst"});
-    return descriptor();
+    return descriptor_of(record_);
   }
 
   std::string inner_product() {
     add_layer();
     // Early logs fold the spatial dimensions into ic.
-    const bool is_folded = rank("src") > 2 && !core::contains(record_.problem, "iw");
-    if (!is_folded) return descriptor();
+    const bool is_folded = record_.rank("src") > 2 && !core::contains(record_.problem, "iw");
+    if (!is_folded) return descriptor_of(record_);
     notes.emplace_back("an inner product's spatial dimensions are folded into its channels");
     for (const auto* option : {"stag", "wtag"}) add(option, "any");
     return record_.problem;
@@ -263,14 +212,15 @@ class Writer {
 
   std::string matmul() {
     const bool has_shapes = !core::contains(record_.problem, "m");
-    if (!has_shapes && rank("src") > 3) fold_batches();
+    if (!has_shapes && record_.rank("src") > 3) fold_batches();
     add_weighted();
     add_strides({"src", "wei", "dst"});
-    if (const auto* bias = find("bia")) {
+    if (const auto* bias = record_.find("bia")) {
       add("bia_dt", bias->type);
-      add("bia_mask", bias->mask.empty()
-                          ? std::to_string(1U << (std::clamp<std::size_t>(rank("dst"), 1, 12) - 1))
-                          : bias->mask);
+      add("bia_mask",
+          bias->mask.empty()
+              ? std::to_string(1U << (std::clamp<std::size_t>(record_.rank("dst"), 1, 12) - 1))
+              : bias->mask);
     }
     if (has_shapes) return record_.problem;
     auto sizes = sizes_of(record_.problem);
@@ -312,16 +262,25 @@ class Writer {
     add("activation", cell == "vanilla_rnn"
                           ? core::replace_all(auxiliary("activation", "tanh"), "eltwise_", "")
                           : "UNDEF");
-    if (find("wei_peephole") != nullptr) add("with-peephole", "true");
-    if (find("wei_proj") != nullptr || sizes["dic"] != sizes["dhc"]) add("with-projection", "true");
-    if (!record_.is_first_era) add("cfg", configuration());
+    if (record_.find("wei_peephole") != nullptr) add("with-peephole", "true");
+    if (record_.find("wei_proj") != nullptr || sizes["dic"] != sizes["dhc"])
+      add("with-projection", "true");
+    if (!record_.is_first_era) {
+      add("cfg", configuration());
+      const auto order = [&](const char* name) {
+        const core::Dims dims{core::parse_number<int>(sizes["t"]).value_or(0),
+                              core::parse_number<int>(sizes["mb"]).value_or(0), 0};
+        return memory(name).tag == "bac" && !same_layout("abc", "bac", dims) ? "bac" : "abc";
+      };
+      add("tag", fmt::format("{}:any:{}", order("src_layer"), order("dst_layer")));
+    }
     sizes.erase("dlc");
     return problem_of(sizes);
   }
 
   [[nodiscard]] std::string configuration() const {
     const auto& source = memory("src_layer").type;
-    const auto& state = find("src_iter") != nullptr ? memory("src_iter").type : source;
+    const auto& state = record_.find("src_iter") != nullptr ? memory("src_iter").type : source;
     if (source == "u8") return state + source + state + memory("dst_layer").type;
     return source + (source != "f32" && memory("bias").type == "f32" ? "f32" : "");
   }
@@ -343,23 +302,31 @@ class Writer {
     add("dtag", destination_tag);
   }
 
+  // benchdnn has no option for it, so the line names it only where it must.
+  void add_destination_layout(const std::string& descriptor) {
+    const auto* destination = record_.find("dst");
+    if (destination == nullptr || destination->is_any) return;
+    auto sizes = sizes_of(descriptor);
+    core::Dims dims;
+    for (const auto* key : {"mb", "ic", "od", "oh", "ow"}) {
+      if (sizes.contains(key)) dims.push_back(core::parse_number<int>(sizes[key]).value_or(0));
+    }
+    if (!same_layout(memory("src").tag, tag(*destination), dims)) add("dtag", destination->tag);
+  }
+
   std::string pooling() {
     add_data("dt", both_types());
+    add_destination_layout(descriptor_of(record_));
     add("alg", auxiliary("alg"));
-    return descriptor();
+    return descriptor_of(record_);
   }
 
   std::string resampling() {
     add_data("sdt", memory("src").type);
     add("ddt", memory("dst").type);
     add("alg", auxiliary("alg"));
-    if (shapes().size() < 2) return descriptor();
-    const auto from = core::split(shapes()[0], 'x');
-    const auto to = core::split(shapes()[1], 'x');
-    if (from.size() != to.size() || from.size() < 3 || from.size() > 5) refuse_as_damaged();
-    auto text = "mb" + from[0] + "ic" + from[1];
-    for (std::size_t axis = 2; axis < from.size(); ++axis)
-      text += fmt::format("i{0}{1}o{0}{2}", "dhw"[3 + axis - from.size()], from[axis], to[axis]);
+    auto text = resampling_descriptor(record_);
+    add_destination_layout(text);
     return text;
   }
 
@@ -368,18 +335,18 @@ class Writer {
     const auto& destination = memory("dst");
     add_sides(short_tag(memory("src")),
               destination.tag == memory("src").tag ? "any" : tag(destination));
-    add("alg",
-        core::contains(record_.primitive + auxiliary("alg"), "log") ? "LOGSOFTMAX" : "SOFTMAX");
+    const auto algorithm = auxiliary("alg", "SOFTMAX");
+    add("alg", record_.primitive == "logsoftmax" ? "LOGSOFTMAX" : algorithm);
     if (auxiliary("axis").empty())
       notes.emplace_back("0.x logs do not name a softmax's axis, so it is 1");
     add("axis", auxiliary("axis", "1"));
-    return dims();
+    return dims_of(record_);
   }
 
   std::string local_response() {
     add_data("dt", memory("src").type);
     add("alg", auxiliary("alg"));
-    return descriptor();
+    return descriptor_of(record_);
   }
 
   std::string normalization() {
@@ -388,11 +355,12 @@ class Writer {
       add("tag", short_tag(memory("src")) + ":" + tag(memory("dst")));
     auto flags = core::replace_all(auxiliary("flags"), "S", "CH");
     if (const auto bits = core::parse_number<unsigned>(flags)) {
+      if (*bits > 7) refuse_as_damaged();
       flags = fmt::format("{}{}{}", (*bits & 1U) != 0 ? "G" : "", (*bits & 2U) != 0 ? "CH" : "",
                           (*bits & 4U) != 0 ? "R" : "");
     }
     if (!flags.empty()) add("flags", flags);
-    return driver_ == "lnorm" ? dims() : descriptor();
+    return driver_ == "lnorm" ? dims_of(record_) : descriptor_of(record_);
   }
 
   std::string eltwise() {
@@ -404,14 +372,14 @@ class Writer {
     add("alg", name);
     add("alpha", alpha);
     add("beta", beta);
-    return dims();
+    return dims_of(record_);
   }
 
   std::string shuffle() {
     add_data("dt", memory("src").type);
     add("axis", auxiliary("axis"));
     add("group", auxiliary("group", auxiliary("group_size")));
-    return dims();
+    return dims_of(record_);
   }
 
   std::string reduction() {
@@ -419,9 +387,9 @@ class Writer {
     const auto parts = cut_before(auxiliary("alg"), "p:");
     if (parts.size() != 2) refuse_as_damaged();
     add("alg", parts[0]);
-    if (core::contains(parts[0], "norm")) {
+    if (const auto epsilon = auxiliary("eps"); core::contains(parts[0], "norm")) {
       add("p", parts[1].substr(2));
-      add("eps", auxiliary("eps"));
+      add("eps", epsilon);
     }
     return record_.problem;
   }
@@ -433,7 +401,7 @@ class Writer {
     add("sdt", of_sources(type));
     add("alg", auxiliary("alg"));
     if (tags.size() > 2) throw Unreplayable("upgate does not run binary_select");
-    return shapes()[0];
+    return shapes_of(record_)[0];
   }
 
   std::string prelu() {
@@ -446,7 +414,7 @@ class Writer {
   }
 
   // 0.x names one source for all.
-  [[nodiscard]] std::size_t source_count() const {
+  [[nodiscard]] std::size_t source_count() {
     return std::min<std::size_t>(core::parse_number<std::size_t>(auxiliary("num")).value_or(1),
                                  1024);
   }
@@ -455,13 +423,13 @@ class Writer {
     add_sides(of_sources(short_tag), memory("dst").is_any ? "undef" : tag(memory("dst")));
     add("sdt", record_.is_first_era ? core::join({source_count(), memory("src").type}, ":")
                                     : of_sources(type));
-    return dims();
+    return dims_of(record_);
   }
 
   std::string concat() {
     add_sides(of_sources(short_tag), memory("dst").is_any ? "undef" : tag(memory("dst")));
     add("axis", auxiliary("axis", "1"));
-    if (auxiliary("num").empty()) return shapes()[0];
+    if (auxiliary("num").empty()) return shapes_of(record_)[0];
     notes.emplace_back(
         "early logs name only a concat's result, so its parts are equal in channels");
     auto whole = core::parse_dims_list(record_.problem).front();
@@ -482,13 +450,13 @@ class Writer {
     add_strides({"src", "dst"});
     if (memory("src").has_extra || memory("dst").has_extra)
       notes.emplace_back("reorders of int8 weights run without computing their compensation");
-    return dims();
+    return dims_of(record_);
   }
 
   Record record_;
-  std::map<std::string, std::string> auxiliary_;
+  std::map<std::string, std::string> auxiliary_, unread_;
   std::string driver_, options_;
-  bool has_strides_ = false;
+  bool has_direction_ = false;
 };
 
 }  // namespace
@@ -498,11 +466,13 @@ Tally::Count& replay_columns(std::string_view columns, Tally& tally) {
   try {
     const auto record = log::parse_record(columns);
     log::Writer writer(record);
-    const auto line = writer.line();
+    const auto written = writer.write();
     for (const auto& note : writer.notes) tally.note(note);
-    return tally.replay(line, {}, record.implementation);
+    return tally.replay(written, {}, record.implementation);
   } catch (const Unreplayable& refusal) {
     return tally.skip(refusal.what());
+  } catch (const core::CaseError& error) {
+    return tally.skip(error);
   } catch (const core::InputError&) {
     return tally.skip("the line is damaged");
   }

@@ -28,12 +28,19 @@ std::string repaired(std::string_view columns) {
 std::string without_spaces(const std::string& text) { return core::join(core::words(text), ""); }
 
 // NAME_TYPE:PROPERTIES:KIND:TAG[:STRIDES]:fFLAGS..., with a colon behind the name from 3.6 on.
-Memory parse_memory(const std::string& text) {
+Memory parse_memory(std::string text) {
   static const auto names = core::words(
       "src_layer src_iter src_fused src wei_layer wei_iter wei_peephole wei_proj wei_fused wei "
-      "bia_fused bias bia dst_layer dst_iter dst data ws stats");
-  const auto name = std::ranges::find_if(names, [&](auto& each) { return text.starts_with(each); });
-  if (name == names.end()) return {.type = "undef"};  // gradients follow their tensors
+      "bia_fused bias bia dst_layer dst_iter dst data ws stats scale shift");
+  const auto name_at = [&](std::size_t start) {
+    return std::ranges::find_if(
+        names, [&](auto& each) { return text.compare(start, each.size(), each) == 0; });
+  };
+  const bool is_gradient = text.starts_with("diff") && text.size() > 4;
+  // A plain "diff" is that of "data".
+  if (is_gradient) text = name_at(5) == names.end() ? "data" + text.substr(4) : text.substr(5);
+  const auto name = name_at(0);
+  if (name == names.end()) refuse_as_damaged();
   const auto mask = text.find("_mask");
   const auto parts = core::split(
       text.substr(0, mask).substr(std::min({name->size() + 1, mask, text.size()})), ':');
@@ -42,6 +49,8 @@ Memory parse_memory(const std::string& text) {
                 .type = parts[0],
                 .tag = parts[2] == "blocked" ? parts[3] : "",
                 .mask = mask == std::string::npos ? "" : text.substr(mask + 5),
+                .is_gradient = is_gradient,
+                .has_offset = parts[1].find_first_of("o0") != std::string::npos,
                 .is_any = core::contains(parts[1], "a"),
                 .marks_any = !parts[4].starts_with('f')};
   if (parts[2] == "sparse") throw Unreplayable("upgate runs no sparse tensors");
@@ -106,6 +115,22 @@ std::vector<Memory> parse_first_memories(const Record& record, const std::string
 
 }  // namespace
 
+const Memory* Record::find(const std::string& name) const {
+  const auto found = std::ranges::find(memories, name, &Memory::name);
+  return found == memories.end() ? nullptr : &*found;
+}
+
+const Memory& Record::memory(const std::string& name) const {
+  const auto* found = find(name) != nullptr ? find(name) : find("data");
+  if (found == nullptr) refuse_as_damaged();
+  return *found;
+}
+
+std::size_t Record::rank(const std::string& name) const {
+  const auto& tag = memory(name).tag;
+  return std::min(tag.find_first_of("123456789"), tag.size());
+}
+
 void refuse_as_damaged() { throw Unreplayable("the line is damaged"); }
 
 std::vector<std::string> cut_before(const std::string& text, std::string_view words,
@@ -123,6 +148,17 @@ std::vector<std::string> cut_before(const std::string& text, std::string_view wo
     from = cut;
   }
   return parts;
+}
+
+bool same_layout(std::string first, std::string second, const core::Dims& dims) {
+  const auto is_unit = [&](char c) {
+    return c >= 'a' && c < 'a' + std::ssize(dims) && dims[c - 'a'] == 1;
+  };
+  for (auto* tag : {&first, &second}) {
+    const auto blocks = std::ranges::find_if(*tag, [](char c) { return c >= '0' && c <= '9'; });
+    tag->erase(std::remove_if(tag->begin(), blocks, is_unit), blocks);
+  }
+  return first == second;
 }
 
 Record parse_record(std::string_view columns) {
@@ -152,7 +188,7 @@ Record parse_record(std::string_view columns) {
   for (const auto& item :
        cut_before(memories, "src wei bia dst diff data ws stats scale shift", "_")) {
     if (auto memory = parse_memory(item); memory.type != "undef")
-      record.memories.push_back(std::move(memory));
+      (memory.is_gradient ? record.gradients : record.memories).push_back(std::move(memory));
   }
   return record;
 }

@@ -8,27 +8,30 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "workloads/json_outline.hpp"
+#include "workloads/reports.hpp"
 #include "workloads/tally.hpp"
 
 namespace upgate::workloads {
 namespace {
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;  // ordered_json takes quadratic time to read many keys
+using OrderedJson = nlohmann::ordered_json;
 
 constexpr int format = 1, deepest = 8;
 
-std::string one_line(const Json& value) {
+std::string one_line(const auto& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string list_text(const std::vector<Json>& values) {
+std::string list_text(const std::vector<OrderedJson>& values) {
   std::vector<std::string> lines;
   lines.reserve(values.size());
   for (const auto& value : values) lines.push_back("    " + one_line(value));
   return lines.empty() ? "[]" : "[\n" + core::join(lines, ",\n") + "\n  ]";
 }
 
-Json counted_json(std::int64_t calls, core::Milliseconds logged) {
-  Json json{{"calls", calls}};
+OrderedJson counted_json(std::int64_t calls, core::Milliseconds logged) {
+  OrderedJson json{{"calls", calls}};
   if (logged.count() > 0) json["logged_ms"] = std::round(logged.count() * 1e4) / 1e4;
   return json;
 }
@@ -52,7 +55,6 @@ void count_entry(const Json& entry, Tally::Count& count) {
 core::Workload workload_of(const Json& json) {
   if (json.value("format", Json(format)) != format)
     throw core::InputError(fmt::format("its format is not {}, so a later upgate wrote it", format));
-  if (json.contains("verdict")) throw core::InputError("it is a report");
   // A mistyped "private" must not make it public.
   const auto keys =
       core::words("format private cases skipped notes name id multiply_adds replayed");
@@ -77,16 +79,16 @@ core::Workload workload_of(const Json& json) {
 }  // namespace
 
 std::string saved_text(const core::Workload& workload) {
-  std::vector<Json> cases;
+  std::vector<OrderedJson> cases;
   for (const auto& use : uses_of(workload)) {
     auto& entry = cases.emplace_back(counted_json(use.calls, use.logged));
     entry["id"] = use.case_id;
     if (!use.implementation.empty()) entry["implementation"] = use.implementation;
   }
-  std::vector<Json> skipped;
+  std::vector<OrderedJson> skipped;
   for (const auto& [reason, calls, logged] : workload.facts.skipped)
     skipped.emplace_back(counted_json(calls, logged))["reason"] = without_place(reason);
-  std::vector<Json> notes;
+  std::vector<OrderedJson> notes;
   notes.reserve(workload.facts.notes.size());
   for (const auto& note : workload.facts.notes) notes.emplace_back(without_place(note));
   return fmt::format(
@@ -96,13 +98,13 @@ std::string saved_text(const core::Workload& workload) {
 }
 
 core::Workload read_saved(const std::string& text, const std::string& file) {
-  const auto limit_depth = [](int depth, auto /*event*/, auto& /*value*/) {
-    if (depth > deepest) throw core::InputError(fmt::format("it is nested over {} deep", deepest));
-    return true;
-  };
+  refuse_if_report(text, file);
   std::string cause;
   try {
-    return workload_of(Json::parse(text, limit_depth, true, true));
+    // The parser's own callback could check this, but takes quadratic time on a list of objects.
+    if (outline_of(text, deepest).is_too_deep)
+      throw core::InputError(fmt::format("it is nested over {} deep", deepest));
+    return workload_of(Json::parse(text, nullptr, true, true));
   } catch (const Json::exception& error) {
     cause = error.what();
     cause = cause.substr(cause.find("] ") + 2, 300);

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace upgate::workloads {
@@ -32,6 +32,21 @@ std::string reason_of(const std::string& cause) {
   return core::join(parts, " ");
 }
 
+// Primitives without weights are bound by memory.
+double work_of(const core::Problem& problem) {
+  auto elements = static_cast<double>(core::product(problem.destination.dims));
+  for (const auto& source : problem.sources)
+    elements += static_cast<double>(core::product(source.dims));
+  const auto& cell = problem.recurrence;
+  const auto reuse = std::max<std::int64_t>(cell.layers * cell.hidden_channels, 1);
+  return core::multiply_adds(problem) + elements * static_cast<double>(reuse);
+}
+
+std::size_t bytes_of(const auto& entry) {
+  const auto& [id, candidate] = entry;
+  return sizeof(entry) + id.size() + candidate.layer.size() + candidate.implementation.size();
+}
+
 }  // namespace
 
 void Tally::Count::add(std::int64_t more, core::Milliseconds time) {
@@ -42,17 +57,51 @@ void Tally::Count::add(std::int64_t more, core::Milliseconds time) {
 Tally::Count& Tally::replay(const std::string& line, const std::string& layer,
                             const std::string& implementation, const std::string& place) {
   try {
-    auto parsed = core::parse_case(line);
-    if (const auto known = counts_.find(parsed.id); known != counts_.end()) return known->second;
-    if (counts_.size() == most_cases)
-      return skip(fmt::format("past the limit of {} distinct cases", most_cases), place);
-    workload_.layers.push_back({.name = shortened(layer),
-                                .case_index = workload_.cases.size(),
-                                .implementation = shortened(implementation)});
-    return counts_[workload_.cases.emplace_back(std::move(parsed)).id];
+    return replay(core::parse_case(line), layer, implementation);
   } catch (const core::CaseError& error) {
-    return skip(reason_of(error.cause), place);
+    return skip(error, place);
   }
+}
+
+Tally::Count& Tally::replay(const core::Case& parsed, const std::string& layer,
+                            const std::string& implementation) {
+  if (const auto known = candidates_.find(parsed.id); known != candidates_.end())
+    return known->second;
+  if (bytes_ > most_bytes_) keep_heaviest(candidates_.size() / 2);
+  const Candidate candidate{{},         shortened(layer),        shortened(implementation),
+                            entered_++, work_of(parsed.problem), heaviest_evicted_};
+  auto& entry = *candidates_.emplace(parsed.id, candidate).first;
+  bytes_ += bytes_of(entry);
+  return entry.second;
+}
+
+Tally::Weight Tally::Candidate::weight() const {
+  return {logged + lost.first, static_cast<double>(calls) * work + lost.second};
+}
+
+// As in Space-Saving (Metwally, Agrawal and El Abbadi, 2005), a newcomer is credited with what it
+// may have lost. So a heavy case survives however thinly its calls are spread over the file.
+void Tally::keep_heaviest(std::size_t count) {
+  if (candidates_.size() <= count) return;
+  std::vector<Candidates::iterator> ranked;
+  ranked.reserve(candidates_.size());
+  for (auto each = candidates_.begin(); each != candidates_.end(); ++each) ranked.push_back(each);
+  const auto lighter = ranked.begin() + static_cast<std::ptrdiff_t>(count);
+  std::ranges::nth_element(ranked, lighter, std::greater{}, [](const auto& each) {
+    return std::pair(each->second.weight(), ~each->second.order);
+  });
+  heaviest_evicted_ = std::max(heaviest_evicted_, (*lighter)->second.weight());
+  auto& skipped = skip(fmt::format("past the limit of {} distinct cases", most_cases));
+  for (const auto& each : std::span(lighter, ranked.end())) {
+    skipped.add(each->second.calls, each->second.logged);
+    bytes_ -= bytes_of(*each);
+    candidates_.erase(each);
+  }
+  ++evictions_;
+}
+
+Tally::Count& Tally::skip(const core::CaseError& error, const std::string& place) {
+  return skip(reason_of(error.cause), place);
 }
 
 Tally::Count& Tally::skip(std::string reason, const std::string& place) {
@@ -66,12 +115,22 @@ void Tally::note(const std::string& text) {
 }
 
 core::Workload Tally::finish() && {
-  for (auto& layer : workload_.layers) {
-    const auto& count = counts_[workload_.cases[layer.case_index].id];
-    layer.calls = count.calls;
-    layer.logged = count.logged;
+  // What is replayed is only what was counted.
+  for (auto& [id, candidate] : candidates_) candidate.lost = {};
+  keep_heaviest(most_cases);
+  std::map<std::size_t, const Candidates::value_type*> in_order;
+  for (const auto& entry : candidates_) in_order[entry.second.order] = &entry;
+  core::Workload workload;
+  for (const auto& [order, entry] : in_order) {
+    const auto& [id, candidate] = *entry;
+    workload.layers.push_back({.name = candidate.layer,
+                               .case_index = workload.cases.size(),
+                               .calls = candidate.calls,
+                               .logged = candidate.logged,
+                               .implementation = candidate.implementation});
+    workload.cases.push_back(core::parse_case(id));
   }
-  auto& facts = workload_.facts = {.is_counted = true, .notes = {notes_.begin(), notes_.end()}};
+  auto& facts = workload.facts = {.is_counted = true, .notes = {notes_.begin(), notes_.end()}};
   for (const auto& [reason, count] : reasons_) {
     const auto place = count.place.empty() ? "" : " (first at " + count.place + ")";
     facts.skipped.push_back({reason + place, count.calls, count.logged});
@@ -79,7 +138,7 @@ core::Workload Tally::finish() && {
   std::ranges::stable_sort(facts.skipped, std::greater{}, [](const core::Skipped& skipped) {
     return std::pair(skipped.logged, skipped.calls);
   });
-  return std::move(workload_);
+  return workload;
 }
 
 }  // namespace upgate::workloads

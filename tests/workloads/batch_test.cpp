@@ -1,6 +1,7 @@
 #include "workloads/batch.hpp"
 
 #include "core/error.hpp"
+#include "tests/core/pasted_cases.hpp"
 #include "tests/support/logs.hpp"
 
 namespace upgate::test {
@@ -25,6 +26,34 @@ TEST(Batch, WholeLinesStandAloneWhateverIsInFront) {
           "Shapes of model 7\n\n10:11:12 $ ./benchdnn --mode=P --matmul --dt=bf16 \\\n  2x3:3x4\r\n"
           "0:PASSED __REPRO: --MATMUL 2x3:3x4\r\"--matmul 2x3:3x4\"\n```\n"),
       ElementsAre("1 --matmul --dt=bf16 2x3:3x4", "2 --matmul 2x3:3x4"));
+}
+
+TEST(Batch, APastedLineIsTheCaseThatItIsAlone) {
+  for (const auto& [pasted, id] : pasted_cases)
+    EXPECT_THAT(read_lines(pasted), ElementsAre("1 " + id)) << pasted;
+}
+
+TEST(Batch, SpacesInAListDoNotEndItAndAProblemDoes) {
+  for (const auto* list :
+       {"f32, bf16", "f32 , bf16", "f32 ,bf16", "\"f32, bf16\"", "f32,\\\n bf16"})
+    EXPECT_THAT(read_lines(std::string("--eltwise --dt=") + list + " 8"),
+                ElementsAre("1 --eltwise 8", "1 --eltwise --dt=bf16 8"))
+        << list;
+  EXPECT_THAT(read_lines("--ip --mb=1, 3 ic4oc5"),
+              ElementsAre("1 --ip mb1ic4oc5", "1 --ip mb3ic4oc5"));
+  EXPECT_THAT(read_lines("--softmax --axis=0, 4x4"),
+              ElementsAre("1 --softmax --axis=0 4x4", "1 --softmax 4x4"));
+  EXPECT_THAT(read_lines("--eltwise --dt=bf16, 8"),
+              ElementsAre("1 --eltwise --dt=bf16 8", "1 --eltwise 8"));
+}
+
+TEST(Batch, WhatChangesTheRunIsNotedAndWhatChangesTheProblemLasts) {
+  EXPECT_THAT(workloads::read_batch("OMP_NUM_THREADS=4 benchdnn --sum --mode=P --impl=a,b 7", "f")
+                  .facts.notes,
+              ElementsAre("--impl is ignored", "OMP_NUM_THREADS is ignored"));
+  EXPECT_THAT(read_lines("--engine=gpu --sum --reset 7"), ElementsAre(HasSubstr("on a GPU")));
+  EXPECT_THAT(read_lines("benchdnn --eltwise --dt=bf16 7 && benchdnn --eltwise 7 | tee 8"),
+              ElementsAre("1 --eltwise --dt=bf16 7", "1 --eltwise 7"));
 }
 
 TEST(Batch, IncludesAreFoundBesideTheFileAndNamesCountCalls) {

@@ -1,9 +1,13 @@
 #include "workloads/file.hpp"
 
+#include <fmt/core.h>
 #include <zlib.h>
+
+#include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "core/search.hpp"
 #include "core/text.hpp"
 #include "tests/support/logs.hpp"
 #include "workloads/input.hpp"
@@ -48,8 +52,8 @@ TEST_F(File, EachKindReadsAlikeHoweverItIsSaved) {
        {std::string(small_log), lines, workloads::saved_text(workload), core::to_json(workload)}) {
     for (const auto& bytes :
          {text, "\xEF\xBB\xBF" + text, in_utf16(text), gzipped(text), gzipped(in_utf16(text)),
-          core::trim(text), "Our shapes\n```\n" + text + "```\n",
-          "\n\n" + core::replace_all(text, "\n", " \r\n")})
+          core::replace_all(text, "relu", "\x1b[01;31m\x1b[Krelu\x1b[m\x1b[K"), core::trim(text),
+          "Our shapes\n```\n" + text + "```\n", "\n\n" + core::replace_all(text, "\n", " \r\n")})
       EXPECT_EQ(contents(read(bytes)), small_contents) << text;
   }
 }
@@ -78,6 +82,54 @@ TEST_F(File, CompressedDataThatEndsEarlyIsNeverTakenForTheWhole) {
               testing::Contains(HasSubstr("cut short")));
   const auto lines = gzipped("--eltwise 12345678\n");
   EXPECT_THAT(refusal(lines.substr(0, lines.size() - 12)), HasSubstr("cut short"));
+}
+
+TEST_F(File, AnArchiveIsNamedWithItsUnpacker) {
+  auto tar = std::string("a.log");
+  tar.resize(257);
+  (tar += "ustar").resize(512);
+  for (const auto& [bytes, advice] : std::vector<std::pair<std::string, std::string>>{
+           {"PK\x03\x04", "a zip archive. Unpack it with 'unzip'"},
+           {"\3757zXZ", "'xz -dk'"},
+           {"\x28\xB5\x2F\xFD", "'zstd -d'"},
+           {"BZh91AY&SY", "'bzip2 -dk'"},
+           {tar + small_log, "'tar -xf'"},
+           {gzipped(tar + small_log), "'tar -xf'"}})
+    EXPECT_THAT(refusal(bytes), HasSubstr(advice));
+}
+
+TEST_F(File, AReportIsNamedAsOneWhateverItQuotes) {
+  core::Report report;
+  report.cases.resize(2000);
+  for (auto& each : report.cases) each.sides.candidate.trace = small_log;
+  core::Sweep sweep;
+  sweep.reports = {report};
+  const auto comparison =
+      R"({"id": "1", "state": "done", "verdict": "pass", "reports": [)" + to_json(report) + "]}";
+  for (const auto& json :
+       {to_json(report), to_json(sweep), core::json_of_review({}, {}), comparison,
+        to_json(core::Bisection{}), to_json(core::Recommendation{})}) {
+    for (const auto& text : {json, nlohmann::json::parse(json).dump(), "```json\n" + json + "```"})
+      EXPECT_THAT(refusal(text), HasSubstr("is a report")) << text.substr(0, 200);
+  }
+  for (const std::string start :
+       {"FAIL  1 new crash\n  upgate compare a b --case '--sum 7'\n", "## ✅ PASS\n--sum 7\n",
+        "<!DOCTYPE html>\n<title>a · upgate</title>\n--sum 7\n"})
+    EXPECT_THAT(refusal(start), HasSubstr("is a report")) << start;
+}
+
+TEST_F(File, ALogOrAListMayStartLikeAReport) {
+  for (const std::string start : {"{\"verdict\": 1}\n", "PASS  baseline.test\n"})
+    EXPECT_EQ(contents(read(start + small_log)), small_contents) << start;
+  EXPECT_THAT(contents(read("FAIL  --sum 7\n")), ElementsAre("1 --sum 7"));
+}
+
+TEST_F(File, ASavedWorkloadMayHaveSeventyThousandLongEntriesOnOneLine) {
+  std::string text = R"({"cases":[)";
+  for (int entry = 0; entry < 70'000; ++entry)
+    text += fmt::format(R"({{"id":"--sum 7","calls":1,"layer":"{:x<250}"}},)", entry);
+  text.back() = ']';
+  EXPECT_THAT(contents(read(text + "}")), ElementsAre("70000 --sum 7"));
 }
 
 TEST_F(File, ASavedWorkloadHoldsNoNamesAndKeepsWhatWasSkipped) {

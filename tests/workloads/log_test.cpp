@@ -144,8 +144,9 @@ TEST(Log, WhatIsNotReplayedIsCountedWithItsReason) {
                                  ":blocked:ab::f0 dst:f32::blocked:ba::f0,,,6x8,4\n"
                                  "onednn_verbose,v1,graph,exec,cpu,100002,sdp,a;b,data:NXC,in0_f32:"
                                  "0:strided:4x8,fpm:strict,k,dnnl_backend,3,5\n"
-                                 "onednn_verbose,v1,primitive,exec,cpu,reorder,jit,undef,src:f32::"
-                                 "blocked:ab::f0 dst:f32::blocked:ba::f0,attr-fpmath:bf16,,6x8,2\n"
+                                 "onednn_verbose,v1,primitive,exec,cpu,matmul,jit,undef,src:f32::"
+                                 "blocked:ab::f0 wei:f32::blocked:ab::f0 dst:f32::blocked:ab::f0,"
+                                 "attr-fpmath:bf16,,6x8:8x2,2\n"
                                  "onednn_verbose,v1,primitive,exec,cpu,reorder,jit,undef,src:f32::"
                                  "blocked:ab::f0 dst:f8_e5m2::blocked:ba::f0,,,6x8,1.5\n"
                                  "onednn_verbose,v1,primitive,exec,cpu,reorder,jit,undef,src:f32::"
@@ -181,7 +182,8 @@ TEST(Log, ItReadsAlikeHoweverItWasPosted) {
         replace_all(log, "\n", "ok, 2 passed\n"), replace_all(log, "\n", "\x1b[0m\n\n"),
         replace_all(log, "onednn", "> 2026-01-02T03:04:05.6Z test_a, b ... onednn"),
         replace_all(replace_all(log, ",1.25", ",1,25"), ",0.75", ",0,75"),
-        replace_all(log, "_", "\\_"),
+        replace_all(log, "_", "\\_"), replace_all(log, "exec", "\x1b[01;31m\x1b[Kexec\x1b[m\x1b[K"),
+        replace_all(log, "verbose", "\x1b]8;;file:a\x1b\\verbose\x1b]8;;\a\x1b(B"),
         replace_all(replace_all(replace_all(log, ":abcd:", "🔡"), ":ab:", "🆎"), ":a:", "🅰️")}) {
     const auto workload = read_log(posted);
     EXPECT_EQ(contents(workload), small_contents) << posted;
@@ -210,15 +212,121 @@ TEST(Log, ALineThatIsCutAnywhereIsNeverAnotherCase) {
   EXPECT_EQ(case_of(line.substr(20)), "the line is cut short");
 }
 
-TEST(Log, CasesPastTheLimitAreSkippedAndCounted) {
+std::string reorder_line(std::size_t size, double time) {
+  return fmt::format(
+      "dnnl_verbose,exec,cpu,reorder,jit,undef,src_f32::blocked:a:f0 dst_s8::blocked:a:f0,,,{},{}",
+      size, time);
+}
+
+TEST(Log, PastTheLimitTheCasesWithTheLeastTimeAreSkippedAndCounted) {
   workloads::LogReader reader;
-  for (std::size_t size = 1; size <= workloads::Tally::most_cases + 5; ++size)
-    reader.read(fmt::format(
-        "dnnl_verbose,exec,cpu,reorder,jit,undef,src_f32::blocked:a:f0 dst_s8::blocked:a:f0,,,{},1",
-        size));
+  constexpr auto most = workloads::Tally::most_cases;
+  for (std::size_t size = 1; size <= most + 5; ++size)
+    reader.read(reorder_line(size, size >= 3 && size <= 7 ? 1 : 2));
   const auto workload = std::move(reader).finish();
-  EXPECT_EQ(workload.cases.size(), workloads::Tally::most_cases);
+  ASSERT_EQ(workload.cases.size(), most);
+  EXPECT_EQ(workload.cases[2].problem.destination.dims, core::Dims{8});
+  EXPECT_EQ(workload.cases.back().problem.destination.dims, core::Dims{most + 5});
   EXPECT_THAT(contents(workload), Contains("5 past the limit of 10000 distinct cases"));
+  EXPECT_EQ(workload.facts.skipped.at(0).logged.count(), 5);
+}
+
+TEST(Log, ALineCountsBehindAnyAmountOfDistinctOnes) {
+  workloads::LogReader reader;
+  for (int line = 0; line < 700; ++line)
+    reader.read(replace_all(reorder_line(1, 1), "jit", std::string(25'000 + line, 'k')));
+  reader.read(reorder_line(2, 1));
+  EXPECT_THAT(contents(std::move(reader).finish()),
+              ElementsAre("700 --reorder --ddt=s8 --stag=a --dtag=a 1",
+                          "1 --reorder --ddt=s8 --stag=a --dtag=a 2"));
+}
+
+TEST(Log, AnAxisOfSizeOneMayHaveAnyStride) {
+  EXPECT_EQ(third("matmul,brg,undef,src:f32::blocked:abc:0x7x1:f0 wei:f32::blocked:abc:"
+                  "9999999999x5x1:f0 dst:f32::blocked:abc:64x5x1:f0,,,1x3x7:1x7x5"),
+            "--matmul --strides=0x7x1:0x5x1:64x5x1 1x3x7:1x7x5");
+  EXPECT_EQ(third("matmul,brg,undef,src:f32::blocked:abc:0x7x1:f0 wei:f32::blocked:abc::f0 "
+                  "dst:f32::blocked:abc::f0,,,2x3x7:2x7x5"),
+            "upgate runs a stride of 0 only on an axis of size 1");
+  const auto relu = [](const std::string& strides) {
+    return third("eltwise,jit,forward_training,data:f32::blocked:abc:" + strides +
+                 ":f0,,alg:eltwise_relu alpha:0 beta:0,1x3x7");
+  };
+  EXPECT_EQ(relu("0x7x1"), "--eltwise 1x3x7");
+  EXPECT_EQ(relu("500x7x1"), "--eltwise 1x3x7");
+  EXPECT_EQ(relu("0x8x1"), "upgate runs no strided tensors in --eltwise");
+  const auto masked = [](const std::string& strides) {
+    return third(
+        "matmul,brg,undef,src:f32::blocked:abc::f0 wei:f32::blocked:abc::f0 dst:f32::blocked:abc::"
+        "f0,attr-post-ops:binary_add:f32:6:abc:" +
+        strides + ",,2x3x7:2x7x5");
+  };
+  EXPECT_THAT(masked("0x5x1"), HasSubstr("--attr-post-ops=add:f32:6:abc "));
+  EXPECT_EQ(masked("0x6x1"), "upgate runs no post-op on a strided operand");
+}
+
+TEST(Log, AnOutputsLayoutIsNamedOnlyWhereItIsNotTheSources) {
+  const auto pooled = [](const std::string& destination, const std::string& window) {
+    return third("pooling,ref,forward_training,src:f32::blocked:abcd::f0 dst:f32:" + destination +
+                 "::f0,,alg:pooling_max,mb2ic3_ih4" + window);
+  };
+  EXPECT_EQ(pooled(":blocked:acdb", "oh2kh2sh2"), "--pool --dtag=acdb mb2ic3ih4oh2kh2sh2ph0");
+  EXPECT_EQ(pooled(":blocked:abcd", "oh2kh2sh2"), "--pool mb2ic3ih4oh2kh2sh2ph0");
+  EXPECT_EQ(pooled("a:blocked:acdb", "oh2kh2sh2"), "--pool mb2ic3ih4oh2kh2sh2ph0");
+  EXPECT_EQ(pooled(":blocked:acdb", "oh1kh4_iw4ow1kw4"), "--pool mb2ic3ih4oh1kh4ph0");
+  EXPECT_EQ(third("resampling,ref,forward_training,src:f32::blocked:abc::f0 dst:f32::blocked:acb::"
+                  "f0,,alg:resampling_nearest,mb2ic3_iw4ow8"),
+            "--resampling --dtag=acb mb2ic3iw4ow8");
+}
+
+TEST(Log, DetailsAreReplayedOrNamed) {
+  EXPECT_EQ(third("softmax,jit,forward_training,src:f32::blocked:ab::f0 dst:f32::blocked:ab::f0,,"
+                  "alg:softmax_accurate_inf_as_zero axis:1,3x7"),
+            "--softmax --alg=SOFTMAX_INF_AS_ZERO 3x7");
+  const auto workload = read_log(
+      "onednn_verbose,v1,primitive,exec,cpu,layer_normalization,jit,forward_inference,src:f32:0:"
+      "blocked:ab::f0 dst:f32::blocked:ab::f0 stats:undef::undef::: scale:bf16::blocked:a::f0,"
+      "attr-fpmath:bf16,flags:C,3x7,1");
+  EXPECT_THAT(contents(workload), ElementsAre("1 --lnorm --dir=FWD_I --flags=C 3x7"));
+  EXPECT_THAT(workload.facts.notes,
+              ElementsAre("in --lnorm, scale runs in f32, where the log has bf16",
+                          "in --lnorm, src runs without its offset",
+                          "the fpmath mode is left out where it has no effect"));
+}
+
+TEST(Log, ATimeIsReadAsItWasTyped) {
+  const auto line = replace_all(reorder_line(7, 0), ",7,0", ",7,");
+  const std::string partition = "onednn_verbose,v1,graph,exec,cpu,7,sdp,a;b,fpm:strict,k,backend,";
+  for (const auto& [typed, time] :
+       std::vector<std::pair<std::string, double>>{{"1,200.125", 1200.125},
+                                                   {"1.300,25", 1300.25},
+                                                   {"1 300,25", 1300.25},
+                                                   {"1\u202F300,25", 1300.25},
+                                                   {"1'300.25", 1300.25},
+                                                   {"1,200,300", 1200300},
+                                                   {"1,200,300.5", 1200300.5},
+                                                   {"\"1,200.125\"", 1200.125},
+                                                   {"1,125", 1.125},
+                                                   {"1.125", 1.125},
+                                                   {"0,125", 0.125},
+                                                   {"1,5e+03", 1500},
+                                                   {"**2.75**", 2.75},
+                                                   {"`2,75`", 2.75},
+                                                   {" <b>2.75</b>", 2.75},
+                                                   {"2.75 ms", 2.75},
+                                                   {"2.75 s", 2750},
+                                                   {"2.75step 9", 2.75},
+                                                   {"2 300 tests", 2}}) {
+    EXPECT_EQ(read_log(line + typed).layers.at(0).logged.count(), time) << typed;
+    EXPECT_EQ(read_log(partition + typed).facts.skipped.at(0).logged.count(), time) << typed;
+  }
+  EXPECT_THAT(read_log(line + "1\n" + line + "slow").facts.notes,
+              ElementsAre("some calls have no time that can be read"));
+}
+
+TEST(Log, AGraphPartitionOnAGpuRanOnAGpu) {
+  EXPECT_EQ(case_of("onednn_verbose,v1,graph,exec,gpu,7,sdp,a;b,fpm:strict,k,backend,2"),
+            "it ran on a GPU");
 }
 
 }  // namespace
