@@ -50,7 +50,11 @@ std::string benchdnn_line(const core::Report& report, const core::CaseResult& re
   if (std::ranges::count(report.command, "--isa") > 0)
     words.push_back("DNNL_MAX_CPU_ISA=" + core::upper(report.isa));
   words.emplace_back(finding.benchdnn_program());
-  return core::join(words, " ") + " " + core::shell_line(core::words(result.id));
+  auto arguments = core::words(result.id);
+  // benchdnn refuses a layout for the output of these.
+  if (result.id.starts_with("--pool ") || result.id.starts_with("--resampling "))
+    std::erase_if(arguments, [](const auto& word) { return word.starts_with("--dtag="); });
+  return core::join(words, " ") + " " + core::shell_line(arguments);
 }
 
 class Collector {

@@ -59,12 +59,12 @@ std::vector<std::string> isas_in(const runners::Comparison& comparison) {
 }
 
 core::Workload workload_for(const std::string& name, const CompareArguments& arguments,
-                            const core::Config& config) {
+                            const core::Config& config, const OutputFiles& outputs) {
   const bool is_private =
       !workloads::is_built_in(name) &&
       (arguments.is_private || workloads::is_declared_private(name, config.workloads));
   try {
-    auto workload = read_workload(name, config, arguments.dims);
+    auto workload = read_workload(name, config, arguments.dims, outputs);
     workload.facts.is_private = workload.facts.is_private || is_private;
     return workload;
   } catch (const core::InputError&) {
@@ -119,12 +119,13 @@ runners::Comparison what_to_run(const CompareArguments& arguments, const core::C
   if (arguments.sandbox) comparison.confinement = {.memory = config.service.memory};
   if (arguments.no_timing || arguments.api_only) comparison.budget.reset();
   for (const auto& line : arguments.cases) comparison.cases.push_back(core::parse_case(line));
+  warn_of_ignored(arguments.cases);
 
   const bool chosen =
       arguments.api_only || !arguments.workloads.empty() || !arguments.cases.empty();
   for (const auto& name :
        chosen ? arguments.workloads : workloads::default_names(config.workloads)) {
-    auto workload = workload_for(name, arguments, config);
+    auto workload = workload_for(name, arguments, config, outputs);
     require_cases(workload);
     if (std::ranges::count(comparison.workloads, workload.id, &core::Workload::id) > 0) continue;
     comparison.workloads.push_back(std::move(workload));

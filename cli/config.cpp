@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <iostream>
+#include <set>
 
+#include "core/case_command.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "dashboards/workload.hpp"
@@ -49,10 +52,27 @@ core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
 }
 
 core::Workload read_workload(const std::string& typed, const core::Config& config,
-                             const std::vector<std::string>& dims) {
-  return system::interruptibly([typed, declared = config.workloads, sizes = parse_dims(dims)] {
-    return workloads::choose(typed, declared, sizes);
-  });
+                             const std::vector<std::string>& dims, const OutputFiles& outputs) {
+  auto workload =
+      system::interruptibly([typed, declared = config.workloads, sizes = parse_dims(dims)] {
+        return workloads::choose(typed, declared, sizes);
+      });
+  outputs.spare(workload.includes);
+  return workload;
+}
+
+void warn_of_ignored(const std::vector<std::string>& lines) {
+  std::set<std::string> names;
+  for (const auto& line : lines) {
+    for (auto& name : core::parse_case_command(line).ignored) names.insert(std::move(name));
+  }
+  for (const auto& name : names) {
+    const char* remedy = name == "OMP_NUM_THREADS" ? " Use --threads."
+                         : name.ends_with("_ISA")  ? " Use --isa."
+                                                   : "";
+    std::cerr << core::printable(
+        fmt::format("warning: {} in a case line is ignored.{}\n", name, remedy));
+  }
 }
 
 void refuse_named_cases(const std::vector<std::string>& cases) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/overwrite.hpp"
 #include "core/config.hpp"
 #include "core/workload.hpp"
 
@@ -19,9 +20,14 @@ struct ConfigText {
 // From the values of --dim.
 [[nodiscard]] core::DynamicDims parse_dims(const std::vector<std::string>& typed);
 
-// What --workload means; see workloads::choose. Ctrl-C ends the reading.
+// What --workload means; see workloads::choose. Ctrl-C ends the reading. No output may be a file
+// that it includes.
 [[nodiscard]] core::Workload read_workload(const std::string& typed, const core::Config& config,
-                                           const std::vector<std::string>& dims);
+                                           const std::vector<std::string>& dims,
+                                           const OutputFiles& outputs);
+
+// Names what pasted case lines set for benchdnn and cannot set here.
+void warn_of_ignored(const std::vector<std::string>& lines);
 
 // For --private, which cannot cover --case: every report shows a named case.
 void refuse_named_cases(const std::vector<std::string>& cases);

@@ -103,6 +103,7 @@ int bisect(SearchArguments arguments) {
 int recommend(const SearchArguments& arguments) {
   auto search = search_of(arguments, 2);
   for (const auto& line : arguments.required) search.required.push_back(core::parse_case(line));
+  warn_of_ignored(arguments.required);
   search.takes_unreleased = arguments.takes_unreleased;
   const Output output(arguments.run.json);
   const auto found = with_progress([&](const auto& cache, auto& progress) {

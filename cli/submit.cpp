@@ -61,8 +61,9 @@ bool is_local_file(const std::string& name) {
 
 // It is read here, so that only its shapes and counts travel. Returns its id.
 std::string upload_file(const std::string& file, const SubmitArguments& arguments,
-                        const core::Config& config, Conversation& server) {
-  auto workload = read_workload(file, config, arguments.dims);
+                        const core::Config& config, const OutputFiles& outputs,
+                        Conversation& server) {
+  auto workload = read_workload(file, config, arguments.dims, outputs);
   if (workload.facts.command)
     throw core::InputError(fmt::format(
         "'{}' is a command, and a server runs only those that its operator declares.", file));
@@ -87,7 +88,8 @@ bool is_public_upload(const std::string& id, Conversation& server) {
 }
 
 // Replaces each file among the workloads by its upload.
-void upload_files(SubmitArguments& arguments, const core::Config& config, Conversation& server) {
+void upload_files(SubmitArguments& arguments, const core::Config& config,
+                  const OutputFiles& outputs, Conversation& server) {
   Json known;
   for (auto& name : arguments.submission.workloads) {
     if (workloads::is_built_in(name) || (!is_local_file(name) && !arguments.is_private)) continue;
@@ -96,7 +98,7 @@ void upload_files(SubmitArguments& arguments, const core::Config& config, Conver
       return core::lower(text_at(entry, "name"));
     });
     if (declared == known.end() && is_local_file(name)) {
-      name = upload_file(name, arguments, config, server);
+      name = upload_file(name, arguments, config, outputs, server);
     } else if (arguments.is_private && (declared != known.end() ? declared->at("private") != true
                                                                 : is_public_upload(name, server))) {
       throw core::InputError(fmt::format(
@@ -177,6 +179,7 @@ int submit(SubmitArguments arguments) {
   outputs.spare(submission.workloads);
   outputs.spare(std::vector<std::string>{arguments.server.ca_file});
   if (arguments.is_private) refuse_named_cases(submission.cases);
+  warn_of_ignored(submission.cases);
   submission.is_timed = !arguments.no_timing;
   if (arguments.budget > 0) submission.budget = core::Seconds(arguments.budget);
   submission.targets =
@@ -186,7 +189,7 @@ int submit(SubmitArguments arguments) {
     if (submission.acls[which].empty() && is_built) submission.acls[which] = arguments.acl;
   }
   Conversation server(arguments.server);
-  upload_files(arguments, config, server);
+  upload_files(arguments, config, outputs, server);
 
   // With a key, asking again after a lost answer cannot submit twice.
   const auto key =

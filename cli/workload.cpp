@@ -21,7 +21,7 @@ core::Workload chosen(const WorkloadArguments& arguments, const OutputFiles& out
   const auto config = load_config(arguments.config);
   outputs.spare(config);
   outputs.spare(std::vector{arguments.name});
-  return read_workload(arguments.name, config, arguments.dims);
+  return read_workload(arguments.name, config, arguments.dims, outputs);
 }
 
 void save(core::Workload workload, const WorkloadArguments& arguments, const Output& output) {

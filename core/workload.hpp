@@ -50,6 +50,7 @@ struct Workload {
   bool is_suite = false;
   std::size_t timed_cases = 0;
   WorkloadFacts facts;
+  std::vector<std::string> includes;  // other files that it was read from
 };
 
 // How a workload uses one of its cases.

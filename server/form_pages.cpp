@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "core/case_words.hpp"
 #include "core/digest.hpp"
 #include "core/fields.hpp"
 #include "core/json.hpp"
@@ -24,6 +25,19 @@ std::vector<std::string> items_in(const std::string& text, char separator) {
   for (auto& item : items) item = core::trim(item);
   std::erase(items, "");
   return items;
+}
+
+// A pasted case may go on over several lines.
+std::vector<std::string> cases_in(const std::string& text) {
+  std::vector<std::string> cases;
+  for (const auto& line : items_in(text, '\n')) {
+    if (cases.empty() || !core::is_continued(cases.back())) {
+      cases.push_back(line);
+    } else {
+      cases.back() += '\n' + line;
+    }
+  }
+  return cases;
 }
 
 // One that is chosen and not offered is an upload.
@@ -113,7 +127,7 @@ void keep_uploads_private(const Call& call, Form& form) {
 // By way of the API's JSON, so that both have the same checks.
 core::Submission submission_in(const Form& form) {
   View json{{"workloads", items_in(form.text("workloads"), ',')},
-            {"cases", items_in(form.text("cases"), '\n')},
+            {"cases", cases_in(form.text("cases"))},
             {"isa", form.text("isa")},
             {"timing", form.text("untimed").empty()}};
   for (const auto* name : {"budget", "threads"}) {
@@ -134,7 +148,7 @@ core::Submission submission_in(const Form& form) {
   json.update({{"specs", core::words(core::replace_all(form.text("specs"), ",", " "))},
                {"target", form.text("targets")}});
   if (task == core::Task::bisect) json["releases_only"] = !form.text("releases_only").empty();
-  if (task == core::Task::recommend) json["required"] = items_in(form.text("required"), '\n');
+  if (task == core::Task::recommend) json["required"] = cases_in(form.text("required"));
   return core::parse_search(core::json_line(json), task);
 }
 

@@ -64,7 +64,9 @@ class BatchReader {
     if (prose_ > 0)
       tally_.note(
           fmt::format("{} with no case, first at {}", core::counted(prose_, "line"), first_prose_));
-    return std::move(tally_).finish();
+    auto workload = std::move(tally_).finish();
+    workload.includes = std::move(includes_);
+    return workload;
   }
 
  private:
@@ -119,7 +121,7 @@ class BatchReader {
     if (files_.size() == deepest_include)
       refuse(fmt::format("--batch is nested over {} deep. Check that '{}' does not include itself",
                          deepest_include, name));
-    if (++includes_ > most_includes)
+    if (includes_.size() == most_includes)
       refuse(fmt::format("there are over {} includes. Split the file", most_includes));
     std::vector<fs::path> places{name};
     for (const auto& open : files_) places.insert(places.begin(), open.parent_path() / name);
@@ -132,6 +134,7 @@ class BatchReader {
     const auto text = Input(fs::absolute(*found)).text(largest_text_file - included_);
     if (!text) refuse("the included files are over 16 MB together. Split the file");
     included_ += text->size();
+    includes_.push_back(fs::absolute(*found));
     const auto place = place_;
     read(*text, *found);
     place_ = place;
@@ -173,7 +176,8 @@ class BatchReader {
   std::map<std::string, Words> options_;
   std::vector<fs::path> files_;  // that are open
   std::string place_, first_prose_;
-  std::size_t includes_ = 0, included_ = 0, problems_ = 0, prose_ = 0;
+  std::vector<std::string> includes_;
+  std::size_t included_ = 0, problems_ = 0, prose_ = 0;
 };
 
 }  // namespace

@@ -59,7 +59,10 @@ core::Workload choose(const std::string& typed, const std::vector<core::Declarat
   if (std::error_code ignored;
       named != nullptr || typed == "-" || std::filesystem::exists(typed, ignored)) {
     auto workload = named != nullptr ? workload_of(*named, dims) : read_file(typed, dims);
-    workload.facts.is_private = workload.facts.is_private || is_declared_private(typed, declared);
+    workload.facts.is_private = workload.facts.is_private || is_declared_private(typed, declared) ||
+                                std::ranges::any_of(workload.includes, [&](auto& file) {
+                                  return is_declared_private(file, declared);
+                                });
     return workload;
   }
   try {

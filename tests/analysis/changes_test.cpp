@@ -90,6 +90,13 @@ TEST_F(Changes, WhatFailsOnlyOnOneThreadIsReproducedOnOne) {
   EXPECT_EQ(report.findings[0].benchdnn, "OMP_NUM_THREADS=1 benchdnn --sum 1");
 }
 
+TEST_F(Changes, BenchdnnIsGivenNoOptionThatItLacks) {
+  add("--pool --dtag=acdb mb1ic8ih4kh2", ok, wrong);
+  judged();
+  EXPECT_THAT(report.findings[0].reproducer, HasSubstr("--dtag=acdb"));
+  EXPECT_THAT(report.findings[0].benchdnn, testing::EndsWith("benchdnn --pool mb1ic8ih4kh2"));
+}
+
 TEST_F(Changes, ACaseThatWasOnlyCreatedCanBeLost) {
   auto created = side(Status::not_run);
   created.created = true;

@@ -85,8 +85,9 @@ TEST_F(Doubts, WithoutTimesAFileIsWeighedByCallsAndACallWithoutOneIsAnAverageOne
 }
 
 TEST_F(Doubts, WhatNoCpuKernelWouldRunIsNoPartOfAFilesShare) {
-  for (const auto* reason : {"it ran on a GPU", "Reshape has no oneDNN primitive",
-                             "Add of int64 has no oneDNN primitive"}) {
+  for (const auto* reason :
+       {"it ran on a GPU", "--engine=gpu: upgate runs nothing on a GPU",
+        "Reshape has no oneDNN primitive", "Add of int64 has no oneDNN primitive"}) {
     make_file({skipped(1000, reason)});
     EXPECT_EQ(judged(), "pass:") << reason;
   }

@@ -53,7 +53,7 @@ TEST_F(Planted, ACrashHasItsStepSignalImplementationBacktraceAndTrace) {
   auto pasted = command({});
   pasted.environment["PATH"] = tests_folder().parent_path().string() + ":/usr/bin:/bin";
   pasted.arguments = {"/bin/sh", "-c", finding["reproducer"]};
-  EXPECT_THAT(system::run(pasted).out, StartsWith("FAIL  1 new crash\n"));
+  EXPECT_THAT(system::run(pasted).out, StartsWith("FAIL  1 new crash;"));
 }
 
 TEST_F(Planted, ACrashInCreationSaysSo) {
@@ -104,7 +104,9 @@ TEST_F(Planted, WhatTheBaselineHasTooIsPreExistingAndWhatOnlyItHasIsFixed) {
   EXPECT_THAT(
       findings(compared(faulty(), faulty(), lengths)),
       ElementsAre("pre-existing crash", "pre-existing wrong-result", "pre-existing timeout"));
-  EXPECT_TRUE(output.exit.ok());
+  EXPECT_THAT(output.out,
+              AllOf(StartsWith("UNDECIDED  --eltwise 111 could not be tested (unsupported on both"),
+                    HasSubstr("3 named cases are broken on both sides")));
   const auto report = compared(faulty(), "debian:trixie", lengths);
   EXPECT_THAT(findings(report), ElementsAre("fixed crash", "fixed wrong-result", "fixed timeout",
                                             "fixed unsupported"));
@@ -115,8 +117,7 @@ TEST_F(Planted, WhatTheBaselineHasTooIsPreExistingAndWhatOnlyItHasIsFixed) {
 TEST_F(Planted, CrashesWithOneCauseCountOnce) {
   const auto report = compared("debian:trixie", faulty(), {101, 102});
   EXPECT_EQ(report["findings"][0]["cause"], report["findings"][1]["cause"]);
-  EXPECT_THAT(output.out,
-              AllOf(StartsWith("FAIL  1 new crash\n"), HasSubstr("new crash, 2 cases")));
+  EXPECT_THAT(output.out, AllOf(StartsWith("FAIL  1 new crash;"), HasSubstr("new crash, 2 cases")));
 }
 
 TEST_F(Planted, AFallbackIsAFindingOnlyOnceTimingConfirmsIt) {

@@ -97,6 +97,8 @@ TEST_F(OwnFiles, APrivateFileStaysSoUnderEveryNameAndByItsFlag) {
   EXPECT_THAT(upgate({"workload", "import", "link.log"}).out, HasSubstr(R"("private": true)"));
 
   put(folder / "odd.txt", "12x345\n");
+  put(folder / "all.txt", "--eltwise --batch=odd.txt\n");
+  EXPECT_FALSE(tells({"--workload=all.txt"}));
   EXPECT_THAT(upgate({"compare", "debian:a", "debian:b", "--workload=odd.txt", "--public"}).err,
               AllOf(HasSubstr("cannot read the private workload"), Not(HasSubstr("12x345"))));
   EXPECT_THAT(upgate({"compare", "debian:a", "debian:b", "--private", "--case=--sum 8"}).err,
@@ -108,6 +110,8 @@ TEST_F(OwnFiles, NoOutputReplacesAnInput) {
   const std::map<std::string, std::string> inputs{
       {"mine.log", small_log},
       {"declared.log", small_log},
+      {"all.txt", "--sum --batch=shapes"},
+      {"shapes", "8x8"},
       {"fix.patch", "diff"},
       {"infer.sh", "true"},
       {"bug-1.md", small_log},
@@ -125,8 +129,9 @@ TEST_F(OwnFiles, NoOutputReplacesAnInput) {
            "bisect" + pair + "--workload=bug-1.md --bug-reports=.",
            "calibrate debian:trixie --workload=mine.log --json=mine.log",
            submit + "--junit=mine.log", submit + "--json=upgate.toml",
-           "workload show mine.log --json=mine.log", "workload import ours -o declared.log",
-           "workload record -o infer.sh -- sh infer.sh"}) {
+           "workload show mine.log --json=mine.log", "workload import all.txt -o shapes",
+           "compare" + pair + "--workload=all.txt --json=shapes",
+           "workload import ours -o declared.log", "workload record -o infer.sh -- sh infer.sh"}) {
     const auto refused = upgate(core::words(line));
     EXPECT_EQ(refused.exit.code, 2) << line;
     EXPECT_THAT(refused.err, HasSubstr("which is an input")) << line;
@@ -134,6 +139,14 @@ TEST_F(OwnFiles, NoOutputReplacesAnInput) {
   for (const auto& [name, text] : inputs) EXPECT_EQ(system::read_file(folder / name), text);
   EXPECT_THAT(upgate(core::words("compare" + pair + "--json=new --html=./new")).err,
               HasSubstr("--json and --html would both write"));
+}
+
+TEST_F(OwnFiles, APastedCaseRunsAndWhatItCannotSetIsNamed) {
+  const auto report = json_of({"compare", "debian:trixie", "debian:trixie", "--no-timing", "--case",
+                               "$ OMP_NUM_THREADS=4 ./benchdnn --mode=P --eltwise 8"});
+  EXPECT_EQ(report["verdict"], "pass");
+  EXPECT_EQ(report["cases"][0]["id"], "--eltwise 8");
+  EXPECT_THAT(output.err, HasSubstr("OMP_NUM_THREADS in a case line is ignored. Use --threads."));
 }
 
 TEST_F(OwnFiles, ASignalEndsTheReadingOfAFile) {

@@ -171,7 +171,7 @@ TEST_F(Pages, NoFormIsTakenFromAnotherSiteOrWithoutItsReadersOwnToken) {
 TEST_F(Pages, AMistakeInTheFormIsNamedAndLosesNothingAndASecondClickStartsNothing) {
   const std::string typed =
       "key=k&baseline=+debian:bookworm&workloads=bert:f32&workloads=kernels&budget=2.5&cases=--"
-      "eltwise+8%0D%0A%0D%0A--eltwise+9&candidate=";
+      "eltwise+%5C%0D%0A++8%0D%0A%0D%0A--eltwise+9&candidate=";
   const auto refused = post("/new", typed + "%22%3E3.7");
   EXPECT_EQ(refused.status, 400);
   EXPECT_THAT(refused.body,
