@@ -56,11 +56,11 @@ void OutputFiles::spare(const core::Config& config) const {
   for (const auto& entry : config.workloads) {
     inputs.push_back(entry.file);
     if (!entry.command) continue;
+    const fs::path directory = entry.command->directory;
     auto steps = entry.command->build;
     steps.push_back(entry.command->run);
     for (const auto& step : steps) {
-      for (const auto& argument : step)
-        inputs.push_back(fs::path(entry.command->directory) / argument);
+      for (const auto& argument : step) inputs.push_back(directory / argument);
     }
   }
   spare(inputs);

@@ -58,7 +58,7 @@ std::string with_matmul_shapes(const std::string& word) {
   std::string keys;
   std::vector<std::string> sizes;
   std::size_t end = 0;
-  for (; end < word.size() && !(word[end] == 'n' && contains(keys, "n")); ++end) {
+  for (; end < word.size() && (word[end] != 'n' || !contains(keys, "n")); ++end) {
     if (starts_with_digit(word.substr(end, 1))) {
       sizes.back() += word[end];
     } else if (word[end] != '_') {

@@ -149,8 +149,9 @@ class Respelling {
     is_old_ = is_old_ || contains(text, ";");
     std::ranges::replace(text, ';', '+');
     if (name != "attr-post-ops") {
-      for (const std::string argument : {"src", "wei", "dst"})
-        text = replace_all(text, "_" + argument, "+" + argument);
+      for (const auto& [typed, meant] :
+           {std::pair{"_src", "+src"}, {"_wei", "+wei"}, {"_dst", "+dst"}})
+        text = replace_all(text, typed, meant);
     }
     Parts respelled;
     for (const auto& entry : attribute_entries(text)) {

@@ -13,6 +13,7 @@ namespace {
 using Texts = std::vector<std::string>;
 
 // From the primitive to the problem. "src:f32:ab" stands for "src:f32::blocked:ab::f0".
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): the lines are long
 const Texts executions{
     "batch_normalization,backward,data:f32:abc diff:f32:abc,,flags:GC,mb2ic3iw4",
     "binary,undef,src:f32:ab src:f32:ab dst:f32:ab,attr-scales:src0:0:f32,alg:binary_add,2x3:2x3",
@@ -44,6 +45,7 @@ const Texts executions{
     "softmax,backward_data,src:f32:abc dst:f32:abc diff_dst:f32:abc,,alg:softmax_accurate axis:1,"
     "2x3x4",
     "sum,undef,src:f32:ab src:f32:ab dst:f32:ab,,,2x3"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 enum Column { engine, primitive, kernel, propagation, memories, attributes, auxiliary, problem };
 
