@@ -68,10 +68,14 @@ core::Workload workload_for(const std::string& name, const CompareArguments& arg
     workload.facts.is_private = workload.facts.is_private || is_private;
     return workload;
   } catch (const core::InputError&) {
-    // An error may quote the file.
-    if (!is_private || !arguments.for_public) throw;
-    throw core::InputError(fmt::format(
-        "cannot read the private workload '{}'. Run this without --public to see why.", name));
+    // An error may quote the file, or one that it includes. A failed reading does not tell which.
+    const bool may_include = !workloads::is_built_in(name) &&
+                             std::ranges::any_of(config.workloads, &core::Declaration::is_private);
+    if (!arguments.for_public || (!is_private && !may_include)) throw;
+    throw core::InputError(fmt::format("cannot read {}. Run this without --public to see why.",
+                                       is_private
+                                           ? "the private workload '" + name + "'"
+                                           : "'" + name + "', which may include a private file"));
   }
 }
 

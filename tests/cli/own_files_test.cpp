@@ -101,6 +101,9 @@ TEST_F(OwnFiles, APrivateFileStaysSoUnderEveryNameAndByItsFlag) {
   EXPECT_FALSE(tells({"--workload=all.txt"}));
   EXPECT_THAT(upgate({"compare", "debian:a", "debian:b", "--workload=odd.txt", "--public"}).err,
               AllOf(HasSubstr("cannot read the private workload"), Not(HasSubstr("12x345"))));
+  put(folder / "all.txt", "--batch=odd.txt\n");
+  EXPECT_THAT(upgate({"compare", "debian:a", "debian:b", "--workload=all.txt", "--public"}).err,
+              AllOf(HasSubstr("may include a private file"), Not(HasSubstr("12x345"))));
   EXPECT_THAT(upgate({"compare", "debian:a", "debian:b", "--private", "--case=--sum 8"}).err,
               HasSubstr("every report shows a --case"));
 }
