@@ -28,8 +28,7 @@ class ListedSteps {
   std::size_t steps_ = 0;
   std::set<std::pair<core::Kind, std::string>> worse_;
   std::map<std::string, std::size_t> lasting_;  // in how many steps a named case failed on both
-  std::map<std::string, std::size_t>
-      refused_;  // in how many the later version lacked it, as before
+  std::map<std::string, std::size_t> refused_;  // in how many neither version had it
   std::map<std::string, std::size_t> caveats_;  // how many steps had each
   std::vector<std::string> doubts_;
 };

@@ -86,16 +86,15 @@ std::string lack_of_result(const core::CaseResult& result) {
 
 // Commands choose their own threads.
 std::string threads_caveat(const core::Report& report) {
-  const auto ran = [&](core::Which which) {
-    return report.installs[which].threads.value_or(report.threads);
-  };
-  const auto which = ran(core::Which::candidate) != report.threads ? core::Which::candidate
-                                                                   : core::Which::baseline;
-  if (ran(which) == report.threads || report.cases.empty()) return {};
+  const auto which = report.threads_of(core::Which::candidate) != report.threads
+                         ? core::Which::candidate
+                         : core::Which::baseline;
+  const int ran = report.threads_of(which);
+  if (ran == report.threads || report.cases.empty()) return {};
   return fmt::format(
       "{} ran on {}, not {}",
-      ran(which) == ran(other(which)) ? "both sides" : std::string("the ") + name_of(which),
-      core::counted(ran(which), "thread"), report.threads);
+      ran == report.threads_of(other(which)) ? "both sides" : std::string("the ") + name_of(which),
+      core::counted(ran, "thread"), report.threads);
 }
 
 // Of what can be timed. On the wrong number of threads, a larger budget would not help.

@@ -159,7 +159,7 @@ std::vector<core::NotTested> find_gaps(const core::Report& report) {
     gaps.push_back({"speed", "not measured (--no-timing)"});
   }
   for (const auto which : core::both) {
-    const int threads = report.installs[which].threads.value_or(report.threads);
+    const int threads = report.threads_of(which);
     if (threads == report.threads) continue;
     gaps.push_back(
         {fmt::format("{} on the {}", core::counted(report.threads, "thread"), name_of(which)),

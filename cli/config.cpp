@@ -15,6 +15,24 @@
 #include "workloads/input.hpp"
 
 namespace upgate::cli {
+namespace {
+
+// From the values of --dim.
+core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
+  core::DynamicDims dims;
+  for (const auto& entry : core::split(core::join(typed, ","), ',')) {
+    if (entry.empty()) continue;
+    const auto equals = entry.rfind('=');
+    const auto size = core::parse_number<int>(core::trim(entry.substr(equals + 1)));
+    if (equals == std::string::npos || !size || *size < 1)
+      throw core::InputError(
+          fmt::format("--dim '{}' needs a name and a size, such as batch=1.", entry));
+    dims[core::trim(entry.substr(0, equals))] = *size;
+  }
+  return dims;
+}
+
+}  // namespace
 
 ConfigText read_config(const std::optional<std::string>& given) {
   const auto file = given.value_or("upgate.toml");
@@ -35,20 +53,6 @@ ConfigText read_config(const std::optional<std::string>& given) {
 core::Config load_config(const std::optional<std::string>& given) {
   const auto [file, text] = read_config(given);
   return core::parse_config(text, file);
-}
-
-core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
-  core::DynamicDims dims;
-  for (const auto& entry : core::split(core::join(typed, ","), ',')) {
-    if (entry.empty()) continue;
-    const auto equals = entry.rfind('=');
-    const auto size = core::parse_number<int>(core::trim(entry.substr(equals + 1)));
-    if (equals == std::string::npos || !size || *size < 1)
-      throw core::InputError(
-          fmt::format("--dim '{}' needs a name and a size, such as batch=1.", entry));
-    dims[core::trim(entry.substr(0, equals))] = *size;
-  }
-  return dims;
 }
 
 core::Workload read_workload(const std::string& typed, const core::Config& config,

@@ -17,9 +17,6 @@ struct ConfigText {
 [[nodiscard]] ConfigText read_config(const std::optional<std::string>& given);
 [[nodiscard]] core::Config load_config(const std::optional<std::string>& given);
 
-// From the values of --dim.
-[[nodiscard]] core::DynamicDims parse_dims(const std::vector<std::string>& typed);
-
 // What --workload means; see workloads::choose. Ctrl-C ends the reading. No output may be a file
 // that it includes.
 [[nodiscard]] core::Workload read_workload(const std::string& typed, const core::Config& config,

@@ -96,7 +96,7 @@ PostOp parse_post_op(const Problem& problem, std::vector<std::string>& parts) {
   parts[0] =
       choose("the post-op", replace_all(replace_all(parts[0], "eltwise_", ""), "binary_", ""),
              fmt::format("sum prelu dw {} {}", eltwise_algorithms, binary_algorithms));
-  if (contains(fmt::format(" {} ", binary_algorithms), " " + parts[0] + " ")) {
+  if (is_listed(parts[0], binary_algorithms)) {
     return parse_binary(problem, parts);
   }
   if (parts[0] == "prelu") return parse_prelu(problem, parts);
@@ -201,8 +201,7 @@ std::vector<std::string> attribute_entries(std::string_view text) {
   std::vector<std::string> entries(1);
   for (const char c : text) {
     auto& entry = entries.back();
-    const bool in_exponent = entry.size() > 1 && entry.back() == 'e' &&
-                             std::isdigit(static_cast<unsigned char>(entry.end()[-2])) != 0;
+    const bool in_exponent = entry.size() > 1 && entry.back() == 'e' && is_digit(entry.end()[-2]);
     if (c != '+') {
       entry += c;
     } else if (!in_exponent) {

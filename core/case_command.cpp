@@ -36,9 +36,7 @@ bool steers_the_run(const std::string& option) {
   return options.contains(option);
 }
 
-bool starts_with_digit(std::string_view word) {
-  return !word.empty() && std::isdigit(static_cast<unsigned char>(word[0])) != 0;
-}
+bool starts_with_digit(std::string_view word) { return !word.empty() && is_digit(word[0]); }
 
 // An editor's long dash may have doubled the hyphen of -v5.
 bool is_verbosity(std::string_view word) {
@@ -59,7 +57,7 @@ std::string with_matmul_shapes(const std::string& word) {
   std::vector<std::string> sizes;
   std::size_t end = 0;
   for (; end < word.size() && (word[end] != 'n' || !contains(keys, "n")); ++end) {
-    if (starts_with_digit(word.substr(end, 1))) {
+    if (is_digit(word[end])) {
       sizes.back() += word[end];
     } else if (word[end] != '_') {
       keys += word[end];
@@ -201,7 +199,7 @@ std::string option_name(std::string_view word) {
 bool names_driver(std::string_view word) {
   if (!is_option(word) || contains(word, "=")) return false;
   const auto name = option_name(word);
-  return is_driver(name) || contains(" graph brgemm zeropad sdpa ", " " + name + " ");
+  return is_driver(name) || is_listed(name, "graph brgemm zeropad sdpa");
 }
 
 }  // namespace upgate::core

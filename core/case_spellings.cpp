@@ -11,10 +11,6 @@
 namespace upgate::core {
 namespace {
 
-bool is_listed(const std::string& word, std::string_view list) {
-  return contains(fmt::format(" {} ", list), " " + word + " ");
-}
-
 struct LackingOption {
   std::string_view defaults;  // each part of the value must be one of these
   std::string_view cause;
@@ -61,7 +57,6 @@ void drop_defaults(CaseOptions& options) {
 std::string types_of_configuration(const std::string& name) {
   std::string types;
   for (const char c : lower(name.substr(0, name.find('_')))) {
-    const auto is_digit = [](unsigned char each) { return std::isdigit(each) != 0; };
     if (!types.empty() && is_digit(types.back()) && !is_digit(c)) types += ':';
     types += c;
   }

@@ -107,8 +107,8 @@ std::string implementation_text(const Sides<Side>& sides) {
 }
 
 std::string threads_text(const Report& report) {
-  const int before = report.installs.baseline.threads.value_or(report.threads);
-  const int after = report.installs.candidate.threads.value_or(report.threads);
+  const int before = report.threads_of(Which::baseline);
+  const int after = report.threads_of(Which::candidate);
   return before == after ? counted(after, "thread") : fmt::format("{} → {} threads", before, after);
 }
 

@@ -215,6 +215,10 @@ struct Report {
   // The command that repeats what the flags select. A case may need its own number of threads.
   [[nodiscard]] std::string reproducer(const std::vector<std::string>& selection,
                                        const CaseResult* result = nullptr) const;
+  // Those that its library ran, which may be fewer than were asked for.
+  [[nodiscard]] int threads_of(Which which) const {
+    return installs[which].threads.value_or(threads);
+  }
   // The reasons of all doubts, in one sentence; empty if there are none.
   [[nodiscard]] std::string doubt() const;
   // The share of the timing pass that was spent inside timed blocks.

@@ -52,6 +52,10 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+bool is_listed(std::string_view word, std::string_view list) {
+  return contains(fmt::format(" {} ", list), fmt::format(" {} ", word));
+}
+
 bool is_word(std::string_view text, std::string_view punctuation) {
   return !text.empty() && std::ranges::all_of(text, [&](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || contains(punctuation, {&c, 1});

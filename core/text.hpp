@@ -22,6 +22,10 @@ namespace upgate::core {
 [[nodiscard]] std::string upper(std::string_view text);
 [[nodiscard]] std::string replace_all(std::string text, std::string_view from, std::string_view to);
 [[nodiscard]] bool contains(std::string_view text, std::string_view part);
+// Whether the word is one of a list such as "conv ip matmul".
+[[nodiscard]] bool is_listed(std::string_view word, std::string_view list);
+
+[[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // True if the text is not empty and holds only ASCII letters, digits and `punctuation`.
 [[nodiscard]] bool is_word(std::string_view text, std::string_view punctuation);

@@ -41,10 +41,11 @@ Job job_of(Row& row) {
 namespace {
 
 // A rerun that was cancelled leaves things as they were. One that could not run hides no failure.
-void restore_results(Transaction& transaction, Id comparison) {
-  const auto jobs =
+// Returns the jobs that are then current.
+std::vector<Job> restore_results(Transaction& transaction, Id comparison) {
+  auto jobs =
       transaction.all(job_of, select_jobs + "WHERE comparison = ? ORDER BY id DESC", comparison);
-  for (const auto& job : jobs) {
+  for (auto& job : jobs) {
     if (!job.is_current || job.is_open() || job.state == state::done) continue;
     const auto last = std::ranges::find_if(jobs, [&](const Job& earlier) {
       return earlier.target == job.target && earlier.state == state::done;
@@ -52,15 +53,17 @@ void restore_results(Transaction& transaction, Id comparison) {
     if (last == jobs.end() || (job.state != state::cancelled && last->verdict != "fail")) continue;
     transaction.run("UPDATE jobs SET is_current = 0 WHERE id = ?", job.id);
     transaction.run("UPDATE jobs SET is_current = 1 WHERE id = ?", last->id);
+    job.is_current = false;
+    last->is_current = true;
   }
+  std::erase_if(jobs, [](const Job& job) { return !job.is_current; });
+  return jobs;
 }
 
 }  // namespace
 
 std::string conclude(Transaction& transaction, Id comparison) {
-  restore_results(transaction, comparison);
-  const auto jobs =
-      transaction.all(job_of, select_jobs + "WHERE comparison = ? AND is_current", comparison);
+  const auto jobs = restore_results(transaction, comparison);
   const auto in_state = [&](const char* name) {
     return std::ranges::count(jobs, name, &Job::state);
   };

@@ -47,11 +47,8 @@ View comparison_entry(const Call& call, const db::Comparison& comparison) {
 View comparison_entries(const Call& call, db::Filter filter) {
   const auto limit = filter.limit++;
   auto found = db::list_comparisons(call.context.database, filter);
-  View list{{"rows", View::array()}, {"has_rows", !found.empty()}};
-  if (std::ssize(found) > limit) {
-    found.pop_back();
-    list["last"] = std::to_string(found.back().id);
-  }
+  auto list = page_of(found, limit, &db::Comparison::id);
+  list.update({{"rows", View::array()}, {"has_rows", !found.empty()}});
   for (const auto& comparison : found) list["rows"].push_back(comparison_entry(call, comparison));
   return list;
 }

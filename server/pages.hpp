@@ -1,4 +1,6 @@
 #pragma once
+#include <nlohmann/json.hpp>
+
 #include "dashboards/html/links.hpp"
 #include "dashboards/html/wording.hpp"
 #include "server/routes.hpp"
@@ -53,6 +55,14 @@ using dashboards::View;
 // For entries.html: the pull requests that moved a pin, from before that validation. "last" is that
 // of the last row, if there are more.
 [[nodiscard]] View pull_entries(const Call& call, db::Id before, int limit);
+// Takes up to one row more than `limit`, which tells whether there are older ones. If so, it drops
+// that row, and the view has the last one's place as "last".
+template <class Row>
+[[nodiscard]] View page_of(std::vector<Row>& rows, int limit, db::Id Row::* place) {
+  if (std::ssize(rows) <= limit) return View::object();
+  rows.pop_back();
+  return {{"last", std::to_string(rows.back().*place)}};
+}
 // Adds the links of pager.html to a list that has "last".
 void add_pager(View& list, const Call& call, dashboards::Parameters parameters = {});
 

@@ -13,13 +13,6 @@
 namespace upgate::server {
 namespace {
 
-// It was asked for one more than `limit`, which tells whether there are older ones.
-View page_of(std::vector<db::Validation>& validations, int limit) {
-  if (std::ssize(validations) <= limit) return View::object();
-  validations.pop_back();
-  return {{"last", std::to_string(validations.back().id)}};
-}
-
 View open_jobs_view(const Call& call, const Validation& validation) {
   auto open = View::array();
   for (const auto& job : jobs_of(call.context.database, validation)) {
@@ -86,7 +79,7 @@ Response show_pull(const Call& call) {
   if (!pull || !pull->validation) throw Problem(404, "upgate has not seen that pull request.");
   const auto state = parse_pull_state(pull->state);
   auto pushes = db::validations_of(database, id, before_in(call.request), most_pushes + 1);
-  auto view = page_of(pushes, most_pushes);
+  auto view = page_of(pushes, most_pushes, &db::Validation::id);
   add_pager(view, call);
   const auto name = fmt::format("{}#{}", id.repository, id.number);
   view.update({{"title", name},
@@ -107,7 +100,7 @@ Response show_pull(const Call& call) {
 
 View pull_entries(const Call& call, db::Id before, int limit) {
   auto upgrades = db::last_upgrades(call.context.database, before, limit + 1);
-  auto list = page_of(upgrades, limit);
+  auto list = page_of(upgrades, limit, &db::Validation::id);
   list.update({{"rows", View::array()}, {"has_rows", !upgrades.empty()}});
   for (const auto& stored : upgrades) list["rows"].push_back(pull_entry(call, stored));
   return list;

@@ -10,11 +10,8 @@ namespace {
 Response show_uploads(const Call& call) {
   constexpr int most_uploads = 50;
   auto uploads = db::list_uploads(call.context.database, before_in(call.request), most_uploads + 1);
-  View view{{"title", "Uploads"}, {"has_rows", !uploads.empty()}, {"rows", View::array()}};
-  if (std::ssize(uploads) > most_uploads) {
-    uploads.pop_back();
-    view["last"] = std::to_string(uploads.back().place);
-  }
+  auto view = page_of(uploads, most_uploads, &db::ListedUpload::place);
+  view.update({{"title", "Uploads"}, {"has_rows", !uploads.empty()}, {"rows", View::array()}});
   for (const auto& upload : uploads) {
     view["rows"].push_back(
         {{"id", upload.id},

@@ -7,9 +7,7 @@
 
 namespace upgate::workloads::graph {
 
-bool Node::is_one_of(std::string_view ops) const {
-  return core::contains(" " + std::string(ops) + " ", " " + op + " ");
-}
+bool Node::is_one_of(std::string_view ops) const { return core::is_listed(op, ops); }
 
 double Node::number(const std::string& attribute, double usual) const {
   const auto found = numbers.find(attribute);

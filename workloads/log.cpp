@@ -26,7 +26,12 @@ std::size_t find(std::string_view text, std::string_view part) {
   return found == nullptr ? none : found - text.data();
 }
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr auto ran_on_gpu = "it ran on a GPU";
+
+// A reorder names two engines, as in "cpu2gpu".
+bool is_on_gpu(std::string_view columns) {
+  return !columns.starts_with("cpu") || columns.starts_with("cpu2");
+}
 
 // Takes a column off the front. Empty if no comma ends it.
 std::optional<std::string_view> column(std::string_view& rest) {
@@ -37,7 +42,7 @@ std::optional<std::string_view> column(std::string_view& rest) {
 
 // Takes off what every line of the file starts with: words like those in front of the record.
 std::string_view without_prefix(std::string_view line, std::string_view before) {
-  const auto shape = [](char c) { return is_digit(c) ? '0' : c; };
+  const auto shape = [](char c) { return core::is_digit(c) ? '0' : c; };
   const auto common = std::ranges::mismatch(line, before, {}, shape, shape).in1 - line.begin();
   const auto space = line.substr(0, common).find_last_of(" \t>");
   line.remove_prefix(space == none ? 0 : space + 1);
@@ -129,7 +134,9 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
   }
   if (of_graph) {
     if (text.find(',') == none) return false;
-    if (counting) add_call(count_of(text, 8, true), log::last_time(text));
+    if (counting)
+      add_call(tally_.skip(is_on_gpu(text) ? ran_on_gpu : "a graph partition"),
+               log::last_time(text));
     return true;
   }
 
@@ -153,10 +160,8 @@ void LogReader::add_call(Tally::Count& count, std::optional<core::Milliseconds> 
   (time ? has_times_ : lacks_times_) = true;
 }
 
-Tally::Count& LogReader::count_of(std::string_view columns, std::size_t count, bool of_graph) {
-  if (count > 6 && (!columns.starts_with("cpu") || columns.starts_with("cpu2")))
-    return tally_.skip("it ran on a GPU");
-  if (of_graph) return tally_.skip("a graph partition");
+Tally::Count& LogReader::count_of(std::string_view columns, std::size_t count) {
+  if (count > 6 && is_on_gpu(columns)) return tally_.skip(ran_on_gpu);
   if (const auto found = known_.find(columns); found != known_.end()) return *found->second;
   const auto evictions = tally_.evictions();
   auto& counted = replay_columns(columns, tally_);

@@ -38,7 +38,7 @@ class LogReader {
   void go_on(Open& open, std::string_view line);
   void close();
   void read_header(std::string_view text);
-  Tally::Count& count_of(std::string_view columns, std::size_t count, bool of_graph = false);
+  Tally::Count& count_of(std::string_view columns, std::size_t count);
   void add_call(Tally::Count& count, std::optional<core::Milliseconds> time);
 
   Tally tally_;

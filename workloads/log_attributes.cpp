@@ -81,7 +81,7 @@ class Attributes {
 
  private:
   [[nodiscard]] bool has_weights() const {
-    return core::contains(" conv deconv ip matmul ", " " + driver_ + " ");
+    return core::is_listed(driver_, "conv deconv ip matmul");
   }
 
   // ARGUMENT:MASK, then a value before 3.0, and later a type and groups.

@@ -316,9 +316,10 @@ class Writer {
 
   std::string pooling() {
     add_data("dt", both_types());
-    add_destination_layout(descriptor_of(record_));
+    auto descriptor = descriptor_of(record_);
+    add_destination_layout(descriptor);
     add("alg", auxiliary("alg"));
-    return descriptor_of(record_);
+    return descriptor;
   }
 
   std::string resampling() {

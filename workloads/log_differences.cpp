@@ -156,7 +156,7 @@ class Differences {
 
   void compare_strides(const Memory& memory, const core::Tensor& tensor) {
     const bool is_minor =
-        memory.is_gradient || core::contains(" bia stats scale shift ", " " + memory.name + " ");
+        memory.is_gradient || core::is_listed(memory.name, "bia stats scale shift");
     if (has_no_gaps(memory, tensor.dims)) {
       notes_.emplace_back(unit_strides);
     } else if (is_minor) {

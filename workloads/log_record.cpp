@@ -155,7 +155,7 @@ bool same_layout(std::string first, std::string second, const core::Dims& dims) 
     return c >= 'a' && c < 'a' + std::ssize(dims) && dims[c - 'a'] == 1;
   };
   for (auto* tag : {&first, &second}) {
-    const auto blocks = std::ranges::find_if(*tag, [](char c) { return c >= '0' && c <= '9'; });
+    const auto blocks = std::ranges::find_if(*tag, core::is_digit);
     tag->erase(std::remove_if(tag->begin(), blocks, is_unit), blocks);
   }
   return first == second;

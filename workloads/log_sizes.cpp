@@ -29,7 +29,7 @@ std::string problem_of(const std::map<std::string, std::string>& sizes) {
 
 // Early logs have a descriptor for every primitive. They print 0 for a missing axis.
 std::string dims_of(const Record& record) {
-  if (std::isdigit(static_cast<unsigned char>(record.problem[0])) != 0) return record.problem;
+  if (core::is_digit(record.problem[0])) return record.problem;
   auto sizes = sizes_of(record.problem);
   std::vector<std::string> dims;
   for (const auto& key : core::words("x mb ic id ih iw")) {

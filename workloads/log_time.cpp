@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <string>
+
+#include "core/text.hpp"
 
 namespace upgate::workloads::log {
 namespace {
@@ -15,7 +18,7 @@ struct TypedNumber {
 };
 
 std::size_t digits_at(std::string_view text) {
-  return std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; }) - text.begin();
+  return std::ranges::find_if_not(text, core::is_digit) - text.begin();
 }
 
 bool is_fraction(std::string_view text) {
@@ -58,7 +61,7 @@ std::optional<TypedNumber> number_at(std::string_view text) {
   const auto tail = text.substr(whole, longest);
   if (whole > longest || (whole == 0 && !is_fraction(tail))) return std::nullopt;
   std::string plain(text.substr(0, whole));
-  std::erase_if(plain, [](char c) { return c < '0' || c > '9'; });
+  std::erase_if(plain, std::not_fn(core::is_digit));
   const auto digits = plain.size();
   plain += tail;
   if (is_fraction(tail)) plain[digits] = '.';

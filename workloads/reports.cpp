@@ -37,7 +37,7 @@ bool is_text_report(std::string_view start) {
   if (start.starts_with("<?xml")) return core::contains(start, "<testsuites name=\"upgate\"");
   const auto first = core::words(start.substr(0, std::min<std::size_t>(start.find('\n'), 100)));
   const auto is_verdict = [](const std::string& word) {
-    return core::contains(" PASS FAIL UNDECIDED DONE FOUND NONE ", " " + word + " ");
+    return core::is_listed(word, "PASS FAIL UNDECIDED DONE FOUND NONE");
   };
   if (first.size() == 3 && first[0] == "##") return is_verdict(first[2]);
   // A test runner's log, or a list of cases, may start with such a word too.

@@ -20,14 +20,14 @@ std::string shortened(const std::string& text) {
 std::string reason_of(const std::string& cause) {
   auto parts = core::words(cause.substr(0, cause.find(". ")));
   for (auto& word : parts) {
-    const auto is_digit = [](unsigned char c) { return std::isdigit(c) != 0; };
     const auto before = [&](char c, char next) {
-      return is_digit(c) && !is_digit(next) && next != '\'' && next != '_';
+      return core::is_digit(c) && !core::is_digit(next) && next != '\'' && next != '_';
     };
     int sizes = 0;
     for (std::size_t at = 1; at < word.size(); ++at)
       sizes += before(word[at - 1], word[at]) ? 1 : 0;
-    if (sizes > 1 || (sizes == 1 && is_digit(word[0]) && core::contains(word, "x"))) word = "'…'";
+    if (sizes > 1 || (sizes == 1 && core::is_digit(word[0]) && core::contains(word, "x")))
+      word = "'…'";
   }
   return core::join(parts, " ");
 }

@@ -53,7 +53,8 @@ TEST_F(Planted, ACrashHasItsStepSignalImplementationBacktraceAndTrace) {
   auto pasted = command({});
   pasted.environment["PATH"] = tests_folder().parent_path().string() + ":/usr/bin:/bin";
   pasted.arguments = {"/bin/sh", "-c", finding["reproducer"]};
-  EXPECT_THAT(system::run(pasted).out, StartsWith("FAIL  1 new crash;"));
+  EXPECT_THAT(system::run(pasted).out,
+              StartsWith("FAIL  1 new crash; both sides loaded the same file\n"));
 }
 
 TEST_F(Planted, ACrashInCreationSaysSo) {
@@ -107,6 +108,9 @@ TEST_F(Planted, WhatTheBaselineHasTooIsPreExistingAndWhatOnlyItHasIsFixed) {
   EXPECT_THAT(output.out,
               AllOf(StartsWith("UNDECIDED  --eltwise 111 could not be tested (unsupported on both"),
                     HasSubstr("3 named cases are broken on both sides")));
+  EXPECT_EQ(output.exit.code, 3);
+  compared(faulty(), faulty(), {101, 104});
+  EXPECT_TRUE(output.exit.ok());
   const auto report = compared(faulty(), "debian:trixie", lengths);
   EXPECT_THAT(findings(report), ElementsAre("fixed crash", "fixed wrong-result", "fixed timeout",
                                             "fixed unsupported"));
@@ -117,7 +121,8 @@ TEST_F(Planted, WhatTheBaselineHasTooIsPreExistingAndWhatOnlyItHasIsFixed) {
 TEST_F(Planted, CrashesWithOneCauseCountOnce) {
   const auto report = compared("debian:trixie", faulty(), {101, 102});
   EXPECT_EQ(report["findings"][0]["cause"], report["findings"][1]["cause"]);
-  EXPECT_THAT(output.out, AllOf(StartsWith("FAIL  1 new crash;"), HasSubstr("new crash, 2 cases")));
+  EXPECT_THAT(output.out, AllOf(StartsWith("FAIL  1 new crash; both sides loaded the same file\n"),
+                                HasSubstr("new crash, 2 cases")));
 }
 
 TEST_F(Planted, AFallbackIsAFindingOnlyOnceTimingConfirmsIt) {
