@@ -78,6 +78,8 @@ Case parse_case(std::string_view line) {
 
 bool is_driver(const std::string& name) { return known_drivers().contains(name); }
 
+bool has_weights(std::string_view driver) { return is_listed(driver, "conv deconv ip matmul"); }
+
 double multiply_adds(const Problem& problem) {
   const auto& source = problem.sources.front().dims;
   // A deconvolution's window slides over its source.

@@ -19,6 +19,8 @@ struct Case {
 
 // "conv", "matmul", ...
 [[nodiscard]] bool is_driver(const std::string& name);
+// Whether its attributes may name weights, as "wei".
+[[nodiscard]] bool has_weights(std::string_view driver);
 
 [[nodiscard]] double multiply_adds(const Problem& problem);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/case.hpp"
 #include "core/case_attributes.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -82,8 +83,6 @@ class Respelling {
  private:
   using Parts = std::vector<std::string>;
 
-  [[nodiscard]] bool has_weights() const { return is_listed(driver_, "conv deconv ip matmul"); }
-
   // Empty if it is not set.
   std::string extract(const std::string& name) {
     const auto node = options_.extract(name);
@@ -117,7 +116,7 @@ class Respelling {
   }
 
   void rename_options() {
-    if ((has_weights() || driver_ == "pool") && options_.contains("cfg")) {
+    if ((has_weights(driver_) || driver_ == "pool") && options_.contains("cfg")) {
       is_old_ = true;
       set("dt", types_of_configuration(extract("cfg")), "cfg");
     }
@@ -192,8 +191,8 @@ class Respelling {
     auto parts = split(extract("attr-oscale"), ':');
     if (parts[0].empty()) return;
     is_old_ = true;
-    if (has_weights() && lower(parts[0]) == "per_dim_1") parts[0] = "per_oc";
-    const std::string argument = has_weights() ? "wei" : "src";
+    if (has_weights(driver_) && lower(parts[0]) == "per_dim_1") parts[0] = "per_oc";
+    const std::string argument = has_weights(driver_) ? "wei" : "src";
     parts.insert(parts.begin(), argument);
     auto& scales = options_["attr-scales"];
     if (contains(lower(scales), argument + ":"))

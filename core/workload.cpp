@@ -1,22 +1,20 @@
 #include "core/workload.hpp"
 
-#include <algorithm>
-
 #include "core/text.hpp"
 
 namespace upgate::core {
 
 // A saved workload has nothing but the reason to go by.
 bool Skipped::is_cpu_work() const {
-  static const auto movers = words(
+  constexpr auto movers =
       "Reshape Squeeze Unsqueeze Flatten Identity Dropout Shape Size Gather GatherElements "
       "GatherND ScatterElements ScatterND Slice Split Expand Tile Pad Trilu OneHot Range "
       "ConstantOfShape DepthToSpace SpaceToDepth Where Equal Less LessOrEqual Greater "
-      "GreaterOrEqual Not And Or IsNaN NonZero ArgMax ArgMin TopK");
+      "GreaterOrEqual Not And Or IsNaN NonZero ArgMax ArgMin TopK";
   if (!reason.ends_with(" has no oneDNN primitive")) return !contains(reason, " on a GPU");
   const auto parts = words(reason);
   const bool is_of_another_type = parts[1] == "of";
-  return !is_of_another_type && std::ranges::count(movers, parts[0]) == 0;
+  return !is_of_another_type && !is_listed(parts[0], movers);
 }
 
 std::vector<Use> uses_of(const Workload& workload) {

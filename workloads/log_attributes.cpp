@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/case.hpp"
 #include "core/text.hpp"
 #include "workloads/tally.hpp"
 
@@ -46,10 +47,11 @@ class Attributes {
     const auto entries = entries_of(value);
     if (name == "oscale" && entries.size() == 1) {
       auto entry = entries[0];
-      entry.insert(entry.begin(), has_weights() ? "wei" : "src");
+      entry.insert(entry.begin(), core::has_weights(driver_) ? "wei" : "src");
       add_quantisation(scales_, entry, "0.25");
       // Its mask is of the destination, where bit 1 stands for the channels.
-      if (has_weights() && details_.scales.back().mask == 2) details_.scales.pop_back();
+      if (core::has_weights(driver_) && details_.scales.back().mask == 2)
+        details_.scales.pop_back();
     } else if (name == "scales") {
       for (const auto& entry : entries) add_quantisation(scales_, entry, "0.25");
     } else if (name == "zero-points") {
@@ -80,10 +82,6 @@ class Attributes {
   }
 
  private:
-  [[nodiscard]] bool has_weights() const {
-    return core::is_listed(driver_, "conv deconv ip matmul");
-  }
-
   // ARGUMENT:MASK, then a value before 3.0, and later a type and groups.
   void add_quantisation(Parts& list, const Parts& entry, const std::string& stand_in) {
     auto argument = entry[0] == "src0" ? "src" : entry[0];
@@ -150,7 +148,7 @@ class Attributes {
     post_ops_.push_back(fmt::format("{}:{}:{}", name, alpha, beta));
     const auto scale = core::parse_number<float>(part(entry, 3, "1")).value_or(0);
     if (scale == 1) return;
-    if (is_last && scale > 0 && has_weights()) {
+    if (is_last && scale > 0 && core::has_weights(driver_)) {
       scales_.push_back(fmt::format("dst:common:{:f}", 1 / scale));
     } else {
       post_ops_.push_back("linear:" + entry[3]);
