@@ -47,97 +47,63 @@ find_library(LIBDEFLATE deflate REQUIRED)
 
 include(cmake/rooms.cmake)
 
-upgate_room(core
-  SOURCES case case_attributes case_combining case_command case_drivers case_layers case_line
-    case_recurrent case_shapes case_spellings case_unary case_words
-    config config_service config_upgrades config_values digest fields gzip
-    history job json pin policy privacy protocol release report search search_json spec stored target
-    text workload
-  LIBRARIES Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto tomlplusplus::tomlplusplus
-    ${LIBDEFLATE} simdjson::simdjson)
+upgate_room(util LIBRARIES Boost::headers OpenSSL::Crypto ${LIBDEFLATE})
+upgate_room(cases USES util LIBRARIES Boost::headers)
+upgate_room(core USES cases
+  LIBRARIES Boost::headers nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus simdjson::simdjson)
 # Every page of the dashboard goes through these.
-set_source_files_properties(core/stored.cpp core/text.cpp dashboards/html/case_list.cpp
+set_source_files_properties(core/report/stored.cpp util/text.cpp dashboards/html/case_list.cpp
   dashboards/html/page.cpp PROPERTIES COMPILE_OPTIONS -O2)
-upgate_room(system
-  SOURCES child conditions cpu descriptor files git http interrupt lock log run sandbox
-  LIBRARIES Boost::headers CURL::libcurl nlohmann_json::nlohmann_json spdlog::spdlog)
+
+upgate_room(system LIBRARIES Boost::headers CURL::libcurl nlohmann_json::nlohmann_json spdlog::spdlog)
 target_compile_definitions(upgate_system PRIVATE BOOST_PROCESS_USE_STD_FS)
-upgate_room(installs USES core system
-  SOURCES acl build_step cache conda debian git install lineage packages patch prefix remedies
-    repository seal sources tree
-  LIBRARIES nlohmann_json::nlohmann_json)
+
+upgate_room(installs USES core system LIBRARIES nlohmann_json::nlohmann_json)
+
 upgate_room(workloads USES core
-  SOURCES batch built_in choice file graph graph_composites graph_constants graph_layers
-    graph_operators input json_outline log log_attributes log_cases log_differences log_record
-    log_sizes log_time model onnx reports saved suite tally
   LIBRARIES Boost::headers ICU::uc nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
 # Every byte of a log goes through these.
-set_source_files_properties(workloads/input.cpp workloads/log.cpp workloads/log_time.cpp
+set_source_files_properties(workloads/input.cpp workloads/log/reader.cpp workloads/log/time.cpp
   PROPERTIES COMPILE_OPTIONS -O2)
-upgate_embed(workloads model_files workloads/models/bert.txt workloads/models/resnet50.txt)
+
+upgate_embed(workloads model_files workloads/builtin/models/bert.txt workloads/builtin/models/resnet50.txt)
 upgate_embed(workloads suite_files
-  workloads/kernels/timed.txt workloads/kernels/weighted.txt workloads/kernels/matmul.txt
-  workloads/kernels/unary.txt workloads/kernels/combining.txt workloads/kernels/recurrent.txt)
-upgate_room(analysis USES core
-  SOURCES api bisection bracket commands costs counted doubts evidence failures fallbacks findings
-    forecast gaps news noise policy recommendation review schedule shrinking speedup subjects suspects
-    verdict
-  LIBRARIES Boost::headers)
-upgate_room(runners USES core system installs workloads analysis
-  SOURCES advice bisecting bug_report calibration checker checking client command_output
-    command_runs command_trial comparison contenders delivery doctor job launch lean names narrowing pair
-    program program_calls recommending recording remote runtime search_job solo steps timing
-    toolchain worker_build
+  workloads/builtin/kernels/timed.txt workloads/builtin/kernels/weighted.txt workloads/builtin/kernels/matmul.txt
+  workloads/builtin/kernels/unary.txt workloads/builtin/kernels/combining.txt workloads/builtin/kernels/recurrent.txt)
+
+upgate_room(analysis USES core LIBRARIES Boost::headers)
+
+upgate_room(runners USES installs workloads analysis
   LIBRARIES nlohmann_json::nlohmann_json Threads::Threads)
-upgate_embed(runners program_files runners/program_helpers.txt)
-upgate_room(dashboards USES core
-  SOURCES api bug_report calibration costs findings headline junit markdown markup progress
-    resolution review search sweep table terminal workload
-    html/case html/case_list html/cases html/difference html/exports html/file html/findings
-    html/history html/links html/page html/plots html/search html/speeds html/summary
-    html/tested html/versions html/waterfall html/wording
-  LIBRARIES Boost::headers nlohmann_json::nlohmann_json)
-file(GLOB template_files RELATIVE "${PROJECT_SOURCE_DIR}" dashboards/templates/*)
+upgate_embed(runners program_files runners/reproducer/program_helpers.txt)
+
+# The worker is compiled at run time, for each install, from these files and nothing else.
+upgate_files(worker_sources kernels/*.?pp)
+upgate_embed(runners worker_sources
+  cases/problem.hpp core/protocol/worker.hpp core/protocol/worker.cpp ${worker_sources})
+
+upgate_room(dashboards USES core LIBRARIES Boost::headers nlohmann_json::nlohmann_json)
+upgate_files(template_files dashboards/templates/*)
 upgate_embed(dashboards template_files ${template_files})
 
-upgate_room(db USES core
-  SOURCES comparisons database files history jobs mail nightlies pulls rows tokens transaction
-  LIBRARIES nlohmann_json::nlohmann_json SQLiteCpp)
-upgate_embed(db migrations db/migrations/001.sql db/migrations/002.sql db/migrations/003.sql
-  db/migrations/004.sql)
+upgate_room(db USES core LIBRARIES nlohmann_json::nlohmann_json SQLiteCpp)
+upgate_files(migrations db/migrations/*.sql)
+upgate_embed(db migrations ${migrations})
+
 upgate_room(forge USES core system
-  SOURCES bazel branches clone cmake commands github history origin pattern pins plan pull_request
-    starlark submodules webhook
   LIBRARIES ${CMARK_GFM} cpp-jwt::cpp-jwt CURL::libcurl nlohmann_json::nlohmann_json OpenSSL::Crypto)
-upgate_room(server USES core system workloads analysis db dashboards forge
-  SOURCES access actions admission bot comparison_routes fleet form github_routes history http
-    importing message metrics night nightly obeying queue routes runner_routes search_routes searches secrets
-    service showing slurm validating validation views visit workload_routes
-    form_pages history_pages list_pages pages pull_pages review_pages search_pages session_pages
-    upload_pages
+
+upgate_room(server USES workloads analysis db dashboards forge
   LIBRARIES Boost::headers ${CGICC} nlohmann_json::nlohmann_json ${PROMETHEUS_CORE} Threads::Threads)
 # Unlike the rest, these answer thousands of requests a second.
 target_compile_options(upgate_db PRIVATE -O2)
 target_compile_options(upgate_server PRIVATE -O2)
 # Beast is slow to compile, and only this file needs it.
-set_source_files_properties(server/http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-upgate_embed(server openapi_files server/openapi.json)
+set_source_files_properties(server/http/listener.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+upgate_embed(server openapi_files server/api/openapi.json)
 
-# The worker is compiled at run time, for each install, from these files and nothing else.
-file(GLOB_RECURSE worker_sources RELATIVE "${PROJECT_SOURCE_DIR}" kernels/*.?pp)
-# A new file changes its folder. With CONFIGURE_DEPENDS, ninja would never tell ./run that all is built.
-set(globbed_folders ${template_files} ${worker_sources})
-list(TRANSFORM globbed_folders REPLACE "/[^/]*$" "")
-list(REMOVE_DUPLICATES globbed_folders)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${globbed_folders})
-list(PREPEND worker_sources core/problem.hpp core/protocol.hpp core/protocol.cpp)
-upgate_embed(runners worker_sources ${worker_sources})
-
-add_executable(upgate
-  cli/compare.cpp cli/compare_options.cpp cli/complete.cpp cli/config.cpp cli/data.cpp cli/doctor.cpp
-  cli/installs.cpp cli/local_options.cpp cli/main.cpp cli/man.cpp cli/options.cpp
-  cli/output.cpp cli/overwrite.cpp cli/repository.cpp cli/search.cpp cli/search_options.cpp
-  cli/serve.cpp cli/service_options.cpp cli/submit.cpp cli/workload.cpp)
+upgate_files(cli_sources cli/*.cpp)
+add_executable(upgate ${cli_sources})
 target_compile_definitions(upgate PRIVATE UPGATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(upgate PRIVATE
   upgate_runners upgate_server upgate_dashboards CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
@@ -146,9 +112,7 @@ include(packaging/install.cmake)
 
 if(UPGATE_TESTS)
   # The worker's half that never sees oneDNN, so that it can be tested by itself.
-  list(FILTER worker_sources INCLUDE REGEX "^kernels/reference/.*cpp$")
-  list(TRANSFORM worker_sources REPLACE "^kernels/(.*)\\.cpp$" "\\1")
-  upgate_room(kernels USES core SOURCES ${worker_sources})
+  upgate_room(kernels USES core FILES kernels/reference/*.cpp)
   enable_testing()
   add_subdirectory(benchmarks)
   add_subdirectory(tests)

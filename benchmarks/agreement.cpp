@@ -4,11 +4,11 @@
 #include <cmath>
 #include <iostream>
 
-#include "analysis/speedup.hpp"
-#include "dashboards/table.hpp"
+#include "analysis/timing/speedup.hpp"
+#include "dashboards/terminal/table.hpp"
 #include "installs/sources.hpp"
-#include "runners/contenders.hpp"
-#include "runners/pair.hpp"
+#include "runners/compare/contenders.hpp"
+#include "runners/worker/pair.hpp"
 #include "system/run.hpp"
 
 namespace upgate {
@@ -27,25 +27,25 @@ const std::vector<std::pair<std::string, std::string>> problems{
     {"softmax", "--softmax --dir=FWD_I --axis=3 1x12x128x128"}};
 
 // The plain loop stands as the baseline.
-core::Speed measure(const core::Sides<runners::Worker>& workers, const system::Command& plain_loop,
-                    const std::string& line) {
-  const runners::Script script{{{.problem = core::parse_case(line).problem}}};
+core::Speed measure(const core::Sides<runners::Worker>& workers,
+                    const system::Invocation& plain_loop, const std::string& line) {
+  const runners::Script script{{{.problem = cases::parse_case(line).problem}}};
   std::mt19937 random(std::random_device{}());
   std::vector<core::Observation> observations;
-  std::optional<core::Sides<core::Nanoseconds>> expected;
+  std::optional<core::Sides<util::Nanoseconds>> expected;
   while (observations.size() < launches) {
     const auto ours =
         runners::Pair(workers, system::Clock::time_point::max(), random).observe(script, expected);
     if (!ours) throw std::runtime_error("the worker failed on " + line);
     expected = ours->time;
-    const core::Nanoseconds plain(std::stod(system::run_checked(plain_loop)));
+    const util::Nanoseconds plain(std::stod(system::run_checked(plain_loop)));
     observations.push_back({{plain, ours->time.candidate}, std::log(plain / ours->time.candidate)});
   }
   return analysis::estimate_speed(observations, {.threshold = 0.05, .subjects = problems.size()});
 }
 
 void compare_with_plain_loop() {
-  core::Progress quiet;
+  util::Progress quiet;
   const installs::Cache cache(installs::Cache::default_root());
   const auto spec = core::parse_spec("debian:trixie");
   const runners::Contenders contenders({.specs = {spec, spec}}, cache, quiet);
@@ -62,7 +62,7 @@ void compare_with_plain_loop() {
     plain_loop.arguments.back() = program;
     plain_loop.arguments.push_back(name);
     const auto speed = measure(contenders.workers(), plain_loop, line);
-    const auto time = speed.time.value_or(core::Sides<core::Nanoseconds>{});
+    const auto time = speed.time.value_or(core::Sides<util::Nanoseconds>{});
     rows.push_back({name, dashboards::time_text(time.baseline),
                     dashboards::time_text(time.candidate), speedup_text(speed)});
   }

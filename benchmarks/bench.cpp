@@ -7,13 +7,13 @@
 
 #include "installs/sources.hpp"
 #include "system/files.hpp"
-#include "workloads/built_in.hpp"
+#include "workloads/builtin/catalog.hpp"
 
 namespace upgate::benchmarks {
 namespace fs = std::filesystem;
 namespace {
 
-std::string signature_of(const core::Case& each) {
+std::string signature_of(const cases::Case& each) {
   const auto& problem = each.problem;
   return fmt::format("{} {} {} {}", problem.sources[0].type,
                      fmt::join(problem.sources[0].dims, "x"), fmt::join(problem.weights.dims, "x"),
@@ -43,7 +43,7 @@ core::Spec Bench::real() const { return core::parse_spec("debian:trixie"); }
 
 core::Spec Bench::copy() const { return prefix(folder_ / "copy"); }
 
-core::Spec Bench::plant(const std::vector<std::pair<core::Case, double>>& slowdowns) const {
+core::Spec Bench::plant(const std::vector<std::pair<cases::Case, double>>& slowdowns) const {
   std::string lines;
   for (const auto& [each, share] : slowdowns)
     lines += fmt::format("{} {}\n", share, signature_of(each));
@@ -60,19 +60,19 @@ std::vector<core::Workload> models() {
   return {workloads::load("resnet50:f32"), workloads::load("resnet50:int8")};
 }
 
-std::vector<core::Case> cases_of(const std::vector<core::Workload>& workloads) {
-  std::vector<core::Case> cases;
+std::vector<cases::Case> cases_of(const std::vector<core::Workload>& workloads) {
+  std::vector<cases::Case> cases;
   for (const auto& workload : workloads) {
     for (const auto& each : workload.cases) {
-      if (std::ranges::count(cases, each.id, &core::Case::id) == 0) cases.push_back(each);
+      if (std::ranges::count(cases, each.id, &cases::Case::id) == 0) cases.push_back(each);
     }
   }
   return cases;
 }
 
-std::vector<core::Case> plantable(const std::vector<core::Case>& cases) {
-  std::vector<core::Case> distinct;
-  std::ranges::copy_if(cases, std::back_inserter(distinct), [&](const core::Case& each) {
+std::vector<cases::Case> plantable(const std::vector<cases::Case>& cases) {
+  std::vector<cases::Case> distinct;
+  std::ranges::copy_if(cases, std::back_inserter(distinct), [&](const cases::Case& each) {
     return each.problem.weights.present() &&
            std::ranges::count(cases, signature_of(each), signature_of) == 1;
   });
@@ -82,8 +82,8 @@ std::vector<core::Case> plantable(const std::vector<core::Case>& cases) {
 std::unique_ptr<system::Child> busy_neighbour() {
   const auto nowhere = system::Descriptor::append_to("/dev/null");
   return std::make_unique<system::Child>(
-      system::Command{{system::find_debian_tool("sha256sum", "coreutils"), "/dev/zero"}}, nowhere,
-      nowhere);
+      system::Invocation{{system::find_debian_tool("sha256sum", "coreutils"), "/dev/zero"}},
+      nowhere, nowhere);
 }
 
 int run_main(int count, char** words, std::size_t fewest, const std::string& usage,

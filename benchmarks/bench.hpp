@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "runners/comparison.hpp"
+#include "runners/compare/comparison.hpp"
 #include "system/child.hpp"
 
 // What the benchmarks share.
@@ -22,11 +22,12 @@ class Bench {
   [[nodiscard]] core::Spec copy() const;
   // From now on, the wrapped install slows these cases by these shares, and no others. They must be
   // plantable.
-  [[nodiscard]] core::Spec plant(const std::vector<std::pair<core::Case, double>>& slowdowns) const;
+  [[nodiscard]] core::Spec plant(
+      const std::vector<std::pair<cases::Case, double>>& slowdowns) const;
   [[nodiscard]] core::Spec plant_everywhere(double share) const;
 
   installs::Cache cache;
-  core::Progress quiet;
+  util::Progress quiet;
 
  private:
   std::filesystem::path folder_;
@@ -34,9 +35,9 @@ class Bench {
 
 // ResNet50 in f32 and int8.
 [[nodiscard]] std::vector<core::Workload> models();
-[[nodiscard]] std::vector<core::Case> cases_of(const std::vector<core::Workload>& workloads);
+[[nodiscard]] std::vector<cases::Case> cases_of(const std::vector<core::Workload>& workloads);
 // The cases that the wrapper can tell from all the others: it goes by their shapes.
-[[nodiscard]] std::vector<core::Case> plantable(const std::vector<core::Case>& cases);
+[[nodiscard]] std::vector<cases::Case> plantable(const std::vector<cases::Case>& cases);
 
 // A process that keeps one CPU busy while it lives.
 [[nodiscard]] std::unique_ptr<system::Child> busy_neighbour();

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/digest.hpp"
 #include "system/files.hpp"
 #include "tests/support/browser.hpp"
+#include "util/digest.hpp"
 
 namespace upgate::benchmarks {
 namespace {
@@ -54,7 +54,7 @@ void browse(test::Browser& browser, const std::string& url) {
 int main(int count, char** words) {
   using namespace upgate;
   const system::ScratchFolder folder(std::filesystem::temp_directory_path() /
-                                     ("upgate-" + core::random_secret()));
+                                     ("upgate-" + util::random_secret()));
   test::Browser browser(folder.path());
   browser.command("Page.addScriptToEvaluateOnNewDocument", {{"source", benchmarks::stopwatch}});
   for (int index = 1; index < count; ++index) benchmarks::browse(browser, words[index]);

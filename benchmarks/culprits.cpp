@@ -9,7 +9,7 @@
 #include "benchmarks/bench.hpp"
 #include "benchmarks/history.hpp"
 #include "installs/sources.hpp"
-#include "runners/search.hpp"
+#include "runners/search/search.hpp"
 
 namespace upgate::benchmarks {
 namespace {
@@ -52,7 +52,7 @@ bool names_culprit(const core::Bisection& found, core::Kind kind, const std::str
 }
 
 void count_culprits(const Arguments& arguments) {
-  core::Progress quiet;
+  util::Progress quiet;
   const installs::Cache cache(installs::Cache::default_root());
   const auto real = installs::from_debian(core::parse_spec("debian:bookworm"), cache, quiet);
   const auto runs = static_cast<unsigned>(std::stoi(arguments[0]));
@@ -72,8 +72,8 @@ void count_culprits(const Arguments& arguments) {
     }
     const auto start = system::Clock::now();
     const auto found =
-        runners::bisect({.comparison = {.cases = {core::parse_case(PlantedHistory::crash),
-                                                  core::parse_case(PlantedHistory::slowdown)},
+        runners::bisect({.comparison = {.cases = {cases::parse_case(PlantedHistory::crash),
+                                                  cases::parse_case(PlantedHistory::slowdown)},
                                         .budget = runners::Search::usual_step_budget},
                          .specs = {core::parse_spec(history.spec(commits.front())),
                                    core::parse_spec(history.spec(commits.back()))},
@@ -90,7 +90,7 @@ void count_culprits(const Arguments& arguments) {
                      planting.crash, has_crash ? "named" : "MISSED", planting.slowdown,
                      has_slowdown ? "named" : "MISSED", fmt::join(planting.unbuildable, " "),
                      found.builds, found.skipped.size(),
-                     core::Seconds(system::Clock::now() - start).count(), found.reason)
+                     util::Seconds(system::Clock::now() - start).count(), found.reason)
               << std::flush;
   }
   std::cout << fmt::format("of {} runs: crash {}, slowdown {}; at most {} builds\n", runs, crashes,

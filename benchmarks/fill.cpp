@@ -5,14 +5,14 @@
 
 #include <random>
 
-#include "core/digest.hpp"
-#include "core/gzip.hpp"
-#include "core/job.hpp"
-#include "core/json.hpp"
+#include "core/protocol/job.hpp"
+#include "core/report/json.hpp"
 #include "db/comparisons.hpp"
 #include "db/files.hpp"
 #include "db/history.hpp"
 #include "db/jobs.hpp"
+#include "util/digest.hpp"
+#include "util/gzip.hpp"
 
 namespace upgate::benchmarks {
 namespace {
@@ -21,8 +21,8 @@ core::CaseResult made_up_case(int number, std::mt19937& random) {
   constexpr int pairs = 12;
   std::lognormal_distribution<double> noise(0, 0.05);
   const auto times = [&] {
-    return core::Sides<core::Nanoseconds>{core::Nanoseconds(1e5 * noise(random)),
-                                          core::Nanoseconds(1e5 * noise(random))};
+    return core::Sides<util::Nanoseconds>{util::Nanoseconds(1e5 * noise(random)),
+                                          util::Nanoseconds(1e5 * noise(random))};
   };
   core::CaseResult result;
   const auto shape = fmt::format("mb1ic{}ih56oc{}oh56kh3ph1", number, number * 7 % 2048);
@@ -68,12 +68,12 @@ core::Report made_up_report(int cases, std::mt19937& random) {
 // On one machine, as nightly runs are: one baseline, and each time another candidate.
 core::Run made_up_run(db::Id id) {
   const auto build = [](const std::string& name) {
-    return core::Build{"git:" + name, "3.14.0", core::sha256(name)};
+    return core::Build{"git:" + name, "3.14.0", util::sha256(name)};
   };
   return {id,
           id,
           {"runner", "id", "Intel(R) Xeon(R) Platinum 8488C", "native", "avx512_core", 2},
-          {build("v3.13"), build(core::short_digest(std::to_string(id)))}};
+          {build("v3.13"), build(util::short_digest(std::to_string(id)))}};
 }
 
 void fill(db::Database& database, int count, int cases) {
@@ -84,8 +84,8 @@ void fill(db::Database& database, int count, int cases) {
   std::vector<decltype(core::points_of({}))> points;
   while (std::ssize(reports) < distinct) {
     const auto report = made_up_report(cases, random);
-    reports.push_back(core::gzip(core::to_compact_json(report)));
-    overviews.push_back(core::gzip(core::overview_json(report)));
+    reports.push_back(util::gzip(core::to_compact_json(report)));
+    overviews.push_back(util::gzip(core::overview_json(report)));
     points.push_back(core::points_of(report));
   }
   const core::Submission submission{{"debian:bookworm", "debian:trixie"}};

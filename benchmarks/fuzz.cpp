@@ -6,13 +6,13 @@
 
 #include <random>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "dashboards/terminal.hpp"
+#include "core/report/json.hpp"
+#include "dashboards/terminal/report.hpp"
 #include "system/descriptor.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
 #include "tests/support/odd_models.hpp"
+#include "util/error.hpp"
 #include "workloads/file.hpp"
 #include "workloads/saved.hpp"
 
@@ -33,7 +33,7 @@ void read_bytes(std::string_view bytes) {
     if (workloads::read_saved(workloads::saved_text(workload), "saved").cases.size() !=
         workload.cases.size())
       std::abort();
-  } catch (const core::InputError&) {
+  } catch (const util::InputError&) {
     std::abort();  // whatever was read can be saved, and read again
   }
 }
@@ -73,7 +73,7 @@ void mutate(onnx::GraphProto& graph, std::minstd_rand& random) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
     upgate::benchmarks::read_bytes({reinterpret_cast<const char*>(data), size});
-  } catch (const upgate::core::InputError&) {
+  } catch (const upgate::util::InputError&) {
     return 0;
   }
   return 0;

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/text.hpp"
 #include "system/files.hpp"
 #include "system/git.hpp"
 #include "system/run.hpp"
+#include "util/text.hpp"
 
 namespace upgate::benchmarks {
 namespace fs = std::filesystem;
@@ -17,7 +17,7 @@ PlantedHistory::PlantedHistory(fs::path folder, const installs::Tree& real)
   fs::copy(real.include, folder_ / "include", whole);
   fs::create_directory(folder_ / "lib");
   for (const auto& file : system::list_folder(real.library.parent_path())) {
-    if (core::fits_any(file.filename(), {"libdnnl.so*", "libOpenCL.so*"}))
+    if (util::fits_any(file.filename(), {"libdnnl.so*", "libOpenCL.so*"}))
       fs::copy(file, folder_ / "lib" / file.filename(), whole);
   }
   system::append_file(folder_ / "include/dnnl.h",
@@ -36,7 +36,7 @@ std::string PlantedHistory::commit(const std::string& faults, const std::string&
                      fmt::format("#define PLANTED_FAULTS \"{}\"\n", faults));
   system::write_file(folder_ / "kernel.c",
                      fmt::format("int revision = {}{};\n", ++commits_,
-                                 core::contains(faults, "unbuildable") ? " +" : ""));
+                                 util::contains(faults, "unbuildable") ? " +" : ""));
   git({"add", "--all"});
   git({"commit", "--quiet", "--message=" + subject});
   return git({"rev-parse", "HEAD"});

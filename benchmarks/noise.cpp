@@ -9,18 +9,18 @@
 #include <numeric>
 #include <utility>
 
-#include "analysis/speedup.hpp"
+#include "analysis/timing/speedup.hpp"
 #include "benchmarks/bench.hpp"
-#include "dashboards/table.hpp"
-#include "runners/contenders.hpp"
-#include "runners/pair.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "runners/compare/contenders.hpp"
+#include "runners/worker/pair.hpp"
 
 namespace upgate::benchmarks {
 namespace {
 namespace protocol = core::protocol;
 using core::Which;
 using system::Clock;
-using Times = core::Sides<core::Nanoseconds>;
+using Times = core::Sides<util::Nanoseconds>;
 
 struct Way {
   std::string name;
@@ -96,7 +96,7 @@ class Launches {
     for (const auto which : core::both) ask(which, request);
   }
 
-  core::Nanoseconds turn(const Subject& subject, Which which) {
+  util::Nanoseconds turn(const Subject& subject, Which which) {
     const auto& [script, plan] = subject;
     protocol::Time time{script.slot(), way_.warm_up ? 1 : 0,
                         plan.iterations[which] * (script.chain ? 1 : way_.block_scale),
@@ -105,7 +105,7 @@ class Launches {
     const auto rank = [&](const protocol::Block& block) {
       return std::pair(way_.undisturbed_only && block.descheduled, block.nanoseconds);
     };
-    return core::Nanoseconds(std::ranges::min(ask(which, time).blocks, {}, rank).nanoseconds);
+    return util::Nanoseconds(std::ranges::min(ask(which, time).blocks, {}, rank).nanoseconds);
   }
 
   const Way& way_;
@@ -143,7 +143,7 @@ void compare_ways(const Arguments& arguments) {
 
   // The truth is 0, so a bias counts as an error too.
   std::vector squares(ways.size(), std::vector<double>(subjects.size()));
-  std::vector<core::Seconds> spent(ways.size());
+  std::vector<util::Seconds> spent(ways.size());
   const int pairs = std::stoi(arguments[1]);
   std::vector<std::size_t> order(ways.size());
   std::iota(order.begin(), order.end(), 0);

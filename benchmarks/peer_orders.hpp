@@ -1,17 +1,17 @@
 #pragma once
 #include <functional>
 
-#include "core/case.hpp"
-#include "runners/launch.hpp"
+#include "cases/case.hpp"
+#include "runners/worker/launch.hpp"
 
 // The orders in which other tools sample, on upgate's own workers.
 namespace upgate::benchmarks {
 
 struct Task {
   core::Sides<runners::Worker> workers;
-  std::vector<core::Case> cases;
-  std::vector<core::Nanoseconds> times;  // of one iteration of each case, for sizing samples
-  core::Seconds allowed{};
+  std::vector<cases::Case> cases;
+  std::vector<util::Nanoseconds> times;  // of one iteration of each case, for sizing samples
+  util::Seconds allowed{};
 };
 
 struct Peer {

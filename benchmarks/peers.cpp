@@ -8,8 +8,8 @@
 
 #include "benchmarks/bench.hpp"
 #include "benchmarks/peer_orders.hpp"
-#include "dashboards/table.hpp"
-#include "runners/contenders.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "runners/compare/contenders.hpp"
 
 namespace upgate::benchmarks {
 namespace {
@@ -19,9 +19,9 @@ const std::vector<double> slowdowns{0.07, 0.1, 0.1, 0.15, 0.25, 0.5};
 
 struct Score {
   int false_alarms = 0, alarmed_runs = 0, detections = 0;
-  core::Seconds time{};
+  util::Seconds time{};
 
-  void add(const std::vector<bool>& accused, const std::vector<bool>& planted, core::Seconds took) {
+  void add(const std::vector<bool>& accused, const std::vector<bool>& planted, util::Seconds took) {
     const int before = false_alarms;
     for (std::size_t index = 0; index < accused.size(); ++index)
       (planted[index] ? detections : false_alarms) += accused[index] ? 1 : 0;
@@ -35,11 +35,11 @@ class Race {
   void run_once() {
     auto shuffled = plantable(task_.cases);
     std::ranges::shuffle(shuffled, random_);
-    std::vector<std::pair<core::Case, double>> chosen;
+    std::vector<std::pair<cases::Case, double>> chosen;
     std::vector<bool> planted(task_.cases.size());
     for (const double share : slowdowns) {
       const auto& id = chosen.emplace_back(shuffled.at(chosen.size()), share).first.id;
-      planted[std::ranges::find(task_.cases, id, &core::Case::id) - task_.cases.begin()] = true;
+      planted[std::ranges::find(task_.cases, id, &cases::Case::id) - task_.cases.begin()] = true;
     }
     const runners::Comparison comparison{.specs = {bench_.real(), bench_.plant(chosen)},
                                          .cases = task_.cases};
@@ -88,7 +88,7 @@ class Race {
     const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, {});
     const auto start = Clock::now();
     (void)whole_onednn_ci(task);
-    const core::Seconds each = (Clock::now() - start) / task.cases.size();
+    const util::Seconds each = (Clock::now() - start) / task.cases.size();
     const auto all = each * task_.cases.size();
     std::cout << fmt::format(
         "oneDNN's CI at full length: {:.1f} s a case on {}, so {} for {}: {:.0f} times upgate's\n",

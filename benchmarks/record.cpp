@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/subjects.hpp"
+#include "analysis/timing/subjects.hpp"
 #include "benchmarks/bench.hpp"
 #include "benchmarks/recording.hpp"
-#include "runners/contenders.hpp"
-#include "runners/pair.hpp"
+#include "runners/compare/contenders.hpp"
+#include "runners/worker/pair.hpp"
 
 namespace upgate::benchmarks {
 namespace {
@@ -36,7 +36,7 @@ void record_pairs(const Arguments& arguments) {
   const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, {});
   const auto neighbour = arguments.back() == "busy" ? busy_neighbour() : nullptr;
   std::mt19937 random(std::random_device{}());
-  std::vector<std::optional<core::Sides<core::Nanoseconds>>> times(scripts.size());
+  std::vector<std::optional<core::Sides<util::Nanoseconds>>> times(scripts.size());
   recording.log_ratios.assign(std::stoul(arguments[1]), std::vector<double>(scripts.size()));
   for (auto& subject : recording.subjects) subject.cost = {};
   auto charged = system::Clock::now();

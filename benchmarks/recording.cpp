@@ -11,7 +11,7 @@ namespace upgate::benchmarks {
 using nlohmann::json;
 namespace {
 
-constexpr core::Seconds budget{60};
+constexpr util::Seconds budget{60};
 
 double rounded(double value) { return std::round(value * 1e4) / 1e4; }
 
@@ -20,9 +20,9 @@ double true_log_ratio(const analysis::Schedule::Subject& subject, double slowdow
 }
 
 // Returns how long it took.
-core::Seconds run(analysis::Schedule& schedule, const Recording& recording, double slowdown,
+util::Seconds run(analysis::Schedule& schedule, const Recording& recording, double slowdown,
                   std::mt19937& random) {
-  core::Seconds elapsed{};
+  util::Seconds elapsed{};
   for (auto chosen = schedule.next(); !chosen.empty(); chosen = schedule.next()) {
     const auto& pair = recording.log_ratios[random() % recording.log_ratios.size()];
     for (const auto index : chosen) {
@@ -66,7 +66,7 @@ Recording load(const std::filesystem::path& file) {
          .weight = line.at("weight"),
          .alone = pass,
          .named = pass,
-         .cost = core::Seconds(line.at("seconds").get<double>())});
+         .cost = util::Seconds(line.at("seconds").get<double>())});
     recording.log_ratios.resize(line.at("log_ratios").size());
     for (std::size_t pair = 0; pair < recording.log_ratios.size(); ++pair)
       recording.log_ratios[pair].push_back(line["log_ratios"][pair]);

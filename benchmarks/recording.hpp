@@ -1,7 +1,7 @@
 #pragma once
 #include <filesystem>
 
-#include "analysis/schedule.hpp"
+#include "analysis/timing/schedule.hpp"
 
 namespace upgate::benchmarks {
 
@@ -21,7 +21,7 @@ struct Tally {
   double alarmed = 0;      // the share of reports that call anything faster or slower
   double covered = 0;      // the share of last intervals that hold the truth
   double called = 0;       // the share of cases that are called slower
-  core::Seconds length{};  // of the mean timing pass
+  util::Seconds length{};  // of the mean timing pass
 };
 
 // Runs the schedule `reports` times with a budget of 60 s. Each launch draws one whole recorded

@@ -6,7 +6,7 @@
 
 #include "benchmarks/bench.hpp"
 #include "benchmarks/recording.hpp"
-#include "dashboards/table.hpp"
+#include "dashboards/terminal/table.hpp"
 
 namespace upgate::benchmarks {
 namespace {

@@ -65,7 +65,7 @@ Trial make_trial(const Bench& bench, const std::string& scenario, std::mt19937& 
           }};
 }
 
-void print(const core::Report& report, const Trial& trial, core::Seconds took) {
+void print(const core::Report& report, const Trial& trial, util::Seconds took) {
   const auto open =
       std::ranges::count(report.cases, core::Change::inconclusive,
                          [](const core::Result& result) { return result.speed.change; });
@@ -98,7 +98,7 @@ void count_right_answers(const Arguments& arguments) {
     const auto trial = make_trial(bench, arguments[0], random);
     const auto start = system::Clock::now();
     const auto report = runners::compare(trial.comparison, bench.cache, bench.quiet);
-    const core::Seconds took = system::Clock::now() - start;
+    const util::Seconds took = system::Clock::now() - start;
     if (!report.kernel_share()) throw std::runtime_error("nothing was timed: " + report.reason);
     print(report, trial, took);
     right += trial.is_right(report) ? 1 : 0;

@@ -4,13 +4,13 @@
 
 #include "cli/comparing.hpp"
 #include "cli/config.hpp"
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "core/privacy.hpp"
-#include "core/text.hpp"
-#include "dashboards/terminal.hpp"
-#include "runners/calibration.hpp"
-#include "workloads/built_in.hpp"
+#include "core/report/json.hpp"
+#include "core/report/privacy.hpp"
+#include "dashboards/terminal/report.hpp"
+#include "runners/compare/calibration.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
 #include "workloads/choice.hpp"
 
 namespace upgate::cli {
@@ -31,13 +31,13 @@ core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
         if (!git.acl.empty()) spec.acl = git.acl;
       }
     } else if (!arguments.git[which].is_empty()) {
-      throw core::InputError(fmt::format(
+      throw util::InputError(fmt::format(
           "the {} {} is already built, so it takes no CMake option, patch or ACL. Use a git: spec.",
           name_of(which), spec.text()));
     }
   }
   if (!any_built && !arguments.git_for_both.is_empty()) {
-    throw core::InputError(
+    throw util::InputError(
         "--cmake-option, --patch and --acl are for git: specs, and neither version is one.");
   }
   return specs;
@@ -55,7 +55,7 @@ std::vector<Value> distinct(const std::vector<Value>& values, const Value& usual
 }
 
 std::vector<std::string> isas_in(const runners::Comparison& comparison) {
-  return core::words(core::replace_all(comparison.isa, ",", " "));
+  return util::words(util::replace_all(comparison.isa, ",", " "));
 }
 
 core::Workload workload_for(const std::string& name, const CompareArguments& arguments,
@@ -67,12 +67,12 @@ core::Workload workload_for(const std::string& name, const CompareArguments& arg
     auto workload = read_workload(name, config, arguments.dims, outputs);
     workload.facts.is_private = workload.facts.is_private || is_private;
     return workload;
-  } catch (const core::InputError&) {
+  } catch (const util::InputError&) {
     // An error may quote the file, or one that it includes. A failed reading does not tell which.
     const bool may_include = !workloads::is_built_in(name) &&
                              std::ranges::any_of(config.workloads, &core::Declaration::is_private);
     if (!arguments.for_public || (!is_private && !may_include)) throw;
-    throw core::InputError(fmt::format("cannot read {}. Run this without --public to see why.",
+    throw util::InputError(fmt::format("cannot read {}. Run this without --public to see why.",
                                        is_private
                                            ? "the private workload '" + name + "'"
                                            : "'" + name + "', which may include a private file"));
@@ -111,7 +111,7 @@ runners::Comparison what_to_run(const CompareArguments& arguments, const core::C
   using Seconds = runners::Comparison::Seconds;
   runners::Comparison comparison{.target = core::find_target(arguments.target, config.targets).name,
                                  .threads = arguments.threads,
-                                 .isa = core::lower(core::trim(arguments.isa)),
+                                 .isa = util::lower(util::trim(arguments.isa)),
                                  .budget = Seconds(arguments.budget),
                                  .timeout = Seconds(arguments.timeout),
                                  .policy = config.policy,
@@ -122,7 +122,7 @@ runners::Comparison what_to_run(const CompareArguments& arguments, const core::C
   if (arguments.is_private) refuse_named_cases(arguments.cases);
   if (arguments.sandbox) comparison.confinement = {.memory = config.service.memory};
   if (arguments.no_timing || arguments.api_only) comparison.budget.reset();
-  for (const auto& line : arguments.cases) comparison.cases.push_back(core::parse_case(line));
+  for (const auto& line : arguments.cases) comparison.cases.push_back(cases::parse_case(line));
   warn_of_ignored(arguments.cases);
 
   const bool chosen =
@@ -141,7 +141,7 @@ core::Sweep run_sweep(const runners::Comparison& comparison, const CompareArgume
   const auto isas = distinct(isas_in(comparison), {});
   const auto thread_counts = distinct(arguments.thread_counts, arguments.threads);
   if (isas.size() * thread_counts.size() > largest_sweep) {
-    throw core::InputError(fmt::format(
+    throw util::InputError(fmt::format(
         "a sweep has at most {} reports. Name fewer ISAs or thread counts.", largest_sweep));
   }
   auto sweep = with_progress([&](const auto& cache, auto& progress) {

@@ -1,6 +1,6 @@
 // The flags of compare, calibrate and pins.
 #include "cli/options.hpp"
-#include "runners/comparison.hpp"
+#include "runners/compare/comparison.hpp"
 
 namespace upgate::cli {
 
@@ -29,7 +29,7 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
       ->type_name("N[,N...]")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->transform([](const std::string& typed) { return core::trim(typed); })
+      ->transform([](const std::string& typed) { return util::trim(typed); })
       ->check(between(1, most_threads));
   app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2. A list is a sweep")
       ->type_name("NAME[,NAME...]")

@@ -6,9 +6,9 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/overwrite.hpp"
-#include "core/config.hpp"
-#include "dashboards/progress.hpp"
-#include "runners/comparison.hpp"
+#include "core/config/config.hpp"
+#include "dashboards/terminal/progress.hpp"
+#include "runners/compare/comparison.hpp"
 
 // What `compare` shares with `compare --repo` and the searches.
 namespace upgate::cli {

@@ -1,7 +1,7 @@
 // What the scripts in packaging/ ask for. Where this offers nothing, they offer files.
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "core/target.hpp"
+#include "core/config/target.hpp"
 #include "server/service.hpp"
 
 namespace upgate::cli {
@@ -48,7 +48,7 @@ Words choices_after(const CLI::App& upgate, const Words& typed, const std::strin
 
 void add_complete(CLI::App& upgate, Chosen& chosen) {
   const auto complete = [&upgate](const std::string& line) {
-    auto typed = core::split(line, '\n');
+    auto typed = util::split(line, '\n');
     const auto start = typed.back();
     typed.pop_back();
     for (const auto& choice : choices_after(upgate, typed, start)) {

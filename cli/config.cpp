@@ -6,11 +6,11 @@
 #include <iostream>
 #include <set>
 
-#include "core/case_command.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
-#include "dashboards/workload.hpp"
+#include "cases/benchdnn_arguments.hpp"
+#include "dashboards/terminal/workload.hpp"
 #include "system/interrupt.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 #include "workloads/choice.hpp"
 #include "workloads/input.hpp"
 
@@ -20,14 +20,14 @@ namespace {
 // From the values of --dim.
 core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
   core::DynamicDims dims;
-  for (const auto& entry : core::split(core::join(typed, ","), ',')) {
+  for (const auto& entry : util::split(util::join(typed, ","), ',')) {
     if (entry.empty()) continue;
     const auto equals = entry.rfind('=');
-    const auto size = core::parse_number<int>(core::trim(entry.substr(equals + 1)));
+    const auto size = util::parse_number<int>(util::trim(entry.substr(equals + 1)));
     if (equals == std::string::npos || !size || *size < 1)
-      throw core::InputError(
+      throw util::InputError(
           fmt::format("--dim '{}' needs a name and a size, such as batch=1.", entry));
-    dims[core::trim(entry.substr(0, equals))] = *size;
+    dims[util::trim(entry.substr(0, equals))] = *size;
   }
   return dims;
 }
@@ -41,11 +41,11 @@ ConfigText read_config(const std::optional<std::string>& given) {
   try {
     text = system::interruptibly(
         [file] { return workloads::Input(file).text(core::Policy::largest_file); });
-  } catch (const core::InputError& error) {
-    throw core::InputError(fmt::format("{} Give --config a TOML file.", error.what()));
+  } catch (const util::InputError& error) {
+    throw util::InputError(fmt::format("{} Give --config a TOML file.", error.what()));
   }
   if (!text)
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("cannot read '{}': it is over 1 MB. Give --config a TOML file.", file));
   return {file, *text};
 }
@@ -68,27 +68,27 @@ core::Workload read_workload(const std::string& typed, const core::Config& confi
 void warn_of_ignored(const std::vector<std::string>& lines) {
   std::set<std::string> names;
   for (const auto& line : lines) {
-    for (auto& name : core::parse_case_command(line).ignored) names.insert(std::move(name));
+    for (auto& name : cases::parse_case_command(line).ignored) names.insert(std::move(name));
   }
   for (const auto& name : names) {
     const char* remedy = name == "OMP_NUM_THREADS" ? " Use --threads."
                          : name.ends_with("_ISA")  ? " Use --isa."
                                                    : "";
-    std::cerr << core::printable(
+    std::cerr << util::printable(
         fmt::format("warning: {} in a case line is ignored.{}\n", name, remedy));
   }
 }
 
 void refuse_named_cases(const std::vector<std::string>& cases) {
   if (cases.empty()) return;
-  throw core::InputError(
+  throw util::InputError(
       "--private keeps workloads private, and every report shows a --case. Put the lines into a "
       "file, and give that to --workload. To see private workloads in full, use --show-private.");
 }
 
 void require_cases(const core::Workload& workload) {
   if (workload.facts.command || !workload.cases.empty()) return;
-  throw core::InputError(
+  throw util::InputError(
       fmt::format("there is nothing to replay.\n{}upgate runs oneDNN's primitives on the CPU.",
                   dashboards::coverage_text(workload)));
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/overwrite.hpp"
-#include "core/config.hpp"
+#include "core/config/config.hpp"
 #include "core/workload.hpp"
 
 // What the user set up for a command. Everything here throws InputError.

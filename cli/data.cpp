@@ -6,12 +6,12 @@
 
 #include "cli/output.hpp"
 #include "cli/service.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
-#include "dashboards/table.hpp"
+#include "dashboards/terminal/table.hpp"
 #include "db/tokens.hpp"
 #include "server/service.hpp"
 #include "system/environment.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::cli {
 namespace fs = std::filesystem;
@@ -21,7 +21,7 @@ namespace {
 fs::path existing_database(const std::string& data) {
   auto file = server::database_in(data_folder(data));
   if (fs::exists(file)) return file;
-  throw core::InputError(fmt::format(
+  throw util::InputError(fmt::format(
       "there is no {}. Give --data the folder that 'upgate serve' uses.", file.string()));
 }
 
@@ -36,19 +36,19 @@ fs::path data_folder(const std::string& given) {
   if (!given.empty()) return fs::absolute(given);
   if (const auto shared = system::variable("XDG_DATA_HOME")) return fs::path(*shared) / "upgate";
   if (const auto home = system::variable("HOME")) return fs::path(*home) / ".local/share/upgate";
-  throw core::InputError("there is no place for the data: give --data, or set HOME.");
+  throw util::InputError("there is no place for the data: give --data, or set HOME.");
 }
 
 int create_token(const DataArguments& arguments) {
-  if (!core::is_word(arguments.name, "_-.@") || arguments.name.size() > 64)
-    throw core::InputError("a token's name has up to 64 letters, digits, '-', '_', '.' and '@'.");
+  if (!util::is_word(arguments.name, "_-.@") || arguments.name.size() > 64)
+    throw util::InputError("a token's name has up to 64 letters, digits, '-', '_', '.' and '@'.");
   const auto scopes =
-      core::words(core::lower(core::replace_all(core::join(arguments.scopes, " "), ",", " ")));
+      util::words(util::lower(util::replace_all(util::join(arguments.scopes, " "), ",", " ")));
   const std::vector<std::string> valid(server::scope_names.begin(), server::scope_names.end());
   if (scopes.empty() || !std::ranges::all_of(scopes, [&](auto& scope) {
         return std::ranges::count(valid, scope) > 0;
       }))
-    throw core::InputError(fmt::format("--scope takes some of: {}.", core::join(valid, ", ")));
+    throw util::InputError(fmt::format("--scope takes some of: {}.", util::join(valid, ", ")));
   const auto data = data_folder(arguments.data);
   db::Database database(server::make_data_folder(data));
   print(db::make_token(database, arguments.name, scopes) + '\n');
@@ -61,7 +61,7 @@ int list_tokens(const DataArguments& arguments) {
   db::Database database(existing_database(arguments.data));
   std::vector<dashboards::Row> rows{{"name", "scopes", "created", "revoked"}};
   for (const auto& [name, scopes, created, revoked] : db::list_tokens(database))
-    rows.push_back({name, core::join(scopes, ","), day_of(created), day_of(revoked)});
+    rows.push_back({name, util::join(scopes, ","), day_of(created), day_of(revoked)});
   std::cout << (rows.size() > 1 ? dashboards::table(rows, "llll") : "No token has been made.\n");
   return 0;
 }
@@ -79,7 +79,7 @@ int back_up(const DataArguments& arguments) {
   if (arguments.name == "-" || fs::weakly_canonical(fs::absolute(arguments.name))
                                    .string()
                                    .starts_with(fs::canonical(file).string()))
-    throw core::InputError("name a file for the backup that is not the database's own.");
+    throw util::InputError("name a file for the backup that is not the database's own.");
   db::Database(file).back_up(arguments.name);
   std::cout << fmt::format("Wrote {} ({}).\n", arguments.name,
                            dashboards::size_text(fs::file_size(arguments.name)));

@@ -1,4 +1,4 @@
-#include "runners/doctor.hpp"
+#include "runners/machine/doctor.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "core/report/json.hpp"
+#include "util/text.hpp"
 
 namespace upgate::cli {
 
@@ -23,13 +23,13 @@ int doctor(const std::optional<std::string>& json) {
     const auto lines =
         works || is_required ? detail : fmt::format("only for {}\n{}", needed_for, detail);
     text += fmt::format("{:<7}{:<12}{}\n", works ? "ok" : lack, name,
-                        core::replace_all(lines, "\n", fmt::format("\n{:19}", "")));
+                        util::replace_all(lines, "\n", fmt::format("\n{:19}", "")));
     checks.push_back(
         {{"name", name}, {"ok", works}, {"required", is_required}, {"detail", detail}});
   }
   text += is_ready ? "\nComparisons can run here.\n"
                    : "\nNo comparison can run until each FAIL is mended.\n";
-  output.write(core::printable(text), core::json_text({{"ready", is_ready}, {"checks", checks}}));
+  output.write(util::printable(text), core::json_text({{"ready", is_ready}, {"checks", checks}}));
   return is_ready ? 0 : 1;
 }
 

@@ -6,12 +6,12 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
-#include "dashboards/table.hpp"
+#include "core/report/json.hpp"
+#include "dashboards/terminal/table.hpp"
 #include "installs/install.hpp"
 #include "system/files.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::cli {
 using installs::Area;
@@ -61,7 +61,7 @@ int list_installs(const std::optional<std::string>& json) {
   text += "\ncache: " + cache.root().string() + "\n";
   for (const auto& [area, size] : others)
     text += fmt::format("  {}: {}\n", name_of(area), dashboards::size_text(size));
-  output.write(core::printable(text),
+  output.write(util::printable(text),
                core::json_text({{"cache", cache.root().string()}, {"installs", listed}}));
   return 0;
 }
@@ -71,7 +71,7 @@ int prune_installs(const PruneArguments& arguments) {
   auto items = cache.items();
   for (const auto& name : arguments.names) {
     if (std::ranges::none_of(items, [&](const Item& item) { return is_named(item, name); })) {
-      throw core::InputError(fmt::format(
+      throw util::InputError(fmt::format(
           "the cache has no '{}'. Name a key or a spec that 'upgate installs' lists.", name));
     }
   }
@@ -93,7 +93,7 @@ int prune_installs(const PruneArguments& arguments) {
       std::cout << fmt::format("Kept {}/{}: it is in use.\n", name_of(item.area), item.name);
     }
   }
-  std::cout << fmt::format("Removed {} and freed {}.\n", core::counted(removed, "item"),
+  std::cout << fmt::format("Removed {} and freed {}.\n", util::counted(removed, "item"),
                            dashboards::size_text(freed));
   if (items.empty() && !arguments.all) {
     std::cout << fmt::format(

@@ -6,10 +6,10 @@
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "installs/cache.hpp"
 #include "system/interrupt.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::cli {
 namespace {
@@ -48,7 +48,7 @@ int run(int count, char** words) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    throw core::InputError(usage_error(&app, error));
+    throw util::InputError(usage_error(&app, error));
   }
   const int code = chosen();
   print({});
@@ -68,7 +68,7 @@ int main(int count, char** words) {
     (void)std::signal(interrupted.signal, SIG_DFL);
     return std::raise(interrupted.signal);
   } catch (const std::exception& error) {
-    std::cerr << "upgate: " << upgate::core::printable(upgate::installs::with_remedy(error))
+    std::cerr << "upgate: " << upgate::util::printable(upgate::installs::with_remedy(error))
               << '\n';
     return upgate::cli::bad_usage;
   }

@@ -54,7 +54,7 @@ The manual starts at \fIshare/doc/upgate/README.md\fR under upgate's prefix, suc
 std::string roff(std::string text) {
   for (const auto& [plain, escaped] :
        {std::pair{"\\", "\\e"}, {"-", "\\-"}, {"'", "\\(aq"}, {"~", "\\(ti"}, {"\n", "\n\\&"}})
-    text = core::replace_all(text, plain, escaped);
+    text = util::replace_all(text, plain, escaped);
   return "\\&" + text;
 }
 
@@ -63,7 +63,7 @@ std::string section_of(const CLI::App& command, const std::string& path) {
   std::string entries;
   for (const auto* option : command.get_options()) {
     if (option == command.get_help_ptr()) continue;
-    const auto name = core::replace_all(option->get_name(false, true), ",", ", ");
+    const auto name = util::replace_all(option->get_name(false, true), ",", ", ");
     const bool is_positional = option->get_positional();
     const auto operand = option->get_name(true) + (option->get_expected_max() > 1 ? "..." : "");
     if (is_positional) usage += option->get_required() ? " " + operand : " [" + operand + "]";

@@ -1,6 +1,6 @@
 #include "cli/options.hpp"
 
-#include "runners/comparison.hpp"
+#include "runners/compare/comparison.hpp"
 
 namespace upgate::cli {
 
@@ -31,7 +31,7 @@ void add_reading(CLI::App& app, std::vector<std::string>& dims,
       ->type_name("FILE");
 }
 
-void add_what_to_run(CLI::App& app, CompareArguments& arguments, core::Seconds budget) {
+void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds budget) {
   add_repeated(app, "--workload", "NAME|FILE", arguments.workloads,
                "kernels; resnet50 or bert as NAME[:f32|bf16|int8[:BATCH]]; one of upgate.toml's; "
                "or a verbose log, benchdnn lines or an ONNX model; repeatable");

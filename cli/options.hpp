@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "cli/commands.hpp"
-#include "core/text.hpp"
-#include "core/time.hpp"
+#include "util/text.hpp"
+#include "util/time.hpp"
 
 // What the flags of all commands share.
 namespace upgate::cli {
@@ -33,7 +33,7 @@ std::pair<CLI::App&, Arguments&> add_command(CLI::App& parent, const std::string
 template <class Number>
 CLI::Validator between(Number low, Number high) {
   return {[=](const std::string& typed) {
-            const auto value = core::parse_number<Number>(typed);
+            const auto value = util::parse_number<Number>(typed);
             const bool valid = value && *value >= low && *value <= high;
             return valid ? "" : fmt::format("'{}' is not a number from {} to {}", typed, low, high);
           },
@@ -70,7 +70,7 @@ void add_git_options(CLI::App& app, const std::string& prefix, const std::string
 // --dim and --config.
 void add_reading(CLI::App& app, std::vector<std::string>& dims, std::optional<std::string>& config);
 // Those, and --workload, --case, --budget, --timeout and --json.
-void add_what_to_run(CLI::App& app, CompareArguments& arguments, core::Seconds budget);
+void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds budget);
 // One of each, where `compare` takes lists.
 void add_threads_and_isa(CLI::App& app, CompareArguments& arguments);
 // --target, --no-timing, --sandbox, --private and --public.

@@ -6,12 +6,12 @@
 
 #include <iostream>
 
-#include "core/error.hpp"
-#include "core/privacy.hpp"
+#include "core/report/privacy.hpp"
 #include "dashboards/html/views.hpp"
-#include "dashboards/markdown.hpp"
+#include "dashboards/markdown/comment.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
+#include "util/error.hpp"
 
 namespace upgate::cli {
 namespace fs = std::filesystem;
@@ -21,7 +21,7 @@ Output::Output(std::optional<std::string> json_file, std::string_view flag)
   if (!json_file_ || *json_file_ == "-") return;
   const fs::path file = *json_file_;
   const auto refusal = [&](std::string_view cause) {
-    return core::InputError(fmt::format("cannot write {} '{}': {}.", flag, file.string(), cause));
+    return util::InputError(fmt::format("cannot write {} '{}': {}.", flag, file.string(), cause));
   };
   if (!file.has_filename() || fs::is_directory(file)) throw refusal("name a file, not a folder");
   const auto folder = fs::absolute(file).parent_path();
@@ -64,7 +64,7 @@ ReviewFiles::ReviewFiles(std::optional<std::string> markdown, std::optional<std:
     : markdown_(std::move(markdown)), html_(std::move(html)), shows_private_(shows_private) {
   for (const auto& [file, flag] : {std::pair{markdown_, "--markdown"}, {html_, "--html"}}) {
     if (file == "-")
-      throw core::InputError(
+      throw util::InputError(
           fmt::format("{} needs a file; the standard output has the text.", flag));
     (void)Output(file, flag);
   }

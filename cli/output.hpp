@@ -2,7 +2,7 @@
 #include <optional>
 #include <string>
 
-#include "core/review.hpp"
+#include "core/report/review.hpp"
 
 namespace upgate::cli {
 

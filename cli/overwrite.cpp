@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "core/error.hpp"
+#include "util/error.hpp"
 
 namespace upgate::cli {
 namespace fs = std::filesystem;
@@ -33,7 +33,7 @@ OutputFiles::OutputFiles(std::vector<File> files) {
     if (path == "-") continue;
     for (const auto& earlier : files_) {
       if (will_be_same_file(path, earlier.path.value_or("")))
-        throw core::InputError(fmt::format("{} and {} would both write '{}'. Name two files.",
+        throw util::InputError(fmt::format("{} and {} would both write '{}'. Name two files.",
                                            earlier.flag, file.flag, path));
     }
     files_.push_back(std::move(file));
@@ -44,7 +44,7 @@ void OutputFiles::spare(const std::vector<std::string>& inputs) const {
   for (const auto& [flag, path] : files_) {
     for (const auto& input : inputs) {
       if (is_same_file(path.value_or(""), input == "-" ? "/dev/stdin" : input))
-        throw core::InputError(
+        throw util::InputError(
             fmt::format("{} would overwrite '{}', which is an input. Name another file.", flag,
                         path.value_or("")));
     }

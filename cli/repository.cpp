@@ -5,20 +5,20 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "analysis/review.hpp"
+#include "analysis/verdict/review.hpp"
 #include "cli/comparing.hpp"
 #include "cli/config.hpp"
-#include "core/digest.hpp"
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "core/privacy.hpp"
-#include "core/text.hpp"
-#include "dashboards/review.hpp"
-#include "dashboards/terminal.hpp"
-#include "forge/pins.hpp"
-#include "forge/plan.hpp"
+#include "core/report/json.hpp"
+#include "core/report/privacy.hpp"
+#include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/review.hpp"
+#include "forge/pins/pins.hpp"
+#include "forge/policy/trials.hpp"
 #include "system/files.hpp"
-#include "workloads/built_in.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
 
 namespace upgate::cli {
 namespace fs = std::filesystem;
@@ -32,7 +32,7 @@ forge::Clone clone_in(const std::string& folder) {
     const auto root = given.ask({"rev-parse", "--show-toplevel"});
     return root.empty() ? given : forge::Clone(root);
   } catch (const forge::GitError& error) {
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("cannot use --repo '{}': {}. Name a git clone.", folder, error.what()));
   }
 }
@@ -44,7 +44,7 @@ class LocalChange {
               const std::optional<std::string>& config_file)
       : clone(clone_in(folder)),
         tips{commit_of(refs.baseline), commit_of(refs.candidate)},
-        scratch_(fs::temp_directory_path() / ("upgate-" + core::random_secret())) {
+        scratch_(fs::temp_directory_path() / ("upgate-" + util::random_secret())) {
     // Or a pull request could choose how it is judged.
     const auto text = config_file ? "" : forge::config_at(clone, tips.baseline);
     config = config_file ? load_config(config_file)
@@ -53,7 +53,7 @@ class LocalChange {
                  : core::parse_config(text, fs::proximate(clone.folder() / "upgate.toml"));
     const auto fork = clone.ask({"merge-base", tips.baseline, tips.candidate});
     if (fork.empty()) {
-      throw core::InputError(fmt::format(
+      throw util::InputError(fmt::format(
           "'{}' and '{}' have no commit in common. In a shallow clone, run: git fetch --unshallow",
           refs.baseline, refs.candidate));
     }
@@ -72,17 +72,17 @@ class LocalChange {
 
   // Without its remote; empty for a tag or a commit.
   [[nodiscard]] std::string branch_of(const std::string& ref) const {
-    auto parts = core::split(
+    auto parts = util::split(
         clone.ask({"rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", ref}), '/');
     if (parts.size() < 3 || (parts[1] != "heads" && parts[1] != "remotes")) return {};
     parts.erase(parts.begin(), parts.begin() + (parts[1] == "heads" ? 2 : 3));
-    return core::join(parts, "/");
+    return util::join(parts, "/");
   }
 
   [[nodiscard]] forge::Surroundings surroundings(const std::string& base_ref) const {
     const auto& named = config.branches.main_branch;
     const auto refs = named.empty()
-                          ? core::words("origin/HEAD origin/main origin/master main master")
+                          ? util::words("origin/HEAD origin/main origin/master main master")
                           : std::vector{"origin/" + named, named};
     const auto found =
         std::ranges::find_if(refs, [&](auto& ref) { return !clone.commit_of(ref).empty(); });
@@ -110,7 +110,7 @@ class LocalChange {
  private:
   [[nodiscard]] std::string commit_of(const std::string& ref) const {
     if (auto commit = clone.commit_of(ref); !commit.empty()) return commit;
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("{} has no branch, tag or commit '{}'. {}", clone.folder().string(), ref,
                     clone.commit_of("origin/" + ref).empty() ? "Fetch it first."
                                                              : "Write origin/" + ref + "."));
@@ -129,8 +129,8 @@ std::vector<core::Move> chosen_moves(const LocalChange& change, const CompareArg
     return !arguments.pin.empty() && pin.name != arguments.pin && pin.file != arguments.pin;
   });
   if (moves.empty() && !arguments.pin.empty()) {
-    throw core::InputError(fmt::format("no pin '{}' has moved. Those that have: {}.", arguments.pin,
-                                       names.empty() ? "none" : core::join(names, ", ")));
+    throw util::InputError(fmt::format("no pin '{}' has moved. Those that have: {}.", arguments.pin,
+                                       names.empty() ? "none" : util::join(names, ", ")));
   }
   return moves;
 }
@@ -174,7 +174,7 @@ bool may_be_private(const std::vector<std::string>& chosen, const core::Config& 
 std::vector<core::Report> run_trial(const LocalChange& change, const core::Move& move,
                                     const std::string& target, CompareArguments arguments) {
   const system::ScratchFolder patches(fs::temp_directory_path() /
-                                      ("upgate-" + core::random_secret()));
+                                      ("upgate-" + util::random_secret()));
   const bool is_arm =
       core::find_target(target, change.config.targets).architecture == core::aarch64;
   const auto& run = change.config.pull_requests.run;
@@ -222,7 +222,7 @@ int compare_in_repository(const CompareArguments& given) {
   const auto left_out =
       given.has_target ? keep_for_target(moves, given, config) : std::vector<core::NotTested>{};
 
-  auto plan = with_progress([&](const installs::Cache& cache, core::Progress& progress) {
+  auto plan = with_progress([&](const installs::Cache& cache, util::Progress& progress) {
     const auto claim = cache.claim(installs::Area::repositories, "history",
                                    system::FileLock::Mode::exclusive, progress);
     if (!moves.empty()) progress.begin("Checking the branch policy");

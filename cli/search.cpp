@@ -5,12 +5,12 @@
 
 #include "cli/comparing.hpp"
 #include "cli/config.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
-#include "dashboards/bug_report.hpp"
-#include "runners/bug_report.hpp"
-#include "runners/search.hpp"
+#include "dashboards/markdown/bug_report.hpp"
+#include "runners/reproducer/bug_report.hpp"
+#include "runners/search/search.hpp"
 #include "system/files.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::cli {
 namespace fs = std::filesystem;
@@ -19,7 +19,7 @@ namespace {
 runners::Search search_of(const SearchArguments& arguments, std::size_t fewest) {
   const auto typed = core::expand_ranges(arguments.specs);
   if (typed.size() < fewest || typed.size() > core::most_listed_versions) {
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("name from {} to {} versions, such as debian:bookworm debian:trixie, or a "
                     "range such as git:v3.6..v3.7.",
                     fewest, core::most_listed_versions));
@@ -36,11 +36,11 @@ runners::Search search_of(const SearchArguments& arguments, std::size_t fewest) 
     spec.acl = git.acl;
   }
   if (!builds_any && !git.is_empty())
-    throw core::InputError(
+    throw util::InputError(
         "--cmake-option, --patch and --acl are for git: specs, and none is one.");
   search.comparison = what_to_run(arguments.run, load_config(arguments.run.config));
-  if (core::contains(search.comparison.isa, ","))
-    throw core::InputError("a search is for one ISA. Run it once for each.");
+  if (util::contains(search.comparison.isa, ","))
+    throw util::InputError("a search is for one ISA. Run it once for each.");
   return search;
 }
 
@@ -54,7 +54,7 @@ void prepare_folder(const fs::path& folder, const char* flag) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error)
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("cannot write to {} '{}': {}.", flag, folder.string(), error.message()));
   (void)Output(folder / "bug.md", flag);
 }
@@ -66,7 +66,7 @@ void write_with_files(const Output& output, const std::string& text, const std::
   try {
     for (const auto& [name, contents] : files) system::write_file(folder / name, contents);
   } catch (const std::system_error&) {
-    for (const auto& [name, contents] : files) std::cerr << core::printable(contents) << '\n';
+    for (const auto& [name, contents] : files) std::cerr << util::printable(contents) << '\n';
     output.write(text, json);
     throw;
   }
@@ -77,7 +77,7 @@ void write_with_files(const Output& output, const std::string& text, const std::
 
 int bisect(SearchArguments arguments) {
   if (arguments.run.cases.empty() && arguments.run.workloads.empty())
-    throw core::InputError("name what to follow, with --case LINE or --workload NAME|FILE.");
+    throw util::InputError("name what to follow, with --case LINE or --workload NAME|FILE.");
   for (std::size_t number = 1;
        !arguments.folder.empty() && number <= runners::Search::most_bug_reports; ++number)
     expect_bug_files(arguments, fmt::format("bug-{}", number));
@@ -102,7 +102,7 @@ int bisect(SearchArguments arguments) {
 
 int recommend(const SearchArguments& arguments) {
   auto search = search_of(arguments, 2);
-  for (const auto& line : arguments.required) search.required.push_back(core::parse_case(line));
+  for (const auto& line : arguments.required) search.required.push_back(cases::parse_case(line));
   warn_of_ignored(arguments.required);
   search.takes_unreleased = arguments.takes_unreleased;
   const Output output(arguments.run.json);
@@ -117,7 +117,7 @@ int shrink(SearchArguments arguments) {
   expect_bug_files(arguments, "bug");
   const auto search = search_of(arguments, 1);
   if (search.specs.size() > 2 || search.comparison.cases.size() != 1)
-    throw core::InputError("write: upgate shrink [GOOD] BAD --case LINE, with one case.");
+    throw util::InputError("write: upgate shrink [GOOD] BAD --case LINE, with one case.");
   const Output output(arguments.run.json);
   prepare_folder(arguments.folder, "--output");
   const auto bug = with_progress([&](const auto& cache, auto& progress) {
@@ -128,7 +128,7 @@ int shrink(SearchArguments arguments) {
   });
   if (!bug) {
     output.write(
-        core::printable(fmt::format(
+        util::printable(fmt::format(
             "Nothing to report: {} has no steady failure or new slowdown at this case.\n"
             "Name the good version first, and the --threads and --isa that it failed with.\n",
             search.specs.back().text())),
@@ -139,7 +139,7 @@ int shrink(SearchArguments arguments) {
   const auto files = dashboards::bug_files(*bug, "bug");
   for (const auto& [name, contents] : files)
     text +=
-        "Wrote " + core::printable((fs::path(arguments.folder) / name).lexically_normal()) + "\n";
+        "Wrote " + util::printable((fs::path(arguments.folder) / name).lexically_normal()) + "\n";
   write_with_files(output, text, core::to_json(*bug), arguments.folder, files);
   return 0;
 }

@@ -1,12 +1,12 @@
 // The flags of bisect, recommend and shrink.
 #include "cli/options.hpp"
-#include "runners/search.hpp"
+#include "runners/search/search.hpp"
 
 namespace upgate::cli {
 namespace {
 
 void add_search(CLI::App& app, const char* of_specs, SearchArguments& arguments,
-                core::Seconds budget) {
+                util::Seconds budget) {
   app.add_option("SPEC", arguments.specs, of_specs)->required();
   add_what_to_run(app, arguments.run, budget);
   add_threads_and_isa(app, arguments.run);

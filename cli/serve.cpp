@@ -8,14 +8,14 @@
 
 #include "cli/config.hpp"
 #include "cli/service.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
-#include "dashboards/bug_report.hpp"
+#include "dashboards/markdown/bug_report.hpp"
 #include "dashboards/search.hpp"
-#include "dashboards/terminal.hpp"
-#include "runners/job.hpp"
+#include "dashboards/terminal/report.hpp"
+#include "runners/agent/job_folder.hpp"
 #include "server/service.hpp"
 #include "system/log.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 #include "workloads/choice.hpp"
 
 namespace upgate::cli {
@@ -33,18 +33,18 @@ server::ConfigFile read_service_config(const std::optional<std::string>& given) 
 }
 
 std::vector<std::string> checked_labels(const std::vector<std::string>& typed) {
-  auto labels = core::words(core::lower(core::replace_all(core::join(typed, " "), ",", " ")));
+  auto labels = util::words(util::lower(util::replace_all(util::join(typed, " "), ",", " ")));
   for (const auto& label : labels) {
-    if (!core::is_word(label, "_-."))
-      throw core::InputError(
+    if (!util::is_word(label, "_-."))
+      throw util::InputError(
           fmt::format("--label '{}' may have only letters, digits, '-', '_' and '.'.", label));
   }
   return labels;
 }
 
-system::Command local_runner(const ServeArguments& arguments, const fs::path& data,
-                             const server::Service& service) {
-  system::Command command{
+system::Invocation local_runner(const ServeArguments& arguments, const fs::path& data,
+                                const server::Service& service) {
+  system::Invocation command{
       .arguments = {system::own_program(), "runner", "--server", service.local_url(),
                     "--allow-http", "--name=local", "--spool", data / "runner", "--hide", data},
       .environment = {{"UPGATE_TOKEN", service.local_token()}}};
@@ -55,7 +55,7 @@ system::Command local_runner(const ServeArguments& arguments, const fs::path& da
 
 // Starts it again whenever it ends, until we are interrupted. It then gets time to hand back its
 // job.
-void keep_running(const system::Command& command) {
+void keep_running(const system::Invocation& command) {
   const system::Descriptor log(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "share the log");
   for (;; system::sleep_for(1s)) {
     const system::Child runner(command, log, log);

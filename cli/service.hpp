@@ -1,8 +1,8 @@
 #pragma once
 #include <optional>
 
-#include "core/job.hpp"
-#include "runners/remote.hpp"
+#include "core/protocol/job.hpp"
+#include "runners/agent/runner.hpp"
 
 // The commands of the service and its clients. As in commands.hpp, each returns its exit code.
 namespace upgate::cli {

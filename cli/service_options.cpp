@@ -67,7 +67,7 @@ void add_submit(CLI::App& upgate, Chosen& chosen) {
       upgate, "submit", "Have a service compare two versions", submit, chosen);
   auto& submission = arguments.submission;
   for (const auto which : core::both)
-    app.add_option(core::upper(name_of(which)), submission.specs[which])
+    app.add_option(util::upper(name_of(which)), submission.specs[which])
         ->required()
         ->type_name("SPEC");
   add_server(app, arguments.server);

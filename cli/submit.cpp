@@ -7,15 +7,15 @@
 #include "cli/output.hpp"
 #include "cli/overwrite.hpp"
 #include "cli/service.hpp"
-#include "core/digest.hpp"
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "core/spec.hpp"
-#include "core/text.hpp"
+#include "core/report/json.hpp"
+#include "core/versions/spec.hpp"
 #include "dashboards/junit.hpp"
-#include "dashboards/terminal.hpp"
+#include "dashboards/terminal/report.hpp"
 #include "system/files.hpp"
-#include "workloads/built_in.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
 #include "workloads/saved.hpp"
 
 namespace upgate::cli {
@@ -30,7 +30,7 @@ class Conversation {
 
   std::string text(const system::HttpRequest& request) {
     auto answer = client_.insist(
-        request, [](auto& failure) { std::cerr << core::printable("warning: " + failure + "\n"); },
+        request, [](auto& failure) { std::cerr << util::printable("warning: " + failure + "\n"); },
         patience_);
     patience_ = std::chrono::minutes(15);
     return answer;
@@ -51,7 +51,7 @@ class Conversation {
 
 std::string text_at(const Json& json, const char* key) {
   const auto& value = json.at(key);
-  return value.is_string() ? core::printable(value) : "";
+  return value.is_string() ? util::printable(value) : "";
 }
 
 bool is_local_file(const std::string& name) {
@@ -65,15 +65,15 @@ std::string upload_file(const std::string& file, const SubmitArguments& argument
                         Conversation& server) {
   auto workload = read_workload(file, config, arguments.dims, outputs);
   if (workload.facts.command)
-    throw core::InputError(fmt::format(
+    throw util::InputError(fmt::format(
         "'{}' is a command, and a server runs only those that its operator declares.", file));
   require_cases(workload);
   workload.facts.is_private = workload.facts.is_private || arguments.is_private;
   auto stem = fs::path(file).stem().string().substr(0, 64);
-  if (!core::is_word(stem, "_-.") || !core::is_word(stem.substr(0, 1), "")) stem.clear();
+  if (!util::is_word(stem, "_-.") || !util::is_word(stem.substr(0, 1), "")) stem.clear();
   const auto id = text_at(
       server.json({"POST", "/workloads?name=" + stem, {}, workloads::saved_text(workload)}), "id");
-  std::cerr << core::printable(fmt::format("Uploaded {} as the {} workload {}\n", file,
+  std::cerr << util::printable(fmt::format("Uploaded {} as the {} workload {}\n", file,
                                            workload.facts.is_private ? "private" : "public", id));
   return id;
 }
@@ -81,7 +81,7 @@ std::string upload_file(const std::string& file, const SubmitArguments& argument
 // Only a public upload can be read without asking for private ones.
 bool is_public_upload(const std::string& id, Conversation& server) {
   try {
-    return core::is_word(id, "_-.") && !server.text({"GET", "/workloads/" + id}).empty();
+    return util::is_word(id, "_-.") && !server.text({"GET", "/workloads/" + id}).empty();
   } catch (const runners::Refusal&) {
     return false;
   }
@@ -94,14 +94,14 @@ void upload_files(SubmitArguments& arguments, const core::Config& config,
   for (auto& name : arguments.submission.workloads) {
     if (workloads::is_built_in(name) || (!is_local_file(name) && !arguments.is_private)) continue;
     if (known.is_null()) known = server.json({"GET", "/workloads"}).at("workloads");
-    const auto declared = std::ranges::find(known, core::lower(name), [](const Json& entry) {
-      return core::lower(text_at(entry, "name"));
+    const auto declared = std::ranges::find(known, util::lower(name), [](const Json& entry) {
+      return util::lower(text_at(entry, "name"));
     });
     if (declared == known.end() && is_local_file(name)) {
       name = upload_file(name, arguments, config, outputs, server);
     } else if (arguments.is_private && (declared != known.end() ? declared->at("private") != true
                                                                 : is_public_upload(name, server))) {
-      throw core::InputError(fmt::format(
+      throw util::InputError(fmt::format(
           "the server has '{}' as a public workload, so --private cannot hide it. Give --workload "
           "your own file. To see private workloads in full, use --show-private.",
           name));
@@ -139,12 +139,12 @@ std::string text_of(const Json& job, bool with_private, Conversation& server) {
   const auto files = "/jobs/" + text_at(job, "id") + "/files/";
   try {
     if (with_private && job.at("private") == true)
-      return core::printable(server.text(
+      return util::printable(server.text(
           {"GET", fmt::format("{}{}?private=true", files, core::job_files::private_text)}));
   } catch (const runners::Refusal& refusal) {
     if (refusal.status != 404) throw;
   }
-  return core::printable(server.text({"GET", files + std::string(core::job_files::text)}));
+  return util::printable(server.text({"GET", files + std::string(core::job_files::text)}));
 }
 
 core::Review review_of(const Json& comparison) {
@@ -181,9 +181,9 @@ int submit(SubmitArguments arguments) {
   if (arguments.is_private) refuse_named_cases(submission.cases);
   warn_of_ignored(submission.cases);
   submission.is_timed = !arguments.no_timing;
-  if (arguments.budget > 0) submission.budget = core::Seconds(arguments.budget);
+  if (arguments.budget > 0) submission.budget = util::Seconds(arguments.budget);
   submission.targets =
-      core::words(core::replace_all(core::join(submission.targets, " "), ",", " "));
+      util::words(util::replace_all(util::join(submission.targets, " "), ",", " "));
   for (const auto which : core::both) {
     const bool is_built = core::parse_spec(submission.specs[which]).source == core::Source::git;
     if (submission.acls[which].empty() && is_built) submission.acls[which] = arguments.acl;
@@ -193,7 +193,7 @@ int submit(SubmitArguments arguments) {
 
   // With a key, asking again after a lost answer cannot submit twice.
   const auto key =
-      arguments.idempotency_key.empty() ? core::random_secret() : arguments.idempotency_key;
+      arguments.idempotency_key.empty() ? util::random_secret() : arguments.idempotency_key;
   const auto accepted =
       server.json({"POST", "/comparisons", {{"Idempotency-Key", key}}, core::to_json(submission)});
   const auto path = "/comparisons/" + text_at(accepted, "id");

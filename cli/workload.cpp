@@ -7,11 +7,11 @@
 #include "cli/config.hpp"
 #include "cli/output.hpp"
 #include "cli/overwrite.hpp"
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "dashboards/terminal.hpp"
-#include "dashboards/workload.hpp"
-#include "runners/recording.hpp"
+#include "core/report/json.hpp"
+#include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/workload.hpp"
+#include "runners/commands/recording.hpp"
+#include "util/error.hpp"
 #include "workloads/saved.hpp"
 
 namespace upgate::cli {
@@ -47,7 +47,7 @@ int import_workload(WorkloadArguments arguments) {
   const Output output(arguments.output, "--output");
   const auto workload = chosen(arguments, OutputFiles({{"--output", arguments.output}}));
   if (!workload.facts.is_counted)
-    throw core::InputError(fmt::format(
+    throw util::InputError(fmt::format(
         "'{}' is not a file. Import a log, benchdnn lines or an ONNX model.", arguments.name));
   require_cases(workload);
   save(workload, arguments, output);
@@ -58,7 +58,7 @@ int record_workload(WorkloadArguments arguments) {
   if (arguments.output.empty()) {
     arguments.output = "workload.json";
     if (std::filesystem::exists(arguments.output))
-      throw core::InputError("workload.json exists. Name it, or another file, with --output.");
+      throw util::InputError("workload.json exists. Name it, or another file, with --output.");
   }
   const Output output(arguments.output, "--output");
   OutputFiles({{"--output", arguments.output}}).spare(arguments.command);
@@ -68,7 +68,7 @@ int record_workload(WorkloadArguments arguments) {
   const auto ending = failed ? "the command ended with " + exit->text() : "the command ended";
   workload.name = "the recording";
   if (workload.cases.empty() && workload.facts.skipped.empty()) {
-    throw core::InputError(
+    throw util::InputError(
         ending +
         ", and oneDNN logged no execution. Check that it runs a model on the CPU with oneDNN "
         "turned on, and does not hide its standard output, as pytest does without -s.");

@@ -4,10 +4,10 @@ foreach(file IN LISTS FILES)
   file(READ "${file}" text)
   string(APPEND entries "    {\"${file}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"core/embedded.hpp\"
+file(WRITE "${OUTPUT}" "#include \"util/embedded.hpp\"
 namespace ${NAMESPACE} {
-core::EmbeddedFiles ${FUNCTION}() {
-  static constexpr core::EmbeddedFile files[] = {
+util::EmbeddedFiles ${FUNCTION}() {
+  static constexpr util::EmbeddedFile files[] = {
 ${entries}  };
   return files;
 }

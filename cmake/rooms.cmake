@@ -1,15 +1,26 @@
-# A room is a folder and a target. It may use only the rooms that it names: its test program links
-# all its objects against those alone, so a wrong dependency fails to link.
+# Sets VARIABLE to the files that match the patterns, in any subfolder, relative to this one.
+function(upgate_files variable)
+  file(GLOB_RECURSE files RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN})
+  # A new file changes its folder, which makes CMake run again. The glob's CONFIGURE_DEPENDS would
+  # do that too, but then ninja could never tell ./run that all is built.
+  list(TRANSFORM ARGN REPLACE "/[^/]*$" "" OUTPUT_VARIABLE roots)
+  list(TRANSFORM files REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+  list(APPEND folders ${roots})
+  list(REMOVE_DUPLICATES folders)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folders})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# A room is a folder and a target. It may use only the rooms that it names, and those that they use:
+# its test program links all its objects against those alone, so a wrong dependency fails to link.
 function(upgate_room name)
-  cmake_parse_arguments(ROOM "" "" "SOURCES;USES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(ROOM "" "" "FILES;USES;LIBRARIES" ${ARGN})
   list(TRANSFORM ROOM_USES PREPEND upgate_)
-  if(NOT ROOM_SOURCES)
-    add_library(upgate_${name} INTERFACE)
-    target_link_libraries(upgate_${name} INTERFACE ${ROOM_USES})
-    return()
+  if(NOT ROOM_FILES)
+    set(ROOM_FILES ${name}/*.cpp)
   endif()
-  list(TRANSFORM ROOM_SOURCES REPLACE ".+" "${name}/\\0.cpp")
-  add_library(upgate_${name} STATIC ${ROOM_SOURCES})
+  upgate_files(sources ${ROOM_FILES})
+  add_library(upgate_${name} STATIC ${sources})
   target_link_libraries(upgate_${name} PUBLIC ${ROOM_USES} PRIVATE fmt::fmt ${ROOM_LIBRARIES})
 endfunction()
 

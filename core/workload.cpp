@@ -1,6 +1,6 @@
 #include "core/workload.hpp"
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace upgate::core {
 
@@ -11,10 +11,10 @@ bool Skipped::is_cpu_work() const {
       "GatherND ScatterElements ScatterND Slice Split Expand Tile Pad Trilu OneHot Range "
       "ConstantOfShape DepthToSpace SpaceToDepth Where Equal Less LessOrEqual Greater "
       "GreaterOrEqual Not And Or IsNaN NonZero ArgMax ArgMin TopK";
-  if (!reason.ends_with(" has no oneDNN primitive")) return !contains(reason, " on a GPU");
-  const auto parts = words(reason);
+  if (!reason.ends_with(" has no oneDNN primitive")) return !util::contains(reason, " on a GPU");
+  const auto parts = util::words(reason);
   const bool is_of_another_type = parts[1] == "of";
-  return !is_of_another_type && !is_listed(parts[0], movers);
+  return !is_of_another_type && !util::is_listed(parts[0], movers);
 }
 
 std::vector<Use> uses_of(const Workload& workload) {

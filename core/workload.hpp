@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "core/case.hpp"
-#include "core/command.hpp"
+#include "cases/case.hpp"
+#include "core/config/command.hpp"
 
 namespace upgate::core {
 
@@ -15,15 +15,15 @@ struct Layer {
   std::vector<std::string> inputs;
   std::string output;
   std::int64_t calls = 1;
-  Milliseconds logged{};       // of all its calls; 0 without a log
-  std::string implementation;  // as logged
+  util::Milliseconds logged{};  // of all its calls; 0 without a log
+  std::string implementation;   // as logged
 };
 
 // What a file holds and upgate does not replay.
 struct Skipped {
   std::string reason;
   std::int64_t calls = 0;
-  Milliseconds logged{};
+  util::Milliseconds logged{};
 
   // False for calls on a GPU, and for a model's operators that only move data or compute indices.
   // No CPU kernel of oneDNN runs those, so a comparison misses nothing by skipping them.
@@ -42,10 +42,10 @@ struct WorkloadFacts {
 };
 
 struct Workload {
-  std::string name;           // as the user gave it: "bert"
-  std::string id;             // with its defaults: "bert:f32:1"
-  std::vector<Case> cases;    // distinct, in order of first use
-  std::vector<Layer> layers;  // one pass
+  std::string name;                // as the user gave it: "bert"
+  std::string id;                  // with its defaults: "bert:f32:1"
+  std::vector<cases::Case> cases;  // distinct, in order of first use
+  std::vector<Layer> layers;       // one pass
   // A suite's cases stand alone, each as one layer, and only its first `timed_cases` are timed.
   bool is_suite = false;
   std::size_t timed_cases = 0;
@@ -58,7 +58,7 @@ struct Use {
   std::string case_id;
   std::int64_t calls = 0;
   std::string layer;  // the first that calls it
-  Milliseconds logged{};
+  util::Milliseconds logged{};
   std::string implementation;
 };
 
@@ -70,7 +70,7 @@ struct Use {
 // How much of its file a workload replays.
 struct Coverage {
   std::int64_t calls = 0;  // replayed or skipped, like `logged`
-  Milliseconds logged{};
+  util::Milliseconds logged{};
   std::optional<double> of_calls, of_time;  // shares; empty where the whole is 0
 };
 [[nodiscard]] Coverage coverage_of(const std::vector<Use>& uses,

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 
 // XML cannot hold control characters, nor U+FFFE and U+FFFF, in any form.
 std::string xml_text(const Json& value) {
-  auto text = core::printable(value.is_string() ? value.get<std::string>() : "");
+  auto text = util::printable(value.is_string() ? value.get<std::string>() : "");
   for (const auto& [from, to] : {std::pair{"&", "&amp;"},
                                  {"<", "&lt;"},
                                  {">", "&gt;"},
@@ -20,7 +20,7 @@ std::string xml_text(const Json& value) {
                                  {"\n", "&#10;"},
                                  {"\xef\xbf\xbe", " "},
                                  {"\xef\xbf\xbf", " "}})
-    text = core::replace_all(text, from, to);
+    text = util::replace_all(text, from, to);
   return text;
 }
 
@@ -47,7 +47,7 @@ void add_blocking(Suite& suite, const Json& report) {
     if (finding.at("blocking") != true) continue;
     const auto subject = finding.at(finding.at("case").is_null() ? "workload" : "case");
     const auto summary = xml_text(finding.at("summary"));
-    suite.add(core::trim(xml_text(finding.at("id")) + " " + xml_text(subject)), "failure", summary,
+    suite.add(util::trim(xml_text(finding.at("id")) + " " + xml_text(subject)), "failure", summary,
               summary + "\n" + xml_text(finding.at("reproducer")));
   }
 }
@@ -59,7 +59,7 @@ std::string junit_xml(const Json& comparison) {
   for (const auto& job : comparison.at("jobs")) {
     Suite suite{xml_text(job.at("target"))};
     const auto& verdict = job.at("verdict");
-    const auto reason = core::trim(xml_text(verdict.is_null() ? job.at("state") : verdict) + ": " +
+    const auto reason = util::trim(xml_text(verdict.is_null() ? job.at("state") : verdict) + ": " +
                                    xml_text(job.at("reason")));
     // CI systems show a skipped test as green.
     suite.add("verdict",

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/text.hpp"
-#include "dashboards/markup.hpp"
-#include "dashboards/table.hpp"
-#include "dashboards/terminal.hpp"
+#include "dashboards/markdown/markup.hpp"
+#include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -18,7 +18,7 @@ std::string transition_text(const core::Transition& change) {
     if (!text.empty()) rows.push_back({name, text});
   };
   for (const auto& commit : change.commits) add(rows.empty() ? "commit" : "", commit_line(commit));
-  add("", core::trim(more_text(change.commit_count, core::Transition::most_listed)));
+  add("", util::trim(more_text(change.commit_count, core::Transition::most_listed)));
   add("a range", change.limit);
   add("releases", releases_text(change));
   add("seen", change.finding.summary);
@@ -43,9 +43,9 @@ std::string matrix_entry(const core::Recommendation::Cell& cell) {
 
 std::string with_verdict(core::Verdict verdict, std::array<const char*, 3> words, bool colour,
                          const std::vector<std::string>& sections) {
-  return core::replace_all(verdict_text(verdict, colour), core::upper(name_of(verdict)),
+  return util::replace_all(verdict_text(verdict, colour), util::upper(name_of(verdict)),
                            words.at(static_cast<std::size_t>(verdict))) +
-         "  " + core::printable(core::join_filled(sections, "\n"));
+         "  " + util::printable(util::join_filled(sections, "\n"));
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ std::string where_it_changed(const core::Transition& change) {
     return fmt::format(culprit->is_dropped
                            ? fmt::runtime("without commit {}, which only the baseline's branch has")
                            : fmt::runtime("with commit {}"),
-                       core::short_commit(culprit->id));
+                       util::short_commit(culprit->id));
   }
   const auto ends =
       fmt::format("from {} to {}", change.ends.baseline.text(), change.ends.candidate.text());
@@ -81,14 +81,14 @@ std::string releases_text(const core::Transition& change) {
 std::string machine_text(const std::string& cpu, const std::string& isa, int threads) {
   if (cpu.empty()) return {};
   return fmt::format("On {}, {}{}.\n", cpu, isa.empty() ? "" : isa + ", ",
-                     core::counted(threads, "thread"));
+                     util::counted(threads, "thread"));
 }
 
 std::string builds_text(const core::Bisection& bisection) {
   const auto& options = bisection.build_options;
   if (bisection.builds == 0) return {};
-  return fmt::format("{}{}.\n", core::counted(bisection.builds, "build"),
-                     options.empty() ? "" : ", cut down by " + core::join(options, " and "));
+  return fmt::format("{}{}.\n", util::counted(bisection.builds, "build"),
+                     options.empty() ? "" : ", cut down by " + util::join(options, " and "));
 }
 
 std::vector<std::string> column_names(const core::Recommendation& recommendation) {
@@ -101,7 +101,7 @@ std::vector<std::string> column_names(const core::Recommendation& recommendation
 }
 
 std::string commit_line(const core::Commit& commit) {
-  return fmt::format("{} {}", core::short_commit(commit.id), commit.subject);
+  return fmt::format("{} {}", util::short_commit(commit.id), commit.subject);
 }
 
 std::string standing_of(const core::Recommendation& recommendation, std::size_t choice) {
@@ -149,7 +149,7 @@ std::string terminal_text(const core::Recommendation& recommendation, bool colou
     auto& row = rows.emplace_back(Row{choice.install.text(), standing_of(recommendation, index++)});
     for (const auto& cell : choice.cells) row.push_back(matrix_entry(cell));
     if (!choice.objections.empty())
-      objections.push_back({choice.install.text(), core::join(choice.objections, "\n      ")});
+      objections.push_back({choice.install.text(), util::join(choice.objections, "\n      ")});
   }
   return with_verdict(
       recommendation.verdict, {"FOUND", "NONE", "UNDECIDED"}, colour,

@@ -2,12 +2,12 @@
 #include <string>
 #include <vector>
 
-#include "core/search.hpp"
+#include "core/report/search.hpp"
 
 // The results of searches, for a terminal and for a pull request.
 namespace upgate::dashboards {
 
-// As dashboards/terminal.hpp promises.
+// As dashboards/terminal/report.hpp promises.
 [[nodiscard]] std::string terminal_text(const core::Bisection& bisection, bool colour);
 [[nodiscard]] std::string terminal_text(const core::Recommendation& recommendation, bool colour);
 

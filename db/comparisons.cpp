@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/text.hpp"
 #include "db/rows.hpp"
+#include "util/text.hpp"
 
 namespace upgate::db {
 namespace {
@@ -28,7 +28,7 @@ void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jo
     transaction.run(
         "INSERT INTO jobs (comparison, target, labels, isa, is_private, queued, is_background, "
         "is_search, is_in_history) VALUES (?, ?, ?, ?, ?, ?, ?, ?8, ?8)",
-        comparison, job.target, core::join(job.labels, " "), job.isa, job.is_private, now(),
+        comparison, job.target, util::join(job.labels, " "), job.isa, job.is_private, now(),
         job.is_background, job.is_search);
   }
   if (transaction.first(&Row::number, "SELECT count(*) FROM jobs WHERE finished = 0") >

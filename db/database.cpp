@@ -8,15 +8,15 @@
 
 #include <system_error>
 
-#include "core/embedded.hpp"
-#include "core/error.hpp"
 #include "db/transaction.hpp"
+#include "util/embedded.hpp"
+#include "util/error.hpp"
 
 namespace upgate::db {
 namespace fs = std::filesystem;
 
 // The version of a database is how many of these it has had. A released one is never edited.
-core::EmbeddedFiles migrations();
+util::EmbeddedFiles migrations();
 
 namespace {
 
@@ -33,10 +33,10 @@ void check_version(const fs::path& file) {
   sqlite3_db_config(sqlite.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   if (sqlite.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) return;
   if (sqlite.execAndGet("PRAGMA application_id").getInt() != application_id)
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("{} is not upgate's database. Give --data another folder.", file.string()));
   if (const auto version = version_of(sqlite); version > migrations().size()) {
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("{} has version {}, and this upgate knows up to {}. It was left as it is. Run "
                     "the newer upgate, or restore a backup from before it.",
                     file.string(), version, migrations().size()));
@@ -76,7 +76,7 @@ Database::Database(const fs::path& file) : file_(fs::absolute(file)) {
     }
     transaction.commit();
   } catch (const SQLite::Exception& error) {
-    throw core::InputError(fmt::format("cannot open the database {}: {}. {}", file_.string(),
+    throw util::InputError(fmt::format("cannot open the database {}: {}. {}", file_.string(),
                                        error.what(),
                                        is_from_disk(error) ? "Check that its disk has room."
                                                            : "Check --data and its permissions."));

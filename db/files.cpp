@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/digest.hpp"
-#include "core/gzip.hpp"
-#include "core/job.hpp"
+#include "core/protocol/job.hpp"
 #include "db/transaction.hpp"
+#include "util/digest.hpp"
+#include "util/gzip.hpp"
 
 namespace upgate::db {
 namespace {
@@ -28,7 +28,7 @@ void put_file(Database& database, Id job, const std::string& lease, const std::s
     throw Conflict("the job is not open under this lease.");
   transaction.run("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", job, name,
                   is_private || name == names::report || name == names::text,
-                  core::size_unpacked(gzip), now(), Blob{gzip});
+                  util::size_unpacked(gzip), now(), Blob{gzip});
   if (transaction.first(&Row::number, "SELECT count(*) FROM files WHERE job = ?", job) > most_files)
     throw Conflict(fmt::format("a job has at most {} files.", most_files));
   transaction.commit();
@@ -90,13 +90,13 @@ std::vector<ListedUpload> list_uploads(Database& database, Id before, int limit)
 }
 
 std::string put_attachment(Database& database, const std::string& text) {
-  auto id = "attachment-" + core::sha256(text);
-  write(database, "INSERT OR IGNORE INTO attachments VALUES (?, ?)", id, Blob{core::gzip(text)});
+  auto id = "attachment-" + util::sha256(text);
+  write(database, "INSERT OR IGNORE INTO attachments VALUES (?, ?)", id, Blob{util::gzip(text)});
   return id;
 }
 
 std::string attachment_text(Database& database, const std::string& id) {
-  return core::gunzip(Transaction(database, Transaction::reading)
+  return util::gunzip(Transaction(database, Transaction::reading)
                           .first(&Row::text, "SELECT gzip FROM attachments WHERE id = ?", id)
                           .value_or(""));
 }

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/json.hpp"
+#include "core/report/json.hpp"
 #include "db/rows.hpp"
 
 namespace upgate::db {
@@ -21,7 +21,7 @@ core::Speed speed_of(Row& row) {
   const auto low = row.real_or_none();
   if (const double high = row.real(); low) speed.interval = {*low, high};
   if (const auto before = row.real_or_none())
-    speed.time = {core::Nanoseconds(*before), core::Nanoseconds(row.real())};
+    speed.time = {util::Nanoseconds(*before), util::Nanoseconds(row.real())};
   return speed;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "core/history.hpp"
+#include "core/report/history.hpp"
 #include "db/records.hpp"
 
 // How each workload and case has fared, job by job.

@@ -1,5 +1,5 @@
 #pragma once
-#include "db/mail.hpp"
+#include "db/outbox.hpp"
 
 // Pull requests, and the validations of their commits. The JSON in them is the server's.
 namespace upgate::db {

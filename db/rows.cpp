@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace upgate::db {
 
@@ -15,7 +15,7 @@ Job job_of(Row& row) {
   return {.id = row.number(),
           .comparison = row.number(),
           .target = row.text(),
-          .labels = core::words(row.text()),
+          .labels = util::words(row.text()),
           .isa = row.text(),
           .is_private = row.flag(),
           .is_current = row.flag(),

@@ -2,27 +2,27 @@
 
 #include <fmt/core.h>
 
-#include "core/digest.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "db/transaction.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::db {
 namespace {
 
 const std::string select_tokens = "SELECT name, scopes, created, revoked FROM tokens ";
 
-Token token_of(Row& row) { return {row.text(), core::words(row.text()), row.time(), row.time()}; }
+Token token_of(Row& row) { return {row.text(), util::words(row.text()), row.time(), row.time()}; }
 
 }  // namespace
 
 std::string make_token(Database& database, const std::string& name,
                        const std::vector<std::string>& scopes) {
-  auto secret = "upgate_" + core::random_secret();
+  auto secret = "upgate_" + util::random_secret();
   if (write(database,
             "INSERT OR IGNORE INTO tokens (name, scopes, created, sha256) VALUES (?, ?, ?, ?)",
-            name, core::join(scopes, " "), now(), core::sha256(secret)) == 0)
-    throw core::InputError(
+            name, util::join(scopes, " "), now(), util::sha256(secret)) == 0)
+    throw util::InputError(
         fmt::format("there is a token named '{}'. Revoke it, or choose another name.", name));
   return secret;
 }
@@ -30,13 +30,13 @@ std::string make_token(Database& database, const std::string& name,
 void revoke_token(Database& database, const std::string& name) {
   if (write(database, "UPDATE tokens SET revoked = ? WHERE name = ? AND revoked = 0", now(),
             name) == 0)
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("no live token is named '{}'. 'upgate token list' shows them.", name));
 }
 
 std::optional<Token> find_live_token(Database& database, const std::string& secret) {
   return Transaction(database, Transaction::reading)
-      .first(token_of, select_tokens + "WHERE sha256 = ? AND revoked = 0", core::sha256(secret));
+      .first(token_of, select_tokens + "WHERE sha256 = ? AND revoked = 0", util::sha256(secret));
 }
 
 std::vector<Token> list_tokens(Database& database) {
@@ -51,14 +51,14 @@ bool has_tokens(Database& database) {
 }
 
 std::string start_session(Database& database, const std::string& token) {
-  auto secret = core::random_secret();
+  auto secret = util::random_secret();
   Transaction transaction(database, Transaction::writing);
-  transaction.run("INSERT INTO sessions VALUES (?, ?, ?)", core::sha256(secret),
-                  core::sha256(token), now());
+  transaction.run("INSERT INTO sessions VALUES (?, ?, ?)", util::sha256(secret),
+                  util::sha256(token), now());
   transaction.run(
       "DELETE FROM sessions WHERE created < ? OR rowid IN "
       "(SELECT rowid FROM sessions WHERE token = ? ORDER BY rowid DESC LIMIT -1 OFFSET 100)",
-      Time(now() - session_life), core::sha256(token));
+      Time(now() - session_life), util::sha256(token));
   transaction.commit();
   return secret;
 }
@@ -69,11 +69,11 @@ std::optional<Token> find_session(Database& database, const std::string& secret,
              select_tokens +
                  "WHERE revoked = 0 AND sha256 = "
                  "(SELECT token FROM sessions WHERE sha256 = ? AND created > ?)",
-             core::sha256(secret), Time(now - session_life));
+             util::sha256(secret), Time(now - session_life));
 }
 
 void end_session(Database& database, const std::string& secret) {
-  write(database, "DELETE FROM sessions WHERE sha256 = ?", core::sha256(secret));
+  write(database, "DELETE FROM sessions WHERE sha256 = ?", util::sha256(secret));
 }
 
 }  // namespace upgate::db

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "core/digest.hpp"
-#include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "installs/repository.hpp"
 #include "installs/seal.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
+#include "util/digest.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
@@ -16,7 +16,7 @@ namespace {
 
 // The options of oneDNN's own CI. With multi_isa, one build serves every CPU.
 std::vector<std::string> scons_line(const core::Spec& spec) {
-  auto line = core::words(
+  auto line = util::words(
       "scons Werror=0 debug=0 neon=1 opencl=0 embed_kernels=0 os=linux arch=armv8.2-a multi_isa=1 "
       "fixed_format_kernels=1 cppthreads=0 openmp=1 examples=0 validation_tests=0");
   line.emplace_back(spec.architecture.empty() ? "build=native" : "build=cross_compile");
@@ -25,25 +25,25 @@ std::vector<std::string> scons_line(const core::Spec& spec) {
 
 }  // namespace
 
-Acl resolve_acl(const core::Spec& onednn, const Cache& cache, core::Progress& progress) {
+Acl resolve_acl(const core::Spec& onednn, const Cache& cache, util::Progress& progress) {
   Acl acl{core::parse_acl(onednn.acl)};
   acl.spec.architecture = onednn.architecture;
   acl.commit = Repository(acl.spec, cache, progress).resolve();
   std::string patched;
   for (const auto& file : onednn.acl_patches)
-    patched += core::sha256(acl.patches.emplace_back(read_patch(file)).text);
+    patched += util::sha256(acl.patches.emplace_back(read_patch(file)).text);
   system::check_sandbox();
   tool_version("scons", "scons");
   const auto compiler = onednn.architecture.empty()
                             ? tool_version("g++", "g++")
                             : tool_version(cross_compiler, "g++-aarch64-linux-gnu");
-  acl.key = "acl-" + core::short_digest(acl.commit + patched + compiler +
-                                        core::join(scons_line(acl.spec), " "));
+  acl.key = "acl-" + util::short_digest(acl.commit + patched + compiler +
+                                        util::join(scons_line(acl.spec), " "));
   return acl;
 }
 
 Claim build_acl(const Acl& acl, const system::Confinement& confinement, const Cache& cache,
-                core::Progress& progress) {
+                util::Progress& progress) {
   auto claim = cache.claim(Area::ccache, acl.key, system::FileLock::Mode::exclusive, progress);
   const auto& folder = claim.folder;
   if (fs::exists(folder / "built")) {

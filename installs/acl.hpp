@@ -1,5 +1,5 @@
 #pragma once
-#include "core/spec.hpp"
+#include "core/versions/spec.hpp"
 #include "installs/cache.hpp"
 #include "installs/patch.hpp"
 #include "system/sandbox.hpp"
@@ -16,11 +16,11 @@ struct Acl {
 
 // Finds the commit that oneDNN's spec pins. Throws as `resolve` does.
 [[nodiscard]] Acl resolve_acl(const core::Spec& onednn, const Cache& cache,
-                              core::Progress& progress);
+                              util::Progress& progress);
 
 // The claim's folder has source/, built in place, which is how oneDNN looks for it and for its
 // version. Throws BuildError.
 [[nodiscard]] Claim build_acl(const Acl& acl, const system::Confinement& confinement,
-                              const Cache& cache, core::Progress& progress);
+                              const Cache& cache, util::Progress& progress);
 
 }  // namespace upgate::installs

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <csignal>
 
-#include "core/text.hpp"
 #include "system/files.hpp"
 #include "system/sandbox.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace {
@@ -16,8 +16,8 @@ constexpr std::size_t longest_error = 600;
 
 bool is_error(const std::string& line) {
   return line.starts_with("error: ") || line.starts_with("CMake Error") ||
-         core::contains(line, " error: ") || core::contains(line, "undefined reference to") ||
-         core::contains(line, "ld: cannot find");
+         util::contains(line, " error: ") || util::contains(line, "undefined reference to") ||
+         util::contains(line, "ld: cannot find");
 }
 
 bool was_killed(const system::Exit& exit) {
@@ -30,25 +30,25 @@ bool machine_failed(const std::string& output) {
                  "virtual memory exhausted", "Terminated signal terminated",
                  "unable to execute command: Killed", "interrupted by user",
                  "out of memory allocating", "LLVM ERROR: out of memory"},
-      [&](const char* sign) { return core::contains(output, sign); });
+      [&](const char* sign) { return util::contains(output, sign); });
 }
 
 // A build that writes outside its folders is refused too, but that is its own fault.
 bool cache_failed(const std::string& output) {
-  return core::contains(output, "Input/output error") || core::contains(output, "ccache: error: ");
+  return util::contains(output, "Input/output error") || util::contains(output, "ccache: error: ");
 }
 
 }  // namespace
 
 std::string first_error(const std::string& output) {
-  const auto lines = core::split(core::trim(output), '\n');
+  const auto lines = util::split(util::trim(output), '\n');
   auto line = std::ranges::find_if(lines, is_error);
   if (line == lines.end()) return lines.back().substr(0, longest_error);
   auto error = *line;
   // CMake gives the place on one line and the cause, indented, on the next ones.
   if (error.starts_with("CMake Error")) {
     for (++line; line != lines.end() && (line->empty() || line->starts_with("  ")); ++line) {
-      if (!line->empty()) error += " " + core::trim(*line);
+      if (!line->empty()) error += " " + util::trim(*line);
     }
   }
   return error.substr(0, longest_error);
@@ -56,16 +56,16 @@ std::string first_error(const std::string& output) {
 
 std::string tool_version(const std::string& tool, std::string_view package) {
   const auto output = system::run(system::Sandbox{}.command({tool, "--version"}));
-  if (output.exit.ok()) return core::split(output.out, '\n').front();
+  if (output.exit.ok()) return util::split(output.out, '\n').front();
   throw std::runtime_error(
       fmt::format("git: builds need '{}' under /usr or /opt. Install it with: apt-get install {}",
                   tool, package));
 }
 
-void run_build_step(const system::Command& command, const std::filesystem::path& log,
+void run_build_step(const system::Invocation& command, const std::filesystem::path& log,
                     const std::string& failure,
                     const std::function<void(const std::string&)>& on_line) {
-  system::append_file(log, "$ " + core::shell_line(command.arguments) + "\n");
+  system::append_file(log, "$ " + util::shell_line(command.arguments) + "\n");
   const auto output = system::run(command, [&](const std::string& line) {
     system::append_file(log, line + "\n");
     if (on_line) on_line(line);

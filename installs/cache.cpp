@@ -7,10 +7,10 @@
 
 #include <array>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
@@ -37,7 +37,7 @@ Cache::Cache(const fs::path& root) : root_(fs::absolute(root).lexically_normal()
     error.assign(errno, std::generic_category());
   }
   if (error) {
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("cannot write to the cache {}: {}.\nSet UPGATE_CACHE to a folder of your own.",
                     root_.string(), error.message()));
   }
@@ -45,12 +45,12 @@ Cache::Cache(const fs::path& root) : root_(fs::absolute(root).lexically_normal()
 
 fs::path Cache::default_root() {
   if (const auto root = usual_root()) return *root;
-  throw core::InputError("there is no place for the cache: set UPGATE_CACHE or HOME.");
+  throw util::InputError("there is no place for the cache: set UPGATE_CACHE or HOME.");
 }
 
 fs::path Cache::locks(Area area) const { return root_ / "locks" / name_of(area); }
 
-Claim Cache::claim(Area area, const std::string& name, Mode mode, core::Progress& progress) const {
+Claim Cache::claim(Area area, const std::string& name, Mode mode, util::Progress& progress) const {
   fs::create_directories(locks(area));
   fs::create_directories(root_ / name_of(area));
   const auto file = locks(area) / name;
@@ -98,7 +98,7 @@ std::string with_remedy(const std::exception& error) {
   const auto root = usual_root();
   const bool is_in_cache =
       root &&
-      core::contains(message, (fs::absolute(*root) / "").lexically_normal().parent_path().string());
+      util::contains(message, (fs::absolute(*root) / "").lexically_normal().parent_path().string());
   if (code == ENOSPC || code == EDQUOT) {
     return message + ".\nFree some space there, and run this again." +
            (is_in_cache
@@ -111,7 +111,7 @@ std::string with_remedy(const std::exception& error) {
   return message;
 }
 
-system::FileLock share_machine(core::Progress& progress) {
+system::FileLock share_machine(util::Progress& progress) {
   return system::lock_machine(
       Mode::shared, [&] { progress.begin("Waiting for another upgate's timing to end"); });
 }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/progress.hpp"
 #include "system/lock.hpp"
+#include "util/progress.hpp"
 
 namespace upgate::installs {
 
@@ -45,7 +45,7 @@ class Cache {
 
   // Waits for other processes' claims where they conflict, and marks the item as used.
   [[nodiscard]] Claim claim(Area area, const std::string& name, system::FileLock::Mode mode,
-                            core::Progress& progress) const;
+                            util::Progress& progress) const;
 
   [[nodiscard]] std::vector<Item> items() const;
   // False if another process is using the item.
@@ -62,6 +62,6 @@ class Cache {
 [[nodiscard]] std::string with_remedy(const std::exception& error);
 
 // Hold this around heavy work, so that it never overlaps a timing.
-[[nodiscard]] system::FileLock share_machine(core::Progress& progress);
+[[nodiscard]] system::FileLock share_machine(util::Progress& progress);
 
 }  // namespace upgate::installs

@@ -3,15 +3,15 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/error.hpp"
-#include "core/target.hpp"
-#include "core/text.hpp"
+#include "core/config/target.hpp"
 #include "installs/build_step.hpp"
 #include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
 #include "system/run.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
@@ -25,10 +25,10 @@ system::Output micromamba(const core::Spec& spec, const fs::path& state,
                           std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), find_micromamba());
   arguments.insert(arguments.end(), {"--override-channels", "--channel", "conda-forge"});
-  system::Command command{.arguments = arguments,
-                          .environment = {{"HOME", state},
-                                          {"MAMBA_ROOT_PREFIX", state / "mamba"},
-                                          {"CONDA_PKGS_DIRS", state / "mamba/pkgs"}}};
+  system::Invocation command{.arguments = arguments,
+                             .environment = {{"HOME", state},
+                                             {"MAMBA_ROOT_PREFIX", state / "mamba"},
+                                             {"CONDA_PKGS_DIRS", state / "mamba/pkgs"}}};
   if (spec.architecture == core::aarch64) command.environment["CONDA_SUBDIR"] = "linux-aarch64";
   return system::run(command);
 }
@@ -62,7 +62,7 @@ Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs:
   if (!created.exit.ok()) {
     const auto versions = published_versions(spec, state);
     if (!versions.empty() && !versions.contains(spec.name)) {
-      throw core::InputError(fmt::format("conda-forge has no oneDNN {}. It has: {}.", spec.name,
+      throw util::InputError(fmt::format("conda-forge has no oneDNN {}. It has: {}.", spec.name,
                                          fmt::join(versions, ", ")));
     }
     throw std::runtime_error(
@@ -87,7 +87,7 @@ std::string find_micromamba() {
       "micromamba", "conda: specs need it. Install micromamba, or use debian:, git: or prefix:.");
 }
 
-Install from_conda(const core::Spec& spec, const Cache& cache, core::Progress& progress) {
+Install from_conda(const core::Spec& spec, const Cache& cache, util::Progress& progress) {
   return from_packages(spec, version_lifetime, std::bind_front(download_conda, spec), cache,
                        progress);
 }

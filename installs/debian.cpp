@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
-#include "core/digest.hpp"
-#include "core/error.hpp"
-#include "core/target.hpp"
-#include "core/text.hpp"
+#include "core/config/target.hpp"
 #include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
 #include "system/run.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
@@ -52,7 +52,7 @@ std::string host_mirror() {
   if (const auto chosen = system::variable("UPGATE_DEBIAN_MIRROR")) return *chosen;
   const auto first = [](std::vector<std::string> query, std::string_view ending) -> std::string {
     query.insert(query.begin(), {find_apt(), "indextargets", "--format", "$(REPO_URI)"});
-    for (const auto& uri : core::split(system::run({query}).out, '\n')) {
+    for (const auto& uri : util::split(system::run({query}).out, '\n')) {
       if (uri.ends_with(ending) && !uri.starts_with("cdrom:")) return uri;
     }
     return {};
@@ -61,12 +61,12 @@ std::string host_mirror() {
   auto mirror = first({"Label: Debian"}, "");
   if (mirror.empty()) mirror = first({"--no-release-info", "Component: main"}, "/debian/");
   if (!mirror.empty()) return mirror;
-  throw core::InputError(
+  throw util::InputError(
       "this system's apt sources name no Debian mirror. Set UPGATE_DEBIAN_MIRROR to the URL of "
       "one.");
 }
 
-system::Command private_apt(const fs::path& state, const std::string& suite) {
+system::Invocation private_apt(const fs::path& state, const std::string& suite) {
   check_keyring();
   for (const auto* folder : {"lists/partial", "cache/archives/partial", "none"}) {
     fs::create_directories(state / folder);
@@ -75,10 +75,10 @@ system::Command private_apt(const fs::path& state, const std::string& suite) {
   system::write_file(state / "apt.conf", private_settings);
   system::write_file(state / "sources.list",
                      fmt::format("deb [signed-by={} target=Packages] {} {} main\n", keyring,
-                                 core::replace_all(host_mirror(), " ", "%20"), suite));
+                                 util::replace_all(host_mirror(), " ", "%20"), suite));
 
-  system::Command apt{.arguments = {find_apt(), "-q", "-c", state / "apt.conf"},
-                      .environment = {{"LC_ALL", "C"}}};
+  system::Invocation apt{.arguments = {find_apt(), "-q", "-c", state / "apt.conf"},
+                         .environment = {{"LC_ALL", "C"}}};
   for (const auto& [setting, file] : {std::pair{"Etc::sourcelist", "sources.list"},
                                       {"Etc::sourceparts", "none"},
                                       {"Etc::preferences", "status"},
@@ -97,11 +97,11 @@ system::Command private_apt(const fs::path& state, const std::string& suite) {
 
 const char* remedy_for(const std::string& complaint) {
   // apt also calls a repository "not signed" if a proxy refuses it, or answers in its place.
-  if (core::contains(complaint, "NO_PUBKEY") ||
-      (core::contains(complaint, "not signed") && !core::contains(complaint, "Failed to fetch"))) {
+  if (util::contains(complaint, "NO_PUBKEY") ||
+      (util::contains(complaint, "not signed") && !util::contains(complaint, "Failed to fetch"))) {
     return "Its signature could not be checked: update debian-archive-keyring.";
   }
-  if (core::contains(complaint, "is expired") || core::contains(complaint, "not valid yet")) {
+  if (util::contains(complaint, "is expired") || util::contains(complaint, "not valid yet")) {
     return "Check the clock, or set UPGATE_DEBIAN_MIRROR to a current mirror. If the mirror is a "
            "snapshot that you trust, set Acquire::Check-Valid-Until to false in apt's "
            "configuration.";
@@ -110,22 +110,23 @@ const char* remedy_for(const std::string& complaint) {
          "mirror.";
 }
 
-void run_apt(system::Command apt, const std::vector<std::string>& action, const core::Spec& spec) {
+void run_apt(system::Invocation apt, const std::vector<std::string>& action,
+             const core::Spec& spec) {
   apt.arguments.insert(apt.arguments.end(), action.begin(), action.end());
   const auto output = system::run(apt);
   if (output.exit.ok()) return;
 
   const auto& err = output.err;
-  if (core::contains(err, "does not have a Release file") ||
-      core::contains(err, "Unable to locate package")) {
-    throw core::InputError(
+  if (util::contains(err, "does not have a Release file") ||
+      util::contains(err, "Unable to locate package")) {
+    throw util::InputError(
         fmt::format("the Debian mirror has no oneDNN for the suite '{}'. Use {}.\nFor a suite that "
                     "has moved to Debian's archive, set UPGATE_DEBIAN_MIRROR to that.",
                     spec.name, suites));
   }
-  const auto error = err.substr(core::contains(err, "E: ") ? err.find("E: ") : 0);
+  const auto error = err.substr(util::contains(err, "E: ") ? err.find("E: ") : 0);
   throw std::runtime_error(fmt::format("cannot download {}: {}\n{}", spec.text(),
-                                       core::split(error, '\n').front(), remedy_for(err)));
+                                       util::split(error, '\n').front(), remedy_for(err)));
 }
 
 // With an empty package status, apt fetches the library's whole runtime along with it.
@@ -144,8 +145,8 @@ Manifest download_debs(const core::Spec& spec, const fs::path& state, const fs::
     if (package.extension() != ".deb") continue;
     system::run_checked({{dpkg_deb, "--extract", package, root}});
     const auto name = package.stem().string();
-    manifest.identity[name] = core::sha256_of_file(package);
-    if (name.starts_with("libdnnl-dev_")) manifest.origin = core::replace_all(name, "_", " ");
+    manifest.identity[name] = util::sha256_of_file(package);
+    if (name.starts_with("libdnnl-dev_")) manifest.origin = util::replace_all(name, "_", " ");
   }
   return manifest;
 }
@@ -159,7 +160,7 @@ std::string check_apt() {
   return apt;
 }
 
-Install from_debian(const core::Spec& spec, const Cache& cache, core::Progress& progress) {
+Install from_debian(const core::Spec& spec, const Cache& cache, util::Progress& progress) {
   return from_packages(spec, suite_lifetime, std::bind_front(download_debs, spec), cache, progress);
 }
 

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/digest.hpp"
-#include "core/target.hpp"
-#include "core/text.hpp"
+#include "core/config/target.hpp"
 #include "installs/acl.hpp"
 #include "installs/build_step.hpp"
 #include "installs/patch.hpp"
@@ -12,6 +10,8 @@
 #include "system/cpu.hpp"
 #include "system/files.hpp"
 #include "system/sandbox.hpp"
+#include "util/digest.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
@@ -78,7 +78,7 @@ void apply(const Remedy& remedy, Build& build) {
     applied.push_back("an edit of " + fs::path(edit.file).filename().string());
   }
   if (!applied.empty())
-    build.remedies.push_back(fmt::format("{}: {}", core::join(applied, ", "), remedy.reason));
+    build.remedies.push_back(fmt::format("{}: {}", util::join(applied, ", "), remedy.reason));
 }
 
 Manifest describe(const Build& build) {
@@ -91,7 +91,7 @@ Manifest describe(const Build& build) {
 
   Manifest manifest{
       .spec = build.spec.text(),
-      .origin = "commit " + core::short_commit(build.commit),
+      .origin = "commit " + util::short_commit(build.commit),
       .identity = {{"commit", build.commit},
                    {"architecture", build.spec.architecture.empty() ? system::architecture()
                                                                     : build.spec.architecture},
@@ -102,7 +102,7 @@ Manifest describe(const Build& build) {
   if (const auto& acl = build.acl) {
     manifest.identity["ACL"] = acl->key;
     manifest.options.push_back(
-        fmt::format("acl:{}@{}", acl->spec.name, core::short_commit(acl->commit)));
+        fmt::format("acl:{}@{}", acl->spec.name, util::short_commit(acl->commit)));
   }
   manifest.origin += ", built by " + manifest.identity["C++ compiler"];
   for (const auto& [name, value] : build.options) {
@@ -111,16 +111,16 @@ Manifest describe(const Build& build) {
   }
   for (const auto& [file, from, to] : build.edits) manifest.identity["edit " + file] += to;
   for (const auto& patch : build.patches) {
-    manifest.identity["patches"] += core::sha256(patch.text);
+    manifest.identity["patches"] += util::sha256(patch.text);
     manifest.options.push_back(
-        fmt::format("patch:{}@{}", patch.name, core::short_digest(patch.text)));
+        fmt::format("patch:{}@{}", patch.name, util::short_digest(patch.text)));
   }
   return manifest;
 }
 
 // The sources appear by one rename, patched, so that a resumed build can trust them.
 void prepare_sources(const Build& build, const fs::path& work, const Cache& cache,
-                     core::Progress& progress) {
+                     util::Progress& progress) {
   const auto partial = work / "source.partial";
   {
     const Repository repository(build.spec, cache, progress);
@@ -132,17 +132,17 @@ void prepare_sources(const Build& build, const fs::path& work, const Cache& cach
   for (const auto& [file, from, to] : build.edits) {
     if (fs::is_regular_file(fs::symlink_status(partial / file)))
       system::write_file(partial / file,
-                         core::replace_all(system::read_file(partial / file), from, to));
+                         util::replace_all(system::read_file(partial / file), from, to));
   }
   fs::rename(partial, work / "source");
 }
 
 // Ninja starts each line with "[done/total]".
-void show_progress(core::Progress& progress, const std::string& line) {
+void show_progress(util::Progress& progress, const std::string& line) {
   if (!line.starts_with('[')) return;
-  const auto counts = core::split(line.substr(1, line.find(']') - 1), '/');
-  const auto done = core::parse_number<double>(counts.front());
-  const auto total = core::parse_number<double>(counts.back());
+  const auto counts = util::split(line.substr(1, line.find(']') - 1), '/');
+  const auto done = util::parse_number<double>(counts.front());
+  const auto total = util::parse_number<double>(counts.back());
   if (done && total && *total > 0) progress.advance(*done / *total);
 }
 
@@ -169,7 +169,7 @@ void configure_build(const Build& build, const system::Sandbox& sandbox, const f
   try {
     run_build_step(sandbox.command(configure), log, "CMake failed");
   } catch (const BuildError& error) {
-    if (!build.acl || !core::contains(error.what(), "ACL version")) throw;
+    if (!build.acl || !util::contains(error.what(), "ACL version")) throw;
     throw BuildError(fmt::format("it needs another ACL than {}; move that pin too. {}",
                                  build.acl->spec.name, error.what()),
                      error.log);
@@ -177,7 +177,7 @@ void configure_build(const Build& build, const system::Sandbox& sandbox, const f
 }
 
 void compile(const Build& build, const fs::path& work, const fs::path& root, const Cache& cache,
-             core::Progress& progress) {
+             util::Progress& progress) {
   const auto ccache =
       cache.claim(Area::ccache, "objects", system::FileLock::Mode::shared, progress);
   const bool resumed = fs::exists(work / "build/build.ninja");
@@ -231,7 +231,7 @@ void check_build_tools() {
   tool_version("ccache", "ccache");
 }
 
-PendingInstall from_git(const core::Spec& spec, const Cache& cache, core::Progress& progress,
+PendingInstall from_git(const core::Spec& spec, const Cache& cache, util::Progress& progress,
                         const std::optional<system::Confinement>& confinement) {
   Build build{.spec = spec, .options = cmake_options(spec), .confinement = confinement};
   if (!spec.acl.empty()) build.acl = resolve_acl(spec, cache, progress);

@@ -5,10 +5,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "core/digest.hpp"
-#include "core/error.hpp"
 #include "installs/seal.hpp"
 #include "system/files.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
@@ -25,7 +25,7 @@ std::string key_of(const Manifest& manifest) {
   for (const auto& [name, value] : manifest.identity) {
     identity += fmt::format("{0}{2}{1}{2}", name, value, '\0');
   }
-  return manifest.spec.substr(0, manifest.spec.find(':')) + "-" + core::short_digest(identity);
+  return manifest.spec.substr(0, manifest.spec.find(':')) + "-" + util::short_digest(identity);
 }
 
 fs::path root_of(const Manifest& manifest, const fs::path& folder) {
@@ -36,7 +36,7 @@ std::optional<Tree> whole_tree(const Manifest& manifest, const fs::path& folder)
   try {
     auto tree = find_tree(root_of(manifest, folder), manifest.architecture);
     const bool is_whole = manifest.tree_digest.empty()
-                              ? core::sha256_of_file(tree.library) == manifest.sha256
+                              ? util::sha256_of_file(tree.library) == manifest.sha256
                               : digest_of(folder / "root") == manifest.tree_digest;
     return is_whole ? std::optional(std::move(tree)) : std::nullopt;
   } catch (const std::runtime_error&) {
@@ -61,7 +61,7 @@ std::optional<Manifest> read_manifest(const fs::path& folder) {
 }
 
 std::optional<Install> find_install(const Cache& cache, const std::string& key,
-                                    core::Progress& progress) {
+                                    util::Progress& progress) {
   auto claim = cache.claim(Area::installs, key, Mode::shared, progress);
   auto manifest = read_manifest(claim.folder);
   auto tree = manifest ? whole_tree(*manifest, claim.folder) : std::nullopt;
@@ -76,7 +76,7 @@ bool is_damaged(const Item& install) {
 }
 
 Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
-                     core::Progress& progress) {
+                     util::Progress& progress) {
   const auto key = key_of(manifest);
   const auto work = cache.claim(Area::builds, key, Mode::exclusive, progress);
   if (auto found = find_install(cache, key, progress)) return std::move(*found);
@@ -99,9 +99,9 @@ Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
 
   try {
     manifest.sha256 =
-        core::sha256_of_file(find_tree(root_of(manifest, staging), manifest.architecture).library);
-  } catch (const core::InputError& error) {
-    throw core::InputError(fmt::format("cannot use {}: {}", manifest.spec, error.what()));
+        util::sha256_of_file(find_tree(root_of(manifest, staging), manifest.architecture).library);
+  } catch (const util::InputError& error) {
+    throw util::InputError(fmt::format("cannot use {}: {}", manifest.spec, error.what()));
   }
   manifest.tree_digest = digest_of(staging / "root");
   write_manifest(staging, manifest);

@@ -40,11 +40,11 @@ using Maker =
 // Returns the cached install with this identity, and makes it first if it is absent or damaged.
 // It enters the cache by one rename, and only one process makes it.
 [[nodiscard]] Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
-                                   core::Progress& progress);
+                                   util::Progress& progress);
 
 // Empty if it is absent or damaged.
 [[nodiscard]] std::optional<Install> find_install(const Cache& cache, const std::string& key,
-                                                  core::Progress& progress);
+                                                  util::Progress& progress);
 
 // It does not count as a use of the item.
 [[nodiscard]] bool is_damaged(const Item& install);

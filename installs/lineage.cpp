@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "core/release.hpp"
-#include "core/text.hpp"
+#include "core/versions/release.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace {
@@ -16,19 +16,19 @@ std::vector<Stride> way_back(const Repository& repository, std::string tip,
                              const std::string& fork) {
   std::map<std::string, std::vector<std::string>> commits;
   for (const auto& line :
-       core::split(repository.ask({"log", "--no-show-signature", "--ancestry-path",
+       util::split(repository.ask({"log", "--no-show-signature", "--ancestry-path",
                                    "--format=%H%x01%P%x01%<(200,trunc)%s",
                                    fmt::format("{}..{}", fork, tip)}),
                    '\n')) {
-    if (auto fields = core::split(line, '\x01'); fields.size() > 2) commits[fields[0]] = fields;
+    if (auto fields = util::split(line, '\x01'); fields.size() > 2) commits[fields[0]] = fields;
   }
   std::vector<Stride> way;
   while (tip != fork) {
     const auto& fields = commits.at(tip);
-    const auto parents = core::words(fields[1]);
+    const auto parents = util::words(fields[1]);
     const auto parent = *std::ranges::find_if(
         parents, [&](auto& each) { return each == fork || commits.contains(each); });
-    way.push_back({parent, {tip, core::trim(fields[2])}});
+    way.push_back({parent, {tip, util::trim(fields[2])}});
     tip = parent;
   }
   return way;
@@ -39,7 +39,7 @@ std::map<core::Version, std::string> formal_tags(const Repository& repository,
   filters.insert(filters.begin(), {"for-each-ref", "--format=%(refname:lstrip=2)"});
   filters.emplace_back("refs/tags");
   std::map<core::Version, std::string> tags;
-  for (const auto& tag : core::words(repository.ask(filters))) {
+  for (const auto& tag : util::words(repository.ask(filters))) {
     if (const auto version = core::version_of_tag(tag); version && version->is_formal)
       tags[*version] = tag;
   }
@@ -67,7 +67,7 @@ std::vector<std::string> releases_between(const Repository& repository, const st
   const auto first = core::version_of_tag(release_at(repository, from));
   const auto last = core::version_of_tag(release_at(repository, to));
   const auto date_of = [&](const std::string& ref) {
-    return core::parse_number<std::int64_t>(
+    return util::parse_number<std::int64_t>(
         repository.ask({"log", "--no-show-signature", "-1", "--format=%ct", ref, "--"}));
   };
   std::vector<std::string> releases;

@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "core/search.hpp"
+#include "core/report/search.hpp"
 #include "installs/repository.hpp"
 
 // The way from one commit of a repository to another. Releases are made on branches of their own,

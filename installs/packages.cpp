@@ -4,16 +4,16 @@
 
 #include <fstream>
 
-#include "core/text.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
 
 Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const Download& download,
-                      const Cache& cache, core::Progress& progress) {
-  const auto name = core::replace_all(spec.text(), ":", "-") + "-" +
+                      const Cache& cache, util::Progress& progress) {
+  const auto name = util::replace_all(spec.text(), ":", "-") + "-" +
                     (spec.architecture.empty() ? system::architecture() : spec.architecture);
   const auto claim =
       cache.claim(Area::downloads, name, system::FileLock::Mode::exclusive, progress);
@@ -21,7 +21,7 @@ Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const
 
   std::string key;
   std::ifstream(memo) >> key;
-  auto known = core::is_word(key, "-") ? find_install(cache, key, progress) : std::nullopt;
+  auto known = util::is_word(key, "-") ? find_install(cache, key, progress) : std::nullopt;
   if (known && fs::file_time_type::clock::now() - fs::last_write_time(memo) < lifetime) {
     return std::move(*known);
   }
@@ -39,7 +39,7 @@ Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const
       throw;
     }
     progress.warn(fmt::format("cannot check for a newer {}; using the cached {} ({})", spec.text(),
-                              known->manifest.origin, core::split(error.what(), '\n').front()));
+                              known->manifest.origin, util::split(error.what(), '\n').front()));
     return std::move(*known);
   }
   manifest.spec = spec.text();

@@ -2,7 +2,7 @@
 #include <chrono>
 #include <functional>
 
-#include "core/spec.hpp"
+#include "core/versions/spec.hpp"
 #include "installs/install.hpp"
 
 // What the package sources share.
@@ -17,6 +17,6 @@ using Download =
 // the spec meant. It asks again after `lifetime`, and keeps the old answer if it gets none.
 [[nodiscard]] Install from_packages(const core::Spec& spec, std::chrono::hours lifetime,
                                     const Download& download, const Cache& cache,
-                                    core::Progress& progress);
+                                    util::Progress& progress);
 
 }  // namespace upgate::installs

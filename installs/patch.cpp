@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "system/files.hpp"
 #include "system/git.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
@@ -19,7 +19,7 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 Patch read_patch(const fs::path& file) {
   const auto refusal = [&](std::string_view cause) {
-    return core::InputError(fmt::format("cannot use the patch {}: {}", file.string(), cause));
+    return util::InputError(fmt::format("cannot use the patch {}: {}", file.string(), cause));
   };
   if (!fs::is_regular_file(file)) throw refusal("there is no such file.");
   if (fs::file_size(file) > largest_patch) {
@@ -36,12 +36,12 @@ Patch read_patch(const fs::path& file) {
   text.insert(0, "\n");
   const auto start =
       std::min(text.find("\ndiff --git "), text.rfind('\n', text.find("\n+++ ") - 1));
-  if (!core::contains(text, "\ndiff --git ") && !core::contains(text, "\n+++ ")) {
+  if (!util::contains(text, "\ndiff --git ") && !util::contains(text, "\n+++ ")) {
     throw refusal("it holds no diff. Make one with 'git diff' or 'diff -u'.");
   }
   text.erase(0, start + 1);
   // A CR on the header line means that the file was converted; on later lines alone, it is content.
-  if (text.find("\r\n") < text.find('\n')) text = core::replace_all(text, "\r\n", "\n");
+  if (text.find("\r\n") < text.find('\n')) text = util::replace_all(text, "\r\n", "\n");
   if (!text.ends_with('\n')) text += '\n';
   return {file.filename(), text};
 }

@@ -1,19 +1,19 @@
 #include <fmt/core.h>
 
-#include "core/digest.hpp"
-#include "core/error.hpp"
 #include "installs/sources.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
 
-Install from_prefix(const core::Spec& spec, const Cache& cache, core::Progress& progress) {
+Install from_prefix(const core::Spec& spec, const Cache& cache, util::Progress& progress) {
   const auto root = fs::weakly_canonical(fs::absolute(spec.name));
   Tree tree;
   try {
     tree = find_tree(root, spec.architecture);
-  } catch (const core::InputError& error) {
-    throw core::InputError(fmt::format(
+  } catch (const util::InputError& error) {
+    throw util::InputError(fmt::format(
         "cannot use {}: {}\nName the folder that was given to 'cmake --install --prefix'. "
         "For a source checkout, write git:DIR#REF.",
         spec.text(), error.what()));
@@ -21,14 +21,14 @@ Install from_prefix(const core::Spec& spec, const Cache& cache, core::Progress& 
 
   // The user may install over the folder at any time, so its contents are its identity.
   std::string headers;
-  for (const auto& header : headers_of(tree)) headers += core::sha256_of_file(header);
+  for (const auto& header : headers_of(tree)) headers += util::sha256_of_file(header);
   return find_or_make(
       cache,
       {.spec = spec.text(),
        .origin = root,
        .identity = {{"root", root},
-                    {"library", core::sha256_of_file(tree.library)},
-                    {"headers", core::sha256(headers)}},
+                    {"library", util::sha256_of_file(tree.library)},
+                    {"headers", util::sha256(headers)}},
        .external_root = root,
        .architecture = spec.architecture},
       [](const fs::path&, const fs::path&) {}, progress);

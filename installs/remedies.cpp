@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace {
@@ -17,7 +17,7 @@ Remedy for_rnn_linkage(const Repository& repository, const std::string& commit,
   for (const std::string file :
        {"src/cpu/rnn/ref_rnn.hpp", "src/cpu/rnn/jit_uni_rnn_common_postgemm_dispatcher.hpp"}) {
     const Remedy::Edit edit{file, condition + "data_type::u8", condition + u8};
-    if (core::contains(repository.read(commit, {file}), edit.from)) remedy.edits.push_back(edit);
+    if (util::contains(repository.read(commit, {file}), edit.from)) remedy.edits.push_back(edit);
   }
   return remedy;
 }
@@ -27,7 +27,7 @@ Remedy for_option_names(const Repository& repository, const std::string& commit,
                         const std::string& files, const Options& chosen) {
   const auto is_declared = [&](const std::string& name) {
     return std::ranges::any_of(std::array{"set(", "option("}, [&](const char* call) {
-      return core::contains(files, call + name + " ") || core::contains(files, call + name + "\n");
+      return util::contains(files, call + name + " ") || util::contains(files, call + name + "\n");
     });
   };
   Remedy remedy{.reason = "it reads the option only by this name"};
@@ -38,7 +38,7 @@ Remedy for_option_names(const Repository& repository, const std::string& commit,
     const auto* aliases =
         name.starts_with("ONEDNN_") ? "cmake/dnnl_compat.cmake" : "cmake/mkldnn_compat.cmake";
     const auto entry = '"' + name.substr(name.find('_') + 1) + '"';
-    if (!core::contains(repository.read(commit, {aliases}), entry))
+    if (!util::contains(repository.read(commit, {aliases}), entry))
       remedy.options.emplace_back(*own, value);
   }
   return remedy;
@@ -58,7 +58,7 @@ std::vector<Remedy> remedies_for(const Repository& repository, const std::string
   constexpr auto library_only = "only the library is needed";
   const auto files = repository.read(
       commit, {"cmake/options.cmake", "cmake/platform.cmake", "tests/CMakeLists.txt"});
-  const auto has = [&](std::string_view text) { return core::contains(files, text); };
+  const auto has = [&](std::string_view text) { return util::contains(files, text); };
   // First, since the user's choice goes before any other remedy.
   std::vector remedies{for_option_names(repository, commit, files, chosen)};
   if (has("-Wall -Werror") || has("append_if_product(CMAKE_CCXX_FLAGS \"-Werror\")"))

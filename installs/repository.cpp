@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "core/digest.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "system/files.hpp"
 #include "system/git.hpp"
 #include "system/run.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
@@ -25,7 +25,7 @@ std::string url_of(const core::Spec& spec) {
 std::string mirror_name(core::Spec spec) {
   spec.url = url_of(spec);
   spec.name.clear();
-  return core::short_digest(spec.text());
+  return util::short_digest(spec.text());
 }
 
 // For what needs no network, and so fails only through the disk or the mirror.
@@ -42,7 +42,7 @@ std::string run_git(const fs::path& mirror, const fs::path& folder,
 
 }  // namespace
 
-Repository::Repository(const core::Spec& spec, const Cache& cache, core::Progress& progress)
+Repository::Repository(const core::Spec& spec, const Cache& cache, util::Progress& progress)
     : spec_(spec),
       url_(url_of(spec)),
       progress_(progress),
@@ -60,21 +60,21 @@ std::optional<std::string> Repository::find(const std::string& ref) const {
 
 std::string Repository::ask(const std::vector<std::string>& arguments) const {
   const auto answer = system::run(git(mirror_.folder, arguments));
-  return answer.exit.ok() ? core::trim(answer.out) : "";
+  return answer.exit.ok() ? util::trim(answer.out) : "";
 }
 
 std::string Repository::newest(const std::string& refs) const {
-  const auto names = core::words(run_git(
+  const auto names = util::words(run_git(
       mirror_.folder, mirror_.folder,
       {"for-each-ref", "--count=8", "--sort=-creatordate", "--format=%(refname:short)", refs}));
-  return names.empty() ? "none" : core::join(names, ", ");
+  return names.empty() ? "none" : util::join(names, ", ");
 }
 
 std::string Repository::resolve() {
   const auto& ref = spec_.name;
   const auto find_commit = [&] { return core::looks_like_commit(ref) ? find(ref) : std::nullopt; };
   // A commit never moves; a branch, and even a tag, may have.
-  if (const auto commit = find_commit(); commit && commit->starts_with(core::lower(ref))) {
+  if (const auto commit = find_commit(); commit && commit->starts_with(util::lower(ref))) {
     return *commit;
   }
 
@@ -98,7 +98,7 @@ std::string Repository::resolve() {
     throw std::runtime_error(
         fmt::format("cannot fetch {}: {}\nCheck the URL and the network. A local clone works too: "
                     "git:DIR#REF.",
-                    spec_.text(), core::split(fetched.err, '\n').front()));
+                    spec_.text(), util::split(fetched.err, '\n').front()));
   }
   if (const auto head = find("refs/heads/" + ref)) return *head;
   if (const auto commit = find_commit()) return *commit;
@@ -106,7 +106,7 @@ std::string Repository::resolve() {
   if (fetch({fmt::format("+{}:refs/upgate/asked", ref)}).exit.ok()) {
     if (const auto asked = find("refs/upgate/asked")) return *asked;
   }
-  throw core::InputError(
+  throw util::InputError(
       fmt::format("cannot use {}: the repository has no tag, branch or commit '{}'.\n"
                   "Its newest tags: {}.\nIts newest branches: {}.",
                   spec_.text(), ref, newest("refs/tags"), newest("refs/heads")));
@@ -118,7 +118,7 @@ void Repository::check_syntax(const Patch& patch) const {
   const auto read =
       system::run(git(mirror_.folder, {"apply", "--numstat", scratch.path() / "patch"}));
   if (read.exit.ok()) return;
-  throw core::InputError(fmt::format(
+  throw util::InputError(fmt::format(
       "cannot read the patch {}: {}\nIt is cut short or was edited; make it again with 'git diff'.",
       patch.name, first_error(read.err)));
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/spec.hpp"
+#include "core/versions/spec.hpp"
 #include "installs/cache.hpp"
 #include "installs/patch.hpp"
 
@@ -14,7 +14,7 @@ namespace upgate::installs {
 // while this object lives.
 class Repository {
  public:
-  Repository(const core::Spec& spec, const Cache& cache, core::Progress& progress);
+  Repository(const core::Spec& spec, const Cache& cache, util::Progress& progress);
 
   // The commit that the spec's ref means now. Throws InputError with the valid refs.
   [[nodiscard]] std::string resolve();
@@ -35,7 +35,7 @@ class Repository {
 
   core::Spec spec_;
   std::string url_;
-  core::Progress& progress_;
+  util::Progress& progress_;
   Claim mirror_;
 };
 

@@ -2,8 +2,8 @@
 
 #include <fstream>
 
-#include "core/digest.hpp"
 #include "system/files.hpp"
+#include "util/digest.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
@@ -11,11 +11,11 @@ namespace {
 
 std::string contents_of(const fs::path& path) {
   if (fs::is_symlink(path)) return "link " + fs::read_symlink(path).string();
-  if (fs::is_regular_file(path)) return "file " + core::sha256_of_file(path);
+  if (fs::is_regular_file(path)) return "file " + util::sha256_of_file(path);
   std::string entries;
   for (const auto& entry : system::list_folder(path))
     entries += entry.filename().string() + '\0' + contents_of(entry) + '\0';
-  return "folder " + core::sha256(entries);
+  return "folder " + util::sha256(entries);
 }
 
 fs::path seal_of(fs::path path) { return path += ".seal"; }
@@ -24,7 +24,7 @@ fs::path seal_of(fs::path path) { return path += ".seal"; }
 
 std::string digest_of(const fs::path& path) {
   try {
-    return fs::exists(path) ? core::sha256(contents_of(path)) : "";
+    return fs::exists(path) ? util::sha256(contents_of(path)) : "";
   } catch (const std::system_error&) {
     return {};
   }

@@ -9,7 +9,7 @@ PendingInstall ready(Install install) {
 }
 }  // namespace
 
-PendingInstall resolve(const core::Spec& spec, const Cache& cache, core::Progress& progress,
+PendingInstall resolve(const core::Spec& spec, const Cache& cache, util::Progress& progress,
                        const std::optional<system::Confinement>& confinement) {
   switch (spec.source) {
     case core::Source::debian:

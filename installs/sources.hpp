@@ -1,7 +1,7 @@
 #pragma once
 #include <functional>
 
-#include "core/spec.hpp"
+#include "core/versions/spec.hpp"
 #include "installs/install.hpp"
 #include "system/sandbox.hpp"
 
@@ -15,7 +15,7 @@ using PendingInstall = std::function<Install()>;
 // nothing, and std::runtime_error if a tool or the network fails. The cache and the progress must
 // outlive the result.
 [[nodiscard]] PendingInstall resolve(const core::Spec& spec, const Cache& cache,
-                                     core::Progress& progress,
+                                     util::Progress& progress,
                                      const std::optional<system::Confinement>& confinement = {});
 
 // Each throws std::runtime_error, with the remedy, if this machine lacks what its source needs.
@@ -25,10 +25,10 @@ std::string find_micromamba();
 void check_build_tools();
 
 // One file for each source.
-[[nodiscard]] Install from_debian(const core::Spec&, const Cache&, core::Progress&);
-[[nodiscard]] Install from_conda(const core::Spec&, const Cache&, core::Progress&);
-[[nodiscard]] Install from_prefix(const core::Spec&, const Cache&, core::Progress&);
-[[nodiscard]] PendingInstall from_git(const core::Spec&, const Cache&, core::Progress&,
+[[nodiscard]] Install from_debian(const core::Spec&, const Cache&, util::Progress&);
+[[nodiscard]] Install from_conda(const core::Spec&, const Cache&, util::Progress&);
+[[nodiscard]] Install from_prefix(const core::Spec&, const Cache&, util::Progress&);
+[[nodiscard]] PendingInstall from_git(const core::Spec&, const Cache&, util::Progress&,
                                       const std::optional<system::Confinement>& = {});
 
 }  // namespace upgate::installs

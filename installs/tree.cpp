@@ -6,15 +6,15 @@
 #include <algorithm>
 #include <fstream>
 
-#include "core/error.hpp"
-#include "core/target.hpp"
-#include "core/text.hpp"
+#include "core/config/target.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;
-using core::InputError;
+using util::InputError;
 namespace {
 
 std::vector<fs::path> library_folders(const fs::path& root, const std::string& architecture) {
@@ -68,7 +68,7 @@ Tree find_tree(const fs::path& root, const std::string& architecture) {
     }
   }
   throw InputError(has_static ? "it has only a static library. Build it with -D" +
-                                    core::upper(tree.name) + "_LIBRARY_TYPE=SHARED."
+                                    util::upper(tree.name) + "_LIBRARY_TYPE=SHARED."
                               : "it has oneDNN's headers but no library (lib/" + stem + ".so).");
 }
 
@@ -88,13 +88,13 @@ std::vector<std::string> recorded_options(const Tree& tree) {
   std::vector<std::string> options;
   for (const auto& header : headers_of(tree)) {
     if (header.filename() != "dnnl_config.h") continue;
-    for (const auto& line : core::split(system::read_file(header), '\n')) {
-      const auto parts = core::words(line);
+    for (const auto& line : util::split(system::read_file(header), '\n')) {
+      const auto parts = util::words(line);
       if (parts.size() < 2 || parts[0] != "#define") continue;
       const auto& name = parts[1];
       const auto value = parts.size() > 2 ? parts[2] : "1";
       if (name == "DNNL_CPU_RUNTIME" || name == "DNNL_GPU_RUNTIME") {
-        options.push_back(name + "=" + core::replace_all(value, "DNNL_RUNTIME_", ""));
+        options.push_back(name + "=" + util::replace_all(value, "DNNL_RUNTIME_", ""));
       } else if (name.starts_with("DNNL_EXPERIMENTAL") && value != "0") {
         options.push_back(name + "=ON");
       }

@@ -10,9 +10,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text.hpp"
-#include "db/mail.hpp"
-#include "workloads/built_in.hpp"
+#include "db/outbox.hpp"
+#include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
 
 namespace upgate::server {
 namespace {
@@ -42,7 +42,7 @@ void add_queue(prometheus::Registry& registry, const std::vector<db::Job>& open,
     jobs.Add({{"target", job.target}, {"state", job.state}}).Increment();
     // A background job is meant to wait.
     if (job.state == db::state::queued && !job.is_background)
-      oldest.Set(std::max(oldest.Value(), core::Seconds(db::now() - job.queued).count()));
+      oldest.Set(std::max(oldest.Value(), util::Seconds(db::now() - job.queued).count()));
   }
 }
 
@@ -68,7 +68,7 @@ void add_backlogs(prometheus::Registry& registry, db::Database& database) {
        {std::pair{db::Box::deliveries, "deliveries"}, {db::Box::outbox, "outbox"}}) {
     const auto [count, oldest] = db::backlog_of(database, box);
     counts.Add({{"box", name}}).Set(static_cast<double>(count));
-    ages.Add({{"box", name}}).Set(count == 0 ? 0 : core::Seconds(db::now() - oldest).count());
+    ages.Add({{"box", name}}).Set(count == 0 ? 0 : util::Seconds(db::now() - oldest).count());
   }
 }
 
@@ -115,7 +115,7 @@ Metrics::~Metrics() = default;
 void Metrics::count(const db::Changed& changed, db::Time now) {
   const auto& [before, after, verdict] = changed;
   const prometheus::Labels target{{"target", after.target}};
-  const auto since = [&](db::Time start) { return core::Seconds(now - start).count(); };
+  const auto since = [&](db::Time start) { return util::Seconds(now - start).count(); };
   if (after.state == db::state::running) {
     if (after.lease != before.lease && !after.is_background)
       families_->waits.Add(target, job_buckets).Observe(since(after.queued));
@@ -134,7 +134,7 @@ void Metrics::count_verdict(const std::string& verdict) {
   families_->verdicts.Add({{"verdict", verdict}}).Increment();
 }
 
-void Metrics::count_request(const std::string& route, int status, core::Seconds took) {
+void Metrics::count_request(const std::string& route, int status, util::Seconds took) {
   families_->requests
       .Add({{"route", route.empty() ? "none" : route}, {"code", fmt::format("{}xx", status / 100)}},
            request_buckets)
@@ -142,7 +142,7 @@ void Metrics::count_request(const std::string& route, int status, core::Seconds 
 }
 
 bool Metrics::shows(const std::string& workload) const {
-  if (workloads::is_built_in(workload)) return core::split(workload, ':').size() <= 2;
+  if (workloads::is_built_in(workload)) return util::split(workload, ':').size() <= 2;
   return std::ranges::any_of(config_.workloads, [&](const core::Declaration& entry) {
     return entry.name == workload && !entry.is_private;
   });

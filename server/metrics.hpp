@@ -1,9 +1,9 @@
 #pragma once
 #include <memory>
 
-#include "core/config.hpp"
+#include "core/config/config.hpp"
 #include "db/jobs.hpp"
-#include "server/fleet.hpp"
+#include "server/jobs/fleet.hpp"
 
 namespace upgate::server {
 
@@ -17,7 +17,7 @@ class Metrics {
   void count(const db::Changed& changed, db::Time now);
   void count_verdict(const std::string& verdict);
   // `route` has its method, or is empty for a request that matched none.
-  void count_request(const std::string& route, int status, core::Seconds took);
+  void count_request(const std::string& route, int status, util::Seconds took);
 
   // Whether its speedup may have a series: a model at its usual batch, or a public [[workload]].
   [[nodiscard]] bool shows(const std::string& workload) const;

@@ -2,18 +2,18 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "db/database.hpp"
 #include "system/files.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::server {
 
 std::string secret_in(const std::filesystem::path& file, const char* table, const char* remedy) {
   std::string cause = "it is empty";
   try {
-    auto text = core::trim(core::replace_all(system::read_file(file), "\xEF\xBB\xBF", ""));
-    if (core::printable(core::replace_all(text, "\r", "")) != core::replace_all(text, "\r", "")) {
+    auto text = util::trim(util::replace_all(system::read_file(file), "\xEF\xBB\xBF", ""));
+    if (util::printable(util::replace_all(text, "\r", "")) != util::replace_all(text, "\r", "")) {
       cause = "it is not plain text in UTF-8";
     } else if (!text.empty()) {
       return text;
@@ -21,7 +21,7 @@ std::string secret_in(const std::filesystem::path& file, const char* table, cons
   } catch (const std::system_error& error) {
     cause = error.code().message();
   }
-  throw core::InputError(fmt::format("{} needs {}: {}. {}", table, file.string(), cause, remedy));
+  throw util::InputError(fmt::format("{} needs {}: {}. {}", table, file.string(), cause, remedy));
 }
 
 std::string github_secret(const std::filesystem::path& data, const std::string& name) {

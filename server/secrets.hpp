@@ -1,7 +1,7 @@
 #pragma once
 #include <filesystem>
 
-#include "forge/github.hpp"
+#include "forge/github/client.hpp"
 
 namespace upgate::server {
 

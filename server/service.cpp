@@ -5,16 +5,16 @@
 #include <condition_variable>
 #include <thread>
 
-#include "core/error.hpp"
 #include "db/files.hpp"
 #include "db/tokens.hpp"
-#include "server/bot.hpp"
-#include "server/history.hpp"
-#include "server/nightly.hpp"
-#include "server/slurm.hpp"
+#include "server/bot/bot.hpp"
+#include "server/jobs/history.hpp"
+#include "server/jobs/slurm.hpp"
+#include "server/nightly/scheduler.hpp"
 #include "system/files.hpp"
 #include "system/lock.hpp"
 #include "system/log.hpp"
+#include "util/error.hpp"
 
 namespace upgate::server {
 namespace fs = std::filesystem;
@@ -26,13 +26,13 @@ system::FileLock own_data(const fs::path& data) {
   auto lock =
       system::FileLock::try_acquire(data / "server.lock", system::FileLock::Mode::exclusive);
   if (lock) return std::move(*lock);
-  throw core::InputError(
+  throw util::InputError(
       fmt::format("another 'upgate serve' is using {}. Stop it, or give --data another folder.",
                   data.string()));
 }
 
 // A round that fails is logged, and the next comes all the same.
-std::jthread every(core::Seconds period, const char* chore,
+std::jthread every(util::Seconds period, const char* chore,
                    std::function<void(const std::stop_token&)> round) {
   return std::jthread([period, chore, round = std::move(round)](const std::stop_token& stop) {
     std::mutex mutex;
@@ -60,7 +60,7 @@ fs::path make_data_folder(const fs::path& data) {
   try {
     system::make_private_folder(data);
   } catch (const std::system_error& error) {
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("cannot keep the data in {}: {}. Give --data a folder of your own.",
                     data.string(), error.code().message()));
   }
@@ -94,7 +94,7 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
   auto& parts = *parts_;
   const auto& service = parts.file.config.service;
   if (!parts.http.is_on_loopback() && !db::has_tokens(parts.database)) {
-    throw core::InputError(
+    throw util::InputError(
         fmt::format("cannot listen on {} without tokens: anyone could run jobs. First run: upgate "
                     "token create NAME --scope admin --data {}",
                     listen, data.string()));
@@ -111,16 +111,16 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
   parts.http.start(site_of(parts.context));
 
   if (github && parts.bot) {
-    parts.chores.push_back(every(std::min<core::Seconds>(250ms, github->write_pause / 4),
+    parts.chores.push_back(every(std::min<util::Seconds>(250ms, github->write_pause / 4),
                                  "tending pull requests",
                                  std::bind_front(&Bot::tend, &*parts.bot)));
   }
   if (parts.nightlies) {
     parts.chores.push_back(
-        every(std::min<core::Seconds>(15s, service.lease / 4), "tending nightlies",
+        every(std::min<util::Seconds>(15s, service.lease / 4), "tending nightlies",
               [&nightlies = *parts.nightlies](auto&) { nightlies.tend(db::now()); }));
   }
-  parts.chores.push_back(every(std::min<core::Seconds>(1s, service.lease / 4), "tending the queue",
+  parts.chores.push_back(every(std::min<util::Seconds>(1s, service.lease / 4), "tending the queue",
                                [&parts](auto&) { parts.queue.tend(); }));
   parts.chores.push_back(
       every(500ms, "filling in the history", [&parts](const std::stop_token& stop) {
@@ -132,7 +132,7 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
     while (db::drop_traces(parts.database, before) > 0) system::sleep_for(20ms);
   }));
   parts.chores.push_back(
-      every(std::min<core::Seconds>(5s, service.lease / 4), "following Slurm",
+      every(std::min<util::Seconds>(5s, service.lease / 4), "following Slurm",
             [slurm = Slurm(parts.database, parts.queue, service,
                            service.url.empty() ? local_url() : service.url,
                            parts.context.data / "slurm")](auto&) mutable { slurm.tend(); }));

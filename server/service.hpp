@@ -1,7 +1,7 @@
 #pragma once
 #include <memory>
 
-#include "server/routes.hpp"
+#include "server/http/router.hpp"
 
 namespace upgate::server {
 

@@ -49,7 +49,7 @@ std::string Exit::text() const {
   return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(signal);
 }
 
-Child::Child(const Command& command, const Descriptor& out, const Descriptor& err,
+Child::Child(const Invocation& command, const Descriptor& out, const Descriptor& err,
              const Descriptor* shared)
     : is_sandboxed_(command.is_sandboxed) {
   // bubblewrap may end before its processes do, which are then ours to wait for.

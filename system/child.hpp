@@ -9,7 +9,7 @@
 
 namespace upgate::system {
 
-struct Command {
+struct Invocation {
   std::vector<std::string> arguments;  // the first is the program's path
   std::map<std::string, std::string> environment;
   bool inherits_environment = true;
@@ -35,7 +35,7 @@ struct Exit {
 class Child {
  public:
   // `shared` stays open in the child under its own number.
-  Child(const Command& command, const Descriptor& out, const Descriptor& err,
+  Child(const Invocation& command, const Descriptor& out, const Descriptor& err,
         const Descriptor* shared = nullptr);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;

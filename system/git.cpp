@@ -3,8 +3,8 @@
 namespace upgate::system {
 namespace fs = std::filesystem;
 
-Command git(const fs::path& folder, const std::vector<std::string>& arguments) {
-  Command command{
+Invocation git(const fs::path& folder, const std::vector<std::string>& arguments) {
+  Invocation command{
       // A git hook that runs upgate passes on the variables that locate its own repository.
       .arguments = {"/usr/bin/env", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE", "-u", "GIT_INDEX_FILE",
                     find_debian_tool("git", "git"), "-c", "gc.auto=0", "-c", "core.autocrlf=false",

@@ -4,8 +4,8 @@
 namespace upgate::system {
 
 // git, working in `folder` whatever repository upgate was started from.
-[[nodiscard]] Command git(const std::filesystem::path& folder,
-                          const std::vector<std::string>& arguments);
+[[nodiscard]] Invocation git(const std::filesystem::path& folder,
+                             const std::vector<std::string>& arguments);
 
 // A killed git leaves its lock files behind. The caller must know that none of them is live.
 void remove_stale_git_locks(const std::filesystem::path& repository);

@@ -18,7 +18,7 @@ std::string contents(const Descriptor& file) {
 }
 }  // namespace
 
-Output run(const Command& command, const std::function<void(const std::string&)>& on_line) {
+Output run(const Invocation& command, const std::function<void(const std::string&)>& on_line) {
   auto [channel, out] = Channel::open();
   const Descriptor err(memfd_create("stderr", MFD_CLOEXEC), "collect a command's errors");
   const Child child(command, out, err);
@@ -34,7 +34,7 @@ Output run(const Command& command, const std::function<void(const std::string&)>
   return output;
 }
 
-Output run_exactly(const Command& command) {
+Output run_exactly(const Invocation& command) {
   const Descriptor out(memfd_create("stdout", MFD_CLOEXEC), "collect a command's output");
   const Descriptor err(memfd_create("stderr", MFD_CLOEXEC), "collect a command's errors");
   const Child child(command, out, err);
@@ -46,7 +46,7 @@ Output run_exactly(const Command& command) {
   }
 }
 
-std::string run_checked(const Command& command) {
+std::string run_checked(const Invocation& command) {
   auto output = run(command);
   if (!output.exit.ok()) {
     throw std::runtime_error(fmt::format("{} failed with {}:\n{}", command.arguments.front(),

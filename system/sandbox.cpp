@@ -35,8 +35,8 @@ Mounts mounts_of(const Sandbox& sandbox) {
 
 }  // namespace
 
-Command Sandbox::command(const std::vector<std::string>& arguments) const {
-  Command command{
+Invocation Sandbox::command(const std::vector<std::string>& arguments) const {
+  Invocation command{
       .arguments = {find_debian_tool("bwrap", "bubblewrap"), "--unshare-all", "--die-with-parent",
                     "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--chdir", directory},
       .environment = {{"PATH", "/usr/local/bin:/usr/bin:/bin"}, {"HOME", "/tmp"}, {"LC_ALL", "C"}},

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <utility>
 
-#include "core/case_command.hpp"
-#include "core/case_words.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "cases/benchdnn_arguments.hpp"
+#include "cases/shell_words.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 #include "workloads/input.hpp"
 #include "workloads/tally.hpp"
 
@@ -19,21 +19,21 @@ namespace {
 
 constexpr std::size_t deepest_include = 16, most_includes = 10'000, most_problems = 200'000;
 using Words = std::vector<std::string>;
-using core::is_option;
-using core::names_driver;
+using cases::is_option;
+using cases::names_driver;
 
 bool looks_like_problem(const std::string& word) {
   const auto shape = word.substr(0, word.find('n'));
-  return core::is_word(shape, ":_.-+") && shape.find_first_of("0123456789") != std::string::npos &&
+  return util::is_word(shape, ":_.-+") && shape.find_first_of("0123456789") != std::string::npos &&
          std::isupper(static_cast<unsigned char>(shape[0])) == 0;
 }
 
 // Upstream keeps inputs/conv/shapes_resnet_50 and test_conv_ci.
 std::string driver_of(const fs::path& file) {
   const auto folder = fs::absolute(file).lexically_normal().parent_path();
-  auto names = core::split(file.stem().string(), '_');
+  auto names = util::split(file.stem().string(), '_');
   names.insert(names.begin(), {folder.filename(), folder.parent_path().filename()});
-  const auto found = std::ranges::find_if(names, core::is_driver);
+  const auto found = std::ranges::find_if(names, cases::is_driver);
   return found == names.end() ? "" : *found;
 }
 
@@ -46,13 +46,13 @@ class BatchReader {
     std::string joined;
     std::size_t number = 0;
     for (const auto& raw :
-         core::split(core::replace_all(core::replace_all(text, "\r\n", "\n"), "\r", "\n"), '\n')) {
-      const auto line = core::trim(core::replace_all(core::without_escapes(raw), "\u00A0", " "));
+         util::split(util::replace_all(util::replace_all(text, "\r\n", "\n"), "\r", "\n"), '\n')) {
+      const auto line = util::trim(util::replace_all(cases::without_escapes(raw), "\u00A0", " "));
       ++number;
       if (line.starts_with('#')) continue;
       place_ = fmt::format("{}, line {}", file.filename().string(), number);
       joined += line + '\n';
-      if (!core::is_continued(line)) read_line(std::exchange(joined, {}));
+      if (!cases::is_continued(line)) read_line(std::exchange(joined, {}));
       if (joined.size() > Input::longest_line / 16)
         refuse("a continued line may have at most 64 kB");
     }
@@ -63,7 +63,7 @@ class BatchReader {
   core::Workload finish() && {
     if (prose_ > 0)
       tally_.note(
-          fmt::format("{} with no case, first at {}", core::counted(prose_, "line"), first_prose_));
+          fmt::format("{} with no case, first at {}", util::counted(prose_, "line"), first_prose_));
     auto workload = std::move(tally_).finish();
     workload.includes = std::move(includes_);
     return workload;
@@ -71,11 +71,11 @@ class BatchReader {
 
  private:
   [[noreturn]] void refuse(const std::string& cause) const {
-    throw core::InputError(fmt::format("{}: {}.", place_, cause));
+    throw util::InputError(fmt::format("{}: {}.", place_, cause));
   }
 
   void read_line(const std::string& line) {
-    const auto [words, ignored] = core::parse_case_command(line);
+    const auto [words, ignored] = cases::parse_case_command(line);
     for (const auto& name : ignored) tally_.note(name + " is ignored");
     if (std::ranges::any_of(words, names_driver)) {
       options_.clear();
@@ -95,12 +95,12 @@ class BatchReader {
   }
 
   void read_option(const std::string& word) {
-    const auto name = core::option_name(word);
+    const auto name = cases::option_name(word);
     const auto equals = word.find('=');
     if (names_driver(word)) {
       driver_ = name;
     } else if (name == "reset") {
-      core::reset_options(options_);
+      cases::reset_options(options_);
     } else if (equals == std::string::npos) {
       refuse(fmt::format(
           "'{}' is no primitive, and has no '=' and value. Write --conv, --matmul or the like",
@@ -110,14 +110,14 @@ class BatchReader {
     } else if (equals + 1 == word.size()) {
       options_.erase(name);
     } else {
-      options_[name] = core::split(word.substr(equals + 1), ',');
+      options_[name] = util::split(word.substr(equals + 1), ',');
       if (options_.size() > 64) refuse("over 64 options are in force. Add --reset");
     }
   }
 
   // benchdnn looks beside every batch file that is open, and where it was started.
   void include(const std::string& typed) {
-    const auto name = core::replace_all(typed, "\\", "/");
+    const auto name = util::replace_all(typed, "\\", "/");
     if (files_.size() == deepest_include)
       refuse(fmt::format("--batch is nested over {} deep. Check that '{}' does not include itself",
                          deepest_include, name));
@@ -157,7 +157,7 @@ class BatchReader {
     auto name = word.substr(std::min(start + 1, word.size()));
     const auto star = name.rfind('*');
     const auto calls =
-        core::parse_number<std::int64_t>(star == std::string::npos ? "" : name.substr(star + 1));
+        util::parse_number<std::int64_t>(star == std::string::npos ? "" : name.substr(star + 1));
     if (calls) name.erase(star);
     for (std::size_t index = 0; index < count; ++index) {
       auto line = "--" + driver_;

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
-#include "workloads/built_in.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
 #include "workloads/file.hpp"
 
 namespace upgate::workloads {
@@ -23,8 +23,8 @@ core::Workload workload_of(const core::Declaration& entry, core::DynamicDims dim
 
 const core::Declaration* declaration_named(const std::string& typed,
                                            const std::vector<core::Declaration>& declared) {
-  const auto found = std::ranges::find(declared, core::lower(core::trim(typed)),
-                                       [](auto& entry) { return core::lower(entry.name); });
+  const auto found = std::ranges::find(declared, util::lower(util::trim(typed)),
+                                       [](auto& entry) { return util::lower(entry.name); });
   return found == declared.end() ? nullptr : &*found;
 }
 
@@ -43,7 +43,7 @@ bool is_declared_private(const std::string& typed, const std::vector<core::Decla
 void check_names(const std::vector<core::Declaration>& declared) {
   for (const auto& entry : declared) {
     if (is_built_in(entry.name))
-      throw core::InputError(
+      throw util::InputError(
           fmt::format("the [[workload]] '{}' has a built-in one's name. Rename it.", entry.name));
   }
 }
@@ -67,10 +67,10 @@ core::Workload choose(const std::string& typed, const std::vector<core::Declarat
   }
   try {
     return load(typed);
-  } catch (const core::InputError& error) {
-    throw core::InputError(
+  } catch (const util::InputError& error) {
+    throw util::InputError(
         fmt::format("{}\nOr name a file that exists{}.{}", error.what(),
-                    names.empty() ? "" : ", or one of these: " + core::join(names, ", "),
+                    names.empty() ? "" : ", or one of these: " + util::join(names, ", "),
                     typed.starts_with('~') ? " A shell expands ~ only outside quotes." : ""));
   }
 }

@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "core/config.hpp"
+#include "core/config/config.hpp"
 #include "core/workload.hpp"
 
 namespace upgate::workloads {

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/case_words.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "cases/shell_words.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 #include "workloads/batch.hpp"
 #include "workloads/input.hpp"
-#include "workloads/log.hpp"
-#include "workloads/onnx.hpp"
-#include "workloads/reports.hpp"
+#include "workloads/log/reader.hpp"
+#include "workloads/onnx/reader.hpp"
+#include "workloads/own_outputs.hpp"
 #include "workloads/saved.hpp"
 
 namespace upgate::workloads {
@@ -29,7 +29,7 @@ bool is_empty(const core::Workload& workload) {
 
 // Its first field is its version, whose key no text starts with.
 bool is_onnx(const std::string& file, const Input& input) {
-  return input.start().starts_with('\x08') || core::lower(file).ends_with(".onnx");
+  return input.start().starts_with('\x08') || util::lower(file).ends_with(".onnx");
 }
 
 struct Text {
@@ -46,7 +46,7 @@ Text read_lines(Input& input, LogReader& log) {
     if (log.read(*line) && !line->starts_with('#')) text.is_log = true;
     text.is_large = text.is_large || text.kept.size() + line->size() > largest_saved_file;
     if ((text.is_log || text.is_large) && text.kept.size() >= report_start_size) continue;
-    text.kept += core::without_escapes(*line);
+    text.kept += cases::without_escapes(*line);
     if (!input.is_mid_line()) text.kept += '\n';
   }
   return text;
@@ -59,13 +59,13 @@ core::Workload read_text(const std::string& file, Input& input) {
   auto logged = std::move(log).finish();
   if (input.is_cut_short()) {
     if (!is_log)
-      throw core::InputError(
+      throw util::InputError(
           fmt::format("cannot read '{}': its gzip data is cut short. Copy it again.", file));
     logged.facts.notes.emplace_back("the gzip data is cut short, and what followed is not counted");
   }
   if (!is_log && !is_large) {
     if (const auto start = text.find('{');
-        start < text.find("\"cases\"") && core::contains(text, "\"cases\"") && is_empty(logged)) {
+        start < text.find("\"cases\"") && util::contains(text, "\"cases\"") && is_empty(logged)) {
       // A title or a Markdown fence may stand around it. Its lines keep their numbers.
       std::replace_if(
           text.begin(), text.begin() + static_cast<std::ptrdiff_t>(start),
@@ -78,15 +78,15 @@ core::Workload read_text(const std::string& file, Input& input) {
     try {
       if (auto listed = read_batch(text, file); !listed.cases.empty() || is_empty(logged))
         logged = std::move(listed);
-    } catch (const core::InputError& error) {
+    } catch (const util::InputError& error) {
       if (is_empty(logged))
-        throw core::InputError(
+        throw util::InputError(
             fmt::format("{}\nIf it is meant as a log, it has no execution lines. {}", error.what(),
                         how_to_record));
     }
   }
   if (!is_empty(logged)) return logged;
-  throw core::InputError(fmt::format(
+  throw util::InputError(fmt::format(
       "'{}' has no execution lines of oneDNN{}.\n{}", file,
       is_log     ? ", only others such as creations"
       : is_large ? ", and is over the 16 MB of a benchdnn file or the 64 MB of a saved workload"

@@ -1,7 +1,7 @@
 #pragma once
 #include <string>
 
-#include "core/config.hpp"
+#include "core/config/config.hpp"
 #include "core/workload.hpp"
 
 namespace upgate::workloads {

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/error.hpp"
+#include "util/error.hpp"
 
 namespace upgate::workloads {
 namespace {
@@ -49,7 +49,7 @@ struct Input::Stream {
   int state = Z_OK;
 
   [[noreturn]] void refuse(std::string_view cause) const {
-    throw core::InputError(fmt::format("cannot read '{}': {}.", name, cause));
+    throw util::InputError(fmt::format("cannot read '{}': {}.", name, cause));
   }
 
   std::string_view read() {

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 #include "workloads/json_outline.hpp"
-#include "workloads/reports.hpp"
+#include "workloads/own_outputs.hpp"
 #include "workloads/tally.hpp"
 
 namespace upgate::workloads {
@@ -27,10 +27,10 @@ std::string list_text(const std::vector<OrderedJson>& values) {
   std::vector<std::string> lines;
   lines.reserve(values.size());
   for (const auto& value : values) lines.push_back("    " + one_line(value));
-  return lines.empty() ? "[]" : "[\n" + core::join(lines, ",\n") + "\n  ]";
+  return lines.empty() ? "[]" : "[\n" + util::join(lines, ",\n") + "\n  ]";
 }
 
-OrderedJson counted_json(std::int64_t calls, core::Milliseconds logged) {
+OrderedJson counted_json(std::int64_t calls, util::Milliseconds logged) {
   OrderedJson json{{"calls", calls}};
   if (logged.count() > 0) json["logged_ms"] = std::round(logged.count() * 1e4) / 1e4;
   return json;
@@ -45,24 +45,24 @@ void count_entry(const Json& entry, Tally::Count& count) {
   const auto& calls = entry.at("calls");
   if (!calls.is_number() || calls < 1 || calls > Tally::most_calls ||
       calls != calls.get<std::int64_t>())
-    throw core::InputError(fmt::format("'calls' is {}, and needs a whole number from 1 to 10^12",
+    throw util::InputError(fmt::format("'calls' is {}, and needs a whole number from 1 to 10^12",
                                        one_line(calls).substr(0, 40)));
   const auto logged = entry.value("logged_ms", Json());
   count.add(calls,
-            core::Milliseconds(logged.is_null() ? 0 : std::clamp(logged.get<double>(), 0.0, 1e15)));
+            util::Milliseconds(logged.is_null() ? 0 : std::clamp(logged.get<double>(), 0.0, 1e15)));
 }
 
 core::Workload workload_of(const Json& json) {
   if (json.value("format", Json(format)) != format)
-    throw core::InputError(fmt::format("its format is not {}, so a later upgate wrote it", format));
+    throw util::InputError(fmt::format("its format is not {}, so a later upgate wrote it", format));
   // A mistyped "private" must not make it public.
   const auto keys =
-      core::words("format private cases skipped notes name id multiply_adds replayed");
+      util::words("format private cases skipped notes name id multiply_adds replayed");
   for (const auto& [key, value] : json.items()) {
     if (std::ranges::count(keys, key) == 0)
-      throw core::InputError(
+      throw util::InputError(
           fmt::format("it has an unknown key '{}'. Did you mean '{}'? Correct it",
-                      key.substr(0, 40), core::nearest(key.substr(0, 40), keys)));
+                      key.substr(0, 40), util::nearest(key.substr(0, 40), keys)));
   }
   Tally tally;
   for (const auto& entry : json.at("cases"))
@@ -103,15 +103,15 @@ core::Workload read_saved(const std::string& text, const std::string& file) {
   try {
     // The parser's own callback could check this, but takes quadratic time on a list of objects.
     if (outline_of(text, deepest).is_too_deep)
-      throw core::InputError(fmt::format("it is nested over {} deep", deepest));
+      throw util::InputError(fmt::format("it is nested over {} deep", deepest));
     return workload_of(Json::parse(text, nullptr, true, true));
   } catch (const Json::exception& error) {
     cause = error.what();
     cause = cause.substr(cause.find("] ") + 2, 300);
-  } catch (const core::InputError& error) {
+  } catch (const util::InputError& error) {
     cause = error.what();
   }
-  throw core::InputError(
+  throw util::InputError(
       fmt::format("cannot use '{}' as a saved workload: {}.\n'upgate workload import' writes one.",
                   file, cause));
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace upgate::workloads {
 namespace {
@@ -13,33 +13,33 @@ namespace {
 constexpr std::size_t most_reasons = 100, longest_text = 200;
 
 std::string shortened(const std::string& text) {
-  return core::replace_all(text.substr(0, longest_text), "\n", " ");
+  return util::replace_all(text.substr(0, longest_text), "\n", " ");
 }
 
 // The valid choices help whoever types one case. Sizes would give each line its own reason.
 std::string reason_of(const std::string& cause) {
-  auto parts = core::words(cause.substr(0, cause.find(". ")));
+  auto parts = util::words(cause.substr(0, cause.find(". ")));
   for (auto& word : parts) {
     const auto before = [&](char c, char next) {
-      return core::is_digit(c) && !core::is_digit(next) && next != '\'' && next != '_';
+      return util::is_digit(c) && !util::is_digit(next) && next != '\'' && next != '_';
     };
     int sizes = 0;
     for (std::size_t at = 1; at < word.size(); ++at)
       sizes += before(word[at - 1], word[at]) ? 1 : 0;
-    if (sizes > 1 || (sizes == 1 && core::is_digit(word[0]) && core::contains(word, "x")))
+    if (sizes > 1 || (sizes == 1 && util::is_digit(word[0]) && util::contains(word, "x")))
       word = "'…'";
   }
-  return core::join(parts, " ");
+  return util::join(parts, " ");
 }
 
 // Primitives without weights are bound by memory.
-double work_of(const core::Problem& problem) {
-  auto elements = static_cast<double>(core::product(problem.destination.dims));
+double work_of(const cases::Problem& problem) {
+  auto elements = static_cast<double>(cases::product(problem.destination.dims));
   for (const auto& source : problem.sources)
-    elements += static_cast<double>(core::product(source.dims));
+    elements += static_cast<double>(cases::product(source.dims));
   const auto& cell = problem.recurrence;
   const auto reuse = std::max<std::int64_t>(cell.layers * cell.hidden_channels, 1);
-  return core::multiply_adds(problem) + elements * static_cast<double>(reuse);
+  return cases::multiply_adds(problem) + elements * static_cast<double>(reuse);
 }
 
 std::size_t bytes_of(const auto& entry) {
@@ -49,7 +49,7 @@ std::size_t bytes_of(const auto& entry) {
 
 }  // namespace
 
-void Tally::Count::add(std::int64_t more, core::Milliseconds time) {
+void Tally::Count::add(std::int64_t more, util::Milliseconds time) {
   calls = std::min(calls + std::min(more, most_calls), most_calls);
   logged += time;
 }
@@ -57,13 +57,13 @@ void Tally::Count::add(std::int64_t more, core::Milliseconds time) {
 Tally::Count& Tally::replay(const std::string& line, const std::string& layer,
                             const std::string& implementation, const std::string& place) {
   try {
-    return replay(core::parse_case(line), layer, implementation);
-  } catch (const core::CaseError& error) {
+    return replay(cases::parse_case(line), layer, implementation);
+  } catch (const util::CaseError& error) {
     return skip(error, place);
   }
 }
 
-Tally::Count& Tally::replay(const core::Case& parsed, const std::string& layer,
+Tally::Count& Tally::replay(const cases::Case& parsed, const std::string& layer,
                             const std::string& implementation) {
   if (const auto known = candidates_.find(parsed.id); known != candidates_.end())
     return known->second;
@@ -100,7 +100,7 @@ void Tally::keep_heaviest(std::size_t count) {
   ++evictions_;
 }
 
-Tally::Count& Tally::skip(const core::CaseError& error, const std::string& place) {
+Tally::Count& Tally::skip(const util::CaseError& error, const std::string& place) {
   return skip(reason_of(error.cause), place);
 }
 
@@ -128,7 +128,7 @@ core::Workload Tally::finish() && {
                                .calls = candidate.calls,
                                .logged = candidate.logged,
                                .implementation = candidate.implementation});
-    workload.cases.push_back(core::parse_case(id));
+    workload.cases.push_back(cases::parse_case(id));
   }
   auto& facts = workload.facts = {.is_counted = true, .notes = {notes_.begin(), notes_.end()}};
   for (const auto& [reason, count] : reasons_) {

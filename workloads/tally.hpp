@@ -5,8 +5,8 @@
 #include <string>
 #include <unordered_map>
 
-#include "core/error.hpp"
 #include "core/workload.hpp"
+#include "util/error.hpp"
 
 namespace upgate::workloads {
 
@@ -24,8 +24,8 @@ class Tally {
 
   struct Count {
     std::int64_t calls = 0;
-    core::Milliseconds logged{};
-    void add(std::int64_t more, core::Milliseconds time = {});
+    util::Milliseconds logged{};
+    void add(std::int64_t more, util::Milliseconds time = {});
   };
 
   // The choice is exact while all distinct cases fit into `most_bytes`. Whenever they do not, the
@@ -36,10 +36,10 @@ class Tally {
   // no case is skipped. Of `layer`, `implementation` and `place`, the first that is given is kept.
   Count& replay(const std::string& line, const std::string& layer = {},
                 const std::string& implementation = {}, const std::string& place = {});
-  Count& replay(const core::Case& parsed, const std::string& layer,
+  Count& replay(const cases::Case& parsed, const std::string& layer,
                 const std::string& implementation);
   Count& skip(std::string reason, const std::string& place = {});
-  Count& skip(const core::CaseError& error, const std::string& place = {});
+  Count& skip(const util::CaseError& error, const std::string& place = {});
   void note(const std::string& text);
 
   [[nodiscard]] std::size_t evictions() const { return evictions_; }
@@ -48,7 +48,7 @@ class Tally {
   [[nodiscard]] core::Workload finish() &&;
 
  private:
-  using Weight = std::pair<core::Milliseconds, double>;  // logged time, and calls times work
+  using Weight = std::pair<util::Milliseconds, double>;  // logged time, and calls times work
 
   struct Reason : Count {
     std::string place;

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
 #include "dashboards/html/difference.hpp"
 #include "dashboards/html/findings.hpp"
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/views.hpp"
-#include "dashboards/table.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -28,7 +28,7 @@ View sides_view(const core::CaseResult& result) {
   };
   add("Status", [](const Side& side) {
     const auto count = fmt::format(" ({} of {} launches failed)", side.failures, side.launches);
-    return core::replace_all(name_of(side.status), "-", " ") + (side.failures > 0 ? count : "");
+    return util::replace_all(name_of(side.status), "-", " ") + (side.failures > 0 ? count : "");
   });
   add("Detail", &Side::detail);
   add("Implementation", &Side::implementation);
@@ -63,7 +63,7 @@ View samples_view(const core::CaseResult& result) {
 // Its last field is the time of one traced run, which is no measurement.
 std::string without_time(const std::string& trace) {
   const auto comma = trace.rfind(',');
-  return core::parse_number<double>(trace.substr(comma + 1)) ? trace.substr(0, comma) : trace;
+  return util::parse_number<double>(trace.substr(comma + 1)) ? trace.substr(0, comma) : trace;
 }
 
 View traces_view(const core::Sides<core::Side>& sides) {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -77,7 +77,7 @@ std::string chosen(const Parameters& query, const char* name,
     return found->second;
   std::vector<std::string> values;
   for (const auto& [value, title] : choices.subspan(1)) values.emplace_back(value);
-  throw core::InputError(fmt::format("'{}': expected one of {}.", name, core::join(values, ", ")));
+  throw util::InputError(fmt::format("'{}': expected one of {}.", name, util::join(values, ", ")));
 }
 
 }  // namespace
@@ -93,13 +93,13 @@ std::string ListedCase::uses_text() const {
   std::vector<std::string> phrases;
   phrases.reserve(uses.size());
   for (const auto& [workload, use] : uses)
-    phrases.push_back(core::trim(workload->name + " " + use->layer));
-  return core::join(phrases, ", ");
+    phrases.push_back(util::trim(workload->name + " " + use->layer));
+  return util::join(phrases, ", ");
 }
 
 std::string ListedCase::searched_text() const {
-  return core::lower(
-      core::join({result->id, implementation_text(result->sides), uses_text(), badge().text}, " "));
+  return util::lower(
+      util::join({result->id, implementation_text(result->sides), uses_text(), badge().text}, " "));
 }
 
 std::vector<std::string> ListedCase::tags(std::string_view filter) const {
@@ -182,10 +182,10 @@ std::vector<ListedCase> choose_cases(std::vector<ListedCase> cases, const Parame
       return std::ranges::count(listed.tags(filter), value) == 0;
     });
   }
-  if (const auto words = core::words(core::lower(chosen(query, "q"))); !words.empty()) {
+  if (const auto words = util::words(util::lower(chosen(query, "q"))); !words.empty()) {
     std::erase_if(cases, [&](const ListedCase& listed) {
       const auto text = listed.searched_text();
-      return !std::ranges::all_of(words, [&](auto& word) { return core::contains(text, word); });
+      return !std::ranges::all_of(words, [&](auto& word) { return util::contains(text, word); });
     });
   }
   const auto sort = chosen(query, "sort", sort_choices());

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/text.hpp"
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/views.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -122,7 +122,7 @@ View cases_view(const core::Review& review, const Parameters& query, const Links
   const auto cases = choose_cases(std::move(all), state);
   const auto pages =
       std::max<std::size_t>(1, (cases.size() + cases_on_a_page - 1) / cases_on_a_page);
-  const auto asked = query.contains("page") ? core::parse_number<std::size_t>(query.at("page")) : 1;
+  const auto asked = query.contains("page") ? util::parse_number<std::size_t>(query.at("page")) : 1;
   const auto page = std::clamp<std::size_t>(asked.value_or(1), 1, pages);
   const auto link_to = [&](std::size_t number) {
     state["page"] = std::to_string(number);

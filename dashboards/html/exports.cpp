@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "core/report/json.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -55,12 +55,12 @@ std::array<View, export_fields.size()> export_values(const ListedCase& listed) {
 std::string csv_cell(const View& value) {
   if (value.is_null()) return {};
   if (value.is_primitive() && !value.is_string()) return value.dump();
-  const auto text = value.is_array() ? core::join(value, ", ") : value.get<std::string>();
+  const auto text = value.is_array() ? util::join(value, ", ") : value.get<std::string>();
   std::string cell = "\"";
   // Where the separator is a semicolon, a spreadsheet starts a cell after each, quoted or not.
   for (bool is_start = true; const char letter : text) {
     const bool is_blank = static_cast<unsigned char>(letter) <= ' ';
-    if (is_start && core::contains("=+-@", {&letter, 1})) cell += '\'';
+    if (is_start && util::contains("=+-@", {&letter, 1})) cell += '\'';
     cell.append(letter == '"' ? 2 : 1, is_blank ? ' ' : letter);
     is_start = letter == ';' || (is_start && (is_blank || letter == '"'));
   }
@@ -70,11 +70,11 @@ std::string csv_cell(const View& value) {
 }  // namespace
 
 std::string cases_csv(std::span<const ListedCase> cases) {
-  auto text = core::join({export_fields.begin(), export_fields.end()}, ",") + "\r\n";
+  auto text = util::join({export_fields.begin(), export_fields.end()}, ",") + "\r\n";
   for (const auto& listed : cases) {
     std::vector<std::string> cells;
     for (const auto& value : export_values(listed)) cells.push_back(csv_cell(value));
-    text += core::join(cells, ",") + "\r\n";
+    text += util::join(cells, ",") + "\r\n";
   }
   return text;
 }

@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
 #include "dashboards/html/exports.hpp"
 #include "dashboards/html/views.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -24,7 +24,7 @@ View file_row(const ListedCase& listed, bool has_many_jobs) {
     if (const auto figure = listed.figure(column))
       tags.push_back(query_text({{column, fmt::format("{}", *figure)}}));
   }
-  row.update({{"tags", core::join(tags, "&")}, {"has_many_jobs", has_many_jobs}});
+  row.update({{"tags", util::join(tags, "&")}, {"has_many_jobs", has_many_jobs}});
   return row;
 }
 

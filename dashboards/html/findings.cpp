@@ -5,9 +5,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
-#include "dashboards/headline.hpp"
 #include "dashboards/html/wording.hpp"
+#include "dashboards/wording/headline.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -39,8 +39,8 @@ View cards_view(const std::multimap<std::tuple<bool, core::Origin, core::Kind>, 
 View symptom_view(const core::Symptom& symptom) {
   if (symptom.backtrace.empty() && symptom.trace.empty() && symptom.kernel.empty()) return {};
   return {{"kernel", symptom.kernel},
-          {"backtrace", core::join(symptom.backtrace, "\n")},
-          {"last_lines", core::join(symptom.trace, "\n")}};
+          {"backtrace", util::join(symptom.backtrace, "\n")},
+          {"last_lines", util::join(symptom.trace, "\n")}};
 }
 
 View finding_view(const Group& group, const core::Outcome& outcome, const Links& links) {
@@ -64,7 +64,7 @@ View finding_view(const Group& group, const core::Outcome& outcome, const Links&
           {"job", outcome.name},
           {"id", group.findings > 1 ? finding.cause : finding.id},
           {"summary", capitalised(first_line)},
-          {"lines", core::trim(finding.summary.substr(first_line.size()))},
+          {"lines", util::trim(finding.summary.substr(first_line.size()))},
           {"case", finding.case_id},
           {"case_link", finding.case_id.empty() ? "" : links.one_case(outcome, finding.case_id)},
           {"cases_link", group.cases > 1 ? links.cases({{"job", outcome.name},

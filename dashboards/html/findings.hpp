@@ -1,7 +1,7 @@
 #pragma once
-#include "dashboards/findings.hpp"
 #include "dashboards/html/links.hpp"
 #include "dashboards/html/page.hpp"
+#include "dashboards/wording/findings.hpp"
 
 namespace upgate::dashboards {
 

@@ -3,7 +3,7 @@
 #include <boost/url/encode.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 
-#include "core/digest.hpp"
+#include "util/digest.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -47,7 +47,7 @@ std::string Links::history(const core::Series& series) const {
 }
 
 std::string anchor_of(const core::Outcome& outcome, const std::string& id) {
-  return "case-" + core::short_digest(outcome.name + "\n" + id);
+  return "case-" + util::short_digest(outcome.name + "\n" + id);
 }
 
 }  // namespace upgate::dashboards

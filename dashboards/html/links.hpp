@@ -2,8 +2,8 @@
 #include <map>
 #include <string>
 
-#include "core/history.hpp"
-#include "core/review.hpp"
+#include "core/report/history.hpp"
+#include "core/report/review.hpp"
 
 namespace upgate::dashboards {
 

@@ -6,13 +6,13 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "core/digest.hpp"
-#include "core/embedded.hpp"
-#include "core/text.hpp"
+#include "util/digest.hpp"
+#include "util/embedded.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 
-core::EmbeddedFiles template_files();
+util::EmbeddedFiles template_files();
 
 namespace {
 namespace mustache = kainjow::mustache;
@@ -31,7 +31,7 @@ const mustache::data& templates() {
     files.set("words",
               mustache::lambda2([](const std::string& text, const mustache::renderer& render) {
                 return "<span class=w>" +
-                       core::replace_all(render(text), " ", " </span><span class=w>") + "</span>";
+                       util::replace_all(render(text), " ", " </span><span class=w>") + "</span>";
               }));
     return files;
   }();
@@ -91,7 +91,7 @@ std::string content_policy(bool is_served) {
   static const auto common = fmt::format(
       "default-src 'none'; style-src 'sha256-{}'; script-src 'sha256-{}'; img-src data:; "
       "base-uri 'none'",
-      core::sha256_base64(file_text("upgate.css")), core::sha256_base64(file_text("upgate.js")));
+      util::sha256_base64(file_text("upgate.css")), util::sha256_base64(file_text("upgate.js")));
   return common + (is_served ? "; connect-src 'self'; form-action 'self'; frame-ancestors 'none'"
                              : "; form-action 'none'");
 }

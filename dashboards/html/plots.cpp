@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "dashboards/html/wording.hpp"
-#include "dashboards/table.hpp"
+#include "dashboards/terminal/table.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -145,7 +145,7 @@ View Chart::view() const {
   for (const double tick : scale.ticks())
     chart["levels"].push_back(
         {{"y", scale.height_of(tick)},
-         {"label", is_line ? core::ratio_text(tick) + "×" : time_text(core::Nanoseconds(tick))}});
+         {"label", is_line ? core::ratio_text(tick) + "×" : time_text(util::Nanoseconds(tick))}});
   const auto stride = (columns.size() + most_labels - 1) / most_labels;
   auto& lines = chart["lines"] = View::array();
   View before;

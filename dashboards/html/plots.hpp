@@ -2,7 +2,7 @@
 #include <span>
 #include <vector>
 
-#include "core/report.hpp"
+#include "core/report/report.hpp"
 #include "dashboards/html/page.hpp"
 
 // Where things go in the inline SVG. Widths are percentages, so that a plot fits any screen and its

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
 #include "dashboards/html/wording.hpp"
 #include "dashboards/search.hpp"
-#include "dashboards/table.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -18,7 +18,7 @@ View change_view(const core::Transition& change,
   return {{"tone", tone_name(finding.is_worse() ? Tone::bad : Tone::good)},
           {"heading", capitalised(change_title(change)) + " " + where_it_changed(change)},
           {"subject", finding.subject()},
-          {"commits", core::trim(commits + more_text(change.commit_count, change.commits.size()))},
+          {"commits", util::trim(commits + more_text(change.commit_count, change.commits.size()))},
           {"limit", change.limit},
           {"releases", releases_text(change)},
           {"summary", finding.summary},

@@ -1,7 +1,7 @@
 #pragma once
 #include <functional>
 
-#include "core/review.hpp"
+#include "core/report/review.hpp"
 #include "dashboards/html/page.hpp"
 
 namespace upgate::dashboards {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "dashboards/headline.hpp"
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/views.hpp"
-#include "dashboards/resolution.hpp"
+#include "dashboards/wording/headline.hpp"
+#include "dashboards/wording/resolution.hpp"
 
 namespace upgate::dashboards {
 namespace {

@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
-#include "dashboards/headline.hpp"
 #include "dashboards/html/findings.hpp"
 #include "dashboards/html/views.hpp"
 #include "dashboards/html/waterfall.hpp"
+#include "dashboards/wording/headline.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -37,7 +37,7 @@ View remarks_view(const core::Review& review) {
                        {"effect", effect.view()},
                        {"accepted", remark.accepted},
                        {"summary", remark.summary},
-                       {"lines", core::join(remark.details, "\n")}});
+                       {"lines", util::join(remark.details, "\n")}});
   }
   return remarks;
 }

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
-#include "dashboards/headline.hpp"
 #include "dashboards/html/views.hpp"
-#include "dashboards/table.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/headline.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -40,8 +40,8 @@ View installs_view(const core::Sides<core::InstallFacts>& installs) {
   add("Version", [](const Install& each) { return each.threads ? each.version : "not loaded"; });
   add("Commit", &Install::commit);
   add("SHA-256", &Install::sha256);
-  add("Build options", [](const Install& each) { return core::join(each.build_options, " "); });
-  add("Remedies", [](const Install& each) { return core::join(each.remedies, "; "); });
+  add("Build options", [](const Install& each) { return util::join(each.build_options, " "); });
+  add("Remedies", [](const Install& each) { return util::join(each.remedies, "; "); });
   add("Runtime", &Install::runtime);
   add("ISA", &Install::isa);
   add("Library size", [](const Install& each) { return each.size ? size_text(*each.size) : ""; });
@@ -53,19 +53,19 @@ std::string workload_fact(const core::WorkloadResult& workload) {
   if (workload.is_hidden()) return title + " (private)";
   if (const auto& command = workload.facts.command)
     return command->run.empty() ? title + " (a build)"
-                                : fmt::format("{} ({})", title, core::shell_line(command->run));
+                                : fmt::format("{} ({})", title, util::shell_line(command->run));
   const auto coverage = coverage_of(workload.uses, workload.facts.skipped);
   const auto share = workload.facts.skipped.empty()
                          ? ""
                          : fmt::format(", replaying {} of its calls",
-                                       core::part_text(coverage.of_calls.value_or(0)));
+                                       util::part_text(coverage.of_calls.value_or(0)));
   return fmt::format("{} ({}{})", title, count_text(workload.uses.size(), "case"), share);
 }
 
 View facts_view(const core::Report& report) {
   auto facts = View::array();
   const auto add = [&](const char* name, const std::vector<std::string>& phrases) {
-    if (const auto value = core::join_filled(phrases, "; "); !value.empty())
+    if (const auto value = util::join_filled(phrases, "; "); !value.empty())
       facts.push_back({{"name", name}, {"value", value}});
   };
   add("Machine", {report.cpu, report.emulated ? "emulated" : "",

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -57,8 +57,8 @@ struct Compared {
 
 std::vector<int> numbers_in(const std::string& version) {
   std::vector<int> numbers;
-  for (const auto& part : core::split(version, '.'))
-    numbers.push_back(core::parse_number<int>(part).value_or(0));
+  for (const auto& part : util::split(version, '.'))
+    numbers.push_back(util::parse_number<int>(part).value_or(0));
   return numbers;
 }
 

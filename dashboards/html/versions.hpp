@@ -1,7 +1,7 @@
 #pragma once
 #include <span>
 
-#include "core/history.hpp"
+#include "core/report/history.hpp"
 
 // Puts the versions that one machine has timed on one scale. Their times cannot do that: from hour
 // to hour those drift by more than most upgrades change. Paired speedups can.

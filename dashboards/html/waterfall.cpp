@@ -7,24 +7,24 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "dashboards/headline.hpp"
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/wording.hpp"
-#include "dashboards/table.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/headline.hpp"
 
 namespace upgate::dashboards {
 namespace {
 
 constexpr std::size_t most_steps = 7, most_shown_switches = 30;
 
-std::string signed_time(core::Nanoseconds time) {
+std::string signed_time(util::Nanoseconds time) {
   return (time.count() < 0 ? "−" : "+") + time_text(std::chrono::abs(time));
 }
 
 View waterfall_rows(const Waterfall& waterfall, const Parameters& filter, const Links& links) {
   const auto [start, end] = waterfall.time;
   auto longest = std::max(start, end);
-  auto lowest = core::Nanoseconds{};
+  auto lowest = util::Nanoseconds{};
   auto level = start;
   for (const auto& step : waterfall.steps) {
     level += step.added;
@@ -32,7 +32,7 @@ View waterfall_rows(const Waterfall& waterfall, const Parameters& filter, const 
     lowest = std::min(lowest, level);
   }
   View rows;
-  const auto add = [&](View row, core::Nanoseconds from, core::Nanoseconds to) {
+  const auto add = [&](View row, util::Nanoseconds from, util::Nanoseconds to) {
     const auto span = longest - lowest;
     row["x"] = percent_text((std::min(from, to) - lowest) / span);
     row["width"] = percent_text(std::chrono::abs(to - from) / span);

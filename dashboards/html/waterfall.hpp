@@ -11,17 +11,17 @@ struct Waterfall {
   // The cases with one change of implementation, or with one that did not change.
   struct Step {
     core::Sides<std::string> implementation;  // empty for the step that stands for many small ones
-    core::Nanoseconds added{};
+    util::Nanoseconds added{};
     std::size_t cases = 0;
     std::size_t confirmed = 0;  // of those, how many are faster or slower beyond doubt
   };
 
   // Here and in each step, the candidate's time is the baseline's over the paired speedup, which is
   // steadier than its own median.
-  core::Sides<core::Nanoseconds> time;
+  core::Sides<util::Nanoseconds> time;
   std::vector<Step> steps;  // losses, then gains, the largest first
   // Cases are timed alone, and not all of them, so their steps need not add up to the whole.
-  core::Nanoseconds unexplained{};
+  util::Nanoseconds unexplained{};
 };
 
 // Empty unless the workload and some of its cases were timed.

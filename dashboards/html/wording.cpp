@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 
@@ -58,7 +58,7 @@ Badge badge_of(const core::Finding& finding) {
 Badge badge_of(const core::Sides<core::Status>& statuses, const core::Speed& speed) {
   if (speed.change) return badge_of(*speed.change);
   const auto word = [](core::Status status) {
-    return core::replace_all(name_of(status), "-", " ");
+    return util::replace_all(name_of(status), "-", " ");
   };
   const auto [before, after] = statuses;
   if (before == core::Status::ok && after == before) return {"ran, not timed"};
@@ -84,15 +84,15 @@ std::string count_text(std::size_t count, std::string_view noun) {
 }
 
 std::string setting_text(const core::Report& report) {
-  return core::join_filled({report.isa, report.threads > 0 ? threads_text(report) : ""}, " · ");
+  return util::join_filled({report.isa, report.threads > 0 ? threads_text(report) : ""}, " · ");
 }
 
 std::string setting_text(const std::string& isa, int threads) {
-  return core::join_filled({isa, threads > 0 ? core::counted(threads, "thread") : ""}, " · ");
+  return util::join_filled({isa, threads > 0 ? util::counted(threads, "thread") : ""}, " · ");
 }
 
 std::string capitalised(std::string text) {
-  return text.replace(0, 1, core::upper(text.substr(0, 1)));
+  return text.replace(0, 1, util::upper(text.substr(0, 1)));
 }
 
 }  // namespace upgate::dashboards

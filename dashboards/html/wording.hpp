@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "core/review.hpp"
+#include "core/report/review.hpp"
 #include "dashboards/html/page.hpp"
 
 // The words and badges that all pages share.

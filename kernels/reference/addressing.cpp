@@ -39,7 +39,7 @@ std::int64_t Addressing::end() const {
   return offset(last) + 1;
 }
 
-std::optional<Addressing> addressing_by_tag(const core::Tensor& tensor) {
+std::optional<Addressing> addressing_by_tag(const cases::Tensor& tensor) {
   constexpr std::int64_t largest_block = 4096;
   const auto& [dims, type, tag, strides] = tensor;
   const auto rank = dims.size();
@@ -51,13 +51,13 @@ std::optional<Addressing> addressing_by_tag(const core::Tensor& tensor) {
     at = std::from_chars(at, end, size).ptr;
     const std::size_t axis = *at - 'a';
     if (axis >= rank || size < 2 || size > largest_block / block_of[axis] ||
-        core::product(block_of) * size > largest_block * largest_block ||
+        cases::product(block_of) * size > largest_block * largest_block ||
         addressing.blocks.size() == 12)
       return std::nullopt;
     addressing.blocks.push_back({axis, size});
     block_of[axis] *= size;
   }
-  auto stride = core::product(block_of);
+  auto stride = cases::product(block_of);
   for (auto place = rank; place-- > 0;) {
     const std::size_t axis = std::tolower(tag[place]) - 'a';
     if (axis >= rank || addressing.strides[axis] != 0 ||

@@ -38,7 +38,7 @@ struct Addressing {
 };
 
 // Of a blocked tag such as "Acdb48a". Empty if the tag is none.
-std::optional<Addressing> addressing_by_tag(const core::Tensor& tensor);
+std::optional<Addressing> addressing_by_tag(const cases::Tensor& tensor);
 
 // What memory holds where nothing was put. In a float output it is a NaN, and elsewhere a large
 // number, since a kernel may load it and multiply it by 0.

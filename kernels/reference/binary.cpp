@@ -16,7 +16,7 @@ Estimate rectified(Estimate x, Estimate slope) {
   return through([&](double value) { return value > 0 ? value : value * slope.value; }, x);
 }
 
-void add_binary_operands(const core::Problem& problem, Operands& operands) {
+void add_binary_operands(const cases::Problem& problem, Operands& operands) {
   const auto pattern = problem.algorithm == "binary_div" ? positive_pattern : data_pattern;
   for (int index = 0; const std::string name : {"src", "src1"}) {
     const auto& source = problem.sources[index++];
@@ -24,7 +24,7 @@ void add_binary_operands(const core::Problem& problem, Operands& operands) {
   }
 }
 
-Expectations expect_binary(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_binary(const cases::Problem& problem, const Inputs& inputs) {
   const auto scaled_input = [&](const std::string& name) {
     const double scale = inputs["scales:" + name][0];
     return [scale, &input = inputs[name]](const Dims& index) {
@@ -38,13 +38,13 @@ Expectations expect_binary(const core::Problem& problem, const Inputs& inputs) {
            }}}};
 }
 
-void add_prelu_operands(const core::Problem& problem, Operands& operands) {
+void add_prelu_operands(const cases::Problem& problem, Operands& operands) {
   add_wide_source(problem, operands);
   const auto& slopes = problem.sources[1];
   operands.read("weights", Role::source, slopes, data_pattern(slopes.type, "weights"));
 }
 
-Expectations expect_prelu(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_prelu(const cases::Problem& problem, const Inputs& inputs) {
   const auto &source = inputs["src"], &slopes = inputs["weights"], &gradient = inputs["diff_dst"];
   const int shared = broadcast_axes(slopes.dims());
   const auto of_source = [&](const Dims& index) {

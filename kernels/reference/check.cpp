@@ -75,7 +75,7 @@ bool admits(Estimate expected, const Element& element, double got) {
 void check_values(const Output& output, const Expectation& expected, Outcome& outcome) {
   const auto& [operand, addressing, memory] = output;
   const auto& element = element_of(operand.tensor.type);
-  const auto elements = core::product(addressing.dims);
+  const auto elements = cases::product(addressing.dims);
   const auto is_unwritten = [&](std::int64_t offset) {
     return output.operand.pattern.empty() && holds_only(output, offset, filler_of(output.operand));
   };
@@ -128,7 +128,7 @@ void check_surroundings(const Output& output, Outcome& outcome) {
   const auto& name = output.operand.name;
   const auto& element = element_of(output.operand.tensor.type);
   const auto places = static_cast<std::int64_t>(output.memory.size() / element.size);
-  if (places == core::product(addressing.dims) || places > most_walked) return;
+  if (places == cases::product(addressing.dims) || places > most_walked) return;
   enum Use : char { gap, padding, value };
   std::vector uses(places, gap);
   addressing.walk(addressing.padded, [&](auto offset) { uses[offset] = padding; });

@@ -1,5 +1,5 @@
 #pragma once
-#include "core/protocol.hpp"
+#include "core/protocol/worker.hpp"
 #include "kernels/reference/addressing.hpp"
 #include "kernels/reference/family.hpp"
 

@@ -7,7 +7,7 @@ namespace {
 
 class Convolution {
  public:
-  Convolution(const core::Problem& problem, const Inputs& inputs)
+  Convolution(const cases::Problem& problem, const Inputs& inputs)
       : problem_(problem),
         source_(inputs["src"]),
         weights_(inputs["weights"]),
@@ -15,7 +15,7 @@ class Convolution {
         source_zero_(inputs["zero_points:src"]),
         weights_zero_(inputs["zero_points:weights"][0]),
         transposed_(problem.kind == "deconv"),
-        taps_(core::product(problem.window.kernel)),
+        taps_(cases::product(problem.window.kernel)),
         outputs_(problem.weights.dims.rbegin()[std::ssize(problem.window.kernel) + 1]),
         inputs_(problem.weights.dims.rbegin()[std::ssize(problem.window.kernel)]) {}
 
@@ -69,14 +69,14 @@ class Convolution {
     return sum.total();
   }
 
-  const core::Problem& problem_;
+  const cases::Problem& problem_;
   const Input &source_, &weights_, &gradient_, &source_zero_;
   double weights_zero_;
   bool transposed_;
   std::int64_t taps_, outputs_, inputs_;  // channels are those of one group
 };
 
-Expectations expect_convolution(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_convolution(const cases::Problem& problem, const Inputs& inputs) {
   const Convolution convolution(problem, inputs);
   const auto destination = [=, &problem, scale = inputs["scales:src"][0],
                             &scales = inputs["scales:weights"],

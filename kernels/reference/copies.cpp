@@ -4,7 +4,7 @@
 namespace upgate::kernels {
 namespace {
 
-void add_parts(const core::Problem& problem, Operands& operands) {
+void add_parts(const cases::Problem& problem, Operands& operands) {
   for (const auto& source : problem.sources) {
     const auto name = "part:" + std::to_string(operands.list.size());
     operands.read(name, Role::source, source,
@@ -12,14 +12,14 @@ void add_parts(const core::Problem& problem, Operands& operands) {
   }
 }
 
-std::vector<const Input*> parts_of(const core::Problem& problem, const Inputs& inputs) {
+std::vector<const Input*> parts_of(const cases::Problem& problem, const Inputs& inputs) {
   std::vector<const Input*> parts;
   while (parts.size() < problem.sources.size())
     parts.push_back(&inputs["part:" + std::to_string(parts.size())]);
   return parts;
 }
 
-Expectations expect_sum(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_sum(const cases::Problem& problem, const Inputs& inputs) {
   return {{"dst", {[&problem, parts = parts_of(problem, inputs)](const Dims& index) {
              Sum sum;
              for (std::size_t i = 0; i < parts.size(); ++i)
@@ -28,7 +28,7 @@ Expectations expect_sum(const core::Problem& problem, const Inputs& inputs) {
            }}}};
 }
 
-Expectations expect_concat(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_concat(const cases::Problem& problem, const Inputs& inputs) {
   return {{"dst", {[axis = problem.axis, parts = parts_of(problem, inputs)](Dims index) {
              auto part = parts.begin();
              while (index[axis] >= (*part)->dims()[axis]) index[axis] -= (*part++)->dims()[axis];
@@ -36,7 +36,7 @@ Expectations expect_concat(const core::Problem& problem, const Inputs& inputs) {
            }}}};
 }
 
-Expectations expect_reorder(const core::Problem& /*problem*/, const Inputs& inputs) {
+Expectations expect_reorder(const cases::Problem& /*problem*/, const Inputs& inputs) {
   return {{"dst",
            {[&source = inputs["src"], &zero = inputs["zero_points:src"],
              &scale = inputs["scales:src"]](const Dims& index) {
@@ -45,7 +45,7 @@ Expectations expect_reorder(const core::Problem& /*problem*/, const Inputs& inpu
 }
 
 // It transposes the axis, seen as rows of `group` elements.
-Expectations expect_shuffle(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_shuffle(const cases::Problem& problem, const Inputs& inputs) {
   const auto size = problem.destination.dims[problem.axis];
   const auto transposed = [&](const Input& input, std::int64_t row) -> Formula {
     return [&input, axis = problem.axis, row, rows = size / row](Dims index) {

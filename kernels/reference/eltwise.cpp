@@ -45,7 +45,7 @@ Curve curve_named(std::string name) {
   return curves.at(name.substr(name.find('_') + 1));
 }
 
-void add_eltwise_operands(const core::Problem& problem, Operands& operands) {
+void add_eltwise_operands(const cases::Problem& problem, Operands& operands) {
   const auto& name = problem.algorithm;
   const auto& source = problem.sources[0];
   const bool positive =
@@ -54,7 +54,7 @@ void add_eltwise_operands(const core::Problem& problem, Operands& operands) {
                 (positive ? positive_pattern : wide_pattern)(source.type, "src"));
 }
 
-Expectations expect_eltwise(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_eltwise(const cases::Problem& problem, const Inputs& inputs) {
   const auto &source = inputs["src"], &gradient = inputs["diff_dst"];
   const auto function = eltwise_function(problem.algorithm, problem.alpha, problem.beta);
   const auto curve = curve_named(problem.algorithm);
@@ -76,7 +76,7 @@ Expectations expect_eltwise(const core::Problem& problem, const Inputs& inputs) 
           {"diff_src", {of_source}}};
 }
 
-bool eltwise_backward_reads(const core::Problem& problem, const std::string& name) {
+bool eltwise_backward_reads(const cases::Problem& problem, const std::string& name) {
   return name == (problem.algorithm.ends_with(from_destination) ? "dst" : "src");
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 // In logical order: all, or some that are spread evenly and the one that was asked for.
 std::set<std::int64_t> positions_in(const Dims& dims, const core::protocol::Explain& request) {
-  const auto elements = core::product(dims);
+  const auto elements = cases::product(dims);
   const auto count = std::min(elements, request.most_results);
   std::set<std::int64_t> positions;
   for (std::int64_t number = 0; number < count; ++number)
@@ -48,7 +48,7 @@ std::vector<core::protocol::Explained> explain(const core::protocol::Explain& re
   const auto add = [&](const Operands& pass, bool is_backward) {
     for (const auto& operand : pass.list) {
       auto values = operand.pattern;
-      values.resize(std::min(std::ssize(values), core::product(operand.tensor.dims)));
+      values.resize(std::min(std::ssize(values), cases::product(operand.tensor.dims)));
       operands.push_back({operand.name, operand.tensor, values, operand.written,
                           operand.role == Role::constant, is_backward});
       const auto expected = expectations.find(operand.name);

@@ -1,5 +1,5 @@
 #pragma once
-#include "core/protocol.hpp"
+#include "core/protocol/worker.hpp"
 
 namespace upgate::kernels {
 

@@ -24,16 +24,16 @@ using Expectations = std::map<std::string, Expectation>;
 
 struct Family {
   // All but the destination and the attributes.
-  void (*add_operands)(const core::Problem&, Operands&);
+  void (*add_operands)(const cases::Problem&, Operands&);
   // Of the forward pass without post-ops and the destination's quantisation, and of the gradients.
-  Expectations (*expect)(const core::Problem&, const Inputs&);
-  bool (*backward_reads)(const core::Problem&, const std::string& forward_operand) =
-      [](const core::Problem&, const std::string&) { return false; };
+  Expectations (*expect)(const cases::Problem&, const Inputs&);
+  bool (*backward_reads)(const cases::Problem&, const std::string& forward_operand) =
+      [](const cases::Problem&, const std::string&) { return false; };
 };
 
-const Family& family_of(const core::Problem& problem);
+const Family& family_of(const cases::Problem& problem);
 // Of all that the problem's primitive writes.
-Expectations expectations_of(const core::Problem& problem, const Inputs& inputs);
+Expectations expectations_of(const cases::Problem& problem, const Inputs& inputs);
 
 namespace families {
 extern const Family convolution, inner_product, matmul, recurrent, pooling, resampling, softmax,
@@ -42,15 +42,15 @@ extern const Family convolution, inner_product, matmul, recurrent, pooling, resa
 
 // What families share.
 
-void add_wide_source(const core::Problem& problem, Operands& operands);
-void add_weighted_operands(const core::Problem& problem, Operands& operands);
-bool weighted_backward_reads(const core::Problem& problem, const std::string& name);
+void add_wide_source(const cases::Problem& problem, Operands& operands);
+void add_weighted_operands(const cases::Problem& problem, Operands& operands);
+bool weighted_backward_reads(const cases::Problem& problem, const std::string& name);
 // Scales a sum of products, and adds the bias.
-Estimate biased(const core::Problem& problem, Estimate sum, double scale, double bias);
+Estimate biased(const cases::Problem& problem, Estimate sum, double scale, double bias);
 Expectation bias_gradient(const Inputs& inputs);
 // That of the type where it is a float; integers are computed in f32.
-double precision_of(const core::Tensor& tensor);
-Formula with_post_ops(const core::Problem& problem, const Inputs& inputs, Formula formula);
+double precision_of(const cases::Tensor& tensor);
+Formula with_post_ops(const cases::Problem& problem, const Inputs& inputs, Formula formula);
 // Takes an algorithm's name, such as "eltwise_relu", and gives a function of the operands.
 std::function<Estimate(Estimate)> eltwise_function(const std::string& name, double alpha,
                                                    double beta);
@@ -61,7 +61,7 @@ template <class Compute>
 auto once_per_group(int mask, const Compute& compute) {
   using Known = std::map<Dims, std::invoke_result_t<Compute, const Dims&>>;
   return [mask, compute, known = std::make_shared<Known>()](const Dims& index) {
-    const auto key = core::masked(index, ~mask);
+    const auto key = cases::masked(index, ~mask);
     const auto found = known->find(key);
     return (found != known->end() ? found : known->emplace(key, compute(index)).first)->second;
   };

@@ -12,7 +12,7 @@ Input::Input(Dims dims, Pattern pattern)
   if (count <= most_unrolled) pattern_ = unrolled(pattern_, count);
 }
 
-Inputs::Inputs(const core::Problem& problem) {
+Inputs::Inputs(const cases::Problem& problem) {
   const auto forward = forward_operands(problem);
   const auto add_quantisation = [&](const std::string& kind, const auto& list) {
     for (const auto& given : list) {

@@ -6,7 +6,7 @@
 
 namespace upgate::kernels {
 
-using core::Dims;
+using cases::Dims;
 
 // What an operand held before the primitive ran. It is never read from the library's memory.
 class Input {
@@ -38,7 +38,7 @@ class Input {
 // apply to.
 class Inputs {
  public:
-  explicit Inputs(const core::Problem& problem);
+  explicit Inputs(const cases::Problem& problem);
 
   [[nodiscard]] bool has(const std::string& name) const { return inputs_.contains(name); }
   // All ones for a scale that the problem lacks, and all zeros for anything else.

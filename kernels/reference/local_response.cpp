@@ -5,12 +5,13 @@ namespace {
 
 class LocalResponse {
  public:
-  LocalResponse(const core::Problem& problem, const Inputs& inputs)
+  LocalResponse(const cases::Problem& problem, const Inputs& inputs)
       : problem_(problem),
         source_(inputs["src"]),
         gradient_(inputs["diff_dst"]),
         axes_(problem.algorithm == "lrn_across_channels" ? 0b10 : ~0b11),
-        window_(core::masked(Dims(source_.dims().size(), (problem.group - 1) / 2 * 2 + 1), axes_)) {
+        window_(
+            cases::masked(Dims(source_.dims().size(), (problem.group - 1) / 2 * 2 + 1), axes_)) {
     for (std::size_t axis = 0; axis < window_.size(); ++axis)
       size_ *= (axes_ & (1 << axis)) != 0 ? static_cast<double>(problem.group) : 1;
   }
@@ -58,14 +59,14 @@ class LocalResponse {
                    base.rounded(precision_of(problem_.destination)), function_accuracy);
   }
 
-  const core::Problem& problem_;
+  const cases::Problem& problem_;
   const Input &source_, &gradient_;
   int axes_;
   Dims window_;
   double size_ = 1;
 };
 
-Expectations expect_local_response(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_local_response(const cases::Problem& problem, const Inputs& inputs) {
   const LocalResponse response(problem, inputs);
   return {
       {"dst", {std::bind_front(&LocalResponse::destination, response), response.cost()}},

@@ -13,7 +13,7 @@ struct Line {
 Estimate dot(const Line& one, const Line& other, std::int64_t length,
              std::int64_t elements_per_zero = 1) {
   const double other_zero = other.zeros[0];
-  const bool varies = core::product(one.zeros.dims()) > 1;
+  const bool varies = cases::product(one.zeros.dims()) > 1;
   Sum sum;
   for (std::int64_t i = 0; i < length; ++i) {
     sum.add((one.input[one.start + i * one.step] - one.zeros[varies ? i / elements_per_zero : 0]) *
@@ -22,7 +22,7 @@ Estimate dot(const Line& one, const Line& other, std::int64_t length,
   return sum.total();
 }
 
-Expectations expect_matmul(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_matmul(const cases::Problem& problem, const Inputs& inputs) {
   const auto length = problem.reduction_length();
   const auto last = problem.destination.dims.size() - 1;
   const auto destination = [=, &problem, &source = inputs["src"], &weights = inputs["weights"],
@@ -40,7 +40,7 @@ Expectations expect_matmul(const core::Problem& problem, const Inputs& inputs) {
 }
 
 // A matrix product, with the source and the weights flattened behind their first dimension.
-Expectations expect_inner_product(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_inner_product(const cases::Problem& problem, const Inputs& inputs) {
   const auto length = problem.reduction_length();
   const auto batch = problem.destination.dims[0];
   const auto outputs = problem.channels;

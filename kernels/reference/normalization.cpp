@@ -6,13 +6,13 @@
 namespace upgate::kernels {
 namespace {
 
-bool has_flag(const core::Problem& problem, char flag) {
+bool has_flag(const cases::Problem& problem, char flag) {
   return problem.flags.find(flag) != std::string::npos;
 }
 
 // The problem, with a group normalisation's channels split into two axes.
 struct Grouping {
-  explicit Grouping(const core::Problem& problem) : dims(problem.destination.dims) {
+  explicit Grouping(const cases::Problem& problem) : dims(problem.destination.dims) {
     if (problem.kind == "gnorm") {
       dims[1] /= problem.group;
       dims.insert(dims.begin() + 1, problem.group);
@@ -35,7 +35,7 @@ struct Grouping {
   [[nodiscard]] Dims index_of(const Dims& index, const Dims& sizes, int mask) const {
     std::int64_t flat = 0;
     for (std::size_t axis = 0; axis < index.size(); ++axis) flat = flat * sizes[axis] + index[axis];
-    auto whole = core::masked(dims, mask);
+    auto whole = cases::masked(dims, mask);
     for (auto axis = whole.size(); axis-- > 0;)
       flat /= std::exchange(whole[axis], flat % whole[axis]);
     return whole;
@@ -46,7 +46,7 @@ struct Grouping {
   int channels = 0b10;  // those along which the scale and the shift vary
 };
 
-void add_normalization_operands(const core::Problem& problem, Operands& operands) {
+void add_normalization_operands(const cases::Problem& problem, Operands& operands) {
   const Grouping grouping(problem);
   const auto& source = problem.sources[0];
   operands.read("src", Role::source, source, data_pattern(source.type, "src"));
@@ -62,7 +62,7 @@ void add_normalization_operands(const core::Problem& problem, Operands& operands
       operands.write(name, Role::constant, statistics);
     }
   }
-  const auto channels = plain({core::product(grouping.sizes_along(grouping.channels))}, "f32");
+  const auto channels = plain({cases::product(grouping.sizes_along(grouping.channels))}, "f32");
   if (has_flag(problem, 'C'))
     operands.read("scale", Role::constant, channels, positive_pattern("f32", "scale"));
   if (has_flag(problem, 'H'))
@@ -75,13 +75,13 @@ class Normalization {
     Estimate mean, variance, inverse_deviation;
   };
 
-  Normalization(const core::Problem& problem, const Inputs& inputs, const Grouping& grouping)
+  Normalization(const cases::Problem& problem, const Inputs& inputs, const Grouping& grouping)
       : problem_(problem),
         inputs_(inputs),
         grouping_(grouping),
         whole_(grouping.dims, {0}),
-        groups_(core::masked(grouping.dims, ~grouping.shared), {0}),
-        channels_(core::masked(grouping.dims, grouping.channels), {0}) {}
+        groups_(cases::masked(grouping.dims, ~grouping.shared), {0}),
+        channels_(cases::masked(grouping.dims, grouping.channels), {0}) {}
 
   Statistics statistics(const Dims& index) {
     const auto [found, is_new] = statistics_.try_emplace(groups_.offset(index));
@@ -140,7 +140,7 @@ class Normalization {
       if (!has_flag(problem_, 'M')) found.mean = values.mean();
       found.variance = squares.mean() - found.mean * found.mean;
       // Squares of few different values are rounded the same way every time.
-      const auto count = core::product(core::masked(grouping_.dims, grouping_.shared));
+      const auto count = cases::product(cases::masked(grouping_.dims, grouping_.shared));
       found.variance = found.variance.rounded(f32_step * static_cast<double>(count) / 4);
     }
     const auto inverse_root = [this](double x) {
@@ -165,7 +165,7 @@ class Normalization {
     return gradient(index) * Estimate{scale_[channels_.offset(index)]};
   }
 
-  const core::Problem& problem_;
+  const cases::Problem& problem_;
   const Inputs& inputs_;
   const Input &source_ = inputs_["src"], &addend_ = inputs_["src1"], &scale_ = inputs_["scale"],
               &shift_ = inputs_["shift"], &gradient_ = inputs_["diff_dst"];
@@ -176,7 +176,7 @@ class Normalization {
   std::map<std::int64_t, std::pair<Sum, Sum>> pulls_;
 };
 
-Expectations expect_normalization(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_normalization(const cases::Problem& problem, const Inputs& inputs) {
   const Grouping grouping(problem);
   const auto shared = std::make_shared<Normalization>(problem, inputs, grouping);
   Expectations expectations;

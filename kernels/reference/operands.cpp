@@ -8,10 +8,10 @@
 namespace upgate::kernels {
 namespace {
 
-void add_quantisation(const core::Problem& problem, Operands& operands) {
+void add_quantisation(const cases::Problem& problem, Operands& operands) {
   const auto add = [&](const std::string& kind, const std::string& type,
-                       const core::Quantisation& given, const Pattern& varying) {
-    const auto count = core::product(dims_of(problem, given));
+                       const cases::Quantisation& given, const Pattern& varying) {
+    const auto count = cases::product(dims_of(problem, given));
     operands.read(kind + ":" + given.operand, Role::constant, plain({count}, type),
                   given.mask == 0 ? Pattern{given.value} : varying);
   };
@@ -22,18 +22,19 @@ void add_quantisation(const core::Problem& problem, Operands& operands) {
   for (const auto& given : problem.zero_points) add("zero_points", "s32", given, {1, 0, 3, 2, 5});
 }
 
-void add_depthwise(const core::Problem& problem, const core::PostOp& post_op, Operands& operands) {
+void add_depthwise(const cases::Problem& problem, const cases::PostOp& post_op,
+                   Operands& operands) {
   const auto& kernel = post_op.window.kernel;
   const auto& type = problem.weights.type;
   operands.read("dw:weights", Role::constant,
                 {{problem.channels, 1, 1, kernel[0], kernel[1]}, type, "any"},
-                weights_pattern(type, "dw", core::product(kernel)));
+                weights_pattern(type, "dw", cases::product(kernel)));
   if (!problem.bias.present()) return;
   operands.read("dw:bias", Role::constant, plain({problem.channels}, "f32"),
                 data_pattern("f32", "dw:bias"));
 }
 
-void add_post_ops(const core::Problem& problem, Operands& operands) {
+void add_post_ops(const cases::Problem& problem, Operands& operands) {
   const auto destination = [&] { return std::ranges::find(operands.list, "dst", &Operand::name); };
   for (int index = 0; const auto& post_op : problem.post_ops) {
     const auto name = post_op_operand(post_op, index++);
@@ -54,12 +55,12 @@ void add_post_ops(const core::Problem& problem, Operands& operands) {
 
 }  // namespace
 
-void Operands::read(const std::string& name, Role role, const core::Tensor& tensor,
+void Operands::read(const std::string& name, Role role, const cases::Tensor& tensor,
                     Pattern pattern) {
   list.push_back({name, role, tensor, std::move(pattern)});
 }
 
-void Operands::write(const std::string& name, Role role, const core::Tensor& tensor) {
+void Operands::write(const std::string& name, Role role, const cases::Tensor& tensor) {
   list.push_back({.name = name, .role = role, .tensor = tensor, .written = true});
 }
 
@@ -68,28 +69,28 @@ const Operand* Operands::find(const std::string& name) const {
   return found == list.end() ? nullptr : &*found;
 }
 
-core::Tensor plain(const core::Dims& dims, const std::string& type) {
+cases::Tensor plain(const cases::Dims& dims, const std::string& type) {
   return {.dims = dims, .type = type, .tag = std::string("abcdefghijkl").substr(0, dims.size())};
 }
 
-core::Dims dims_of(const core::Problem& problem, const core::Quantisation& given) {
+cases::Dims dims_of(const cases::Problem& problem, const cases::Quantisation& given) {
   const auto& tensor = given.operand == "weights" ? problem.weights
                        : given.operand == "dst"   ? problem.destination
                                                   : problem.sources[0];
-  return core::masked(tensor.dims, given.mask);
+  return cases::masked(tensor.dims, given.mask);
 }
 
-std::string post_op_operand(const core::PostOp& post_op, int index) {
+std::string post_op_operand(const cases::PostOp& post_op, int index) {
   return (post_op.algorithm == "prelu" ? "prelu:" : "binary:") + std::to_string(index);
 }
 
-core::Problem forward_of(core::Problem problem) {
+cases::Problem forward_of(cases::Problem problem) {
   if (problem.backward()) problem.in_place = false;
   problem.data_gradient = problem.weights_gradient = false;
   return problem;
 }
 
-Operands forward_operands(const core::Problem& problem) {
+Operands forward_operands(const cases::Problem& problem) {
   Operands operands;
   family_of(problem).add_operands(problem, operands);
   operands.write("dst", Role::destination, problem.destination);
@@ -98,7 +99,7 @@ Operands forward_operands(const core::Problem& problem) {
   return operands;
 }
 
-Operands backward_operands(const core::Problem& problem) {
+Operands backward_operands(const cases::Problem& problem) {
   const auto forward = forward_operands(problem);
   const auto& family = family_of(problem);
   Operands operands;

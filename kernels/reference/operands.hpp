@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "core/problem.hpp"
+#include "cases/problem.hpp"
 #include "kernels/reference/values.hpp"
 
 namespace upgate::kernels {
@@ -16,15 +16,15 @@ enum class Role { source, constant, destination };
 struct Operand {
   std::string name;
   Role role{};
-  core::Tensor tensor;
+  cases::Tensor tensor;
   Pattern pattern;  // what it holds at first; empty if it is written here or by the forward pass
   bool written = false;
 };
 
 class Operands {
  public:
-  void read(const std::string& name, Role role, const core::Tensor& tensor, Pattern pattern);
-  void write(const std::string& name, Role role, const core::Tensor& tensor);
+  void read(const std::string& name, Role role, const cases::Tensor& tensor, Pattern pattern);
+  void write(const std::string& name, Role role, const cases::Tensor& tensor);
   // Null if there is none.
   [[nodiscard]] const Operand* find(const std::string& name) const;
 
@@ -32,24 +32,24 @@ class Operands {
 };
 
 // The tensor, dense and in logical order.
-core::Tensor plain(const core::Dims& dims, const std::string& type);
+cases::Tensor plain(const cases::Dims& dims, const std::string& type);
 
 // Those of what it applies to, with a 1 wherever it does not vary.
-core::Dims dims_of(const core::Problem& problem, const core::Quantisation& given);
+cases::Dims dims_of(const cases::Problem& problem, const cases::Quantisation& given);
 
 // Of the operand that the post-op at this index takes.
-std::string post_op_operand(const core::PostOp& post_op, int index);
+std::string post_op_operand(const cases::PostOp& post_op, int index);
 
 // The forward pass that a backward problem follows; a forward problem as it is.
-core::Problem forward_of(core::Problem problem);
+cases::Problem forward_of(cases::Problem problem);
 
 // Of the problem's forward pass.
-Operands forward_operands(const core::Problem& problem);
+Operands forward_operands(const cases::Problem& problem);
 // What its backward pass takes from those, and the gradients.
-Operands backward_operands(const core::Problem& problem);
+Operands backward_operands(const cases::Problem& problem);
 
 // RNNs of 8 bits hold x * scale + shift, and their weights times these scales.
 inline constexpr float rnn_data_scale = 64, rnn_data_shift = 128;
-Pattern rnn_weights_scales(const core::Problem& problem, bool of_projection);
+Pattern rnn_weights_scales(const cases::Problem& problem, bool of_projection);
 
 }  // namespace upgate::kernels

@@ -12,7 +12,7 @@ struct Pool {
   double divisor = 0;
 };
 
-Pool pool_at(const core::Problem& problem, const Input& source, const Dims& index) {
+Pool pool_at(const cases::Problem& problem, const Input& source, const Dims& index) {
   Pool pool;
   for_each_tap(problem.window, index, true, source.dims(), [&](const Dims& at, auto /*tap*/) {
     const double value = source(at);
@@ -22,11 +22,11 @@ Pool pool_at(const core::Problem& problem, const Input& source, const Dims& inde
     ++pool.divisor;
   });
   if (problem.algorithm == "pooling_avg_include_padding")
-    pool.divisor = static_cast<double>(core::product(problem.window.kernel));
+    pool.divisor = static_cast<double>(cases::product(problem.window.kernel));
   return pool;
 }
 
-Expectations expect_pooling(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_pooling(const cases::Problem& problem, const Inputs& inputs) {
   const auto &source = inputs["src"], &gradient = inputs["diff_dst"];
   const bool takes_largest = problem.algorithm == "pooling_max";
   const auto destination = [&, takes_largest](const Dims& index) {
@@ -48,7 +48,7 @@ Expectations expect_pooling(const core::Problem& problem, const Inputs& inputs) 
     });
     return sum.total(precision_of(problem.sources[0]));
   };
-  const auto taps = static_cast<double>(core::product(problem.window.kernel));
+  const auto taps = static_cast<double>(cases::product(problem.window.kernel));
   return {{"dst", {destination, 4 * taps}}, {"diff_src", {of_source, 8 * taps}}};
 }
 

@@ -4,9 +4,9 @@
 namespace upgate::kernels {
 namespace {
 
-Formula with_depthwise(const core::Problem& problem, const core::PostOp& post_op,
+Formula with_depthwise(const cases::Problem& problem, const cases::PostOp& post_op,
                        const Inputs& inputs, const Formula& before) {
-  const auto taps = core::product(post_op.window.kernel);
+  const auto taps = cases::product(post_op.window.kernel);
   const auto precision = precision_of(problem.destination);
   return [=, &problem, &post_op, &weights = inputs["dw:weights"],
           &bias = inputs["dw:bias"]](const Dims& index) {
@@ -19,7 +19,7 @@ Formula with_depthwise(const core::Problem& problem, const core::PostOp& post_op
   };
 }
 
-Formula with_post_op(const core::Problem& problem, const core::PostOp& post_op,
+Formula with_post_op(const cases::Problem& problem, const cases::PostOp& post_op,
                      const Inputs& inputs, const Input& operand, const Formula& before) {
   const auto& name = post_op.algorithm;
   if (name == "dw") return with_depthwise(problem, post_op, inputs, before);
@@ -40,7 +40,7 @@ Formula with_post_op(const core::Problem& problem, const core::PostOp& post_op,
 
 }  // namespace
 
-Formula with_post_ops(const core::Problem& problem, const Inputs& inputs, Formula formula) {
+Formula with_post_ops(const cases::Problem& problem, const Inputs& inputs, Formula formula) {
   for (int index = 0; const auto& post_op : problem.post_ops) {
     const auto& operand = inputs[post_op_operand(post_op, index++)];
     formula = with_post_op(problem, post_op, inputs, operand, formula);

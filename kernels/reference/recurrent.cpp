@@ -1,28 +1,28 @@
 #include <set>
 
+#include "kernels/reference/autodiff.hpp"
 #include "kernels/reference/family.hpp"
-#include "kernels/reference/tape.hpp"
 
 namespace upgate::kernels {
 namespace {
 
-std::int64_t gates_of(const core::Problem& problem) {
+std::int64_t gates_of(const cases::Problem& problem) {
   return problem.algorithm == "vanilla_rnn" ? 1 : problem.algorithm == "vanilla_lstm" ? 4 : 3;
 }
 
-std::int64_t directions_of(const core::Problem& problem) {
+std::int64_t directions_of(const cases::Problem& problem) {
   return problem.recurrence.direction.starts_with("bi") ? 2 : 1;
 }
 
 // Weights are up to 7 of these. They are so small that an error fades from step to step.
-float weight_unit(const core::Problem& problem) {
+float weight_unit(const cases::Problem& problem) {
   const auto& shape = problem.recurrence;
   return shrinkage(
              std::max({problem.sources[0].dims[2], shape.state_channels, shape.hidden_channels})) /
          8;
 }
 
-void add_recurrent_operands(const core::Problem& problem, Operands& operands) {
+void add_recurrent_operands(const cases::Problem& problem, Operands& operands) {
   const auto& shape = problem.recurrence;
   const auto& source = problem.sources[0];
   const auto batch = source.dims[1];
@@ -32,7 +32,7 @@ void add_recurrent_operands(const core::Problem& problem, Operands& operands) {
     dims.insert(dims.begin(), {shape.layers, directions_of(problem)});
     return plain(dims, type);
   };
-  const auto read = [&](const std::string& name, Role role, const core::Tensor& tensor) {
+  const auto read = [&](const std::string& name, Role role, const cases::Tensor& tensor) {
     const auto values = data_pattern("f32", name);
     operands.read(name, role, tensor,
                   tensor.type == "u8" ? scaled(values, rnn_data_scale, rnn_data_shift) : values);
@@ -61,7 +61,7 @@ void add_recurrent_operands(const core::Problem& problem, Operands& operands) {
 // Runs one row of the batch at a time, and keeps all results and gradients.
 class Network {
  public:
-  Network(const core::Problem& problem, const Inputs& inputs)
+  Network(const cases::Problem& problem, const Inputs& inputs)
       : problem_(problem), inputs_(inputs), operands_(forward_operands(problem)) {}
 
   // Of an output, or the gradient of an input.
@@ -87,7 +87,7 @@ class Network {
 
   std::vector<double>& results_of(const std::string& name) {
     auto& results = results_[name];
-    results.resize(core::product(operands_.find(name)->tensor.dims));
+    results.resize(cases::product(operands_.find(name)->tensor.dims));
     return results;
   }
 
@@ -204,9 +204,9 @@ class Network {
     }
   }
 
-  const core::Problem& problem_;
+  const cases::Problem& problem_;
   const Inputs& inputs_;
-  const core::Recurrence& shape_ = problem_.recurrence;
+  const cases::Recurrence& shape_ = problem_.recurrence;
   std::int64_t steps_ = problem_.destination.dims[0], batch_ = problem_.destination.dims[1];
   Operands operands_;
   Tape tape_;
@@ -216,18 +216,18 @@ class Network {
 };
 
 // Bounds do not survive a recurrence, so the tolerance is a fixed one for each type.
-double recurrent_tolerance(const core::Problem& problem) {
+double recurrent_tolerance(const cases::Problem& problem) {
   const auto& source = problem.sources[0];
   const double once = source.type == "u8" ? 2 / rnn_data_scale
                                           : 2 * std::max(precision_of(source), function_accuracy);
   return problem.backward() ? once * std::sqrt(source.dims[0] * source.dims[1]) : once;
 }
 
-Expectations expect_recurrent(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_recurrent(const cases::Problem& problem, const Inputs& inputs) {
   const auto network = std::make_shared<Network>(problem, inputs);
   const auto& dims = problem.destination.dims;
   const auto weights =
-      core::product(inputs["weights"].dims()) + core::product(inputs["weights_iter"].dims());
+      cases::product(inputs["weights"].dims()) + cases::product(inputs["weights_iter"].dims());
   const auto row = static_cast<double>(weights) * static_cast<double>(dims[0]);
   const auto whole = row * static_cast<double>(dims[1]);
   // In 16 bits, a ReLU's argument too often falls on the wrong side of 0.
@@ -240,7 +240,7 @@ Expectations expect_recurrent(const core::Problem& problem, const Inputs& inputs
   constexpr double small = 2e7;
   constexpr std::int64_t most_kept = 1 << 25;
   const bool hopeless =
-      has_kinks || is_undefined || core::product(dims) > most_kept || weights > most_kept;
+      has_kinks || is_undefined || cases::product(dims) > most_kept || weights > most_kept;
   const double cost = hopeless ? INFINITY : whole < small ? 1 : problem.backward() ? whole : row;
 
   Expectations expectations;
@@ -259,7 +259,7 @@ Expectations expect_recurrent(const core::Problem& problem, const Inputs& inputs
 
 }  // namespace
 
-Pattern rnn_weights_scales(const core::Problem& problem, bool of_projection) {
+Pattern rnn_weights_scales(const cases::Problem& problem, bool of_projection) {
   const float scale = 1 / weight_unit(problem);
   if (of_projection || problem.scales[0].mask == 0) return {scale};
   return unrolled({scale, 2 * scale, 4 * scale},

@@ -3,7 +3,7 @@
 namespace upgate::kernels {
 namespace {
 
-void add_reduction_operands(const core::Problem& problem, Operands& operands) {
+void add_reduction_operands(const cases::Problem& problem, Operands& operands) {
   const auto& source = problem.sources[0];
   auto pattern = wide_pattern(source.type, "src");
   if (problem.algorithm == "reduction_mul") {
@@ -15,7 +15,7 @@ void add_reduction_operands(const core::Problem& problem, Operands& operands) {
   operands.read("src", Role::source, source, pattern);
 }
 
-Estimate reduced(const core::Problem& problem, const Input& source, const Dims& index) {
+Estimate reduced(const cases::Problem& problem, const Input& source, const Dims& index) {
   const auto& name = problem.algorithm;
   const bool is_norm = name.starts_with("reduction_norm");
   Sum sum;
@@ -44,9 +44,9 @@ Estimate reduced(const core::Problem& problem, const Input& source, const Dims& 
   return through(finish, sum.total(), function_accuracy);
 }
 
-Expectations expect_reduction(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_reduction(const cases::Problem& problem, const Inputs& inputs) {
   const auto& source = inputs["src"];
-  const auto length = core::product(source.dims()) / core::product(problem.destination.dims);
+  const auto length = cases::product(source.dims()) / cases::product(problem.destination.dims);
   return {{"dst",
            {[&](const Dims& index) { return reduced(problem, source, index); },
             8 * static_cast<double>(length)}}};

@@ -18,7 +18,7 @@ Estimate share_of(bool nearest, std::int64_t from, std::int64_t sources, std::in
 }
 
 // The other tensor's elements, each times its share in the element at `index`.
-Estimate resampled(const core::Problem& problem, const Input& other, const Dims& index) {
+Estimate resampled(const cases::Problem& problem, const Input& other, const Dims& index) {
   const auto &sources = problem.sources[0].dims, &destinations = problem.destination.dims;
   const bool nearest = problem.algorithm == "resampling_nearest";
   const bool backward = problem.backward();
@@ -40,7 +40,7 @@ Estimate resampled(const core::Problem& problem, const Input& other, const Dims&
   return sum.total();
 }
 
-Expectations expect_resampling(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_resampling(const cases::Problem& problem, const Inputs& inputs) {
   const auto& other = inputs[problem.backward() ? "diff_dst" : "src"];
   const auto cost = std::accumulate(other.dims().begin() + 2, other.dims().end(), 32.);
   return {{problem.backward() ? "diff_src" : "dst",

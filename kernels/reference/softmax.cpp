@@ -7,7 +7,7 @@ Estimate exponential(Estimate x) {
   return through([](double value) { return std::exp(value); }, x, function_accuracy);
 }
 
-Formula softmax_of(const core::Problem& problem, const Input& source) {
+Formula softmax_of(const cases::Problem& problem, const Input& source) {
   const int mask = 1 << problem.axis;
   const auto logarithm_of_sum = once_per_group(mask, [&source, mask](const Dims& index) {
     double largest = -HUGE_VAL;
@@ -23,7 +23,7 @@ Formula softmax_of(const core::Problem& problem, const Input& source) {
   };
 }
 
-Expectations expect_softmax(const core::Problem& problem, const Inputs& inputs) {
+Expectations expect_softmax(const cases::Problem& problem, const Inputs& inputs) {
   const auto& gradient = inputs["diff_dst"];
   const auto softmax = softmax_of(problem, inputs["src"]);
   const bool is_log = problem.algorithm == "softmax_log";

@@ -7,7 +7,7 @@ namespace upgate::kernels {
 
 // Sets the spatial part of `other` to the position that a tap joins to `index`. False where that is
 // in the padding, or between two strides.
-inline bool follow_tap(const core::Window& window, const Dims& tap, const Dims& index,
+inline bool follow_tap(const cases::Window& window, const Dims& tap, const Dims& index,
                        bool index_is_narrow, const Dims& other_dims, Dims& other) {
   for (std::size_t axis = 0; axis < tap.size(); ++axis) {
     const auto shift = tap[axis] * (window.dilation[axis] + 1) - window.pad_before[axis];
@@ -23,7 +23,7 @@ inline bool follow_tap(const core::Window& window, const Dims& tap, const Dims& 
 
 // Calls `visit` with each position that the window joins to `index`, and with the tap's number.
 template <class Visit>
-void for_each_tap(const core::Window& window, const Dims& index, bool index_is_narrow,
+void for_each_tap(const cases::Window& window, const Dims& index, bool index_is_narrow,
                   const Dims& other_dims, const Visit& visit) {
   auto other = index;
   std::int64_t number = 0;

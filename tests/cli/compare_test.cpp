@@ -1,13 +1,13 @@
 // The Contract, through the binary, on Debian's real packages.
 #include <csignal>
 
-#include "core/digest.hpp"
-#include "core/text.hpp"
 #include "system/files.hpp"
 #include "system/sandbox.hpp"
 #include "tests/support/binary.hpp"
 #include "tests/support/processes.hpp"
 #include "tests/support/tiny_repository.hpp"
+#include "util/digest.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 namespace {
@@ -63,7 +63,7 @@ TEST_F(Compare, RunsBothModelsInF32AndInt8AndProvesWhatWasLoaded) {
   EXPECT_EQ(report["emulated"], false);
   EXPECT_EQ(report["baseline"]["version"], "2.6.3");
   EXPECT_EQ(report["candidate"]["version"], "3.7.2");
-  EXPECT_EQ(report["candidate"]["sha256"], core::sha256_of_file(debian("trixie").tree.library));
+  EXPECT_EQ(report["candidate"]["sha256"], util::sha256_of_file(debian("trixie").tree.library));
   EXPECT_TRUE(report["candidate"].at("commit").is_null());
   EXPECT_EQ(report["baseline"]["runtime"], report["candidate"]["runtime"]);
   EXPECT_THAT(system::read_file(report["baseline"].value("trace_file", "")),
@@ -122,9 +122,9 @@ TEST_F(Compare, TimesAWorkloadAndACaseWithIntervals) {
   }
   // The trace holds the case's checked runs and its traced one, and no timed one.
   const auto lines =
-      core::split(system::read_file(report["candidate"].value("trace_file", "")), '\n');
+      util::split(system::read_file(report["candidate"].value("trace_file", "")), '\n');
   EXPECT_EQ(std::ranges::count_if(
-                lines, [](auto& line) { return core::contains(line, "exec,cpu,matmul"); }),
+                lines, [](auto& line) { return util::contains(line, "exec,cpu,matmul"); }),
             report["cases"][0]["candidate"]["launches"]);
 }
 

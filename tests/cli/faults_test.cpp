@@ -1,9 +1,9 @@
 // What upgate makes of faults: planted ones, and those of real releases in each API era.
 #include <set>
 
-#include "core/text.hpp"
 #include "system/files.hpp"
 #include "tests/support/binary.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 namespace {
@@ -140,7 +140,7 @@ class Releases : public Binary {
     for (const auto& each : report["cases"]) {
       const auto& side = each["candidate"];
       if (side["status"] == "ok" && side["checked"] == "all")
-        primitives.insert(core::words(each.value("id", ""))[0]);
+        primitives.insert(util::words(each.value("id", ""))[0]);
     }
     return primitives;
   }
@@ -181,7 +181,7 @@ TEST_F(Releases, TheDefaultComparisonChecksEveryPrimitiveAndFindsARealBug) {
   std::map<std::string, std::size_t> wrong;
   for (const auto& finding : report["findings"]) {
     if (finding["kind"] != "wrong-result" || finding["origin"] != "new") continue;
-    wrong[core::words(finding.value("case", ""))[0]] += finding["cases"].size();
+    wrong[util::words(finding.value("case", ""))[0]] += finding["cases"].size();
   }
   for (const auto& each : report["cases"]) {
     EXPECT_THAT(each["candidate"]["detail"].dump(),
@@ -215,7 +215,7 @@ TEST_F(Releases, TheApisDetailIsOneCommandAway) {
   const auto& finding = report["findings"].back();
   EXPECT_THAT(finding.value("summary", ""), StartsWith("soname libdnnl.so.2 → libdnnl.so.3"));
   EXPECT_FALSE(finding["blocking"]);
-  auto arguments = core::words(finding.value("reproducer", ""));
+  auto arguments = util::words(finding.value("reproducer", ""));
   arguments.erase(arguments.begin());
   EXPECT_EQ(json_of(arguments), report["api"]);
   EXPECT_TRUE(output.exit.ok());
@@ -237,7 +237,7 @@ TEST_F(Releases, TheApiOf1xWorks) {
   copy_tree(debian("bullseye").tree, prefix, "");
   const auto header = prefix / "include/oneapi/dnnl/dnnl.h";
   system::write_file(
-      header, core::replace_all(system::read_file(header), "dnnl_pooling_v2_forward", "hidden"));
+      header, util::replace_all(system::read_file(header), "dnnl_pooling_v2_forward", "hidden"));
   compared_on_basics(prefix, "debian:trixie");
 }
 

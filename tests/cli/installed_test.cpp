@@ -1,7 +1,7 @@
-#include "core/text.hpp"
 #include "system/files.hpp"
 #include "tests/support/binary.hpp"
 #include "tests/support/needs.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 namespace {
@@ -48,7 +48,7 @@ TEST_F(Installed, BashCompletesCommandsFlagsAndValues) {
   const std::string library = "/usr/share/bash-completion/bash_completion";
   if (!fs::exists(library)) GTEST_SKIP() << "bash-completion is not installed";
   const auto completed = [&](const std::string& typed) {
-    return core::words(system::run_checked({{"/bin/bash", "-c", R"(
+    return util::words(system::run_checked({{"/bin/bash", "-c", R"(
       source "$0"; source "$1/share/bash-completion/completions/upgate"; PATH=$1/bin:$PATH
       COMP_LINE="upgate $2" COMP_POINT=${#COMP_LINE} COMP_WORDS=(upgate ${2//:/ : })
       [[ $2 != *' ' ]] || COMP_WORDS+=('')

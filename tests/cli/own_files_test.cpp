@@ -3,10 +3,10 @@
 
 #include <csignal>
 
-#include "core/text.hpp"
 #include "system/files.hpp"
 #include "tests/support/binary.hpp"
 #include "tests/support/logs.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 namespace {
@@ -82,7 +82,7 @@ TEST_F(OwnFiles, APrivateFileStaysSoUnderEveryNameAndByItsFlag) {
                         "--public", "--markdown=a.md", "--html=a.html"};
     arguments.insert(arguments.end(), more.begin(), more.end());
     const auto text = json_of(arguments).dump();
-    return core::contains(text + output.out + output.err + system::read_file(folder / "a.md") +
+    return util::contains(text + output.out + output.err + system::read_file(folder / "a.md") +
                               system::read_file(folder / "a.html"),
                           "12x345");
   };
@@ -135,12 +135,12 @@ TEST_F(OwnFiles, NoOutputReplacesAnInput) {
            "workload show mine.log --json=mine.log", "workload import all.txt -o shapes",
            "compare" + pair + "--workload=all.txt --json=shapes",
            "workload import ours -o declared.log", "workload record -o infer.sh -- sh infer.sh"}) {
-    const auto refused = upgate(core::words(line));
+    const auto refused = upgate(util::words(line));
     EXPECT_EQ(refused.exit.code, 2) << line;
     EXPECT_THAT(refused.err, HasSubstr("which is an input")) << line;
   }
   for (const auto& [name, text] : inputs) EXPECT_EQ(system::read_file(folder / name), text);
-  EXPECT_THAT(upgate(core::words("compare" + pair + "--json=new --html=./new")).err,
+  EXPECT_THAT(upgate(util::words("compare" + pair + "--json=new --html=./new")).err,
               HasSubstr("--json and --html would both write"));
 }
 
@@ -158,7 +158,7 @@ TEST_F(OwnFiles, ASignalEndsTheReadingOfAFile) {
   for (const auto* line : {"workload show endless.log", "workload show bert --config=endless.log",
                            "compare debian:a debian:b --workload=endless.log"}) {
     const auto log = system::Descriptor::append_to(folder / "errors");
-    const system::Child reader(command(core::words(line)), log, log);
+    const system::Child reader(command(util::words(line)), log, log);
     // It opens only once the other end has, and upgate catches signals by then.
     const std::ofstream writer(pipe);
     reader.terminate();

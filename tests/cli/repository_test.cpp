@@ -93,8 +93,8 @@ pull-requests = { workloads = ["secret"], targets = ["native", "x86-64"] }
 )"}});
   framework.change({{"suite", "suite: trixie\n"}});
   output = upgate({"compare", "--repo", "framework", "HEAD^", "HEAD", "--markdown=c.md"});
-  EXPECT_THAT(core::upper(output.out), HasSubstr("SECRET'"));
-  EXPECT_THAT(core::upper(system::read_file(folder / "c.md")),
+  EXPECT_THAT(util::upper(output.out), HasSubstr("SECRET'"));
+  EXPECT_THAT(util::upper(system::read_file(folder / "c.md")),
               AllOf(HasSubstr("THE DETAILS ARE PRIVATE"), Not(HasSubstr("SECRET'"))));
 }
 

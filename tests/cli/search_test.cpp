@@ -1,10 +1,10 @@
 // bisect, recommend and shrink, on real releases and on a planted history.
-#include "core/text.hpp"
 #include "system/files.hpp"
 #include "tests/support/binary.hpp"
 #include "tests/support/needs.hpp"
 #include "tests/support/planted.hpp"
 #include "tests/support/processes.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 namespace {
@@ -22,7 +22,7 @@ class Searching : public Binary {
     std::vector<std::string> lines;
     for (const auto& change : found["changes"]) {
       const auto name = [&](const char* end) {
-        return core::split(change[end].value("spec", ""), '#').back();
+        return util::split(change[end].value("spec", ""), '#').back();
       };
       lines.push_back(change.value("origin", "") + " " + change.value("kind", "") + ": " +
                       name("before") + " → " + name("after"));
@@ -96,7 +96,7 @@ TEST_F(Searching, AnInterruptedRangeResumesAndNamesACommitOrARangeForEachKind) {
     const auto log = system::Descriptor::append_to(folder / "killed.log");
     const system::Child killed(command(restarting), log, log);
     const auto has_begun = [&] {
-      return core::contains(system::read_file(folder / "killed.log"), "Step 3");
+      return util::contains(system::read_file(folder / "killed.log"), "Step 3");
     };
     for (int minutes = 0; minutes < 5 && !eventually(has_begun);) ++minutes;
   }

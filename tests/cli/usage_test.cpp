@@ -106,7 +106,7 @@ TEST_F(Usage, WorkloadShowFollowsTheContract) {
 
 TEST_F(Usage, InstallsListsAndPrunes) {
   const installs::Cache cache(folder / "cache");
-  core::Progress quiet;
+  util::Progress quiet;
   for (const std::string name : {"old", "new", "newer"}) {
     put(folder / name / "include/dnnl.h", "");
     put(folder / name / "lib/libdnnl.so", "");

@@ -4,10 +4,6 @@
 #include <csignal>
 #include <random>
 
-#include "core/digest.hpp"
-#include "core/embedded.hpp"
-#include "core/error.hpp"
-#include "core/gzip.hpp"
 #include "db/comparisons.hpp"
 #include "db/files.hpp"
 #include "db/history.hpp"
@@ -15,9 +11,13 @@
 #include "db/pulls.hpp"
 #include "db/tokens.hpp"
 #include "tests/support/processes.hpp"
+#include "util/digest.hpp"
+#include "util/embedded.hpp"
+#include "util/error.hpp"
+#include "util/gzip.hpp"
 
 namespace upgate::db {
-core::EmbeddedFiles migrations();
+util::EmbeddedFiles migrations();
 }
 
 namespace upgate::test {
@@ -97,9 +97,9 @@ TEST_F(Stored, ABackupBesideAWriterHasAllThatWasAcknowledgedBefore) {
 
 TEST_F(Stored, ANewerOrForeignDatabaseIsRefusedUntouched) {
   const auto refusal = [&] {
-    const auto before = core::sha256_of_file(file);
-    auto message = error_of<core::InputError>([&] { return db::Database(file); });
-    EXPECT_EQ(core::sha256_of_file(file), before);
+    const auto before = util::sha256_of_file(file);
+    auto message = error_of<util::InputError>([&] { return db::Database(file); });
+    EXPECT_EQ(util::sha256_of_file(file), before);
     return message;
   };
   // It dies with its change still in the log.
@@ -176,11 +176,11 @@ TEST_F(Stored, OldTracesGoAndReportsStay) {
   const auto id = db::submit(database, {.jobs = {{.target = "a"}}});
   db::change_job(database, id, [](db::Job& job) { return !(job.lease = "lease").empty(); });
   for (const auto* name : {"baseline.log", "report.json", "private.json"})
-    db::put_file(database, id, "lease", name, core::gzip(name));
+    db::put_file(database, id, "lease", name, util::gzip(name));
   EXPECT_EQ(db::drop_traces(database, db::now() - std::chrono::days(1)), 0);
   EXPECT_EQ(db::drop_traces(database, db::now() + std::chrono::days(1)), 1);
   EXPECT_FALSE(db::gzip_of(database, id, "baseline.log"));
-  EXPECT_EQ(core::gunzip(db::gzip_of(database, id, "private.json").value_or("")), "private.json");
+  EXPECT_EQ(util::gunzip(db::gzip_of(database, id, "private.json").value_or("")), "private.json");
 }
 
 TEST_F(Stored, ATokenIsKeptOnlyAsItsDigest) {
@@ -188,13 +188,13 @@ TEST_F(Stored, ATokenIsKeptOnlyAsItsDigest) {
   {
     db::Database database(file);
     secret = db::make_token(database, "ci", {"submit"});
-    EXPECT_THROW((void)db::make_token(database, "ci", {"read"}), core::InputError);
-    EXPECT_FALSE(db::find_live_token(database, core::sha256(secret)));
+    EXPECT_THROW((void)db::make_token(database, "ci", {"read"}), util::InputError);
+    EXPECT_FALSE(db::find_live_token(database, util::sha256(secret)));
     EXPECT_TRUE(db::find_live_token(database, secret));
   }
   std::ostringstream bytes;
   bytes << std::ifstream(file).rdbuf();
-  EXPECT_TRUE(bytes.str().find(core::sha256(secret)) != std::string::npos);
+  EXPECT_TRUE(bytes.str().find(util::sha256(secret)) != std::string::npos);
   EXPECT_TRUE(bytes.str().find(secret) == std::string::npos);
 }
 

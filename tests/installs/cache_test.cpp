@@ -1,11 +1,11 @@
 #include <csignal>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "system/files.hpp"
 #include "tests/support/processes.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 namespace {
@@ -45,7 +45,7 @@ class Cache : public testing::Test {
 
   TemporaryFolder folder;
   installs::Cache cache{folder / "cache"};
-  core::Progress progress;
+  util::Progress progress;
 };
 
 TEST_F(Cache, TwoProcessesMakeAnInstallOnce) {
@@ -53,7 +53,7 @@ TEST_F(Cache, TwoProcessesMakeAnInstallOnce) {
       [&] { obtain([&] { eventually([&] { return fs::exists(folder / "second waits"); }); }); });
   ASSERT_TRUE(eventually([&] { return fs::exists(folder / "marks"); }));
 
-  struct Waiting : core::Progress {
+  struct Waiting : util::Progress {
     fs::path sign;
     void begin(const std::string& /*activity*/) override { put(sign, ""); }
   } waiting;
@@ -91,7 +91,7 @@ TEST_F(Cache, ADamagedInstallIsNotTakenFromWhoeverUsesIt) {
 
 TEST_F(Cache, AnInstallThatWasCachedWithoutATreeDigestIsKept) {
   const auto file = obtain().claim.folder / "install.json";
-  put(file, core::replace_all(system::read_file(file), "tree_digest", "unknown"));
+  put(file, util::replace_all(system::read_file(file), "tree_digest", "unknown"));
   obtain();
   EXPECT_EQ(marks(), "*");
 }
@@ -118,7 +118,7 @@ TEST_F(Cache, APrefixIsKnownByItsContentsAndNeverPruned) {
 }
 
 TEST_F(Cache, AFolderWithoutOneDnnSaysWhatItLacks) {
-  const auto message = [&] { return error_of<core::InputError>([&] { return prefix(); }); };
+  const auto message = [&] { return error_of<util::InputError>([&] { return prefix(); }); };
   EXPECT_THAT(message(), HasSubstr("no such folder"));
   put(folder / "tree/README", "");
   EXPECT_THAT(message(), AllOf(HasSubstr("no oneDNN headers"), HasSubstr("cmake --install")));

@@ -1,7 +1,7 @@
-#include "core/error.hpp"
 #include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "tests/support/common.hpp"
+#include "util/error.hpp"
 
 namespace upgate::test {
 namespace {
@@ -11,7 +11,7 @@ TEST(Debian, ALoginPageInPlaceOfTheMirrorIsNotBlamedOnTheKeys) {
   put(folder / "a mirror/dists/sid/InRelease", "<html>Please log in</html>\n");
   const auto mirror = "file:" + (folder / "a mirror").string();
   setenv("UPGATE_DEBIAN_MIRROR", mirror.c_str(), 1);
-  core::Progress quiet;
+  util::Progress quiet;
   const auto message = error_of([&] {
     return installs::from_debian(core::parse_spec("debian:sid"), installs::Cache(folder / "cache"),
                                  quiet);
@@ -23,10 +23,10 @@ TEST(Debian, ALoginPageInPlaceOfTheMirrorIsNotBlamedOnTheKeys) {
 TEST(Debian, ACachedSuiteOutlivesItsPlaceOnTheMirror) {
   const TemporaryFolder folder;
   const installs::Cache cache(folder / "cache");
-  core::Progress quiet;
+  util::Progress quiet;
   const auto key = [&](bool is_published) {
     const auto download = [&](const fs::path&, const fs::path& root) {
-      if (!is_published) throw core::InputError("no such suite");
+      if (!is_published) throw util::InputError("no such suite");
       put(root / "include/dnnl.h", "");
       put(root / "lib/libdnnl.so", "library");
       return installs::Manifest{};

@@ -1,7 +1,5 @@
 #include <csignal>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "installs/build_step.hpp"
 #include "installs/patch.hpp"
 #include "installs/sources.hpp"
@@ -9,6 +7,8 @@
 #include "system/sandbox.hpp"
 #include "tests/support/processes.hpp"
 #include "tests/support/tiny_repository.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 namespace {
@@ -18,7 +18,7 @@ const std::string patch_text =
     "\"version-first\";\n"
     "+const char* version = \"version-patched\";\n const char* flavour = FLAVOUR;\n";
 
-struct HeardProgress : core::Progress {
+struct HeardProgress : util::Progress {
   std::string activities;
   std::function<void()> on_wait = [] {};
   void begin(const std::string& activity) override {
@@ -110,7 +110,7 @@ TEST_F(Git, APullRequestsRefIsFetched) {
 }
 
 TEST_F(Git, AnUnknownRefListsTheKnownOnes) {
-  EXPECT_THAT(error_of<core::InputError>([&] { return obtain("v9"); }),
+  EXPECT_THAT(error_of<util::InputError>([&] { return obtain("v9"); }),
               AllOf(HasSubstr("tags: v1"), HasSubstr("branches: main")));
 }
 
@@ -122,7 +122,7 @@ TEST_F(Git, OptionsAndPatchesAreBuiltInAndAreTheIdentity) {
   EXPECT_THAT(library(flavoured), HasSubstr("flavour-mint"));
   EXPECT_THAT(library(patched), HasSubstr("version-patched"));
   EXPECT_EQ(obtain("v1", {"-DFLAVOUR:STRING=mint"}).key, flavoured.key);
-  EXPECT_THAT(error_of<core::InputError>([&] { return obtain("v1", {"mint"}); }),
+  EXPECT_THAT(error_of<util::InputError>([&] { return obtain("v1", {"mint"}); }),
               HasSubstr("NAME=VALUE"));
 }
 
@@ -152,7 +152,7 @@ TEST_F(Git, AFailedBuildShowsItsFirstErrorAndItsLog) {
 
 TEST_F(Git, APatchThatIsCutShortIsBadInputAndNoFailedBuild) {
   const auto cut = put(folder / "cut.patch", patch_text.substr(0, patch_text.find("+const")));
-  EXPECT_THAT(error_of<core::InputError>([&] { return obtain("v1", {}, {cut}); }),
+  EXPECT_THAT(error_of<util::InputError>([&] { return obtain("v1", {}, {cut}); }),
               HasSubstr("cannot read the patch cut.patch"));
   EXPECT_FALSE(fs::exists(cache.root() / "builds")) << "it is refused before either side is built";
 }
@@ -217,8 +217,8 @@ TEST_F(Git, ABuildWaitsForATiming) {
 TEST(Patch, IsTheSameHoweverItWasSaved) {
   const TemporaryFolder folder;
   for (const auto& saved :
-       {patch_text, "\xEF\xBB\xBF" + patch_text, core::replace_all(patch_text, "\n", "\r\n"),
-        "From: a bot\nSubject: fix\n\n" + patch_text, core::trim(patch_text)}) {
+       {patch_text, "\xEF\xBB\xBF" + patch_text, util::replace_all(patch_text, "\n", "\r\n"),
+        "From: a bot\nSubject: fix\n\n" + patch_text, util::trim(patch_text)}) {
     EXPECT_EQ(installs::read_patch(put(folder / "p", saved)).text, patch_text) << saved;
   }
 }
@@ -232,7 +232,7 @@ TEST(Patch, KeepsCarriageReturnsThatAreContent) {
 TEST(Patch, AnUnusableFileSaysWhy) {
   const TemporaryFolder folder;
   const auto message = [](const fs::path& file) {
-    return error_of<core::InputError>([&] { return installs::read_patch(file); });
+    return error_of<util::InputError>([&] { return installs::read_patch(file); });
   };
   EXPECT_THAT(message(folder / "none"), HasSubstr("no such file"));
   EXPECT_THAT(message(put(folder / "p", "<html>")), HasSubstr("no diff"));

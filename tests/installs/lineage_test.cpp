@@ -1,7 +1,7 @@
 #include "installs/lineage.hpp"
 
-#include "core/text.hpp"
 #include "tests/support/git_repository.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 namespace {
@@ -29,7 +29,7 @@ class Lineage : public testing::Test {
   std::string at(const std::string& ref) { return origin.git({"rev-parse", ref + "^{commit}"}); }
 
   std::string releases(const std::string& from, const std::string& to) {
-    return core::join(installs::releases_between(*mirror, at(from), at(to)), " ");
+    return util::join(installs::releases_between(*mirror, at(from), at(to)), " ");
   }
 
   // A dropped commit has a minus.
@@ -45,7 +45,7 @@ class Lineage : public testing::Test {
 
   TemporaryFolder folder;
   GitRepository origin{folder / "origin"};
-  core::Progress quiet;
+  util::Progress quiet;
   installs::Cache cache{folder / "cache"};
   std::unique_ptr<installs::Repository> mirror;
 };

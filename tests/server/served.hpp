@@ -1,11 +1,11 @@
 #pragma once
-#include "core/gzip.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "core/report/json.hpp"
 #include "server/service.hpp"
 #include "tests/support/api.hpp"
 #include "tests/support/processes.hpp"
 #include "tests/support/reports.hpp"
+#include "util/gzip.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 
@@ -37,7 +37,7 @@ class Served : public testing::Test {
   }
 
   int put_file(const json& job, const std::string& name, const std::string& text) {
-    return as_runner(job, "PUT", "files/" + name, core::gzip(text)).status;
+    return as_runner(job, "PUT", "files/" + name, util::gzip(text)).status;
   }
 
   static std::string report(const json& job, const char* verdict, json more = json::object()) {
@@ -64,7 +64,7 @@ class Served : public testing::Test {
 
   void await_history(const std::string& query, const std::string& text) const {
     EXPECT_TRUE(eventually([&] {
-      return core::contains(system::HttpClient().send({"GET", api.url + "/history" + query}).body,
+      return util::contains(system::HttpClient().send({"GET", api.url + "/history" + query}).body,
                             text);
     })) << text;
   }

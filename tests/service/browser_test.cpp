@@ -31,7 +31,7 @@ class InABrowser : public Base {
     const auto script =
         "return document.querySelector(" + json(selector).dump() + ")?.innerText ?? ''";
     const auto has_come = [&] {
-      return core::contains(browser->run(script).template get<std::string>(), text);
+      return util::contains(browser->run(script).template get<std::string>(), text);
     };
     while (!eventually(has_come)) {
       if (--minutes == 0)

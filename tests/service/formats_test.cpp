@@ -1,6 +1,6 @@
 // What format 1 stored opens, whole, in this release. The files in tests/formats never change.
-#include "core/config.hpp"
-#include "core/json.hpp"
+#include "core/config/config.hpp"
+#include "core/report/json.hpp"
 #include "tests/service/running.hpp"
 
 namespace upgate::test {

@@ -72,7 +72,7 @@ TEST_F(Running, AHundredKillsLoseNoAcknowledgedComparisonAndRecordNoneTwice) {
     EXPECT_EQ(database.execAndGet("SELECT count(*) FROM " + rows).getUInt(), acknowledged.size());
   EXPECT_EQ(database.execAndGet("PRAGMA integrity_check").getString(), "ok");
   std::set<std::string> recorded;
-  for (const auto& line : core::split(core::trim(log_of("server")), '\n')) {
+  for (const auto& line : util::split(util::trim(log_of("server")), '\n')) {
     const auto entry = json::parse(line);
     EXPECT_TRUE(entry["event"] != "job done" || recorded.insert(entry["job"]).second) << line;
   }

@@ -1,7 +1,7 @@
 // The manual's commands work, its examples of upgate.toml are valid, and its links lead somewhere.
 #include <regex>
 
-#include "core/config.hpp"
+#include "core/config/config.hpp"
 #include "tests/service/running.hpp"
 #include "tests/support/git_repository.hpp"
 #include "tests/support/logs.hpp"
@@ -30,7 +30,7 @@ struct ManualPage {
   explicit ManualPage(const fs::path& file) {
     std::optional<Block> open;
     std::string before;
-    for (const auto& line : core::split(system::read_file(file), '\n')) {
+    for (const auto& line : util::split(system::read_file(file), '\n')) {
       if (!line.starts_with("```")) {
         (open ? open->text : prose) += line + '\n';
       } else if (open) {
@@ -46,10 +46,10 @@ struct ManualPage {
   // As GitHub makes them.
   [[nodiscard]] std::vector<std::string> anchors() const {
     std::vector<std::string> found;
-    for (auto line : core::split(core::lower(prose), '\n')) {
+    for (auto line : util::split(util::lower(prose), '\n')) {
       if (!line.starts_with('#')) continue;
-      std::erase_if(line, [](char letter) { return !core::is_word({&letter, 1}, " -_"); });
-      found.push_back(core::join(core::words(line), "-"));
+      std::erase_if(line, [](char letter) { return !util::is_word({&letter, 1}, " -_"); });
+      found.push_back(util::join(util::words(line), "-"));
     }
     return found;
   }
@@ -99,13 +99,13 @@ pull-requests.cases = ["--eltwise 64"])"}});
 
   void type(const std::string& line) {
     if (line == "./run serve") return serve({});
-    if (core::contains(line, "installs prune")) use_an_empty_cache();
+    if (util::contains(line, "installs prune")) use_an_empty_cache();
     // Never at the usual port, where the reader's own service may be.
     const std::string usual = "http://127.0.0.1:8750";
-    ASSERT_TRUE(server || !core::contains(line, usual));
+    ASSERT_TRUE(server || !util::contains(line, usual));
     auto shell = command({});
     shell.arguments = {"/bin/bash", "-eo", "pipefail", "-c",
-                       core::replace_all(line, usual, api.url)};
+                       util::replace_all(line, usual, api.url)};
     output = system::run(shell);
     EXPECT_TRUE(output.exit.ok()) << output.out << output.err;
   }
@@ -114,11 +114,11 @@ pull-requests.cases = ["--eltwise 64"])"}});
     const auto unquoted = std::regex_replace(line, std::regex("'[^']*'"), "X");
     for (const auto& arguments : matches(unquoted, R"((?:\./run|upgate) ([a-z][^#|&]*))")) {
       std::string typed;
-      for (const auto& word : core::words(arguments)) {
+      for (const auto& word : util::words(arguments)) {
         if (word == "--") break;
         if (word == "package" || word == "upgate") continue;
         if (typed.empty() || word.starts_with("--")) {
-          EXPECT_THAT(core::words(upgate({"complete", ("--words=" + typed).append(word)}).out),
+          EXPECT_THAT(util::words(upgate({"complete", ("--words=" + typed).append(word)}).out),
                       testing::Contains(word));
         }
         typed += word + '\n';
@@ -130,7 +130,7 @@ pull-requests.cases = ["--eltwise 64"])"}});
 };
 
 TEST_P(Manual, ItsCommandsWork) {
-  if (core::contains(GetParam(), "targets") && !lack_of(emulation).empty())
+  if (util::contains(GetParam(), "targets") && !lack_of(emulation).empty())
     GTEST_SKIP() << lack_of(emulation);
   furnish();
   EXPECT_THAT(matches(page.prose, R"(\n {4,}((?:\./run|upgate|curl) .*))"), IsEmpty())
@@ -138,7 +138,7 @@ TEST_P(Manual, ItsCommandsWork) {
   for (const auto& block : page.blocks) {
     if (block.language != "sh") continue;
     for (const auto& line :
-         core::split(core::trim(core::replace_all(block.text, "\\\n", "")), '\n')) {
+         util::split(util::trim(util::replace_all(block.text, "\\\n", "")), '\n')) {
       SCOPED_TRACE(line);
       block.is_run ? type(line) : check_flags(line);
     }
@@ -152,7 +152,7 @@ TEST_P(Manual, ItsSettingsAreValidAndItsLinksLeadSomewhere) {
   }
   const auto own = checkout / GetParam();
   for (const auto& link : matches(page.prose, R"(\]\(([^):]+)\))")) {
-    const auto parts = core::split(link, '#');
+    const auto parts = util::split(link, '#');
     const auto file = parts[0].empty() ? own : own.parent_path() / parts[0];
     ASSERT_TRUE(fs::exists(file)) << link;
     if (parts.size() == 1) continue;
@@ -163,7 +163,7 @@ TEST_P(Manual, ItsSettingsAreValidAndItsLinksLeadSomewhere) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Manual, testing::ValuesIn(manual_pages()), [](const auto& page) {
-  return core::replace_all(fs::path(page.param).stem(), "-", "_");
+  return util::replace_all(fs::path(page.param).stem(), "-", "_");
 });
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
-#include "runners/client.hpp"
+#include "runners/agent/client.hpp"
 #include "tests/server/served.hpp"
 #include "tests/service/running.hpp"
 #include "tests/support/github.hpp"
@@ -28,7 +28,7 @@ class OnSlurm : public Running {
     if (geteuid() != 0) GTEST_SKIP() << "Slurm's daemons need root";
     slurm_ = start("slurm", {{UPGATE_TESTS "/support/slurm"}});
     ASSERT_TRUE(eventually([&] { return log_of("slurm").ends_with('\n'); }));
-    environment["SLURM_CONF"] = core::trim(log_of("slurm"));
+    environment["SLURM_CONF"] = util::trim(log_of("slurm"));
     ASSERT_TRUE(fs::exists(environment["SLURM_CONF"]));
     put(folder / "upgate.toml", any_speed + gate + R"([service]
 lease = 3
@@ -90,7 +90,7 @@ TEST_F(OnSlurm, JobsRunOnExclusiveNodesAndAreFollowedAndCancelled) {
   const auto path = reach_gate({{"targets", {"intel"}}});
   const auto waiting = api.submit({{"targets", {"intel"}}});
   const auto job_of = [&](const std::string& of) { return api.get(of + "/status")["jobs"][0]; };
-  EXPECT_TRUE(eventually([&] { return core::contains(job_of(waiting).dump(), "is pending"); }));
+  EXPECT_TRUE(eventually([&] { return util::contains(job_of(waiting).dump(), "is pending"); }));
   api.call("POST", waiting + "/cancel");
   const auto first = job_of(path)["slurm_id"];
   serve();
@@ -116,12 +116,12 @@ class Prometheus {
     for (const auto& [from, to] : Headers{{"server:8750", server.substr(server.rfind('/') + 1)},
                                           {"/run/secrets/metrics_token", "token"},
                                           {"15s", "200ms"}})
-      settings = core::replace_all(settings, from, to);
+      settings = util::replace_all(settings, from, to);
     put(folder / "prometheus.yml", settings);
     fs::copy(UPGATE_TESTS "/../dashboards/alerts.yml", folder);
     const auto log = system::Descriptor::append_to(folder / "prometheus.log");
     child_.emplace(
-        system::Command{
+        system::Invocation{
             .arguments = {"/usr/bin/prometheus", "--config.file=prometheus.yml",
                           "--storage.tsdb.path=series", "--web.listen-address=" + address_},
             .directory = folder},
@@ -130,7 +130,7 @@ class Prometheus {
 
   // Whether the query gives any series.
   [[nodiscard]] bool has(const std::string& query) const {
-    return core::contains(
+    return util::contains(
         system::run({{"/usr/bin/promtool", "query", "instant", "http://" + address_, query}}).out,
         "=>");
   }
@@ -156,7 +156,7 @@ TEST_F(Scraped, EveryGrafanaPanelAndAlertHasSeriesThatTheServerExports) {
   std::vector<std::string> queries;
   for (const auto& panel : dashboard["panels"]) {
     const auto& target = panel["targets"].at(0);
-    auto query = core::replace_all(target["expr"], "$__rate_interval", "1m");
+    auto query = util::replace_all(target["expr"], "$__rate_interval", "1m");
     // Each label of the legend must be there.
     const auto legend = target.value("legendFormat", "");
     const std::regex label(R"(\{\{(\w+)\}\})");
@@ -208,7 +208,7 @@ TEST_F(Running, ARunnerAndAClientSpeakHttpsToAProxyAndCheckItsCertificate) {
   if (const auto why = lack_of({"nginx", "openssl"}); !why.empty()) GTEST_SKIP() << why;
   environment["UPGATE_TOKEN"] = token("admin");
   serve();
-  system::run_checked({.arguments = core::words(
+  system::run_checked({.arguments = util::words(
                            "/usr/bin/openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out "
                            "cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1"),
                        .directory = folder.path()});

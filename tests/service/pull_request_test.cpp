@@ -64,7 +64,7 @@ pull-requests = {{workloads = ["own"], cases = ["{3}"], cmake-options = {2}, tim
 
   EXPECT_EQ(command("author", "bisect please"), "");
   const auto has_ended = [&] {
-    return core::contains(github.comments().front(), "2 commits named");
+    return util::contains(github.comments().front(), "2 commits named");
   };
   for (int minutes = 0; minutes < 5 && !eventually(has_ended);) ++minutes;
   const auto comment = github.comments().front();

@@ -1,12 +1,12 @@
 #pragma once
 #include <memory>
 
-#include "core/text.hpp"
 #include "system/files.hpp"
 #include "tests/support/api.hpp"
 #include "tests/support/binary.hpp"
 #include "tests/support/needs.hpp"
 #include "tests/support/processes.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 
@@ -26,7 +26,7 @@ class Running : public Binary {
     }
   }
 
-  [[nodiscard]] Daemon start(const std::string& name, const system::Command& program) const {
+  [[nodiscard]] Daemon start(const std::string& name, const system::Invocation& program) const {
     const auto log = system::Descriptor::append_to(folder / (name + ".log"));
     return std::make_unique<system::Child>(program, log, log);
   }
@@ -46,7 +46,7 @@ class Running : public Binary {
     out = {};
     const auto line = channel.read_line().value_or("");
     ASSERT_THAT(line, StartsWith("Listening on http://127.0.0.1:"));
-    api.url = core::words(line).back();
+    api.url = util::words(line).back();
   }
 
   [[nodiscard]] Daemon runner(const std::string& name, Arguments flags = {}) const {
@@ -55,7 +55,7 @@ class Running : public Binary {
   }
 
   std::string token(const std::string& scope) {
-    return core::trim(upgate({"token", "create", scope, "--scope", scope, "--data=data"}).out);
+    return util::trim(upgate({"token", "create", scope, "--scope", scope, "--data=data"}).out);
   }
 
   static int exit_of(const Daemon& daemon) {

@@ -64,7 +64,7 @@ TEST_F(Running, ServeAloneIsAWholeServiceWhoseResultsStay) {
   server->terminate();
   EXPECT_EQ(exit_of(server), 0);
   EXPECT_THAT(processes_with(folder.path()), IsEmpty());
-  for (const auto& line : core::split(core::trim(log_of("server")), '\n'))
+  for (const auto& line : util::split(util::trim(log_of("server")), '\n'))
     EXPECT_TRUE(json::parse(line).contains("event"));
 
   system::reset_folder(folder / "data");
@@ -89,11 +89,11 @@ TEST_F(Running, SubmitKeepsAFilePrivateAndItsCommentIsAlwaysThePublicPart) {
     output = upgate(arguments);
     EXPECT_EQ(output.exit.code, 0) << output.err << output.out;
     put(folder / "text", output.out + output.err);
-    auto names = core::words("text json page comment junit");
+    auto names = util::words("text json page comment junit");
     std::erase_if(names, [&](auto& name) {
-      return !core::contains(system::read_file(folder / name), "7717x");
+      return !util::contains(system::read_file(folder / name), "7717x");
     });
-    return core::join(names, " ");
+    return util::join(names, " ");
   };
   EXPECT_EQ(telling({"--workload=flagged.txt", "--private"}), "");
   EXPECT_EQ(telling({"--workload=declared.txt", "--config=mine.toml"}), "");
@@ -154,8 +154,8 @@ command = ["sh", "-c", "{work}/application; echo 7717x3; [ {side} = baseline ] |
   for (const auto& file : files)
     seen += api.call("GET", "jobs/1/files/" + file.value("name", "")).text;
   for (const auto* shape : {"7717x3", "4x1:4x1"}) {
-    EXPECT_TRUE(core::contains(whole, shape));
-    EXPECT_FALSE(core::contains(seen, shape)) << shape;
+    EXPECT_TRUE(util::contains(whole, shape));
+    EXPECT_FALSE(util::contains(seen, shape)) << shape;
   }
 }
 
@@ -214,7 +214,7 @@ TEST_F(Running, ARunnerWhoseSpoolIsFullSaysSoAndStays) {
 TEST_F(Running, AnUploadCannotNameTheServersFiles) {
   serve();
   const auto secret =
-      put(fs::temp_directory_path() / core::words(folder.path().filename().string()).back(),
+      put(fs::temp_directory_path() / util::words(folder.path().filename().string()).back(),
           "--eltwise 7717\n");
   const auto answer = api.call("POST", "workloads", "--batch=" + secret.string());
   fs::remove(secret);
@@ -232,7 +232,7 @@ TEST_F(Running, AFinishedReportOutlastsAnOutageOfTheServerAndAKillOfItsRunner) {
   const auto path = reach_gate();
   server.reset();
   put(folder / "open", "");
-  ASSERT_TRUE(eventually([&] { return core::contains(log_of("one"), "keeping the result"); }));
+  ASSERT_TRUE(eventually([&] { return util::contains(log_of("one"), "keeping the result"); }));
   one.reset();
   fs::remove(folder / "open");
   serve();

@@ -11,7 +11,7 @@ using Arguments = std::vector<std::string>;
 // Runs the built upgate in a folder of its own.
 class Binary : public WithApt {
  protected:
-  [[nodiscard]] system::Command command(Arguments arguments) const {
+  [[nodiscard]] system::Invocation command(Arguments arguments) const {
     arguments.insert(arguments.begin(), tests_folder().parent_path() / "upgate");
     return {.arguments = arguments, .environment = environment, .directory = folder.path()};
   }

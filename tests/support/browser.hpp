@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
 #include "system/child.hpp"
 #include "system/http.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 
@@ -21,15 +21,15 @@ class Browser {
   // Its downloads go to `folder`, and so does its driver's log.
   explicit Browser(const std::filesystem::path& folder, bool has_scripts = true) {
     auto [channel, out] = system::Channel::open();
-    driver_.emplace(system::Command{.arguments = {driver_program, "--port=0"}}, out,
+    driver_.emplace(system::Invocation{.arguments = {driver_program, "--port=0"}}, out,
                     system::Descriptor::append_to(folder / "chromedriver.txt"));
     out = {};
     for (std::optional<std::string> line; url_.empty() && (line = channel.read_line());) {
-      if (core::contains(*line, "successfully on port"))
-        url_ = "http://127.0.0.1:" + core::split(core::words(*line).back(), '.')[0] + "/session";
+      if (util::contains(*line, "successfully on port"))
+        url_ = "http://127.0.0.1:" + util::split(util::words(*line).back(), '.')[0] + "/session";
     }
     output_.emplace(std::move(channel));
-    auto flags = core::words(
+    auto flags = util::words(
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
         "--disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1280,900");
     flags.emplace_back("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
@@ -55,7 +55,7 @@ class Browser {
 
   void open(const std::string& url) { send("/url", {{"url", url}}); }
   void open_file(const std::filesystem::path& file, const std::string& fragment = {}) {
-    open("file://" + core::replace_all(system::percent_encoded(file), "%2F", "/") + fragment);
+    open("file://" + util::replace_all(system::percent_encoded(file), "%2F", "/") + fragment);
   }
 
   // These wait for the element. A selector that starts with a slash is XPath.

@@ -12,7 +12,7 @@ inline fs::path shared_cache() {
 }
 
 inline installs::Install debian(const std::string& suite) {
-  core::Progress quiet;
+  util::Progress quiet;
   return installs::from_debian(core::parse_spec("debian:" + suite), installs::Cache(shared_cache()),
                                quiet);
 }

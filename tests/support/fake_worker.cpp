@@ -12,11 +12,12 @@
 #include <map>
 #include <utility>
 
-#include "core/protocol.hpp"
-#include "core/text.hpp"
+#include "core/protocol/worker.hpp"
+#include "util/text.hpp"
 
 namespace {
 namespace core = upgate::core;
+namespace util = upgate::util;
 namespace protocol = core::protocol;
 
 class FakeWorker {
@@ -24,7 +25,7 @@ class FakeWorker {
   explicit FakeWorker(const std::vector<std::string>& arguments)
       : program_(arguments[0]), marker_(arguments[1]), channel_(std::stoi(arguments.back())) {
     for (const auto& argument : arguments) {
-      const auto parts = core::split(argument, '=');
+      const auto parts = util::split(argument, '=');
       behaviours_[parts.front()] = parts.back();
     }
   }
@@ -49,7 +50,7 @@ class FakeWorker {
   }
 
   double number(const std::string& name) {
-    return core::parse_number<double>(behaviours_[name]).value_or(1000);
+    return util::parse_number<double>(behaviours_[name]).value_or(1000);
   }
 
   void serve(const protocol::Prepare& request) {
@@ -81,7 +82,7 @@ class FakeWorker {
     abort_at_exit_ = behaviour == "abort-at-exit";
     const bool first_run = std::exchange(fresh_, false) && behaviours_.contains("first-run");
     const protocol::Block block{first_run ? number("first-run")
-                                          : core::parse_number<double>(behaviour).value_or(1000)};
+                                          : util::parse_number<double>(behaviour).value_or(1000)};
     std::vector blocks(behaviour == "silent" ? 0 : request.blocks, block);
     if (behaviour == "interrupted" && in_block) blocks[0].nanoseconds = blocks[1].nanoseconds = 1e6;
     say(protocol::Done{.blocks = blocks});

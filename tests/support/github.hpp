@@ -9,12 +9,12 @@
 #include <mutex>
 #include <set>
 
-#include "core/digest.hpp"
-#include "core/text.hpp"
-#include "server/http.hpp"
+#include "server/http/listener.hpp"
 #include "tests/support/api.hpp"
 #include "tests/support/git_repository.hpp"
 #include "tests/support/processes.hpp"
+#include "util/digest.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 
@@ -38,8 +38,8 @@ class GitHubStandIn {
   explicit GitHubStandIn(const fs::path& root)
       : framework(root / "acme/framework.git"), root_(root) {
     http_.start({[this](const server::Request&) {
-                   return server::Plan{"", 1U << 20U, server::Lane::pool,
-                                       std::bind_front(&GitHubStandIn::answer, this)};
+                   return server::Dispatch{"", 1U << 20U, server::Lane::pool,
+                                           std::bind_front(&GitHubStandIn::answer, this)};
                  },
                  [](auto&&...) {}});
   }
@@ -59,7 +59,7 @@ class GitHubStandIn {
   [[nodiscard]] std::string url() const { return http_.url(); }
 
   struct Delivery {
-    std::string event, body, guid = core::random_secret();
+    std::string event, body, guid = util::random_secret();
   };
 
   Answer deliver(const Delivery& delivery, const std::string& key = secret) const {
@@ -122,7 +122,7 @@ class GitHubStandIn {
   }
   void end_tokens() {
     const std::scoped_lock lock(mutex_);
-    installation_token_ = core::random_secret();
+    installation_token_ = util::random_secret();
   }
   void delete_own_comments() {
     const std::scoped_lock lock(mutex_);
@@ -254,7 +254,7 @@ class GitHubStandIn {
 
   Response add_status(const std::string& commit, const json& body) {
     const auto description = body.value("description", "");
-    if (!core::fits_any(body.value("state", ""), {"error", "failure", "pending", "success"}) ||
+    if (!util::fits_any(body.value("state", ""), {"error", "failure", "pending", "success"}) ||
         characters(description) > 140 ||
         std::ranges::any_of(description, [](unsigned char byte) { return byte >= 0xF0U; }) ||
         !body.value("target_url", "http").starts_with("http") ||
@@ -319,7 +319,7 @@ class GitHubStandIn {
   }
 
   Response rest(const server::Request& request, const std::string& path) {
-    const auto token = core::replace_all(request.header("authorization"), "Bearer ", "");
+    const auto token = util::replace_all(request.header("authorization"), "Bearer ", "");
     const auto asked = request.method + " " + path;
     const std::map<std::string, Response> for_app{
         {"GET /app", reply(200, {{"slug", "upgate"}})},
@@ -402,8 +402,8 @@ class GitHubStandIn {
     };
     if (request.path.starts_with(base)) check_manners(request);
     const auto due = std::ranges::find_if(faults_, [&](const Fault& fault) {
-      const auto parts = core::words(fault.what);
-      return request.method == parts[0] && core::contains(request.path, parts[1]);
+      const auto parts = util::words(fault.what);
+      return request.method == parts[0] && util::contains(request.path, parts[1]);
     });
     if (due == faults_.end()) return serve();
     if (due->lands) serve();
@@ -416,7 +416,7 @@ class GitHubStandIn {
 
   fs::path root_;
   std::mutex mutex_;
-  std::string public_key_, installation_token_ = core::random_secret();
+  std::string public_key_, installation_token_ = util::random_secret();
   json pull_;
   std::vector<json> comments_;
   std::map<std::string, std::vector<json>> statuses_;  // by commit, newest first
@@ -433,8 +433,8 @@ inline void settle(Api& api, GitHubStandIn& github) {
   for (bool is_busy = true; is_busy;) {
     ASSERT_TRUE(eventually([&] {
       const auto metrics = api.call("GET", "/metrics").text;
-      return core::contains(metrics, "upgate_github_waiting{box=\"deliveries\"} 0\n") &&
-             core::contains(metrics, "upgate_github_waiting{box=\"outbox\"} 0\n");
+      return util::contains(metrics, "upgate_github_waiting{box=\"deliveries\"} 0\n") &&
+             util::contains(metrics, "upgate_github_waiting{box=\"outbox\"} 0\n");
     }));
     const auto echoes = github.echoes();
     for (const auto& echo : echoes) EXPECT_EQ(github.deliver(echo).body["status"], "ignored");

@@ -1,6 +1,6 @@
 #pragma once
-#include "analysis/verdict.hpp"
-#include "core/config.hpp"
+#include "analysis/verdict/verdict.hpp"
+#include "core/config/config.hpp"
 #include "tests/support/common.hpp"
 #include "tests/support/reports.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 #include <random>
 
-#include "core/config.hpp"
-#include "core/report.hpp"
+#include "core/config/config.hpp"
+#include "core/report/report.hpp"
 
 namespace upgate::test {
 
@@ -17,8 +17,8 @@ class RandomReports {
 
   core::Report next() {
     report_ = {
-        .threads = 2, .command = {"upgate", "compare", "old", "new"}, .checking = core::Seconds(1)};
-    if (!one_in(4)) report_.timing = core::Seconds(5);
+        .threads = 2, .command = {"upgate", "compare", "old", "new"}, .checking = util::Seconds(1)};
+    if (!one_in(4)) report_.timing = util::Seconds(5);
     for (const auto which : core::both)
       report_.installs[which] = {.spec = name_of(which), .threads = one_in(20) ? 1 : 2};
     // So that findings do not hide what else is missing.
@@ -73,8 +73,8 @@ class RandomReports {
                         : speedup > 1.05 ? core::Change::faster
                         : speedup < 0.95 ? core::Change::slower
                                          : core::Change::equivalent;
-    const core::Sides<core::Nanoseconds> times{core::Nanoseconds(1e6),
-                                               core::Nanoseconds(1e6 / speedup)};
+    const core::Sides<util::Nanoseconds> times{util::Nanoseconds(1e6),
+                                               util::Nanoseconds(1e6 / speedup)};
     result.observations = {{times}};
     result.speed = {change, speedup, core::Interval{speedup / width, speedup * width}, times, 0.05};
     if (one_in(10)) result.speed = {core::Change::inconclusive, speedup, std::nullopt, times, 0.05};
@@ -107,7 +107,7 @@ class RandomReports {
     if (kind == 1) add_command(workload);
     workload.facts.is_counted = kind > 1;
     const auto logged = [&, has_times = one_in(2)] {
-      return core::Milliseconds(has_times ? 1 + random_() % 100 : 0);
+      return util::Milliseconds(has_times ? 1 + random_() % 100 : 0);
     };
     const auto calls = [&] { return static_cast<std::int64_t>(1 + random_() % 20); };
     for (auto count = kind == 1 ? 0 : random_() % 5; count > 0; --count) {

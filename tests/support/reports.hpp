@@ -1,5 +1,5 @@
 #pragma once
-#include "core/report.hpp"
+#include "core/report/report.hpp"
 
 // Hand-made reports.
 namespace upgate::test {
@@ -11,7 +11,7 @@ inline core::Side side(core::Status status, const std::string& implementation = 
 }
 
 inline core::Speed speed(core::Change change, double low, double speedup, double high) {
-  const core::Nanoseconds millisecond(1e6);
+  const util::Nanoseconds millisecond(1e6);
   return {change, speedup, core::Interval{low, high}, {{millisecond, millisecond / speedup}}};
 }
 

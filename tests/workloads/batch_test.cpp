@@ -1,8 +1,8 @@
 #include "workloads/batch.hpp"
 
-#include "core/error.hpp"
-#include "tests/core/pasted_cases.hpp"
+#include "tests/cases/pasted_cases.hpp"
 #include "tests/support/logs.hpp"
+#include "util/error.hpp"
 
 namespace upgate::test {
 namespace {
@@ -77,7 +77,7 @@ TEST(Batch, ALineThatCannotRunIsSkippedWithItsPlace) {
 TEST(Batch, MistakesAndLimitsNameTheLine) {
   const TemporaryFolder folder;
   const auto error = [&](const std::string& text) {
-    return error_of<core::InputError>([&] { return read_lines(text, put(folder / "own", text)); });
+    return error_of<util::InputError>([&] { return read_lines(text, put(folder / "own", text)); });
   };
   EXPECT_THAT(error("\n4x4\n"), StartsWith("own, line 2: '4x4' follows no primitive"));
   EXPECT_THAT(error("--convolution ic3"), HasSubstr("'--convolution' is no primitive"));

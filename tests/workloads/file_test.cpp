@@ -5,11 +5,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "core/search.hpp"
-#include "core/text.hpp"
+#include "core/report/json.hpp"
+#include "core/report/search.hpp"
 #include "tests/support/logs.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 #include "workloads/input.hpp"
 #include "workloads/saved.hpp"
 
@@ -22,7 +22,7 @@ class File : public testing::Test {
     return workloads::read_file(put(folder / "file", bytes));
   }
   [[nodiscard]] std::string refusal(const std::string& bytes) const {
-    return error_of<core::InputError>([&] { return read(bytes); });
+    return error_of<util::InputError>([&] { return read(bytes); });
   }
 
   [[nodiscard]] std::string gzipped(const std::string& text) const {
@@ -36,7 +36,7 @@ class File : public testing::Test {
   // As PowerShell redirects.
   static std::string in_utf16(const std::string& ascii) {
     std::string wide = "\xFF\xFE";
-    for (const char c : core::replace_all(ascii, "\n", "\r\n")) wide += {c, '\0'};
+    for (const char c : util::replace_all(ascii, "\n", "\r\n")) wide += {c, '\0'};
     return wide;
   }
 
@@ -52,19 +52,19 @@ TEST_F(File, EachKindReadsAlikeHoweverItIsSaved) {
        {std::string(small_log), lines, workloads::saved_text(workload), core::to_json(workload)}) {
     for (const auto& bytes :
          {text, "\xEF\xBB\xBF" + text, in_utf16(text), gzipped(text), gzipped(in_utf16(text)),
-          core::replace_all(text, "relu", "\x1b[01;31m\x1b[Krelu\x1b[m\x1b[K"), core::trim(text),
-          "Our shapes\n```\n" + text + "```\n", "\n\n" + core::replace_all(text, "\n", " \r\n")})
+          util::replace_all(text, "relu", "\x1b[01;31m\x1b[Krelu\x1b[m\x1b[K"), util::trim(text),
+          "Our shapes\n```\n" + text + "```\n", "\n\n" + util::replace_all(text, "\n", " \r\n")})
       EXPECT_EQ(contents(read(bytes)), small_contents) << text;
   }
 }
 
 TEST_F(File, ALogMayStartAfterAnyAmountOfOtherOutput) {
   const std::string bar(workloads::Input::longest_line - 150, '=');
-  EXPECT_EQ(contents(read("--help me\n{\n" + bar + core::replace_all(small_log, "\n", "\r"))),
+  EXPECT_EQ(contents(read("--help me\n{\n" + bar + util::replace_all(small_log, "\n", "\r"))),
             small_contents);
-  EXPECT_EQ(contents(read(core::replace_all(small_log, "onednn", "#12 3.4 onednn"))),
+  EXPECT_EQ(contents(read(util::replace_all(small_log, "onednn", "#12 3.4 onednn"))),
             small_contents);
-  EXPECT_THAT(contents(read(core::replace_all(core::replace_all(small_log, "loading the model", ""),
+  EXPECT_THAT(contents(read(util::replace_all(util::replace_all(small_log, "loading the model", ""),
                                               "onednn", "# onednn") +
                             "--sum 7\n")),
               ElementsAre("1 --sum 7"));

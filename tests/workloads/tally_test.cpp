@@ -27,8 +27,8 @@ TEST(Tally, InLittleMemoryAHeavyCaseSurvivesThoughEachCallIsLightAndNoCallIsLost
   Tally tally(8 << 10);
   constexpr int rounds = 3000;
   for (int round = 1; round <= rounds; ++round) {
-    tally.replay(fmt::format("--eltwise {}", round)).add(1, core::Milliseconds(4));
-    if (round > 100 && round % 2 == 0) tally.replay("--sum 7").add(1, core::Milliseconds(1));
+    tally.replay(fmt::format("--eltwise {}", round)).add(1, util::Milliseconds(4));
+    if (round > 100 && round % 2 == 0) tally.replay("--sum 7").add(1, util::Milliseconds(1));
   }
   const auto workload = std::move(tally).finish();
   EXPECT_LT(workload.cases.size(), 100U);

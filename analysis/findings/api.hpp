@@ -1,0 +1,13 @@
+#pragma once
+#include <optional>
+
+#include "core/report/report.hpp"
+
+namespace upgate::analysis {
+
+[[nodiscard]] core::ApiChanges api_changes(const core::Sides<core::protocol::Api>& apis);
+
+// One finding for all of them; empty if there are none.
+[[nodiscard]] std::optional<core::Finding> find_api_change(const core::ApiChanges& api);
+
+}  // namespace upgate::analysis

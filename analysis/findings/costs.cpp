@@ -1,0 +1,96 @@
+#include "analysis/findings/costs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace upgate::analysis {
+using core::Finding;
+using core::Kind;
+namespace {
+
+using Bytes = std::optional<std::int64_t>;
+
+// The library states these two exactly.
+constexpr std::int64_t least_exact_growth = 1'000'000;
+// A peak moves by a few huge pages between launches.
+constexpr std::int64_t least_peak_growth = 8'000'000;
+
+std::optional<Finding> grown(Kind kind, const char* what, Bytes before, Bytes after,
+                             double threshold, std::int64_t least) {
+  if (!before || !after || *after - *before < least) return std::nullopt;
+  const double growth = static_cast<double>(*after) / std::max(static_cast<double>(*before), 1.0);
+  if (growth <= 1 + threshold) return std::nullopt;
+  return Finding{
+      .kind = kind,
+      .summary = fmt::format("{} grew from {:.1f} MB to {:.1f} MB", what,
+                             static_cast<double>(*before) / 1e6, static_cast<double>(*after) / 1e6),
+      .growth = growth};
+}
+
+std::optional<Finding> memory_of(const core::Sides<core::Side>& sides, double threshold) {
+  const auto& [baseline, candidate] = sides;
+  auto peak = grown(Kind::memory, "peak memory", baseline.peak_memory, candidate.peak_memory,
+                    threshold, least_peak_growth);
+  auto scratchpad = grown(Kind::memory, "the scratchpad", baseline.scratchpad, candidate.scratchpad,
+                          threshold, least_exact_growth);
+  if (!peak || !scratchpad) return peak ? peak : scratchpad;
+  peak->summary += "; " + scratchpad->summary;
+  peak->growth = std::max(peak->growth, scratchpad->growth);
+  return peak;
+}
+
+std::optional<Finding> startup_of(Kind kind, const char* what, const core::Speed& speed) {
+  if (speed.change != core::Change::slower || !speed.time || !speed.speedup) return std::nullopt;
+  const auto [before, after] = *speed.time;
+  if (after - before < least_startup_loss) return std::nullopt;
+  return Finding{
+      .kind = kind,
+      .summary = fmt::format("{} went from {:.2f} ms to {:.2f} ms, speedup {}", what,
+                             before.count() / 1e6, after.count() / 1e6, core::speedup_text(speed)),
+      .growth = 1 / *speed.speedup};
+}
+
+// A first run that only lost what every run lost is no news.
+bool first_run_stands_out(const core::Result& result, double threshold) {
+  return result.speed.change != core::Change::slower ||
+         result.speed.speedup > result.first_run.speedup.value_or(1) * (1 + threshold);
+}
+
+}  // namespace
+
+std::vector<Finding> find_costs(const core::Result& result, const core::Thresholds& thresholds) {
+  std::vector<Finding> findings;
+  if (!result.ran_on_both()) return findings;
+  const auto add = [&](const std::optional<Finding>& finding) {
+    if (finding) findings.push_back(*finding);
+  };
+  add(memory_of(result.sides, thresholds.memory));
+  add(startup_of(Kind::creation_time, "creation", result.creation));
+  if (first_run_stands_out(result, thresholds.first_run))
+    add(startup_of(Kind::first_run, "the first run", result.first_run));
+  return findings;
+}
+
+std::optional<Finding> find_resized_buffer(const core::Sides<core::Side>& sides) {
+  for (const auto& [operand, layout, bytes] : sides.candidate.sizes) {
+    const auto before =
+        std::ranges::find(sides.baseline.sizes, operand, &core::protocol::BufferSize::operand);
+    if (before == sides.baseline.sizes.end() || before->bytes == bytes) continue;
+    return Finding{
+        .kind = Kind::size,
+        .summary = fmt::format("the buffer of {}, laid out by {}, went from {} to {} bytes",
+                               operand, layout, before->bytes, bytes),
+        .growth = static_cast<double>(bytes) / static_cast<double>(before->bytes),
+        .cause = layout + (bytes > before->bytes ? " grew" : " shrank")};
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> find_size(const core::Sides<core::InstallFacts>& installs,
+                                 const core::Thresholds& thresholds) {
+  return grown(Kind::size, "the library", installs.baseline.size, installs.candidate.size,
+               thresholds.size, least_exact_growth);
+}
+
+}  // namespace upgate::analysis

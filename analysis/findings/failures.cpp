@@ -1,0 +1,134 @@
+#include "analysis/findings/failures.hpp"
+
+#include <fmt/core.h>
+
+#include "util/text.hpp"
+
+namespace upgate::analysis {
+using core::Kind;
+using core::Origin;
+using core::Status;
+using core::Which;
+namespace {
+
+Kind kind_of(Status status) {
+  if (status == Status::crashed) return Kind::crash;
+  if (status == Status::wrong) return Kind::wrong_result;
+  return status == Status::timeout ? Kind::timeout : Kind::unsupported;
+}
+
+std::string failure_text(Which which, const core::Side& side, const core::Failure& failure) {
+  const auto* verb = failure.status == Status::crashed   ? "crashed"
+                     : failure.status == Status::timeout ? "hung"
+                     : failure.status == Status::wrong   ? "is wrong"
+                                                         : "does not run it";
+  const auto& kernel = failure.symptom.kernel;
+  const auto place = failure.status == Status::unsupported
+                         ? ""
+                         : side.implementation + (kernel.empty() ? "" : ", in " + kernel);
+  auto text = fmt::format("the {} {}: {}{}", name_of(which), verb, failure.detail,
+                          place.empty() ? "" : " (" + place + ")");
+  if (is_broken(failure.status) && side.failures < side.launches)
+    text += fmt::format("; in {} of {} launches", side.failures, side.launches);
+  return text;
+}
+
+// One that leaves the values right can go unnoticed for years, so it does not excuse a worse one.
+bool leaves_values_right(const core::Failure& failure) {
+  const auto& name = failure.symptom.name;
+  return name == "padding" || name == "input";
+}
+
+// A bad access shows in many ways, as the heap happens to lie.
+bool may_be_memory_fault(const core::Side& side) {
+  return side.status == Status::crashed || side.symptom.name == "overrun";
+}
+
+bool failed_before(const core::Side& baseline, const core::Side& candidate) {
+  // A flaky baseline excuses only its like.
+  if (!is_broken(baseline.status))
+    return baseline.flaky && baseline.flaky->status == candidate.status;
+  if (leaves_values_right(candidate.failure())) return true;
+  if (leaves_values_right(baseline.failure())) return false;
+  return baseline.status == candidate.status || may_be_memory_fault(baseline);
+}
+
+}  // namespace
+
+bool is_supported(const core::Side& side) {
+  return side.status == Status::ok || (side.status == Status::not_run && side.created);
+}
+
+bool is_broken_on_both(const core::Result& result) {
+  const auto& [baseline, candidate] = result.sides;
+  return is_broken(candidate.status) && failed_before(baseline, candidate);
+}
+
+std::string primitive_of(const std::string& case_id) {
+  return case_id.substr(0, case_id.find(' '));
+}
+
+std::string cause_of(const std::string& subject, const core::Failure& failure,
+                     const std::string& implementation) {
+  // A missing function or name is one cause, whichever primitive meets it. So is an error of one
+  // primitive.
+  if (failure.status == Status::unsupported && failure.detail.starts_with("this version"))
+    return failure.detail;
+  if (failure.status == Status::unsupported && !failure.detail.ends_with("unimplemented"))
+    return primitive_of(subject) + " " + failure.detail;
+  const auto& symptom = failure.symptom;
+  const auto* direction = util::contains(subject, "=BWD_W")  ? "weights"
+                          : util::contains(subject, "=BWD_") ? "data"
+                                                             : "";
+  return util::join(
+      {primitive_of(subject), direction, implementation, name_of(failure.status), symptom.name,
+       symptom.step, failure.status == Status::crashed ? symptom.kernel : ""},
+      " ");
+}
+
+std::optional<core::Finding> failure_of(const std::string& subject,
+                                        const core::Sides<core::Side>& sides) {
+  const auto& [baseline, candidate] = sides;
+  const auto finding = [&](Which which, Origin origin, const core::Failure& failure) {
+    const bool refused = failure.status == Status::unsupported;
+    const auto& implementation = sides[refused ? other(which) : which].implementation;
+    core::Finding found{.kind = kind_of(failure.status),
+                        .origin = origin,
+                        .summary = failure_text(which, sides[which], failure),
+                        .cause = cause_of(subject, failure, implementation),
+                        .implementation = implementation};
+    if (refused)
+      found.summary += fmt::format("; the {} has {}", name_of(other(which)), implementation);
+    if (!refused) found.symptom = failure.symptom;
+    return found;
+  };
+
+  if (is_broken(candidate.status)) {
+    auto found =
+        finding(Which::candidate,
+                failed_before(baseline, candidate) ? Origin::pre_existing : Origin::introduced,
+                candidate.failure());
+    if (is_broken(baseline.status) && baseline.symptom.name != candidate.symptom.name)
+      found.summary += "; " + failure_text(Which::baseline, baseline, baseline.failure());
+    if (baseline.status == Status::unsupported) found.summary += "; the baseline does not run it";
+    return found;
+  }
+  if (candidate.status == Status::unsupported && is_supported(baseline))
+    return finding(Which::candidate, Origin::introduced, candidate.failure());
+  for (const auto which : {Which::candidate, Which::baseline}) {
+    if (const auto& flaky = sides[which].flaky) return finding(which, Origin::flaky, *flaky);
+  }
+  if ((candidate.status == Status::ok && is_broken(baseline.status)) ||
+      (is_supported(candidate) && baseline.status == Status::unsupported))
+    return finding(Which::baseline, Origin::fixed, baseline.failure());
+  return std::nullopt;
+}
+
+int gravity_of(const core::Sides<core::Side>& sides) {
+  const auto found = failure_of("", sides);
+  if (!found) return 0;
+  if (found->kind == Kind::unsupported) return found->origin == Origin::introduced ? 4 : 0;
+  return std::array{5, 1, 3, 2}.at(static_cast<std::size_t>(found->origin));
+}
+
+}  // namespace upgate::analysis

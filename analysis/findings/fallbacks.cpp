@@ -1,0 +1,77 @@
+#include "analysis/findings/fallbacks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/findings/failures.hpp"
+#include "util/text.hpp"
+
+namespace upgate::analysis {
+using core::Which;
+namespace {
+
+// Each takes budget from the models, and widens every interval a little. Gains come second.
+constexpr std::size_t most_probes = 24, most_with_gains = 12;
+
+}  // namespace
+
+bool is_reference(std::string implementation) {
+  std::ranges::replace_if(
+      implementation, [](char c) { return c == ':' || c == '+' || c == '_'; }, ' ');
+  return std::ranges::count(util::words(implementation), "ref") > 0;
+}
+
+std::optional<Which> side_on_reference(const core::Result& result) {
+  const bool before = is_reference(result.sides.baseline.implementation);
+  if (!result.ran_on_both() || before == is_reference(result.sides.candidate.implementation))
+    return std::nullopt;
+  return before ? Which::baseline : Which::candidate;
+}
+
+std::string fallback_cause(const core::Result& result) {
+  return primitive_of(result.id) + " " + implementation_text(result.sides);
+}
+
+void choose_probes(core::Report& report) {
+  std::size_t count = 0;
+  for (const auto which : {Which::candidate, Which::baseline}) {
+    const auto time_of = [which](const core::CaseResult* result) {
+      return result->sides[which].traced_time;
+    };
+    std::map<std::string, core::CaseResult*> longest;
+    for (auto& result : report.cases) {
+      if (result.depth != core::Depth::checked || result.threads ||
+          side_on_reference(result) != which)
+        continue;
+      auto*& chosen = longest[fallback_cause(result)];
+      if (chosen == nullptr || time_of(&result) > time_of(chosen)) chosen = &result;
+    }
+    std::multimap<util::Nanoseconds, core::CaseResult*, std::greater<>> ranked;
+    for (const auto& [cause, result] : longest) ranked.emplace(time_of(result), result);
+    for (const auto& [time, result] : ranked) {
+      if (count >= (which == Which::candidate ? most_probes : most_with_gains)) break;
+      result->depth = core::Depth::probed;
+      ++count;
+    }
+  }
+}
+
+std::optional<core::Finding> fallback_of(const core::Result& result) {
+  const auto which = side_on_reference(result);
+  const bool is_new = which == Which::candidate;
+  if (!which || result.speed.change != (is_new ? core::Change::slower : core::Change::faster))
+    return std::nullopt;
+  return core::Finding{
+      .kind = core::Kind::fallback,
+      .origin = is_new ? core::Origin::introduced : core::Origin::fixed,
+      .summary =
+          fmt::format("the {} runs a reference implementation: {}, speedup {}", name_of(*which),
+                      implementation_text(result.sides), speedup_text(result.speed)),
+      .growth = 1 / result.speed.speedup.value_or(1),
+      .cause = fallback_cause(result),
+      .implementation = result.sides[*which].implementation};
+}
+
+}  // namespace upgate::analysis

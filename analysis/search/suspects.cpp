@@ -1,0 +1,110 @@
+#include "analysis/search/suspects.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/findings/failures.hpp"
+#include "analysis/findings/fallbacks.hpp"
+#include "core/report/privacy.hpp"
+
+namespace upgate::analysis {
+using core::Kind;
+using core::Origin;
+using core::Status;
+namespace {
+
+// Null if the report lacks it.
+const core::Result* result_for(const core::Finding& finding, const core::Report& report) {
+  if (!finding.case_id.empty()) {
+    const auto found = std::ranges::find(report.cases, finding.case_id, &core::CaseResult::id);
+    return found == report.cases.end() ? nullptr : &*found;
+  }
+  const auto found =
+      std::ranges::find(report.workloads, finding.workload, &core::WorkloadResult::name);
+  return found == report.workloads.end() ? nullptr : &*found;
+}
+
+// Whether the version has the failure; empty if it has another, or has it only now and then.
+std::optional<bool> has_failure(const core::Side& side, const core::Side& bad,
+                                const core::Side& good) {
+  // Both ends are wrong where a harmless fault became a harmful one.
+  if (side.status == bad.status)
+    return bad.status != good.status || side.symptom.name != good.symptom.name;
+  if (is_supported(side) ? side.failures == 0 : side.status == good.status) return false;
+  return std::nullopt;
+}
+
+}  // namespace
+
+double Suspect::effect() const { return is_of_speed() ? std::log(finding.growth.value_or(1)) : 0; }
+
+bool can_be_traced(const core::Finding& finding) {
+  const auto kind = finding.kind;
+  return ((kind >= Kind::crash && kind <= Kind::fallback) || kind == Kind::faster) &&
+         (finding.origin == Origin::introduced || finding.origin == Origin::fixed) &&
+         !(finding.case_id.empty() && finding.workload.empty());
+}
+
+std::vector<Suspect> suspects_in(const core::Report& report) {
+  const auto hidden = core::private_cases(report);
+  std::vector<Suspect> suspects;
+  for (const auto& finding : report.findings) {
+    const auto* result = can_be_traced(finding) ? result_for(finding, report) : nullptr;
+    if (result == nullptr) continue;
+    Suspect suspect{
+        finding, result->sides, {}, hidden.contains(finding.case_id), finding.is_worse()};
+    const auto user =
+        std::ranges::find(report.workloads, finding.workload, &core::WorkloadResult::name);
+    const bool has_private_user = user != report.workloads.end() && user->facts.is_private;
+    if (finding.case_id.empty()) {
+      suspect.is_private = has_private_user;
+    } else {
+      const auto& of_case = report.find_case(finding.case_id);
+      suspect.threads = of_case.threads;
+      suspect.is_pursued = suspect.is_pursued || of_case.named;
+      // The case is known, but not that this workload has it.
+      if (has_private_user && !suspect.is_private) suspect.finding.workload.clear();
+    }
+    suspects.push_back(std::move(suspect));
+  }
+  return suspects;
+}
+
+Reading reading_of(const Suspect& suspect, const core::Report& report) {
+  const auto* result = result_for(suspect.finding, report);
+  if (result == nullptr) return Reading::neither;
+  const auto& side = result->sides.candidate;
+  if (suspect.is_of_speed()) {
+    const auto speedup = result->speed.speedup;
+    if (!speedup) return Reading::neither;
+    return -std::log(*speedup) / suspect.effect() > 0.5 ? Reading::after : Reading::before;
+  }
+  const bool is_new = suspect.finding.origin == Origin::introduced;
+  std::optional<bool> is_bad;
+  if (suspect.finding.kind != Kind::fallback) {
+    const auto bad = is_new ? core::Which::candidate : core::Which::baseline;
+    is_bad = has_failure(side, suspect.sides[bad], suspect.sides[other(bad)]);
+  } else if (side.status == Status::ok) {
+    is_bad = is_reference(side.implementation);
+  }
+  if (!is_bad) return Reading::neither;
+  return *is_bad == is_new ? Reading::after : Reading::before;
+}
+
+std::optional<Suspect> confirmed_by(const Suspect& suspect, const core::Report& report) {
+  const auto& old = suspect.finding;
+  const auto found = std::ranges::find_if(report.findings, [&](const core::Finding& finding) {
+    return finding.kind == old.kind && finding.origin == old.origin &&
+           finding.case_id == old.case_id &&
+           (!old.case_id.empty() || finding.workload == old.workload);
+  });
+  const auto* result = result_for(old, report);
+  if (found == report.findings.end() || result == nullptr) return std::nullopt;
+  auto confirmed = suspect;
+  confirmed.finding = *found;
+  confirmed.finding.workload = old.workload;
+  confirmed.sides = result->sides;
+  return confirmed;
+}
+
+}  // namespace upgate::analysis

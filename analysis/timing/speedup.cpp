@@ -1,0 +1,94 @@
+#include "analysis/timing/speedup.hpp"
+
+#include <algorithm>
+#include <boost/math/statistics/univariate_statistics.hpp>
+#include <cmath>
+
+namespace upgate::analysis {
+namespace statistics = boost::math::statistics;
+using core::Change;
+namespace {
+
+template <class Value, class Measure>
+std::vector<double> each(std::span<const Value> values, Measure measure) {
+  std::vector<double> measures(values.size());
+  std::ranges::transform(values, measures.begin(), measure);
+  return measures;
+}
+
+template <class Value, class Time>
+core::Sides<util::Nanoseconds> medians_of(std::span<const Value> values, Time time_of) {
+  core::Sides<util::Nanoseconds> medians;
+  for (const auto which : core::both) {
+    auto times = each(
+        values, [&](const Value& value) { return std::invoke(time_of, value)[which].count(); });
+    medians[which] = util::Nanoseconds(statistics::median(times));
+  }
+  return medians;
+}
+
+std::optional<core::Interval> interval_of(const Moments& moments, double alpha) {
+  const auto radius = moments.radius(alpha);
+  if (!radius) return std::nullopt;
+  return core::Interval{std::exp(moments.mean - *radius), std::exp(moments.mean + *radius)};
+}
+
+Change classify(double speedup, const std::optional<core::Interval>& own,
+                const std::optional<core::Interval>& report_wide, double threshold) {
+  const double edge = 1 + threshold;
+  const double half_edge = 1 + threshold / 2;
+  if (own && own->low >= 1 / edge && own->high <= edge) return Change::equivalent;
+  if (report_wide && speedup > edge && report_wide->low > half_edge) return Change::faster;
+  if (report_wide && speedup < 1 / edge && report_wide->high < 1 / half_edge) return Change::slower;
+  return Change::inconclusive;
+}
+
+}  // namespace
+
+core::Observation observe(std::span<const core::Sides<util::Nanoseconds>> rounds) {
+  auto log_ratios =
+      each(rounds, [](const auto& round) { return std::log(round.baseline / round.candidate); });
+  return {.time = medians_of(rounds, std::identity{}), .log_ratio = statistics::median(log_ratios)};
+}
+
+core::Sides<util::Nanoseconds> median_times(
+    std::span<const core::Observation> observations,
+    core::Sides<util::Nanoseconds> core::Observation::* time) {
+  return medians_of(observations, time);
+}
+
+core::Speed assess(const Evidence& evidence, const Rule& rule) {
+  if (evidence.all.count == 0) return {};
+  const double speedup = std::exp(evidence.all.mean);
+  const auto own = interval_of(evidence.all, interval_error);
+  const auto report_wide = interval_of(evidence.confirming, rule.alpha());
+  return {.change = classify(speedup, own, report_wide, rule.threshold),
+          .speedup = speedup,
+          .interval = own,
+          .threshold = rule.threshold};
+}
+
+core::Speed estimate_speed(std::span<const core::Observation> observations, const Rule& rule) {
+  if (observations.empty()) return {};
+  Evidence evidence;
+  for (const auto& observation : observations) evidence.add(observation.log_ratio);
+  auto speed = assess(evidence, rule);
+  speed.time = median_times(observations, &core::Observation::time);
+  return speed;
+}
+
+bool is_settled(const core::Speed& speed, const Rule& rule) {
+  if (!speed.speedup || !speed.interval || speed.change == Change::inconclusive) return false;
+  if (speed.change == Change::equivalent) return true;
+  const auto [low, high] = *speed.interval;
+  const double blocking = 1 / rule.blocking_slowdown.value_or(INFINITY);
+  if (low < blocking && blocking < high) return false;
+  const double radius = std::log(high / low) / 2;
+  const double size = std::abs(std::log(*speed.speedup));
+  // Stopping as soon as the estimate strays past the threshold would favour those that stray.
+  if (size - std::log1p(rule.threshold) < radius / 2) return false;
+  // "1.5× (1.1–2.0)" is faster for certain, and still no figure to quote.
+  return radius <= std::max(rule.threshold, size / 12);
+}
+
+}  // namespace upgate::analysis

@@ -1,0 +1,233 @@
+#include "analysis/verdict/doubts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/findings/failures.hpp"
+#include "analysis/timing/weighted_workload.hpp"
+#include "analysis/verdict/not_tested.hpp"
+#include "analysis/verdict/policy.hpp"
+#include "util/text.hpp"
+
+namespace upgate::analysis {
+using core::Status;
+namespace {
+
+using Names = std::vector<std::string>;
+
+// The headline gives a file's share below this.
+constexpr double whole_share = 0.99;
+
+// One case is given by its line, and more by their number.
+std::string cases_text(const Names& ids) {
+  if (ids.empty()) return {};
+  return ids.size() == 1 ? ids[0] : util::counted(ids.size(), "named case");
+}
+
+// What is said of several workloads and cases is said once.
+class DoubtList {
+ public:
+  // Each predicate reads on from its subject. An empty one is no doubt.
+  void add(const core::WorkloadResult& workload, const std::string& predicate) {
+    if (!predicate.empty()) groups_[predicate].workloads.push_back(workload.name);
+  }
+  void add(const core::CaseResult& result, const std::string& predicate) {
+    if (!predicate.empty()) groups_[predicate].cases.push_back(result.id);
+  }
+  void add(core::Doubt doubt) { whole_.push_back(std::move(doubt)); }
+
+  [[nodiscard]] std::vector<core::Doubt> all() const {
+    auto doubts = whole_;
+    for (const auto& [predicate, group] : groups_) {
+      const auto names =
+          util::join_filled({util::join(group.workloads, ", "), cases_text(group.cases)}, ", ");
+      auto& doubt = doubts.emplace_back(fmt::format("{} {}", names, predicate), group.workloads);
+      std::ranges::copy(group.cases, std::back_inserter(doubt.subjects));
+    }
+    return doubts;
+  }
+
+ private:
+  struct Group {
+    Names workloads, cases;
+  };
+
+  std::vector<core::Doubt> whole_;
+  std::map<std::string, Group> groups_;
+};
+
+bool was_exercised(const core::CaseResult& result) {
+  const auto status = result.sides.candidate.status;
+  return status != Status::unsupported && status != Status::not_run;
+}
+
+bool was_run(const core::WorkloadResult& workload) {
+  return workload.facts.command && workload.sides.candidate.status != Status::not_run;
+}
+
+// Why nothing is known of what the upgrade does to the case; empty if something is.
+std::string lack_of_result(const core::CaseResult& result) {
+  const auto& [baseline, candidate] = result.sides;
+  if (is_broken(candidate.status)) return {};
+  if (candidate.status == Status::unsupported) {
+    if (is_supported(baseline)) return {};
+    return baseline.status == Status::unsupported ? "unsupported on both sides"
+                                                  : "unsupported on the candidate";
+  }
+  for (const auto which : {core::Which::candidate, core::Which::baseline}) {
+    const auto& side = result.sides[which];
+    if (side.status == Status::not_run)
+      return fmt::format("{} on the {}", side.created ? "only created" : "not run", name_of(which));
+  }
+  return {};
+}
+
+// Commands choose their own threads.
+std::string threads_caveat(const core::Report& report) {
+  const auto which = report.threads_of(core::Which::candidate) != report.threads
+                         ? core::Which::candidate
+                         : core::Which::baseline;
+  const int ran = report.threads_of(which);
+  if (ran == report.threads || report.cases.empty()) return {};
+  return fmt::format(
+      "{} ran on {}, not {}",
+      ran == report.threads_of(other(which)) ? "both sides" : std::string("the ") + name_of(which),
+      util::counted(ran, "thread"), report.threads);
+}
+
+// Of what can be timed. On the wrong number of threads, a larger budget would not help.
+std::string open_speed(const core::Report& report, const core::Result& result,
+                       std::optional<double> excluded) {
+  const auto& interval = result.speed.interval;
+  if (!excluded || !threads_caveat(report).empty() || (interval && interval->low >= 1 / *excluded))
+    return {};
+  if (!interval && (result.sides.baseline.flaky || result.sides.candidate.flaky))
+    return "failed too often to be timed";
+  return fmt::format("may still be over {:.0f} % slower; raise the timing budget",
+                     100 * (*excluded - 1));
+}
+
+std::string doubt_of(const core::Report& report, const core::CaseResult& result) {
+  if (const auto lack = lack_of_result(result); !lack.empty())
+    return fmt::format("could not be tested ({})", lack);
+  const auto& candidate = result.sides.candidate;
+  if (candidate.status == Status::ok && candidate.checked == core::protocol::Outcome::none)
+    return "could not be tested (the reference cannot tell the values)";
+  if (!report.timing || !result.ran_on_both()) return {};
+  return open_speed(report, result, policy::slowdown_to_exclude(report, result));
+}
+
+std::string doubt_of_command(const core::Report& report, const core::WorkloadResult& workload) {
+  if (!workload.obstacle.empty()) return "could not be compared";
+  if (!was_run(workload)) return "could not be run";
+  // One failure hides whatever else it would have shown.
+  if (workload.sides.candidate.status != Status::ok) return "could not be tested (it fails)";
+  if (!report.timing || !can_be_timed(report, workload)) return {};
+  return open_speed(report, workload, policy::slowdown_to_exclude(report, workload));
+}
+
+// Of a model, or of a file of which enough ran.
+std::string doubt_of(const core::Report& report, const core::WorkloadResult& workload) {
+  const auto untested = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
+    return !lack_of_result(report.find_case(use.case_id)).empty();
+  });
+  if (untested > 0 && !workload.facts.is_counted)
+    return fmt::format("could not be tested ({} of its {} cases did not run)", untested,
+                       workload.uses.size());
+  const auto excluded = policy::slowdown_to_exclude(report, workload);
+  if (!report.timing || !excluded) return {};
+  if (!can_be_timed(report, workload))
+    return fmt::format("could not be timed ({} of its {} cases did not run on both sides)",
+                       missing_cases(report, workload), workload.uses.size());
+  if (!pass_failure(workload).empty()) return "could not be timed (its whole pass failed)";
+  return open_speed(report, workload, excluded);
+}
+
+std::string share_caveat(const core::Report& report, const core::WorkloadResult& workload) {
+  if (!workload.facts.is_counted) return {};
+  const double share = share_that_ran(report, workload);
+  if (share >= whole_share) return {};
+  // Just under a limit, it must not be rounded up to it.
+  const double shown = std::min(share, (share < least_share ? least_share : whole_share) - 0.001);
+  return fmt::format("{} of the {} of {} ran on both sides", util::part_text(shown),
+                     has_logged_times(workload) ? "time" : "calls", workload.name);
+}
+
+void add_workload(const core::Report& report, const core::WorkloadResult& workload,
+                  DoubtList& doubts) {
+  if (workload.facts.command) {
+    doubts.add(workload, doubt_of_command(report, workload));
+  } else if (workload.is_suite) {
+    // It tries much that no version has.
+    const bool has_run = std::ranges::any_of(workload.uses, [&](const core::Use& use) {
+      return was_exercised(report.find_case(use.case_id));
+    });
+    doubts.add(workload, has_run ? "" : "could not be run");
+  } else if (workload.facts.is_counted && !can_be_timed(report, workload)) {
+    doubts.add({fmt::format("only {}, and a pass needs {:.0f} %", share_caveat(report, workload),
+                            100 * least_share),
+                {workload.name}});
+  } else {
+    doubts.add(workload, doubt_of(report, workload));
+  }
+}
+
+}  // namespace
+
+std::vector<core::Doubt> find_doubts(const core::Report& report) {
+  if (report.installs.baseline.fault) return {{"there is no baseline to compare with"}};
+  if (report.installs.candidate.fault) return {{"the candidate is unusable"}};
+  if (report.build_only) {
+    if (report.installs.candidate.spec.starts_with("git:")) return {};
+    return {{"the target only builds, and the candidate came built"}};
+  }
+
+  DoubtList doubts;
+  if (report.needs_speed && !report.timing) {
+    doubts.add({fmt::format("{} must report speed, and {}", report.target,
+                            report.emulated ? "was only emulated" : "was not timed")});
+  }
+  if (const auto threads = threads_caveat(report); !threads.empty() && report.timing) {
+    const auto& [baseline, candidate] = report.installs;
+    doubts.add({fmt::format("{}, so no speed can give a pass; try --threads {}", threads,
+                            std::min(baseline.threads, candidate.threads).value_or(1))});
+  }
+  for (const auto& workload : report.workloads) add_workload(report, workload, doubts);
+  for (const auto& result : report.cases) {
+    if (result.named) doubts.add(result, doubt_of(report, result));
+  }
+
+  // Where none of it even started, as for an ISA that the CPU lacks, one reason stands for all.
+  const auto was_tried = [](const core::CaseResult& result) {
+    return result.sides.candidate.status != Status::not_run || result.sides.candidate.created;
+  };
+  const auto was_started = [](const core::WorkloadResult& workload) {
+    return was_run(workload) || !workload.obstacle.empty();
+  };
+  if (std::ranges::none_of(report.cases, was_tried) &&
+      std::ranges::none_of(report.workloads, was_started))
+    return {{"nothing that was asked for could be run"}};
+  return doubts.all();
+}
+
+std::vector<std::string> find_caveats(const core::Report& report) {
+  const auto& [baseline, candidate] = report.installs;
+  if (baseline.fault || candidate.fault) return {};
+  Names caveats{threads_caveat(report)};
+  if (!candidate.sha256.empty() && candidate.sha256 == baseline.sha256)
+    caveats.emplace_back("both sides loaded the same file");
+  Names broken;
+  for (const auto& result : report.cases) {
+    if (result.named && is_broken_on_both(result)) broken.push_back(result.id);
+  }
+  if (!broken.empty())
+    caveats.push_back(fmt::format("{} {} broken on both sides", cases_text(broken),
+                                  broken.size() == 1 ? "is" : "are"));
+  for (const auto& workload : report.workloads) caveats.push_back(share_caveat(report, workload));
+  std::erase(caveats, "");
+  return caveats;
+}
+
+}  // namespace upgate::analysis

@@ -1,0 +1,59 @@
+#include "analysis/verdict/nightly_changes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "util/text.hpp"
+
+namespace upgate::analysis {
+namespace {
+
+bool is_gone(const std::string& id, const NotifiedState::Blocker& blocker,
+             const core::Report& report) {
+  if (std::ranges::count(report.findings, id, &core::Finding::id) > 0) return false;
+  if (blocker.subject.empty()) return true;
+  const auto is_open = [&](const core::Result& result) {
+    const auto change = result.speed.change;
+    return result.sides.candidate.status == core::Status::not_run ||
+           (blocker.kind == name_of(core::Kind::slower) && change != core::Change::equivalent &&
+            change != core::Change::faster);
+  };
+  const auto workload =
+      std::ranges::find(report.workloads, blocker.subject, &core::WorkloadResult::name);
+  const auto result = std::ranges::find(report.cases, blocker.subject, &core::CaseResult::id);
+  if (result != report.cases.end()) return !is_open(*result);
+  if (!report.checking) return false;
+  // A private case is known by its workload alone.
+  return workload == report.workloads.end() || blocker.kind != name_of(core::Kind::slower) ||
+         !is_open(*workload);
+}
+
+}  // namespace
+
+std::vector<std::string> news_in(const core::Outcome& outcome, NotifiedState& told) {
+  const auto& report = outcome.report;
+  const bool is_blind =
+      !report || (report->verdict == core::Verdict::undecided && !report->checking);
+  std::vector<std::string> news;
+  if (std::exchange(told.is_blind, is_blind) != is_blind) {
+    news.push_back(is_blind ? "not compared: " + (report ? report->reason : outcome.obstacle)
+                            : "compared again");
+  }
+  if (!report || is_blind) return news;
+  const auto tell = [&](const char* word, const NotifiedState::Blocker& blocker) {
+    news.push_back(util::trim(fmt::format("{}: {} {}", word, blocker.kind, blocker.subject)));
+  };
+  for (const auto& finding : report->findings) {
+    const NotifiedState::Blocker blocker{name_of(finding.kind), finding.subject()};
+    if (finding.blocking && told.blockers.emplace(finding.id, blocker).second) tell("new", blocker);
+  }
+  std::erase_if(told.blockers, [&](const auto& entry) {
+    const bool has_left = is_gone(entry.first, entry.second, *report);
+    if (has_left) tell("gone", entry.second);
+    return has_left;
+  });
+  return news;
+}
+
+}  // namespace upgate::analysis

@@ -1,0 +1,151 @@
+#include "analysis/verdict/policy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/findings/findings.hpp"
+#include "util/text.hpp"
+
+namespace upgate::analysis::policy {
+using core::Finding;
+using core::Kind;
+using core::Selector;
+namespace {
+
+bool matches(const std::string& pattern, const std::string& text) {
+  return util::fits_any(text, {pattern});
+}
+
+// "bert" stands for all its types and batch sizes.
+bool is_named_by(const std::string& pattern, const core::WorkloadResult& workload) {
+  return matches(pattern, workload.name) || matches(pattern, workload.id) ||
+         matches(pattern + ":*", workload.id);
+}
+
+bool selects(const Selector& selector, const core::WorkloadResult& workload) {
+  return selector.case_id.empty() && is_named_by(selector.workload, workload);
+}
+
+bool selects(const Selector& selector, const core::Report& report, const std::string& case_id) {
+  if (!matches(selector.case_id, case_id)) return false;
+  return selector.workload.empty() || std::ranges::any_of(report.workloads, [&](auto& workload) {
+           return is_named_by(selector.workload, workload) &&
+                  std::ranges::count(workload.uses, case_id, &core::Use::case_id) > 0;
+         });
+}
+
+// However large the change is.
+bool is_about(const core::Acceptance& entry, const core::Report& report, const Finding& finding) {
+  const auto& selector = entry.selector;
+  if (finding.kind != entry.kind.value_or(finding.kind)) return false;
+  if (!entry.id.empty() && !matches(entry.id, finding.id)) return false;
+  if (selector.workload.empty() && selector.case_id.empty()) return true;
+  if (!finding.case_id.empty()) return selects(selector, report, finding.case_id);
+  return std::ranges::any_of(report.workloads, [&](auto& workload) {
+    return workload.name == finding.workload && selects(selector, workload);
+  });
+}
+
+// The larger of `slowdown` and what is accepted of that finding; empty if all of it is.
+std::optional<double> with_acceptances(const core::Report& report, const Finding& slower,
+                                       double slowdown) {
+  for (const auto& entry : report.policy.acceptances) {
+    if (!is_about(entry, report, slower)) continue;
+    if (!entry.up_to) return std::nullopt;
+    slowdown = std::max(slowdown, 1 + *entry.up_to);
+  }
+  return slowdown;
+}
+
+// The worker gives a threadpool build no pool, so such a loss is upgate's own doing. A command
+// brings its own pool.
+bool is_for_lack_of_a_pool(const core::Report& report, const Finding& slower) {
+  const auto& [baseline, candidate] = report.installs;
+  const auto is_its_command = [&](const core::WorkloadResult& workload) {
+    return workload.facts.command && workload.name == slower.workload;
+  };
+  return candidate.threads < baseline.threads &&
+         std::ranges::count(candidate.build_options, "DNNL_CPU_RUNTIME=THREADPOOL") > 0 &&
+         std::ranges::none_of(report.workloads, is_its_command);
+}
+
+bool blocks(const core::Report& report, const Finding& finding) {
+  const auto& policy = report.policy;
+  const bool of_install = finding.workload.empty() && finding.case_id.empty();
+  // An unusable candidate is no upgrade, whatever the baseline does.
+  const bool counts = finding.origin == core::Origin::introduced ||
+                      (of_install && finding.origin == core::Origin::pre_existing);
+  if (finding.kind != Kind::slower) return counts && policy.blocking.contains(finding.kind);
+  if (is_for_lack_of_a_pool(report, finding)) return false;
+  if (finding.case_id.empty()) return policy.slower_workload_blocks;
+  if (policy.slower_named_case_blocks && report.find_case(finding.case_id).named) return true;
+  return policy.slower_case_blocks_past && finding.growth > 1 + *policy.slower_case_blocks_past;
+}
+
+}  // namespace
+
+double threshold_of(const core::Report& report, const core::WorkloadResult& workload) {
+  double threshold = report.policy.thresholds.workload;
+  for (const auto& entry : report.policy.overrides) {
+    if (selects(entry.selector, workload)) threshold = entry.threshold;
+  }
+  return threshold;
+}
+
+double threshold_of(const core::Report& report, const core::CaseResult& result) {
+  double threshold = report.policy.thresholds.of_case;
+  for (const auto& entry : report.policy.overrides) {
+    if (selects(entry.selector, report, result.id)) threshold = entry.threshold;
+  }
+  return threshold;
+}
+
+std::optional<double> slowdown_to_exclude(const core::Report& report,
+                                          const core::WorkloadResult& workload) {
+  if (!report.policy.slower_workload_blocks) return std::nullopt;
+  return with_acceptances(report,
+                          {.kind = Kind::slower,
+                           .id = finding_id(Kind::slower, workload.id),
+                           .workload = workload.name},
+                          std::max(excluded_slowdown, 1 + threshold_of(report, workload)));
+}
+
+std::optional<double> slowdown_to_exclude(const core::Report& report,
+                                          const core::CaseResult& result) {
+  const auto& policy = report.policy;
+  const auto blocks_past = policy.slower_named_case_blocks ? 0 : policy.slower_case_blocks_past;
+  if (!blocks_past) return std::nullopt;
+  return with_acceptances(
+      report,
+      {.kind = Kind::slower, .id = finding_id(Kind::slower, result.id), .case_id = result.id},
+      std::max({excluded_slowdown, 1 + threshold_of(report, result), 1 + *blocks_past}));
+}
+
+void apply(const core::Report& report, Finding& finding) {
+  for (const auto& entry : report.policy.acceptances) {
+    const bool too_large = entry.up_to && finding.growth > 1 + *entry.up_to;
+    if (!too_large && is_about(entry, report, finding)) finding.accepted = entry.reason;
+  }
+  finding.blocking = finding.accepted.empty() && blocks(report, finding);
+}
+
+std::vector<std::string> unused_entries(const core::Report& report) {
+  using std::ranges::none_of;
+  std::vector<std::string> unused;
+  for (const auto& entry : report.policy.overrides) {
+    const auto& selector = entry.selector;
+    if (none_of(report.workloads, [&](auto& workload) { return selects(selector, workload); }) &&
+        none_of(report.cases, [&](auto& result) { return selects(selector, report, result.id); }))
+      unused.push_back(
+          fmt::format("the override at line {} matches nothing that ran", selector.line));
+  }
+  for (const auto& entry : report.policy.acceptances) {
+    if (none_of(report.findings, [&](auto& finding) { return is_about(entry, report, finding); }))
+      unused.push_back(
+          fmt::format("the accept at line {} matches no finding", entry.selector.line));
+  }
+  return unused;
+}
+
+}  // namespace upgate::analysis::policy

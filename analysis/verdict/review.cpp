@@ -1,0 +1,102 @@
+#include "analysis/verdict/review.hpp"
+
+#include <algorithm>
+
+#include "analysis/verdict/verdict.hpp"
+#include "util/text.hpp"
+
+namespace upgate::analysis {
+using core::Verdict;
+namespace {
+
+// A private finding's id is only its place in one report.
+std::string scope_of(const core::Outcome& outcome, const std::string& id) {
+  return util::contains(id, "-private-") ? "run " + outcome.run : "pin " + outcome.pin;
+}
+
+std::string scope_of(const core::Review& review) {
+  std::string pins = "into " + review.base;
+  for (const auto& outcome : review.outcomes) pins += " " + outcome.pin;
+  return pins;
+}
+
+bool is_called(const core::Finding& finding, const std::string& id) {
+  return finding.blocking && (finding.id == id || finding.cause == id);
+}
+
+void check_api(core::Review& review) {
+  constexpr auto id = "not-a-fix";
+  if (review.api_changes == core::Strictness::off ||
+      std::ranges::count(review.remarks, id, &core::Remark::id) > 0)
+    return;
+  if (std::ranges::any_of(review.outcomes, [](const core::Outcome& outcome) {
+        return outcome.report && std::ranges::count(outcome.report->findings, core::Kind::api,
+                                                    &core::Finding::kind) > 0;
+      })) {
+    review.remarks.push_back(
+        {id, review.api_changes == core::Strictness::refuse ? Verdict::fail : Verdict::pass,
+         review.base + " takes only fix-only patch releases, and this changes the API."});
+  }
+}
+
+void apply(const Waiver& waiver, core::Review& review) {
+  for (auto& remark : review.remarks) {
+    if (remark.id != waiver.id || waiver.scope != scope_of(review)) continue;
+    remark.verdict = Verdict::pass;
+    remark.accepted = waiver.reason;
+  }
+  for (auto& outcome : review.outcomes) {
+    if (!outcome.report || waiver.scope != scope_of(outcome, waiver.id)) continue;
+    auto& report = *outcome.report;
+    for (auto& finding : report.findings) {
+      if (!is_called(finding, waiver.id)) continue;
+      finding.blocking = false;
+      finding.accepted = waiver.reason;
+      judge_again(report);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> scopes_of(const core::Review& review, const std::string& id) {
+  std::vector<std::string> scopes;
+  for (const auto& remark : review.remarks) {
+    if (remark.id == id && remark.verdict != Verdict::pass) scopes.push_back(scope_of(review));
+  }
+  for (const auto& outcome : review.outcomes) {
+    if (outcome.report && std::ranges::any_of(outcome.report->findings,
+                                              [&](auto& each) { return is_called(each, id); }))
+      scopes.push_back(scope_of(outcome, id));
+  }
+  return scopes;
+}
+
+std::vector<std::string> blocking_ids(const core::Review& review) {
+  std::vector<std::string> ids;
+  for (const auto& remark : review.remarks) {
+    if (remark.verdict != Verdict::pass) ids.push_back(remark.id);
+  }
+  for (const auto& outcome : review.outcomes) {
+    if (!outcome.report) continue;
+    for (const auto& finding : outcome.report->findings) {
+      if (finding.blocking) ids.push_back(finding.id);
+    }
+  }
+  return ids;
+}
+
+void judge(core::Review& review, const std::vector<Waiver>& waivers) {
+  check_api(review);
+  for (const auto& waiver : waivers) apply(waiver, review);
+  std::vector<std::optional<Verdict>> verdicts;
+  if (!review.problem.empty() || !review.not_run.empty()) verdicts.emplace_back(Verdict::undecided);
+  for (const auto& remark : review.remarks) verdicts.emplace_back(remark.verdict);
+  for (const auto& outcome : review.outcomes) verdicts.push_back(outcome.verdict());
+  review.verdict = Verdict::pass;
+  for (const auto worse : {std::optional(Verdict::undecided), {}, {Verdict::fail}}) {
+    if (std::ranges::count(verdicts, worse) > 0) review.verdict = worse;
+  }
+}
+
+}  // namespace upgate::analysis

@@ -1,0 +1,209 @@
+#include "cases/benchdnn_arguments.hpp"
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "cases/case.hpp"
+#include "cases/shell_words.hpp"
+#include "util/text.hpp"
+
+namespace upgate::cases {
+namespace {
+
+using CommandWords = std::span<const std::string>;
+
+std::set<std::string> set_of_words(std::string_view text) {
+  const auto list = util::words(text);
+  return {list.begin(), list.end()};
+}
+
+// They say how benchdnn checks, measures and prints.
+bool only_steers(const std::string& option) {
+  static const auto options = set_of_words(
+      "allow-enum-tags-only allow-unimpl attr-same-pd-check attr-scratchpad canonical check-alg "
+      "check-ref-impl debug-check-ws def-scales execution-mode fast-ref fast-ref-gpu "
+      "fix-times-per-prb max-ms-per-prb mem-check memory-kind mode mode-modifier num-streams "
+      "perf-template repeats-per-prb scratchpad stream-kind summary sycl-memory-kind verbose");
+  return options.contains(option);
+}
+
+// They choose among problems, kernels, threads or data, and leave each problem as it is.
+bool steers_the_run(const std::string& option) {
+  static const auto options = set_of_words(
+      "buffer-prefix cold-cache cpu-isa-hints ctx-exe ctx-init global-impl global-skip-impl impl "
+      "match skip-impl skip-nonlinear start");
+  return options.contains(option);
+}
+
+bool starts_with_digit(std::string_view word) { return !word.empty() && util::is_digit(word[0]); }
+
+// An editor's long dash may have doubled the hyphen of -v5.
+bool is_verbosity(std::string_view word) {
+  return word.starts_with("-v") || (word.starts_with("--v") && starts_with_digit(word.substr(3)));
+}
+
+bool is_descriptor(std::string_view word) {
+  const auto channels = word.find("ic");
+  return channels < word.find('n') && starts_with_digit(word.substr(channels + 2));
+}
+
+bool is_shape(std::string_view word) {
+  return starts_with_digit(word) && util::contains(word, "x");
+}
+
+// Before 2.1 a matmul's problem is "mb2m4n6k5", whose n would start a name.
+std::string with_matmul_shapes(const std::string& word) {
+  if (!word.starts_with('m') || !util::contains(word, "k")) return word;
+  std::string keys;
+  std::vector<std::string> sizes;
+  std::size_t end = 0;
+  for (; end < word.size() && (word[end] != 'n' || !util::contains(keys, "n")); ++end) {
+    if (util::is_digit(word[end])) {
+      sizes.back() += word[end];
+    } else if (word[end] != '_') {
+      keys += word[end];
+      sizes.emplace_back();
+    }
+  }
+  const bool has_batch = keys.starts_with("mb");
+  if (!std::ranges::is_permutation(keys.substr(has_batch ? 2 : 0), std::string_view("mnk")))
+    return word;
+  const auto size = [&](char key) { return sizes[keys.rfind(key)]; };
+  const auto batch = has_batch ? size('b') + "x" : "";
+  return batch + size('m') + "x" + size('k') + ":" + batch + size('k') + "x" + size('n') +
+         word.substr(end);
+}
+
+// Whether a space was typed inside an option, as in "--dt=f32, bf16". A value may also end with
+// such a sign and be followed by a problem.
+bool continues_option(const std::string& option, const std::string& next) {
+  if (!is_option(option) || is_option(next) || is_verbosity(next) || is_shell_operator(next))
+    return false;
+  if (util::contains(",=+:", next.substr(0, 1))) return true;
+  if (!util::contains(",=+:;", option.substr(option.size() - 1)) || is_descriptor(next))
+    return false;
+  if (!starts_with_digit(next)) return true;
+  if (!option.ends_with(',')) return false;
+  const auto last = option.substr(option.find_last_of(",=", option.size() - 2) + 1);
+  return last.find_first_not_of("0123456789.-:x,") == std::string::npos && last != "," &&
+         is_shape(last) == is_shape(next);
+}
+
+// In its table of times, benchdnn has "perf,cpu,KERNEL,NAME,--conv ... PROBLEM,0.23,...".
+void unwrap_performance_row(std::vector<std::string>& all) {
+  const auto row = std::ranges::find_if(
+      all, [](auto& word) { return word.starts_with("perf,") && util::contains(word, ",--"); });
+  if (row == all.end()) return;
+  row->erase(0, row->find(",--") + 1);
+  all.erase(all.begin(), row);
+  all.back() = all.back().substr(0, all.back().find(','));
+}
+
+std::vector<std::string> mended_words(std::string_view line) {
+  auto typed = command_words(line);
+  unwrap_performance_row(typed);
+  std::vector<std::string> mended;
+  for (const auto& each : typed) {
+    auto word = with_matmul_shapes(each);
+    if (!mended.empty() && continues_option(mended.back(), word)) {
+      mended.back() += word;
+    } else {
+      mended.push_back(std::move(word));
+    }
+  }
+  return mended;
+}
+
+// A launcher has options of its own, and the program may have any name or none.
+std::size_t start_of_arguments(CommandWords all) {
+  const std::size_t driver = std::ranges::find_if(all, names_driver) - all.begin();
+  for (auto place = std::min(driver, all.size() - 1); place > 0; --place) {
+    const auto& before = all[place - 1];
+    if (all[place].starts_with('-') && !util::contains(before, "=") &&
+        util::contains(util::lower(before), "benchdnn"))
+      return place;
+  }
+  // Without a driver, only Markdown's quoting can be told from a problem.
+  if (driver == all.size())
+    return std::ranges::find_if(all, [](auto& word) { return word[0] != '>'; }) - all.begin();
+  if (is_option(all[0])) return 0;
+  // The problem itself may be in front.
+  if ((is_shape(all[0]) || is_descriptor(all[0])) && std::ranges::all_of(all.subspan(1), is_option))
+    return 0;
+  const auto belongs = [](const std::string& word) {
+    return is_verbosity(word) || word == "--reset" ||
+           (is_option(word) && util::contains(word, "="));
+  };
+  auto start = driver;
+  while (start > 0 && belongs(all[start - 1])) --start;
+  return start;
+}
+
+// Returns the option that says what the variables do to the problem, if they do anything.
+std::string read_variables(CommandWords front, CaseCommand& command) {
+  std::string option;
+  for (const auto& word : front) {
+    const auto name = word.substr(0, word.find('='));
+    if (name == word) continue;
+    if (name.ends_with("_DEFAULT_FPMATH_MODE"))
+      option = "--attr-fpmath" + util::lower(word.substr(name.size()));
+    if (name == "OMP_NUM_THREADS" || name.ends_with("_MAX_CPU_ISA"))
+      command.ignored.push_back(name);
+  }
+  return option;
+}
+
+// Returns what follows the command.
+CommandWords read_command(CommandWords all, CaseCommand& command) {
+  const auto start = start_of_arguments(all);
+  const auto of_variables = read_variables(all.first(start), command);
+  // In prose, the shell's operators are mere signs.
+  const bool is_command = start < all.size() && all[start].starts_with('-');
+  for (auto place = start; place < all.size(); ++place) {
+    const auto& word = all[place];
+    const auto name = is_option(word) ? option_name(word) : "";
+    if (is_command && is_shell_operator(word)) {
+      if (word.find_first_of("<>") == std::string::npos) return all.subspan(place + 1);
+      ++place;  // the file that it redirects to
+    } else if (steers_the_run(name)) {
+      command.ignored.push_back("--" + name);
+    } else if (!only_steers(name) && !is_verbosity(word)) {
+      command.arguments.push_back(word);
+      if (!of_variables.empty() && (name == "reset" || names_driver(word)))
+        command.arguments.push_back(of_variables);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+CaseCommand parse_case_command(std::string_view line) {
+  const auto all = mended_words(line);
+  CaseCommand command;
+  if (all.empty()) return command;
+  // A second call of benchdnn is not lost with what else follows the first.
+  for (auto rest = read_command(all, command); std::ranges::any_of(rest, names_driver);) {
+    command.arguments.emplace_back("--reset");
+    rest = read_command(rest, command);
+  }
+  return command;
+}
+
+bool is_option(std::string_view word) {
+  return word.starts_with("--") && word.size() > 2 && word[2] != '-';
+}
+
+std::string option_name(std::string_view word) {
+  auto name = util::lower(word.substr(2, word.find('=') - 2));
+  return name == "bia_dt" ? "bia-dt" : name;
+}
+
+bool names_driver(std::string_view word) {
+  if (!is_option(word) || util::contains(word, "=")) return false;
+  const auto name = option_name(word);
+  return is_driver(name) || util::is_listed(name, "graph brgemm zeropad sdpa");
+}
+
+}  // namespace upgate::cases

@@ -1,0 +1,123 @@
+#include "cases/line.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cases/attributes.hpp"
+#include "cases/benchdnn_arguments.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::cases {
+
+CaseLine::CaseLine(std::string_view line) {
+  for (const auto& word : parse_case_command(line).arguments) {
+    if (is_option(word)) {
+      read_option(word);
+    } else if (descriptor_.empty()) {
+      descriptor_ = word;
+    } else {
+      throw util::InputError(fmt::format(
+          "it has two problems, '{}' and '{}'. Give each its own --case", descriptor_, word));
+    }
+  }
+  if (driver_.empty()) throw util::InputError("it names no primitive, such as --conv or --matmul");
+  respell_options(driver_, options_);
+}
+
+void CaseLine::read_option(const std::string& word) {
+  const auto equals = word.find('=');
+  const auto option = option_name(word);
+  if (option == "reset") {
+    if (descriptor_.empty()) reset_options(options_);
+  } else if (equals == std::string::npos) {
+    if (!driver_.empty() && names_driver(word))
+      throw util::InputError(fmt::format(
+          "it has two primitives, --{} and {}. Give each its own --case", driver_, word));
+    if (!driver_.empty()) throw util::InputError(fmt::format("{} needs '=' and a value", word));
+    driver_ = option;
+  } else if (util::contains(word, ",")) {
+    throw util::InputError(fmt::format("{} lists several values. Give each its own --case", word));
+  } else {
+    options_[option] = word.substr(equals + 1);
+  }
+}
+
+std::string CaseLine::take(const std::string& option, const std::string& usual) {
+  asked_.insert("--" + option);
+  const auto found = options_.find(option);
+  return found == options_.end() || found->second.empty() ? usual : found->second;
+}
+
+void CaseLine::keep(const std::string& option, const std::string& value, const std::string& usual) {
+  // Every benchdnn takes matmul's --bia_dt; only those from 2025 on take --bia-dt.
+  const auto spelling = option == "bia-dt" && driver_ == "matmul" ? "bia_dt" : option;
+  if (value != usual) kept_ += fmt::format(" --{}={}", spelling, value);
+}
+
+std::string CaseLine::choice(const std::string& option, std::string_view choices) {
+  const auto usual = util::words(choices).front();
+  auto value = choose("--" + option, take(option, usual), choices);
+  keep(option, value, usual);
+  return value;
+}
+
+float CaseLine::number(const std::string& option, float usual) {
+  const auto value = parse_float("--" + option, take(option, fmt::to_string(usual)));
+  keep(option, fmt::to_string(value), fmt::to_string(usual));
+  return value;
+}
+
+int CaseLine::integer(const std::string& option, int usual, int highest) {
+  const auto value = util::parse_number<int>(take(option, std::to_string(usual)));
+  if (!value || *value < 0 || *value > highest) {
+    throw util::InputError(fmt::format("--{} needs a number from 0 to {}", option, highest));
+  }
+  keep(option, std::to_string(*value), std::to_string(usual));
+  return *value;
+}
+
+std::vector<std::string> CaseLine::spread(const std::string& option,
+                                          std::vector<std::string> values, std::size_t count,
+                                          const std::string& usual) {
+  if (count > 0 && values.size() == 1) values.resize(count, std::string(values[0]));
+  if (count > 0 && values.size() != count) {
+    throw util::InputError(fmt::format(
+        "--{} needs {}", option, count == 1 ? "one value" : fmt::format("1 or {} values", count)));
+  }
+  // benchdnn's binary and sum want a value for each source.
+  const bool uniform = std::ranges::count(values, values[0]) == std::ssize(values);
+  const bool single = uniform && count > 0 && !util::contains(usual, ":");
+  keep(option, single ? values[0] : util::join(values, ":"), usual);
+  return values;
+}
+
+std::vector<std::string> CaseLine::types(const std::string& option, std::size_t count,
+                                         const std::string& usual) {
+  auto values = util::split(take(option, usual), ':');
+  for (auto& value : values) value = choose("the data type", value, data_types);
+  return spread(option, values, count, usual);
+}
+
+std::vector<std::string> CaseLine::tags(const std::string& option, std::size_t count,
+                                        const std::string& usual) {
+  return spread(option, util::split(take(option, usual), ':'), count, usual);
+}
+
+std::string CaseLine::tag(const std::string& option, const std::string& usual) {
+  return tags(option, 1, usual).front();
+}
+
+std::string CaseLine::finish(const std::string& shortest_descriptor) const {
+  for (const auto& [option, value] : options_) {
+    // A value with nothing in it is the default of any option.
+    if (asked_.contains("--" + option) || value.find_first_not_of(':') == std::string::npos)
+      continue;
+    throw util::InputError(fmt::format("upgate's --{} takes no --{}. It takes: {}", driver_, option,
+                                       fmt::join(asked_, ", ")));
+  }
+  return fmt::format("--{}{} {}", driver_, kept_, shortest_descriptor);
+}
+
+}  // namespace upgate::cases

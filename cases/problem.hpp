@@ -1,0 +1,120 @@
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <numeric>
+#include <string>
+#include <tuple>
+#include <vector>
+
+// A case, spelled out for the worker. Part of the protocol, so it uses the standard library only.
+// Whatever oneDNN enumerates is held by name, without "dnnl_": the numbers move between releases.
+namespace upgate::cases {
+
+using Dims = std::vector<std::int64_t>;
+
+[[nodiscard]] inline std::int64_t product(const Dims& dims) {
+  return std::accumulate(dims.begin(), dims.end(), std::int64_t{1}, std::multiplies{});
+}
+
+// The dimensions with a 1 wherever `mask` has no bit.
+[[nodiscard]] inline Dims masked(Dims dims, int mask) {
+  for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+    if ((mask & (1 << axis)) == 0) dims[axis] = 1;
+  }
+  return dims;
+}
+
+// The softmax of oneDNN's own attention, from 3.8 on, which gives 0 for a row of -inf. The library
+// takes its number, but no header has it.
+inline constexpr auto softmax_inf_as_zero = "softmax_accurate_inf_as_zero";
+inline constexpr int softmax_inf_as_zero_number = 4098;
+
+struct Tensor {
+  Dims dims;  // empty if the problem has no such tensor
+  std::string type;
+  std::string tag;  // "any", an order such as "acdb", or a named layout such as "aBcd16b"
+  Dims strides;     // if not empty, they stand in for the tag
+
+  [[nodiscard]] bool present() const { return !dims.empty(); }
+  auto fields() { return std::tie(dims, type, tag, strides); }
+};
+
+// One entry for each spatial dimension. A dilation of 0 is dense.
+struct Window {
+  Dims kernel, strides, dilation, pad_before, pad_after;
+
+  auto fields() { return std::tie(kernel, strides, dilation, pad_before, pad_after); }
+};
+
+// A scale or a zero point, as oneDNN 3 defines them:
+//   dst = post_ops(src_scale * wei_scale * result + bias) / dst_scale + dst_zero_point,
+// where the result is computed on sources and weights less their zero points.
+struct Quantisation {
+  std::string operand;  // "src", "src1", "weights" or "dst"
+  int mask = 0;         // the operand's dimensions along which it varies
+  float value = 0;      // if it does not vary
+
+  auto fields() { return std::tie(operand, mask, value); }
+};
+
+struct PostOp {
+  std::string algorithm;  // "sum", "prelu", "dw", "eltwise_*" or "binary_*"
+  float alpha = 0;        // a sum's scale
+  float beta = 0;         // a sum's zero point
+  Tensor operand;         // a binary's or a PReLU's; the output of a depthwise convolution
+  Window window;          // of a depthwise convolution
+
+  auto fields() { return std::tie(algorithm, alpha, beta, operand, window); }
+};
+
+// What an RNN has beyond the layer's source and destination.
+struct Recurrence {
+  std::int64_t layers = 0, state_channels = 0, hidden_channels = 0, output_channels = 0;
+  std::string direction, activation;
+  bool peephole = false, projection = false;
+  std::string state_type, cell_type, weights_type;  // the bias has the cell's
+
+  auto fields() {
+    return std::tie(layers, state_channels, hidden_channels, output_channels, direction, activation,
+                    peephole, projection, state_type, cell_type, weights_type);
+  }
+};
+
+// Its tensors are those of the forward pass, also where it asks for their gradients.
+struct Problem {
+  std::string kind;  // benchdnn's driver: "conv", "matmul", ...
+  bool training = false;
+  bool data_gradient = false, weights_gradient = false;
+  std::string algorithm;
+  std::vector<Tensor> sources;
+  Tensor weights, bias, destination;
+  std::int64_t channels = 0;  // of the destination, for primitives with weights
+  Window window;
+  int axis = 0;
+  std::int64_t group = 0;  // gnorm's count of groups; the size of a shuffle's, or of LRN's window
+  float alpha = 0, beta = 0, epsilon = 0;  // a norm's p is alpha, and LRN's k is epsilon
+  // Of a normalisation: G global statistics, C scale, H shift, R ReLU, A addend and ReLU, M no
+  // mean.
+  std::string flags;
+  std::vector<float> addend_scales;
+  bool in_place = false;
+  std::vector<Quantisation> scales, zero_points;
+  std::vector<PostOp> post_ops;
+  Recurrence recurrence;
+
+  [[nodiscard]] bool backward() const { return data_gradient || weights_gradient; }
+
+  // How many products make one element of the destination; 0 without weights.
+  [[nodiscard]] std::int64_t reduction_length() const {
+    if (!weights.present()) return 0;
+    return kind == "matmul" ? sources[0].dims.back() : product(weights.dims) / channels;
+  }
+
+  auto fields() {
+    return std::tie(kind, training, data_gradient, weights_gradient, algorithm, sources, weights,
+                    bias, destination, channels, window, axis, group, alpha, beta, epsilon, flags,
+                    addend_scales, in_place, scales, zero_points, post_ops, recurrence);
+  }
+};
+
+}  // namespace upgate::cases

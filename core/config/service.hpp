@@ -1,0 +1,34 @@
+#pragma once
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "util/time.hpp"
+
+namespace upgate::core {
+
+// The [service] table: what the API may ask for, and the limits of a job.
+struct Service {
+  // Each may end in a pattern with * and ?. A URL is never one.
+  std::vector<std::string> sources{"debian:*", "conda:*", "git:v*"};
+  std::vector<std::string> acls{"v*"};
+  std::vector<std::string> cmake_options;
+
+  std::vector<std::string> default_targets{"native"};
+  util::Seconds longest_budget = std::chrono::hours(1);
+
+  bool has_public_pages = false;  // anyone may read the dashboard, without signing in
+
+  std::int64_t memory = 16'000'000'000;  // bytes, for each process
+  util::Seconds job_timeout = std::chrono::hours(6);
+  util::Seconds lease = std::chrono::minutes(1);
+  util::Seconds runner_wait = std::chrono::minutes(15);  // for a job that no live runner could take
+  int attempts = 3;
+  int keep_traces_days = 30;
+
+  // For Slurm's nodes. Empty: the address that the server listens on, and its own program.
+  std::string url, program;
+  std::vector<std::string> runner_arguments;
+};
+
+}  // namespace upgate::core

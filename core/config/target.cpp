@@ -1,0 +1,40 @@
+#include "core/config/target.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::core {
+
+std::string Target::emulated_cpu(std::string_view host) const {
+  if (!cpu.empty()) return cpu;
+  return architecture == aarch64 && host != aarch64 ? emulated_cpus().front() : "";
+}
+
+std::vector<std::string> emulated_cpus() { return {"neoverse-n1", "a64fx", "cortex-a72", "max"}; }
+
+std::vector<Target> all_targets(const std::vector<Target>& defined) {
+  std::vector<Target> targets{{"native"}, {"x86-64", x86_64}, {"aarch64", aarch64}};
+  for (const auto& cpu : emulated_cpus()) targets.push_back({"aarch64:" + cpu, aarch64, cpu});
+  std::ranges::copy(defined, std::back_inserter(targets));
+  return targets;
+}
+
+std::vector<std::string> target_names(const std::vector<Target>& defined) {
+  std::vector<std::string> names;
+  for (const auto& target : all_targets(defined)) names.push_back(target.name);
+  return names;
+}
+
+Target find_target(std::string_view typed, const std::vector<Target>& defined) {
+  for (const auto& target : all_targets(defined)) {
+    if (target.name == util::normal(typed)) return target;
+  }
+  throw util::InputError(fmt::format("there is no target '{}'. Use one of: {}.",
+                                     typed.substr(0, 80), util::join(target_names(defined), ", ")));
+}
+
+}  // namespace upgate::core

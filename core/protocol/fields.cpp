@@ -1,0 +1,98 @@
+#include "core/protocol/fields.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "util/text.hpp"
+
+namespace upgate::core {
+namespace {
+
+constexpr int deepest_message = 4, most_values = 10'000;
+
+nlohmann::json parse_message(std::string_view text) {
+  const auto limit = [values = 0](int depth, auto /*event*/, auto& /*value*/) mutable {
+    if (depth > deepest_message)
+      throw util::InputError(fmt::format("the body is nested over {} deep.", deepest_message));
+    if (++values > most_values)
+      throw util::InputError(fmt::format("the body has over {} values.", most_values));
+    return true;
+  };
+  try {
+    return nlohmann::json::parse(util::trim(text).empty() ? "{}" : text, limit);
+  } catch (const nlohmann::json::exception& error) {
+    const std::string cause = error.what();
+    throw util::InputError(
+        fmt::format("the body is not JSON in UTF-8: {}.", cause.substr(cause.find("] ") + 2, 200)));
+  }
+}
+
+std::string text_in(const std::string& name, const nlohmann::json& value) {
+  if (!value.is_string())
+    throw FieldError(name, fmt::format("expected a string, and got {}.", value.type_name()));
+  const auto& text = value.get_ref<const std::string&>();
+  if (text.size() > Fields::longest_text || util::contains(text, std::string_view("\0", 1)))
+    throw FieldError(name, fmt::format("a string has at most {} bytes, and none of them is 0.",
+                                       Fields::longest_text));
+  return util::trim(text);
+}
+
+}  // namespace
+
+Fields::Fields(std::string_view text, const std::vector<std::string>& known)
+    : object_(std::make_shared<nlohmann::json>(parse_message(text))) {
+  if (!object_->is_object()) throw util::InputError("the body must be a JSON object.");
+  for (const auto& [name, value] : object_->items()) {
+    if (std::ranges::count(known, name) > 0) continue;
+    const auto typed = name.substr(0, 60);
+    throw FieldError(
+        typed, fmt::format("there is no such field. Did you mean '{}'? Valid: {}.",
+                           util::nearest(util::lower(typed), known), util::join(known, ", ")));
+  }
+}
+
+const nlohmann::json* Fields::find(const std::string& name) const {
+  const auto found = object_->find(name);
+  return found == object_->end() || found->is_null() ? nullptr : &*found;
+}
+
+std::string Fields::text(const std::string& name) const {
+  const auto* value = find(name);
+  return value == nullptr ? "" : text_in(name, *value);
+}
+
+std::string Fields::required_text(const std::string& name) const {
+  auto found = text(name);
+  if (found.empty()) throw FieldError(name, "it is required.");
+  return found;
+}
+
+std::vector<std::string> Fields::texts(const std::string& name, std::size_t most) const {
+  const auto* list = find(name);
+  if (list == nullptr) return {};
+  if (!list->is_array() || list->size() > most)
+    throw FieldError(name, fmt::format("expected a list of at most {} strings.", most));
+  std::vector<std::string> found;
+  for (const auto& value : *list)
+    found.push_back(text_in(fmt::format("{}[{}]", name, found.size()), value));
+  return found;
+}
+
+std::optional<double> Fields::number(const std::string& name, double low, double high) const {
+  const auto* value = find(name);
+  if (value == nullptr) return std::nullopt;
+  if (!value->is_number() || *value < low || *value > high)
+    throw FieldError(name, fmt::format("expected a number from {} to {}.", low, high));
+  return value->get<double>();
+}
+
+std::optional<bool> Fields::flag(const std::string& name) const {
+  const auto* value = find(name);
+  if (value == nullptr) return std::nullopt;
+  if (!value->is_boolean()) throw FieldError(name, "expected true or false.");
+  return value->get<bool>();
+}
+
+}  // namespace upgate::core

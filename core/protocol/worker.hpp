@@ -1,0 +1,206 @@
+#pragma once
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "cases/problem.hpp"
+
+// What upgate and a worker say to each other, one message a line.
+//
+// The worker starts with Loaded. It answers each request with any number of Step and Chose, and
+// then Done or Refused; if it dies, with what Trail it can. It exits when its input ends. Both ends
+// come from one upgate binary, so the protocol has no version.
+namespace upgate::core::protocol {
+
+// Says where buffers go. Workers that are told the same, and then asked the same, agree on that.
+struct Place {
+  std::uint32_t seed = 0;
+  bool huge_pages = true;
+  bool scattered = true;  // each starts at a random cache line of a page, and not at its first
+  auto fields() { return std::tie(seed, huge_pages, scattered); }
+};
+
+// Creates the primitive and its data, without running it. They replace what `slot` held.
+struct Prepare {
+  int slot = 0;
+  cases::Problem problem;
+  auto fields() { return std::tie(slot, problem); }
+};
+
+// Runs a case once, between guard pages, and compares what it wrote with the reference.
+struct Check {
+  cases::Problem problem;
+  auto fields() { return std::tie(problem); }
+};
+
+// Asks for the library's API.
+struct Survey {
+  static auto fields() { return std::tuple(); }
+};
+
+// A prepared case as a layer of a pass. Layers that name the same tensor share its memory.
+struct Link {
+  int slot = 0;
+  std::vector<std::string> inputs;
+  std::string output;
+  auto fields() { return std::tie(slot, inputs, output); }
+};
+
+// Keeps a whole pass in `slot`. Each layer has weights of its own, as in the real model.
+struct Chain {
+  int slot = 0;
+  std::vector<Link> links;
+  auto fields() { return std::tie(slot, links); }
+};
+
+// Runs `blocks` blocks, one straight after the other.
+struct Time {
+  int slot = 0;
+  std::int64_t warmups = 0;  // untimed iterations before the first
+  std::int64_t iterations = 1;
+  int blocks = 1;
+  auto fields() { return std::tie(slot, warmups, iterations, blocks); }
+};
+
+// Asks for a prepared case's operand, such as "src" or "dst", in logical order.
+struct Read {
+  int slot = 0;
+  std::string tensor;
+  auto fields() { return std::tie(slot, tensor); }
+};
+
+// Asks for the process's peak memory so far.
+struct Weigh {
+  bool restart = false;  // then forget it, and count from what the process holds now
+  auto fields() { return std::tie(restart); }
+};
+
+// Asks what a check gives the primitive and what it expects. The library has no part in it.
+struct Explain {
+  cases::Problem problem;
+  std::int64_t most_results = 0;  // of each operand
+  cases::Dims index;              // of one more, in each operand of that rank
+  auto fields() { return std::tie(problem, most_results, index); }
+};
+
+using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey, Explain>;
+
+// What is really in the worker's process.
+struct Loaded {
+  std::string version, commit;
+  std::string library;            // the file
+  std::string runtime;            // the C, C++ and OpenMP libraries
+  std::string isa;                // the one in effect
+  bool isa_as_asked = true;       // false if the library or the CPU cannot provide it
+  std::vector<std::string> isas;  // those that the library knows
+  int threads = 0;
+  auto fields() {
+    return std::tie(version, commit, library, runtime, isa, isa_as_asked, isas, threads);
+  }
+};
+
+// Sent before the step is taken: "create", "reorder", "execute" or "check". A timed block is not
+// announced, since the message would wake upgate on the CPU that is being timed.
+struct Step {
+  std::string name;
+  std::int64_t bytes =
+      0;  // that the worker itself will go through, which is no hang of the library's
+  auto fields() { return std::tie(name, bytes); }
+};
+
+struct Chose {
+  std::string implementation;
+  auto fields() { return std::tie(implementation); }
+};
+
+struct Block {
+  double nanoseconds = 0;    // of one iteration
+  bool descheduled = false;  // a thread lost its CPU
+  auto fields() { return std::tie(nanoseconds, descheduled); }
+};
+
+struct BufferSize {
+  std::string operand, layout;  // the layout is a tag, or "strides"
+  std::int64_t bytes = 0;
+  auto fields() { return std::tie(operand, layout, bytes); }
+};
+
+// What a check found.
+struct Outcome {
+  enum Coverage { all, sampled, none };
+  // Empty if nothing is wrong; else "value", "unwritten", "overrun", "padding" or "input".
+  std::string symptom;
+  std::string detail;
+  int coverage = all;
+  std::vector<BufferSize> sizes;  // of the operands that the case has blocked or strided
+  auto fields() { return std::tie(symptom, detail, coverage, sizes); }
+};
+
+struct Enumerator {
+  std::string type, name;
+  std::int64_t value = 0;
+  auto fields() { return std::tie(type, name, value); }
+};
+
+// Names are without "dnnl_" or "mkldnn_".
+struct Api {
+  std::string prefix, soname;
+  std::vector<std::string> functions;  // that its headers declare
+  std::vector<Enumerator> enumerators;
+  std::vector<std::string> exported;  // by the library; a build may leave out what is declared
+  auto fields() { return std::tie(prefix, soname, functions, enumerators, exported); }
+};
+
+// What a right computation may store in one element.
+struct Bounded {
+  std::int64_t position = 0;  // in logical order
+  double low = 0, high = 0;
+  auto fields() { return std::tie(position, low, high); }
+};
+
+// An operand of one pass.
+struct Explained {
+  std::string name;
+  cases::Tensor tensor;
+  std::vector<float> values;  // repeated in logical order; none where a primitive makes them
+  bool is_written = false, is_constant = false, is_backward = false;
+  std::vector<Bounded> results;
+  auto fields() {
+    return std::tie(name, tensor, values, is_written, is_constant, is_backward, results);
+  }
+};
+
+struct Done {
+  double nanoseconds = 0;           // Prepare: of creating the primitive. Check: of its run
+  std::vector<float> values;        // Read
+  std::int64_t bytes = 0;           // Prepare: of the scratchpad, or -1. Weigh: the peak
+  std::vector<Block> blocks;        // Time
+  Outcome outcome;                  // Check
+  Api api;                          // Survey
+  std::vector<Explained> operands;  // Explain
+  auto fields() { return std::tie(nanoseconds, values, bytes, blocks, outcome, api, operands); }
+};
+
+struct Refused {
+  bool by_library = true;  // else the machine is too small
+  std::string reason;
+  auto fields() { return std::tie(by_library, reason); }
+};
+
+// From a worker that is dying, or was sent SIGQUIT.
+struct CrashDetail {
+  enum Kind { frame, kernel, address };
+  int kind = frame;  // a frame of the stack, the JIT kernel's name, or where the bad access was
+  std::string text;
+  auto fields() { return std::tie(kind, text); }
+};
+
+using Reply = std::variant<Loaded, Step, Chose, Done, Refused, CrashDetail>;
+
+[[nodiscard]] std::string encode(Request request);
+[[nodiscard]] std::string encode(Reply reply);
+// Empty if the line is no such message.
+[[nodiscard]] std::optional<Request> decode_request(const std::string& line);
+[[nodiscard]] std::optional<Reply> decode_reply(const std::string& line);
+
+}  // namespace upgate::core::protocol

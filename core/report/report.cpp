@@ -1,0 +1,117 @@
+#include "core/report/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "util/text.hpp"
+
+namespace upgate::core {
+namespace {
+
+template <class Enum, class... Names>
+const char* pick(Enum value, Names... names) {
+  return std::array{names...}.at(static_cast<std::size_t>(value));
+}
+
+}  // namespace
+
+const char* name_of(Verdict verdict) { return pick(verdict, "pass", "fail", "undecided"); }
+
+const char* name_of(Status status) {
+  return pick(status, "ok", "wrong", "crashed", "timeout", "unsupported", "not-run");
+}
+
+const char* name_of(Change change) {
+  return pick(change, "faster", "slower", "equivalent", "inconclusive");
+}
+
+const char* name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+
+const char* name_of(Origin origin) { return pick(origin, "new", "fixed", "pre-existing", "flaky"); }
+
+Speed WorkloadResult::shown_speed() const {
+  auto shown = speed;
+  if (metric)
+    shown.time = {util::Nanoseconds(metric->baseline), util::Nanoseconds(metric->candidate)};
+  return shown;
+}
+
+const CaseResult& Report::find_case(const std::string& id) const {
+  const auto known = case_index.find(id);
+  if (known == case_index.end() || known->second >= cases.size() || cases[known->second].id != id) {
+    case_index.clear();
+    for (std::size_t index = 0; index < cases.size(); ++index)
+      case_index.emplace(cases[index].id, index);
+    if (!case_index.contains(id)) throw std::out_of_range("the report has no case " + id);
+  }
+  return cases[case_index[id]];
+}
+
+CaseResult& Report::find_case(const std::string& id) {
+  return cases[&std::as_const(*this).find_case(id) - cases.data()];
+}
+
+std::string Report::reproducer(const std::vector<std::string>& selection,
+                               const CaseResult* result) const {
+  auto words = command;
+  if (const auto flag = std::ranges::find(words, "--threads");
+      result != nullptr && result->threads && words.end() - flag > 1)
+    flag[1] = std::to_string(*result->threads);
+  words.insert(words.end(), selection.begin(), selection.end());
+  return util::shell_line(words);
+}
+
+std::string Report::doubt() const {
+  std::vector<std::string> reasons;
+  reasons.reserve(doubts.size());
+  for (const auto& each : doubts) reasons.push_back(each.reason);
+  return util::join(reasons, "; ");
+}
+
+std::optional<double> Report::kernel_share() const {
+  if (!timing) return std::nullopt;
+  util::Nanoseconds timed{};
+  const auto add = [&](const Result& result) {
+    for (const auto& observation : result.observations) timed += observation.timed;
+  };
+  std::ranges::for_each(workloads, add);
+  std::ranges::for_each(cases, add);
+  if (timed.count() == 0) return std::nullopt;
+  return timed / *timing;
+}
+
+std::string ratio_text(double ratio) {
+  if (ratio >= 1000) return fmt::format("{:.3g}", ratio);
+  return ratio < 0.1 ? fmt::format("{:.2g}", ratio) : fmt::format("{:.2f}", ratio);
+}
+
+std::string speedup_text(const Speed& speed) {
+  if (!speed.speedup) return "not measured";
+  const auto estimate = ratio_text(*speed.speedup) + "×";
+  if (!speed.interval) return estimate + " (no interval)";
+  return fmt::format("{} ({}–{})", estimate, ratio_text(speed.interval->low),
+                     ratio_text(speed.interval->high));
+}
+
+std::string implementation_text(const Sides<std::string>& names) {
+  const auto name = [](const std::string& text) { return text.empty() ? "none" : text; };
+  if (names.baseline == names.candidate) return name(names.baseline);
+  return name(names.baseline) + " → " + name(names.candidate);
+}
+
+std::string implementation_text(const Sides<Side>& sides) {
+  return implementation_text(
+      Sides<std::string>{sides.baseline.implementation, sides.candidate.implementation});
+}
+
+std::string threads_text(const Report& report) {
+  const int before = report.threads_of(Which::baseline);
+  const int after = report.threads_of(Which::candidate);
+  return before == after ? util::counted(after, "thread")
+                         : fmt::format("{} → {} threads", before, after);
+}
+
+}  // namespace upgate::core

@@ -1,0 +1,57 @@
+#include "core/versions/pin.hpp"
+
+#include <fmt/core.h>
+
+#include "util/digest.hpp"
+#include "util/text.hpp"
+
+namespace upgate::core {
+namespace {
+
+std::string patch_count(const std::vector<PatchFile>& patches) {
+  if (patches.empty()) return {};
+  return fmt::format(", {} patch{}", patches.size(), patches.size() == 1 ? "" : "es");
+}
+
+}  // namespace
+
+std::string Pin::digest() const {
+  std::vector parts{spec, acl, problem};
+  for (const auto& patch : patches.of_onednn) parts.push_back(util::sha256(patch.text));
+  for (const auto& patch : patches.of_acl) parts.push_back("acl" + util::sha256(patch.text));
+  return util::short_digest(util::join(parts, "\n"));
+}
+
+std::string Pin::text() const {
+  if (spec.empty()) return file.empty() ? "none" : "unreadable";
+  return spec + patch_count(patches.of_onednn) +
+         (acl.empty() ? "" : ", ACL " + acl + patch_count(patches.of_acl));
+}
+
+std::string obstacle_of(const Move& move) {
+  if (move.baseline.file.empty()) return "the pin is new, so there is no baseline";
+  for (const auto which : {Which::candidate, Which::baseline}) {
+    if (!move[which].problem.empty())
+      return fmt::format("the {} cannot be read: {}", name_of(which), move[which].problem);
+  }
+  return {};
+}
+
+bool suits(const Pin& pin, const Target& target) {
+  return pin.architecture.empty() ||
+         (pin.architecture == aarch64) == (target.architecture == aarch64);
+}
+
+std::vector<std::string> targets_for(const Pin& pin, const std::vector<std::string>& usual,
+                                     const std::vector<Target>& defined) {
+  std::vector<std::string> names;
+  for (const auto& typed : pin.targets.empty() ? usual : pin.targets) {
+    const auto target = find_target(typed, defined);
+    if ((!pin.targets.empty() || suits(pin, target)) && std::ranges::count(names, target.name) == 0)
+      names.push_back(target.name);
+  }
+  if (names.empty()) names.push_back(find_target(pin.architecture, {}).name);
+  return names;
+}
+
+}  // namespace upgate::core

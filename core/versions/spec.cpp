@@ -1,0 +1,144 @@
+#include "core/versions/spec.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::core {
+namespace {
+
+[[noreturn]] void refuse(std::string_view typed, std::string_view cause) {
+  throw util::InputError(
+      fmt::format("cannot use '{}' as a oneDNN version: {}. Write one of:\n"
+                  "  debian:SUITE    a Debian package: bullseye, bookworm, trixie or sid\n"
+                  "  conda:VERSION   a conda-forge package, such as conda:3.12.1\n"
+                  "  git:REF         a tag, branch or commit of upstream, such as git:v3.7.2\n"
+                  "  git:URL#REF     the same in a fork or a local repository\n"
+                  "  prefix:DIR      an installed tree, with include/ and lib/",
+                  typed, cause));
+}
+
+Spec parse_git(std::string_view typed, std::string_view rest) {
+  Spec spec{.source = Source::git, .name = std::string(rest)};
+  if (const auto hash = rest.rfind('#'); hash != std::string_view::npos) {
+    spec.url = rest.substr(0, hash);
+    spec.name = rest.substr(hash + 1);
+    if (spec.url.empty() || spec.url.starts_with('-')) refuse(typed, "it has no URL before '#'");
+  } else if (util::contains(rest, ":") || rest.starts_with('/') || rest.starts_with('.')) {
+    refuse(typed, "a repository needs '#' and a tag, branch or commit after it");
+  }
+  if (spec.name.empty() || spec.name.starts_with('-') ||
+      spec.name.find_first_of(" \t\n~^:?*[\\") != std::string::npos) {
+    refuse(typed, fmt::format("'{}' is not a tag, branch or commit", spec.name));
+  }
+  return spec;
+}
+
+bool looks_like_tag(std::string_view text) {
+  return text.size() > 1 && text[0] == 'v' && text[1] >= '0' && text[1] <= '9';
+}
+
+std::string without_credentials(std::string url) {
+  if (!url.starts_with("http://") && !url.starts_with("https://")) return url;
+  const auto host = url.find("//") + 2;
+  const auto at = url.rfind('@', url.find('/', host));
+  if (at != std::string::npos) url.erase(host, at + 1 - host);
+  return url;
+}
+
+}  // namespace
+
+std::string Spec::text() const {
+  switch (source) {
+    case Source::debian:
+      return "debian:" + name;
+    case Source::conda:
+      return "conda:" + name;
+    case Source::prefix:
+      return "prefix:" + name;
+    case Source::git:
+      break;
+  }
+  return url.empty() ? "git:" + name : fmt::format("git:{}#{}", without_credentials(url), name);
+}
+
+bool looks_like_commit(std::string_view ref) {
+  return ref.size() >= 7 && ref.size() <= 64 &&
+         std::ranges::all_of(ref, [](unsigned char c) { return std::isxdigit(c) != 0; });
+}
+
+std::vector<std::string> expand_ranges(const std::vector<std::string>& typed) {
+  std::vector<std::string> specs;
+  for (const auto& text : typed) {
+    const auto start = text.find_last_of("#:") + 1;
+    const auto dots = text.find("..", start);
+    const auto first = text.substr(0, dots);
+    if (dots == std::string::npos || util::contains(text.substr(start), "/..") ||
+        !(util::lower(text).starts_with("git:") || looks_like_tag(first) ||
+          looks_like_commit(first))) {
+      specs.push_back(text);
+      continue;
+    }
+    const auto source = start == 0 ? "git:" : text.substr(0, start);
+    // A forge's compare view has three dots.
+    const auto last = std::min(text.find_first_not_of('.', dots), text.size());
+    specs.insert(specs.end(), {source + first.substr(start), source + text.substr(last)});
+  }
+  return specs;
+}
+
+Spec parse_acl(const std::string& typed) {
+  try {
+    auto spec = parse_git(typed, typed);
+    if (spec.url.empty()) spec.url = "https://github.com/ARM-software/ComputeLibrary.git";
+    return spec;
+  } catch (const util::InputError&) {
+    throw util::InputError(fmt::format(
+        "cannot use '{}' as an ACL version. Write a tag such as v52.4.0, or URL#REF.", typed));
+  }
+}
+
+std::string cmake_option(const std::string& typed) {
+  const auto option = typed.substr(typed.starts_with("-D") ? 2 : 0);
+  const auto equals = option.find('=');
+  const auto name = option.substr(0, std::min(equals, option.find(':')));
+  if (equals == std::string::npos || !util::is_word(name, "_")) {
+    throw util::InputError(fmt::format(
+        "cannot use the CMake option '{}'. Write NAME=VALUE, such as DNNL_CPU_RUNTIME=SEQ.",
+        option));
+  }
+  return name + option.substr(equals);
+}
+
+Spec parse_spec(std::string_view typed) {
+  const auto colon = typed.find(':');
+  const auto source = colon == std::string_view::npos ? "" : util::lower(typed.substr(0, colon));
+  const auto rest = typed.substr(colon + 1);
+
+  if (source == "git") return parse_git(typed, rest);
+  if (source == "debian") {
+    if (!util::is_word(rest, "-")) refuse(typed, "it names no suite");
+    return {.source = Source::debian, .name = util::lower(rest)};
+  }
+  if (source == "conda") {
+    if (!util::is_word(rest, "._")) refuse(typed, "it names no version");
+    return {.source = Source::conda,
+            .name = std::string(rest.substr(looks_like_tag(rest) ? 1 : 0))};
+  }
+  if (source == "prefix") {
+    if (rest.empty()) refuse(typed, "it names no folder");
+    return {.source = Source::prefix, .name = std::string(rest)};
+  }
+  if (std::error_code ignored; std::filesystem::is_directory(typed, ignored)) {
+    return {.source = Source::prefix, .name = std::string(typed)};
+  }
+  if (looks_like_tag(typed) || looks_like_commit(typed)) return parse_git(typed, typed);
+  refuse(typed, source.empty() ? "it is no folder, release tag or commit"
+                               : fmt::format("'{}' is not a source", source));
+}
+
+}  // namespace upgate::core

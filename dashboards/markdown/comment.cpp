@@ -1,0 +1,264 @@
+#include "dashboards/markdown/comment.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "dashboards/markdown/markup.hpp"
+#include "dashboards/search.hpp"
+#include "dashboards/wording/findings.hpp"
+#include "dashboards/wording/headline.hpp"
+#include "util/text.hpp"
+
+namespace upgate::dashboards {
+using core::Kind;
+using core::Origin;
+namespace {
+
+using Entries = std::vector<std::string>;
+
+// Each part has its share of the bytes, so that a flood of one kind hides no other.
+struct Room {
+  std::size_t entries, bytes;
+};
+constexpr Room for_scope{8, 3000}, for_subjects{8, 3000}, for_jobs{32, 7000}, for_speeds{40, 5000},
+    for_remarks{12, 7000}, for_findings{10, 17000}, for_others{15, 5000}, for_fixes{10, 2500},
+    for_gains{10, 2000}, for_gaps{25, 6000}, for_inquiries{24, 3500};
+
+// The first entries, whole, and how many are left out.
+std::string fitted(const Entries& entries, Room room) {
+  std::string text;
+  std::size_t shown = 0;
+  for (; shown < std::min(entries.size(), room.entries); ++shown) {
+    if (text.size() + entries[shown].size() > room.bytes) break;
+    text += entries[shown];
+  }
+  if (shown == entries.size()) return text;
+  return text + fmt::format("\nAnd {} more in the full report.\n", entries.size() - shown);
+}
+
+std::string part(const std::string& head, const Entries& entries, Room room) {
+  return entries.empty() ? "" : head + fitted(entries, room);
+}
+
+std::string folded(const std::string& title, const Entries& entries, Room room) {
+  if (entries.empty()) return {};
+  return fmt::format("<details><summary>{} ({})</summary>\n\n{}\n</details>\n", title,
+                     entries.size(), fitted(entries, room));
+}
+
+std::string verdict_word(const std::optional<core::Verdict>& verdict) {
+  if (!verdict) return "⏳ RUNNING";
+  return std::array{"✅ PASS", "❌ FAIL", "⚠️ UNDECIDED"}.at(static_cast<std::size_t>(*verdict));
+}
+
+// What jobs say alike is said once, with their names unless all say it. A job may have no name.
+class Sayings {
+ public:
+  void add(const std::string& text, const std::string& job) {
+    auto& jobs = jobs_[text];
+    if (jobs.empty()) order_.push_back(text);
+    if (jobs.empty() || jobs.back() != job) jobs.push_back(job);
+  }
+
+  [[nodiscard]] Entries entries(std::size_t all_jobs, const char* before, const char* after) const {
+    Entries lines;
+    for (const auto& text : order_) {
+      const auto& jobs = jobs_.at(text);
+      const auto where = jobs.size() == all_jobs ? "" : prose(util::join(jobs, ", "), 200);
+      lines.push_back(
+          fmt::format("{}{}{}{}", before, where.empty() ? "" : "On " + where + ": ", text, after));
+    }
+    return lines;
+  }
+
+ private:
+  Entries order_;
+  std::map<std::string, Entries> jobs_;
+};
+
+// Others' text never starts a line, where it could begin a list.
+std::string scope_part(const core::Review& review) {
+  Sayings scopes;
+  for (const auto& outcome : review.outcomes) {
+    if (!outcome.report) continue;
+    const auto& scope = outcome.report->scope;
+    scopes.add(scope.empty() ? "not known, since no case was compared." : prose(scope),
+               outcome.name);
+  }
+  return part("", scopes.entries(review.outcomes.size(), "- **Scope.** ", "\n"), for_scope);
+}
+
+std::string subjects_part(const core::Review& review) {
+  Entries lines;
+  for (const auto& [file, versions] : review.subjects) {
+    lines.push_back(fmt::format("- **Versions.** {} → {}{}\n", code(versions.baseline),
+                                code(versions.candidate), file.empty() ? "" : " in " + code(file)));
+  }
+  return part("", lines, for_subjects);
+}
+
+std::string tested_text(const core::Report& report) {
+  const auto& [baseline, candidate] = report.installs;
+  Entries facts;
+  if (!baseline.version.empty() && !candidate.version.empty())
+    facts.push_back(baseline.version + " → " + candidate.version);
+  facts.insert(facts.end(), {report.cpu, report.isa});
+  if (report.threads > 0 && !report.build_only) facts.push_back(threads_text(report));
+  return util::join_filled(facts, ", ");
+}
+
+std::string jobs_part(const core::Review& review) {
+  Entries rows;
+  for (const auto& outcome : review.outcomes) {
+    rows.push_back(fmt::format("| {} | {} | {} | {} |\n", code(outcome.name),
+                               verdict_word(outcome.verdict()), prose(headline(outcome)),
+                               outcome.report ? prose(tested_text(*outcome.report), 200) : ""));
+  }
+  return part("| job | verdict | result | tested |\n|---|---|---|---|\n", rows, for_jobs);
+}
+
+std::string speeds_part(const core::Review& review) {
+  Entries rows;
+  for (const auto& outcome : review.outcomes) {
+    if (!outcome.report || !outcome.report->timing) continue;
+    const auto& report = *outcome.report;
+    for (const auto& workload : report.workloads) {
+      if (workload.is_suite) continue;
+      rows.push_back(fmt::format("| {} | {} | {} |\n", prose(workload_title(workload.name), 100),
+                                 code(outcome.name), change_text(workload.speed)));
+    }
+    for (const auto& result : report.cases) {
+      if (result.named)
+        rows.push_back(fmt::format("| {} | {} | {} |\n", code(result.id), code(outcome.name),
+                                   change_text(result.speed)));
+    }
+  }
+  return part("| timed | job | speed (95 % interval) |\n|---|---|---|\n", rows, for_speeds);
+}
+
+std::string remarks_part(const core::Review& review) {
+  Entries entries;
+  for (const auto& remark : review.remarks) {
+    auto& entry = entries.emplace_back(fmt::format(
+        "- {}, **{}**: {}\n", code(remark.id), prose(effect_of(remark)), prose(remark.summary)));
+    for (const auto& detail : remark.details) entry += "  - " + code(detail, 120) + "\n";
+  }
+  return part("### Branch policy\n\n", entries, for_remarks);
+}
+
+std::string finding_entry(const Group& group, const core::Outcome& outcome) {
+  constexpr std::size_t longest_reproducer = 3000;
+  const auto& finding = *group.first;
+  const auto effect = finding.blocking           ? "**blocks**"
+                      : finding.accepted.empty() ? "does not block"
+                                                 : "accepted: " + prose(finding.accepted);
+  auto entry = fmt::format(
+      "- **{}** on {}, {} ({}): {}\n", prose(heading_of(group), 200), code(outcome.name), effect,
+      code(group.findings > 1 ? finding.cause : finding.id), prose(finding.summary));
+  const auto commands = util::trim(finding.reproducer + "\n" + finding.benchdnn);
+  // Half a command would mislead.
+  if (commands.size() > longest_reproducer)
+    return entry + "\n  Its reproducer is in the full report.\n";
+  return commands.empty() ? entry : entry + code_block(commands, "  ");
+}
+
+std::string brief_entry(const Group& group, const core::Outcome& outcome) {
+  const auto& finding = *group.first;
+  return fmt::format("- {} on {}: {} {}\n", code(heading_of(group)), code(outcome.name),
+                     prose(finding.summary, 200), code(finding.case_id));
+}
+
+std::string findings_parts(const core::Review& review) {
+  std::multimap<std::pair<bool, Kind>, std::string> worst_first;
+  Entries others;
+  Entries fixes;
+  Entries gains;
+  for (const auto& outcome : review.outcomes) {
+    if (!outcome.report) continue;
+    const auto& report = *outcome.report;
+    for (const auto& finding : report.findings) {
+      if (finding.kind == Kind::faster && !finding.case_id.empty())
+        gains.push_back(brief_entry({&finding}, outcome));
+    }
+    for (const auto& group : groups_of(report)) {
+      const auto& finding = *group.first;
+      if (finding.origin == Origin::introduced || finding.blocking) {
+        worst_first.emplace(std::pair{!finding.blocking, finding.kind},
+                            finding_entry(group, outcome));
+      } else {
+        (finding.origin == Origin::fixed ? fixes : others).push_back(brief_entry(group, outcome));
+      }
+    }
+  }
+  Entries worst;
+  for (auto& [rank, entry] : worst_first) worst.push_back(std::move(entry));
+  const Entries parts{part("### Findings\n\n", worst, for_findings),
+                      folded("Faster cases", gains, for_gains),
+                      folded("Fixed or newly supported", fixes, for_fixes),
+                      folded("Not this PR's: pre-existing and flaky", others, for_others)};
+  return util::join_filled(parts, "\n");
+}
+
+std::string inquiries_part(const core::Review& review) {
+  Entries entries;
+  for (const auto& inquiry : review.inquiries) {
+    const auto& found = inquiry.bisection;
+    const auto state = found                      ? prose(found->reason)
+                       : inquiry.obstacle.empty() ? "⏳ the bisection is queued or running"
+                                                  : "no result: " + prose(inquiry.obstacle);
+    entries.push_back(fmt::format("{}On {}: {}. [Details](<{}>)\n\n", entries.empty() ? "" : "\n",
+                                  code(inquiry.job), state, inquiry.link));
+    if (found) std::ranges::move(markdown_entries(*found), std::back_inserter(entries));
+  }
+  return part("### Where it changed\n\n", entries, for_inquiries);
+}
+
+std::string gaps_part(const core::Review& review) {
+  const auto text_of = [](const core::NotTested& gap) {
+    return "**" + prose(gap.what, 200) + "**: " + prose(gap.reason, 300);
+  };
+  Sayings gaps;
+  for (const auto& gap : review.not_tested) gaps.add(text_of(gap), "");
+  for (const auto& outcome : review.outcomes) {
+    if (!outcome.obstacle.empty())
+      gaps.add(text_of({"everything", outcome.obstacle}), outcome.name);
+    if (!outcome.report) continue;
+    for (const auto& gap : outcome.report->not_tested) gaps.add(text_of(gap), outcome.name);
+  }
+  return folded("Not tested", gaps.entries(review.outcomes.size(), "- ", "\n"), for_gaps);
+}
+
+std::string footer_of(const core::Review& review) {
+  Entries items;
+  if (!review.link.empty()) items.push_back(fmt::format("[Full report](<{}>)", review.link));
+  if (!review.commit.empty())
+    items.push_back("for commit " + code(util::short_commit(review.commit)));
+  if (!review.bot.empty()) items.push_back("commands: " + code("@" + review.bot + " help"));
+  return items.empty() ? "" : util::join(items, " · ") + "\n";
+}
+
+}  // namespace
+
+std::string markdown(const core::Review& review) {
+  const Entries parts{
+      fmt::format("## {}\n\n**{}**\n", verdict_word(review.verdict), prose(headline(review), 500)),
+      scope_part(review) + subjects_part(review),
+      jobs_part(review),
+      speeds_part(review),
+      remarks_part(review),
+      inquiries_part(review),
+      findings_parts(review),
+      gaps_part(review),
+      footer_of(review)};
+  return util::join_filled(parts, "\n");
+}
+
+std::string markdown_notice(const core::Review& review, const std::string& before) {
+  return fmt::format("**{}**, where it was {}: {}. The first comment has the details.\n\n{}",
+                     verdict_word(review.verdict), before, prose(headline(review), 500),
+                     footer_of({.commit = review.commit, .link = review.link}));
+}
+
+}  // namespace upgate::dashboards

@@ -1,0 +1,224 @@
+#include "dashboards/terminal/report.hpp"
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "dashboards/terminal/costs.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "dashboards/terminal/workload.hpp"
+#include "dashboards/wording/findings.hpp"
+#include "dashboards/wording/resolution.hpp"
+#include "util/text.hpp"
+
+namespace upgate::dashboards {
+using core::Change;
+namespace {
+
+constexpr std::size_t most_explaining = 3;
+constexpr std::size_t most_switches = 6;
+
+Row speed_row(const core::WorkloadResult& workload) {
+  const auto& speed = workload.speed;
+  if (!speed.time || !speed.change) return {workload.name, "", "", speedup_text(speed)};
+  const auto& command = workload.facts.command;
+  const auto text = [&](core::Which which) {
+    if (!workload.metric) return time_text((*speed.time)[which]);
+    const double value = (*workload.metric)[which];
+    return command && command->metric.empty() ? time_text(util::Nanoseconds(value))
+                                              : fmt::format("{:.4g}", value);
+  };
+  return {workload.name, text(core::Which::baseline), text(core::Which::candidate),
+          speedup_text(speed), name_of(*speed.change)};
+}
+
+std::string workloads_section(const core::Report& report) {
+  if (!report.timing) return {};
+  std::vector<Row> rows{{"workload", "baseline", "candidate", "speedup (95 % interval)"}};
+  for (const auto& workload : report.workloads) {
+    if (!workload.is_suite) rows.push_back(speed_row(workload));
+  }
+  const bool seems_backwards = std::ranges::any_of(report.workloads, [](const auto& workload) {
+    const auto& speed = workload.speed;
+    return speed.time && !workload.metric &&
+           (speed.time->baseline > speed.time->candidate) != (speed.speedup.value_or(1) > 1);
+  });
+  const auto* note =
+      seems_backwards
+          ? "A speedup comes from paired launches, so it is surer than the two median times.\n"
+          : "";
+  return rows.size() > 1 ? table(rows, "lrrll") + note : "";
+}
+
+std::string named_cases_section(const core::Report& report) {
+  std::string text;
+  for (const auto& result : report.cases) {
+    if (!result.named) continue;
+    const auto& [baseline, candidate] = result.sides;
+    const auto& speed = result.speed;
+    auto outcome = fmt::format("baseline {}, candidate {}", name_of(baseline.status),
+                               name_of(candidate.status));
+    if (speed.time && speed.change) {
+      outcome = fmt::format("{} {}  {} → {}", speedup_text(speed), name_of(*speed.change),
+                            time_text(speed.time->baseline), time_text(speed.time->candidate));
+    }
+    text +=
+        fmt::format("  {}\n      {}  {}\n", result.id, outcome, implementation_text(result.sides));
+  }
+  return text.empty() ? text : "Cases\n" + text;
+}
+
+// The cases that moved a workload's time most, and the one that lost most in proportion: a gain on
+// the whole must not hide it.
+std::string explanation(const core::Report& report, const core::WorkloadResult& workload) {
+  struct Share {
+    const core::Use* use;
+    const core::CaseResult* result;
+    double speedup;
+    util::Nanoseconds added;
+  };
+  std::vector<Share> shares;
+  for (const auto& use : workload.uses) {
+    const auto& result = report.find_case(use.case_id);
+    const auto& speed = result.speed;
+    if (result.depth != core::Depth::timed || !speed.time || !speed.speedup || !speed.has_changed())
+      continue;
+    shares.push_back({&use, &result, *speed.speedup,
+                      use.calls * speed.time->baseline * (1 / *speed.speedup - 1)});
+  }
+  if (shares.empty()) return {};
+  std::ranges::sort(shares, std::greater{},
+                    [](const Share& share) { return std::abs(share.added.count()); });
+  const auto changed = shares.size();
+  const auto worst = *std::ranges::min_element(shares, {}, &Share::speedup);
+  shares.resize(std::min(changed, most_explaining));
+  if (worst.speedup < 1 && std::ranges::count(shares, worst.use, &Share::use) == 0)
+    shares.push_back(worst);
+
+  std::vector<Row> rows;
+  rows.reserve(shares.size());
+  for (const auto& share : shares) {
+    rows.push_back({(share.added.count() > 0 ? "+" : "") + time_text(share.added),
+                    speedup_text(share.result->speed),
+                    util::trim(fmt::format("{} ×{}", share.use->layer, share.use->calls)),
+                    implementation_text(share.result->sides)});
+  }
+  const auto timed = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
+    return report.find_case(use.case_id).depth == core::Depth::timed;
+  });
+  const auto* span = workload.is_suite           ? "a call"
+                     : workload.facts.is_counted ? "all their calls"
+                                                 : "a pass";
+  auto text = fmt::format("{}: {} of {} {}cases changed speed; time gained (-) or lost (+) in {}\n",
+                          workload.name, changed, timed,
+                          timed < std::ssize(workload.uses) ? "timed " : "", span);
+  const auto lines = align(rows, "rlll");
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    text += fmt::format("  {}\n      {}\n", lines[i], shares[i].result->id);
+  return text;
+}
+
+// The commonest changes of implementation, whatever they did to the time.
+std::string switches_section(const core::Report& report) {
+  std::map<std::string, std::size_t> counts;
+  for (const auto& result : report.cases) {
+    if (!result.named && result.has_switched()) ++counts[implementation_text(result.sides)];
+  }
+  if (counts.empty()) return {};
+  std::vector<std::pair<std::string, std::size_t>> switches(counts.begin(), counts.end());
+  std::ranges::stable_sort(switches,
+                           [](auto& left, auto& right) { return left.second > right.second; });
+  switches.resize(std::min(switches.size(), most_switches));
+  std::vector<Row> rows;
+  rows.reserve(switches.size());
+  for (const auto& [text, count] : switches) rows.push_back({util::counted(count, "case"), text});
+  return "Implementation changes\n" + table(rows, "ll", "  ") +
+         more_text(counts.size(), most_switches);
+}
+
+std::string cases_summary(const core::Report& report) {
+  if (report.cases.empty() && !report.workloads.empty()) return {};
+  std::map<Change, std::size_t> counts;
+  for (const auto& result : report.cases) {
+    if (result.speed.change && result.depth == core::Depth::timed) ++counts[*result.speed.change];
+  }
+  auto text = fmt::format("{} of {} ran on both sides{}.\n",
+                          std::ranges::count_if(report.cases, &core::Result::ran_on_both),
+                          util::counted(report.cases.size(), "case"),
+                          report.checking ? ", checked in " + span_text(*report.checking) : "");
+  if (counts.empty() || !report.timing) return text;
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [change, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, name_of(change)));
+  return text + fmt::format("Timed for {}, {:.0f} % of it inside timed kernels: {}.\n",
+                            span_text(*report.timing), 100 * report.kernel_share().value_or(0),
+                            fmt::join(parts, ", "));
+}
+
+std::string policy_section(const core::Report& report) {
+  if (report.policy.file.empty()) return {};
+  auto text = "The policy is " + report.policy.file + "\n";
+  for (const auto& phrase : report.unused_policy) text += indented(phrase, "  ");
+  return text;
+}
+
+std::string loaded_section(const core::Report& report) {
+  std::vector<Row> rows;
+  for (const auto which : core::both) {
+    const auto& install = report.installs[which];
+    rows.push_back({name_of(which),
+                    install.spec + (install.origin.empty() ? "" : " (" + install.origin + ")")});
+    if (!install.threads) {
+      rows.push_back({"", "not loaded"});
+      continue;
+    }
+    rows.push_back({"", fmt::format("oneDNN {}, commit {}, sha256 {}", install.version,
+                                    install.commit.empty() ? "not recorded"
+                                                           : util::short_commit(install.commit),
+                                    install.sha256.substr(0, 16))});
+    if (!install.build_options.empty())
+      rows.push_back({"", util::join(install.build_options, " ")});
+    for (const auto& remedy : install.remedies) rows.push_back({"", "applied " + remedy});
+    rows.push_back({"", fmt::format("{}, {}, on {}", install.isa,
+                                    util::counted(*install.threads, "thread"), install.runtime)});
+    rows.push_back({"", "trace " + install.trace_file});
+  }
+  rows.push_back({"cpu", report.cpu});
+  return "What was loaded\n" + table(rows, "ll", "  ");
+}
+
+}  // namespace
+
+std::string terminal_text(const core::Report& report, bool colour) {
+  std::vector<std::string> sections{
+      report.reason + "\n" + (report.scope.empty() ? "" : report.scope + "\n"),
+      workloads_section(report), named_cases_section(report), findings_section(report)};
+  for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
+  sections.insert(
+      sections.end(),
+      {own_workloads_section(report), switches_section(report), costs_section(report),
+       cases_summary(report), inconclusive_section(report), not_tested_section(report.not_tested),
+       policy_section(report), loaded_section(report)});
+  return verdict_text(report.verdict, colour) + "  " +
+         util::printable(util::join_filled(sections, "\n"));
+}
+
+std::string not_tested_section(const std::vector<core::NotTested>& gaps) {
+  std::string text = "Not tested\n";
+  for (const auto& gap : gaps) text += fmt::format("  {}: {}\n", gap.what, gap.reason);
+  return gaps.empty() ? "" : text;
+}
+
+std::string verdict_text(core::Verdict verdict, bool colour) {
+  constexpr std::array colours{fmt::terminal_color::green, fmt::terminal_color::red,
+                               fmt::terminal_color::yellow};
+  const auto style = colour
+                         ? fmt::emphasis::bold | fg(colours.at(static_cast<std::size_t>(verdict)))
+                         : fmt::text_style();
+  return fmt::format(style, "{}", util::upper(name_of(verdict)));
+}
+
+}  // namespace upgate::dashboards

@@ -1,0 +1,132 @@
+#include "dashboards/terminal/workload.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "util/text.hpp"
+
+namespace upgate::dashboards {
+namespace {
+
+constexpr std::size_t most_kernel_changes = 8;
+
+std::string replay_line(const std::string& name, const std::vector<core::Use>& uses,
+                        const core::WorkloadFacts& facts) {
+  const auto coverage = coverage_of(uses, facts.skipped);
+  auto text = fmt::format(
+      "{}{}: {} {} {} of its {}", name, facts.is_private ? " (private)" : "",
+      util::counted(uses.size(), "case"), uses.size() == 1 ? "replays" : "replay",
+      util::part_text(coverage.of_calls.value_or(0)), util::counted(coverage.calls, "call"));
+  if (coverage.of_time)
+    text += fmt::format(" and {} of its {} of logged time", util::part_text(*coverage.of_time),
+                        time_text(coverage.logged));
+  return text + "\n";
+}
+
+// By logged time, or without one by multiply-adds.
+std::string cases_table(const core::Workload& workload) {
+  const auto uses = uses_of(workload);
+  const auto logged = coverage_of(uses, workload.facts.skipped).logged.count();
+  const double whole = logged > 0 ? logged : multiply_adds(workload);
+  std::multimap<double, Row, std::greater<>> ranked;
+  std::map<std::string, double> by_kind;
+  for (std::size_t index = 0; index < uses.size(); ++index) {
+    const auto& use = uses[index];
+    const auto& problem = workload.cases[index].problem;
+    const double part =
+        logged > 0 ? use.logged.count() : static_cast<double>(use.calls) * multiply_adds(problem);
+    const double share = whole > 0 ? part / whole : 0;
+    by_kind[problem.kind] += share;
+    ranked.emplace(share, Row{part > 0 ? share_text(share) : "", std::to_string(use.calls),
+                              use.layer + use.implementation, use.case_id});
+  }
+  std::vector<Row> rows{{logged > 0 ? "time" : "multiply-adds", "calls",
+                         logged > 0 ? "logged kernel" : "first layer", "case"}};
+  for (const auto& [share, row] : ranked) rows.push_back(row);
+  std::multimap<double, std::string, std::greater<>> kinds;
+  for (const auto& [kind, share] : by_kind) kinds.emplace(share, kind);
+  std::vector<std::string> phrases;
+  for (const auto& [share, kind] : kinds) phrases.push_back(kind + " " + share_text(share));
+  const auto heading = logged > 0 ? "Its time goes to " + util::join(phrases, ", ")
+                                  : fmt::format("{:.5g} billion multiply-adds", whole / 1e9);
+  return uses.empty() ? "" : "\n" + heading + "\n" + table(rows, "rrll");
+}
+
+std::string kernels_text(const std::string& name, const std::vector<core::KernelChange>& changes) {
+  if (changes.empty()) return name + " runs the same kernels on both sides\n";
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> groups;
+  for (const auto& [problem, implementation, calls] : changes) {
+    groups[{util::words(problem)[0], implementation_text(implementation)}].push_back(problem);
+  }
+  std::multimap<std::size_t, Row, std::greater<>> ranked;
+  for (const auto& [key, problems] : groups)
+    ranked.emplace(problems.size(), Row{util::counted(problems.size(), "shape"), key.second,
+                                        (problems.size() > 1 ? "such as " : "") + problems[0]});
+  std::vector<Row> rows;
+  for (const auto& [count, row] : ranked) {
+    if (rows.size() < most_kernel_changes) rows.push_back(row);
+  }
+  return "Kernels that changed in " + name + "\n" + table(rows, "lll", "  ") +
+         more_text(ranked.size(), most_kernel_changes);
+}
+
+}  // namespace
+
+std::string coverage_text(const core::Workload& workload) {
+  const auto& facts = workload.facts;
+  const auto uses = uses_of(workload);
+  const auto whole = coverage_of(uses, facts.skipped).logged;
+  std::vector<Row> rows;
+  rows.reserve(facts.skipped.size());
+  for (const auto& [reason, calls, logged] : facts.skipped)
+    rows.push_back(
+        {util::counted(calls, "call") +
+             (logged.count() > 0 ? ", " + util::part_text(logged / whole) + " of the time" : ""),
+         reason});
+  auto text = replay_line(workload.name, uses, facts);
+  if (!rows.empty()) text += "Skipped\n" + table(rows, "ll", "  ");
+  if (!facts.notes.empty()) text += "Notes\n" + indented(util::join(facts.notes, "\n"), "  ");
+  return util::printable(text);
+}
+
+std::string own_workloads_section(const core::Report& report) {
+  std::string text;
+  for (const auto& workload : report.workloads) {
+    if (workload.facts.is_counted)
+      text += replay_line(workload.name, workload.uses, workload.facts);
+    if (workload.kernels) text += kernels_text(workload.name, *workload.kernels);
+  }
+  return text;
+}
+
+std::string terminal_text(const core::Workload& workload) {
+  if (workload.facts.is_counted)
+    return coverage_text(workload) + util::printable(cases_table(workload));
+  if (const auto& command = workload.facts.command) {
+    auto text =
+        workload.name + " is a command. To see its cases, run it under 'upgate workload record'.\n";
+    for (const auto& step : command->build) text += "  build: " + util::shell_line(step) + "\n";
+    if (!command->run.empty()) text += "  run: " + util::shell_line(command->run) + "\n";
+    return util::printable(text);
+  }
+  std::vector<Row> rows{{"calls", "first layer", "case"}};
+  for (const auto& use : uses_of(workload))
+    rows.push_back({std::to_string(use.calls), use.layer, use.case_id});
+  if (workload.is_suite) {
+    for (auto& row : rows) row.erase(row.begin());
+    rows[0][0] = "table";
+    return fmt::format("{}: {}, of which the first {} are timed\n\n{}", workload.id,
+                       util::counted(workload.cases.size(), "case"), workload.timed_cases,
+                       table(rows, "ll"));
+  }
+  return fmt::format("{}: {}, {}, {:.3f} billion multiply-adds\n\n{}", workload.id,
+                     util::counted(workload.layers.size(), "layer"),
+                     util::counted(workload.cases.size(), "case"), multiply_adds(workload) / 1e9,
+                     table(rows, "rll"));
+}
+
+}  // namespace upgate::dashboards

@@ -1,0 +1,196 @@
+#include "forge/github/pull_request.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/report/json.hpp"
+#include "util/text.hpp"
+
+namespace upgate::forge {
+using nlohmann::json;
+
+void to_json(json& value, const Update& update) {
+  value = {{"kind", update.kind},     {"name", update.name},   {"text", update.text},
+           {"commit", update.commit}, {"state", update.state}, {"link", update.link}};
+}
+
+void from_json(const json& value, Update& update) {
+  update = {value.at("kind"),   value.at("name"),  value.at("text"),
+            value.at("commit"), value.at("state"), value.at("link")};
+}
+
+namespace {
+
+constexpr std::string_view mark_start = "<!-- upgate ";
+
+// A deleted user or fork is null.
+std::string text_at(const json& value, const char* pointer) {
+  const json::json_pointer at(pointer);
+  return value.contains(at) && value[at].is_string() ? value[at].get<std::string>() : "";
+}
+
+// GitHub refuses characters of four bytes there.
+std::string description_of(std::string text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (static_cast<unsigned char>(text[at]) >= 0xF0U) text.replace(at, 4, "?");
+  }
+  return text;
+}
+
+class Sender {
+ public:
+  Sender(GitHubClient& github, const std::string& repository, std::int64_t number,
+         const Update& update)
+      : github_(github),
+        repository_(repository),
+        issue_(fmt::format("/issues/{}", number)),
+        update_(update),
+        mark_(fmt::format("{}{} -->", mark_start, update.name)),
+        comment_(core::json_line({{"body", update.text + "\n" + mark_}})) {}
+
+  void status(bool may_have_landed) {
+    json body{{"state", update_.state},
+              {"context", update_.name},
+              {"description", description_of(update_.text)}};
+    if (!update_.link.empty()) body["target_url"] = update_.link;
+    if (may_have_landed) {
+      // The newest comes first.
+      auto latest =
+          github_.find(repository_, "/commits/" + update_.commit + "/statuses",
+                       [&](const json& each) { return each.at("context") == update_.name; });
+      if (std::ranges::all_of(util::words("state description target_url"),
+                              [&](auto& key) { return latest[key] == body.value(key, json()); }))
+        return;
+    }
+    github_.call(repository_, "POST", "/statuses/" + update_.commit, core::json_line(body));
+  }
+
+  // 0 if there is none. Anyone can copy a mark, so the author counts too.
+  std::int64_t find_comment() {
+    const auto& login = github_.login();
+    const auto found = github_.find(repository_, issue_ + "/comments", [&](const json& each) {
+      return text_at(each, "/user/login") == login &&
+             util::trim(text_at(each, "/body")).ends_with(mark_);
+    });
+    return found.is_null() ? 0 : found.at("id").get<std::int64_t>();
+  }
+
+  std::int64_t post_comment() {
+    return github_.call(repository_, "POST", issue_ + "/comments", comment_).at("id");
+  }
+
+  void review(std::int64_t& id) {
+    if (id == 0) id = find_comment();
+    if (id == 0) {
+      id = post_comment();
+    } else if (!is_there("PATCH", fmt::format("/issues/comments/{}", id), comment_)) {
+      id = 0;
+      // Not at once, since writes keep their distance.
+      throw Outage("the comment was deleted, and will be written anew");
+    }
+  }
+
+  void label() {
+    github_.call(repository_, "POST", issue_ + "/labels",
+                 core::json_line({{"labels", json::array({update_.name})}}));
+  }
+
+  void unlabel() {
+    is_there("DELETE", issue_ + "/labels/" + system::percent_encoded(update_.name), "");
+  }
+
+ private:
+  bool is_there(const char* method, const std::string& path, const std::string& body) {
+    try {
+      github_.call(repository_, method, path, body);
+      return true;
+    } catch (const Denial& denial) {
+      if (denial.status != 404) throw;
+      return false;
+    }
+  }
+
+  GitHubClient& github_;
+  const std::string& repository_;
+  std::string issue_;
+  const Update& update_;
+  std::string mark_, comment_;
+};
+
+}  // namespace
+
+PullRequest read_pull_request(GitHubClient& github, const std::string& repository,
+                              std::int64_t number) {
+  const auto pull = github.call(repository, "GET", fmt::format("/pulls/{}", number));
+  return {.repository = repository,
+          .number = number,
+          .is_open = pull.at("state") == "open",
+          .is_merged = pull.at("merged"),
+          .is_from_fork =
+              text_at(pull, "/head/repo/full_name") != text_at(pull, "/base/repo/full_name"),
+          .title = text_at(pull, "/title"),
+          .author = text_at(pull, "/user/login"),
+          .head = pull.at("head").at("sha"),
+          .base = pull.at("base").at("ref"),
+          .default_branch = text_at(pull, "/base/repo/default_branch"),
+          .clone_url = text_at(pull, "/base/repo/clone_url")};
+}
+
+std::string merge_base(GitHubClient& github, const PullRequest& pull,
+                       const std::string& base_commit) {
+  return github
+      .call(pull.repository, "GET",
+            fmt::format("/compare/{}...{}?per_page=1", base_commit, pull.head))
+      .at("merge_base_commit")
+      .at("sha");
+}
+
+bool may_push(GitHubClient& github, const PullRequest& pull, const std::string& login) {
+  try {
+    // The role "maintain" reads "write" here, and "triage" reads "read".
+    const auto permission =
+        github
+            .call(pull.repository, "GET",
+                  "/collaborators/" + system::percent_encoded(login) + "/permission")
+            .at("permission");
+    return permission == "admin" || permission == "write";
+  } catch (const Denial& denial) {
+    if (denial.status != 404) throw;
+    return false;
+  }
+}
+
+std::string Update::place() const {
+  if (kind == status) return fmt::format("status {} {}", commit, name);
+  return (kind == label || kind == unlabel ? "label " : "comment ") + name;
+}
+
+std::string to_json(const Update& update) { return core::json_line(update); }
+
+Update parse_update(std::string_view text) { return json::parse(text).get<Update>(); }
+
+void send_update(GitHubClient& github, const std::string& repository, std::int64_t number,
+                 const Update& update, bool may_have_landed, std::int64_t& review_comment) {
+  Sender sender(github, repository, number, update);
+  switch (update.kind) {
+    case Update::status:
+      return sender.status(may_have_landed);
+    case Update::review:
+      return sender.review(review_comment);
+    case Update::comment:
+      if (!may_have_landed || sender.find_comment() == 0) sender.post_comment();
+      return;
+    case Update::label:
+      return sender.label();
+    case Update::unlabel:
+      return sender.unlabel();
+  }
+}
+
+bool is_own_comment(const std::string& body) {
+  const auto text = util::trim(body);
+  return text.substr(text.rfind('\n') + 1).starts_with(mark_start);
+}
+
+}  // namespace upgate::forge

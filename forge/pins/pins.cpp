@@ -1,0 +1,206 @@
+#include "forge/pins/pins.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/config/policy.hpp"
+#include "core/versions/release.hpp"
+#include "core/versions/spec.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::forge {
+using core::Pin;
+namespace {
+
+bool selects(const core::PinRule& rule, const Pin& pin) {
+  const auto& name = rule.name.empty() ? rule.pattern : rule.name;
+  return (name.empty() || name == pin.name || util::fits_any(pin.name, {name})) &&
+         (rule.file.empty() || util::fits_any(pin.file, {rule.file, rule.file + "/*"}));
+}
+
+// Returns whether the pin stays.
+bool apply_rules(const std::vector<core::PinRule>& rules, const Clone& clone,
+                 const std::string& commit, Pin& pin) {
+  for (const auto& rule : rules) {
+    if (!selects(rule, pin)) continue;
+    if (rule.is_ignored) return false;
+    if (!rule.targets.empty()) pin.targets = rule.targets;
+    if (rule.patches.empty()) continue;
+    pin.unapplied.clear();
+    pin.patches.of_onednn.clear();
+    // Patterns, since an upgrade adds and drops patches, and the rule is the base branch's.
+    for (const auto& glob : rule.patches) {
+      for (const auto& path : clone.search(commit, {glob}, "^(diff|---) "))
+        pin.patches.of_onednn.push_back({path, clone.read(commit, path).value_or("")});
+    }
+  }
+  return true;
+}
+
+void check_pin(Pin& pin) {
+  constexpr std::size_t largest_patches = 8U << 20U, longest_spec = 500;
+  std::size_t bytes = 0;
+  for (const auto* patches : {&pin.patches.of_onednn, &pin.patches.of_acl}) {
+    for (const auto& patch : *patches) bytes += patch.text.size();
+  }
+  if (bytes > largest_patches) pin.problem = "its patches have over 8 MiB";
+  if (pin.spec.empty()) return;
+  try {
+    const auto written = pin.spec + pin.acl;
+    if (util::contains(written, "$") || written.size() > longest_spec ||
+        util::printable(written) != written)
+      throw util::InputError(written);
+    pin.spec = core::parse_spec(pin.spec).text();
+    if (!pin.acl.empty()) (void)core::parse_acl(pin.acl);
+    if (bytes > 0 && !pin.spec.starts_with("git:")) pin.problem = "a package takes no patches";
+  } catch (const util::InputError&) {
+    pin.problem = fmt::format("'{}' names no version. Give it a [[pin]] with a pattern",
+                              util::trim(pin.spec + " " + pin.acl).substr(0, longest_spec));
+    pin.spec.clear();
+    pin.acl.clear();
+  }
+}
+
+std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const std::string& other,
+                         const std::vector<core::PinRule>& rules, const Reach& reach) {
+  std::vector<Pin> pins;
+  std::set<std::string> own_files;
+  for (const auto& rule : rules) {
+    if (rule.pattern.empty()) continue;
+    for (auto& pin : pattern_pins(clone, commit, rule))
+      own_files.insert(pins.emplace_back(std::move(pin)).file);
+  }
+  for (const auto& more : {submodule_pins(clone, commit, other, rules, reach),
+                           bazel_pins(clone, commit), cmake_pins(clone, commit)}) {
+    for (const auto& pin : more) {
+      // A pattern is the remedy for what cannot be read.
+      if (!own_files.contains(pin.file) || !util::contains(pin.spec, "$")) pins.push_back(pin);
+    }
+  }
+  if (pins.size() > most_pins) throw util::InputError("the repository has over 100 pins.");
+  std::vector<Pin> kept;
+  for (auto& pin : pins) {
+    if (!apply_rules(rules, clone, commit, pin)) continue;
+    check_pin(pin);
+    kept.push_back(std::move(pin));
+  }
+  return kept;
+}
+
+// Beside a pin for AArch64, the others are for x86-64.
+void settle_architectures(std::vector<Pin>& pins) {
+  if (std::ranges::count(pins, core::aarch64, &Pin::architecture) == 0) return;
+  for (auto& pin : pins) {
+    if (pin.architecture.empty()) pin.architecture = core::x86_64;
+  }
+}
+
+bool is_for_arm(const Pin& pin) { return pin.architecture == core::aarch64; }
+
+// From the surest sign that two pins are one, to the least sure.
+const std::array<bool (*)(const Pin&, const Pin&), 4> likenesses{
+    [](const Pin& old, const Pin& pin) {
+      return old.file == pin.file && old.name == pin.name && old.digest() == pin.digest();
+    },
+    [](const Pin& old, const Pin& pin) { return old.file == pin.file && old.name == pin.name; },
+    [](const Pin& old, const Pin& pin) {
+      return is_for_arm(old) == is_for_arm(pin) && old.digest() == pin.digest();
+    },
+    [](const Pin& old, const Pin& pin) { return old.name == pin.name; }};
+
+// A pin with a new name succeeds the newest for its architecture, even if an older one leaves.
+Pin predecessor_of(const Pin& pin, const std::vector<Pin>& olds) {
+  if (olds.empty()) return {};
+  return std::ranges::max(olds, {}, [&](const Pin& old) {
+    return std::tuple(is_for_arm(old) == is_for_arm(pin), old.digest() == pin.digest(),
+                      !old.spec.empty(),
+                      core::version_of_tag(old.spec.substr(old.spec.find_last_of(":#") + 1)),
+                      old.file == pin.file);
+  });
+}
+
+}  // namespace
+
+std::map<std::string, std::string> files_naming(const Clone& clone, const std::string& commit,
+                                                const std::vector<std::string>& globs) {
+  constexpr std::size_t most_files = 2000, most_bytes = 64U << 20U;
+  const auto files = clone.search(commit, globs, "one.?dnn|mkl.?dnn|dnnl|compute.?library");
+  std::map<std::string, std::string> texts;
+  std::size_t bytes = 0;
+  for (const auto& file : files) {
+    if (files.size() > most_files || bytes > most_bytes)
+      throw util::InputError("over 2,000 build files, or over 64 MiB of them, name oneDNN.");
+    bytes +=
+        (texts[file] = clone.git({"cat-file", "blob", fmt::format("{}:{}", commit, file)})).size();
+  }
+  return texts;
+}
+
+std::vector<Pin> find_pins(const Clone& clone, const std::string& commit,
+                           const std::vector<core::PinRule>& rules, const Reach& reach) {
+  auto pins = pins_at(clone, commit, "", rules, reach);
+  settle_architectures(pins);
+  return pins;
+}
+
+core::PinChanges find_moves(const Clone& clone, const core::Sides<std::string>& commits,
+                            const std::vector<core::PinRule>& rules, const Reach& reach) {
+  const auto olds = pins_at(clone, commits.baseline, commits.candidate, rules, reach);
+  auto pins = pins_at(clone, commits.candidate, commits.baseline, rules, reach);
+  settle_architectures(pins);
+  core::PinChanges changes{.removed = olds};
+  std::vector<std::optional<Pin>> partners(pins.size());
+  for (const auto is_like : likenesses) {
+    for (std::size_t index = 0; index < pins.size(); ++index) {
+      const auto found = std::ranges::find_if(
+          changes.removed, [&](const Pin& old) { return is_like(old, pins[index]); });
+      if (partners[index] || found == changes.removed.end()) continue;
+      partners[index] = *found;
+      changes.removed.erase(found);
+    }
+  }
+  for (std::size_t index = 0; index < pins.size(); ++index) {
+    const auto& pin = pins[index];
+    const auto old = partners[index].value_or(predecessor_of(pin, olds));
+    std::erase_if(changes.removed, [&](const Pin& each) {
+      return !partners[index] && each.file == old.file && each.name == old.name;
+    });
+    if (old.digest() == pin.digest() && is_for_arm(old) == is_for_arm(pin)) {
+      changes.kept.push_back(pin);
+    } else {
+      changes.moved.push_back({old, pin});
+    }
+  }
+  return changes;
+}
+
+void check_patterns(const Clone& clone, const core::Sides<std::string>& commits,
+                    std::span<const core::PinRule> rules) {
+  for (const auto& rule : rules) {
+    if (rule.pattern.empty()) continue;
+    const auto problem = pattern_pins(clone, commits.baseline, rule).front().problem;
+    if (!problem.empty() && !pattern_pins(clone, commits.candidate, rule).front().problem.empty())
+      throw util::InputError(
+          fmt::format("a [[pin]] finds nothing: {}. Both count letter case.", problem));
+  }
+}
+
+std::string loss_in(const core::PinChanges& changes) {
+  if (changes.removed.empty() || !changes.moved.empty() || !changes.kept.empty()) return {};
+  return fmt::format(
+      "the pin in {} is gone, and upgate finds no other. If oneDNN is now pinned in another way, "
+      "give the base branch a [[pin]] for it.",
+      changes.removed.front().file);
+}
+
+std::string config_at(const Clone& clone, const std::string& commit) {
+  auto text = clone.read(commit, "upgate.toml").value_or("");
+  if (text.size() > core::Policy::largest_file)
+    throw util::InputError("cannot read the base branch's upgate.toml: it is over 1 MB.");
+  return text;
+}
+
+}  // namespace upgate::forge

@@ -1,0 +1,180 @@
+#include "forge/policy/branches.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/versions/spec.hpp"
+#include "util/text.hpp"
+
+namespace upgate::forge {
+using core::Remark;
+using core::Strictness;
+namespace {
+
+// Each rule returns a remark without a summary if it is met.
+struct Rules {
+  const core::Pin &old, &pin;
+  const Surroundings& around;
+  History& history;
+
+  [[nodiscard]] bool is_built() const { return pin.spec.starts_with("git:"); }
+
+  [[nodiscard]] std::string name() const {
+    const auto ref = core::parse_spec(pin.spec).name;
+    return core::looks_like_commit(ref) ? util::short_commit(ref) : ref;
+  }
+
+  [[nodiscard]] Standing numbered(const std::string& spec) const {
+    auto standing = history.standing_of(spec);
+    if (!standing.version) throw GitError(spec + " has no version number");
+    return standing;
+  }
+
+  [[nodiscard]] bool is_same(const std::string& spec) const {
+    if (spec == pin.spec) return true;
+    return is_built() && spec.starts_with("git:") &&
+           history.standing_of(spec).commit == history.standing_of(pin.spec).commit;
+  }
+
+  [[nodiscard]] Remark unreleased() const {
+    if (!is_built() || old.spec == pin.spec) return {};
+    const auto standing = history.standing_of(pin.spec);
+    if (standing.is_release() && !standing.is_branch) return {};
+    const auto what = standing.is_branch       ? "a branch, which moves"
+                      : standing.tag.empty()   ? std::string("an untagged commit")
+                      : standing.tag == name() ? "a release candidate or preview"
+                                               : "the release candidate or preview " + standing.tag;
+    const auto release = history.first_release_with(pin.spec);
+    return {.summary = fmt::format(
+                "{} is {}. {}", name(), what,
+                release.empty() ? "No formal release contains it yet."
+                                : "The first formal release that contains it is " + release + ".")};
+  }
+
+  [[nodiscard]] Remark dropped_commits() const {
+    constexpr std::size_t most_named = 5;
+    if (!is_built() || !old.spec.starts_with("git:") || old.spec == pin.spec) return {};
+    auto lost = history.dropped(old.spec, pin.spec);
+    if (lost.empty()) return {};
+    const auto count = util::counted(lost.size(), "commit");
+    lost.resize(std::min(lost.size(), most_named));
+    return {.summary =
+                history.contains(old.spec, pin.spec)
+                    ? fmt::format("{} is a step back, and drops {} of the old pin.", name(), count)
+                    : fmt::format("{} lacks {} of the old pin. A fix may be there in another "
+                                  "form, but not with the same subject or author date.",
+                                  name(), count),
+            .details = lost};
+  }
+
+  [[nodiscard]] Remark not_a_fix() const {
+    const auto refusal = [&](const std::string& why) {
+      return Remark{.summary = fmt::format("{} takes only fix-only patch releases, and {}.",
+                                           around.base, why)};
+    };
+    const auto is_new = [&](const core::PatchFile& patch) {
+      return !core::has_patch(old.patches.of_onednn, patch);
+    };
+    if (old.acl != pin.acl) return refusal("this moves ACL");
+    if (std::ranges::any_of(pin.patches.of_acl, [&](const core::PatchFile& patch) {
+          return !core::has_patch(old.patches.of_acl, patch);
+        }))
+      return refusal("this changes the patches");
+    if (is_same(old.spec) && old.spec != pin.spec && pin.patches.of_onednn.empty()) return {};
+    if (old.spec == pin.spec || std::ranges::any_of(pin.patches.of_onednn, is_new))
+      return refusal("this changes the patches");
+    const auto standing = is_built() ? history.standing_of(pin.spec) : numbered(pin.spec);
+    if (!standing.is_release() || standing.is_branch)
+      return refusal(name() + " is no formal release");
+    const auto from = numbered(old.spec).version.value_or(Version{});
+    const auto to = standing.version.value_or(Version{});
+    if (from.series() != to.series())
+      return refusal(
+          fmt::format("{} is none of {}.{}", standing.tag, from.numbers[0], from.numbers[1]));
+    if (!history.follows_release(old.spec)) return refusal("the old pin is on no release's branch");
+    return to < from || history.contains(old.spec, pin.spec)
+               ? refusal(standing.tag + " is older than the pin")
+               : Remark{};
+  }
+
+  // The main branch may have moved on since it had the pin.
+  [[nodiscard]] Remark not_on_main() const {
+    std::vector<std::string> there;
+    for (const auto& other : around.pins_on_main()) {
+      if ((other.architecture == core::aarch64) != (pin.architecture == core::aarch64)) continue;
+      if (other.spec.empty()) throw GitError("on the main branch, " + other.problem);
+      if (is_same(other.spec) || history.contains(other.spec, pin.spec)) return {};
+      const auto own = history.standing_of(pin.spec);
+      if (own.is_release() && history.standing_of(other.spec).version > own.version) return {};
+      there.push_back(other.spec);
+    }
+    return {.summary = fmt::format("{} has not reached {}, which pins {}. Upgrade there first.",
+                                   name(), around.main_branch,
+                                   there.empty() ? "nothing" : util::join(there, ", "))};
+  }
+
+  [[nodiscard]] Remark no_nightly() const {
+    if (!around.passed_nightly) throw GitError("only a server knows of nightly runs");
+    for (const auto& spec : around.passed_nightly()) {
+      const bool is_comparable = core::parse_spec(spec).url == core::parse_spec(pin.spec).url;
+      if (is_comparable && is_same(spec)) return {};
+    }
+    return {.summary =
+                fmt::format("{} has not passed a nightly run on {}.", name(), around.main_branch)};
+  }
+};
+
+}  // namespace
+
+bool is_release_branch(const core::Branches& policy, const Surroundings& around) {
+  return around.base != around.main_branch && util::fits_any(around.base, policy.release);
+}
+
+std::vector<Remark> check_branch_policy(const core::Move& move, const core::Branches& policy,
+                                        const Surroundings& around, History& history) {
+  const Rules rules{move.baseline, move.candidate, around, history};
+  std::vector<Remark> remarks;
+  const auto check = [&](const char* id, Strictness strictness, Remark (Rules::*rule)() const) {
+    if (strictness == Strictness::off) return;
+    const bool refuses = strictness == Strictness::refuse;
+    Remark remark;
+    try {
+      remark = (rules.*rule)();
+      if (refuses) remark.verdict = core::Verdict::fail;
+    } catch (const GitError& error) {
+      remark = {.verdict = refuses ? core::Verdict::undecided : core::Verdict::pass,
+                .summary = fmt::format("Not checked: {}.", error.what())};
+    }
+    remark.id = id;
+    if (!remark.summary.empty()) remarks.push_back(std::move(remark));
+  };
+  if (is_release_branch(policy, around)) {
+    check("not-a-fix", policy.not_a_fix, &Rules::not_a_fix);
+    check("not-on-main", policy.not_on_main, &Rules::not_on_main);
+    check("no-nightly", policy.no_nightly, &Rules::no_nightly);
+  }
+  check("unreleased", policy.unreleased, &Rules::unreleased);
+  check("dropped-commits", policy.dropped_commits, &Rules::dropped_commits);
+  return remarks;
+}
+
+core::Upgrade subject_of(const core::Move& move, History* history) {
+  core::Upgrade subject{move.candidate.file};
+  for (const auto which : core::both) {
+    auto pin = move[which];
+    if (history != nullptr && !pin.spec.empty() &&
+        core::looks_like_commit(core::parse_spec(pin.spec).name)) {
+      try {
+        if (const auto tag = history->standing_of(pin.spec).tag; !tag.empty())
+          pin.spec += " (" + tag + ")";
+      } catch (const GitError&) {
+        history = nullptr;  // the rules say why
+      }
+    }
+    subject.versions[which] = pin.text();
+  }
+  return subject;
+}
+
+}  // namespace upgate::forge

@@ -1,0 +1,51 @@
+#pragma once
+#include "core/versions/release.hpp"
+#include "forge/pins/clone.hpp"
+
+namespace upgate::forge {
+
+using core::Version;
+using core::version_of_tag;
+
+// Where a spec stands among the releases of its repository.
+struct Standing {
+  std::string commit;              // empty for a package
+  std::string tag;                 // a formal release's before any other; empty if it has none
+  std::optional<Version> version;  // of that tag, else as its build file has it
+  bool is_branch = false;
+
+  [[nodiscard]] bool is_release() const { return !tag.empty() && version && version->is_formal; }
+};
+
+// oneDNN's commits and tags, without their files, kept in a folder that is this object's alone. It
+// fetches each repository once. Everything here throws GitError.
+class History {
+ public:
+  explicit History(const std::filesystem::path& folder, GitSettings settings = {});
+
+  [[nodiscard]] Standing standing_of(const std::string& spec);
+  // The lowest formal release that has the spec's commit; empty if there is none yet.
+  [[nodiscard]] std::string first_release_with(const std::string& spec);
+  // The commits of the first that the second has in no form, newest first, each as its short id and
+  // its subject.
+  [[nodiscard]] std::vector<std::string> dropped(const std::string& old_spec,
+                                                 const std::string& new_spec);
+  [[nodiscard]] bool contains(const std::string& spec, const std::string& ancestor_spec);
+  // Whether it comes after a release, or a candidate, of its own series. On the main branch none
+  // does.
+  [[nodiscard]] bool follows_release(const std::string& spec);
+
+ private:
+  // In seconds since 1970.
+  std::int64_t settled_before(const std::string& old_spec, const std::string& new_spec);
+  // Returns where its refs are.
+  std::string fetch(const std::string& url);
+  [[nodiscard]] std::vector<std::pair<Version, std::string>> tags(const std::string& refs,
+                                                                  const std::string& filter) const;
+
+  Clone clone_;
+  std::map<std::string, std::string> failures_;  // by URL; empty where it was fetched
+  std::map<std::string, Standing> standings_;
+};
+
+}  // namespace upgate::forge

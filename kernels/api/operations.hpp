@@ -1,0 +1,223 @@
+#pragma once
+#include <cmath>
+
+#include "kernels/api/shared.hpp"
+
+// Before 3.0, a primitive is described by filling in an operation descriptor. These are the
+// primitives that have one from 0.x on.
+UPGATE_MAY_LACK(dilated_deconvolution_forward_desc_init)
+UPGATE_MAY_LACK(dilated_deconvolution_backward_data_desc_init)
+UPGATE_MAY_LACK(dilated_deconvolution_backward_weights_desc_init)
+UPGATE_MAY_LACK(shuffle_forward_desc_init)
+UPGATE_MAY_LACK(shuffle_backward_desc_init)
+UPGATE_MAY_LACK(softmax_backward_desc_init)
+UPGATE_MAY_LACK(logsoftmax_forward_desc_init)
+UPGATE_MAY_LACK(logsoftmax_backward_desc_init)
+
+namespace upgate::kernels::era {
+
+inline Layout copy_layout(LayoutData* layout) { return std::make_shared<LayoutData>(*layout); }
+inline Description describe_operation(const Plan& plan, const void* operation);
+
+// 0.x's functions end in a kind of padding, of which there is only one.
+template <class Operation, class... Parameters, class... Arguments>
+Description create(const Plan& plan, dnnl_status_t (*initialise)(Operation*, Parameters...),
+                   const Arguments&... arguments) {
+  Operation operation{};
+  if constexpr (sizeof...(Parameters) > sizeof...(Arguments)) {
+    check(initialise(&operation, arguments..., {}), "creating the primitive");
+  } else {
+    check(initialise(&operation, arguments...), "creating the primitive");
+  }
+  return describe_operation(plan, &operation);
+}
+
+Description create(const Plan& /*plan*/, Absent function, const auto&... /*arguments*/) {
+  function.refuse();
+}
+
+// Many primitives have one descriptor for both; backwards, for both gradients.
+inline LayoutData* shared_layout(const Plan& plan) {
+  if (are_same(copy_layout(plan.flowing("src")), copy_layout(plan.flowing("dst"))))
+    return plan.flowing("src");
+  throw Unsupported("this version needs one type and layout for the source and the destination");
+}
+
+inline bool is_dilated(const Plan& plan) {
+  return std::ranges::any_of(plan.problem.window.dilation, [](auto gap) { return gap != 0; });
+}
+
+struct OlderCurve {
+  dnnl_alg_kind_t algorithm;
+  float alpha, beta;
+};
+
+// What 3.x says with parameters had a name of its own before, if it was there at all.
+inline OlderCurve older_curve(const std::string& name, float alpha, float beta) {
+  const auto has = [](const std::string& each) {
+    return find_enumerator("alg_kind_t", each).has_value();
+  };
+  if (name == "eltwise_clip" && alpha == 0 && !has(name))
+    return {algorithm_named("eltwise_bounded_relu"), beta, 0};
+  const bool is_stretched = name == "eltwise_soft_relu" && alpha != 1;
+  if (is_stretched && alpha == -1 && has("eltwise_logsigmoid"))
+    return {algorithm_named("eltwise_logsigmoid"), 0, 0};
+  if (is_stretched && has("eltwise_soft_relu_v2"))
+    return {algorithm_named("eltwise_soft_relu_v2"), alpha, beta};
+  if (is_stretched ||
+      (name == "eltwise_hardswish" && (std::abs(alpha - 1.F / 6) > 1e-6 || beta != 0.5F)))
+    throw Unsupported("this version's " + name + " has no parameters");
+  return {algorithm_named(name), alpha, beta};
+}
+
+inline dnnl_status_t append_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
+  const auto& all = plan.problem.post_ops;
+  const auto& [name, alpha, beta, operand, window] = all[index];
+  if (operand.present())
+    throw Unsupported("this version has no " + name.substr(0, name.find('_')) + " post-op");
+  const auto curve = older_curve(name, alpha, beta);
+  return dnnl_post_ops_append_eltwise(post_ops,
+                                      index + 1 == std::ssize(all) ? plan.last_eltwise_scale : 1,
+                                      curve.algorithm, curve.alpha, curve.beta);
+}
+
+inline dnnl_status_t append_sum_or_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
+  const auto& post_op = plan.problem.post_ops[index];
+  if (post_op.algorithm != "sum") return append_eltwise(post_ops, plan, index);
+  if (post_op.beta != 0) throw Unsupported("this version's sum has no zero point");
+  return dnnl_post_ops_append_sum(post_ops, post_op.alpha);
+}
+
+// Before 2.3, a normalisation's scale and shift are the two rows of one tensor.
+inline void stack_scale_and_shift(Plan& plan) {
+  const auto& problem = plan.problem;
+  if (problem.flags.find_first_of("CH") == std::string::npos ||
+      find_enumerator("normalization_flags_t", "use_scale"))
+    return;
+  const auto& dims = problem.destination.dims;
+  const auto channels = plain({problem.kind == "lnorm" ? dims.back() : dims[1]}, "f32");
+  plan.stack({"scale", "shift"}, "scale_shift", 0, {"", Role::constant, channels, {0}});
+  if (problem.weights_gradient)
+    plan.stack({"diff_scale", "diff_shift"}, "diff_scale_shift", 0,
+               {"", Role::destination, channels, {}, true});
+}
+
+Description windowed(const Plan& p, auto forward, auto data, auto weights,
+                     const auto&... dilation) {
+  const auto& window = p.problem.window;
+  const auto with = [&](auto function, auto... arguments) {
+    return create(p, function, arguments..., Sizes(window.strides), dilation...,
+                  Sizes(window.pad_before), Sizes(window.pad_after));
+  };
+  return describe_weighted(p, with, forward, data, weights, p.algorithm());
+}
+
+inline Description convolution(const Plan& p) {
+  return windowed(p, dnnl_dilated_convolution_forward_desc_init,
+                  dnnl_dilated_convolution_backward_data_desc_init,
+                  dnnl_dilated_convolution_backward_weights_desc_init,
+                  Sizes(p.problem.window.dilation));
+}
+
+inline Description deconvolution(const Plan& p) {
+  if (!is_dilated(p)) {
+    return windowed(p, dnnl_deconvolution_forward_desc_init,
+                    dnnl_deconvolution_backward_data_desc_init,
+                    dnnl_deconvolution_backward_weights_desc_init);
+  }
+  return windowed(p, ::dnnl_dilated_deconvolution_forward_desc_init,
+                  ::dnnl_dilated_deconvolution_backward_data_desc_init,
+                  ::dnnl_dilated_deconvolution_backward_weights_desc_init,
+                  Sizes(p.problem.window.dilation));
+}
+
+inline Description inner_product(const Plan& p) {
+  return describe_weighted(
+      p, [&](auto... arguments) { return create(p, arguments...); },
+      dnnl_inner_product_forward_desc_init, dnnl_inner_product_backward_data_desc_init,
+      dnnl_inner_product_backward_weights_desc_init);
+}
+
+// For those whose two functions differ only in the kind of propagation at the front.
+Description either_way(const Plan& p, auto forward, auto backward, const auto&... arguments) {
+  return p.problem.backward() ? create(p, backward, arguments...)
+                              : create(p, forward, p.propagation(), arguments...);
+}
+
+Description pooled(const Plan& p, auto forward, auto backward, const auto&... dilation) {
+  const auto& window = p.problem.window;
+  return either_way(p, forward, backward, p.algorithm(), p.flowing("src"), p.flowing("dst"),
+                    Sizes(window.strides), Sizes(window.kernel), dilation...,
+                    Sizes(window.pad_before), Sizes(window.pad_after));
+}
+
+inline Description pooling(const Plan& p) {
+  if (is_dilated(p)) throw Unsupported("this version has no dilated pooling");
+  return pooled(p, dnnl_pooling_forward_desc_init, dnnl_pooling_backward_desc_init);
+}
+
+inline Description shuffle(const Plan& p) {
+  return either_way(p, ::dnnl_shuffle_forward_desc_init, ::dnnl_shuffle_backward_desc_init,
+                    shared_layout(p), p.problem.axis, static_cast<int>(p.problem.group));
+}
+
+inline Description softmax(const Plan& p) {
+  const auto with = [&](auto forward, auto backward) {
+    return p.problem.backward()
+               ? create(p, backward, shared_layout(p), p["dst"], p.problem.axis)
+               : create(p, forward, p.propagation(), shared_layout(p), p.problem.axis);
+  };
+  return p.problem.algorithm == "softmax_log"
+             ? with(::dnnl_logsoftmax_forward_desc_init, ::dnnl_logsoftmax_backward_desc_init)
+             : with(dnnl_softmax_forward_desc_init, ::dnnl_softmax_backward_desc_init);
+}
+
+// For those whose backward function takes one of the forward tensors after the gradients.
+Description with_data(const Plan& p, auto forward, auto backward, dnnl_alg_kind_t algorithm,
+                      auto... last) {
+  if (!p.problem.backward())
+    return create(p, forward, p.propagation(), algorithm, shared_layout(p), last...);
+  return create(p, backward, algorithm, shared_layout(p), p["src"] != nullptr ? p["src"] : p["dst"],
+                last...);
+}
+
+inline Description eltwise(const Plan& p) {
+  const auto curve = older_curve(p.problem.algorithm, p.problem.alpha, p.problem.beta);
+  return with_data(p, dnnl_eltwise_forward_desc_init, dnnl_eltwise_backward_desc_init,
+                   curve.algorithm, curve.alpha, curve.beta);
+}
+
+inline Description local_response(const Plan& p) {
+  return with_data(p, dnnl_lrn_forward_desc_init, dnnl_lrn_backward_desc_init, p.algorithm(),
+                   static_cast<int>(p.problem.group), p.problem.alpha, p.problem.beta,
+                   p.problem.epsilon);
+}
+
+Description normalization(const Plan& p, auto forward, auto backward, auto... statistics) {
+  const auto with = [&](auto function, auto... source) {
+    return create(p, function, p.propagation(), shared_layout(p), source..., statistics...,
+                  p.problem.epsilon, p.normalization_flags());
+  };
+  return p.problem.backward() ? with(backward, p["src"]) : with(forward);
+}
+
+inline Description batch_normalization(const Plan& p) {
+  return normalization(p, dnnl_batch_normalization_forward_desc_init,
+                       dnnl_batch_normalization_backward_desc_init);
+}
+
+// `later` are those of the era's own, which come first.
+inline Describers with_first_operations(Describers later) {
+  later.insert({{"bnorm", batch_normalization},
+                {"conv", convolution},
+                {"deconv", deconvolution},
+                {"eltwise", eltwise},
+                {"ip", inner_product},
+                {"lrn", local_response},
+                {"pool", pooling},
+                {"shuffle", shuffle},
+                {"softmax", softmax}});
+  return later;
+}
+
+}  // namespace upgate::kernels::era

@@ -1,0 +1,165 @@
+#include "kernels/api/plan.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "kernels/api/era.hpp"
+
+namespace upgate::kernels {
+namespace {
+
+Plan start_plan(const cases::Problem& problem, const Operands& operands) {
+  if (!era::has_primitive(problem.kind))
+    throw Unsupported("this version has no " + problem.kind + " primitive");
+  Plan plan{.problem = problem,
+            .attributes = problem.kind == "rnn"
+                              ? era::recurrent_attributes(problem)
+                              : make("creating attributes", dnnl_primitive_attr_destroy,
+                                     dnnl_primitive_attr_create)};
+  for (const auto& operand : operands.list) plan.arguments.push_back({operand});
+  era::adapt(plan);
+  for (auto& argument : plan.arguments) argument.layout = era::layout_of(argument, problem);
+  return plan;
+}
+
+void set_post_ops(Plan& plan) {
+  const auto post_ops = make("creating post-ops", dnnl_post_ops_destroy, dnnl_post_ops_create);
+  for (int index = 0; const auto& post_op : plan.problem.post_ops) {
+    check(era::append(post_ops.get(), plan, index++), "adding a post-op");
+    if (post_op.algorithm == "dw")
+      plan.inner =
+          era::layout_of({.name = "dst", .tensor = plan.problem.destination}, plan.problem);
+  }
+  check(dnnl_primitive_attr_set_post_ops(plan.attributes.get(), post_ops.get()),
+        "setting post-ops");
+}
+
+}  // namespace
+
+Argument* Plan::find(const std::string& name) {
+  const auto found = std::ranges::find(arguments, name, &Argument::name);
+  return found == arguments.end() ? nullptr : &*found;
+}
+
+LayoutData* Plan::operator[](const std::string& name) const {
+  const auto found = std::ranges::find(arguments, name, &Argument::name);
+  return found == arguments.end() ? nullptr : found->layout.get();
+}
+
+std::vector<LayoutData*> Plan::parts() const {
+  std::vector<LayoutData*> layouts;
+  for (const auto& argument : arguments) {
+    if (argument.name.starts_with("part:")) layouts.push_back(argument.layout.get());
+  }
+  return layouts;
+}
+
+Pattern Plan::take(const std::string& name) {
+  const auto* argument = find(name);
+  if (argument == nullptr) return {};
+  auto values = argument->pattern;
+  if (!values.empty()) values = unrolled(values, cases::product(argument->tensor.dims));
+  arguments.erase(arguments.begin() + (argument - arguments.data()));
+  return values;
+}
+
+void Plan::stack(const std::vector<std::string>& parts, const std::string& name, std::size_t axis,
+                 Operand like) {
+  auto dims = like.tensor.dims;
+  const auto whole = cases::product(dims);
+  const auto run = cases::product({dims.begin() + static_cast<int>(axis), dims.end()});
+  const auto count = std::ssize(parts);
+  like.pattern.resize(like.pattern.empty() ? 0 : whole * count);
+  for (std::int64_t part = 0; part < count; ++part) {
+    auto values = take(parts[part]);
+    values.resize(whole, parts[part] == "scale" ? 1 : 0);
+    for (std::int64_t i = 0; i < whole && !like.pattern.empty(); ++i)
+      like.pattern[(i / run * count + part) * run + i % run] = values[i];
+  }
+  dims.insert(dims.begin() + static_cast<int>(axis), count);
+  like.name = name;
+  like.tensor = plain(dims, like.tensor.type);
+  arguments.push_back({like, nullptr, parts, axis});
+}
+
+std::int64_t Plan::bytes() const {
+  std::size_t total = 0;
+  for (const auto& argument : arguments) total += era::size_of(argument.layout);
+  return static_cast<std::int64_t>(total);
+}
+
+std::string Plan::implementation() const {
+  const char* name = "";
+  check(dnnl_primitive_desc_query(description.get(), dnnl_query_impl_info_str, 0,
+                                  static_cast<void*>(&name)),
+        "asking for the implementation");
+  return name;
+}
+
+dnnl_prop_kind_t Plan::propagation() const {
+  if (!problem.backward()) return problem.training ? dnnl_forward_training : dnnl_forward_inference;
+  const bool has_weights =
+      problem.kind == "rnn" || problem.flags.find_first_of("CH") != std::string::npos;
+  return problem.weights_gradient && has_weights ? dnnl_backward : dnnl_backward_data;
+}
+
+unsigned Plan::normalization_flags() const {
+  const std::string type = UPGATE_ERA == 0 ? "batch_normalization_flag_t" : "normalization_flags_t";
+  const bool stacked = (*this)["scale_shift"] != nullptr;
+  const std::map<char, const char*> names{
+      {'G', "use_global_stats"},
+      {'C', stacked ? "use_scaleshift" : "use_scale"},
+      {'H', stacked ? "use_scaleshift" : "use_shift"},
+      {'R', UPGATE_ERA == 0 ? "fuse_bn_relu" : "fuse_norm_relu"},
+      {'A', "fuse_norm_add_relu"},
+      {'M', "rms_norm"}};
+  unsigned flags = 0;
+  for (const char flag : problem.flags) flags |= enumerator(type, names.at(flag), "flag");
+  return flags;
+}
+
+dnnl_rnn_direction_t Plan::direction() const {
+  return static_cast<dnnl_rnn_direction_t>(
+      enumerator("rnn_direction_t", problem.recurrence.direction, "direction"));
+}
+
+Plan start_forward(const cases::Problem& problem) {
+  const auto forward = forward_of(problem);
+  auto plan = start_plan(forward, forward_operands(forward));
+  set_post_ops(plan);
+  return plan;
+}
+
+Plan start_backward(const cases::Problem& problem, const Plan& forward) {
+  auto plan = start_plan(problem, backward_operands(problem));
+  plan.hint = forward.description;
+  // Only primitives with weights may want other layouts on the way back.
+  for (auto& argument : plan.arguments) {
+    if (!argument.is_chosen() || problem.weights.present() || problem.kind == "rnn") continue;
+    const auto name = argument.name.substr(argument.name.starts_with("diff_") ? 5 : 0);
+    argument.layout = std::ranges::find(forward.arguments, name, &Argument::name)->layout;
+  }
+  return plan;
+}
+
+void finish(Plan& plan, bool own_scratchpad) {
+  if (own_scratchpad) era::want_scratchpad(plan.attributes);
+  plan.description = era::describe(plan);
+  for (auto& argument : plan.arguments) {
+    if (era::size_of(argument.layout) > 0) continue;
+    argument.layout = era::chosen_layout(plan.description, argument.name);
+    if (!argument.layout) throw Unsupported("this version does not choose a layout for 'any' here");
+#if UPGATE_ERA < 3
+    if (argument.layout->data_type != type_named(argument.tensor.type))
+      throw Unsupported("this version chooses another type along with the layout");
+#endif
+  }
+  for (const std::string name : {"workspace", "scratchpad"}) {
+    const bool written = name == "scratchpad" || !plan.problem.backward();
+    if (auto layout = era::chosen_layout(plan.description, name))
+      plan.arguments.push_back(
+          {{.name = name, .role = Role::constant, .written = written}, layout});
+  }
+}
+
+}  // namespace upgate::kernels

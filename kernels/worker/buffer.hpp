@@ -1,0 +1,26 @@
+#pragma once
+#include <cstddef>
+#include <memory>
+
+#include "core/protocol/worker.hpp"
+
+namespace upgate::kernels {
+
+using Buffer = std::shared_ptr<std::byte>;
+
+inline std::size_t round_up(std::size_t value, std::size_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
+
+// Zeroed, and aligned as frameworks align tensors. Throws std::bad_alloc once this worker would
+// hold over 40 % of the machine's memory: the other side's worker needs as much.
+Buffer allocate(std::size_t bytes);
+
+// Throws std::bad_alloc if so many bytes are past that limit by themselves.
+void check_room(std::size_t bytes);
+
+// From here on, buffers come from an arena and not from the heap, where their addresses would
+// depend on what the library has allocated.
+void place_buffers(const core::protocol::Place& placement);
+
+}  // namespace upgate::kernels

@@ -1,0 +1,121 @@
+#include "kernels/worker/crash_handler.hpp"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "kernels/worker/guard.hpp"
+
+// The heap may be what broke, so nothing here allocates.
+namespace upgate::kernels {
+namespace {
+using core::protocol::CrashDetail;
+using Text = std::array<char, 256>;
+
+int trail_channel = -1;
+int jit_map = -1;
+std::atomic<int> fatal_signal = 0;
+
+void send(CrashDetail::Kind kind, const Text& text) {
+  std::array<char, 2 * sizeof(Text)> line{};
+  const int length = std::snprintf(line.data(), line.size(), "trail %d %zu %s \n", kind,
+                                   std::strlen(text.data()), text.data());
+  if (write(trail_channel, line.data(), length) < 0) trail_channel = -1;
+}
+
+void adopt_jit_map() {
+  if (jit_map >= 0) return;
+  Text path{};
+  (void)std::snprintf(path.data(), path.size(), "/tmp/perf-%d.map", getpid());
+  jit_map = open(path.data(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (jit_map >= 0) unlink(path.data());
+}
+
+// Each line of the map has a start, a size and a name. Addresses are reused, so the last one
+// counts.
+bool find_jit_kernel(const void* code, Text& name) {
+  static std::array<char, std::size_t{1} << 20U> tail{};
+  const auto size = lseek(jit_map, 0, SEEK_END);
+  if (pread(jit_map, tail.data(), tail.size() - 1,
+            std::max<off_t>(size - std::ssize(tail) + 1, 0)) <= 0)
+    return false;
+  for (char *line = tail.data(), *end = nullptr; (end = std::strchr(line, '\n')) != nullptr;
+       line = end + 1) {
+    const auto start = std::strtoull(line, &line, 16);
+    const auto length = std::strtoull(line, &line, 16);
+    if (line < end && reinterpret_cast<std::uintptr_t>(code) - start < length)
+      (void)std::snprintf(name.data(), name.size(), "%.*s", static_cast<int>(end - line - 1),
+                          line + 1);
+  }
+  return name[0] != '\0';
+}
+
+void send_frame(const void* code) {
+  Text text{};
+  Dl_info info{};
+  if (dladdr(code, &info) != 0) {
+    const char* slash = std::strrchr(info.dli_fname, '/');
+    (void)std::snprintf(
+        text.data(), text.size(), "%s+0x%tx%s%s", slash == nullptr ? info.dli_fname : slash + 1,
+        static_cast<const char*>(code) - static_cast<const char*>(info.dli_fbase),
+        info.dli_sname == nullptr ? "" : " ", info.dli_sname == nullptr ? "" : info.dli_sname);
+  } else if (find_jit_kernel(code, text)) {
+    send(CrashDetail::kernel, text);
+  } else {
+    (void)std::snprintf(text.data(), text.size(), "generated code");
+  }
+  send(CrashDetail::frame, text);
+}
+
+void die(int /*alarm*/) {
+  (void)std::signal(fatal_signal, SIG_DFL);
+  (void)std::raise(fatal_signal);
+}
+
+void on_fatal_signal(int number, siginfo_t* info, void* /*context*/) {
+  // Several threads often fail together. The first speaks, and the alarm ends it if it gets stuck.
+  if (int none = 0; !fatal_signal.compare_exchange_strong(none, number)) {
+    for (;;) pause();
+  }
+  alarm(2);
+  adopt_jit_map();
+  if (Text text{}; number == SIGSEGV && info->si_code > 0 && describe_address(info->si_addr, text))
+    send(CrashDetail::address, text);
+  std::array<void*, 18> frames{};
+  const int count = backtrace(frames.data(), frames.size());
+  constexpr int own_frames = 2;
+  for (int i = own_frames; i < count; ++i) send_frame(frames[i]);
+  die(0);
+}
+
+}  // namespace
+
+void leave_trail_on(int channel) {
+  trail_channel = channel;
+  static std::array<char, std::size_t{1} << 16U> spare_stack{};
+  const stack_t stack{.ss_sp = spare_stack.data(), .ss_size = spare_stack.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action{};
+  action.sa_sigaction = on_fatal_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGQUIT})
+    sigaction(number, &action, nullptr);
+  (void)std::signal(SIGALRM, die);
+}
+
+void prepare_trail() {
+  adopt_jit_map();
+  void* frame = nullptr;
+  backtrace(&frame, 1);
+}
+
+}  // namespace upgate::kernels

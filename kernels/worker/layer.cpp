@@ -1,0 +1,116 @@
+#include "kernels/worker/layer.hpp"
+
+#include <algorithm>
+
+namespace upgate::kernels {
+namespace {
+using core::protocol::Step;
+
+std::vector<era::Binding> bindings_of(const Plan& plan, const std::vector<Memory>& memories) {
+  std::vector<era::Binding> bindings;
+  for (const auto& argument : plan.arguments) {
+    auto* data = memories.empty() ? nullptr : memories[bindings.size()].buffer.get();
+    bindings.push_back({argument.name, argument.layout, data, argument.written});
+  }
+  return bindings;
+}
+
+Layer create_layer(Plan plan) {
+  auto primitive = era::create_primitive(plan.description, bindings_of(plan, {}));
+  return {std::make_shared<Plan>(std::move(plan)), std::move(primitive)};
+}
+
+std::size_t index_of(const Plan& plan, const std::string& name) {
+  return std::ranges::find(plan.arguments, name, &Argument::name) - plan.arguments.begin();
+}
+
+bool is_from_forward(const Argument& argument) {
+  return !argument.written && argument.pattern.empty();
+}
+
+Layer with_data(const Layer& layer, const Layer& forward, Purpose purpose) {
+  const auto& plan = *layer.plan;
+  check_room(plan.bytes());
+
+  const bool backward = plan.problem.backward();
+  const auto overwriter =
+      plan.problem.in_place ? index_of(plan, backward ? "diff_src" : "dst") : plan.arguments.size();
+  std::vector<Memory> memories;
+  for (const auto& argument : plan.arguments) {
+    if (is_from_forward(argument)) {
+      const auto index = index_of(*forward.plan, argument.name);
+      if (index == forward.memories.size() ||
+          era::size_of(forward.memories[index].layout) < era::size_of(argument.layout))
+        throw Unsupported("the forward pass does not make the " + argument.name +
+                          " that the backward pass wants");
+      memories.push_back({argument.layout, forward.memories[index].buffer});
+    } else {
+      memories.push_back(memories.size() == overwriter ? Memory{}
+                                                       : materialise(plan, argument, purpose));
+    }
+  }
+  if (overwriter < memories.size()) {
+    const auto& overwritten = memories[backward ? index_of(plan, "diff_dst") : 0];
+    if (!era::are_same(overwritten.layout, plan.arguments[overwriter].layout))
+      throw Unsupported("in place, the source and the destination need one type and layout");
+    memories[overwriter] = overwritten;
+  }
+  return layer.on(std::move(memories));
+}
+
+}  // namespace
+
+Layer Layer::on(std::vector<Memory> others) const {
+  auto bound = primitive(bindings_of(*plan, others));
+  return {plan, primitive, std::move(others), std::move(bound)};
+}
+
+std::vector<float> Layer::read(const std::string& name) const {
+  const auto index = index_of(*plan, name);
+  if (index == memories.size()) return {};
+  const auto& argument = plan->arguments[index];
+  const auto& element = element_of(argument.tensor.type);
+  const auto dense = made_plain(*plan, argument, memories[index]);
+  std::vector<float> values(cases::product(argument.tensor.dims));
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<float>(element.read(dense.buffer.get() + i * element.size));
+  return values;
+}
+
+Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say) {
+  using Clock = std::chrono::steady_clock;
+  const bool checking = purpose == Purpose::checking;
+  say(Step{"create"});
+  auto plan = start_forward(problem);
+  auto start = Clock::now();
+  finish(plan, checking);
+  std::optional<Plan> forward_plan;
+  if (problem.backward()) {
+    plan = start_backward(problem, forward_plan.emplace(plan));
+    start = Clock::now();
+    finish(plan, checking);
+  }
+  auto creation = Clock::now() - start;
+  std::int64_t scratchpad = -1;
+  dnnl_primitive_desc_query(plan.description.get(), dnnl_query_memory_consumption_s64, 0,
+                            &scratchpad);
+  say(core::protocol::Chose{plan.implementation()});
+  start = Clock::now();
+  const auto layer = create_layer(std::move(plan));
+  creation += Clock::now() - start;
+
+  Layer forward;
+  if (forward_plan && std::ranges::any_of(layer.plan->arguments, is_from_forward))
+    forward = create_layer(*forward_plan);
+  const Step filling{"reorder", layer.plan->bytes() + (forward.plan ? forward.plan->bytes() : 0)};
+  say(filling);
+  if (forward.plan) {
+    forward = with_data(forward, {}, purpose);
+    say(Step{"execute"});
+    forward.run();
+    say(filling);
+  }
+  return {with_data(layer, forward, purpose), creation, scratchpad};
+}
+
+}  // namespace upgate::kernels

@@ -1,0 +1,87 @@
+#include "kernels/worker/verify.hpp"
+
+#include "kernels/reference/check.hpp"
+#include "kernels/worker/guard.hpp"
+
+namespace upgate::kernels {
+namespace {
+using core::protocol::Outcome;
+
+// By name, for what the primitive must leave as it is.
+std::map<std::string, std::size_t> digests_of_inputs(const Layer& layer) {
+  std::map<std::string, std::size_t> digests;
+  for (std::size_t index = 0; const auto& argument : layer.plan->arguments) {
+    const auto& memory = layer.memories[index++];
+    const bool in_place = std::ranges::count(layer.memories, memory.buffer, &Memory::buffer) > 1;
+    if (argument.written || argument.pattern.empty() || in_place) continue;
+    const auto bytes = memory.bytes();
+    digests[argument.name] =
+        std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  }
+  return digests;
+}
+
+void check_output(const Plan& plan, const Argument& argument, Memory memory,
+                  const Expectations& expectations, Outcome& outcome) {
+  if (!era::addressing_of(memory.layout)) memory = made_plain(plan, argument, memory);
+  const Output whole{argument, era::addressing_of(memory.layout).value_or(Addressing{}),
+                     memory.bytes()};
+  if (argument.parts.empty()) check_values(whole, expectations.at(argument.name), outcome);
+  for (std::int64_t number = 0; const auto& name : argument.parts) {
+    Operand operand = argument;
+    operand.name = name;
+    Output part{operand, whole.addressing, whole.memory};
+    const auto axis = argument.stacked_axis;
+    part.memory = part.memory.subspan(part.addressing.offset(axis, number++) *
+                                      element_of(operand.tensor.type).size);
+    for (auto* sizes : {&part.addressing.dims, &part.addressing.padded, &part.addressing.strides})
+      sizes->erase(sizes->begin() + static_cast<int>(axis));
+    check_values(part, expectations.at(name), outcome);
+  }
+  check_surroundings(whole, outcome);
+}
+
+Outcome inspect(const cases::Problem& problem, const Layer& layer) {
+  Outcome outcome;
+  const Inputs inputs(problem);
+  auto expectations = expectations_of(problem, inputs);
+  // Winograd's transforms round the inputs themselves, by more than a bound can tell from a fault.
+  const bool is_approximate = layer.plan->implementation().find("wino") != std::string::npos;
+  for (auto& [name, expected] : expectations) expected.cost += is_approximate ? INFINITY : 0;
+  for (std::size_t index = 0; const auto& argument : layer.plan->arguments) {
+    const auto& memory = layer.memories[index++];
+    if (!argument.tensor.present()) continue;
+    if (argument.written) check_output(*layer.plan, argument, memory, expectations, outcome);
+    const auto& tag = argument.tensor.tag;
+    if (!argument.tensor.strides.empty() ||
+        std::ranges::any_of(tag, [](char c) { return c < 'a'; }))
+      outcome.sizes.push_back({argument.name, argument.tensor.strides.empty() ? tag : "strides",
+                               std::ssize(memory.bytes())});
+  }
+  return outcome;
+}
+
+}  // namespace
+
+core::protocol::Done verify(const cases::Problem& problem, const Say& say) try {
+  const auto layer = prepare(problem, Purpose::checking, say).layer;
+  const auto before = digests_of_inputs(layer);
+  say(core::protocol::Step{"execute"});
+  const auto start = std::chrono::steady_clock::now();
+  layer.run();
+  const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
+  say(core::protocol::Step{"check", layer.plan->bytes()});
+
+  auto outcome = inspect(problem, layer);
+  if (const auto damage = damaged_canary(); !damage.empty()) report(outcome, "overrun", damage);
+  for (const auto& [name, digest] : digests_of_inputs(layer)) {
+    if (digest != before.at(name)) report(outcome, "input", "it changes its input " + name);
+  }
+  return {.nanoseconds = took.count(), .outcome = outcome};
+} catch (const TooSmall& small) {
+  return {.outcome = {"overrun", "the library reports " + std::to_string(small.reported) +
+                                     " bytes for " + small.name + ", whose layout spans " +
+                                     std::to_string(small.needed)}};
+}
+
+}  // namespace upgate::kernels

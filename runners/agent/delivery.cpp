@@ -1,0 +1,80 @@
+#include "runners/agent/delivery.hpp"
+
+#include <fmt/core.h>
+
+#include "system/files.hpp"
+#include "system/log.hpp"
+#include "util/error.hpp"
+#include "util/gzip.hpp"
+
+namespace upgate::runners {
+namespace fs = std::filesystem;
+namespace {
+
+// The end of a long log says most, and this much packs below the server's limit whatever it holds.
+std::string packed(const fs::path& file) {
+  constexpr std::uintmax_t longest_log = 15U << 20U;
+  const auto size = fs::file_size(file);
+  if (file.extension() != ".log" || size <= longest_log) return util::gzip(system::read_file(file));
+  return util::gzip(fmt::format("[the first {} bytes are left out]\n", size - longest_log) +
+                    system::read_file(file, size - longest_log));
+}
+
+void send_all(const JobFolder& folder, const core::Assignment& assignment, Client& client) {
+  const auto send = [&](const char* method, const std::string& action, std::string_view body) {
+    client.insist(job_call(assignment, method, action, body), [&](const std::string& failure) {
+      system::log(system::Level::warning, "keeping the result until the server has it",
+                  {{"job", assignment.job}, {"error", failure}});
+    });
+  };
+  const auto put = [&](const fs::path& file) {
+    send("PUT", "files/" + file.filename().string(), packed(file));
+  };
+  if (fs::exists(folder.release())) {
+    if (const auto log = folder.files() / "job.log"; fs::exists(log)) put(log);
+    return send("POST", "release", system::read_file(folder.release()));
+  }
+  // First, since it tells the server to keep the logs from other readers.
+  const auto private_report = folder.files() / core::job_files::private_report;
+  if (fs::exists(private_report)) put(private_report);
+  for (const auto& file : system::list_folder(folder.files())) {
+    if (file != private_report) put(file);
+  }
+  send("POST", "finish", "");
+}
+
+}  // namespace
+
+system::HttpRequest job_call(const core::Assignment& assignment, const char* method,
+                             const std::string& action, std::string_view body) {
+  return {method,
+          fmt::format("/jobs/{}/{}", assignment.job, action),
+          {{"Upgate-Lease", assignment.lease}},
+          body};
+}
+
+void deliver(const JobFolder& folder, Client& client) {
+  core::Assignment assignment;
+  try {
+    assignment = core::parse_assignment(system::read_file(folder.assignment()));
+    send_all(folder, assignment, client);
+    system::log(system::Level::info, "job delivered", {{"job", assignment.job}});
+  } catch (const util::InputError& error) {
+    // The power failed while it was written. Its lease will run out.
+    system::log(system::Level::error, "job lost", {{"error", error.what()}});
+  } catch (const Refusal& refusal) {
+    if (refusal.status == 401 || refusal.status == 403 || refusal.status == 404) throw;
+    if (refusal.status != 409 && fs::exists(folder.done())) {
+      folder.give_up({core::Cause::infrastructure, refusal.what()});
+      return deliver(folder, client);
+    }
+    system::log(system::Level::warning, "job no longer wanted",
+                {{"job", assignment.job}, {"error", refusal.what()}});
+  }
+  // These first, so that a kill halfway leaves nothing that looks ended.
+  fs::remove(folder.done());
+  fs::remove(folder.release());
+  fs::remove_all(folder.path);
+}
+
+}  // namespace upgate::runners

@@ -1,0 +1,244 @@
+#include "runners/commands/runs.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "installs/build_step.hpp"
+#include "runners/compare/isolate.hpp"
+#include "system/environment.hpp"
+#include "system/run.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::runners {
+namespace fs = std::filesystem;
+using core::Status;
+using system::Clock;
+namespace {
+
+constexpr std::size_t last_lines = 6;
+
+std::string end_of(const fs::path& log) {
+  constexpr std::uintmax_t most = 1 << 20;
+  const auto size = fs::file_size(log);
+  return util::trim(system::read_file(log, size - std::min(size, most)));
+}
+
+core::Side side_of(const std::optional<system::Exit>& exit, util::Seconds timeout) {
+  if (!exit)
+    return side_with(
+        {Status::timeout, fmt::format("no end after {:g} s", timeout.count()), {"hang"}});
+  if (exit->ok()) return {.status = Status::ok};
+  const auto cause = exit->unwrapped();
+  return side_with(
+      {cause.signal != 0 ? Status::crashed : Status::wrong, cause.text(), {cause.text()}});
+}
+
+// Every process that the command starts, and its linker, ask for the host's loader and libraries by
+// their paths. So the newer ones take those places, in a view of the files that only they have.
+std::vector<std::string> with_runtime(const Runtime& runtime) {
+  if (runtime.replaced.empty()) return {};
+  std::vector<std::string> arguments{system::find_debian_tool("bwrap", "bubblewrap"),
+                                     "--die-with-parent", "--dev-bind", "/", "/"};
+  for (const auto& [hosts, newer] : runtime.replaced)
+    arguments.insert(arguments.end(), {"--ro-bind", newer, hosts});
+  return arguments;
+}
+
+}  // namespace
+
+CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
+    : name_(workload.name),
+      command_(workload.facts.command.value_or(core::Command{})),
+      setting_(std::move(setting)),
+      scratch_(log("work").replace_extension()),
+      places_{{"side", name_of(setting_.side)},   {"prefix", setting_.tree.include.parent_path()},
+              {"include", setting_.tree.include}, {"lib", setting_.libraries},
+              {"library", setting_.tree.library}, {"work", scratch_.path() / "work"}} {
+  fs::create_directory(places_["work"]);
+  for (const auto* place : {"lib", "prefix"}) {
+    if (places_[place].find_first_of(":;") == std::string::npos) continue;
+    throw util::InputError(fmt::format(
+        "the workload {} cannot be given '{}', since ':' and ';' split a search path. Move it; "
+        "UPGATE_CACHE moves the cache.",
+        name_, places_[place]));
+  }
+  if (!command_.directory.empty() && !fs::is_directory(command_.directory))
+    throw util::InputError(fmt::format("the workload {} is to run in '{}', which is no folder.",
+                                       name_, command_.directory));
+  auto trial = with_runtime(setting_.runtime);
+  if (trial.empty() || setting_.sandbox) return;
+  trial.emplace_back("true");
+  if (const auto output = system::run({trial}); !output.exit.ok()) {
+    throw std::runtime_error(fmt::format(
+        "the workload {} needs newer C or C++ libraries than this machine's, and cannot be given "
+        "them: {}Allow unprivileged user namespaces, or use versions that are built here, such as "
+        "git: specs.",
+        name_, output.err));
+  }
+}
+
+fs::path CommandRuns::log(const std::string& purpose) const {
+  return setting_.traces / fmt::format("{}-{}-{}.log", name_, name_of(setting_.side), purpose);
+}
+
+std::vector<fs::path> CommandRuns::loader_logs() const {
+  auto logs = system::list_folder(scratch_.path() / "loader");
+  std::erase_if(logs, [](auto& log) { return !fs::is_regular_file(fs::symlink_status(log)); });
+  return logs;
+}
+
+fs::path CommandRuns::path_of(const std::string& typed) const {
+  return fs::absolute(fs::path(command_.directory) / filled(typed));
+}
+
+std::string CommandRuns::filled(const std::string& text) const {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto length = text[at] == '{' ? text.find('}', at) - at : 0;
+    const auto found = length > 0 && length < text.size() - at
+                           ? places_.find(text.substr(at + 1, length - 1))
+                           : places_.end();
+    // ${work} is a shell's own variable.
+    const bool is_ours = found != places_.end() && !result.ends_with('$');
+    result += is_ours ? found->second : text.substr(at, 1);
+    at += is_ours ? length : 0;
+  }
+  return result;
+}
+
+CommandRuns::Variables CommandRuns::environment() const {
+  Variables variables{{"DNNLROOT", places_.at("prefix")},
+                      {"OMP_NUM_THREADS", std::to_string(setting_.threads)}};
+  for (const auto* name : verbose_variables) variables[name] = "0";
+  for (const auto& [name, value] : places_) variables["UPGATE_" + util::upper(name)] = value;
+  if (!setting_.isa.empty())
+    variables["DNNL_MAX_CPU_ISA"] = variables["ONEDNN_MAX_CPU_ISA"] = util::upper(setting_.isa);
+  for (const auto& [name, value] : command_.environment) variables[name] = filled(value);
+  for (const auto& [name, place] : {std::pair{"LD_LIBRARY_PATH", "lib"},
+                                    {"LIBRARY_PATH", "lib"},
+                                    {"CPATH", "include"},
+                                    {"CMAKE_PREFIX_PATH", "prefix"}}) {
+    auto theirs = setting_.sandbox ? std::nullopt : system::variable(name);
+    if (variables.contains(name)) theirs = variables[name];
+    variables[name] = places_.at(place) + (theirs ? ":" + *theirs : "");
+  }
+  return variables;
+}
+
+system::Invocation CommandRuns::command_of(core::Command::Arguments arguments,
+                                           Variables variables) const {
+  variables.merge(environment());
+  const auto typed = arguments[0];
+  for (auto& argument : arguments) argument = filled(argument);
+  const auto remedy = fmt::format("The workload {} runs it.", name_);
+  arguments[0] = util::contains(arguments[0], "/") ? path_of(typed).string()
+                                                   : system::find_tool(arguments[0], remedy);
+  if (access(arguments[0].c_str(), X_OK) != 0 || fs::is_directory(arguments[0]))
+    throw util::InputError(fmt::format(
+        "'{}' is no program. {} Check its path, and that it is executable.", arguments[0], remedy));
+
+  if (auto sandbox = setting_.sandbox) {
+    sandbox->environment = variables;
+    return confined(*sandbox, arguments);
+  }
+  system::Invocation command{.arguments = with_runtime(setting_.runtime),
+                             .directory = command_.directory};
+  if (command.arguments.empty()) {
+    command.environment = variables;
+  } else {
+    // bubblewrap itself still runs on the host's.
+    for (const auto& [name, value] : variables)
+      command.arguments.insert(command.arguments.end(), {"--setenv", name, value});
+    command.arguments.emplace_back("--");
+  }
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  return command;
+}
+
+system::Invocation CommandRuns::confined(system::Sandbox sandbox,
+                                         const core::Command::Arguments& arguments) const {
+  const auto whole = [](const fs::path& path) {
+    return fs::absolute(path / ".").lexically_normal().parent_path();
+  };
+  sandbox.directory = whole(command_.directory);
+  for (const auto& folder : {sandbox.directory, setting_.libraries})
+    sandbox.readable[folder] = folder;
+  for (const auto& typed : command_.reads) sandbox.readable[whole(typed)] = whole(typed);
+  for (const auto& [hosts, newer] : setting_.runtime.replaced) sandbox.readable[hosts] = newer;
+  // Only these: upgate reads and removes what is around them.
+  for (const auto* name : {"work", "loader"}) {
+    fs::create_directories(scratch_.path() / name);
+    sandbox.writable[scratch_.path() / name] = scratch_.path() / name;
+  }
+  for (const auto& [inside, outside] : sandbox.readable) {
+    if (!fs::exists(outside))
+      throw util::InputError(
+          fmt::format("the workload {} reads '{}', which does not exist.", name_, inside));
+  }
+  if (!sandbox.shows(arguments[0]))
+    throw util::InputError(
+        fmt::format("the sandbox does not show '{}'. Add its folder to 'reads' of the workload {}.",
+                    arguments[0], name_));
+  return sandbox.command(arguments);
+}
+
+CommandRuns::Run CommandRuns::execute(system::Invocation command, const std::string& purpose,
+                                      Clock::time_point deadline) const {
+  const auto file = log(purpose);
+  if (purpose != "build") {
+    system::write_file(file, "");
+    system::Invocation pinned;
+    pin_threads(pinned, setting_.threads);
+    command.cpus = pinned.cpus;
+  }
+  const auto output = system::Descriptor::append_to(file);
+  const auto start = Clock::now();
+  const auto exit =
+      system::Child(command, output, output)
+          .wait(std::min(deadline,
+                         start + std::chrono::duration_cast<Clock::duration>(command_.timeout)));
+  Run run{side_of(exit, command_.timeout), Clock::now() - start};
+  if (!exit && Clock::now() >= deadline) throw DeadlinePassed{};
+  run.side.launches = 1;
+  if (!is_broken(run.side.status)) return run;
+
+  system::blame_full_disk(setting_.traces);
+  run.side.failures = 1;
+  auto& symptom = run.side.symptom;
+  symptom.step = purpose == "build" ? purpose : "run";
+  const auto lines = util::split(end_of(file), '\n');
+  for (auto place = lines.size() - std::min(lines.size(), last_lines); place < lines.size();
+       ++place)
+    symptom.trace.push_back(lines[place].substr(0, 1000));
+  // A traced one says more.
+  if (purpose != "run" || !fs::exists(log("failure")))
+    fs::copy_file(file, log("failure"), fs::copy_options::overwrite_existing);
+  return run;
+}
+
+core::Side CommandRuns::build() const {
+  for (const auto& step : command_.build) {
+    auto side = execute(command_of(step, {}), "build").side;
+    if (!is_broken(side.status)) continue;
+    side.detail += ": " + installs::first_error(end_of(log("build")));
+    return side;
+  }
+  return {.status = Status::ok};
+}
+
+core::Side CommandRuns::trace() const {
+  system::reset_folder(scratch_.path() / "loader");
+  Variables variables{{"LD_DEBUG", "libs"},
+                      {"LD_DEBUG_OUTPUT", scratch_.path() / "loader/process"}};
+  for (const auto* name : verbose_variables) variables[name] = "2";
+  return execute(command_of(command_.run, variables), "trace").side;
+}
+
+CommandRuns::Run CommandRuns::run(Clock::time_point deadline) const {
+  return execute(command_of(command_.run, {}), "run", deadline);
+}
+
+}  // namespace upgate::runners

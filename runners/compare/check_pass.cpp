@@ -1,0 +1,125 @@
+#include "runners/compare/check_pass.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "analysis/findings/failures.hpp"
+#include "runners/compare/side_checker.hpp"
+#include "util/text.hpp"
+
+namespace upgate::runners {
+using core::Status;
+using core::Which;
+using namespace std::chrono_literals;
+using Checked = core::Sides<std::vector<core::Side>>;
+namespace {
+
+// A failure of one launch in three escapes so many once in 130 times.
+constexpr int launches_of_named = 11;
+// What only one side fails at is new or fixed, unless the other fails at it now and then.
+constexpr int launches_of_other = 5, cases_of_a_cause = 2;
+
+// Both sides run at once, so their threads must not spin, nor be bound to the same CPUs.
+Worker sharing_cpus(Worker worker, int threads, Which which) {
+  auto& command = worker.command;
+  command.environment.erase("OMP_PLACES");
+  command.environment.erase("OMP_PROC_BIND");
+  command.environment["OMP_WAIT_POLICY"] = "passive";
+  command.environment["OMP_NUM_THREADS"] = std::to_string(threads);
+  if (threads == 1 && !command.cpus.empty())
+    command.cpus = {which == Which::baseline ? command.cpus.front() : command.cpus.back()};
+  return worker;
+}
+
+template <class Work, class Tick>
+void on_both_sides(const Work& work, const Tick& tick) {
+  std::array running{std::async(std::launch::async, work, Which::baseline),
+                     std::async(std::launch::async, work, Which::candidate)};
+  for (auto& side : running) {
+    while (side.wait_for(200ms) != std::future_status::ready) tick();
+    side.get();
+  }
+}
+
+class Round {
+ public:
+  Round(const core::Sides<Worker>& workers, int threads)
+      : checkers_{Checker(sharing_cpus(workers.baseline, threads, Which::baseline)),
+                  Checker(sharing_cpus(workers.candidate, threads, Which::candidate))},
+        threads_(threads) {}
+
+  void add(const cases::Case& checked, core::CaseResult& result) {
+    cases_.push_back(&checked);
+    results_.push_back(&result);
+  }
+
+  // Calls `keep` with each result and the sides that were found for it.
+  template <class Keep>
+  void run(util::Progress& progress, const Keep& keep) {
+    if (cases_.empty()) return;
+    progress.begin(fmt::format("Checking {} on {}", util::counted(cases_.size(), "case"),
+                               util::counted(threads_, "thread")));
+    std::atomic<std::size_t> done = 0;
+    Checked found;
+    on_both_sides(
+        [&](Which which) { found[which] = checkers_[which].check(cases_, done); },
+        [&] {
+          progress.advance(static_cast<double>(done) / static_cast<double>(2 * cases_.size()));
+        });
+    const auto first = found;
+    on_both_sides([&](Which which) { doubt(which, found[which], first[other(which)]); }, [] {});
+    for (std::size_t index = 0; index < cases_.size(); ++index)
+      keep(*results_[index],
+           core::Sides<core::Side>{found.baseline[index], found.candidate[index]});
+  }
+
+ private:
+  void doubt(Which which, std::vector<core::Side>& own, const std::vector<core::Side>& others) {
+    std::map<std::string, int> seen;
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+      const auto& checked = *cases_[index];
+      const auto& theirs = others[index];
+      if (own[index].status != Status::ok) continue;
+      if (is_broken(theirs.status)) {
+        const int before =
+            seen[analysis::cause_of(checked.id, theirs.failure(), theirs.implementation)]++;
+        checkers_[which].doubt(checked, own[index],
+                               before < cases_of_a_cause ? launches_of_other : 1, 30s);
+      }
+      if (results_[index]->named)
+        checkers_[which].doubt(checked, own[index], launches_of_named, 2s);
+    }
+  }
+
+  core::Sides<Checker> checkers_;
+  int threads_;
+  std::vector<const cases::Case*> cases_;
+  std::vector<core::CaseResult*> results_;
+};
+
+}  // namespace
+
+void check_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,
+               core::Report& report, util::Progress& progress) {
+  const auto start = system::Clock::now();
+  Round as_asked(workers, report.threads);
+  for (std::size_t index = 0; index < cases.size(); ++index)
+    as_asked.add(cases[index], report.cases[index]);
+  as_asked.run(progress, [](auto& result, const auto& sides) { result.sides = sides; });
+
+  Round on_one(workers, 1);
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    auto& result = report.cases[index];
+    if (report.threads > 1 && result.of_suite && result.sides.candidate.status == Status::ok)
+      on_one.add(cases[index], result);
+  }
+  on_one.run(progress, [](core::CaseResult& result, const auto& sides) {
+    if (analysis::gravity_of(sides) <= analysis::gravity_of(result.sides)) return;
+    result.sides = sides;
+    result.threads = 1;
+  });
+  report.checking = system::Clock::now() - start;
+}
+
+}  // namespace upgate::runners

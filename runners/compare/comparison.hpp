@@ -1,0 +1,58 @@
+#pragma once
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/timing/schedule.hpp"
+#include "core/config/target.hpp"
+#include "core/protocol/job.hpp"
+#include "core/report/report.hpp"
+#include "core/versions/spec.hpp"
+#include "installs/cache.hpp"
+#include "system/sandbox.hpp"
+
+namespace upgate::runners {
+
+struct Comparison {
+  using Seconds = util::Seconds;
+  static constexpr Seconds usual_budget{120};
+  static constexpr Seconds usual_timeout{60};
+
+  core::Sides<core::Spec> specs;
+  std::vector<core::Workload> workloads;
+  std::vector<cases::Case> cases;  // named by the user
+  std::string target = "native";
+  int threads = 0;                               // 0: one for each core
+  std::string isa;                               // empty: the best that each version finds
+  std::optional<Seconds> budget = usual_budget;  // empty: no timing
+  Seconds timeout = usual_timeout;               // for one step of a worker
+  core::Policy policy;
+  analysis::Schedule::Until until = analysis::Schedule::Until::settled;
+  std::vector<core::Target> targets;  // those that the operator defined
+  // If set, everything that comes of an install runs in the sandbox, and not only its build.
+  std::optional<system::Confinement> confinement;
+  // If set, reproducers have these arguments in place of the specs, their patches and their ACL.
+  std::vector<std::string> versions;
+};
+
+// Writes the patches below `folder`, and gives them to the spec.
+void attach(const core::Patches& patches, const std::filesystem::path& folder, core::Spec& spec);
+
+// Specs → installs → a checking pass → a traced pass → a timing pass → a judged report. Whatever
+// goes wrong with either version is in the report; this throws only for bad input and for faults of
+// the machine.
+[[nodiscard]] core::Report compare(const Comparison& comparison, const installs::Cache& cache,
+                                   util::Progress& progress);
+
+class Contenders;
+// The same, for versions that were made ready for this comparison.
+[[nodiscard]] core::Report compare(const Comparison& comparison, const Contenders& contenders,
+                                   util::Progress& progress);
+
+// The comparison at each ISA with each thread count. Bad input shows before anything is measured.
+[[nodiscard]] core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
+                                const std::vector<int>& thread_counts, const installs::Cache& cache,
+                                util::Progress& progress);
+
+}  // namespace upgate::runners

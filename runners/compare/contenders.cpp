@@ -1,0 +1,236 @@
+#include "runners/compare/contenders.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <random>
+#include <set>
+
+#include "installs/build_step.hpp"
+#include "installs/sources.hpp"
+#include "runners/worker/build.hpp"
+#include "system/cpu.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::runners {
+namespace {
+
+// Each is in some release of oneDNN, so none is a typing mistake where both versions lack it.
+constexpr std::array released_isas{"sse41",
+                                   "avx",
+                                   "avx2",
+                                   "avx2_vnni",
+                                   "avx2_vnni_2",
+                                   "avx512_mic",
+                                   "avx512_mic_4ops",
+                                   "avx512_core",
+                                   "avx512_core_vnni",
+                                   "avx512_core_bf16",
+                                   "avx512_core_fp16",
+                                   "avx512_core_amx",
+                                   "avx512_core_amx_fp16",
+                                   "avx10_1_512",
+                                   "avx10_1_512_amx",
+                                   "avx10_1_512_amx_fp16",
+                                   "avx10_2_512",
+                                   "avx10_2_512_amx_2",
+                                   "avx10_2",
+                                   "avx10_2_amx_2"};
+
+std::string new_trace_name() {
+  return fmt::format("{:%Y%m%d-%H%M%S}-{:08x}", fmt::gmtime(std::time(nullptr)),
+                     std::random_device()());
+}
+
+std::vector<std::string> build_options(const installs::Install& install) {
+  auto options = install.manifest.options;
+  for (const auto& option : installs::recorded_options(install.tree)) {
+    if (std::ranges::count(options, option) == 0) options.push_back(option);
+  }
+  return options;
+}
+
+// A prefix's folders may be links to elsewhere.
+void show(const installs::Install& install, system::Sandbox& sandbox) {
+  std::vector folders{install.claim.folder, std::filesystem::canonical(install.tree.include),
+                      install.tree.library.parent_path()};
+  for (const auto& folder : install.tree.library_folders)
+    folders.push_back(std::filesystem::canonical(folder));
+  if (const auto& root = install.manifest.external_root; !root.empty()) folders.emplace_back(root);
+  for (const auto& folder : folders) {
+    if (!sandbox.shows(folder)) sandbox.readable[folder] = folder;
+  }
+}
+
+}  // namespace
+
+Comparison with_defaults(Comparison comparison) {
+  const auto target = core::find_target(comparison.target, comparison.targets);
+  if (comparison.isa.empty()) comparison.isa = target.isa;
+  if (comparison.threads == 0) comparison.threads = target.threads;
+  return comparison;
+}
+
+Contenders::Contenders(const Comparison& comparison, const installs::Cache& cache,
+                       util::Progress& progress)
+    : threads_(comparison.threads > 0 ? comparison.threads : system::available_cpus().cores),
+      target_(core::find_target(comparison.target, comparison.targets)),
+      toolchain_(toolchain_for(target_)) {
+  if (comparison.confinement) {
+    system::check_sandbox();
+    sandbox_ = {.confinement = *comparison.confinement};
+    sandbox_->confinement.hidden.push_back(cache.root());
+  }
+  install(comparison, cache, progress);
+  if (target_.build_only) {
+    obstacle_ = {"every case", "the target only builds"};
+    return;
+  }
+
+  const auto machine = installs::share_machine(progress);
+  std::vector<installs::Tree> trees;
+  for (const auto which : core::both) {
+    if (const auto& install = installs_[which]) trees.push_back(install->tree);
+  }
+  const auto runtime = choose_runtime(trees, toolchain_.cross_libraries);
+  const auto& traces = traces_
+                           .emplace(cache.claim(installs::Area::traces, new_trace_name(),
+                                                system::FileLock::Mode::shared, progress))
+                           .folder;
+  std::filesystem::create_directories(traces);
+
+  core::Sides<core::protocol::Loaded> loaded;
+  for (const auto which : core::both) {
+    const std::string name = name_of(which);
+    if (const auto& install = installs_[which]; install && !facts_[which].fault) {
+      libraries_[which] =
+          std::make_unique<LibraryFolder>(traces / (name + "-libraries"), install->tree, runtime);
+      workers_[which] = {.command = launcher(which, programs_[which]),
+                         .isa = comparison.isa,
+                         .library = install->tree.library,
+                         .log = traces / (name + ".log"),
+                         .timeout = comparison.timeout,
+                         .is_emulated = toolchain_.is_emulated()};
+      pin_threads(workers_[which].command, threads_);
+      settings_[which] = {which,          install->tree, libraries_[which]->path(),
+                          runtime,        traces,        threads_,
+                          comparison.isa, sandbox_};
+      loaded[which] = load(which);
+    }
+    if (const auto& fault = facts_[which].fault; fault && !obstacle_) {
+      obstacle_ = {"every case", fmt::format("the {} is unusable", name)};
+    }
+  }
+  if (!obstacle_) check_isa(comparison.isa, loaded);
+}
+
+void Contenders::install(const Comparison& comparison, const installs::Cache& cache,
+                         util::Progress& progress) {
+  core::Sides<installs::PendingInstall> pending;
+  for (const auto which : core::both)
+    pending[which] = installs::resolve(built_for(target_, comparison.specs[which]), cache, progress,
+                                       comparison.confinement);
+  for (const auto which : core::both) {
+    auto& facts = facts_[which];
+    facts.spec = comparison.specs[which].text();
+    try {
+      const auto& install = installs_[which].emplace(pending[which]());
+      facts.origin = install.manifest.origin;
+      facts.build_options = build_options(install);
+      facts.remedies = install.manifest.remedies;
+      if (sandbox_) show(install, *sandbox_);
+      if (!target_.build_only)
+        programs_[which] = build_worker(install, cache, progress, toolchain_, sandbox_);
+    } catch (const installs::BuildError& error) {
+      facts.fault = {core::Kind::build, error.what(), error.log};
+    }
+  }
+}
+
+system::Invocation Contenders::launcher(core::Which which,
+                                        const std::filesystem::path& program) const {
+  auto command = libraries_[which]->command(program);
+  command.arguments.insert(command.arguments.begin(), toolchain_.emulator.begin(),
+                           toolchain_.emulator.end());
+  if (!sandbox_) return command;
+  auto sandbox = *sandbox_;
+  sandbox.readable[command.directory] = sandbox.directory = command.directory;
+  return sandbox.command(command.arguments);
+}
+
+system::Output Contenders::run_program(core::Which which, const std::string& source) const {
+  const auto& tree = settings_[which].tree;
+  const system::ScratchFolder folder(libraries_[which]->path() / "program");
+  system::write_file(folder.path() / "program.cpp", source);
+  const auto compile =
+      toolchain_.compile(folder.path(),
+                         {"-std=c++11", "-I" + tree.include.string(), "program.cpp", tree.library,
+                          "-Wl,--allow-shlib-undefined"},
+                         sandbox_);
+  installs::run_build_step(compile, workers_[which].log, "the compiler failed");
+  auto command = launcher(which, folder.path() / "a.out");
+  pin_threads(command, threads_);
+  if (const auto& isa = workers_[which].isa; !isa.empty())
+    command.environment["DNNL_MAX_CPU_ISA"] = util::upper(isa);
+  return system::run(command);
+}
+
+core::protocol::Loaded Contenders::load(core::Which which) {
+  const auto& worker = workers_[which];
+  auto& facts = facts_[which];
+  // One death may be the machine's doing.
+  auto attempt = std::make_unique<Launch>(worker);
+  if (attempt->failure()) attempt = std::make_unique<Launch>(worker);
+  const auto& launch = *attempt;
+  facts.trace_file = worker.log;
+  if (const auto& failure = launch.failure()) {
+    if (failure->detail == too_slow_to_emulate)
+      throw std::runtime_error(fmt::format("cannot load {}: {}.", facts.spec, failure->detail));
+    const auto complaint = installs::first_error(system::read_file(worker.log));
+    // The loader's words for a library that this machine lacks, or has too old.
+    if (util::contains(complaint, "error while loading shared") ||
+        util::contains(complaint, "' not found")) {
+      throw util::InputError(
+          fmt::format("cannot load {} on this machine: {}\nInstall what it needs, or add its "
+                      "folder to LD_LIBRARY_PATH.",
+                      facts.spec, complaint.substr(complaint.find(": ") + 2)));
+    }
+    facts.fault = {core::Kind::crash,
+                   util::trim(fmt::format("{}\n{}", failure->detail, complaint))};
+    return {};
+  }
+  const auto& loaded = launch.loaded();
+  facts.version = loaded.version;
+  facts.commit = loaded.commit;
+  facts.library = loaded.library;
+  facts.sha256 = util::sha256_of_file(loaded.library);
+  facts.size = std::filesystem::file_size(loaded.library);
+  facts.runtime = loaded.runtime;
+  facts.isa = loaded.isa;
+  facts.threads = loaded.threads;
+  return loaded;
+}
+
+void Contenders::check_isa(const std::string& isa,
+                           const core::Sides<core::protocol::Loaded>& loaded) {
+  if (isa.empty()) return;
+  std::set known(loaded.baseline.isas.begin(), loaded.baseline.isas.end());
+  known.insert(loaded.candidate.isas.begin(), loaded.candidate.isas.end());
+  if (!known.contains(isa) && std::ranges::count(released_isas, isa) == 0) {
+    throw util::InputError(fmt::format("neither version knows the ISA '{}'. Use one of: {}.", isa,
+                                       fmt::join(known, ", ")));
+  }
+  for (const auto which : core::both) {
+    if (loaded[which].isa_as_asked) continue;
+    const bool has_it = std::ranges::count(loaded[which].isas, isa) > 0;
+    obstacle_ = {"the ISA " + isa,
+                 has_it ? fmt::format("the {} cannot provide it on this CPU, and would run {}",
+                                      name_of(which), loaded[which].isa)
+                        : fmt::format("the {}, oneDNN {}, does not have it", name_of(which),
+                                      loaded[which].version)};
+  }
+}
+
+}  // namespace upgate::runners

@@ -1,0 +1,59 @@
+#pragma once
+#include <memory>
+#include <optional>
+
+#include "installs/install.hpp"
+#include "runners/commands/runs.hpp"
+#include "runners/compare/comparison.hpp"
+#include "runners/worker/launch.hpp"
+#include "runners/worker/runtime.hpp"
+#include "runners/worker/toolchain.hpp"
+#include "system/run.hpp"
+
+namespace upgate::runners {
+
+// With its target's ISA and thread count, where it names none.
+[[nodiscard]] Comparison with_defaults(Comparison comparison);
+
+// Both versions of a comparison, installed and ready to launch on one runtime. What they need stays
+// in the cache while this object lives.
+class Contenders {
+ public:
+  // A version that does not build or load gets a fault in its facts.
+  Contenders(const Comparison& comparison, const installs::Cache& cache, util::Progress& progress);
+
+  [[nodiscard]] const core::Sides<core::InstallFacts>& facts() const { return facts_; }
+  // Why no case can be compared; empty if they can.
+  [[nodiscard]] const std::optional<core::NotTested>& obstacle() const { return obstacle_; }
+  [[nodiscard]] const core::Sides<Worker>& workers() const { return workers_; }
+  [[nodiscard]] const core::Sides<CommandSetting>& settings() const { return settings_; }
+  [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] const core::Target& target() const { return target_; }
+
+  // Compiles a C++11 program against one version, and runs it as that version's worker would be.
+  // Throws installs::BuildError.
+  [[nodiscard]] system::Output run_program(core::Which which, const std::string& source) const;
+
+ private:
+  void install(const Comparison& comparison, const installs::Cache& cache,
+               util::Progress& progress);
+  [[nodiscard]] system::Invocation launcher(core::Which which,
+                                            const std::filesystem::path& program) const;
+  core::protocol::Loaded load(core::Which which);
+  void check_isa(const std::string& isa, const core::Sides<core::protocol::Loaded>& loaded);
+
+  int threads_;
+  core::Target target_;
+  Toolchain toolchain_;
+  std::optional<system::Sandbox> sandbox_;  // it shows both installs, since they share a runtime
+  core::Sides<std::optional<installs::Install>> installs_;
+  core::Sides<std::filesystem::path> programs_;
+  std::optional<installs::Claim> traces_;
+  core::Sides<std::unique_ptr<LibraryFolder>> libraries_;
+  core::Sides<Worker> workers_;
+  core::Sides<CommandSetting> settings_;
+  core::Sides<core::InstallFacts> facts_;
+  std::optional<core::NotTested> obstacle_;
+};
+
+}  // namespace upgate::runners

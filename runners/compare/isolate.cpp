@@ -1,0 +1,125 @@
+#include "runners/compare/isolate.hpp"
+
+#include "system/files.hpp"
+#include "util/text.hpp"
+
+namespace upgate::runners {
+namespace protocol = core::protocol;
+using core::Status;
+namespace {
+
+// Memory bugs depend on the heap, so a failure that a few launches escape is still steady.
+constexpr int most_launches = 12, most_escapes = 3;
+constexpr std::size_t most_trace_lines = 6;
+
+// A crash says most about a fault, and a hang least.
+int rank_of(Status failure) {
+  return failure == Status::crashed ? 2 : failure == Status::wrong ? 1 : 0;
+}
+
+core::Side run_once(const Worker& worker, const std::vector<protocol::Request>& requests) {
+  Launch launch(worker);
+  core::Side side;
+  for (const auto& request : requests) {
+    const auto done = launch.ask(request);
+    if (!done) break;
+    if (std::holds_alternative<protocol::Prepare>(request) && done->bytes >= 0)
+      side.scratchpad = done->bytes;
+    if (std::holds_alternative<protocol::Weigh>(request)) side.peak_memory = done->bytes;
+    if (!done->blocks.empty()) side.traced_time = util::Nanoseconds(done->blocks[0].nanoseconds);
+  }
+  launch.finish();
+  return side_of(launch, side);
+}
+
+}  // namespace
+
+core::Side side_with(const core::Failure& failure) {
+  return {.status = failure.status, .detail = failure.detail, .symptom = failure.symptom};
+}
+
+core::Side side_of(const Launch& launch, core::Side side) {
+  const auto outcome = launch.failure().value_or(core::Failure{.status = Status::ok});
+  side.status = outcome.status;
+  side.detail = outcome.detail;
+  side.symptom = outcome.symptom;
+  side.implementation = launch.implementation();
+  side.created = !side.implementation.empty() && launch.step() != "create";
+  side.launches = 1;
+  side.failures = is_broken(side.status) ? 1 : 0;
+  return side;
+}
+
+core::Side settle(const core::Side& failed, const Attempt& attempt, int in_a_row) {
+  auto worst = failed;
+  core::Side passed;
+  int launches = 1;
+  int failures = 1;
+  int hangs = failed.status == Status::timeout ? 1 : 0;
+  const auto is_steady = [&] {
+    return hangs > 1 ||
+           failures >= (failures == launches ? in_a_row : most_launches - most_escapes);
+  };
+  for (; !is_steady() && launches - failures <= most_escapes; ++launches) {
+    auto side = attempt();
+    if (!is_broken(side.status)) {
+      passed = std::move(side);
+      continue;
+    }
+    hangs += side.status == Status::timeout ? 1 : 0;
+    // The first may have shared its launch, so the second replaces it. A hang replaces nothing
+    // else.
+    const bool replaces_first = ++failures == 2 && side.status != Status::timeout;
+    if (replaces_first || rank_of(side.status) > rank_of(worst.status)) worst = std::move(side);
+  }
+  if (!is_steady()) passed.flaky = worst.failure();
+  auto side = is_steady() ? worst : passed;
+  side.launches = launches;
+  side.failures = failures;
+  return side;
+}
+
+core::Side run_solo(const Worker& worker, const std::vector<protocol::Request>& requests,
+                    const std::optional<core::Failure>& earlier) {
+  const auto attempt = [&] { return run_once(worker, requests); };
+  const auto first = earlier ? side_with(*earlier) : attempt();
+  return is_broken(first.status) ? settle(first, attempt) : first;
+}
+
+Worker tracing(Worker worker) {
+  // Level 2 adds creation.
+  for (const auto* name : verbose_variables) worker.command.environment[name] = "2";
+  return worker;
+}
+
+TraceReader::TraceReader(const Worker& worker, const cases::Case& traced) : log_(worker.log) {
+  system::append_file(log_, "# " + traced.id + "\n");
+  start_ = std::filesystem::file_size(log_);
+}
+
+void TraceReader::annotate(core::Side& side) const {
+  for (const auto& line : util::split(util::trim(system::read_file(log_, start_)), '\n')) {
+    if (line.empty() || util::contains(line, ",info,")) continue;
+    // The data's reorders come before the case's own line. A line is printed after its primitive
+    // ran, so the last one before a crash is an innocent's.
+    const bool ran = side.status == Status::ok || side.status == Status::wrong;
+    if (ran && util::contains(line, "_verbose,") && util::contains(line, ",exec,"))
+      side.trace = line;
+    if (!is_broken(side.status)) continue;
+    auto& lines = side.symptom.trace;
+    if (lines.size() == most_trace_lines) lines.erase(lines.begin());
+    lines.push_back(line);
+  }
+}
+
+core::Side trace_case(const Worker& worker, const cases::Case& traced) {
+  const TraceReader reader(worker, traced);
+  // The plain copies from which the worker fills its tensors are not the library's memory.
+  auto side = run_solo(tracing(worker),
+                       {protocol::Prepare{.problem = traced.problem},
+                        protocol::Weigh{.restart = true}, protocol::Time{}, protocol::Weigh{}});
+  reader.annotate(side);
+  return side;
+}
+
+}  // namespace upgate::runners

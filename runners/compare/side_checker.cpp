@@ -1,0 +1,148 @@
+#include "runners/compare/side_checker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/findings/failures.hpp"
+#include "util/text.hpp"
+
+namespace upgate::runners {
+namespace protocol = core::protocol;
+using core::Status;
+namespace {
+
+constexpr std::size_t most_in_a_launch = 128;
+// A version that fails everywhere must not take hours to say so.
+constexpr int most_in_full = 2, most_hangs = 2, most_searches = 4;
+
+// After other errors, the library may go on to refuse cases that it has.
+bool is_plain_refusal(const core::Side& side) {
+  return side.status != Status::unsupported || side.detail.ends_with("unimplemented") ||
+         side.detail.ends_with("invalid_arguments") || !util::contains(side.detail, " returned ");
+}
+
+// Each line of a trace ends in the milliseconds that it took.
+void drop_times(core::Side& side) {
+  const auto drop = [](std::string& line) {
+    if (util::contains(line, "_verbose,")) line.erase(line.rfind(','));
+  };
+  drop(side.trace);
+  std::ranges::for_each(side.symptom.trace, drop);
+}
+
+}  // namespace
+
+Checker::Checker(const Worker& worker) : worker_(tracing(worker)) {
+  // It has the library name its JIT kernels.
+  for (const auto* name : {"DNNL_JIT_PROFILE", "ONEDNN_JIT_PROFILE"})
+    worker_.command.environment[name] = "2";
+}
+
+core::Side Checker::check_in(Launch& launch, const cases::Case& checked) const {
+  const TraceReader reader(worker_, checked);
+  const auto done = launch.ask(protocol::Check{checked.problem});
+  auto side = side_of(launch);
+  launch.forget_refusal();
+  if (done) {
+    const auto& outcome = done->outcome;
+    side.traced_time = util::Nanoseconds(done->nanoseconds);
+    side.checked = static_cast<protocol::Outcome::Coverage>(outcome.coverage);
+    side.sizes = outcome.sizes;
+    if (!outcome.symptom.empty()) {
+      side.status = Status::wrong;
+      side.detail = outcome.detail;
+      side.symptom = {outcome.symptom, "execute"};
+      side.failures = 1;
+    }
+  }
+  reader.annotate(side);
+  if (worker_.is_emulated) drop_times(side);
+  return side;
+}
+
+core::Side Checker::check_alone(const cases::Case& checked) const {
+  Launch launch(worker_);
+  auto side = check_in(launch, checked);
+  if (is_broken(side.status)) return side;
+  launch.finish();
+  return launch.failure() ? side_of(launch, side) : side;
+}
+
+core::Side Checker::settled(const cases::Case& checked, const core::Side& failed) {
+  auto& known = steady_[analysis::cause_of(checked.id, failed.failure(), failed.implementation)];
+  auto side = settle(
+      failed, [&] { return check_alone(checked); }, known < most_in_full ? usual_in_a_row : 2);
+  known += is_broken(side.status) ? 1 : 0;
+  hangs_[checked.problem.kind] += side.status == Status::timeout ? 1 : 0;
+  return side;
+}
+
+// A case that damages the heap may bring down a later one, or the worker's exit.
+bool Checker::find_culprit(std::span<const cases::Case* const> cases, std::span<core::Side> sides) {
+  if (cases.empty() || ++searches_ > most_searches) return false;
+  bool found = false;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    if (sides[index].status != Status::ok) continue;
+    const auto alone = check_alone(*cases[index]);
+    if (!is_broken(alone.status)) continue;
+    sides[index] = settled(*cases[index], alone);
+    found = found || is_broken(sides[index].status);
+  }
+  return found;
+}
+
+std::size_t Checker::check_together(std::span<const cases::Case* const> cases,
+                                    std::span<core::Side> sides) {
+  std::size_t count = 0;
+  std::optional<core::Side> failed;
+  {
+    Launch launch(worker_);
+    for (; count < std::min(cases.size(), most_in_a_launch) && !failed; ++count) {
+      const auto& kind = cases[count]->problem.kind;
+      sides[count] =
+          hangs_[kind] < most_hangs
+              ? check_in(launch, *cases[count])
+              : core::Side{.detail = fmt::format("{} cases of --{} had hung", most_hangs, kind)};
+      if (is_broken(sides[count].status)) failed = sides[count];
+      if (sides[count].detail == too_slow_to_emulate) return count + 1;
+      // It gets a fresh launch, and so does the next.
+      if (!is_plain_refusal(sides[count])) return std::max<std::size_t>(count, 1);
+    }
+    if (!failed) launch.finish();
+    if (!failed && launch.failure()) failed = side_of(launch, sides[count - 1]);
+  }
+  if (!failed) return count;
+  auto& last = sides[count - 1] = settled(*cases[count - 1], *failed);
+  const bool never_alone = last.flaky && last.failures == 1;
+  if (never_alone && find_culprit(cases.first(count - 1), sides)) {
+    last.flaky.reset();
+    last.failures = 0;
+  }
+  return count;
+}
+
+std::vector<core::Side> Checker::check(std::span<const cases::Case* const> cases,
+                                       std::atomic<std::size_t>& done) {
+  std::vector<core::Side> sides(cases.size());
+  for (std::size_t next = 0; next < cases.size();) {
+    const auto count = check_together(cases.subspan(next), std::span(sides).subspan(next));
+    next += count;
+    done += count;
+  }
+  return sides;
+}
+
+void Checker::doubt(const cases::Case& checked, core::Side& side, int launches,
+                    util::Seconds patience) {
+  const auto start = system::Clock::now();
+  for (int left = launches; left > 0 && side.status == Status::ok && !side.flaky; --left) {
+    if (side.traced_time + (system::Clock::now() - start) > patience) return;
+    const auto again = check_alone(checked);
+    const int passed = side.launches;
+    if (is_broken(again.status)) side = settled(checked, again);
+    side.launches = passed + (is_broken(again.status) ? side.launches : 1);
+  }
+}
+
+}  // namespace upgate::runners

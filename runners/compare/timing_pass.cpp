@@ -1,0 +1,285 @@
+#include "runners/compare/timing_pass.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/findings/commands.hpp"
+#include "analysis/timing/subjects.hpp"
+#include "analysis/timing/weighted_workload.hpp"
+#include "analysis/verdict/not_tested.hpp"
+#include "runners/compare/isolate.hpp"
+#include "runners/worker/pair.hpp"
+
+namespace upgate::runners {
+namespace protocol = core::protocol;
+using analysis::Schedule;
+using core::Status;
+using system::Clock;
+namespace {
+
+// A case or a workload.
+struct Subject {
+  core::Result* result = nullptr;
+  Script script;
+  core::WorkloadResult* workload = nullptr;  // set for a workload
+  CommandTrial* command = nullptr;
+
+  [[nodiscard]] std::optional<core::Sides<util::Nanoseconds>> known_time() const {
+    if (result->observations.empty()) return std::nullopt;
+    return analysis::median_times(result->observations, &core::Observation::time);
+  }
+};
+
+// A pass starts with what its cases add up to.
+void ready_pass(const core::Report& report, core::WorkloadResult& workload) {
+  if (workload.facts.command || !analysis::can_be_timed(report, workload)) return;
+  for (const auto which : core::both) {
+    auto& side = workload.sides[which] = {.status = Status::ok};
+    if (workload.facts.is_counted) continue;
+    for (const auto& use : workload.uses) {
+      const auto& of_case = report.find_case(use.case_id).sides[which];
+      side.traced_time += use.calls * of_case.traced_time;
+      side.scratchpad = std::max(side.scratchpad, of_case.scratchpad);
+    }
+  }
+}
+
+// In the order of analysis::subjects_of.
+std::vector<Subject> list_subjects(const std::vector<cases::Case>& cases,
+                                   const std::vector<core::Workload>& workloads,
+                                   CommandTrials* commands, core::Report& report) {
+  std::vector<Subject> subjects;
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    auto& result = report.workloads.at(index);
+    if (result.is_suite) continue;
+    ready_pass(report, result);
+    subjects.push_back({&result, result.facts.is_counted ? Script{} : script_of(workloads[index]),
+                        &result, result.facts.command ? &commands->at(index) : nullptr});
+  }
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    auto& result = report.cases.at(index);
+    if (result.depth != core::Depth::checked)
+      subjects.push_back({&result, script_of(cases[index])});
+  }
+  return subjects;
+}
+
+// The subject's part of a pair of launches, for one side by itself.
+std::vector<protocol::Request> solo_requests(const Subject& subject, core::Which which) {
+  const auto& script = subject.script;
+  std::vector<protocol::Request> requests{protocol::Place{}};
+  requests.insert(requests.end(), script.cases.begin(), script.cases.end());
+  if (script.chain) requests.emplace_back(*script.chain);
+  const auto time = subject.known_time();
+  const auto plan =
+      time ? plan_blocks(*time) : BlockPlan{.rounds = 4, .blocks = 2, .iterations = {1, 1}};
+  requests.insert(
+      requests.end(), plan.rounds + 1,
+      protocol::Time{
+          .slot = script.slot(), .iterations = plan.iterations[which], .blocks = plan.blocks});
+  return requests;
+}
+
+class Timing {
+ public:
+  Timing(core::Sides<Worker> workers, const std::vector<cases::Case>& cases,
+         std::vector<Subject> subjects, Schedule schedule, util::Seconds budget, unsigned seed,
+         core::Report& report, util::Progress& progress)
+      : workers_(std::move(workers)),
+        cases_(cases),
+        subjects_(std::move(subjects)),
+        schedule_(std::move(schedule)),
+        budget_(budget),
+        random_(seed),
+        report_(report),
+        progress_(progress) {
+    util::Nanoseconds longest{};
+    for (const auto& subject : subjects_) {
+      const auto& [baseline, candidate] = subject.result->sides;
+      longest = std::max({longest, baseline.traced_time, candidate.traced_time});
+    }
+    // A whole pass is one step, and a long one is no hang.
+    for (const auto which : core::both)
+      workers_[which].timeout += std::chrono::floor<std::chrono::seconds>(4 * longest);
+    drop_failed();
+  }
+
+  // Returns how long it took.
+  util::Seconds run() {
+    const auto took = time_pairs();
+    for (std::size_t index = 0; index < subjects_.size(); ++index)
+      schedule_.conclude(index, *subjects_[index].result);
+    return took;
+  }
+
+ private:
+  [[nodiscard]] util::Seconds elapsed() const { return Clock::now() - start_; }
+
+  util::Seconds time_pairs() {
+    try {
+      for (auto chosen = schedule_.next(); !chosen.empty(); chosen = schedule_.next()) {
+        const auto& leader = subjects_[chosen[0]];
+        if (leader.command != nullptr) {
+          time_command(chosen[0]);
+        } else if (leader.workload != nullptr && leader.workload->facts.is_counted) {
+          time_counted(chosen[0]);
+        } else {
+          time_pair(chosen);
+        }
+      }
+    } catch (const DeadlinePassed&) {
+      return elapsed();
+    }
+    return elapsed();
+  }
+
+  // A pass that is given up for one of its cases says nothing either.
+  void drop_failed() {
+    for (std::size_t index = 0; index < subjects_.size(); ++index) {
+      const auto& [result, script, workload, command] = subjects_[index];
+      if (result->ran_on_both() && !result->is_too_flaky &&
+          (workload == nullptr || analysis::can_be_timed(report_, *workload)))
+        continue;
+      schedule_.drop(index);
+      result->observations.clear();
+    }
+  }
+
+  [[nodiscard]] Clock::time_point deadline() const {
+    return start_ + std::chrono::duration_cast<Clock::duration>(budget_);
+  }
+
+  void keep_to_budget() {
+    if (Clock::now() >= deadline()) throw DeadlinePassed{};
+    progress_.advance(elapsed() / budget_);
+  }
+
+  // It is charged all time since `since`.
+  void record(std::size_t index, const core::Observation& observation, util::Seconds since) {
+    subjects_[index].result->observations.push_back(observation);
+    charged_ = elapsed();
+    schedule_.record(index, observation, charged_ - since);
+  }
+
+  // Empty after a failure, which ends the pair.
+  std::optional<core::Observation> observe(std::unique_ptr<Pair>& pair, const Subject& subject) {
+    keep_to_budget();
+    const auto observation = pair->observe(subject.script, subject.known_time());
+    if (observation && (subject.workload == nullptr || weigh(*pair, *subject.workload)))
+      return observation;
+    const auto which =
+        pair->failure(core::Which::candidate) ? core::Which::candidate : core::Which::baseline;
+    const auto failure = pair->failure(which);
+    pair.reset();
+    if (failure) investigate(subject, which, *failure);
+    drop_failed();
+    charged_ = elapsed();
+    return std::nullopt;
+  }
+
+  void time_pair(std::vector<std::size_t> chosen) {
+    std::ranges::shuffle(chosen, random_);
+    auto pair = std::make_unique<Pair>(workers_, deadline(), random_);
+    for (const auto index : chosen) {
+      const auto observation = observe(pair, subjects_[index]);
+      if (!observation) return;
+      record(index, *observation, charged_);
+    }
+  }
+
+  // Its cases' times count for themselves too.
+  void time_counted(std::size_t index) {
+    auto draws = analysis::draw_cases(report_, *subjects_[index].workload, random_);
+    if (draws.empty()) return schedule_.drop(index);
+    std::ranges::shuffle(draws, random_);
+    const auto since = charged_;
+    auto pair = std::make_unique<Pair>(workers_, deadline(), random_);
+    std::vector<core::Observation> observations;
+    for (const auto& draw : draws) {
+      auto& result = report_.find_case(draw.case_id);
+      const auto observation =
+          observe(pair, {&result, script_of(cases_[&result - report_.cases.data()])});
+      if (!observation) return;
+      observations.push_back(*observation);
+      const auto own = std::ranges::find(subjects_, &result, &Subject::result);
+      if (own != subjects_.end()) record(own - subjects_.begin(), *observation, charged_);
+      charged_ = elapsed();
+    }
+    record(index, analysis::weighted_sum(draws, observations), since);
+  }
+
+  void time_command(std::size_t index) {
+    keep_to_budget();
+    if (const auto observation = subjects_[index].command->observe(deadline(), random_))
+      return record(index, *observation, charged_);
+    drop_failed();
+    charged_ = elapsed();
+  }
+
+  // Keeps the lowest peak of all pairs. False if a worker failed.
+  static bool weigh(Pair& pair, core::WorkloadResult& workload) {
+    const auto peaks = pair.weigh();
+    if (!peaks) return false;
+    for (const auto which : core::both) {
+      auto& peak = workload.sides[which].peak_memory;
+      peak = std::min(peak.value_or((*peaks)[which]), (*peaks)[which]);
+    }
+    return true;
+  }
+
+  // Whichever side ran first failed first, so the other is tried too before anything counts as new.
+  void investigate(const Subject& subject, core::Which failed, const core::Failure& failure) {
+    auto& result = *subject.result;
+    const auto keep = [&](core::Which which, const core::Side& found) {
+      auto& side = result.sides[which];
+      side.status = found.status;
+      side.detail = found.detail;
+      side.symptom = found.symptom;
+      side.launches += found.launches;
+      side.failures += found.failures;
+      if (found.flaky) side.flaky = found.flaky;
+    };
+    const bool second_time = result.sides[failed].flaky.has_value();
+    if (second_time && is_broken(failure.status)) {
+      // It is known to be flaky, and would spend the budget on saying so again.
+      result.is_too_flaky = true;
+      return;
+    }
+    keep(failed, is_broken(failure.status)
+                     ? run_solo(workers_[failed], solo_requests(subject, failed), failure)
+                     : side_with(failure));
+    if (result.ran_on_both()) return;
+    keep(other(failed), run_solo(workers_[other(failed)], solo_requests(subject, other(failed))));
+  }
+
+  core::Sides<Worker> workers_;
+  const std::vector<cases::Case>& cases_;
+  std::vector<Subject> subjects_;
+  Schedule schedule_;
+  util::Seconds budget_;
+  std::mt19937 random_;
+  core::Report& report_;
+  util::Progress& progress_;
+  Clock::time_point start_ = Clock::now();
+  util::Seconds charged_{};  // the time that the schedule knows of
+};
+
+}  // namespace
+
+void time_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,
+              const std::vector<core::Workload>& workloads, std::chrono::duration<double> budget,
+              unsigned seed, core::Report& report, util::Progress& progress, Schedule::Until until,
+              CommandTrials* commands) {
+  Schedule schedule(analysis::subjects_of(report), report.policy.thresholds, until);
+  report.timing = Timing(workers, cases, list_subjects(cases, workloads, commands, report),
+                         std::move(schedule), budget, seed, report, progress)
+                      .run();
+  for (auto& workload : report.workloads) {
+    workload.metric = analysis::median_metric(workload.observations);
+    if (workload.facts.command || !workload.ran_on_both() || !workload.observations.empty())
+      continue;
+    for (const auto which : core::both) workload.sides[which].status = Status::not_run;
+  }
+}
+
+}  // namespace upgate::runners

@@ -1,0 +1,22 @@
+#pragma once
+#include <vector>
+
+#include "analysis/timing/schedule.hpp"
+#include "runners/commands/trial.hpp"
+#include "runners/worker/launch.hpp"
+#include "util/progress.hpp"
+
+namespace upgate::runners {
+
+// The timing pass. Times each workload and case that ran on both sides, over pairs of fresh
+// launches, until its speed is settled or the budget ends, and writes the speeds into the report. A
+// worker that fails is recorded there too, and the rest goes on.
+//
+// `cases` and `workloads` are in the report's order. The caller holds the machine's lock.
+void time_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,
+              const std::vector<core::Workload>& workloads, std::chrono::duration<double> budget,
+              unsigned seed, core::Report& report, util::Progress& progress,
+              analysis::Schedule::Until until = analysis::Schedule::Until::settled,
+              CommandTrials* commands = nullptr);
+
+}  // namespace upgate::runners

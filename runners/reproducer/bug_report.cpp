@@ -1,0 +1,178 @@
+#include "runners/reproducer/bug_report.hpp"
+
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include <algorithm>
+
+#include "analysis/findings/failures.hpp"
+#include "analysis/search/shrinking.hpp"
+#include "installs/build_step.hpp"
+#include "runners/compare/contenders.hpp"
+#include "runners/compare/side_checker.hpp"
+#include "runners/reproducer/program.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::runners {
+using core::Kind;
+using core::Which;
+namespace {
+
+constexpr auto longest_shrinking = std::chrono::minutes(5);
+
+std::optional<core::Finding> bug_in(const core::Report& report) {
+  // A fallback says more than the slowdown that comes with it.
+  for (const auto kind : {Kind::crash, Kind::wrong_result, Kind::timeout, Kind::unsupported,
+                          Kind::fallback, Kind::slower}) {
+    for (const auto& finding : report.findings) {
+      if (finding.kind == kind && (finding.origin == core::Origin::introduced ||
+                                   finding.origin == core::Origin::pre_existing))
+        return finding;
+    }
+  }
+  return std::nullopt;
+}
+
+core::Side checked_on(const Worker& worker, const cases::Case& each) {
+  std::atomic<std::size_t> done = 0;
+  return Checker(worker).check(std::array{&each}, done).front();
+}
+
+cases::Case smallest_like(const Contenders& contenders, core::BugReport& bug,
+                          util::Progress& progress) {
+  auto workers = contenders.workers();
+  // A smaller case that hangs is another bug, and not worth waiting for.
+  auto& timeout = workers.candidate.timeout;
+  if (bug.finding.kind != Kind::timeout)
+    timeout =
+        std::min(timeout, 2 * bug.report.checking.value_or(timeout) + std::chrono::seconds(1));
+  const auto cause_at = [](const std::string& id, const core::Side& side) {
+    return analysis::cause_of(id, side.failure(), side.implementation);
+  };
+  const auto cause = cause_at(bug.original, bug.report.cases.front().sides.candidate);
+  const auto machine = installs::share_machine(progress);
+  const auto deadline = system::Clock::now() + longest_shrinking;
+  progress.begin("Shrinking the case");
+  return analysis::shrink(cases::parse_case(bug.original), [&](const cases::Case& each) {
+    bug.is_smallest = system::Clock::now() < deadline;
+    if (!bug.is_smallest) return false;
+    ++bug.attempts;
+    if (cause_at(each.id, checked_on(workers.candidate, each)) != cause) return false;
+    if (!bug.has_good_version()) return true;
+    const auto good = checked_on(workers.baseline, each);
+    return analysis::is_supported(good) && good.failures == 0;
+  });
+}
+
+// The [1][0] of "dst[1][0] is 2, not 3".
+cases::Dims index_in(const std::string& detail) {
+  cases::Dims index;
+  for (const auto& part : util::split(detail, '[')) {
+    if (const auto number = util::parse_number<std::int64_t>(part.substr(0, part.find(']'))))
+      index.push_back(*number);
+  }
+  return index;
+}
+
+bool has_api(const core::InstallFacts& facts) {
+  return util::parse_number<int>(util::split(facts.version, '.').front()) >= 3;
+}
+
+// Returns why there is none, or nothing.
+std::string write_program(const Contenders& contenders, util::Seconds patience,
+                          core::BugReport& bug) {
+  constexpr std::int64_t most_results = 48;
+  constexpr std::size_t enough_values = 13;
+  const auto problem = cases::parse_case(bug.finding.case_id).problem;
+  if (!has_api(bug.report.installs.candidate))
+    return "programs are written for oneDNN 3's API only";
+  if (problem.kind == "rnn" && !problem.scales.empty())
+    return "no program is written for an RNN of 8 bits";
+  const bool is_wrong = bug.finding.kind == Kind::wrong_result;
+  auto done =
+      Launch(contenders.workers().candidate)
+          .ask(core::protocol::Explain{problem, is_wrong ? most_results : 0,
+                                       index_in(bug.report.cases.front().sides.candidate.detail)});
+  if (!done) return "the worker could not work out the expected results";
+  for (auto& operand : done->operands) {
+    if (!is_wrong) operand.values.resize(std::min(operand.values.size(), enough_values));
+  }
+  bug.source = fmt::format("// {}\n{}", bug.finding.case_id,
+                           program_for(problem, done->operands, bug.finding, patience));
+  return {};
+}
+
+// Returns why it proves nothing, or nothing.
+std::string try_program(const Contenders& contenders, core::BugReport& bug) {
+  constexpr std::size_t longest_output = 2000;
+  bool was_refused = false;
+  for (const auto which : {Which::candidate, Which::baseline}) {
+    if (which == Which::baseline &&
+        !(bug.has_good_version() && has_api(bug.report.installs[which])))
+      continue;
+    try {
+      const auto output = contenders.run_program(which, bug.source);
+      const auto exit = output.exit.unwrapped();
+      was_refused = was_refused || exit.code == 2;
+      bug.runs[which] = {!exit.ok(),
+                         util::trim((output.out + output.err).substr(0, longest_output)) + "\n[" +
+                             exit.text() + "]"};
+    } catch (const installs::BuildError& error) {
+      return fmt::format("the program does not compile against {}: {}", bug.ends[which].text(),
+                         util::split(error.what(), '\n').front());
+    }
+  }
+  const auto has_failed = [](const auto& run) { return run && run->has_failed; };
+  if (was_refused) return "the library refuses the program's calls";
+  if (has_failed(bug.runs.baseline)) return "the program fails with the good version too";
+  const bool must_fail = bug.finding.is_failure();
+  return must_fail && !has_failed(bug.runs.candidate) ? "the program did not fail when it was tried"
+                                                      : "";
+}
+
+std::string kernel_release() {
+  utsname names{};
+  return uname(&names) == 0 ? fmt::format("{} {} {}", names.sysname, names.release, names.machine)
+                            : "";
+}
+
+}  // namespace
+
+std::optional<core::BugReport> report_bug(Comparison comparison, const core::Sides<Point>& ends,
+                                          const installs::Cache& cache, util::Progress& progress) {
+  comparison = with_defaults(std::move(comparison));
+  comparison.specs = {ends.baseline.spec, ends.candidate.spec};
+  const Contenders contenders(comparison, cache, progress);
+  core::BugReport bug{.original = comparison.cases.at(0).id, .system = kernel_release()};
+  for (const auto which : core::both) {
+    const auto& facts = contenders.facts()[which];
+    if (facts.fault)
+      throw util::InputError(fmt::format("cannot use {}: {}", facts.spec, facts.fault->summary));
+    bug.ends[which] = ends[which].tried(facts);
+  }
+  bug.report = compare(comparison, contenders, progress);
+  const auto finding = bug_in(bug.report);
+  if (!finding) return std::nullopt;
+  bug.finding = *finding;
+  bug.is_smallest = finding->is_failure();
+  if (bug.is_smallest) {
+    comparison.cases = {smallest_like(contenders, bug, progress)};
+    comparison.budget.reset();
+    auto report = compare(comparison, contenders, progress);
+    const auto again = bug_in(report);
+    if (again && again->kind == finding->kind && again->origin == finding->origin) {
+      bug.report = std::move(report);
+      bug.finding = *again;
+    } else {
+      bug.is_smallest = false;
+    }
+  }
+  const auto machine = installs::share_machine(progress);
+  progress.begin("Trying the standalone program");
+  bug.caveat = write_program(contenders, comparison.timeout, bug);
+  if (bug.caveat.empty()) bug.caveat = try_program(contenders, bug);
+  return bug;
+}
+
+}  // namespace upgate::runners

@@ -1,0 +1,248 @@
+#include "runners/reproducer/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runners/reproducer/program_calls.hpp"
+#include "util/embedded.hpp"
+#include "util/text.hpp"
+
+namespace upgate::runners {
+
+util::EmbeddedFiles program_files();
+
+namespace {
+using core::Kind;
+using core::protocol::Explained;
+
+// Each part after the first starts with "@@" and the word by which a program shows that it needs
+// it.
+std::string helpers_for(const std::string& body) {
+  std::string text;
+  bool is_needed = true;
+  for (const auto& line : util::split(util::trim(program_files().front().text), '\n')) {
+    const bool is_mark = line.starts_with("@@ ");
+    if (is_mark) is_needed = util::contains(body, line.substr(3));
+    if (is_needed) text += (is_mark ? "" : line) + "\n";
+  }
+  return text;
+}
+
+// Indents each statement, and breaks a long one after a comma.
+std::string laid_out(const std::string& statements) {
+  constexpr std::size_t width = 100;
+  std::string text;
+  for (const auto& statement : util::split(util::trim(statements), '\n')) {
+    auto line = statement.empty() ? "" : "  " + statement;
+    while (line.size() > width && line.rfind(", ", width) != std::string::npos) {
+      const auto end = line.rfind(", ", width) + 1;
+      text += line.substr(0, end) + "\n";
+      line.replace(0, end, "     ");
+    }
+    text += line + "\n";
+  }
+  return text;
+}
+
+// Its backward passes take nothing that its forward pass makes.
+bool is_weighted(const cases::Problem& problem) {
+  return util::contains(primitive_class(problem, true), "_backward_");
+}
+
+// The statements for a problem's forward or backward pass.
+class PassWriter {
+ public:
+  PassWriter(const cases::Problem& problem, std::vector<Explained> operands, bool is_backward)
+      : problem_(problem), operands_(std::move(operands)), is_backward_(is_backward) {
+    std::erase_if(operands_, [&](auto& operand) { return operand.is_backward != is_backward; });
+    const bool is_last = is_backward == problem.backward();
+    description_ = is_last ? "pd" : "forward";
+    arguments_ = is_last ? "args" : "forward_args";
+    if (is_last && problem.in_place) overwriter_ = is_backward ? "diff_src" : "dst";
+  }
+
+  [[nodiscard]] std::string description() const {
+    const Naming name = std::bind_front(&PassWriter::variable, this);
+    std::string text;
+    for (const auto& operand : operands_) {
+      // Only primitives with weights may want other layouts on the way back.
+      const bool follows_forward = is_backward_ && is_chosen(operand) &&
+                                   !problem_.weights.present() && problem_.kind != "rnn";
+      text += fmt::format("const memory::desc {}({});\n", variable(operand.name),
+                          follows_forward
+                              ? asked("forward", util::replace_all(operand.name, "diff_", ""))
+                              : descriptor_arguments(operand.tensor));
+    }
+    if (!is_backward_) {
+      text += "primitive_attr attr;\nattr.set_scratchpad_mode(scratchpad_mode::user);\n" +
+              attribute_statements(problem_, name);
+    }
+    return text + fmt::format("const {}::primitive_desc {}({});\n",
+                              primitive_class(problem_, is_backward_), description_,
+                              constructor_arguments(problem_, is_backward_, name));
+  }
+
+  [[nodiscard]] std::string memories() const {
+    auto text = fmt::format("std::unordered_map<int, memory> {};\n", arguments_);
+    for (const auto& operand : operands_) {
+      if (operand.name != overwriter_)
+        text += fmt::format("{} = {};\n", slot(operand), made(operand));
+    }
+    for (const auto& operand : operands_) {
+      if (operand.name == overwriter_)
+        text += fmt::format("{} = {};\n", slot(operand),
+                            is_backward_ ? "args[DNNL_ARG_DIFF_DST]" : slot(operands_.front()));
+    }
+    text += fmt::format(
+        "if ({0}.scratchpad_desc().get_size() > 0)\n"
+        "  {1}[DNNL_ARG_SCRATCHPAD] = allocate({0}.scratchpad_desc(), 0x4b);\n",
+        description_, arguments_);
+    if (!problem_.training || is_weighted(problem_)) return text;
+    return text +
+           fmt::format(
+               "if ({0}.workspace_desc().get_size() > 0)\n  {1}[DNNL_ARG_WORKSPACE] = {2};\n",
+               description_, arguments_,
+               is_backward_ ? "forward_args[DNNL_ARG_WORKSPACE]"
+                            : "allocate(" + description_ + ".workspace_desc(), 0x4b)");
+  }
+
+  // A backward normalisation does not use the shift, but some releases insist on it, and others
+  // refuse it.
+  [[nodiscard]] std::string without_refused_shift() const {
+    if (!is_backward_ || std::ranges::count(operands_, "shift", &Explained::name) == 0) return {};
+    return fmt::format(
+        "const int inputs = {} + args.count(DNNL_ARG_WORKSPACE);\n"
+        "if (inputs > dnnl_primitive_desc_query_s32(pd.get(), dnnl_query_num_of_inputs_s32, 0))\n"
+        "  args.erase(DNNL_ARG_SHIFT);\n",
+        std::ranges::count(operands_, false, &Explained::is_written));
+  }
+
+  [[nodiscard]] std::string run(const std::string& primitive) const {
+    return fmt::format("{}.execute(strm, {});\nstrm.wait();\n", primitive, arguments_);
+  }
+
+  [[nodiscard]] std::string watches() const {
+    std::string text = "std::vector<Watched> watched;\n";
+    for (const auto& operand : operands_) {
+      if ((operand.is_constant && is_chosen(operand)) || operand.name == "shift") continue;
+      text += fmt::format("watched.emplace_back(\"{}\", {}, {});\n", operand.name, slot(operand),
+                          operand.is_written || !overwriter_.empty());
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::string checks() const {
+    std::string text;
+    for (const auto& operand : operands_) {
+      if (!operand.is_written) continue;
+      std::vector<std::string> entries;
+      entries.reserve(operand.results.size());
+      for (const auto& [position, low, high] : operand.results) {
+        // The tolerance has room for its own rounding.
+        entries.push_back(
+            fmt::format("{{{},{:.10g},{:.2g}}}", position, (low + high) / 2, 0.55 * (high - low)));
+      }
+      text += fmt::format("wrong += count_wrong(\"{}\", {}, {{{}}});\n", operand.name,
+                          slot(operand), fmt::join(entries, ", "));
+    }
+    return text;
+  }
+
+ private:
+  static bool is_chosen(const Explained& operand) {
+    return operand.tensor.tag == "any" && operand.tensor.strides.empty();
+  }
+
+  static std::string asked(const std::string& description, const std::string& operand) {
+    return fmt::format("{}.query_md(query::exec_arg_md, {})", description, argument_macro(operand));
+  }
+
+  [[nodiscard]] std::string variable(const std::string& name) const {
+    if (std::ranges::count(operands_, name, &Explained::name) == 0) return "memory::desc()";
+    const auto* before = is_backward_ && !name.starts_with("diff_") ? "back_" : "";
+    return before + util::replace_all(name, ":", "_") + "_md";
+  }
+
+  [[nodiscard]] std::string slot(const Explained& operand) const {
+    return fmt::format("{}[{}]", arguments_, argument_macro(operand.name));
+  }
+
+  [[nodiscard]] std::string made(const Explained& operand) const {
+    if (!operand.is_written && operand.values.empty())
+      return fmt::format("forward_args[{}]", argument_macro(operand.name));
+    const auto layout =
+        is_chosen(operand) ? asked(description_, operand.name) : variable(operand.name);
+    const auto values = fmt::format("{{{}}}", fmt::join(operand.values, ", "));
+    if (is_chosen(operand) && operand.is_constant && !operand.is_written) {
+      auto plain = operand.tensor;
+      plain.tag = std::string("abcdefghijkl").substr(0, plain.dims.size());
+      return fmt::format("reordered(tensor({{{}}}, {}), {})", descriptor_arguments(plain), values,
+                         layout);
+    }
+    // All ones are a NaN, which shows what is never written.
+    const bool is_float_result = operand.is_written && util::contains(operand.tensor.type, "f");
+    return fmt::format("tensor({}, {}{})", layout, values, is_float_result ? ", 0xff" : "");
+  }
+
+  const cases::Problem& problem_;
+  std::vector<Explained> operands_;
+  bool is_backward_;
+  std::string description_, arguments_, overwriter_;
+};
+
+std::string timing_loop(const PassWriter& pass) {
+  return "double best = INFINITY;\n"
+         "for (double spent = 0; spent < 2000;) {\n"
+         "  const auto start = std::chrono::steady_clock::now();\n  " +
+         util::replace_all(pass.run("prim"), ";\n", ";\n  ") +
+         "const std::chrono::duration<double, std::milli> took = "
+         "std::chrono::steady_clock::now() - start;\n"
+         "  best = std::fmin(best, took.count());\n"
+         "  spent += took.count();\n"
+         "}\n"
+         "std::printf(\"fastest run: %.4g ms\\n\", best);\n"
+         "return 0;\n";
+}
+
+std::string trial(const PassWriter& pass, const core::Finding& finding) {
+  if (finding.kind == Kind::slower || finding.kind == Kind::fallback) return timing_loop(pass);
+  if (finding.kind != Kind::wrong_result)
+    return pass.run("prim") + "std::puts(\"ok\");\nreturn 0;\n";
+  const auto symptom = finding.symptom.value_or(core::Symptom{}).name;
+  const bool is_of_values = symptom == "value" || symptom == "unwritten";
+  return (is_of_values ? "" : pass.watches()) + pass.run("prim") + "\nint wrong = 0;\n" +
+         (is_of_values ? pass.checks()
+                       : "for (auto &each : watched) wrong += each.count_changed();\n") +
+         "std::printf(wrong == 0 ? \"ok\\n\" : \"%d wrong\\n\", wrong);\n"
+         "return wrong == 0 ? 0 : 1;\n";
+}
+
+}  // namespace
+
+std::string program_for(const cases::Problem& problem, const std::vector<Explained>& operands,
+                        const core::Finding& finding, util::Seconds patience) {
+  const PassWriter forward(problem, operands, false);
+  const PassWriter last(problem, operands, problem.backward());
+  auto body = fmt::format("std::setbuf(stdout, nullptr);\nalarm({:.0f});\n\n{}",
+                          std::ceil(patience.count()), forward.description());
+  if (problem.backward()) body += "\n" + last.description();
+  body +=
+      "std::printf(\"implementation: %s\\n\", pd.impl_info_str());\nconst primitive "
+      "prim(pd.get());\n\n";
+  // It may be far too large to run.
+  if (finding.kind == Kind::unsupported) {
+    body += "return 0;\n";
+  } else {
+    if (problem.backward() && !is_weighted(problem))
+      body += forward.memories() + forward.run("primitive(forward.get())") + "\n";
+    body += last.memories() + last.without_refused_shift() + "\n" + trial(last, finding);
+  }
+  return fmt::format(
+      "{}\nint main() try {{\n{}}} catch (const error &refusal) {{\n"
+      "  std::printf(\"%s\\n\", refusal.what());\n  return {};\n}}\n",
+      helpers_for(body), laid_out(body), finding.kind == Kind::unsupported ? 1 : 2);
+}
+
+}  // namespace upgate::runners

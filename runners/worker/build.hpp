@@ -1,0 +1,21 @@
+#pragma once
+#include <filesystem>
+#include <string>
+
+#include "installs/install.hpp"
+#include "runners/worker/toolchain.hpp"
+#include "system/sandbox.hpp"
+
+namespace upgate::runners {
+
+// The worker program for this install. It is compiled once, against the install's own headers, and
+// kept with it. Throws BuildError if it does not compile against them, InputError if their API is
+// too old, and std::runtime_error if the compiler or Google Benchmark is missing. The sandbox
+// must show the install.
+[[nodiscard]] std::filesystem::path build_worker(const installs::Install& install,
+                                                 const installs::Cache& cache,
+                                                 util::Progress& progress,
+                                                 const Toolchain& toolchain = toolchain_for({}),
+                                                 std::optional<system::Sandbox> sandbox = {});
+
+}  // namespace upgate::runners

@@ -1,0 +1,176 @@
+#include "runners/worker/launch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "system/cpu.hpp"
+#include "system/files.hpp"
+#include "system/sandbox.hpp"
+#include "util/text.hpp"
+
+namespace upgate::runners {
+namespace protocol = core::protocol;
+using core::Status;
+using system::Clock;
+namespace {
+
+// Fresh memory can be this slow in a virtual machine.
+constexpr std::int64_t bytes_a_second = 32 << 20, longest_grace = 3600;
+
+system::Invocation command_of(const Worker& worker, const system::Descriptor& channel) {
+  auto command = worker.command;
+  command.arguments.push_back(std::to_string(channel.number()));
+  if (!worker.isa.empty()) command.arguments.push_back(worker.isa);
+  return command;
+}
+
+bool is_possible(const protocol::Request& request, const protocol::Done& done) {
+  const auto* time = std::get_if<protocol::Time>(&request);
+  return std::ssize(done.blocks) == (time != nullptr ? time->blocks : 0) &&
+         std::isfinite(done.nanoseconds) &&
+         std::ranges::all_of(done.blocks, [](const protocol::Block& block) {
+           return std::isfinite(block.nanoseconds) && block.nanoseconds > 0;
+         });
+}
+
+}  // namespace
+
+void pin_threads(system::Invocation& command, int threads) {
+  command.cpus = system::available_cpus().allowed;
+  command.cpus.resize(std::min<std::size_t>(command.cpus.size(), threads));
+  command.environment["OMP_NUM_THREADS"] = std::to_string(threads);
+  command.environment["OMP_PLACES"] = fmt::format("{{{}}}", fmt::join(command.cpus, "},{"));
+  command.environment["OMP_PROC_BIND"] = "close";
+}
+
+Launch::Launch(const Worker& worker, Clock::time_point deadline)
+    : Launch(worker, deadline, system::Channel::open(), system::Descriptor::append_to(worker.log)) {
+}
+
+Launch::Launch(const Worker& worker, Clock::time_point deadline,
+               std::pair<system::Channel, system::Descriptor> ends, const system::Descriptor& log)
+    : channel_(std::move(ends.first)),
+      child_(command_of(worker, ends.second), log, log, &ends.second),
+      timeout_(worker.timeout),
+      is_emulated_(worker.is_emulated),
+      deadline_(deadline) {
+  ends.second = {};  // or the channel would outlive the worker
+  const auto reply = next_reply();
+  if (!reply) {
+    const auto size = std::filesystem::file_size(worker.log);
+    const auto end = system::read_file(worker.log, size - std::min<std::uintmax_t>(size, 4096));
+    const auto last_line = util::split(util::trim(end), '\n').back();
+    if (system::sandbox_failed(last_line) || last_line.starts_with("qemu-aarch64: "))
+      throw std::runtime_error("cannot start a worker: " + last_line);
+    return;
+  }
+  if (const auto* loaded = std::get_if<protocol::Loaded>(&*reply)) loaded_ = *loaded;
+  if (std::error_code error; !std::filesystem::equivalent(loaded_.library, worker.library, error)) {
+    throw std::runtime_error(
+        fmt::format("the worker loaded '{}' instead of {}, so nothing was compared.\n"
+                    "Check that the library's folder has the links that 'cmake --install' makes.",
+                    loaded_.library, worker.library.string()));
+  }
+  child_.pause();
+}
+
+std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
+  if (failure_) return std::nullopt;
+  grace_ = {};
+  if (std::holds_alternative<protocol::Time>(request)) step_ = "execute";
+  if (std::holds_alternative<protocol::Check>(request)) implementation_.clear();
+  child_.resume();
+  channel_.write_line(protocol::encode(request));
+  while (auto reply = next_reply()) {
+    if (const auto* step = std::get_if<protocol::Step>(&*reply)) {
+      step_ = step->name;
+      grace_ = std::chrono::seconds(
+          std::clamp<std::int64_t>(step->bytes / bytes_a_second, 0, longest_grace));
+    } else if (const auto* chose = std::get_if<protocol::Chose>(&*reply)) {
+      implementation_ = chose->implementation;
+    } else if (const auto* refused = std::get_if<protocol::Refused>(&*reply)) {
+      failure_ = {refused->by_library ? Status::unsupported : Status::not_run, refused->reason};
+      break;
+    } else {
+      auto* done = std::get_if<protocol::Done>(&*reply);
+      if (done != nullptr && is_possible(request, *done)) {
+        child_.pause();
+        return std::move(*done);
+      }
+      fail(Status::crashed, "nonsense", "an impossible answer");
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+void Launch::forget_refusal() {
+  if (failure_ && !is_broken(failure_->status) && failure_->detail != too_slow_to_emulate)
+    failure_.reset();
+}
+
+void Launch::finish() {
+  if (failure_) return;
+  step_ = "exit";
+  child_.resume();
+  channel_.finish_writing();
+  // Its last words are a trail or none, so this ends in record_end.
+  if (next_reply()) fail(Status::crashed, "nonsense", "an answer to nothing");
+}
+
+Clock::time_point Launch::step_deadline() const {
+  return std::min(deadline_,
+                  Clock::now() + std::chrono::duration_cast<Clock::duration>(timeout_ + grace_));
+}
+
+std::optional<protocol::Reply> Launch::next_reply() {
+  const auto deadline = step_deadline();
+  while (const auto line = channel_.read_line(deadline)) {
+    auto reply = protocol::decode_reply(*line);
+    if (!reply && channel_.closed()) break;
+    if (!reply) {
+      fail(Status::crashed, "nonsense", "a garbled answer");
+      return std::nullopt;
+    }
+    if (!std::holds_alternative<protocol::CrashDetail>(*reply)) return reply;
+    follow(std::get<protocol::CrashDetail>(*reply));
+  }
+  record_end(channel_.closed() ? child_.wait(step_deadline()) : std::nullopt);
+  return std::nullopt;
+}
+
+void Launch::follow(const protocol::CrashDetail& trail) {
+  if (trail.kind == protocol::CrashDetail::frame) symptom_.backtrace.push_back(trail.text);
+  if (trail.kind == protocol::CrashDetail::kernel) symptom_.kernel = trail.text;
+  if (trail.kind == protocol::CrashDetail::address) address_ = ", " + trail.text;
+}
+
+void Launch::fail(Status status, const std::string& symptom, const std::string& detail) {
+  symptom_.name = symptom;
+  symptom_.step = step_;
+  failure_ = {status, fmt::format("{} in {}{}", detail, step_, address_), symptom_};
+}
+
+void Launch::record_end(const std::optional<system::Exit>& exit) {
+  if (exit) {
+    if (!exit->ok() || step_ != "exit") fail(Status::crashed, exit->text(), exit->text());
+    return;
+  }
+  if (Clock::now() >= deadline_) throw DeadlinePassed{};
+  if (is_emulated_) {
+    failure_ = {Status::not_run, std::string(too_slow_to_emulate)};
+    return;
+  }
+  child_.quit();
+  const auto last_words = Clock::now() + std::chrono::seconds(3);
+  while (const auto line = channel_.read_line(last_words)) {
+    const auto reply = protocol::decode_reply(*line);
+    if (reply && std::holds_alternative<protocol::CrashDetail>(*reply))
+      follow(std::get<protocol::CrashDetail>(*reply));
+  }
+  fail(Status::timeout, "hang", fmt::format("no answer for {:g} s", timeout_.count()));
+}
+
+}  // namespace upgate::runners

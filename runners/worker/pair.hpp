@@ -1,0 +1,65 @@
+#pragma once
+#include <random>
+#include <vector>
+
+#include "runners/worker/launch.hpp"
+
+namespace upgate::runners {
+
+// What a worker needs in order to time a case or a whole pass.
+struct Script {
+  std::vector<core::protocol::Prepare> cases;
+  std::optional<core::protocol::Chain> chain;
+
+  [[nodiscard]] int slot() const { return chain ? chain->slot : cases.front().slot; }
+};
+
+// Every case takes the same slot, so that a launch holds one at a time.
+[[nodiscard]] Script script_of(const cases::Case& timed);
+// A pass needs a launch of its own.
+[[nodiscard]] Script script_of(const core::Workload& workload);
+
+// The blocks of one subject in one pair of launches.
+struct BlockPlan {
+  int rounds = 0;  // even; in each, either side has one turn
+  int blocks = 1;  // in a turn
+  core::Sides<std::int64_t> iterations;
+};
+
+// From the time of one iteration on each side, and what it took to get both ready.
+[[nodiscard]] BlockPlan plan_blocks(const core::Sides<util::Nanoseconds>& time,
+                                    util::Nanoseconds preparation = {});
+
+// A fresh launch of each side, of which one runs at a time. Throws DeadlinePassed.
+class Pair {
+ public:
+  Pair(const core::Sides<Worker>& workers, system::Clock::time_point deadline,
+       std::mt19937& random);
+
+  // Alternates turns in balanced, random order. `expected` sizes them, where it is known.
+  // Empty if a worker failed.
+  [[nodiscard]] std::optional<core::Observation> observe(
+      const Script& script, const std::optional<core::Sides<util::Nanoseconds>>& expected);
+
+  // Each side's peak memory so far, in bytes. Empty if a worker failed.
+  [[nodiscard]] std::optional<core::Sides<std::int64_t>> weigh();
+
+  [[nodiscard]] const std::optional<core::Failure>& failure(core::Which which) const {
+    return launches_[which]->failure();
+  }
+
+ private:
+  using Answers = core::Sides<core::protocol::Done>;
+
+  [[nodiscard]] core::Which any_side();
+  [[nodiscard]] std::optional<Answers> ask_both(const core::protocol::Request& request);
+  [[nodiscard]] std::optional<Answers> ask_in_turn(
+      const core::Sides<core::protocol::Request>& requests, core::Which first);
+  [[nodiscard]] std::optional<core::Observation> time_rounds(int slot, const BlockPlan& plan);
+
+  std::mt19937& random_;
+  core::Sides<std::unique_ptr<Launch>> launches_;
+  system::Clock::time_point idle_since_ = system::Clock::now();
+};
+
+}  // namespace upgate::runners

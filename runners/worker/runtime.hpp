@@ -1,0 +1,43 @@
+#pragma once
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "installs/tree.hpp"
+#include "system/child.hpp"
+#include "system/files.hpp"
+
+namespace upgate::runners {
+
+// The loader and the C, C++ and OpenMP libraries that both sides run on, so that the runtime is not
+// what is compared.
+struct Runtime {
+  std::filesystem::path loader;
+  std::map<std::string, std::filesystem::path> libraries;  // by the name that programs ask for
+  // The host's files, each with the one that is used instead; empty if they are the same.
+  std::map<std::filesystem::path, std::filesystem::path> replaced;
+};
+
+// The newest glibc and the newest GCC libraries among the host's and those that came with the
+// trees. A cross compiler's libraries stand in for the host's.
+[[nodiscard]] Runtime choose_runtime(
+    const std::vector<installs::Tree>& trees,
+    const std::vector<std::filesystem::path>& cross_libraries = {});
+
+// A folder of links to a tree's libraries and the runtime's, removed with this object. The
+// runtime's own folder will not do: it may hold the other side's oneDNN under the same name.
+class LibraryFolder {
+ public:
+  LibraryFolder(std::filesystem::path folder, const installs::Tree& tree, const Runtime& runtime);
+
+  // Runs the program on these libraries, in an environment that holds nothing of ours.
+  [[nodiscard]] system::Invocation command(const std::filesystem::path& program) const;
+  [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
+
+ private:
+  system::ScratchFolder folder_;
+  std::filesystem::path loader_;
+};
+
+}  // namespace upgate::runners

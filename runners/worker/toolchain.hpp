@@ -1,0 +1,42 @@
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/config/target.hpp"
+#include "core/report/report.hpp"
+#include "core/versions/spec.hpp"
+#include "system/sandbox.hpp"
+
+// What a target comes to on this machine.
+namespace upgate::runners {
+
+// How its workers are compiled and started.
+struct Toolchain {
+  std::string compiler;
+  std::vector<std::string> emulator;                   // goes before the worker's command
+  std::vector<std::filesystem::path> cross_libraries;  // the C and C++ ones, if not the host's
+
+  [[nodiscard]] bool is_emulated() const { return !emulator.empty(); }
+  // The compiler with these arguments. In a sandbox, it can write only to the folder.
+  [[nodiscard]] system::Invocation compile(const std::filesystem::path& folder,
+                                           std::vector<std::string> arguments,
+                                           std::optional<system::Sandbox> sandbox = {}) const;
+};
+
+// Throws InputError if this machine can never run the target, and std::runtime_error if it lacks a
+// tool.
+[[nodiscard]] Toolchain toolchain_for(const core::Target& target);
+
+// Compiles and runs a small program in the folder. Throws std::runtime_error, with the remedy, if
+// that fails.
+void check_toolchain(const Toolchain& toolchain, const std::filesystem::path& folder);
+
+// The spec with the target's architecture, compiler and options. The spec's own options win.
+[[nodiscard]] core::Spec built_for(const core::Target& target, core::Spec spec);
+
+// The target's way of building, for each side that came built.
+[[nodiscard]] std::vector<core::NotTested> unapplied(const core::Target& target,
+                                                     const core::Sides<core::Spec>& specs);
+
+}  // namespace upgate::runners

@@ -1,0 +1,102 @@
+// Bisections and recommendations over the API.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/protocol/fields.hpp"
+#include "db/comparisons.hpp"
+#include "server/api/views.hpp"
+#include "server/jobs/actions.hpp"
+#include "server/jobs/searches.hpp"
+
+namespace upgate::server {
+namespace {
+using core::Task;
+
+Json search_json(const Call& call, const db::Comparison& search, bool with_private) {
+  auto json = status_json(search, call.context.queue, with_private);
+  json["task"] = search.task;
+  return json;
+}
+
+Response search_accepted(const Call& call, db::Id id) {
+  auto response = json_response(search_json(call, search_at(call, id), false), 202);
+  response.headers["Location"] = fmt::format("/api/v1/searches/{}", id);
+  return response;
+}
+
+template <Task task>
+Response submit_search(const Call& call) {
+  return search_accepted(call, with_key(call, [&](const std::string& key) {
+                           return submit(call, core::parse_search(call.request.body, task), key);
+                         }));
+}
+
+Response bisect_findings(const Call& call) {
+  const core::Fields fields(call.request.body, {"target", "findings"});
+  return search_accepted(call, with_key(call, [&](const std::string& key) {
+                           return bisect_comparison(call, fields.text("target"),
+                                                    fields.texts("findings", 32), key);
+                         }));
+}
+
+Response list_searches(const Call& call) {
+  return json_response(page_json(call, {.is_search = true}, "searches", [&](const auto& search) {
+    return search_json(call, search, false);
+  }));
+}
+
+Response show_search(const Call& call) {
+  auto& database = call.context.database;
+  const bool with_private = wants_private(call);
+  const auto search = search_at(call, call.id());
+  const auto& job = search.current_job();
+  auto json = search_json(call, search, with_private);
+  json["submission"] = Json::parse(db::submission_of(database, search.id));
+  json["result"] =
+      job.state == db::state::done ? Json::parse(report_of(database, job, with_private)) : Json();
+  auto response = json_response(json);
+  response.patience = patience_for(call, search);
+  return response;
+}
+
+Response cancel_search(const Call& call) {
+  call.context.queue.cancel(search_at(call, call.id()).id);
+  return search_accepted(call, call.id());
+}
+
+Response rerun_search(const Call& call) {
+  rerun(call, search_at(call, call.id()), {});
+  return search_accepted(call, call.id());
+}
+
+}  // namespace
+
+std::vector<Route> search_routes() {
+  constexpr std::size_t largest_search = 1U << 20U, largest_order = 4096;
+  const std::string one = "/api/v1/searches/{id}";
+  return {{"POST",
+           "/api/v1/bisections",
+           Scope::submit,
+           submit_search<Task::bisect>,
+           {},
+           largest_search},
+          {"POST",
+           "/api/v1/recommendations",
+           Scope::submit,
+           submit_search<Task::recommend>,
+           {},
+           largest_search},
+          {"POST",
+           "/api/v1/comparisons/{id}/bisect",
+           Scope::submit,
+           bisect_findings,
+           {},
+           largest_order},
+          {"GET", "/api/v1/searches", Scope::read, list_searches, {"limit", "before"}},
+          {"GET", one, Scope::read, show_search, {"wait", "private"}},
+          {"POST", one + "/cancel", Scope::submit, cancel_search, {}, largest_order},
+          {"POST", one + "/rerun", Scope::submit, rerun_search, {}, largest_order}};
+}
+
+}  // namespace upgate::server

@@ -1,0 +1,136 @@
+#include "server/bot/bot.hpp"
+
+#include <fmt/core.h>
+
+#include "db/comparisons.hpp"
+#include "server/bot/pull_sync.hpp"
+#include "system/log.hpp"
+#include "util/digest.hpp"
+#include "util/text.hpp"
+
+namespace upgate::server {
+using namespace std::chrono_literals;
+namespace {
+
+constexpr auto longest_patience = std::chrono::days(3);
+
+std::chrono::seconds pause_after(int attempts) {
+  return std::min<std::chrono::seconds>(1s * (1U << std::min(static_cast<unsigned>(attempts), 9U)),
+                                        5min);
+}
+
+// The operator can mend a 401 or a 403. Anything else that GitHub denies may just be too new for
+// it.
+bool is_hopeless(const std::exception& error, const db::Letter& letter) {
+  constexpr int most_denials = 9;
+  const auto* denial = dynamic_cast<const forge::Denial*>(&error);
+  return db::now() - letter.created > longest_patience ||
+         (denial != nullptr && denial->status != 401 && denial->status != 403 &&
+          letter.attempts >= most_denials);
+}
+
+// With its bisections.
+std::vector<db::Id> comparisons_of_pull(db::Database& database, const db::PullId& id) {
+  const auto pull = db::find_pull(database, id);
+  if (!pull || !pull->validation) return {};
+  auto ids = parse_validation(pull->validation->plan).comparisons;
+  const auto state = parse_pull_state(pull->state);
+  for (const auto& pursuit : state.pursuits) ids.push_back(pursuit.search);
+  return ids;
+}
+
+}  // namespace
+
+Bot::Bot(const Context& context, const core::GitHub& settings, std::string public_url)
+    : context_(context),
+      settings_(settings),
+      public_url_(std::move(public_url)),
+      github_(github_client(context.data, settings)) {
+  github_.pause_until(db::github_pause(context.database));
+}
+
+// A result is shown by way of a delivery of our own, so that the head is read first. All are looked
+// at after a start and now and then, since GitHub does not repeat a delivery that we missed.
+void Bot::watch() {
+  auto& database = context_.database;
+  if (db::now() - last_sweep_ > 10min) {
+    last_sweep_ = db::now();
+    comparisons_.clear();
+    ended_jobs_.clear();
+    db::forget_deliveries(database, db::now() - std::chrono::days(7));
+  }
+  for (const auto& id : db::watched_pulls(database)) {
+    if (!util::fits_any(id.repository, settings_.repositories)) continue;
+    if (!comparisons_.contains(id)) comparisons_[id] = comparisons_of_pull(database, id);
+    std::string ended = "jobs";
+    for (const auto each : comparisons_[id]) {
+      const auto comparison = db::find_comparison(database, each).value_or(db::Comparison{});
+      for (const auto& job : comparison.jobs) ended += fmt::format(" {} {}", job.id, job.is_open());
+    }
+    if (ended_jobs_[id] == ended) continue;
+    const auto guid = util::random_secret();
+    db::receive(database, guid, guid,
+                {.pull = id, .body = forge::to_json(forge::Event{id.repository, id.number})},
+                false);
+    ended_jobs_[id] = ended;
+  }
+}
+
+void Bot::handle(const db::Letter& delivery) {
+  comparisons_.erase(delivery.pull);
+  const auto event = forge::parse_event(delivery.body);
+  PullSync visit(context_, github_, delivery, public_url_);
+  visit.catch_up();
+  if (!event.comment.empty()) obey(event, settings_.name, github_, visit);
+  visit.end();
+}
+
+void Bot::send(const db::Letter& update) {
+  auto& database = context_.database;
+  const auto known = db::comment_of(database, update.pull);
+  auto comment = known;
+  try {
+    forge::send_update(github_, update.pull.repository, update.pull.number,
+                       forge::parse_update(update.body), update.attempts > 0, comment);
+  } catch (const forge::Outage&) {
+    if (comment != known) db::keep_comment(database, update.pull, comment);
+    throw;
+  }
+  if (comment != known) db::keep_comment(database, update.pull, comment);
+  db::close_letter(database, db::Box::outbox, update.id);
+}
+
+bool Bot::work_on(db::Box box) {
+  auto& database = context_.database;
+  const auto pause = github_.paused_until();
+  if (db::now() < pause || (box == db::Box::outbox && !github_.may_write())) return false;
+  const auto letter = db::take_letter(database, box, db::now());
+  if (!letter) return false;
+  try {
+    box == db::Box::outbox ? send(*letter) : handle(*letter);
+  } catch (const std::exception& error) {
+    const bool gives_up = is_hopeless(error, *letter);
+    system::log(gives_up ? system::Level::error : system::Level::warning,
+                fmt::format("{} {}", box == db::Box::outbox ? "update" : "delivery",
+                            gives_up ? "dropped" : "put off"),
+                {{"repository", letter->pull.repository},
+                 {"number", letter->pull.number},
+                 {"error", error.what()}});
+    if (gives_up) db::close_letter(database, box, letter->id);
+    // A rate limit holds all letters, and keeps their order.
+    if (github_.paused_until() == pause)
+      db::defer_letter(database, box, letter->id, db::now() + pause_after(letter->attempts));
+  }
+  if (github_.paused_until() != pause) db::keep_github_pause(database, github_.paused_until());
+  return true;
+}
+
+void Bot::tend(const std::stop_token& stop) {
+  for (bool is_busy = true; is_busy && !stop.stop_requested();) {
+    watch();
+    is_busy = work_on(db::Box::deliveries);
+    is_busy = work_on(db::Box::outbox) || is_busy;
+  }
+}
+
+}  // namespace upgate::server

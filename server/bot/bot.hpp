@@ -1,0 +1,36 @@
+#pragma once
+#include <stop_token>
+
+#include "db/outbox.hpp"
+#include "server/http/router.hpp"
+#include "server/secrets.hpp"
+
+namespace upgate::server {
+
+// Handles GitHub's deliveries, follows the comparisons that they start, and sends what the outbox
+// holds. All its requests are made one after another, on the thread that calls `tend`.
+class Bot {
+ public:
+  // Throws InputError if a secret is missing or unusable.
+  Bot(const Context& context, const core::GitHub& settings, std::string public_url);
+
+  // Does what is due. Call it often.
+  void tend(const std::stop_token& stop);
+
+ private:
+  void watch();
+  // Returns whether a letter was due.
+  bool work_on(db::Box box);
+  void handle(const db::Letter& delivery);
+  void send(const db::Letter& update);
+
+  const Context& context_;
+  const core::GitHub& settings_;
+  std::string public_url_;
+  forge::GitHubClient github_;
+  std::map<db::PullId, std::vector<db::Id>> comparisons_;  // only a visit changes them
+  std::map<db::PullId, std::string> ended_jobs_;  // as each pull request was last looked at
+  db::Time last_sweep_;
+};
+
+}  // namespace upgate::server

@@ -1,0 +1,78 @@
+#pragma once
+#include "analysis/verdict/review.hpp"
+#include "db/pulls.hpp"
+#include "forge/github/pull_request.hpp"
+
+// What the server stores of a pull request. Fields may be added, and old JSON must still be read.
+namespace upgate::server {
+
+// What was started for one commit.
+struct Validation {
+  core::Review review;              // without reports
+  std::vector<db::Id> comparisons;  // one for each outcome; 0 where none was started
+  std::vector<std::string> held;    // the pins that wait for someone with write permission
+  bool may_recover = false;         // its problem may pass by itself
+  bool has_lost_pin = false;        // that is its problem
+  // From the base branch.
+  std::vector<std::string> labels, author_labels;
+  bool always_reports = false;
+};
+
+// What the pull request will show once the outbox is empty.
+struct Shown {
+  std::string head;
+  std::map<std::string, forge::Update> statuses;  // by context
+  std::string comment;                            // its digest; empty if there is none
+  std::string label;
+  std::string verdict;  // the last that subscribers were told of
+};
+
+// A bisection of one of the current validation's outcomes.
+struct PullBisection {
+  std::string job;
+  db::Id search = 0;
+};
+
+struct PullState {
+  std::string title, author;
+  bool is_open = false;
+  std::vector<std::string> approved;  // pins
+  std::vector<analysis::Waiver> waivers;
+  // When those without write permission made the bot write, in milliseconds.
+  std::vector<std::int64_t> writes_for_author, writes_for_others;
+  Shown shown;
+  std::vector<PullBisection> pursuits;
+
+  // Those that were given on this push, or before it.
+  [[nodiscard]] std::vector<analysis::Waiver> waivers_for(const db::Validation& push) const;
+};
+
+[[nodiscard]] std::string to_json(const Validation& validation);
+[[nodiscard]] std::string to_json(const PullState& state);
+[[nodiscard]] Validation parse_validation(std::string_view text);
+[[nodiscard]] PullState parse_pull_state(std::string_view text);
+
+// The current job of each outcome; its id is 0 where there is none.
+[[nodiscard]] std::vector<db::Job> jobs_of(db::Database& database, const Validation& validation);
+
+// The current job of each.
+[[nodiscard]] std::vector<db::Job> jobs_of(db::Database& database,
+                                           const std::vector<PullBisection>& pursuits);
+
+// The validation that a report's key leads to. Throws HttpError.
+[[nodiscard]] std::pair<db::Validation, PullState> push_at(db::Database& database,
+                                                           const std::string& key);
+
+// How much of a report is read. An overview has each case's statuses and speed, and is quick.
+enum class Extent { overview, whole };
+
+// With the job's report, or with why it has none.
+void fill_in(core::Outcome& outcome, const db::Job& job, db::Database& database, Extent extent,
+             bool with_private);
+
+// With the public reports that have come, judged.
+[[nodiscard]] core::Review review_of(db::Database& database, const Validation& validation,
+                                     const std::vector<analysis::Waiver>& waivers,
+                                     Extent extent = Extent::overview);
+
+}  // namespace upgate::server

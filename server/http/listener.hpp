@@ -1,0 +1,55 @@
+#pragma once
+#include <functional>
+#include <memory>
+
+#include "server/http/message.hpp"
+#include "util/time.hpp"
+
+namespace upgate::server {
+
+// Where an answer is worked out. One thread moves all bytes, and must never wait.
+enum class Lane {
+  at_once,  // on that thread
+  pool,
+  pages,  // apart, so that readers who need no token cannot hold up the runners
+  // Each of these takes one after another, since they need much memory.
+  results,
+  imports
+};
+
+// What to do with a request, decided from its header, so that a refused body is never read.
+struct Dispatch {
+  std::string route;  // names it in metrics
+  std::size_t largest_body = 0;
+  Lane lane = Lane::at_once;
+  std::function<Response(const Request&)> answer;  // it must not throw
+  bool is_refusal = false;
+};
+
+struct Site {
+  std::function<Dispatch(const Request&)> plan;  // runs at once, and must not throw
+  std::function<void(const Request&, const std::string& route, int status, util::Seconds)> observe;
+};
+
+// HTTP/1.1. A client that is slow, silent or too large gets a 4xx, and holds up no other.
+class HttpServer {
+ public:
+  // Binds HOST:PORT; port 0 is any. Throws InputError.
+  explicit HttpServer(const std::string& listen);
+  // Lets the requests that are under way end, for up to 10 s.
+  ~HttpServer();
+
+  [[nodiscard]] std::string url() const;
+  // For a client on this machine.
+  [[nodiscard]] std::string local_url() const;
+  [[nodiscard]] bool is_on_loopback() const;
+
+  // Serves on threads of its own. Call it once.
+  void start(Site site);
+
+ private:
+  class Listener;
+  std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace upgate::server

@@ -1,0 +1,85 @@
+#include "server/http/message.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "system/http.hpp"
+#include "util/text.hpp"
+
+namespace upgate::server {
+namespace {
+
+std::string value_in(const std::map<std::string, std::string>& values, const std::string& name) {
+  const auto found = values.find(name);
+  return found == values.end() ? "" : found->second;
+}
+
+}  // namespace
+
+std::string Request::header(const std::string& name) const { return value_in(headers, name); }
+
+std::string Request::parameter(const std::string& name) const { return value_in(query, name); }
+
+bool Request::asks_for_html() const { return util::contains(header("accept"), "text/html"); }
+
+std::int64_t Request::number(const std::string& name, std::int64_t usual, std::int64_t low,
+                             std::int64_t high) const {
+  if (!query.contains(name)) return usual;
+  const auto value = util::parse_number<std::int64_t>(parameter(name));
+  if (!value || *value < low || *value > high)
+    throw HttpError(
+        400, fmt::format("'{}': expected a whole number from {} to {}.", name, low, high), name);
+  return *value;
+}
+
+bool Request::flag(const std::string& name) const {
+  const auto value = query.contains(name) ? util::lower(parameter(name)) : "false";
+  if (value == "true" || value == "1" || value.empty()) return true;
+  if (value == "false" || value == "0") return false;
+  throw HttpError(400, fmt::format("'{}': expected true or false.", name), name);
+}
+
+std::map<std::string, std::string> parameters_in(const std::string& query) {
+  std::map<std::string, std::string> parameters;
+  for (const auto& pair : util::split(util::replace_all(query, "+", " "), '&')) {
+    if (pair.empty()) continue;
+    const auto equals = std::min(pair.find('='), pair.size());
+    auto& value = parameters[system::percent_decoded(pair.substr(0, equals))];
+    value += (value.empty() ? "" : ",") +
+             system::percent_decoded(pair.substr(std::min(equals + 1, pair.size())));
+  }
+  return parameters;
+}
+
+Response json_response(const Json& value, int status) {
+  return {status, value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'};
+}
+
+Response problem_response(const HttpError& problem) {
+  static const std::map<int, const char*> titles{{400, "Bad Request"},
+                                                 {401, "Unauthorized"},
+                                                 {403, "Forbidden"},
+                                                 {404, "Not Found"},
+                                                 {405, "Method Not Allowed"},
+                                                 {408, "Request Timeout"},
+                                                 {409, "Conflict"},
+                                                 {413, "Content Too Large"},
+                                                 {422, "Unprocessable Content"},
+                                                 {429, "Too Many Requests"},
+                                                 {431, "Request Header Fields Too Large"},
+                                                 {500, "Internal Server Error"},
+                                                 {503, "Service Unavailable"}};
+  Json json{{"type", "about:blank"},
+            {"title", titles.at(problem.status)},
+            {"status", problem.status},
+            {"detail", problem.what()}};
+  if (!problem.field.empty()) json["field"] = problem.field;
+  auto response = json_response(json, problem.status);
+  response.type = "application/problem+json";
+  if (problem.status == 401) response.headers["WWW-Authenticate"] = "Bearer";
+  if (problem.status == 429 || problem.status == 503) response.headers["Retry-After"] = "10";
+  return response;
+}
+
+}  // namespace upgate::server

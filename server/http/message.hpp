@@ -1,0 +1,57 @@
+#pragma once
+#include <chrono>
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+// Requests and responses as plain values, so that only http.cpp knows Beast.
+namespace upgate::server {
+
+using Json = nlohmann::ordered_json;
+
+struct Request {
+  std::string method, path;
+  std::map<std::string, std::string> query;    // decoded
+  std::map<std::string, std::string> headers;  // by their names in lower case
+  std::string body;
+  bool is_last_ask = false;  // see Response::patience
+
+  // Each is empty if it was not sent.
+  [[nodiscard]] std::string header(const std::string& name) const;
+  [[nodiscard]] std::string parameter(const std::string& name) const;
+  // As a browser's request for a page does.
+  [[nodiscard]] bool asks_for_html() const;
+  // These two throw HttpError.
+  [[nodiscard]] std::int64_t number(const std::string& name, std::int64_t usual, std::int64_t low,
+                                    std::int64_t high) const;
+  [[nodiscard]] bool flag(const std::string& name) const;
+};
+
+struct Response {
+  int status = 200;
+  std::string body;
+  std::string type = "application/json";
+  std::map<std::string, std::string> headers;
+  // For this long the request is asked again, in the hope of an answer without patience. Only such
+  // an answer is sent, or that to the last ask.
+  std::chrono::seconds patience{};
+};
+
+// A refusal. The message says what to do.
+struct HttpError : std::runtime_error {
+  HttpError(int code, const std::string& detail, std::string name = {})
+      : std::runtime_error(detail), status(code), field(std::move(name)) {}
+  int status;
+  std::string field;
+};
+
+// Of "a=1&b=x+y", decoded. One that is repeated is a list, with commas.
+[[nodiscard]] std::map<std::string, std::string> parameters_in(const std::string& query);
+
+[[nodiscard]] Response json_response(const Json& value, int status = 200);
+// As RFC 9457 has it.
+[[nodiscard]] Response problem_response(const HttpError& problem);
+
+}  // namespace upgate::server

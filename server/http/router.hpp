@@ -1,0 +1,67 @@
+#pragma once
+#include <filesystem>
+#include <span>
+
+#include "server/http/access.hpp"
+#include "server/http/form.hpp"
+#include "server/http/listener.hpp"
+#include "server/jobs/queue.hpp"
+
+namespace upgate::server {
+
+// The operator's file. Runners get its text, and read it themselves.
+struct ConfigFile {
+  std::string path, text;
+  core::Config config;
+};
+
+// What every route works with.
+struct Context {
+  const ConfigFile& file;
+  std::filesystem::path data;
+  db::Database& database;
+  Metrics& metrics;
+  Queue& queue;
+  const Access& access;
+  std::string webhook_secret;
+};
+
+struct Call {
+  const Context& context;
+  const Request& request;
+  Caller caller;
+  std::vector<std::string> parts;  // of the path, where the route has {braces}
+  Form form;                       // of a page's POST, which has passed require_own_form
+
+  // The first of the parts. Throws HttpError if it is no id.
+  [[nodiscard]] db::Id id() const;
+};
+
+struct Route {
+  std::string method, path;
+  Scope scope;
+  Response (*answer)(const Call&);  // may throw HttpError, InputError and db's refusals
+  std::vector<std::string> parameters;
+  std::size_t largest_body = 0;
+  Lane lane = Lane::pool;
+};
+
+// The API's.
+[[nodiscard]] const std::vector<Route>& routes();
+// The dashboard's. They take a session and ignore unknown parameters. Where the API has the same
+// path, the page is for those who ask for HTML.
+[[nodiscard]] const std::vector<Route>& pages();
+// One file has each of these.
+[[nodiscard]] std::vector<Route> comparison_routes();
+[[nodiscard]] std::vector<Route> github_routes();
+[[nodiscard]] std::vector<Route> runner_routes();
+[[nodiscard]] std::vector<Route> search_routes();
+[[nodiscard]] std::vector<Route> workload_routes();
+
+// What to tell the caller of the exception that is being handled.
+[[nodiscard]] HttpError current_problem();
+
+// The context must outlive it.
+[[nodiscard]] Site site_of(const Context& context);
+
+}  // namespace upgate::server

@@ -1,0 +1,96 @@
+#include "server/jobs/fleet.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/http/message.hpp"
+#include "system/cpu.hpp"
+#include "util/text.hpp"
+
+namespace upgate::server {
+
+Needs::Needs(const db::Job& job, const core::Target& target)
+    : architecture(target.architecture), labels(target.labels), is_emulated(!target.cpu.empty()) {
+  for (const auto& label : job.labels) {
+    if (std::ranges::count(labels, label) == 0) labels.push_back(label);
+  }
+  // Of any other, the report tells whether the CPU had it.
+  if (architecture != core::aarch64 && std::ranges::count(system::detectable_isas(), job.isa) > 0)
+    isa = job.isa;
+}
+
+bool Needs::are_met_by(const core::RunnerFacts& runner) const {
+  const bool is_native =
+      !is_emulated && (architecture.empty() || architecture == runner.architecture);
+  return (is_native || (architecture == core::aarch64 && runner.emulates)) &&
+         (isa.empty() || std::ranges::count(runner.isas, isa) > 0) &&
+         std::ranges::all_of(
+             labels, [&](auto& label) { return std::ranges::count(runner.labels, label) > 0; });
+}
+
+std::string Needs::text() const {
+  std::string text = "a runner";
+  if (is_emulated) {
+    text += " that emulates aarch64";
+  } else if (!architecture.empty()) {
+    text += " for " + architecture;
+  }
+  if (!isa.empty()) text += " whose CPU has " + isa;
+  if (!labels.empty()) text += " labelled " + util::join(labels, " and ");
+  return text;
+}
+
+const db::Job* job_on(const SeenRunner& runner, const std::vector<db::Job>& open) {
+  const auto found = std::ranges::find_if(open, [&](const db::Job& job) {
+    return job.state == db::state::running && job.runner_id == runner.facts.id;
+  });
+  return found == open.end() ? nullptr : &*found;
+}
+
+void Fleet::meet(const SeenRunner& runner) {
+  constexpr std::size_t most_runners = 1000;
+  const std::scoped_lock lock(mutex_);
+  if (runners_.size() >= most_runners && !runners_.contains(runner.facts.id))
+    throw HttpError(429, fmt::format("a server takes at most {} runners.", most_runners));
+  runners_[runner.facts.id] = runner;
+}
+
+void Fleet::hear(const std::string& id, db::Time now) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = runners_.find(id); found != runners_.end()) found->second.seen = now;
+}
+
+void Fleet::forget(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  runners_.erase(id);
+}
+
+std::vector<SeenRunner> Fleet::live(db::Time now) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(runners_, [&](const auto& entry) { return now - entry.second.seen > silence_; });
+  std::vector<SeenRunner> found;
+  found.reserve(runners_.size());
+  for (const auto& [id, runner] : runners_) found.push_back(runner);
+  return found;
+}
+
+bool should_take(const core::RunnerFacts& runner, const db::Job& job, const Needs& needs,
+                 const std::vector<SeenRunner>& live) {
+  const auto fitness = [&](const core::RunnerFacts& facts) {
+    const bool is_real = !needs.is_emulated && facts.architecture == needs.architecture;
+    return std::pair{is_real, job.failures == 0 || facts.id != job.runner_id};
+  };
+  return needs.are_met_by(runner) && std::ranges::none_of(live, [&](const SeenRunner& other) {
+           return !other.is_for_one_job && needs.are_met_by(other.facts) &&
+                  fitness(other.facts) > fitness(runner);
+         });
+}
+
+bool can_be_served(const Needs& needs, const std::vector<SeenRunner>& live) {
+  return std::ranges::any_of(live, [&](const SeenRunner& runner) {
+    return !runner.is_for_one_job && needs.are_met_by(runner.facts);
+  });
+}
+
+}  // namespace upgate::server

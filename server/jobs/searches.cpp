@@ -1,0 +1,120 @@
+#include "server/jobs/searches.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/search/suspects.hpp"
+#include "db/comparisons.hpp"
+#include "server/api/views.hpp"
+#include "server/bot/pull_state.hpp"
+#include "server/jobs/actions.hpp"
+#include "server/jobs/admission.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::server {
+namespace {
+
+std::vector<core::Finding> findings_to_follow(const core::Report& report,
+                                              const std::vector<std::string>& ids) {
+  auto findings = report.findings;
+  std::erase_if(findings, [&](const core::Finding& finding) {
+    const bool is_named =
+        std::ranges::count(ids, finding.id) + std::ranges::count(ids, finding.cause) > 0;
+    return !analysis::can_be_traced(finding) || !(ids.empty() ? finding.is_worse() : is_named);
+  });
+  if (ids.empty() && std::ranges::any_of(findings, &core::Finding::blocking))
+    std::erase_if(findings, [](const core::Finding& finding) { return !finding.blocking; });
+  return findings;
+}
+
+}  // namespace
+
+std::optional<core::Submission> bisection_of(db::Database& database, const db::Job& job,
+                                             const core::Report& report,
+                                             const std::vector<std::string>& ids) {
+  constexpr std::size_t most_followed = 32;
+  auto findings = findings_to_follow(report, ids);
+  if (findings.empty()) return std::nullopt;
+  findings.resize(std::min(findings.size(), most_followed));
+  auto submission = core::parse_stored(db::submission_of(database, job.comparison));
+  submission.task = core::Task::bisect;
+  submission.versions = {submission.specs.baseline, submission.specs.candidate};
+  submission.targets = {job.target};
+  submission.workloads.clear();
+  submission.cases.clear();
+  submission.is_timed = false;
+  for (const auto& finding : findings) {
+    // Only its workload has a private case, or runs one on another number of threads.
+    const auto own = std::ranges::find(report.cases, finding.case_id, &core::CaseResult::id);
+    const bool stands_alone = own != report.cases.end() && !own->threads;
+    auto& names = stands_alone ? submission.cases : submission.workloads;
+    const auto& name = stands_alone ? finding.case_id : finding.workload;
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    submission.is_timed = submission.is_timed || finding.kind >= core::Kind::slower ||
+                          (finding.case_id.empty() && report.timing);
+  }
+  return submission;
+}
+
+db::Id start_bisection(db::Database& database, const core::Submission& bisection,
+                       const db::Job& job, const std::string& caller, const std::string& key) {
+  auto own = job;
+  own.is_search = own.is_background = true;
+  own.is_private = job.is_private && !bisection.workloads.empty();
+  return db::submit(database, {bisection.specs.baseline,
+                               bisection.specs.candidate,
+                               caller,
+                               key,
+                               core::to_json(bisection),
+                               {own},
+                               "",
+                               name_of(bisection.task)});
+}
+
+db::Id bisect_comparison(const Call& call, const std::string& target,
+                         const std::vector<std::string>& ids, const std::string& key) {
+  auto& database = call.context.database;
+  const auto comparison = comparison_at(call, call.id());
+  for (const auto* job : current_jobs(comparison)) {
+    core::Outcome outcome;
+    if (target.empty() || job->target == util::normal(target))
+      fill_in(outcome, *job, database, Extent::overview, false);
+    const auto bisection =
+        outcome.report ? bisection_of(database, *job, *outcome.report, ids) : std::nullopt;
+    if (!bisection) continue;
+    // A pull request and a nightly have their own rules.
+    return bisection->attachment.empty()
+               ? submit(call, *bisection, key)
+               : start_bisection(database, *bisection, *job, call.caller.name, key);
+  }
+  throw HttpError(409,
+                  fmt::format("no report of comparison {}{} has {} that a bisection can follow: "
+                              "a crash, a wrong result, a hang, lost support or a slowdown.",
+                              comparison.id, target.empty() ? "" : " on that target",
+                              ids.empty() ? "a new finding" : "a finding with such an id"));
+}
+
+core::Inquiry inquiry_of(db::Database& database, db::Id search, bool with_private) {
+  const auto stored = db::find_comparison(database, search);
+  if (!stored) return {.obstacle = "it is no longer stored"};
+  const auto& job = stored->current_job();
+  core::Inquiry inquiry;
+  if (job.state == db::state::cancelled) inquiry.obstacle = "it was cancelled";
+  if (job.state == db::state::not_run) inquiry.obstacle = reason_of(job, with_private);
+  if (job.state != db::state::done) return inquiry;
+  try {
+    const auto json = report_of(database, job, with_private);
+    if (stored->task == name_of(core::Task::bisect)) {
+      inquiry.bisection = core::parse_bisection(json);
+    } else {
+      inquiry.recommendation = core::parse_recommendation(json);
+    }
+  } catch (const util::InputError& error) {
+    inquiry.obstacle = error.what();
+  }
+  return inquiry;
+}
+
+}  // namespace upgate::server

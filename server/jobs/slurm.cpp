@@ -1,0 +1,169 @@
+#include "server/jobs/slurm.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "system/files.hpp"
+#include "system/log.hpp"
+#include "system/run.hpp"
+#include "util/digest.hpp"
+#include "util/text.hpp"
+
+namespace upgate::server {
+namespace {
+
+// sbatch wants a script. This one only passes on its arguments, so no shell reads any of them.
+constexpr auto batch_script = "#!/bin/sh\nexec \"$@\"\n";
+
+// Slurm's tools take options from the environment. These would hide our jobs from squeue and
+// scancel, or make sbatch wait, start several, or put the job or its log elsewhere. Its others
+// stay, since they are how an operator chooses an account or a QOS.
+bool misleads_slurm(const std::string& variable) {
+  static const auto of_sbatch =
+      util::words("SBATCH_WAIT SBATCH_ARRAY_INX SBATCH_CLUSTERS SBATCH_ERROR");
+  return variable.starts_with("SQUEUE_") || variable.starts_with("SCANCEL_") ||
+         std::ranges::count(of_sbatch, variable) > 0;
+}
+
+// The first word is the tool's name.
+system::Invocation slurm_command(std::vector<std::string> words) {
+  words.front() = system::find_debian_tool(words.front(), "slurm-client");
+  system::Invocation command{.arguments = std::move(words), .inherits_environment = false};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    const auto equals = text.find('=');
+    if (equals != std::string::npos && !misleads_slurm(text.substr(0, equals)))
+      command.environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return command;
+}
+
+std::string slurm_name(const db::Job& job) { return fmt::format("upgate-{}", job.id); }
+
+struct Queued {
+  std::string name, state, reason;
+};
+
+// Of our user, by id. What has ended is not among them. Throws if the controller does not answer,
+// which must not read as "all have ended".
+std::map<std::string, Queued> slurm_queue() {
+  std::map<std::string, Queued> queued;
+  const auto text = system::run_checked(
+      slurm_command({"squeue", "--noheader", "--all", fmt::format("--user={}", getuid()),
+                     "--format=%i|%j|%T|%r"}));
+  for (const auto& line : util::split(text, '\n')) {
+    if (const auto parts = util::split(line, '|'); parts.size() >= 4)
+      queued[parts[0]] = {parts[1], parts[2], parts[3]};
+  }
+  return queued;
+}
+
+}  // namespace
+
+Slurm::Slurm(db::Database& database, Queue& queue, const core::Service& service, std::string url,
+             std::filesystem::path logs)
+    : database_(database),
+      queue_(queue),
+      service_(service),
+      url_(std::move(url)),
+      logs_(std::move(logs)) {}
+
+void Slurm::tend() {
+  if (const auto jobs = db::jobs_in_slurm(database_); !jobs.empty()) follow(jobs);
+  for (const auto& job : db::open_jobs(database_)) {
+    if (job.state != db::state::queued || job.is_in_slurm || job.not_before > db::now()) continue;
+    if (const auto target = queue_.target_of(job); target && !target->partition.empty())
+      submit(job, *target);
+  }
+}
+
+void Slurm::follow(const std::vector<db::Job>& jobs) {
+  const auto queued = slurm_queue();
+  for (const auto& job : jobs) {
+    const auto found = queued.find(job.slurm_id);
+    // Slurm's ids begin again when it loses its state.
+    const bool is_there = found != queued.end() && found->second.name == slurm_name(job);
+    const bool is_wanted = job.is_open() && !job.ticket.empty();
+    if (is_there && is_wanted) {
+      const auto& [name, state, reason] = found->second;
+      queue_.show_waiting(job.id,
+                          fmt::format("Slurm job {} is {}{}", job.slurm_id, util::lower(state),
+                                      reason == "None" ? "" : ": " + reason));
+      continue;
+    }
+    // The runner of a finished job ends by itself.
+    if (is_there && job.state != db::state::done)
+      system::run_checked(slurm_command({"scancel", job.slurm_id}));
+    if (is_wanted) {
+      queue_.fail(job, {core::Cause::infrastructure,
+                        fmt::format("Slurm job {0} ended without a report; see slurm/{0}.log in "
+                                    "the server's data folder, on its node",
+                                    job.slurm_id)});
+    }
+    db::change_job(database_, job.id, [](db::Job& left) {
+      // Its runner took it just before the end, and the next round sees that.
+      if (left.is_open() && !left.ticket.empty()) return false;
+      left.is_in_slurm = false;
+      return true;
+    });
+  }
+}
+
+std::vector<std::string> Slurm::sbatch_line(const db::Job& job, const core::Target& target) const {
+  constexpr double minutes_to_report = 10;
+  std::vector<std::string> line{
+      "sbatch",
+      "--parsable",
+      "--exclusive",
+      "--nodes=1",
+      "--mem=0",
+      "--no-requeue",
+      "--export=ALL",
+      "--chdir=/tmp",
+      "--job-name=" + slurm_name(job),
+      "--partition=" + target.partition,
+      fmt::format("--time={}", std::ceil(service_.job_timeout.count() / 60 + minutes_to_report)),
+      fmt::format("--output={}/%j.log", util::replace_all(logs_, "%", "%%"))};
+  if (job.is_background) line.emplace_back("--nice=10000");
+  if (!target.constraint.empty()) line.push_back("--constraint=" + target.constraint);
+  line.insert(line.end(), {logs_ / "runner.sh",
+                           service_.program.empty() ? system::own_program() : service_.program,
+                           "runner", "--server", url_, "--job", std::to_string(job.id)});
+  for (const auto& label : target.labels) line.insert(line.end(), {"--label", label});
+  std::ranges::copy(service_.runner_arguments, std::back_inserter(line));
+  return line;
+}
+
+void Slurm::submit(const db::Job& job, const core::Target& target) {
+  // Stored first. If we die before Slurm's id is, the next ticket shuts that runner out.
+  const auto ticket = util::random_secret();
+  const auto ticketed = db::change_job(database_, job.id, [&](db::Job& queued) {
+    queued.ticket = util::sha256(ticket);
+    return queued.state == db::state::queued;
+  });
+  if (!ticketed) return;
+  std::string id;
+  try {
+    std::filesystem::create_directories(logs_);
+    system::write_file(logs_ / "runner.sh", batch_script);
+    auto sbatch = slurm_command(sbatch_line(job, target));
+    sbatch.environment["UPGATE_TOKEN"] = ticket;
+    const auto answer = system::run_checked(sbatch);
+    id = util::split(util::split(answer, '\n').back(), ';').front();
+  } catch (const std::runtime_error& error) {
+    // Our own disk must not use up the job's attempts.
+    if (db::is_from_disk(error)) throw;
+    return queue_.fail(ticketed->after, {core::Cause::infrastructure, util::trim(error.what())});
+  }
+  db::change_job(database_, job.id, [&](db::Job& submitted) {
+    submitted.slurm_id = id;
+    return submitted.is_in_slurm = true;
+  });
+  system::log(system::Level::info, "job submitted to Slurm",
+              {{"job", std::to_string(job.id)}, {"slurm_id", id}});
+}
+
+}  // namespace upgate::server

@@ -1,0 +1,147 @@
+#include "server/nightly/comparisons.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/versions/release.hpp"
+#include "core/versions/spec.hpp"
+#include "db/comparisons.hpp"
+#include "db/files.hpp"
+#include "forge/pins/pins.hpp"
+#include "server/jobs/admission.hpp"
+#include "system/files.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::server {
+namespace {
+
+// As specs, by "head" and "release".
+std::map<std::string, std::string> upstream_specs(const core::Nightly& nightly,
+                                                  const std::filesystem::path& scratch) {
+  const auto& url = nightly.upstream.empty() ? core::upstream_url : nightly.upstream;
+  const auto spec_at = [&](const std::string& ref) {
+    return core::Spec{core::Source::git, ref, nightly.upstream}.text();
+  };
+  std::map<std::string, std::string> specs;
+  std::optional<core::Version> newest;
+  for (const auto& line : util::split(
+           forge::Clone(scratch).git({"ls-remote", "--", url, "HEAD", "refs/tags/v*"}), '\n')) {
+    const auto fields = util::words(line);
+    if (fields.size() != 2) continue;
+    if (fields[1] == "HEAD") specs["head"] = spec_at(fields[0]);
+    const auto tag = util::replace_all(fields[1], "refs/tags/", "");
+    if (const auto version = core::version_of_tag(tag);
+        version && version->is_formal && version > newest) {
+      newest = version;
+      specs["release"] = spec_at(tag);
+    }
+  }
+  for (const auto& against : nightly.against) {
+    if (!specs.contains(against))
+      throw util::InputError(fmt::format("upstream has no {} to compare with", against));
+  }
+  return specs;
+}
+
+struct Shipped {
+  std::vector<core::Pin> pins;
+  std::string config;  // the main branch's upgate.toml
+};
+
+Shipped read_pins(const core::Nightly& nightly, const core::Config& own,
+                  forge::GitHubClient* github, const std::filesystem::path& scratch) {
+  if (!nightly.pinned.empty()) return {{{.name = "pinned", .spec = nightly.pinned}}};
+  const auto url = nightly.url.empty() && github != nullptr
+                       ? forge::clone_url_of(*github, nightly.repository)
+                   : nightly.url.empty() ? "https://github.com/" + nightly.repository + ".git"
+                                         : nightly.url;
+  const auto clone = forge::Clone::partial(scratch / "repository", url, "blob:none",
+                                           github != nullptr && nightly.url.empty()
+                                               ? github->git_settings(nightly.repository, url)
+                                               : forge::GitSettings{});
+  const auto fetched = [&](const std::string& branch) {
+    clone.fetch(
+        {fmt::format("+{}:refs/heads/main", branch.empty() ? "HEAD" : "refs/heads/" + branch)},
+        false);
+    return clone.commit_of("refs/heads/main");
+  };
+  auto commit = fetched(own.branches.main_branch);
+  Shipped shipped{.config = forge::config_at(clone, commit)};
+  const auto config = core::parse_config(shipped.config, "upgate.toml", own);
+  if (config.branches.main_branch != own.branches.main_branch)
+    commit = fetched(config.branches.main_branch);
+  std::set<std::string> digests;
+  for (auto& pin :
+       forge::find_pins(clone, commit, config.pins, forge::reach_from(scratch, url, true))) {
+    if (!pin.problem.empty())
+      throw util::InputError(fmt::format("cannot use the pin in {}: {}", pin.file, pin.problem));
+    if (digests.insert(pin.digest() + pin.architecture).second)
+      shipped.pins.push_back(std::move(pin));
+  }
+  if (shipped.pins.empty()) throw util::InputError("the main branch has no oneDNN pin");
+  return shipped;
+}
+
+// The operator chose these versions, so they need not be on the lists.
+core::Submission admitted(const Context& context, const core::Nightly& nightly,
+                          const core::Pin& pin, const std::string& candidate) {
+  auto config = context.file.config;
+  auto& service = config.service;
+  auto submission = nightly.run;
+  submission.specs = {pin.spec, candidate};
+  submission.targets = core::targets_for(
+      pin, submission.targets.empty() ? service.default_targets : submission.targets,
+      config.targets);
+  if (std::ranges::any_of(submission.targets, [&](auto& name) {
+        return core::find_target(name, config.targets).architecture == core::aarch64;
+      }))
+    submission.acls = {pin.acl, pin.acl};
+  service.sources = {pin.spec, candidate};
+  service.acls = {pin.acl};
+  service.cmake_options = submission.cmake_options;
+  return admit(submission, config, context.database);
+}
+
+}  // namespace
+
+std::vector<NightlyComparison> start_night(const Context& context, const core::Nightly& nightly,
+                                           forge::GitHubClient* github, const std::string& key) {
+  auto& database = context.database;
+  const system::ScratchFolder scratch(context.data / "nightly");
+  const auto upstream = upstream_specs(nightly, scratch.path());
+  const auto [pins, config] = read_pins(nightly, context.file.config, github, scratch.path());
+  std::vector<NightlyComparison> errands;
+  for (const auto& pin : pins) {
+    for (const auto& against : nightly.against) {
+      auto submission = admitted(context, nightly, pin, upstream.at(against));
+      // The patches were made for the pinned version, and upstream may have them by now. Even an
+      // empty attachment tells a rerun or a bisection that the lists are not for these versions.
+      submission.attachment = db::put_attachment(
+          database,
+          core::to_json(core::Attachment{{pin.patches, {{}, pin.patches.of_acl}}, config}));
+      auto jobs = jobs_for(submission, context.file.config, database);
+      for (auto& job : jobs) job.is_background = true;
+      const auto text = core::to_json(submission);
+      const auto& [baseline, candidate] = submission.specs;
+      errands.push_back(
+          {pin.name, against, candidate,
+           db::submit(database, {baseline, candidate, "nightly of " + nightly.repository,
+                                 fmt::format("{} {} {}", key, against, util::short_digest(text)),
+                                 text, jobs, nightly.repository})});
+    }
+  }
+  return errands;
+}
+
+void check_nightly(const Context& context, const core::Nightly& nightly) try {
+  (void)admitted(context, nightly, {.spec = "git:v1"}, "git:v1");
+} catch (const util::InputError& error) {
+  throw util::InputError(fmt::format("{}: the [[nightly]] of {}: {}", context.file.path,
+                                     nightly.repository, error.what()));
+}
+
+}  // namespace upgate::server

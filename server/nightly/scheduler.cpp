@@ -1,0 +1,208 @@
+#include "server/nightly/scheduler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "analysis/verdict/nightly_changes.hpp"
+#include "core/report/json.hpp"
+#include "db/comparisons.hpp"
+#include "db/nightlies.hpp"
+#include "db/outbox.hpp"
+#include "server/api/views.hpp"
+#include "server/bot/pull_state.hpp"
+#include "server/nightly/comparisons.hpp"
+#include "server/secrets.hpp"
+#include "system/http.hpp"
+#include "system/log.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::analysis {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NotifiedState::Blocker, kind, subject)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NotifiedState, blockers, is_blind)
+}  // namespace upgate::analysis
+
+namespace upgate::server {
+using namespace std::chrono_literals;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NightlyComparison, pin, against, candidate,
+                                                comparison)
+
+// Fields may be added, and old JSON must still be read. Times are milliseconds since 1970.
+struct Nightlies::State {
+  std::int64_t day = 0;  // of the last night that was started, or given up
+  int failed_starts = 0;
+  std::int64_t start_not_before = 0;
+  bool is_stuck = false;  // the team was told that it cannot start
+  std::vector<NightlyComparison> open;
+  std::map<std::string, analysis::NotifiedState> told;  // by pin, upstream's ref and target
+  std::string release;                                  // the newest that was compared
+
+  std::vector<std::string> notices;  // that the webhook has not taken yet
+  int failed_posts = 0;
+  std::int64_t post_not_before = 0;
+
+  NLOHMANN_DEFINE_TYPE_INTRUSIVE_WITH_DEFAULT(State, day, failed_starts, start_not_before, is_stuck,
+                                              open, told, release, notices, failed_posts,
+                                              post_not_before)
+};
+
+namespace {
+
+constexpr auto webhook_file = "nightly-webhook";
+
+std::int64_t stamp_of(db::Time time) { return time.time_since_epoch().count(); }
+
+std::string read_webhook(const std::filesystem::path& data) {
+  const auto file = data / webhook_file;
+  if (!std::filesystem::exists(file)) return {};
+  auto url = secret_in(file, "[[nightly]]", "Put the webhook's URL there, or remove the file.");
+  const auto host = system::host_of(url);
+  if (util::words(url).size() == 1 && !host.empty() &&
+      (url.starts_with("https://") || (url.starts_with("http://") && system::is_loopback(host))))
+    return url;
+  throw util::InputError(
+      fmt::format("{} must hold one https:// URL, and nothing else.", file.string()));
+}
+
+// Chat servers show "text". Slack takes <...> for a mention or a link, and Mattermost @.
+std::string notice_of(const std::string& headline, const std::vector<std::string>& changes,
+                      nlohmann::json fields) {
+  constexpr std::size_t most_lines = 10, most_changes = 200;
+  auto lines = changes;
+  if (lines.size() > most_lines) {
+    lines.resize(most_lines);
+    lines.push_back(fmt::format("and {} more", changes.size() - most_lines));
+  }
+  lines.insert(lines.begin(), headline);
+  auto text = util::printable(util::join(lines, "\n"));
+  for (const auto& [from, to] :
+       {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"@", "@\xE2\x80\x8B"}})
+    text = util::replace_all(text, from, to);
+  fields["text"] = fields.contains("url") ? text + "\n" + fields.value("url", "") : text;
+  fields["changes"] = std::span(changes).first(std::min(changes.size(), most_changes));
+  return core::json_line(fields);
+}
+
+}  // namespace
+
+Nightlies::Nightlies(const Context& context, std::string public_url)
+    : context_(context), public_url_(std::move(public_url)), webhook_(read_webhook(context.data)) {
+  const auto& config = context.file.config;
+  for (const auto& nightly : config.nightlies) check_nightly(context, nightly);
+  if (config.github) github_.emplace(github_client(context.data, *config.github));
+}
+
+void Nightlies::start(const core::Nightly& nightly, db::Time now, State& state) {
+  constexpr int most_starts = 4;
+  const std::int64_t day =
+      std::chrono::floor<std::chrono::days>(now - nightly.at).time_since_epoch().count();
+  if (day <= state.day || !state.open.empty() || stamp_of(now) < state.start_not_before) return;
+  const auto& settings = context_.file.config.github;
+  const bool is_served = settings && util::fits_any(nightly.repository, settings->repositories);
+  // It has the bot's credentials, and so the bot's rate limit.
+  if (is_served && now < db::github_pause(context_.database)) return;
+  const auto tell = [&](const std::string& change) {
+    state.notices.push_back(notice_of("upgate's nightly of " + nightly.repository, {change},
+                                      {{"repository", nightly.repository}}));
+  };
+  try {
+    state.open = start_night(context_, nightly, is_served && github_ ? &*github_ : nullptr,
+                             std::to_string(day));
+    if (std::exchange(state.is_stuck, false)) tell("it starts again");
+  } catch (const std::runtime_error& error) {
+    system::log(system::Level::warning, "nightly not started",
+                {{"repository", nightly.repository}, {"error", error.what()}});
+    state.start_not_before = stamp_of(now + 15min);
+    if (++state.failed_starts < most_starts) return;
+    if (!std::exchange(state.is_stuck, true)) tell(std::string("it cannot start: ") + error.what());
+  }
+  state.day = day;
+  state.failed_starts = 0;
+}
+
+void Nightlies::collect(const core::Nightly& nightly, State& state) {
+  auto& database = context_.database;
+  std::erase_if(state.open, [&](const NightlyComparison& errand) {
+    const auto comparison = db::find_comparison(database, errand.comparison);
+    if (!comparison || comparison->is_open()) return !comparison;
+    if (comparison->state == db::state::cancelled) return true;
+    std::vector<std::string> changes;
+    if (errand.against == "release") {
+      const auto last = std::exchange(state.release, errand.candidate);
+      if (!last.empty() && last != errand.candidate) changes.emplace_back("a new release is out");
+    }
+    for (const auto* job : current_jobs(*comparison)) {
+      core::Outcome outcome;
+      fill_in(outcome, *job, database, Extent::overview, false);
+      auto& told = state.told[util::join({errand.pin, errand.against, job->target}, " ")];
+      for (const auto& phrase : analysis::news_in(outcome, told))
+        changes.push_back(fmt::format("on {}, {}", job->target, phrase));
+    }
+    if (changes.empty()) return true;
+    state.notices.push_back(notice_of(
+        fmt::format("upgate's nightly of {}: {} from {} to upstream's {}, {}", nightly.repository,
+                    comparison->verdict, comparison->baseline, errand.against, errand.candidate),
+        changes,
+        {{"repository", nightly.repository},
+         {"against", errand.against},
+         {"baseline", comparison->baseline},
+         {"candidate", errand.candidate},
+         {"verdict", comparison->verdict},
+         {"comparison", std::to_string(comparison->id)},
+         {"url", fmt::format("{}/comparisons/{}", public_url_, comparison->id)}}));
+    return true;
+  });
+}
+
+void Nightlies::notify(db::Time now, State& state) {
+  // About a day of them.
+  constexpr int most_posts = 30;
+  if (state.notices.empty() || stamp_of(now) < state.post_not_before) return;
+  const auto& notice = state.notices.front();
+  std::string failure;
+  try {
+    const int status =
+        webhook_.empty()
+            ? 200
+            : system::HttpClient()
+                  .send({"POST", webhook_, {{"Content-Type", "application/json"}}, notice, 15})
+                  .status;
+    if (status / 100 != 2) failure = fmt::format("it answered {}", status);
+  } catch (const std::runtime_error& error) {
+    // The URL is the secret.
+    failure = util::replace_all(error.what(), webhook_, webhook_file);
+  }
+  if (failure.empty()) system::log(system::Level::info, "nightly changed", {{"notice", notice}});
+  if (!failure.empty()) {
+    const bool gives_up = ++state.failed_posts == most_posts;
+    system::log(gives_up ? system::Level::error : system::Level::warning,
+                gives_up ? "notice dropped" : "notice put off", {{"error", failure}});
+    state.post_not_before = stamp_of(
+        now + std::min<std::chrono::minutes>(1min * state.failed_posts * state.failed_posts, 1h));
+    if (!gives_up) return;
+  }
+  state.notices.erase(state.notices.begin());
+  state.failed_posts = 0;
+}
+
+void Nightlies::tend(db::Time now) {
+  for (const auto& nightly : context_.file.config.nightlies) {
+    auto stored = db::nightly_state(context_.database, nightly.repository);
+    auto state = stored.empty() ? State{} : nlohmann::json::parse(stored).get<State>();
+    const auto keep = [&] {
+      const auto text = core::json_line(state);
+      if (std::exchange(stored, text) != text)
+        db::keep_nightly_state(context_.database, nightly.repository, text);
+    };
+    collect(nightly, state);
+    start(nightly, now, state);
+    keep();
+    notify(now, state);
+    keep();
+  }
+}
+
+}  // namespace upgate::server

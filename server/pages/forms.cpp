@@ -1,0 +1,200 @@
+// Starting a comparison or a search from a page, and cancelling and rerunning a comparison.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "cases/shell_words.hpp"
+#include "core/protocol/fields.hpp"
+#include "core/report/json.hpp"
+#include "dashboards/wording/headline.hpp"
+#include "db/comparisons.hpp"
+#include "server/jobs/actions.hpp"
+#include "server/pages/page.hpp"
+#include "util/digest.hpp"
+#include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
+
+namespace upgate::server {
+namespace {
+
+std::vector<std::string> items_in(const std::string& text, char separator) {
+  auto items = util::split(text, separator);
+  for (auto& item : items) item = util::trim(item);
+  std::erase(items, "");
+  return items;
+}
+
+// A pasted case may go on over several lines.
+std::vector<std::string> cases_in(const std::string& text) {
+  std::vector<std::string> cases;
+  for (const auto& line : items_in(text, '\n')) {
+    if (cases.empty() || !cases::is_continued(cases.back())) {
+      cases.push_back(line);
+    } else {
+      cases.back() += '\n' + line;
+    }
+  }
+  return cases;
+}
+
+// One that is chosen and not offered is an upload.
+View choices_view(std::vector<std::string> offered, const std::vector<std::string>& chosen) {
+  for (const auto& name : chosen) {
+    if (std::ranges::count(offered, name) == 0) offered.push_back(name);
+  }
+  auto choices = View::array();
+  for (const auto& name : offered) {
+    choices.push_back({{"name", name},
+                       {"text", dashboards::workload_title(name)},
+                       {"is_chosen", std::ranges::count(chosen, name) > 0}});
+  }
+  return choices;
+}
+
+core::Task task_in(const Form& form) {
+  for (const auto task : {core::Task::bisect, core::Task::recommend}) {
+    if (form.text("task") == name_of(task)) return task;
+  }
+  return core::Task::compare;
+}
+
+Response form_page(const Call& call, const Form& form, const std::optional<HttpError>& fault) {
+  const auto& config = call.context.file.config;
+  auto workloads = workloads::default_names();
+  for (const auto& entry : config.workloads) workloads.push_back(entry.name);
+  const auto targets = core::target_names(config.targets);
+  std::set<std::string> specs;
+  for (const auto& earlier : db::list_comparisons(call.context.database, {.limit = 20}))
+    specs.insert({earlier.baseline, earlier.candidate});
+  const auto field = fault ? fault->field.substr(0, fault->field.find('[')) : "";
+  const auto has = [&](const char* name) { return !form.text(name).empty(); };
+  const auto task = task_in(form);
+  const bool is_search = task != core::Task::compare;
+  const auto* noun =
+      std::array{"comparison", "bisection", "recommendation"}.at(static_cast<std::size_t>(task));
+  auto usual_targets = config.service.default_targets;
+  if (is_search) usual_targets.resize(1);
+  return page_response(
+      call, "new",
+      {{"title", std::string("New ") + noun},
+       {"noun", noun},
+       {"task", name_of(task)},
+       {std::string("is_") + name_of(task), true},
+       {"target_input", is_search ? "radio" : "checkbox"},
+       // A second click, or a reload, starts nothing more.
+       {"key", util::random_secret()},
+       {"fault", fault ? dashboards::capitalised(fault->what()) : ""},
+       {"faults", {{field, true}}},
+       {"values", form.fields},
+       {"specs", specs},
+       {"sources", util::join(config.service.sources, ", ")},
+       {"workloads", choices_view(workloads, items_in(form.text("workloads"), ','))},
+       {"targets",
+        choices_view(targets, fault ? items_in(form.text("targets"), ',') : usual_targets)},
+       {"has_settings",
+        std::ranges::any_of(std::array{"budget", "threads", "isa", "dim", "untimed"}, has)}},
+      fault ? fault->status : 200);
+}
+
+// It joins the chosen workloads, and so need not be sent again after a mistake in another field.
+void take_upload(const Call& call, Form& form) {
+  if (call.form.file_name.empty()) return;
+  const auto stem = std::filesystem::path(call.form.file_name).stem().string().substr(0, 64);
+  try {
+    if (call.form.file.size() > largest_upload) throw util::InputError("it has over 32 MiB.");
+    const auto workload =
+        upload(call.context, call.form.file, is_upload_name(stem) ? stem : "upload",
+               form.text("dim"), !form.text("private").empty());
+    form.fields["workloads"] += "," + workload.id;
+  } catch (const HttpError& problem) {
+    throw core::FieldError("file", problem.what());
+  } catch (const util::InputError& error) {
+    throw core::FieldError("file", error.what());
+  }
+}
+
+// The box also holds for a file that was uploaded by an earlier try.
+void keep_uploads_private(const Call& call, Form& form) {
+  if (form.text("private").empty()) return;
+  auto names = items_in(form.text("workloads"), ',');
+  for (auto& name : names) name = make_upload_private(call.context.database, name);
+  form.fields["workloads"] = util::join(names, ",");
+}
+
+// By way of the API's JSON, so that both have the same checks.
+core::Submission submission_in(const Form& form) {
+  View json{{"workloads", items_in(form.text("workloads"), ',')},
+            {"cases", cases_in(form.text("cases"))},
+            {"isa", form.text("isa")},
+            {"timing", form.text("untimed").empty()}};
+  for (const auto* name : {"budget", "threads"}) {
+    const auto number = util::parse_number<double>(form.text(name));
+    if (number && std::isfinite(*number)) {
+      json[name] = *number;
+    } else if (!form.text(name).empty()) {
+      throw core::FieldError(name, "expected a number, such as 8 or 2.5.");
+    }
+  }
+  const auto task = task_in(form);
+  if (task == core::Task::compare) {
+    json.update({{"baseline", form.text("baseline")},
+                 {"candidate", form.text("candidate")},
+                 {"targets", items_in(form.text("targets"), ',')}});
+    return core::parse_submission(core::json_line(json));
+  }
+  json.update({{"specs", util::words(util::replace_all(form.text("specs"), ",", " "))},
+               {"target", form.text("targets")}});
+  if (task == core::Task::bisect) json["releases_only"] = !form.text("releases_only").empty();
+  if (task == core::Task::recommend) json["required"] = cases_in(form.text("required"));
+  return core::parse_search(core::json_line(json), task);
+}
+
+Response show_form(const Call& call) {
+  return form_page(call, {{{"task", call.request.parameter("task")}}}, std::nullopt);
+}
+
+Response start_comparison(const Call& call) {
+  Form form{call.form.fields};
+  try {
+    keep_uploads_private(call, form);
+    take_upload(call, form);
+    const auto submission = submission_in(form);
+    // One who goes back and changes a field means another comparison.
+    const auto key = util::sha256(form.text("key") + core::to_json(submission));
+    return redirect(
+        call, path_of({.id = submit(call, submission, key), .task = name_of(submission.task)}));
+  } catch (...) {
+    return form_page(call, form, current_problem());
+  }
+}
+
+Response cancel_from_page(const Call& call) {
+  call.context.queue.cancel(comparison_at(call, call.id()).id);
+  return redirect(call, fmt::format("comparisons/{}", call.id()));
+}
+
+Response rerun_from_page(const Call& call) {
+  rerun(call, comparison_at(call, call.id()), {});
+  return redirect(call, fmt::format("comparisons/{}", call.id()));
+}
+
+}  // namespace
+
+std::vector<Route> form_pages() {
+  constexpr std::size_t largest_button = 4096, largest_fields = 1U << 20U;
+  return {{"GET", "/new", Scope::submit, show_form},
+          {"POST",
+           "/new",
+           Scope::submit,
+           start_comparison,
+           {},
+           largest_upload + largest_fields,
+           Lane::imports},
+          {"POST", "/comparisons/{id}/cancel", Scope::submit, cancel_from_page, {}, largest_button},
+          {"POST", "/comparisons/{id}/rerun", Scope::submit, rerun_from_page, {}, largest_button}};
+}
+
+}  // namespace upgate::server

@@ -1,0 +1,173 @@
+// The home page, all comparisons and searches, and the runners with their queue.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "db/comparisons.hpp"
+#include "server/api/views.hpp"
+#include "server/jobs/actions.hpp"
+#include "server/pages/page.hpp"
+#include "util/text.hpp"
+
+namespace upgate::server {
+namespace {
+
+// Behind a proxy, only the operator knows it.
+std::string own_url(const Call& call) {
+  const auto& config = call.context.file.config;
+  if (config.github && !config.github->public_url.empty()) return config.github->public_url;
+  return config.service.url.empty() ? "http://" + call.request.header("host") : config.service.url;
+}
+
+View example_of(std::vector<std::string> words, const Call& call) {
+  words.insert(words.end(), {"--server", own_url(call)});
+  return dashboards::command_view("upgate", util::shell_line(words));
+}
+
+View comparison_entry(const Call& call, const db::Comparison& comparison) {
+  const auto links = links_of(call);
+  const auto pull = pull_path(comparison);
+  const auto jobs = current_jobs(comparison);
+  auto open = View::array();
+  for (const auto* job : jobs) {
+    if (job->is_open())
+      open.push_back(
+          {{"name", job->target}, {"progress", progress_view(*job, call.context.queue)}});
+  }
+  return {{"state", badge_of(comparison).view()},
+          {"name", title_of(comparison)},
+          {"link", links.to(path_of(comparison))},
+          {"result", reason_of_whole(comparison, false)},
+          {"jobs", open},
+          {"origin", comparison.caller},
+          {"origin_link", pull.empty() ? "" : links.to(pull)},
+          {"when", when_text(comparison.created)}};
+}
+
+View comparison_entries(const Call& call, db::Filter filter) {
+  const auto limit = filter.limit++;
+  auto found = db::list_comparisons(call.context.database, filter);
+  auto list = page_of(found, limit, &db::Comparison::id);
+  list.update({{"rows", View::array()}, {"has_rows", !found.empty()}});
+  for (const auto& comparison : found) list["rows"].push_back(comparison_entry(call, comparison));
+  return list;
+}
+
+Response show_home(const Call& call) {
+  constexpr int most_pulls = 8, most_comparisons = 15;
+  const auto links = links_of(call);
+  auto comparisons = comparison_entries(call, {.limit = most_comparisons});
+  comparisons["all"] = links.to("comparisons");
+  auto pulls = pull_entries(call, std::numeric_limits<db::Id>::max(), most_pulls);
+  pulls["all"] = pulls.contains("last") ? links.to("pulls") : "";
+  const bool has_pulls = !pulls["rows"].empty();
+  return page_response(
+      call, "home",
+      {{"title", "Overview"},
+       {"is_live", true},
+       {"is_empty", comparisons["rows"].empty() && !has_pulls},
+       {"example",
+        example_of({"upgate", "submit", "debian:bookworm", "debian:trixie", "--wait"}, call)},
+       {"pulls", has_pulls || call.context.file.config.github ? pulls : View()},
+       {"comparisons", comparisons}});
+}
+
+Response show_comparisons(const Call& call) {
+  constexpr int most_comparisons = 50;
+  const auto verdict = call.request.parameter("verdict");
+  auto view = comparison_entries(
+      call, {.verdict = verdict, .before = before_in(call.request), .limit = most_comparisons});
+  for (const std::string value : {"", "fail", "undecided", "pass"}) {
+    view["tabs"].push_back({{"text", value.empty() ? "All" : dashboards::capitalised(value)},
+                            {"link", links_of(call).to("comparisons", {{"verdict", value}})},
+                            {"is_current", value == verdict}});
+  }
+  add_pager(view, call, {{"verdict", verdict}});
+  view.update({{"title", "Comparisons"},
+               {"has_tabs", true},
+               {"is_live", true},
+               {"advice", verdict.empty() ? "A comparison appears here as soon as it is submitted."
+                                          : "No comparison has ended with this verdict."}});
+  return page_response(call, "list", std::move(view));
+}
+
+db::Comparison owner_of(const Call& call, const db::Job& job) {
+  return (job.is_search ? search_at : comparison_at)(call, job.comparison);
+}
+
+Response show_searches(const Call& call) {
+  constexpr int most_searches = 50;
+  auto view = comparison_entries(
+      call, {.before = before_in(call.request), .limit = most_searches, .is_search = true});
+  add_pager(view, call);
+  const auto form_for = [&](const char* task) {
+    return links_of(call).to("new", {{"task", task}});
+  };
+  view.update({{"title", "Searches"},
+               {"is_live", true},
+               {"bisect", form_for("bisect")},
+               {"recommend", form_for("recommend")}});
+  return page_response(call, "searches", std::move(view));
+}
+
+View runner_entry(const Call& call, const SeenRunner& runner, const std::vector<db::Job>& open) {
+  const auto& facts = runner.facts;
+  std::vector<std::string> phrases{
+      facts.architecture,
+      facts.cpu,
+      util::join(facts.isas, ", "),
+      facts.emulates ? "emulates AArch64" : "",
+      facts.is_sandboxed ? "" : "no sandbox",
+      facts.labels.empty() ? "" : "labels: " + util::join(facts.labels, ", ")};
+  std::erase(phrases, "");
+  const auto* job = job_on(runner, open);
+  const auto state = job != nullptr ? dashboards::Badge{"Busy", dashboards::Tone::busy}
+                                    : dashboards::Badge{"Idle"};
+  return {{"state", state.view()},
+          {"name", facts.name},
+          {"result", util::join(phrases, " · ")},
+          {"origin", job != nullptr ? fmt::format("{} {}", job->is_search ? "Search" : "Comparison",
+                                                  job->comparison)
+                                    : ""},
+          {"origin_link", job != nullptr ? links_of(call).to(path_of(owner_of(call, *job))) : ""},
+          {"when", "seen " + when_text(runner.seen)}};
+}
+
+Response show_runners(const Call& call) {
+  constexpr std::size_t most_jobs = 100;
+  const auto open = db::open_jobs(call.context.database);
+  auto runners = View::array();
+  for (const auto& runner : call.context.queue.runners())
+    runners.push_back(runner_entry(call, runner, open));
+  auto jobs = View::array();
+  for (const auto& job : std::span(open).first(std::min(open.size(), most_jobs))) {
+    auto comparison = owner_of(call, job);
+    comparison.jobs = {job};
+    comparison.state = job.state;
+    jobs.push_back(comparison_entry(call, comparison));
+    jobs.back()["result"] =
+        job.cause.empty() ? "" : "It is tried again, since " + reason_of(job, false);
+  }
+  return page_response(
+      call, "runners",
+      {{"title", "Runners and queue"},
+       {"is_live", true},
+       {"example", example_of({"upgate", "runner"}, call)},
+       {"runners", {{"rows", runners}, {"has_rows", !runners.empty()}}},
+       {"queue",
+        {{"rows", jobs},
+         {"has_rows", !jobs.empty()},
+         {"more",
+          open.size() > most_jobs ? dashboards::count_text(open.size() - most_jobs) : ""}}}});
+}
+
+}  // namespace
+
+std::vector<Route> list_pages() {
+  return {{"GET", "/", Scope::read, show_home},
+          {"GET", "/comparisons", Scope::read, show_comparisons},
+          {"GET", "/searches", Scope::read, show_searches},
+          {"GET", "/runners", Scope::read, show_runners}};
+}
+
+}  // namespace upgate::server

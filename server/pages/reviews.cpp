@@ -1,0 +1,208 @@
+// The summary, the cases and the exports of a comparison, and of a pull request's push.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "analysis/search/suspects.hpp"
+#include "core/report/privacy.hpp"
+#include "dashboards/html/exports.hpp"
+#include "dashboards/html/views.hpp"
+#include "server/api/views.hpp"
+#include "server/bot/pull_state.hpp"
+#include "server/jobs/actions.hpp"
+#include "server/pages/page.hpp"
+#include "util/text.hpp"
+
+namespace upgate::server {
+namespace {
+
+struct Opened {
+  core::Review review;
+  std::vector<db::Job> jobs;  // one for each outcome
+  dashboards::Links links;
+  View about;                              // for heading.html
+  std::optional<dashboards::Badge> state;  // where it says more than the verdict
+};
+
+Opened open_comparison(const Call& call, Extent extent) {
+  const auto comparison = comparison_at(call, call.id());
+  Opened opened{.review = {.subjects = {{"", {comparison.baseline, comparison.candidate}}}},
+                .links = links_of(call)};
+  auto& [review, jobs, links, about, state] = opened;
+  links.base = fmt::format("comparisons/{}", comparison.id);
+  const auto pull = pull_path(comparison);
+  about["crumbs"] = {
+      crumb(fmt::format("Comparison {}", comparison.id)),
+      pull.empty() ? crumb("by " + comparison.caller) : crumb(comparison.caller, links.to(pull)),
+      crumb(when_text(comparison.created))};
+  if (call.caller.may(Scope::submit)) {
+    about["action"] = comparison.is_open() ? crumb("Cancel", links.to(links.base + "/cancel"))
+                                           : crumb("Rerun", links.to(links.base + "/rerun"));
+  }
+  links.with_private = wants_private(call);
+  for (const auto* job : current_jobs(comparison)) {
+    jobs.push_back(*job);
+    fill_in(review.outcomes.emplace_back(job->target, job->target), *job, call.context.database,
+            extent, links.with_private);
+  }
+  if (std::ranges::any_of(jobs, &db::Job::is_private))
+    about["privacy"] = privacy_switch(call, links.with_private);
+  analysis::judge(review);
+  const auto has_worse = [](const core::Outcome& outcome) {
+    return outcome.report && std::ranges::any_of(outcome.report->findings, [](auto& finding) {
+             return analysis::can_be_traced(finding) && finding.is_worse();
+           });
+  };
+  if (call.caller.may(Scope::submit) && std::ranges::any_of(review.outcomes, has_worse))
+    about["bisect"] = links.to(links.base + "/bisect");
+  if (comparison.state == db::state::queued || comparison.state == db::state::cancelled)
+    state = state_badge(comparison.state, comparison.verdict);
+  return opened;
+}
+
+// Whoever can read the pull request has the key, so this is always the public part.
+Opened open_push(const Call& call, Extent extent) {
+  auto& database = call.context.database;
+  const auto [stored, pull] = push_at(database, call.parts[0]);
+  const auto validation = parse_validation(stored.plan);
+  Opened opened{review_of(database, validation, pull.waivers_for(stored), extent),
+                jobs_of(database, validation), links_of(call)};
+  auto& links = opened.links;
+  links.base = "reports/" + stored.report_key;
+  const auto link_to = [&](const std::string& path) {
+    return may_browse(call.context, call.caller) ? links.to(path) : "";
+  };
+  const auto& [repository, number] = stored.pull;
+  auto& crumbs = opened.about["crumbs"] = {
+      crumb(fmt::format("{}#{}: {}", repository, number, pull.title),
+            link_to(fmt::format("pulls/{}/{}", repository, number))),
+      crumb("commit " + util::short_commit(stored.head)), crumb(when_text(stored.created))};
+  for (const auto id : std::set(validation.comparisons.begin(), validation.comparisons.end())) {
+    if (id != 0)
+      crumbs.push_back(
+          crumb(fmt::format("comparison {}", id), link_to(fmt::format("comparisons/{}", id))));
+  }
+  return opened;
+}
+
+Opened open_review(const Call& call, Extent extent = Extent::overview) {
+  auto opened = call.request.path.starts_with("/reports/") ? open_push(call, extent)
+                                                           : open_comparison(call, extent);
+  for (auto& outcome : opened.review.outcomes) {
+    if (outcome.report && !call.caller.may(Scope::read)) drop_traces(*outcome.report);
+  }
+  return opened;
+}
+
+Response review_page(const Call& call, const Opened& opened, View parts) {
+  auto view = dashboards::heading_view(opened.review, opened.links);
+  if (opened.state) view["verdict"] = opened.state->view();
+  view["about"] = opened.about;
+  if (std::ranges::any_of(opened.review.outcomes,
+                          [](auto& each) { return each.report.has_value(); }))
+    view["about"]["download"] = opened.links.to(opened.links.base + "/report.html");
+  for (auto& [key, part] : parts.get_ref<View::object_t&>()) view[key] = std::move(part);
+  return page_response(call, "review", std::move(view));
+}
+
+void add_files(View& summary, const Call& call, const Opened& opened) {
+  for (const auto& job : opened.jobs) {
+    View list;
+    for (const auto& file : shown_files(call.context.database, job.id, opened.links.with_private)) {
+      list.push_back(
+          {{"name", file.name},
+           {"job", job.target},
+           {"link", opened.links.to(fmt::format("jobs/{}/files/{}", job.id, file.name))}});
+      if (file.name.ends_with("-build.log") && job.verdict != "pass")
+        summary["build_logs"].push_back(list.back());
+    }
+    if (!list.empty()) summary["tested"]["files"].push_back({{"job", job.target}, {"list", list}});
+  }
+}
+
+Response show_summary(const Call& call) {
+  const auto opened = open_review(call);
+  auto summary = dashboards::summary_view(opened.review, opened.links);
+  bool is_live = false;
+  for (std::size_t index = 0; index < opened.jobs.size(); ++index) {
+    const auto& job = opened.jobs[index];
+    auto& row = summary["jobs"][index];
+    row["progress"] = progress_view(job, call.context.queue);
+    is_live = is_live || !row["progress"].is_null();
+    if (job.id != 0 && job.state != db::state::done)
+      row["state"] = state_badge(job.state, job.verdict).view();
+  }
+  if (call.caller.may(Scope::read)) add_files(summary, call, opened);
+  return review_page(call, opened,
+                     {{"summary", std::move(summary)}, {"is_summary", true}, {"is_live", is_live}});
+}
+
+Response show_cases(const Call& call) {
+  const auto opened = open_review(call);
+  return review_page(
+      call, opened,
+      {{"cases", dashboards::cases_view(opened.review, call.request.query, opened.links)},
+       {"is_cases", true}});
+}
+
+Response show_case(const Call& call) {
+  const auto opened = open_review(call);
+  const auto job = call.request.parameter("job");
+  const auto id = call.request.parameter("id");
+  for (auto& listed : dashboards::list_cases(opened.review)) {
+    if (listed.result->id != id || (!job.empty() && listed.outcome->name != job)) continue;
+    const auto& stored = opened.jobs.at(listed.outcome - opened.review.outcomes.data());
+    auto whole = core::parse_case_result(
+        report_of(call.context.database, stored, opened.links.with_private), id);
+    const bool hides_traces = !call.caller.may(Scope::read);
+    if (whole && hides_traces) drop_traces(*whole);
+    if (whole) listed.result = &*whole;
+    return review_page(call, opened,
+                       {{"one_case", dashboards::case_view(listed, opened.links)},
+                        {"hides_traces", hides_traces},
+                        {"title", id}});
+  }
+  throw HttpError(
+      404, "this report shows no such case. Its job may be running again, or the case is private.");
+}
+
+Response download(const std::string& name, std::string body, const std::string& type) {
+  return {200,
+          std::move(body),
+          type + "; charset=utf-8",
+          {{"Content-Disposition", "attachment; filename=" + name}}};
+}
+
+Response export_cases(const Call& call) {
+  const auto opened = open_review(call);
+  const auto cases =
+      dashboards::choose_cases(dashboards::list_cases(opened.review), call.request.query);
+  return call.request.path.ends_with(".csv")
+             ? download("cases.csv", dashboards::cases_csv(cases), "text/csv")
+             : download("cases.json", dashboards::cases_json(cases), "application/json");
+}
+
+Response export_report(const Call& call) {
+  return download("upgate-report.html",
+                  dashboards::html_file(open_review(call, Extent::whole).review), "text/html");
+}
+
+}  // namespace
+
+std::vector<Route> review_pages() {
+  std::vector<Route> pages{{"GET", "/jobs/{id}/files/{name}", Scope::read, show_file}};
+  for (const auto& [base, scope] : {std::pair<std::string, Scope>{"/comparisons/{id}", Scope::read},
+                                    {"/reports/{key}", Scope::none}}) {
+    pages.insert(pages.end(), {{"GET", base, scope, show_summary},
+                               {"GET", base + "/cases", scope, show_cases},
+                               {"GET", base + "/case", scope, show_case},
+                               {"GET", base + "/cases.csv", scope, export_cases},
+                               {"GET", base + "/cases.json", scope, export_cases},
+                               {"GET", base + "/report.html", scope, export_report}});
+  }
+  return pages;
+}
+
+}  // namespace upgate::server

@@ -1,0 +1,80 @@
+// The page of a bisection or a recommendation, and its buttons.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "dashboards/html/search.hpp"
+#include "db/comparisons.hpp"
+#include "server/jobs/actions.hpp"
+#include "server/jobs/searches.hpp"
+#include "server/pages/page.hpp"
+#include "util/digest.hpp"
+
+namespace upgate::server {
+namespace {
+
+Response show_search_page(const Call& call) {
+  auto& database = call.context.database;
+  const auto search = search_at(call, call.id());
+  const auto& job = search.current_job();
+  auto links = links_of(call);
+  links.with_private = wants_private(call);
+  const auto files = fmt::format("jobs/{}/files/", job.id);
+  const bool may_read = call.caller.may(Scope::read);
+  auto view = dashboards::search_view(
+      inquiry_of(database, search.id, links.with_private),
+      [&](const std::string& name) { return may_read ? links.to(files + name) : ""; });
+  const auto pull = pull_path(search);
+  view.update({{"title", title_of(search)},
+               {"verdict", badge_of(search).view()},
+               {"is_live", search.is_open()},
+               {"progress", progress_view(job, call.context.queue)},
+               {"crumbs",
+                {crumb(fmt::format("Search {}", search.id)),
+                 pull.empty() ? crumb("by " + search.caller) : crumb(search.caller, links.to(pull)),
+                 crumb("on " + job.target), crumb(when_text(search.created))}}});
+  if (job.is_private) view["privacy"] = privacy_switch(call, links.with_private);
+  if (call.caller.may(Scope::submit)) {
+    view["action"] = search.is_open() ? crumb("Cancel", links.to(path_of(search) + "/cancel"))
+                                      : crumb("Rerun", links.to(path_of(search) + "/rerun"));
+  }
+  for (const auto& file : shown_files(database, job.id, links.with_private)) {
+    if (may_read) view["files"]["list"].push_back(crumb(file.name, links.to(files + file.name)));
+  }
+  return page_response(call, "search", std::move(view));
+}
+
+Response to_search(const Call& call, db::Id id) {
+  return redirect(call, fmt::format("searches/{}", id));
+}
+
+// A second click starts nothing more, unless there is a newer report.
+Response bisect_from_page(const Call& call) {
+  std::string reports;
+  for (const auto& job : comparison_at(call, call.id()).jobs)
+    reports += job.state == db::state::done ? fmt::format("{} ", job.id) : "";
+  return to_search(call, bisect_comparison(call, "", {}, util::sha256(reports)));
+}
+
+Response cancel_search_from_page(const Call& call) {
+  call.context.queue.cancel(search_at(call, call.id()).id);
+  return to_search(call, call.id());
+}
+
+Response rerun_search_from_page(const Call& call) {
+  rerun(call, search_at(call, call.id()), {});
+  return to_search(call, call.id());
+}
+
+}  // namespace
+
+std::vector<Route> search_pages() {
+  constexpr std::size_t largest_click = 4096;
+  return {
+      {"GET", "/searches/{id}", Scope::read, show_search_page},
+      {"POST", "/searches/{id}/cancel", Scope::submit, cancel_search_from_page, {}, largest_click},
+      {"POST", "/searches/{id}/rerun", Scope::submit, rerun_search_from_page, {}, largest_click},
+      {"POST", "/comparisons/{id}/bisect", Scope::submit, bisect_from_page, {}, largest_click}};
+}
+
+}  // namespace upgate::server

@@ -1,0 +1,39 @@
+#include "core/versions/spec.hpp"
+
+#include "tests/support/common.hpp"
+#include "util/error.hpp"
+
+namespace upgate::test {
+namespace {
+
+TEST(Spec, EachFormHasOneFullText) {
+  for (const auto& [typed, full] :
+       {std::pair{"Debian:Trixie", "debian:trixie"},
+        {"conda:v3.12", "conda:3.12"},
+        {"v3.7.2", "git:v3.7.2"},
+        {"1a2b3c4", "git:1a2b3c4"},
+        {"git:rls-v3.7", "git:rls-v3.7"},
+        {"git:git@example.org:a/b.git#fix/x", "git:git@example.org:a/b.git#fix/x"},
+        {"/", "prefix:/"}}) {
+    EXPECT_EQ(core::parse_spec(typed).text(), full);
+  }
+}
+
+TEST(Spec, CredentialsAreUsedButNeverShown) {
+  const auto spec = core::parse_spec("git:https://bot:secret@example.org/a@b.git#main");
+  EXPECT_THAT(spec.url, HasSubstr("secret"));
+  EXPECT_EQ(spec.text(), "git:https://example.org/a@b.git#main");
+}
+
+TEST(Spec, MistakesListTheForms) {
+  for (const auto* typed : {"", "trixie", "3.7.2", "pypi:3", "debian:", "debian:a b", "conda:>=3",
+                            "prefix:", "git:", "git:https://example.org/a.git",
+                            "git:--upload-pack=x#main", "git:a#--force"}) {
+    EXPECT_THAT(error_of<util::InputError>([&] { return core::parse_spec(typed); }),
+                AllOf(HasSubstr("debian:SUITE"), HasSubstr("prefix:DIR")))
+        << typed;
+  }
+}
+
+}  // namespace
+}  // namespace upgate::test

@@ -1,0 +1,116 @@
+#include "util/text.hpp"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <numeric>
+#include <utility>
+
+namespace upgate::util {
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  boost::split(parts, text, [separator](char c) { return c == separator; });
+  return parts;
+}
+
+std::vector<std::string> words(std::string_view text) {
+  std::vector<std::string> parts;
+  boost::split(parts, text, boost::is_space());
+  std::erase(parts, "");
+  return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  return boost::join(parts, separator);
+}
+
+std::string join_filled(std::vector<std::string> parts, std::string_view separator) {
+  std::erase(parts, "");
+  return join(parts, separator);
+}
+
+std::string trim(std::string_view text) { return boost::trim_copy(std::string(text)); }
+
+// Boost's looks up the locale for every letter, and a search calls this for thousands of cases.
+std::string lower(std::string_view text) {
+  std::string lowered(text);
+  for (auto& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lowered;
+}
+
+std::string upper(std::string_view text) { return boost::to_upper_copy(std::string(text)); }
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  boost::replace_all(text, from, to);
+  return text;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+bool is_listed(std::string_view word, std::string_view list) {
+  return contains(fmt::format(" {} ", list), fmt::format(" {} ", word));
+}
+
+bool is_word(std::string_view text, std::string_view punctuation) {
+  return !text.empty() && std::ranges::all_of(text, [&](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || contains(punctuation, {&c, 1});
+  });
+}
+
+bool fits_any(const std::string& text, const std::vector<std::string>& patterns) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD | FNM_NOESCAPE) == 0;
+  });
+}
+
+std::string nearest(std::string_view typed, const std::vector<std::string>& choices) {
+  const auto levenshtein = [typed](const std::string& choice) {
+    std::vector<std::size_t> row(choice.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char c : typed) {
+      auto diagonal = row[0]++;
+      for (std::size_t i = 1; i < row.size(); ++i) {
+        const auto replaced = diagonal + (c == choice[i - 1] ? 0 : 1);
+        diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+      }
+    }
+    return row.back();
+  };
+  return std::ranges::min(choices, {}, levenshtein);
+}
+
+std::string normal(std::string_view name) { return replace_all(lower(trim(name)), "_", "-"); }
+
+std::string short_commit(std::string_view commit) { return std::string(commit.substr(0, 12)); }
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string part_text(double share) {
+  if (share <= 0 || share >= 1) return share <= 0 ? "0 %" : "100 %";
+  return share < 0.001 ? "under 0.1 %" : fmt::format("{:.1f} %", std::min(100 * share, 99.9));
+}
+
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c != '\n' && std::iscntrl(c) != 0; }, ' ');
+  return text;
+}
+
+std::string shell_line(std::span<const std::string> arguments) {
+  std::vector<std::string> quoted;
+  for (const auto& argument : arguments) {
+    quoted.push_back(is_word(argument, "_-+=:,./@")
+                         ? argument
+                         : "'" + replace_all(argument, "'", R"('\'')") + "'");
+  }
+  return join(quoted, " ");
+}
+
+}  // namespace upgate::util

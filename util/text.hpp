@@ -1,0 +1,63 @@
+#pragma once
+#include <charconv>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace upgate::util {
+
+// Keeps empty parts: "a::b" has three.
+[[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
+[[nodiscard]] std::vector<std::string> words(std::string_view text);
+[[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+// The same without the parts that are empty.
+[[nodiscard]] std::string join_filled(std::vector<std::string> parts, std::string_view separator);
+[[nodiscard]] std::string trim(std::string_view text);
+[[nodiscard]] std::string lower(std::string_view text);
+// A name as it is compared: trimmed, in lower case, and with "-" for "_".
+[[nodiscard]] std::string normal(std::string_view name);
+[[nodiscard]] std::string upper(std::string_view text);
+[[nodiscard]] std::string replace_all(std::string text, std::string_view from, std::string_view to);
+[[nodiscard]] bool contains(std::string_view text, std::string_view part);
+// Whether the word is one of a list such as "conv ip matmul".
+[[nodiscard]] bool is_listed(std::string_view word, std::string_view list);
+
+[[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// True if the text is not empty and holds only ASCII letters, digits and `punctuation`.
+[[nodiscard]] bool is_word(std::string_view text, std::string_view punctuation);
+
+// Whether the text fits one of the patterns, which have *, ? and [...], in any letter case.
+[[nodiscard]] bool fits_any(const std::string& text, const std::vector<std::string>& patterns);
+
+// The choice that takes the fewest edits to reach; there must be some.
+[[nodiscard]] std::string nearest(std::string_view typed, const std::vector<std::string>& choices);
+
+// The first 12 digits, which is how every output shows a commit.
+[[nodiscard]] std::string short_commit(std::string_view commit);
+
+// "1 case", "2 cases".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+// "98.4 %", which is 100 or 0 only if the share is.
+[[nodiscard]] std::string part_text(double share);
+
+// Replaces control characters other than newlines, so that text cannot drive a terminal.
+[[nodiscard]] std::string printable(std::string text);
+
+// The arguments as a line that is safe to paste into a POSIX shell.
+[[nodiscard]] std::string shell_line(std::span<const std::string> arguments);
+
+// Empty unless the whole text is one number.
+template <class Number>
+[[nodiscard]] std::optional<Number> parse_number(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end()) return std::nullopt;
+  return value;
+}
+
+}  // namespace upgate::util

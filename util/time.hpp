@@ -1,0 +1,10 @@
+#pragma once
+#include <chrono>
+
+namespace upgate::util {
+
+using Nanoseconds = std::chrono::duration<double, std::nano>;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+using Seconds = std::chrono::duration<double>;
+
+}  // namespace upgate::util

@@ -1,0 +1,78 @@
+#include "workloads/builtin/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "util/embedded.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+#include "workloads/builtin/model.hpp"
+#include "workloads/builtin/suite.hpp"
+
+namespace upgate::workloads {
+
+util::EmbeddedFiles model_files();
+util::EmbeddedFiles suite_files();
+
+namespace {
+
+constexpr int largest_batch = 4096;
+constexpr auto suite_name = "kernels";
+
+core::Workload load_suite() {
+  core::Workload suite{.name = suite_name, .id = suite_name, .is_suite = true};
+  for (const auto& file : suite_files()) {
+    expand_tables(file.text, suite);
+    if (file.path.ends_with("timed.txt")) suite.timed_cases = suite.cases.size();
+  }
+  return suite;
+}
+
+}  // namespace
+
+core::Workload load(std::string_view typed) {
+  std::map<std::string, std::string_view> models;
+  std::vector<std::string> names;
+  for (const auto& file : model_files()) {
+    models[names.emplace_back(std::filesystem::path(file.path).stem())] = file.text;
+  }
+  const auto refusal = [&](std::string_view cause) {
+    return util::InputError(
+        fmt::format("cannot use the workload '{}': {}.\nWrite kernels, or NAME[:TYPE[:BATCH]], "
+                    "where NAME is {}, TYPE is "
+                    "f32, bf16 or int8, and BATCH is 1 to {}.",
+                    typed, cause, fmt::join(names, " or "), largest_batch));
+  };
+
+  const auto name = util::lower(util::trim(typed));
+  const auto parts = util::split(name, ':');
+  if (name == suite_name) return load_suite();
+  if (parts[0] == suite_name) throw refusal("it has all types, and takes no type or batch size");
+  if (!models.contains(parts[0]))
+    throw refusal("there is no built-in workload or file of that name");
+  const auto type = parts.size() > 1 ? parts[1] : "f32";
+  if (type != "f32" && type != "bf16" && type != "int8") throw refusal("unknown type");
+  const int batch = parts.size() > 2 ? util::parse_number<int>(parts[2]).value_or(0) : 1;
+  if (batch < 1 || batch > largest_batch || parts.size() > 3) throw refusal("bad batch size");
+
+  auto workload = expand_model(models[parts[0]], type, batch);
+  workload.name = name;
+  workload.id = fmt::format("{}:{}:{}", parts[0], type, batch);
+  return workload;
+}
+
+bool is_built_in(std::string_view typed) {
+  const auto name = util::split(util::lower(util::trim(typed)), ':')[0];
+  return name == suite_name || std::ranges::any_of(model_files(), [&](const auto& file) {
+           return std::filesystem::path(file.path).stem() == name;
+         });
+}
+
+std::vector<std::string> default_names() {
+  return {"resnet50:f32", "resnet50:int8", "bert:f32", "bert:int8", suite_name};
+}
+
+}  // namespace upgate::workloads

@@ -1,0 +1,22 @@
+#pragma once
+#include <string>
+#include <string_view>
+
+#include "core/workload.hpp"
+
+// The format of workloads/builtin/models/*.txt, which ship inside the binary. A line is one of:
+//
+//   NAME | INPUT... -> OUTPUT | CASE    a layer; a fused sum adds to what OUTPUT holds
+//   set NAME = TEXT                     from here on, {NAME} stands for the text
+//   repeat COUNT ... end                not nested
+//   # comment
+//
+// "[f32 bf16]" in front keeps a line for those types only. {type} and {batch} are given, and
+// {batch*128} multiplies.
+namespace upgate::workloads {
+
+// Returns the cases and layers. Throws InputError if a case is past the limits.
+[[nodiscard]] core::Workload expand_model(std::string_view text, const std::string& type,
+                                          int batch);
+
+}  // namespace upgate::workloads

@@ -1,0 +1,53 @@
+#pragma once
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "workloads/tally.hpp"
+
+namespace upgate::workloads {
+
+// Finds the execution lines of any era's verbose log among whatever else was printed, and counts
+// them. Memory does not grow with the log's length.
+class LogReader {
+ public:
+  // Returns whether the line holds anything of oneDNN's.
+  bool read(std::string_view line);
+
+  // As the log's headers name them, such as "3.7.2".
+  [[nodiscard]] const std::set<std::string>& versions() const { return versions_; }
+  // It has neither cases nor skipped calls if there were no executions.
+  [[nodiscard]] core::Workload finish() &&;
+
+ private:
+  // A record that may go on in the next line.
+  struct Open {
+    std::string before, text;
+    int lines = 1;
+  };
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  bool read_plain(std::string_view line);
+  // `before` is the line up to "_verbose,", and `text` what follows. False if it is not whole.
+  bool take(std::string_view before, std::string_view text, bool counting = true);
+  void go_on(Open& open, std::string_view line);
+  void close();
+  void read_header(std::string_view text);
+  Tally::Count& count_of(std::string_view columns, std::size_t count);
+  void add_call(Tally::Count& count, std::optional<util::Milliseconds> time);
+
+  Tally tally_;
+  // Lines that need not be parsed again. It is emptied when it is full.
+  std::unordered_map<std::string, Tally::Count*, Hash, std::equal_to<>> known_;
+  std::size_t known_bytes_ = 0;
+  bool has_times_ = false, lacks_times_ = false;
+  std::optional<Open> open_;
+  std::set<std::string> versions_;
+};
+
+}  // namespace upgate::workloads
