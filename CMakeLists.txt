@@ -80,7 +80,8 @@ upgate_embed(runners program_files runners/reproducer/program_helpers.txt)
 # The worker is compiled at run time, for each install, from these files and nothing else.
 upgate_files(worker_sources kernels/*.?pp)
 upgate_embed(runners worker_sources
-  cases/problem.hpp core/protocol/worker.hpp core/protocol/worker.cpp ${worker_sources})
+  cases/data_types.hpp cases/problem.hpp core/protocol/worker.hpp core/protocol/worker.cpp
+  ${worker_sources})
 
 upgate_room(dashboards USES core LIBRARIES Boost::headers nlohmann_json::nlohmann_json)
 upgate_files(template_files dashboards/templates/*)
