@@ -2,6 +2,7 @@
 #include <stdexcept>
 #include <string>
 
+// The exceptions for bad input.
 namespace upgate::util {
 
 // The user's input cannot be used. The message names the input, the cause and the next step.

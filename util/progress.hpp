@@ -3,16 +3,16 @@
 
 namespace upgate::util {
 
-// Where long work says how far it is. This base class ignores everything.
+// Receives the progress of a long operation. This base class ignores everything.
 class Progress {
  public:
   virtual ~Progress() = default;
 
-  // Starts an activity, and ends the one before.
+  // Starts an activity, and ends the previous activity.
   virtual void begin(const std::string& /*activity*/) {}
   // The share of the current activity that is done, from 0 to 1.
   virtual void advance(double /*fraction*/) {}
-  // Something the user should still be able to read afterwards.
+  // Shows a message that stays visible after the progress display is gone.
   virtual void warn(const std::string& /*message*/) {}
 };
 

@@ -34,7 +34,8 @@ std::string join_filled(std::vector<std::string> parts, std::string_view separat
 
 std::string trim(std::string_view text) { return boost::trim_copy(std::string(text)); }
 
-// Boost's looks up the locale for every letter, and a search calls this for thousands of cases.
+// boost::to_lower looks up the locale for every letter, which is too slow for filtering thousands
+// of cases.
 std::string lower(std::string_view text) {
   std::string lowered(text);
   for (auto& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

@@ -7,22 +7,24 @@
 #include <string_view>
 #include <vector>
 
+// Splitting, matching and formatting of text.
 namespace upgate::util {
 
 // Keeps empty parts: "a::b" has three.
 [[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
+// Splits at white space, and drops empty parts.
 [[nodiscard]] std::vector<std::string> words(std::string_view text);
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
-// The same without the parts that are empty.
+// Like `join`, but skips empty parts.
 [[nodiscard]] std::string join_filled(std::vector<std::string> parts, std::string_view separator);
 [[nodiscard]] std::string trim(std::string_view text);
 [[nodiscard]] std::string lower(std::string_view text);
-// A name as it is compared: trimmed, in lower case, and with "-" for "_".
+// The form in which names are compared: trimmed, in lower case, and with "_" replaced by "-".
 [[nodiscard]] std::string normal(std::string_view name);
 [[nodiscard]] std::string upper(std::string_view text);
 [[nodiscard]] std::string replace_all(std::string text, std::string_view from, std::string_view to);
 [[nodiscard]] bool contains(std::string_view text, std::string_view part);
-// Whether the word is one of a list such as "conv ip matmul".
+// Whether the word is in a space-separated list, such as "conv ip matmul".
 [[nodiscard]] bool is_listed(std::string_view word, std::string_view list);
 
 [[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -30,10 +32,10 @@ namespace upgate::util {
 // True if the text is not empty and holds only ASCII letters, digits and `punctuation`.
 [[nodiscard]] bool is_word(std::string_view text, std::string_view punctuation);
 
-// Whether the text fits one of the patterns, which have *, ? and [...], in any letter case.
+// Whether the text matches any of the glob patterns (*, ? and [...]). Letter case is ignored.
 [[nodiscard]] bool fits_any(const std::string& text, const std::vector<std::string>& patterns);
 
-// The choice that takes the fewest edits to reach; there must be some.
+// The choice with the smallest edit distance from `typed`. `choices` must not be empty.
 [[nodiscard]] std::string nearest(std::string_view typed, const std::vector<std::string>& choices);
 
 // The first 12 digits, which is how every output shows a commit.
@@ -42,7 +44,7 @@ namespace upgate::util {
 // "1 case", "2 cases".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
-// "98.4 %", which is 100 or 0 only if the share is.
+// A share from 0 to 1 as a percentage, such as "98.4 %". It is never rounded to 0 % or 100 %.
 [[nodiscard]] std::string part_text(double share);
 
 // Replaces control characters other than newlines, so that text cannot drive a terminal.

@@ -1,6 +1,7 @@
 #pragma once
 #include <chrono>
 
+// Durations that can hold fractions of their unit.
 namespace upgate::util {
 
 using Nanoseconds = std::chrono::duration<double, std::nano>;

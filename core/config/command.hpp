@@ -7,23 +7,23 @@
 
 namespace upgate::core {
 
-// A team's own build, test or benchmark. Its texts may hold placeholders such as {include}.
+// A team's own build, test or benchmark. Its strings may hold placeholders such as {include}.
 struct Command {
   using Arguments = std::vector<std::string>;
 
   std::vector<Arguments> build;  // run once for each install
-  Arguments run;                 // empty if it only builds
+  Arguments run;                 // empty for a command that only builds
   std::map<std::string, std::string> environment;
   std::string directory;
-  util::Seconds timeout = std::chrono::minutes(10);  // of one step or run
+  util::Seconds timeout = std::chrono::minutes(10);  // for one build step or one run
 
   bool is_timed = true;
-  // With neither of these two, its wall time is compared.
+  // If neither `metric` nor `benchmark_json` is set, the wall time is compared.
   std::string metric;          // such as "latency: {} ms"
-  std::string benchmark_json;  // a file, or "-" for its output
+  std::string benchmark_json;  // a file, or "-" for the standard output
   bool higher_is_better = false;
 
-  std::vector<std::string> reads;  // what it sees in a sandbox, beside its directory
+  std::vector<std::string> reads;  // paths that a sandbox shows, in addition to `directory`
 };
 
 }  // namespace upgate::core

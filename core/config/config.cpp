@@ -13,7 +13,8 @@ namespace upgate::core {
 namespace config {
 namespace {
 
-// No shell reads it, so a line that needs one would silently do something else.
+// Commands run without a shell. A line with shell syntax is refused, since it would silently do
+// something other than what was meant.
 Command::Arguments arguments_of(const toml::node& node) {
   constexpr auto form = R"(a list such as ["python3", "bench.py", "--batch=1"])";
   Command::Arguments arguments;
@@ -123,7 +124,7 @@ void declare(std::vector<Declaration>& declared, const toml::node& node, const s
   if (std::ranges::any_of(
           declared, [&](auto& old) { return util::lower(old.name) == util::lower(entry.name); }))
     refuse(node, fmt::format("two workloads are named '{}'. Rename one.", entry.name));
-  // A file is private under each of its names.
+  // If several workloads name one file and any of them is private, all of them are.
   for (auto& old : declared) {
     if (!entry.file.empty() && old.file == entry.file)
       old.is_private = entry.is_private = old.is_private || entry.is_private;

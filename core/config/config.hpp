@@ -12,19 +12,20 @@
 #include "core/config/target.hpp"
 #include "core/config/upgrades.hpp"
 
+// The contents of an upgate.toml.
 namespace upgate::core {
 
 // Sizes for a model's dynamic dimensions, by name.
 using DynamicDims = std::map<std::string, std::int64_t>;
 
-// A [[workload]]: a file or a command. Paths are from the working folder.
+// A [[workload]]: a file or a command. Paths are relative to the working folder.
 struct Declaration {
   std::string name;
   bool is_private = false;
   std::string file;
   DynamicDims dims;
   std::optional<Command> command;
-  std::vector<std::string> labels;  // that a runner must have
+  std::vector<std::string> labels;  // a runner must have all of these
 };
 
 struct Config {
@@ -40,7 +41,7 @@ struct Config {
 };
 
 // Reads the text of an upgate.toml. Throws InputError with the file, the line and the remedy.
-// The file amends the policy of `amended`, and its tables for pull requests.
+// The policy, [[pin]], [branches] and [pull-requests] start from the values in `amended`.
 [[nodiscard]] Config parse_config(std::string_view text, const std::string& file,
                                   const Config& amended = {});
 

@@ -1,3 +1,4 @@
+// Reads [thresholds], [[override]], [block] and [[accept]].
 #include "core/config/policy.hpp"
 
 #include <fmt/format.h>
@@ -34,7 +35,7 @@ Kind kind_of(const toml::node& node) {
   return static_cast<Kind>(found - names.begin());
 }
 
-// A whole line may be typed in any of its spellings.
+// A line without wildcards becomes its case id, so that any spelling of the case matches.
 std::string case_pattern_of(const toml::node& node) {
   auto pattern = util::join(util::words(text_of(node)), " ");
   if (pattern.find_first_of("*?") != std::string::npos) return pattern;
@@ -46,7 +47,7 @@ std::string case_pattern_of(const toml::node& node) {
   }
 }
 
-// Reads the selector's keys and the entry's own.
+// Reads the selector's keys as well as the given `keys`.
 Selector read_entry(const toml::node& node, Keys keys) {
   Selector selector{.line = static_cast<int>(node.source().begin.line)};
   keys.insert(keys.begin(), {{"workload", into(selector.workload, text_of)},
@@ -76,7 +77,7 @@ Acceptance read_acceptance(const toml::node& node) {
   if (entry.reason.empty()) refuse(node, "an [[accept]] needs a 'reason', for the reviewer.");
   if (is_empty(entry.selector) && entry.id.empty() && !entry.kind)
     refuse(node, "an [[accept]] needs a 'workload', a 'case', an 'id' or a 'kind'.");
-  // An accepted slowdown must not hide a crash.
+  // By default an entry accepts only slowdowns, so that it cannot hide a crash.
   if (entry.id.empty() && !entry.kind) entry.kind = Kind::slower;
   return entry;
 }

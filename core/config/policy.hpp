@@ -7,32 +7,35 @@
 
 #include "core/report/finding.hpp"
 
-// What a team lets through. Each share is a fraction: 0.05 is 5 %. The defaults are the Contract's.
+// A team's rules for which findings block an upgrade. Each share is a fraction: 0.05 is 5 %.
+// Scripts depend on the defaults.
 namespace upgate::core {
 
-// Smaller changes do not matter.
+// A change below its threshold is ignored.
 struct Thresholds {
   double of_case = 0.05, workload = 0.02;
   double creation_time = 0.5, first_run = 0.5, memory = 0.1, size = 0.1;
 };
 
-// Patterns with * and ?. A workload alone selects its whole pass; with a case, its cases.
+// Selects by patterns with * and ?. A `workload` alone selects that workload's whole pass. Together
+// with a `case_id`, it selects the matching cases of that workload.
 struct Selector {
   std::string workload, case_id;
   int line = 0;  // in the policy's file
 };
 
+// An [[override]]: another threshold for the selected workloads or cases.
 struct Override {
   Selector selector;
   double threshold = 0;
 };
 
-// What is left empty matches any finding.
+// An [[accept]]: matching findings do not block. An empty field matches any finding.
 struct Acceptance {
   Selector selector;
   std::string id;
   std::optional<Kind> kind;
-  std::optional<double> up_to;
+  std::optional<double> up_to;  // the largest loss that is accepted
   std::string reason;
 };
 
@@ -43,7 +46,7 @@ struct Policy {
   std::string file;  // empty: the defaults
   Thresholds thresholds;
   std::vector<Override> overrides;  // the last that matches wins
-  // `slower` is not among these: it blocks by the three fields below.
+  // `slower` is never in this set. The three fields below it decide whether a slowdown blocks.
   std::set<Kind> blocking{Kind::build, Kind::crash, Kind::wrong_result, Kind::timeout,
                           Kind::unsupported};
   bool slower_workload_blocks = true;

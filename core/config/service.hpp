@@ -9,7 +9,7 @@ namespace upgate::core {
 
 // The [service] table: what the API may ask for, and the limits of a job.
 struct Service {
-  // Each may end in a pattern with * and ?. A URL is never one.
+  // The allow-lists. An entry may end in a pattern with * and ?, but its URL must be literal.
   std::vector<std::string> sources{"debian:*", "conda:*", "git:v*"};
   std::vector<std::string> acls{"v*"};
   std::vector<std::string> cmake_options;
@@ -26,7 +26,8 @@ struct Service {
   int attempts = 3;
   int keep_traces_days = 30;
 
-  // For Slurm's nodes. Empty: the address that the server listens on, and its own program.
+  // How a Slurm node reaches the server, and which upgate it starts. If empty, they are the address
+  // that the server listens on, and the server's own program.
   std::string url, program;
   std::vector<std::string> runner_arguments;
 };

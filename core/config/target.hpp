@@ -8,35 +8,36 @@ namespace upgate::core {
 inline constexpr auto x86_64 = "x86_64";
 inline constexpr auto aarch64 = "aarch64";
 
-// Where code runs, and how `git:` specs are built for it. A [[target]], or a built-in one.
+// Where code runs, and how `git:` specs are built for it. Either built in or a [[target]].
 struct Target {
   std::string name = "native";
   std::string architecture;  // as uname gives it; empty: the machine's
-  std::string cpu;           // if set, always emulated
+  std::string cpu;           // if set, this CPU is always emulated
 
-  std::string compiler;  // for C++; empty: the usual one
+  std::string compiler;  // the C++ compiler; empty: the default
   std::vector<std::string> cmake_options;
-  std::string acl;  // REF or URL#REF, for a side that pins none
+  std::string acl;  // REF or URL#REF, for a side that names no ACL itself
   bool build_only = false;
 
-  std::string isa;  // these two hold where the comparison names none
+  // `isa` and `threads` apply unless the comparison sets its own.
+  std::string isa;
   int threads = 0;
-  bool needs_speed = false;
+  bool needs_speed = false;  // a run that was emulated or not timed cannot pass
 
-  std::vector<std::string> labels;    // that a runner must have
-  std::string partition, constraint;  // with a partition, its jobs go to Slurm
+  std::vector<std::string> labels;    // a runner must have all of these
+  std::string partition, constraint;  // if a partition is set, jobs go to Slurm
 
-  // The CPU that a machine of that architecture emulates for it; empty if it emulates none.
+  // The CPU that a machine of the `host` architecture must emulate; empty if it runs natively.
   [[nodiscard]] std::string emulated_cpu(std::string_view host) const;
 };
 
-// Those that qemu has, and that oneDNN tells apart. The first is the usual one.
+// The AArch64 CPUs that qemu offers and that oneDNN tells apart. The first is the default.
 [[nodiscard]] std::vector<std::string> emulated_cpus();
-// The built-in ones, and then the defined ones.
+// The built-in targets, followed by `defined`.
 [[nodiscard]] std::vector<Target> all_targets(const std::vector<Target>& defined);
 [[nodiscard]] std::vector<std::string> target_names(const std::vector<Target>& defined);
 
-// Letter case and "_" for "-" make no difference. Throws InputError with the valid names.
+// Ignores letter case, and reads "_" as "-". Throws an InputError that lists the valid names.
 [[nodiscard]] Target find_target(std::string_view typed, const std::vector<Target>& defined);
 
 }  // namespace upgate::core

@@ -12,7 +12,7 @@
 namespace upgate::core::config {
 namespace {
 
-auto with_one_gap(const char* example) {
+auto with_one_placeholder(const char* example) {
   return [example](const toml::node& node) {
     auto text = text_of(node);
     if (text.starts_with("{}") || !util::contains(text, "{}") ||
@@ -25,8 +25,8 @@ auto with_one_gap(const char* example) {
   };
 }
 
-std::string spec_with_gap(const toml::node& node) {
-  auto text = with_one_gap("git:v{}")(node);
+std::string spec_with_placeholder(const toml::node& node) {
+  auto text = with_one_placeholder("git:v{}")(node);
   const auto source = util::lower(text.substr(0, text.find(':')));
   if (source != "git" && source != "debian" && source != "conda")
     refuse(node, "a pin's spec starts with git:, debian: or conda:.");
@@ -90,7 +90,7 @@ std::chrono::minutes time_of_day(const toml::node& node) {
   return std::chrono::minutes(60 * hour + minute);
 }
 
-// What a comparison runs, and how.
+// The keys that [pull-requests] and [[nightly]] share: what a comparison runs, and how.
 Keys run_keys(Submission& run) {
   const auto case_id = [](const std::string& line) { return cases::parse_case(line).id; };
   return {{"workloads", into(run.workloads, list_of(text_of))},
@@ -109,8 +109,8 @@ PinRule read_pin(const toml::node& node) {
   PinRule rule;
   read_table(node, {{"name", into(rule.name, text_of)},
                     {"file", into(rule.file, path_in_repository)},
-                    {"pattern", into(rule.pattern, with_one_gap("ONEDNN_VERSION={}"))},
-                    {"spec", into(rule.spec, spec_with_gap)},
+                    {"pattern", into(rule.pattern, with_one_placeholder("ONEDNN_VERSION={}"))},
+                    {"spec", into(rule.spec, spec_with_placeholder)},
                     {"patches", into(rule.patches, list_of(path_in_repository))},
                     {"targets", into(rule.targets, list_of(text_of))},
                     {"ignore", into(rule.is_ignored, flag_of)}});

@@ -8,10 +8,11 @@
 // The tables of an upgate.toml that are about upgrade pull requests. Patterns have * and ?.
 namespace upgate::core {
 
-// A [[pin]]. With a `pattern` it finds pins; without, it selects among those that are found anyway.
+// A [[pin]]. With a `pattern`, it finds additional pins. Without a `pattern`, it configures pins
+// that upgate finds by itself.
 struct PinRule {
-  std::string name, file;  // patterns; one that is empty selects all
-  std::string pattern;     // the text around the version, which is its {}
+  std::string name, file;  // patterns; an empty pattern matches everything
+  std::string pattern;     // the text around the version, with {} for the version
   std::string spec;        // with {} for the version; empty: upstream's tag or commit
   std::vector<std::string> patches, targets;
   bool is_ignored = false;
@@ -25,7 +26,7 @@ struct Branches {
   std::vector<std::string> release{"release/*", "release-*", "rel-*", "r[0-9]*",
                                    "v[0-9]*.[0-9]*.x"};
   Strictness unreleased = Strictness::warn, dropped_commits = Strictness::warn;
-  // These three hold on release branches.
+  // These three apply to release branches.
   Strictness not_a_fix = Strictness::refuse, not_on_main = Strictness::refuse,
              no_nightly = Strictness::refuse;
 };
@@ -33,18 +34,18 @@ struct Branches {
 // The [pull-requests] table.
 struct PullRequests {
   Submission run;  // without versions
-  // For pass, fail and undecided; one that is empty is not set.
+  // The labels for pass, fail and undecided. An empty label is not applied.
   std::vector<std::string> labels{"upgate: pass", "upgate: fail", "upgate: undecided"};
   std::vector<std::string> author_labels{"pr-*"};
-  bool always_reports = false;  // also where no pin moved
+  bool always_reports = false;  // even if no pin moved
 };
 
 // One of the operator's [[nightly]] tables.
 struct Nightly {
   std::string repository;  // OWNER/NAME, in lower case
-  std::string url;         // to clone it from; empty: GitHub's
+  std::string url;         // the clone URL; empty: the repository on GitHub
   std::string pinned;      // a spec; empty: the pins of its main branch
-  std::string upstream;    // a URL; empty: oneDNN's own
+  std::string upstream;    // a URL; empty: oneDNN's repository
   std::vector<std::string> against{"release", "head"};
   std::chrono::minutes at = std::chrono::hours(2);  // after midnight, UTC
   Submission run;                                   // without versions

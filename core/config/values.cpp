@@ -9,7 +9,7 @@
 
 namespace upgate::core::config {
 
-// The parser recurses once for each part of a dotted key.
+// The parser recurses once for each part of a dotted key, so a long line could exhaust the stack.
 constexpr std::size_t longest_policy_line = 4096;
 
 void refuse(const toml::node& node, const std::string& message) {

@@ -11,7 +11,7 @@
 #include "util/error.hpp"
 #include "util/text.hpp"
 
-// What the tables of an upgate.toml share. Everything here throws Mistake.
+// Readers for the values and tables of an upgate.toml. Every function here throws Mistake.
 namespace upgate::core::config {
 
 struct Mistake {
@@ -20,6 +20,7 @@ struct Mistake {
 };
 [[noreturn]] void refuse(const toml::node& node, const std::string& message);
 
+// The message for an unknown key or choice. It suggests the nearest valid name.
 [[nodiscard]] std::string unknown(std::string_view noun, std::string_view typed,
                                   const std::vector<std::string>& valid);
 
@@ -59,7 +60,8 @@ inline auto one_of(const char* noun, std::vector<std::string> valid) {
   };
 }
 
-// A mistake in a text shows when the file is read, and not in the first job.
+// Passes a string through `check`, and turns an InputError into a Mistake. A bad value is thus
+// reported when the file is read, and not by the first job that uses it.
 template <class Check>
 auto checked(Check check) {
   return [check](const toml::node& node) {

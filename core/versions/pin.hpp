@@ -4,28 +4,29 @@
 
 #include "core/protocol/job.hpp"
 
+// The oneDNN versions that a framework's repository pins, and how a change moves them.
 namespace upgate::core {
 
 // One place where a repository names the oneDNN that it ships.
 struct Pin {
-  std::string file;  // from the repository's root; a nested submodule has its whole path
+  std::string file;  // relative to the repository's root, also for a nested submodule
   std::string name;  // of the submodule, Bazel repository or CMake variable
-  std::string spec;  // empty if it cannot be read
+  std::string spec;  // empty if the pin cannot be read
   std::string acl;
   Patches patches;
-  std::string problem;               // why it cannot be built as it is written
+  std::string problem;               // why the pin cannot be built as written
   std::string architecture;          // empty: any
-  std::vector<std::string> targets;  // from its [[pin]]
-  std::vector<std::string>
-      unapplied;  // what its own build does to the sources, and upgate does not
+  std::vector<std::string> targets;  // from the matching [[pin]] table
+  // Changes that the repository's build makes to the sources, and that upgate does not make.
+  std::vector<std::string> unapplied;
 
-  // The same for pins that build the same library, wherever they stand.
+  // Pins that build the same library have the same digest, whichever files they are in.
   [[nodiscard]] std::string digest() const;
   // Such as "git:v3.7.2, 2 patches, ACL v24.11.1".
   [[nodiscard]] std::string text() const;
 };
 
-// A pin that differs between two commits. The baseline of a new one has no file.
+// A pin that differs between two commits. If the pin is new, the baseline's `file` is empty.
 using Move = Sides<Pin>;
 
 struct PinChanges {
@@ -37,11 +38,13 @@ struct PinChanges {
   return move.baseline.digest() + move.candidate.digest();
 }
 
-// Why the two cannot be compared; empty if they can.
+// Why the baseline and the candidate cannot be compared; empty if they can.
 [[nodiscard]] std::string obstacle_of(const Move& move);
 
+// Whether the pin applies to the target's architecture.
 [[nodiscard]] bool suits(const Pin& pin, const Target& target);
-// Its own targets, else those of `usual` that suit its architecture, else that architecture's.
+// The targets on which to validate a pin: the pin's own list, else the `usual` targets that suit
+// it, else the built-in target of its architecture.
 [[nodiscard]] std::vector<std::string> targets_for(const Pin& pin,
                                                    const std::vector<std::string>& usual,
                                                    const std::vector<Target>& defined);

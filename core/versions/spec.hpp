@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+// Parses the names that users give to versions of oneDNN and of the Arm Compute Library.
 namespace upgate::core {
 
 inline constexpr auto upstream_url = "https://github.com/uxlfoundation/oneDNN.git";
@@ -15,7 +16,7 @@ struct Spec {
   std::string name;  // the ref, suite, version or folder
   std::string url;   // git only; empty for upstream
 
-  // Only `git:` takes these.
+  // Only a `git:` spec has these three.
   std::vector<std::string> cmake_options;  // NAME=VALUE
   std::vector<std::string> patches;        // paths, applied in order
   std::string acl;                         // the Arm Compute Library, as REF or URL#REF
@@ -27,17 +28,18 @@ struct Spec {
   [[nodiscard]] std::string text() const;
 };
 
-// Throws InputError with the valid forms. A bare name is looked up on disk first.
+// A name without a source means a folder if that folder exists, else a tag or commit. Throws an
+// InputError that lists the valid forms.
 [[nodiscard]] Spec parse_spec(std::string_view typed);
 
-// "git:A..B", "git:URL#A..B" and "v3.6..v3.7" each become two specs. Nothing is checked.
+// "git:A..B", "git:URL#A..B" and "v3.6..v3.7" each become two specs. The specs are not validated.
 [[nodiscard]] std::vector<std::string> expand_ranges(const std::vector<std::string>& typed);
 inline constexpr std::size_t most_listed_versions = 64;
 
-// Where a pin of the Arm Compute Library is. Throws InputError.
+// The repository and ref of an Arm Compute Library version (REF or URL#REF). Throws InputError.
 [[nodiscard]] Spec parse_acl(const std::string& typed);
 
-// As NAME=VALUE, without a -D or a type. Throws InputError.
+// Returns the option as NAME=VALUE, without any leading -D or :TYPE. Throws InputError.
 [[nodiscard]] std::string cmake_option(const std::string& typed);
 
 // True for 7 to 64 hexadecimal digits.
