@@ -4,15 +4,18 @@
 #include <charconv>
 #include <string_view>
 
-// Workers are compiled on the user's machine for every install, and later for other targets, so
-// this needs no library. A message is its verb and its fields, each followed by a space. Lists and
-// strings start with their length; a string's newlines travel as NULs, which no name or path holds.
+// Workers are compiled on the user's machine, also for other targets, so this file uses only the
+// standard library. A message is its verb and its fields, each followed by a space. Lists and
+// strings start with their length. A string's newlines travel as NULs, which no name or path holds.
 namespace upgate::core::protocol {
 namespace {
 
 constexpr std::array request_verbs{"place", "prepare", "chain",  "time",   "read",
                                    "weigh", "check",   "survey", "explain"};
-constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused", "trail"};
+constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused", "crash"};
+
+template <class Value>
+constexpr bool travels_as_int = std::is_same_v<Value, bool> || std::is_enum_v<Value>;
 
 template <class Value>
 constexpr bool is_list = false;
@@ -25,8 +28,8 @@ void swap_all(std::string& text, char from, char to) {
 
 template <class Value>
 void put(std::string& line, Value& value) {
-  if constexpr (std::is_same_v<Value, bool>) {
-    line += value ? "1 " : "0 ";
+  if constexpr (travels_as_int<Value>) {
+    line += std::to_string(static_cast<int>(value)) + ' ';
   } else if constexpr (std::is_arithmetic_v<Value>) {
     std::array<char, 32> digits{};
     line.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr) += ' ';
@@ -44,9 +47,9 @@ void put(std::string& line, Value& value) {
 template <class Value>
 bool take(std::string_view& rest, Value& value) {
   std::size_t number = 0;
-  if constexpr (std::is_same_v<Value, bool>) {
+  if constexpr (travels_as_int<Value>) {
     const bool ok = take(rest, number);
-    value = number != 0;
+    value = static_cast<Value>(number);
     return ok;
   } else if constexpr (std::is_arithmetic_v<Value>) {
     const auto [end, error] = std::from_chars(rest.begin(), rest.end(), value);

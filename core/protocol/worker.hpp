@@ -5,22 +5,22 @@
 
 #include "cases/problem.hpp"
 
-// What upgate and a worker say to each other, one message a line.
+// The messages between upgate and a worker. Each message is one line.
 //
 // The worker starts with Loaded. It answers each request with any number of Step and Chose, and
-// then Done or Refused; if it dies, with what Trail it can. It exits when its input ends. Both ends
-// come from one upgate binary, so the protocol has no version.
+// then Done or Refused. A dying worker sends CrashDetail if it can. The worker exits when its input
+// ends. Both ends come from one upgate binary, so the protocol has no version.
 namespace upgate::core::protocol {
 
-// Says where buffers go. Workers that are told the same, and then asked the same, agree on that.
+// Sets where buffers go. Two workers that get the same requests place their buffers alike.
 struct Place {
   std::uint32_t seed = 0;
   bool huge_pages = true;
-  bool scattered = true;  // each starts at a random cache line of a page, and not at its first
+  bool scattered = true;  // a buffer starts at a random cache line of its page
   auto fields() { return std::tie(seed, huge_pages, scattered); }
 };
 
-// Creates the primitive and its data, without running it. They replace what `slot` held.
+// Creates the primitive and its data in `slot`, replacing what was there. Runs nothing.
 struct Prepare {
   int slot = 0;
   cases::Problem problem;
@@ -56,7 +56,7 @@ struct Chain {
 // Runs `blocks` blocks, one straight after the other.
 struct Time {
   int slot = 0;
-  std::int64_t warmups = 0;  // untimed iterations before the first
+  std::int64_t warmups = 0;  // untimed iterations before the first block
   std::int64_t iterations = 1;
   int blocks = 1;
   auto fields() { return std::tie(slot, warmups, iterations, blocks); }
@@ -71,28 +71,28 @@ struct Read {
 
 // Asks for the process's peak memory so far.
 struct Weigh {
-  bool restart = false;  // then forget it, and count from what the process holds now
+  bool restart = false;  // afterwards, reset the peak to what the process holds now
   auto fields() { return std::tie(restart); }
 };
 
-// Asks what a check gives the primitive and what it expects. The library has no part in it.
+// Asks for the inputs and the expected results of a check. The library is not called.
 struct Explain {
   cases::Problem problem;
-  std::int64_t most_results = 0;  // of each operand
-  cases::Dims index;              // of one more, in each operand of that rank
+  std::int64_t most_results = 0;  // for each operand
+  cases::Dims index;              // one more element, for each operand of the same rank
   auto fields() { return std::tie(problem, most_results, index); }
 };
 
 using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey, Explain>;
 
-// What is really in the worker's process.
+// Describes the library that the worker really loaded.
 struct Loaded {
   std::string version, commit;
   std::string library;            // the file
   std::string runtime;            // the C, C++ and OpenMP libraries
-  std::string isa;                // the one in effect
-  bool isa_as_asked = true;       // false if the library or the CPU cannot provide it
-  std::vector<std::string> isas;  // those that the library knows
+  std::string isa;                // the ISA in effect
+  bool isa_as_asked = true;       // false if the library or the CPU lacks the requested ISA
+  std::vector<std::string> isas;  // all ISAs that the library knows
   int threads = 0;
   auto fields() {
     return std::tie(version, commit, library, runtime, isa, isa_as_asked, isas, threads);
@@ -103,11 +103,12 @@ struct Loaded {
 // announced, since the message would wake upgate on the CPU that is being timed.
 struct Step {
   std::string name;
-  std::int64_t bytes =
-      0;  // that the worker itself will go through, which is no hang of the library's
+  // How much memory the worker's own code will go through. That time does not count as a hang.
+  std::int64_t bytes = 0;
   auto fields() { return std::tie(name, bytes); }
 };
 
+// Names the implementation that the library picked.
 struct Chose {
   std::string implementation;
   auto fields() { return std::tie(implementation); }
@@ -145,24 +146,24 @@ struct Enumerator {
 // Names are without "dnnl_" or "mkldnn_".
 struct Api {
   std::string prefix, soname;
-  std::vector<std::string> functions;  // that its headers declare
+  std::vector<std::string> functions;  // declared in the headers
   std::vector<Enumerator> enumerators;
-  std::vector<std::string> exported;  // by the library; a build may leave out what is declared
+  std::vector<std::string> exported;  // by the library; a build may omit a declared function
   auto fields() { return std::tie(prefix, soname, functions, enumerators, exported); }
 };
 
-// What a right computation may store in one element.
+// The range of values that a correct computation may store in one element.
 struct Bounded {
   std::int64_t position = 0;  // in logical order
   double low = 0, high = 0;
   auto fields() { return std::tie(position, low, high); }
 };
 
-// An operand of one pass.
+// An operand of the forward or the backward pass.
 struct Explained {
   std::string name;
   cases::Tensor tensor;
-  std::vector<float> values;  // repeated in logical order; none where a primitive makes them
+  std::vector<float> values;  // repeated in logical order; empty if a primitive computes them
   bool is_written = false, is_constant = false, is_backward = false;
   std::vector<Bounded> results;
   auto fields() {
@@ -171,9 +172,9 @@ struct Explained {
 };
 
 struct Done {
-  double nanoseconds = 0;           // Prepare: of creating the primitive. Check: of its run
+  double nanoseconds = 0;           // Prepare: creating the primitive. Check: running it
   std::vector<float> values;        // Read
-  std::int64_t bytes = 0;           // Prepare: of the scratchpad, or -1. Weigh: the peak
+  std::int64_t bytes = 0;           // Prepare: the scratchpad, or -1. Weigh: the peak
   std::vector<Block> blocks;        // Time
   Outcome outcome;                  // Check
   Api api;                          // Survey
@@ -181,13 +182,23 @@ struct Done {
   auto fields() { return std::tie(nanoseconds, values, bytes, blocks, outcome, api, operands); }
 };
 
-struct Refused {
-  bool by_library = true;  // else the machine is too small
-  std::string reason;
-  auto fields() { return std::tie(by_library, reason); }
+// Why a case did not run, although nothing crashed.
+enum class Refusal {
+  missing,        // this version's API lacks the primitive, type, layout, algorithm or attribute
+  unimplemented,  // the library has no implementation for the case
+  invalid,        // the library calls the arguments invalid, or the worker cannot supply them
+  error,          // any other status; afterwards the library may refuse cases that it supports
+  too_large,      // the machine has too little memory
+  too_slow,       // an emulated worker did not answer in time; set by the runner, never sent
 };
 
-// From a worker that is dying, or was sent SIGQUIT.
+struct Refused {
+  Refusal kind = Refusal::unimplemented;
+  std::string reason;  // for the user
+  auto fields() { return std::tie(kind, reason); }
+};
+
+// Sent by a worker that is crashing or has received SIGQUIT.
 struct CrashDetail {
   enum Kind { frame, kernel, address };
   int kind = frame;  // a frame of the stack, the JIT kernel's name, or where the bad access was
@@ -199,7 +210,7 @@ using Reply = std::variant<Loaded, Step, Chose, Done, Refused, CrashDetail>;
 
 [[nodiscard]] std::string encode(Request request);
 [[nodiscard]] std::string encode(Reply reply);
-// Empty if the line is no such message.
+// Empty if the line is not a valid message.
 [[nodiscard]] std::optional<Request> decode_request(const std::string& line);
 [[nodiscard]] std::optional<Reply> decode_reply(const std::string& line);
 

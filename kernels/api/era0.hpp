@@ -104,12 +104,12 @@ inline void stack_states(Plan& plan) {
   const bool is_lstm = plan.problem.algorithm == "vanilla_lstm";
   // The headers do not show the order of the gates. It became today's when the shuffle came.
   if (is_lstm && !exists(::dnnl_shuffle_forward_desc_init))
-    throw Unsupported("this version's LSTM has its gates in another order");
+    throw Missing("this version's LSTM has its gates in another order");
   if (shape.peephole || shape.projection)
-    throw Unsupported("this version's LSTM has no peephole or projection");
+    throw Missing("this version's LSTM has no peephole or projection");
   if (is_lstm &&
       (shape.state_type != shape.cell_type || shape.state_channels != shape.hidden_channels))
-    throw Unsupported("this version's LSTM needs one type and size for its two states");
+    throw Missing("this version's LSTM needs one type and size for its two states");
   for (const std::string name : {"src_iter", "dst_iter", "diff_src_iter", "diff_dst_iter"}) {
     std::vector parts{name, name + "_c"};
     parts.resize(is_lstm ? 2 : 1);
@@ -118,7 +118,7 @@ inline void stack_states(Plan& plan) {
 }
 
 void adapt(Plan& plan) {
-  if (!plan.problem.zero_points.empty()) throw Unsupported("this version has no zero points");
+  if (!plan.problem.zero_points.empty()) throw Missing("this version has no zero points");
   stack_scale_and_shift(plan);
   if (plan.problem.kind != "rnn") return set_output_scales(plan);
   stack_states(plan);
@@ -158,7 +158,7 @@ inline Description recurrent(const Plan& p) {
 
 Description of_parts(const Plan& p, auto function, auto how) {
   if (!p.problem.scales.empty() || !p.problem.post_ops.empty())
-    throw Unsupported("this version's " + p.problem.kind + " has no attributes");
+    throw Missing("this version's " + p.problem.kind + " has no attributes");
   std::vector<Description> owned;
   std::vector<const_dnnl_primitive_desc_t> parts;
   for (const auto* part : p.parts())
@@ -233,7 +233,7 @@ inline Run bind(const Description& description, std::vector<Binding> bindings) {
   };
   if (count(dnnl_query_num_of_inputs_s32) > std::ssize(inputs) ||
       count(dnnl_query_num_of_outputs_s32) > std::ssize(outputs))
-    throw Unsupported("this version wants other arguments for it");
+    throw Missing("this version wants other arguments for it");
   owned.push_back(make("creating the primitive", dnnl_primitive_destroy, dnnl_primitive_create,
                        description.get(), inputs.data(), outputs.data()));
   const auto stream =

@@ -97,7 +97,7 @@ inline dnnl_status_t append_as_in_1(dnnl_post_ops_t post_ops, const Plan& plan, 
   if (post_op.algorithm != "dw") return append_sum_or_eltwise(post_ops, plan, index);
   const auto& window = post_op.window;
   if (window.kernel[0] != 3 || window.pad_before[0] != 1 || window.strides[0] > 2)
-    throw Unsupported("this version has no dw post-op with such a window");
+    throw Missing("this version has no dw post-op with such a window");
   return window.strides[0] == 1
              ? append_depthwise(post_ops, plan, post_op, ::dnnl_post_ops_append_dw_k3s1p1)
              : append_depthwise(post_ops, plan, post_op, ::dnnl_post_ops_append_dw_k3s2p1);

@@ -6,7 +6,10 @@ namespace upgate::kernels {
 
 void check(dnnl_status_t status, const char* action) {
   if (status == dnnl_success) return;
-  throw Unsupported(std::string(action) + " returned " + enumerator_name("status_t", status));
+  const auto kind = status == dnnl_unimplemented       ? Refusal::unimplemented
+                    : status == dnnl_invalid_arguments ? Refusal::invalid
+                                                       : Refusal::error;
+  throw Unsupported(kind, std::string(action) + " returned " + enumerator_name("status_t", status));
 }
 
 // It is left to the process's end: versions differ in what may outlive it.
@@ -38,7 +41,7 @@ std::string enumerator_name(const std::string& type, int value) {
 
 int enumerator(const std::string& type, const std::string& name, const char* what) {
   if (const auto value = find_enumerator(type, name)) return *value;
-  throw Unsupported(std::string("this version has no ") + what + " named " + name);
+  throw Missing(std::string("this version has no ") + what + " named " + name);
 }
 
 dnnl_alg_kind_t algorithm_named(const std::string& name) {

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "core/protocol/worker.hpp"
 // Generated from the install's own headers, which it includes. It spells MKL-DNN's names as
 // oneDNN's, and has UPGATE_HAS_<name> for each function, UPGATE_FUNCTIONS and UPGATE_ENUMERATORS.
 #include "install_names.hpp"
@@ -12,18 +13,24 @@
 // What is the same in every API era.
 namespace upgate::kernels {
 
+using core::protocol::Refusal;
+
 // The library does not run this case.
 struct Unsupported : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  Unsupported(Refusal kind, const std::string& reason) : std::runtime_error(reason), kind(kind) {}
+  Refusal kind;
+};
+
+// This version's API cannot express the case.
+struct Missing : Unsupported {
+  explicit Missing(const std::string& reason) : Unsupported(Refusal::missing, reason) {}
 };
 
 // Stands in for a function that the install lacks.
 struct Absent {
   const char* name;
 
-  [[noreturn]] void refuse() const {
-    throw Unsupported(std::string("this version has no ") + name);
-  }
+  [[noreturn]] void refuse() const { throw Missing(std::string("this version has no ") + name); }
   dnnl_status_t operator()(const auto&... /*arguments*/) const { refuse(); }
 };
 

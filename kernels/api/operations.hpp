@@ -40,7 +40,7 @@ Description create(const Plan& /*plan*/, Absent function, const auto&... /*argum
 inline LayoutData* shared_layout(const Plan& plan) {
   if (are_same(copy_layout(plan.flowing("src")), copy_layout(plan.flowing("dst"))))
     return plan.flowing("src");
-  throw Unsupported("this version needs one type and layout for the source and the destination");
+  throw Missing("this version needs one type and layout for the source and the destination");
 }
 
 inline bool is_dilated(const Plan& plan) {
@@ -66,7 +66,7 @@ inline OlderCurve older_curve(const std::string& name, float alpha, float beta) 
     return {algorithm_named("eltwise_soft_relu_v2"), alpha, beta};
   if (is_stretched ||
       (name == "eltwise_hardswish" && (std::abs(alpha - 1.F / 6) > 1e-6 || beta != 0.5F)))
-    throw Unsupported("this version's " + name + " has no parameters");
+    throw Missing("this version's " + name + " has no parameters");
   return {algorithm_named(name), alpha, beta};
 }
 
@@ -74,7 +74,7 @@ inline dnnl_status_t append_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, 
   const auto& all = plan.problem.post_ops;
   const auto& [name, alpha, beta, operand, window] = all[index];
   if (operand.present())
-    throw Unsupported("this version has no " + name.substr(0, name.find('_')) + " post-op");
+    throw Missing("this version has no " + name.substr(0, name.find('_')) + " post-op");
   const auto curve = older_curve(name, alpha, beta);
   return dnnl_post_ops_append_eltwise(post_ops,
                                       index + 1 == std::ssize(all) ? plan.last_eltwise_scale : 1,
@@ -84,7 +84,7 @@ inline dnnl_status_t append_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, 
 inline dnnl_status_t append_sum_or_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
   const auto& post_op = plan.problem.post_ops[index];
   if (post_op.algorithm != "sum") return append_eltwise(post_ops, plan, index);
-  if (post_op.beta != 0) throw Unsupported("this version's sum has no zero point");
+  if (post_op.beta != 0) throw Missing("this version's sum has no zero point");
   return dnnl_post_ops_append_sum(post_ops, post_op.alpha);
 }
 
@@ -152,7 +152,7 @@ Description pooled(const Plan& p, auto forward, auto backward, const auto&... di
 }
 
 inline Description pooling(const Plan& p) {
-  if (is_dilated(p)) throw Unsupported("this version has no dilated pooling");
+  if (is_dilated(p)) throw Missing("this version has no dilated pooling");
   return pooled(p, dnnl_pooling_forward_desc_init, dnnl_pooling_backward_desc_init);
 }
 

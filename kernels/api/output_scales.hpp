@@ -13,7 +13,7 @@ inline void unscale_bias(Plan& plan, const Pattern& scales) {
   if (bias == nullptr) return;
   const auto& dims = bias->tensor.dims;
   if (scales.size() > 1 && dims.back() == 1)
-    throw Unsupported(
+    throw Missing(
         "this version cannot scale by channel under a bias that is shared by the channels");
   bias->pattern = unrolled(bias->pattern, cases::product(dims));
   for (std::size_t i = 0; i < bias->pattern.size(); ++i)
@@ -26,7 +26,7 @@ inline void unscale_bias(Plan& plan, const Pattern& scales) {
 inline void move_destination_scale(Plan& plan, Pattern& scales, const Pattern& divisors) {
   auto& post_ops = plan.problem.post_ops;
   if (divisors.size() > 1 && !post_ops.empty())
-    throw Unsupported("this version cannot scale by channel behind a post-op");
+    throw Missing("this version cannot scale by channel behind a post-op");
   if (std::ranges::any_of(post_ops, [](const auto& post_op) {
         return post_op.algorithm != "sum" && post_op.algorithm != "eltwise_relu";
       })) {
@@ -53,7 +53,7 @@ inline void set_output_scales(Plan& plan) {
                         ? given.mask
                         : 0b10;
     if (own != 0 && mask != 0 && own != mask)
-      throw Unsupported("this version's scales vary along one set of axes");
+      throw Missing("this version's scales vary along one set of axes");
     mask |= own;
   }
   auto scales = plan.take("scales:weights");

@@ -10,7 +10,7 @@ namespace {
 
 Plan start_plan(const cases::Problem& problem, const Operands& operands) {
   if (!era::has_primitive(problem.kind))
-    throw Unsupported("this version has no " + problem.kind + " primitive");
+    throw Missing("this version has no " + problem.kind + " primitive");
   Plan plan{.problem = problem,
             .attributes = problem.kind == "rnn"
                               ? era::recurrent_attributes(problem)
@@ -148,10 +148,10 @@ void finish(Plan& plan, bool own_scratchpad) {
   for (auto& argument : plan.arguments) {
     if (era::size_of(argument.layout) > 0) continue;
     argument.layout = era::chosen_layout(plan.description, argument.name);
-    if (!argument.layout) throw Unsupported("this version does not choose a layout for 'any' here");
+    if (!argument.layout) throw Missing("this version does not choose a layout for 'any' here");
 #if UPGATE_ERA < 3
     if (argument.layout->data_type != type_named(argument.tensor.type))
-      throw Unsupported("this version chooses another type along with the layout");
+      throw Missing("this version chooses another type along with the layout");
 #endif
   }
   for (const std::string name : {"workspace", "scratchpad"}) {

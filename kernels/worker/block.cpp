@@ -5,7 +5,7 @@
 // An emulator's times mean nothing, so its worker needs no Google Benchmark.
 std::vector<upgate::core::protocol::Block> upgate::kernels::time_blocks(
     const Pass& /*pass*/, const core::protocol::Time& /*request*/) {
-  throw Unsupported("nothing is timed under an emulator");
+  throw Unsupported(Refusal::invalid, "nothing is timed under an emulator");
 }
 
 #else

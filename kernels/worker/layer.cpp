@@ -41,8 +41,8 @@ Layer with_data(const Layer& layer, const Layer& forward, Purpose purpose) {
       const auto index = index_of(*forward.plan, argument.name);
       if (index == forward.memories.size() ||
           era::size_of(forward.memories[index].layout) < era::size_of(argument.layout))
-        throw Unsupported("the forward pass does not make the " + argument.name +
-                          " that the backward pass wants");
+        throw Unsupported(Refusal::invalid, "the forward pass does not make the " + argument.name +
+                                                " that the backward pass wants");
       memories.push_back({argument.layout, forward.memories[index].buffer});
     } else {
       memories.push_back(memories.size() == overwriter ? Memory{}
@@ -52,7 +52,8 @@ Layer with_data(const Layer& layer, const Layer& forward, Purpose purpose) {
   if (overwriter < memories.size()) {
     const auto& overwritten = memories[backward ? index_of(plan, "diff_dst") : 0];
     if (!era::are_same(overwritten.layout, plan.arguments[overwriter].layout))
-      throw Unsupported("in place, the source and the destination need one type and layout");
+      throw Unsupported(Refusal::invalid,
+                        "in place, the source and the destination need one type and layout");
     memories[overwriter] = overwritten;
   }
   return layer.on(std::move(memories));

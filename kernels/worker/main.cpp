@@ -33,10 +33,10 @@ class Worker {
     try {
       say(std::visit([this](const auto& body) { return this->serve(body); }, request));
     } catch (const Unsupported& refusal) {
-      say(protocol::Refused{.by_library = true, .reason = refusal.what()});
+      say(protocol::Refused{refusal.kind, refusal.what()});
     } catch (const std::bad_alloc&) {
-      say(protocol::Refused{.by_library = false,
-                            .reason = "it needs over 40 % of the memory that it may use"});
+      say(protocol::Refused{Refusal::too_large,
+                            "it needs over 40 % of the memory that it may use"});
     }
   }
 

@@ -12,7 +12,9 @@ void copy(const Memory& from, const Memory& to, const Attributes& attributes) {
     era::create_primitive(era::describe_reorder(from.layout.get(), to.layout.get(), attributes),
                           bindings)(bindings)();
   } catch (const Unsupported& refusal) {
-    throw Unsupported(std::string("reordering the data: ") + refusal.what());
+    // The version lacks something that the worker needs, and not something that the case names.
+    const auto kind = refusal.kind == Refusal::missing ? Refusal::invalid : refusal.kind;
+    throw Unsupported(kind, std::string("reordering the data: ") + refusal.what());
   }
 }
 

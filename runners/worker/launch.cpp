@@ -13,10 +13,11 @@
 namespace upgate::runners {
 namespace protocol = core::protocol;
 using core::Status;
+using protocol::Refusal;
 using system::Clock;
 namespace {
 
-// Fresh memory can be this slow in a virtual machine.
+// In a virtual machine, touching fresh memory can be this slow.
 constexpr std::int64_t bytes_a_second = 32 << 20, longest_grace = 3600;
 
 system::Invocation command_of(const Worker& worker, const system::Descriptor& channel) {
@@ -56,7 +57,7 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
       timeout_(worker.timeout),
       is_emulated_(worker.is_emulated),
       deadline_(deadline) {
-  ends.second = {};  // or the channel would outlive the worker
+  ends.second = {};  // otherwise the channel would stay open after the worker's end
   const auto reply = next_reply();
   if (!reply) {
     const auto size = std::filesystem::file_size(worker.log);
@@ -91,7 +92,7 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
     } else if (const auto* chose = std::get_if<protocol::Chose>(&*reply)) {
       implementation_ = chose->implementation;
     } else if (const auto* refused = std::get_if<protocol::Refused>(&*reply)) {
-      failure_ = {refused->by_library ? Status::unsupported : Status::not_run, refused->reason};
+      record_refusal(*refused);
       break;
     } else {
       auto* done = std::get_if<protocol::Done>(&*reply);
@@ -107,8 +108,9 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
 }
 
 void Launch::forget_refusal() {
-  if (failure_ && !is_broken(failure_->status) && failure_->detail != too_slow_to_emulate)
-    failure_.reset();
+  if (!refusal_ || refusal_ == Refusal::too_slow) return;
+  failure_.reset();
+  refusal_.reset();
 }
 
 void Launch::finish() {
@@ -116,7 +118,7 @@ void Launch::finish() {
   step_ = "exit";
   child_.resume();
   channel_.finish_writing();
-  // Its last words are a trail or none, so this ends in record_end.
+  // An exiting worker sends nothing but crash details, so next_reply() should call record_end().
   if (next_reply()) fail(Status::crashed, "nonsense", "an answer to nothing");
 }
 
@@ -135,16 +137,22 @@ std::optional<protocol::Reply> Launch::next_reply() {
       return std::nullopt;
     }
     if (!std::holds_alternative<protocol::CrashDetail>(*reply)) return reply;
-    follow(std::get<protocol::CrashDetail>(*reply));
+    record_crash_detail(std::get<protocol::CrashDetail>(*reply));
   }
   record_end(channel_.closed() ? child_.wait(step_deadline()) : std::nullopt);
   return std::nullopt;
 }
 
-void Launch::follow(const protocol::CrashDetail& trail) {
-  if (trail.kind == protocol::CrashDetail::frame) symptom_.backtrace.push_back(trail.text);
-  if (trail.kind == protocol::CrashDetail::kernel) symptom_.kernel = trail.text;
-  if (trail.kind == protocol::CrashDetail::address) address_ = ", " + trail.text;
+void Launch::record_refusal(const protocol::Refused& refused) {
+  const bool by_machine = refused.kind == Refusal::too_large || refused.kind == Refusal::too_slow;
+  failure_ = {by_machine ? Status::not_run : Status::unsupported, refused.reason};
+  refusal_ = refused.kind;
+}
+
+void Launch::record_crash_detail(const protocol::CrashDetail& detail) {
+  if (detail.kind == protocol::CrashDetail::frame) symptom_.backtrace.push_back(detail.text);
+  if (detail.kind == protocol::CrashDetail::kernel) symptom_.kernel = detail.text;
+  if (detail.kind == protocol::CrashDetail::address) address_ = ", " + detail.text;
 }
 
 void Launch::fail(Status status, const std::string& symptom, const std::string& detail) {
@@ -159,16 +167,13 @@ void Launch::record_end(const std::optional<system::Exit>& exit) {
     return;
   }
   if (Clock::now() >= deadline_) throw DeadlinePassed{};
-  if (is_emulated_) {
-    failure_ = {Status::not_run, std::string(too_slow_to_emulate)};
-    return;
-  }
+  if (is_emulated_) return record_refusal({Refusal::too_slow, std::string(too_slow_to_emulate)});
   child_.quit();
-  const auto last_words = Clock::now() + std::chrono::seconds(3);
-  while (const auto line = channel_.read_line(last_words)) {
+  const auto details_deadline = Clock::now() + std::chrono::seconds(3);
+  while (const auto line = channel_.read_line(details_deadline)) {
     const auto reply = protocol::decode_reply(*line);
     if (reply && std::holds_alternative<protocol::CrashDetail>(*reply))
-      follow(std::get<protocol::CrashDetail>(*reply));
+      record_crash_detail(std::get<protocol::CrashDetail>(*reply));
   }
   fail(Status::timeout, "hang", fmt::format("no answer for {:g} s", timeout_.count()));
 }

@@ -7,50 +7,53 @@
 #include "core/report/report.hpp"
 #include "system/child.hpp"
 
+// Starts worker processes and talks to them.
 namespace upgate::runners {
 
 // How to launch one side's worker.
 struct Worker {
   system::Invocation command;               // without the worker's own arguments
   std::string isa;                          // empty: the best that the library finds
-  std::filesystem::path library;            // what it must have loaded
-  std::filesystem::path log;                // its output is appended here
+  std::filesystem::path library;            // the file that the worker must load
+  std::filesystem::path log;                // the worker's output is appended here
   std::chrono::duration<double> timeout{};  // for each step
-  bool is_emulated = false;                 // then slowness cannot be told from a hang
+  bool is_emulated = false;                 // if so, slowness looks like a hang
 };
 
 // Pins the command to `threads` of the usable CPUs, one for each core where possible, and has
 // OpenMP run that many threads on them.
 void pin_threads(system::Invocation& command, int threads);
 
-// The detail of a step that an emulated worker did not end. That worker takes no further request.
+// The text for Refusal::too_slow. After that refusal, the worker takes no further request.
 inline constexpr std::string_view too_slow_to_emulate =
     "it hangs, or is too slow to emulate; raise --timeout";
 
-// Thrown when a launch's deadline comes before its worker's timeout. It is nobody's failure.
+// Thrown when a launch's deadline comes before its worker's timeout. Neither side failed.
 struct DeadlinePassed {};
 
 // One fresh worker process. A worker's crash, hang or refusal is a result: the launch records the
-// first, and does nothing from then on. The process ends with this object.
+// first failure, and then ignores requests. The process ends with this object.
 class Launch {
  public:
-  // Waits until the library is loaded. Throws std::runtime_error if it is the wrong one.
+  // Waits until the library is loaded. Throws std::runtime_error if it is the wrong library.
   explicit Launch(const Worker& worker,
                   system::Clock::time_point deadline = system::Clock::time_point::max());
 
   // Empty after a failure. Between requests the process is paused, since its idle threads would
   // spin on the CPUs that the other side is timed on.
   std::optional<core::protocol::Done> ask(const core::protocol::Request& request);
-  // A worker that only refused a case can take the next.
+  // Clears a refusal, so that the worker can take the next case.
   void forget_refusal();
   // Lets the worker exit by itself: a damaged heap may show only then.
   void finish();
 
   [[nodiscard]] const std::optional<core::Failure>& failure() const { return failure_; }
   [[nodiscard]] const core::protocol::Loaded& loaded() const { return loaded_; }
-  // Of the case that was prepared last.
+  // Set while failure() is a refusal, and not a crash or a hang.
+  [[nodiscard]] std::optional<core::protocol::Refusal> refusal() const { return refusal_; }
+  // The implementation of the case that was prepared last.
   [[nodiscard]] const std::string& implementation() const { return implementation_; }
-  // The last that was announced.
+  // The last step that the worker announced.
   [[nodiscard]] const std::string& step() const { return step_; }
 
  private:
@@ -58,16 +61,17 @@ class Launch {
          std::pair<system::Channel, system::Descriptor> ends, const system::Descriptor& log);
   std::optional<core::protocol::Reply> next_reply();
   [[nodiscard]] system::Clock::time_point step_deadline() const;
-  void follow(const core::protocol::CrashDetail& trail);
+  void record_crash_detail(const core::protocol::CrashDetail& detail);
+  void record_refusal(const core::protocol::Refused& refused);
   void fail(core::Status status, const std::string& symptom, const std::string& detail);
-  // Without an exit, the worker hangs.
+  // An empty `exit` means that the worker hangs.
   void record_end(const std::optional<system::Exit>& exit);
 
   system::Channel channel_;
   system::Child child_;
   std::chrono::duration<double> timeout_;
   bool is_emulated_;
-  std::chrono::seconds grace_{};  // on top of it, for the current step
+  std::chrono::seconds grace_{};  // added to the timeout for the current step
   system::Clock::time_point deadline_;
   std::string step_ = "load";
   std::string implementation_;
@@ -75,6 +79,7 @@ class Launch {
   std::string address_;
   core::protocol::Loaded loaded_;
   std::optional<core::Failure> failure_;
+  std::optional<core::protocol::Refusal> refusal_;
 };
 
 }  // namespace upgate::runners

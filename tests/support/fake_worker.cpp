@@ -93,7 +93,8 @@ class FakeWorker {
     const auto& behaviour = behaviours_[request.problem.kind];
     say(protocol::Step{"create"});
     refusing_ = refusing_ || behaviour == "jam";
-    if (refusing_) return say(protocol::Refused{.reason = "creating it returned runtime_error"});
+    if (refusing_)
+      return say(protocol::Refused{protocol::Refusal::error, "creating it returned runtime_error"});
     say(protocol::Chose{"fake:" + request.problem.kind});
     if (behaviour == "large") {
       say(protocol::Step{"reorder", std::int64_t{4} << 30});

@@ -13,10 +13,11 @@ TEST(Protocol, AnyTextSurvivesInOneLine) {
   EXPECT_TRUE(rc::check([](std::string text, const std::vector<float>& values) {
     std::erase(text, '\0');
     text += " two\nlines ";
-    const auto line = protocol::encode(protocol::Refused{false, text});
+    const auto line = protocol::encode(protocol::Refused{protocol::Refusal::too_large, text});
     RC_ASSERT(line.find('\n') == std::string::npos);
-    RC_ASSERT(std::get<protocol::Refused>(protocol::decode_reply(line).value_or(protocol::Step{}))
-                  .reason == text);
+    const auto refused =
+        std::get<protocol::Refused>(protocol::decode_reply(line).value_or(protocol::Step{}));
+    RC_ASSERT(refused.kind == protocol::Refusal::too_large && refused.reason == text);
     const auto done = protocol::decode_reply(protocol::encode(protocol::Done{1, values}));
     RC_ASSERT(std::get<protocol::Done>(done.value_or(protocol::Step{})).values == values);
   }));

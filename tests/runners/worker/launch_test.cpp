@@ -88,6 +88,14 @@ TEST_F(FakeWorker, ARefusalIsUnsupported) {
   EXPECT_EQ(traced(worker({"eltwise=refuse"})).status, Status::unsupported);
 }
 
+TEST_F(FakeWorker, ARefusalKeepsItsKindUntilItIsForgotten) {
+  runners::Launch launch(worker({"sum=jam"}));
+  EXPECT_FALSE(launch.ask(core::protocol::Check{cases::parse_case("--sum 8").problem}));
+  EXPECT_EQ(launch.refusal(), core::protocol::Refusal::error);
+  launch.forget_refusal();
+  EXPECT_FALSE(launch.refusal() || launch.failure());
+}
+
 TEST_F(FakeWorker, NonsenseIsNeverATime) {
   for (const auto* lie :
        {"eltwise=garble", "eltwise=0", "eltwise=-5", "eltwise=nan", "eltwise=silent"}) {
