@@ -27,7 +27,8 @@ std::atomic<int> fatal_signal = 0;
 
 void send(CrashDetail::Kind kind, const Text& text) {
   std::array<char, 2 * sizeof(Text)> line{};
-  const int length = std::snprintf(line.data(), line.size(), "trail %d %zu %s \n", kind,
+  // protocol::encode() would allocate, so the message is written by hand.
+  const int length = std::snprintf(line.data(), line.size(), "crash %d %zu %s \n", kind,
                                    std::strlen(text.data()), text.data());
   if (write(trail_channel, line.data(), length) < 0) trail_channel = -1;
 }
