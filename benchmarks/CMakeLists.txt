@@ -1,4 +1,5 @@
-add_library(upgate_benchmarks STATIC bench.cpp history.cpp peer_orders.cpp peer_rules.cpp recording.cpp)
+upgate_files(support_sources support/*.cpp)
+add_library(upgate_benchmarks STATIC ${support_sources})
 target_link_libraries(upgate_benchmarks
   PUBLIC upgate_runners upgate_dashboards fmt::fmt Boost::headers
   PRIVATE nlohmann_json::nlohmann_json)

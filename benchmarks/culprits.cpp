@@ -6,8 +6,8 @@
 #include <iostream>
 #include <random>
 
-#include "benchmarks/bench.hpp"
-#include "benchmarks/history.hpp"
+#include "benchmarks/support/bench.hpp"
+#include "benchmarks/support/planted_history.hpp"
 #include "installs/sources.hpp"
 #include "runners/search/search.hpp"
 

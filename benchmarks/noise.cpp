@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "analysis/timing/speedup.hpp"
-#include "benchmarks/bench.hpp"
+#include "benchmarks/support/bench.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/worker/pair.hpp"

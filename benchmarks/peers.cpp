@@ -6,8 +6,8 @@
 #include <iostream>
 #include <random>
 
-#include "benchmarks/bench.hpp"
-#include "benchmarks/peer_orders.hpp"
+#include "benchmarks/support/bench.hpp"
+#include "benchmarks/support/peer_orders.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "runners/compare/contenders.hpp"
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "analysis/timing/subjects.hpp"
-#include "benchmarks/bench.hpp"
-#include "benchmarks/recording.hpp"
+#include "benchmarks/support/bench.hpp"
+#include "benchmarks/support/recording.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/worker/pair.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <iostream>
 
-#include "benchmarks/bench.hpp"
-#include "benchmarks/recording.hpp"
+#include "benchmarks/support/bench.hpp"
+#include "benchmarks/support/recording.hpp"
 #include "dashboards/terminal/table.hpp"
 
 namespace upgate::benchmarks {

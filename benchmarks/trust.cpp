@@ -7,7 +7,7 @@
 #include <iostream>
 #include <random>
 
-#include "benchmarks/bench.hpp"
+#include "benchmarks/support/bench.hpp"
 
 namespace upgate::benchmarks {
 namespace {

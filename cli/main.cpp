@@ -3,8 +3,8 @@
 #include <csignal>
 #include <iostream>
 
-#include "cli/commands.hpp"
-#include "cli/options.hpp"
+#include "cli/commands/local.hpp"
+#include "cli/flags/common.hpp"
 #include "cli/output.hpp"
 #include "installs/cache.hpp"
 #include "system/interrupt.hpp"

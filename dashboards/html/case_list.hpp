@@ -1,8 +1,8 @@
 #pragma once
 #include <span>
 
+#include "dashboards/html/labels.hpp"
 #include "dashboards/html/links.hpp"
-#include "dashboards/html/wording.hpp"
 
 // The cases of a review as one list, to be filtered, searched and sorted. upgate.js does the same
 // in the one-file report, from the tags, texts and figures that are worked out here.

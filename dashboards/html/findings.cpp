@@ -5,7 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "dashboards/html/wording.hpp"
+#include "dashboards/html/labels.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "util/text.hpp"
 

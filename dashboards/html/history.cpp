@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "dashboards/html/plots.hpp"
-#include "dashboards/html/versions.hpp"
+#include "dashboards/html/version_chain.hpp"
 #include "dashboards/html/views.hpp"
 
 namespace upgate::dashboards {

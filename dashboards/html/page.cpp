@@ -17,8 +17,8 @@ util::EmbeddedFiles template_files();
 namespace {
 namespace mustache = kainjow::mustache;
 
-// By their files' names. Partials are looked up as values are, and no view has a key with a dot, so
-// nobody's text can be taken for a template.
+// All templates, by file name without the folder. Mustache looks up a partial in the same way as a
+// value. File names have a dot and the keys of views do not, so a user's text is never a template.
 const mustache::data& templates() {
   static const auto all = [] {
     mustache::data files;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "dashboards/html/wording.hpp"
+#include "dashboards/html/labels.hpp"
 #include "dashboards/terminal/table.hpp"
 
 namespace upgate::dashboards {

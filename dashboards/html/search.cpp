@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "dashboards/html/wording.hpp"
+#include "dashboards/html/labels.hpp"
 #include "dashboards/search.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "util/text.hpp"

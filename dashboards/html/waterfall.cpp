@@ -7,8 +7,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "dashboards/html/labels.hpp"
 #include "dashboards/html/plots.hpp"
-#include "dashboards/html/wording.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/headline.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "core/report/json.hpp"
 #include "core/report/privacy.hpp"
-#include "runners/search/search_job.hpp"
+#include "runners/search/search.hpp"
 #include "system/files.hpp"
 #include "system/interrupt.hpp"
 #include "util/error.hpp"

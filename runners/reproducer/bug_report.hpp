@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "runners/search/steps.hpp"
+#include "runners/search/point.hpp"
 
 namespace upgate::runners {
 

@@ -1,3 +1,4 @@
+// `bisect`: compares the listed versions, and follows each change to a release and then a commit.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,8 +8,8 @@
 #include "core/versions/release.hpp"
 #include "installs/lineage.hpp"
 #include "runners/reproducer/bug_report.hpp"
+#include "runners/search/binary_search.hpp"
 #include "runners/search/minimal_build.hpp"
-#include "runners/search/narrowing.hpp"
 #include "runners/search/search.hpp"
 #include "util/text.hpp"
 
@@ -16,18 +17,20 @@ namespace upgate::runners {
 using Ends = core::Sides<Point>;
 namespace {
 
-bool share_a_line(const Ends& ends) {
+bool share_a_history(const Ends& ends) {
   const auto& [before, after] = ends;
   return before.spec.source == core::Source::git && after.spec.source == core::Source::git &&
          before.spec.url == after.spec.url && before.recipe() == after.recipe();
 }
 
+// A point at another commit of the same repository, built in the same way.
 Point point_like(Point like, const std::string& ref, const std::string& commit) {
   like.spec.name = ref;
   return {like.spec, like.spec.text(), commit};
 }
 
-// Those who choose the primitives themselves get just those.
+// The options that leave out the primitives which the search does not need. There are none if the
+// user has set ENABLE_PRIMITIVE.
 std::vector<std::string> options_for(const Search& search) {
   const auto& comparison = search.comparison;
   auto chosen = core::find_target(comparison.target, comparison.targets).cmake_options;
@@ -61,18 +64,18 @@ class Bisector {
         found_{.target = search.comparison.target, .build_options = options_for(search)},
         points_(locate(with_options(search.specs, found_.build_options), search.comparison, cache,
                        progress)),
-        steps_("bisect", search.comparison, points_, cache, progress),
-        narrowing_(steps_, search.comparison, search.most_builds,
-                   std::bind_front(&Bisector::skip, this)) {}
+        journal_("bisect", search.comparison, points_, cache, progress),
+        binary_search_(journal_, search.comparison, search.most_builds,
+                       std::bind_front(&Bisector::skip, this)) {}
 
   core::Bisection run() {
-    if (search_.restarts) steps_.forget();
+    if (search_.restarts) journal_.forget();
     walk_list();
     if (search_.reports_bugs) report_bugs();
-    found_.builds = steps_.builds();
+    found_.builds = journal_.builds();
     list_.conclude(found_);
-    // With a higher limit, the same command goes on from here.
-    if (!narrowing_.has_run_out()) steps_.forget();
+    // The journal is kept if the builds ran out, so that a run with a higher limit can resume.
+    if (!binary_search_.has_run_out()) journal_.forget();
     return std::move(found_);
   }
 
@@ -82,23 +85,23 @@ class Bisector {
       found_.skipped.push_back({point.label, util::split(reason, '\n').front()});
   }
 
-  static std::vector<Lead> leads_in(const std::vector<analysis::Suspect>& suspects,
-                                    const Ends& ends, const core::Report& report) {
-    std::vector<Lead> leads;
-    leads.reserve(suspects.size());
+  static std::vector<TrackedSuspect> tracked_in(const std::vector<analysis::Suspect>& suspects,
+                                                const Ends& ends, const core::Report& report) {
+    std::vector<TrackedSuspect> tracked;
+    tracked.reserve(suspects.size());
     for (const auto& suspect : suspects) {
-      leads.push_back({suspect,
-                       {ends.baseline.tried(report.installs.baseline),
-                        ends.candidate.tried(report.installs.candidate)}});
+      tracked.push_back({suspect,
+                         {ends.baseline.tried(report.installs.baseline),
+                          ends.candidate.tried(report.installs.candidate)}});
     }
-    return leads;
+    return tracked;
   }
 
   void walk_list() {
     std::vector<std::size_t> usable;
     for (std::size_t last = 0, next = 1; next < points_.size(); ++next) {
       const Ends ends{points_[last], points_[next]};
-      const auto report = steps_.compare(search_.comparison, ends, "list");
+      const auto report = journal_.compare(search_.comparison, ends, "list");
       for (const auto which : core::both) {
         if (const auto& fault = report.installs[which].fault) skip(ends[which], fault->summary);
       }
@@ -106,11 +109,11 @@ class Bisector {
         last = next;
       } else if (!report.installs.candidate.fault) {
         usable.insert(usable.end(), {last, next});
-        auto leads = leads_in(list_.add_step(report, {ends.baseline.label, ends.candidate.label}),
-                              ends, report);
-        for (auto& lead : leads)
-          lead.limit = next - last > 1 ? "the versions between are unusable" : "";
-        follow(ends, leads);
+        auto suspects = tracked_in(
+            list_.add_step(report, {ends.baseline.label, ends.candidate.label}), ends, report);
+        for (auto& tracked : suspects)
+          tracked.limit = next - last > 1 ? "the versions between are unusable" : "";
+        follow(ends, suspects);
         last = next;
       }
     }
@@ -118,98 +121,101 @@ class Bisector {
     list_.has_lost_end = usable.front() != 0 || usable.back() + 1 != points_.size();
     const Ends ends{points_[usable.front()], points_[usable.back()]};
     if (usable.size() == 2) return;
-    const auto report = steps_.compare(search_.comparison, ends, "list");
+    const auto report = journal_.compare(search_.comparison, ends, "list");
     const auto unexplained = list_.add_whole(report, {ends.baseline.label, ends.candidate.label});
-    for (auto& lead : leads_in(unexplained, ends, report)) {
-      lead.limit = "no single step of the list shows it";
-      record(lead, ends);
+    for (auto& tracked : tracked_in(unexplained, ends, report)) {
+      tracked.limit = "no single step of the list shows it";
+      record(tracked, ends);
     }
   }
 
-  void follow(const Ends& ends, const std::vector<Lead>& leads) {
-    std::vector<Lead> pursued;
-    for (const auto& lead : leads) {
-      if (lead.suspect.is_pursued && share_a_line(ends)) {
-        pursued.push_back(lead);
+  void follow(const Ends& ends, const std::vector<TrackedSuspect>& suspects) {
+    std::vector<TrackedSuspect> followed;
+    for (const auto& tracked : suspects) {
+      if (tracked.suspect.is_pursued && share_a_history(ends)) {
+        followed.push_back(tracked);
       } else {
-        record(lead, ends);
+        record(tracked, ends);
       }
     }
-    if (pursued.empty()) return;
-    std::vector line{ends.baseline};
+    if (followed.empty()) return;
+    std::vector versions{ends.baseline};
     {
       const installs::Repository repository(ends.candidate.spec, cache_, progress_);
       for (const auto& tag :
            installs::releases_between(repository, ends.baseline.id, ends.candidate.id)) {
-        line.push_back(
+        versions.push_back(
             point_like(ends.candidate, tag, repository.find("refs/tags/" + tag).value_or("")));
       }
     }
-    line.push_back(ends.candidate);
-    std::map<analysis::Bracket::Span, std::vector<Lead>> groups;
-    const auto narrowed = narrowing_.narrow(line, pursued);
-    for (const auto& lead : narrowed) groups[lead.span].push_back(lead);
+    versions.push_back(ends.candidate);
+    std::map<analysis::Bracket::Span, std::vector<TrackedSuspect>> groups;
+    const auto narrowed = binary_search_.narrow(versions, followed);
+    for (const auto& tracked : narrowed) groups[tracked.span].push_back(tracked);
     for (const auto& [span, group] : groups) {
-      const Ends near{line[span.low], line[span.high]};
+      const Ends near{versions[span.low], versions[span.high]};
       const auto first = found_.changes.size();
       if (search_.stops_at_releases) {
-        for (const auto& lead : group) record(lead, near);
+        for (const auto& tracked : group) record(tracked, near);
         continue;
       }
       search_commits(near, group);
       for (auto index = first; index < found_.changes.size(); ++index) {
-        if (line.size() > 2 || (near.baseline.is_release && near.candidate.is_release))
+        if (versions.size() > 2 || (near.baseline.is_release && near.candidate.is_release))
           found_.changes[index].releases = {near.baseline.label, near.candidate.label};
       }
     }
-    for (std::size_t index = 0; index < pursued.size(); ++index) {
-      for (const auto& rest : narrowing_.rest_of(line, pursued[index], narrowed[index]))
-        follow({line[rest.span.low], line[rest.span.high]}, {rest});
+    for (std::size_t index = 0; index < followed.size(); ++index) {
+      for (const auto& rest : binary_search_.rest_of(versions, followed[index], narrowed[index]))
+        follow({versions[rest.span.low], versions[rest.span.high]}, {rest});
     }
   }
 
-  void search_commits(const Ends& ends, const std::vector<Lead>& leads) {
+  void search_commits(const Ends& ends, const std::vector<TrackedSuspect>& suspects) {
     const auto way = installs::way_between({ends.candidate.spec, cache_, progress_},
                                            ends.baseline.id, ends.candidate.id);
     if (way.empty()) {
-      for (auto lead : leads) {
-        lead.limit = "no commits lead from the one to the other";
-        record(lead, ends);
+      for (auto tracked : suspects) {
+        tracked.limit = "no commits lead from the one to the other";
+        record(tracked, ends);
       }
       return;
     }
-    std::vector line{ends.baseline};
-    for (const auto& stride : way) line.push_back(point_like(ends.candidate, stride.to, stride.to));
-    line.back() = ends.candidate;
-    const auto narrowed = narrowing_.narrow(line, leads);
-    for (std::size_t index = 0; index < leads.size(); ++index) {
+    std::vector versions{ends.baseline};
+    for (const auto& stride : way)
+      versions.push_back(point_like(ends.candidate, stride.to, stride.to));
+    versions.back() = ends.candidate;
+    const auto narrowed = binary_search_.narrow(versions, suspects);
+    for (std::size_t index = 0; index < suspects.size(); ++index) {
       const auto [low, high] = narrowed[index].span;
-      auto& change = record(narrowed[index], {line[low], line[high]});
+      auto& change = record(narrowed[index], {versions[low], versions[high]});
       change.next.clear();
       change.commit_count = high - low;
       for (auto at = low; at < std::min(high, low + core::Transition::most_listed); ++at)
         change.commits.push_back(way[at].change);
-      for (const auto& rest : narrowing_.rest_of(line, leads[index], narrowed[index]))
-        search_commits({line[rest.span.low], line[rest.span.high]}, {rest});
+      for (const auto& rest : binary_search_.rest_of(versions, suspects[index], narrowed[index]))
+        search_commits({versions[rest.span.low], versions[rest.span.high]}, {rest});
     }
   }
 
-  core::Transition& record(const Lead& lead, const Ends& ends) {
-    recorded_.emplace_back(ends, lead.suspect.threads);
-    return found_.changes.emplace_back(core::Transition{.finding = lead.suspect.finding,
-                                                        .ends = lead.ends,
-                                                        .limit = lead.limit,
-                                                        .next = command_to_narrow(lead, ends),
-                                                        .is_private = lead.suspect.is_private});
+  core::Transition& record(const TrackedSuspect& tracked, const Ends& ends) {
+    recorded_.emplace_back(ends, tracked.suspect.threads);
+    return found_.changes.emplace_back(core::Transition{.finding = tracked.suspect.finding,
+                                                        .ends = tracked.ends,
+                                                        .limit = tracked.limit,
+                                                        .next = command_to_narrow(tracked, ends),
+                                                        .is_private = tracked.suspect.is_private});
   }
 
-  // A package was built from upstream's tag.
-  [[nodiscard]] std::string command_to_narrow(const Lead& lead, const Ends& ends) const {
-    const auto& finding = lead.suspect.finding;
+  // A command that bisects this change further; empty if there is none. A packaged release is
+  // replaced by the upstream tag that it was built from.
+  [[nodiscard]] std::string command_to_narrow(const TrackedSuspect& tracked,
+                                              const Ends& ends) const {
+    const auto& finding = tracked.suspect.finding;
     std::vector<std::string> words{"upgate", "bisect"};
     for (const auto which : core::both) {
       const auto& point = ends[which];
-      const auto version = core::version_of_tag("v" + lead.ends[which].version);
+      const auto version = core::version_of_tag("v" + tracked.ends[which].version);
       if (point.spec.source == core::Source::git) {
         words.push_back(point.label);
       } else if (point.is_release && version) {
@@ -219,7 +225,7 @@ class Bisector {
     if (words.size() < 4 || words[2] == words[3] || finding.case_id.empty()) return {};
     if (ends.baseline.spec.source == core::Source::git &&
         ends.candidate.spec.source == core::Source::git) {
-      if (!share_a_line(ends)) return {};
+      if (!share_a_history(ends)) return {};
       const auto& spec = ends.candidate.spec;
       for (const auto& option : std::span(spec.cmake_options).subspan(found_.build_options.size()))
         words.insert(words.end(), {"--cmake-option", option});
@@ -227,7 +233,7 @@ class Bisector {
       if (!spec.acl.empty()) words.insert(words.end(), {"--acl", spec.acl});
     }
     const auto& comparison = search_.comparison;
-    if (const int threads = lead.suspect.threads.value_or(comparison.threads); threads > 0)
+    if (const int threads = tracked.suspect.threads.value_or(comparison.threads); threads > 0)
       words.insert(words.end(), {"--threads", std::to_string(threads)});
     if (!comparison.isa.empty()) words.insert(words.end(), {"--isa", comparison.isa});
     if (comparison.target != "native") words.insert(words.end(), {"--target", comparison.target});
@@ -235,7 +241,7 @@ class Bisector {
     return util::shell_line(words);
   }
 
-  // One for each cause. A report is for others to read, so a private case gets none.
+  // Makes one bug report for each cause. Reports are meant to be shared, so private cases get none.
   void report_bugs() {
     std::multimap<std::pair<bool, core::Kind>, std::size_t> worst_first;
     for (std::size_t index = 0; const auto& change : found_.changes) {
@@ -279,10 +285,10 @@ class Bisector {
   util::Progress& progress_;
   core::Bisection found_;
   std::vector<Point> points_;
-  Steps steps_;
-  Narrowing narrowing_;
+  StepJournal journal_;
+  BinarySearch binary_search_;
   analysis::ListedSteps list_;
-  std::vector<std::pair<Ends, std::optional<int>>> recorded_;  // for each change, with its threads
+  std::vector<std::pair<Ends, std::optional<int>>> recorded_;  // ends and threads of each change
 };
 
 }  // namespace

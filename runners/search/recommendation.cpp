@@ -2,7 +2,7 @@
 
 #include "analysis/search/recommendation.hpp"
 #include "runners/search/search.hpp"
-#include "runners/search/steps.hpp"
+#include "runners/search/step_journal.hpp"
 
 namespace upgate::runners {
 
@@ -12,7 +12,8 @@ core::Recommendation recommend(const Search& search, const installs::Cache& cach
   analysis::Demands demands{.takes_unreleased = search.takes_unreleased};
   for (const auto& each : search.required) {
     auto& policy = comparison.policy;
-    // It is there for its result, so its speed blocks only as that of a workload's case would.
+    // A required case is run for its result. So a slowdown of it blocks only when that of a
+    // workload's case would, unless the user has also named it with --case.
     if (std::ranges::count(comparison.cases, each.id, &cases::Case::id) == 0) {
       policy.acceptances.push_back({.selector = {.case_id = each.id},
                                     .kind = core::Kind::slower,
@@ -23,14 +24,14 @@ core::Recommendation recommend(const Search& search, const installs::Cache& cach
     demands.required.push_back(each.id);
   }
   const auto points = locate(search.specs, comparison, cache, progress);
-  Steps steps("recommend", comparison, points, cache, progress);
-  if (search.restarts) steps.forget();
+  StepJournal journal("recommend", comparison, points, cache, progress);
+  if (search.restarts) journal.forget();
   std::vector<analysis::Offer> offers;
   for (auto point = points.begin() + 1; point != points.end(); ++point) {
-    auto report = steps.compare(comparison, {points.front(), *point}, "");
+    auto report = journal.compare(comparison, {points.front(), *point}, "");
     offers.push_back({point->tried(report.installs.candidate), point->is_release, report});
   }
-  steps.forget();
+  journal.forget();
   return analysis::recommend(points.front().tried(offers.front().report.installs.baseline), offers,
                              demands);
 }

@@ -1,6 +1,7 @@
 #pragma once
 #include <vector>
 
+#include "core/protocol/job.hpp"
 #include "core/report/search.hpp"
 #include "runners/compare/comparison.hpp"
 
@@ -11,21 +12,26 @@ struct Search {
   static constexpr util::Seconds usual_step_budget{60};
   static constexpr std::size_t usual_builds = 40, most_bug_reports = 5;
 
-  Comparison comparison;  // without its specs; the budget is that of each step
+  Comparison comparison;  // its specs are unused, and its budget is for each step
   std::vector<core::Spec> specs;
-  bool restarts = false;  // it ignores what an interrupted run has found
+  bool restarts = false;  // ignore what an interrupted run has found
 
-  // Of a bisection.
+  // For `bisect` only.
   std::size_t most_builds = usual_builds;
   bool stops_at_releases = false, builds_all = false, reports_bugs = false;
 
-  // Of a recommendation, whose first spec is the baseline.
+  // For `recommend` only. The first of `specs` is its baseline.
   std::vector<cases::Case> required;
   bool takes_unreleased = false;
 };
 
-// Compares each version with the next. Where two are of one repository, it searches the releases
-// between them, and then the commits.
+// The search that a submission asks for. `comparison` is the submission read as a comparison of its
+// first and last version. If those two differ in their patches or ACL, that difference becomes a
+// step of its own, so that no commit is blamed for it.
+[[nodiscard]] Search search_for(const core::Submission& submission, Comparison comparison);
+
+// Compares each version with the next. If both come from one repository, it then searches the
+// releases between them, and then the commits.
 [[nodiscard]] core::Bisection bisect(const Search& search, const installs::Cache& cache,
                                      util::Progress& progress);
 

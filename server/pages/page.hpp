@@ -1,8 +1,8 @@
 #pragma once
 #include <nlohmann/json.hpp>
 
+#include "dashboards/html/labels.hpp"
 #include "dashboards/html/links.hpp"
-#include "dashboards/html/wording.hpp"
 #include "server/http/router.hpp"
 
 // What all of the dashboard's pages share.

@@ -1,4 +1,4 @@
-#include "benchmarks/peer_rules.hpp"
+#include "benchmarks/support/peer_rules.hpp"
 
 #include "tests/support/common.hpp"
 

@@ -1,5 +1,5 @@
 // The statistics, on what a real machine gave.
-#include "benchmarks/recording.hpp"
+#include "benchmarks/support/recording.hpp"
 
 #include "tests/support/common.hpp"
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "benchmarks/history.hpp"
+#include "benchmarks/support/planted_history.hpp"
 #include "tests/support/debian.hpp"
 
 namespace upgate::test {

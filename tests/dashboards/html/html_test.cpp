@@ -2,10 +2,10 @@
 #include <regex>
 
 #include "core/report/json.hpp"
-#include "dashboards/html/difference.hpp"
 #include "dashboards/html/exports.hpp"
 #include "dashboards/html/plots.hpp"
-#include "dashboards/html/versions.hpp"
+#include "dashboards/html/trace_difference.hpp"
+#include "dashboards/html/version_chain.hpp"
 #include "dashboards/html/views.hpp"
 #include "dashboards/html/waterfall.hpp"
 #include "tests/support/common.hpp"

@@ -1,5 +1,5 @@
+#include "runners/search/search.hpp"
 #include "runners/search/minimal_build.hpp"
-#include "runners/search/search_job.hpp"
 #include "tests/support/common.hpp"
 #include "util/text.hpp"
 

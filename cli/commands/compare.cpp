@@ -1,0 +1,198 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands/compare.hpp"
+#include "cli/config.hpp"
+#include "core/report/json.hpp"
+#include "core/report/privacy.hpp"
+#include "dashboards/terminal/report.hpp"
+#include "runners/compare/calibration.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
+#include "workloads/choice.hpp"
+
+namespace upgate::cli {
+namespace {
+
+constexpr std::size_t largest_sweep = 64;
+
+core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
+  core::Sides<core::Spec> specs;
+  bool any_built = false;
+  for (const auto which : core::both) {
+    auto& spec = specs[which] = core::parse_spec(arguments.specs[which]);
+    if (spec.source == core::Source::git) {
+      any_built = true;
+      for (const auto& git : {arguments.git_for_both, arguments.git[which]}) {
+        std::ranges::copy(git.cmake_options, std::back_inserter(spec.cmake_options));
+        std::ranges::copy(git.patches, std::back_inserter(spec.patches));
+        if (!git.acl.empty()) spec.acl = git.acl;
+      }
+    } else if (!arguments.git[which].is_empty()) {
+      throw util::InputError(fmt::format(
+          "the {} {} is already built, so it takes no CMake option, patch or ACL. Use a git: spec.",
+          name_of(which), spec.text()));
+    }
+  }
+  if (!any_built && !arguments.git_for_both.is_empty()) {
+    throw util::InputError(
+        "--cmake-option, --patch and --acl are for git: specs, and neither version is one.");
+  }
+  return specs;
+}
+
+// Each once, in the user's order; `usual` if there are none.
+template <class Value>
+std::vector<Value> distinct(const std::vector<Value>& values, const Value& usual) {
+  std::vector<Value> kept;
+  for (const auto& value : values) {
+    if (std::ranges::count(kept, value) == 0) kept.push_back(value);
+    if (kept.size() > largest_sweep) break;
+  }
+  return kept.empty() ? std::vector{usual} : kept;
+}
+
+std::vector<std::string> isas_in(const runners::Comparison& comparison) {
+  return util::words(util::replace_all(comparison.isa, ",", " "));
+}
+
+core::Workload workload_for(const std::string& name, const CompareArguments& arguments,
+                            const core::Config& config, const OutputFiles& outputs) {
+  const bool is_private =
+      !workloads::is_built_in(name) &&
+      (arguments.is_private || workloads::is_declared_private(name, config.workloads));
+  try {
+    auto workload = read_workload(name, config, arguments.dims, outputs);
+    workload.facts.is_private = workload.facts.is_private || is_private;
+    return workload;
+  } catch (const util::InputError&) {
+    // An error may quote the file, or one that it includes. A failed reading does not tell which.
+    const bool may_include = !workloads::is_built_in(name) &&
+                             std::ranges::any_of(config.workloads, &core::Declaration::is_private);
+    if (!arguments.for_public || (!is_private && !may_include)) throw;
+    throw util::InputError(fmt::format("cannot read {}. Run this without --public to see why.",
+                                       is_private
+                                           ? "the private workload '" + name + "'"
+                                           : "'" + name + "', which may include a private file"));
+  }
+}
+
+template <class Outcome>
+int show(const Outcome& outcome, const Output& output) {
+  output.write(dashboards::terminal_text(outcome, output.has_colour()), core::to_json(outcome));
+  return exit_code(outcome.verdict);
+}
+
+}  // namespace
+
+OutputFiles outputs_of(const CompareArguments& arguments) {
+  std::vector<OutputFiles::File> files{
+      {"--json", arguments.json}, {"--markdown", arguments.markdown}, {"--html", arguments.html}};
+  for (const auto& file : arguments.bug_files) files.push_back({"a bug report", file});
+  return OutputFiles(files);
+}
+
+void spare_inputs(const OutputFiles& outputs, const CompareArguments& arguments) {
+  outputs.spare(arguments.workloads);
+  for (const auto& git : {arguments.git_for_both, arguments.git.baseline, arguments.git.candidate})
+    outputs.spare(git.patches);
+}
+
+runners::Comparison comparison_of(const CompareArguments& arguments, const core::Config& config) {
+  const auto specs = specs_of(arguments);
+  auto comparison = what_to_run(arguments, config);
+  comparison.specs = specs;
+  return comparison;
+}
+
+runners::Comparison what_to_run(const CompareArguments& arguments, const core::Config& config) {
+  using Seconds = runners::Comparison::Seconds;
+  runners::Comparison comparison{.target = core::find_target(arguments.target, config.targets).name,
+                                 .threads = arguments.threads,
+                                 .isa = util::lower(util::trim(arguments.isa)),
+                                 .budget = Seconds(arguments.budget),
+                                 .timeout = Seconds(arguments.timeout),
+                                 .policy = config.policy,
+                                 .targets = config.targets};
+  const auto outputs = outputs_of(arguments);
+  outputs.spare(config);
+  spare_inputs(outputs, arguments);
+  if (arguments.is_private) refuse_named_cases(arguments.cases);
+  if (arguments.sandbox) comparison.confinement = {.memory = config.service.memory};
+  if (arguments.no_timing || arguments.api_only) comparison.budget.reset();
+  for (const auto& line : arguments.cases) comparison.cases.push_back(cases::parse_case(line));
+  warn_of_ignored(arguments.cases);
+
+  const bool chosen =
+      arguments.api_only || !arguments.workloads.empty() || !arguments.cases.empty();
+  for (const auto& name :
+       chosen ? arguments.workloads : workloads::default_names(config.workloads)) {
+    auto workload = workload_for(name, arguments, config, outputs);
+    require_cases(workload);
+    if (std::ranges::count(comparison.workloads, workload.id, &core::Workload::id) > 0) continue;
+    comparison.workloads.push_back(std::move(workload));
+  }
+  return comparison;
+}
+
+core::Sweep run_sweep(const runners::Comparison& comparison, const CompareArguments& arguments) {
+  const auto isas = distinct(isas_in(comparison), {});
+  const auto thread_counts = distinct(arguments.thread_counts, arguments.threads);
+  if (isas.size() * thread_counts.size() > largest_sweep) {
+    throw util::InputError(fmt::format(
+        "a sweep has at most {} reports. Name fewer ISAs or thread counts.", largest_sweep));
+  }
+  auto sweep = with_progress([&](const auto& cache, auto& progress) {
+    return runners::sweep(comparison, isas, thread_counts, cache, progress);
+  });
+  for (auto& report : sweep.reports) {
+    if (arguments.for_public) report = core::public_part(std::move(report));
+  }
+  return sweep;
+}
+
+void add_outcomes(core::Review& review, const core::Outcome& common,
+                  std::vector<core::Report> reports) {
+  for (auto& report : reports) {
+    auto& outcome = review.outcomes.emplace_back(common);
+    if (reports.size() > 1) outcome.name += fmt::format("/{}/{}", report.isa, report.threads);
+    outcome.report = std::move(report);
+  }
+}
+
+int compare(const CompareArguments& arguments) {
+  if (arguments.repository) return compare_in_repository(arguments);
+  const auto comparison = comparison_of(arguments, load_config(arguments.config));
+  const Output output(arguments.json);
+  const ReviewFiles files(arguments.markdown, arguments.html, arguments.shows_private);
+  auto sweep = run_sweep(comparison, arguments);
+  if (const auto& api = sweep.reports.front().api; api && arguments.api_only) {
+    output.write(dashboards::terminal_text(*api), core::to_json(*api));
+    return 0;
+  }
+  // The JSON's shape follows from what was typed, so that a script can count on it.
+  const bool is_sweep = isas_in(comparison).size() > 1 || arguments.thread_counts.size() > 1;
+  const int code = is_sweep ? show(sweep, output) : show(sweep.reports.front(), output);
+  const auto& [baseline, candidate] = comparison.specs;
+  core::Review review{.verdict = sweep.verdict,
+                      .subjects = {{"", {baseline.text(), candidate.text()}}}};
+  add_outcomes(review, {comparison.target, comparison.target}, std::move(sweep.reports));
+  files.write(review);
+  return code;
+}
+
+int calibrate(CompareArguments arguments) {
+  arguments.specs.candidate = arguments.specs.baseline;
+  if (arguments.workloads.empty() && arguments.cases.empty()) arguments.workloads = {"resnet50"};
+  const auto comparison = comparison_of(arguments, load_config(arguments.config));
+  const Output output(arguments.json);
+  const auto calibration = with_progress([&](const auto& cache, auto& progress) {
+    return runners::calibrate(comparison, cache, progress);
+  });
+  output.write(dashboards::terminal_text(calibration), core::to_json(calibration));
+  return exit_code(calibration.noise.empty() ? core::Verdict::undecided : core::Verdict::pass);
+}
+
+}  // namespace upgate::cli

@@ -1,0 +1,89 @@
+// The commands that work on a service's data folder, while it runs or not.
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands/service.hpp"
+#include "cli/output.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "db/tokens.hpp"
+#include "server/service.hpp"
+#include "system/environment.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::cli {
+namespace fs = std::filesystem;
+namespace {
+
+// A mistyped folder must not look like a service with nothing in it.
+fs::path existing_database(const std::string& data) {
+  auto file = server::database_in(data_folder(data));
+  if (fs::exists(file)) return file;
+  throw util::InputError(fmt::format(
+      "there is no {}. Give --data the folder that 'upgate serve' uses.", file.string()));
+}
+
+std::string day_of(db::Time time) {
+  if (time == db::Time{}) return {};
+  return fmt::format("{:%Y-%m-%d}", fmt::gmtime(std::chrono::system_clock::to_time_t(time)));
+}
+
+}  // namespace
+
+fs::path data_folder(const std::string& given) {
+  if (!given.empty()) return fs::absolute(given);
+  if (const auto shared = system::variable("XDG_DATA_HOME")) return fs::path(*shared) / "upgate";
+  if (const auto home = system::variable("HOME")) return fs::path(*home) / ".local/share/upgate";
+  throw util::InputError("there is no place for the data: give --data, or set HOME.");
+}
+
+int create_token(const DataArguments& arguments) {
+  if (!util::is_word(arguments.name, "_-.@") || arguments.name.size() > 64)
+    throw util::InputError("a token's name has up to 64 letters, digits, '-', '_', '.' and '@'.");
+  const auto scopes =
+      util::words(util::lower(util::replace_all(util::join(arguments.scopes, " "), ",", " ")));
+  const std::vector<std::string> valid(server::scope_names.begin(), server::scope_names.end());
+  if (scopes.empty() || !std::ranges::all_of(scopes, [&](auto& scope) {
+        return std::ranges::count(valid, scope) > 0;
+      }))
+    throw util::InputError(fmt::format("--scope takes some of: {}.", util::join(valid, ", ")));
+  const auto data = data_folder(arguments.data);
+  db::Database database(server::make_data_folder(data));
+  print(db::make_token(database, arguments.name, scopes) + '\n');
+  std::cerr << fmt::format("It is shown only now. The service in {} now needs a token.\n",
+                           data.string());
+  return 0;
+}
+
+int list_tokens(const DataArguments& arguments) {
+  db::Database database(existing_database(arguments.data));
+  std::vector<dashboards::Row> rows{{"name", "scopes", "created", "revoked"}};
+  for (const auto& [name, scopes, created, revoked] : db::list_tokens(database))
+    rows.push_back({name, util::join(scopes, ","), day_of(created), day_of(revoked)});
+  std::cout << (rows.size() > 1 ? dashboards::table(rows, "llll") : "No token has been made.\n");
+  return 0;
+}
+
+int revoke_token(const DataArguments& arguments) {
+  db::Database database(existing_database(arguments.data));
+  db::revoke_token(database, arguments.name);
+  std::cout << fmt::format("Revoked {}.\n", arguments.name);
+  return 0;
+}
+
+int back_up(const DataArguments& arguments) {
+  const auto file = existing_database(arguments.data);
+  const Output writable(arguments.name, "the backup");
+  if (arguments.name == "-" || fs::weakly_canonical(fs::absolute(arguments.name))
+                                   .string()
+                                   .starts_with(fs::canonical(file).string()))
+    throw util::InputError("name a file for the backup that is not the database's own.");
+  db::Database(file).back_up(arguments.name);
+  std::cout << fmt::format("Wrote {} ({}).\n", arguments.name,
+                           dashboards::size_text(fs::file_size(arguments.name)));
+  return 0;
+}
+
+}  // namespace upgate::cli

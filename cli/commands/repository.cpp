@@ -1,0 +1,266 @@
+// `pins`, and `compare --repo`: a framework's clone, with no server and no forge.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "analysis/verdict/review.hpp"
+#include "cli/commands/compare.hpp"
+#include "cli/config.hpp"
+#include "core/report/json.hpp"
+#include "core/report/privacy.hpp"
+#include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/review.hpp"
+#include "forge/pins/pins.hpp"
+#include "forge/policy/trials.hpp"
+#include "system/files.hpp"
+#include "util/digest.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
+
+namespace upgate::cli {
+namespace fs = std::filesystem;
+namespace {
+
+forge::Clone clone_in(const std::string& folder) {
+  try {
+    if (!fs::is_directory(folder)) throw forge::GitError("there is no such folder");
+    const forge::Clone given(fs::absolute(folder));
+    (void)given.git({"rev-parse", "--git-dir"});
+    const auto root = given.ask({"rev-parse", "--show-toplevel"});
+    return root.empty() ? given : forge::Clone(root);
+  } catch (const forge::GitError& error) {
+    throw util::InputError(
+        fmt::format("cannot use --repo '{}': {}. Name a git clone.", folder, error.what()));
+  }
+}
+
+// A pull request, as two refs of a clone.
+class LocalChange {
+ public:
+  LocalChange(const std::string& folder, const core::Sides<std::string>& refs,
+              const std::optional<std::string>& config_file)
+      : clone(clone_in(folder)),
+        tips{commit_of(refs.baseline), commit_of(refs.candidate)},
+        scratch_(fs::temp_directory_path() / ("upgate-" + util::random_secret())) {
+    // Or a pull request could choose how it is judged.
+    const auto text = config_file ? "" : forge::config_at(clone, tips.baseline);
+    config = config_file ? load_config(config_file)
+             : text.empty()
+                 ? core::Config{}
+                 : core::parse_config(text, fs::proximate(clone.folder() / "upgate.toml"));
+    const auto fork = clone.ask({"merge-base", tips.baseline, tips.candidate});
+    if (fork.empty()) {
+      throw util::InputError(fmt::format(
+          "'{}' and '{}' have no commit in common. In a shallow clone, run: git fetch --unshallow",
+          refs.baseline, refs.candidate));
+    }
+    forge::check_patterns(clone, tips, config.pins);
+    changes = forge::find_moves(clone, {fork, tips.candidate}, config.pins, reach());
+  }
+
+  [[nodiscard]] forge::Reach reach() const {
+    const auto url = clone.ask({"config", "remote.origin.url"});
+    return {scratch_.path(), url.empty() ? clone.folder().string() : url,
+            [](const std::string& other, bool is_expected) {
+              return is_expected || other.starts_with('/') || other.starts_with("file://") ? other
+                                                                                           : "";
+            }};
+  }
+
+  // Without its remote; empty for a tag or a commit.
+  [[nodiscard]] std::string branch_of(const std::string& ref) const {
+    auto parts = util::split(
+        clone.ask({"rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", ref}), '/');
+    if (parts.size() < 3 || (parts[1] != "heads" && parts[1] != "remotes")) return {};
+    parts.erase(parts.begin(), parts.begin() + (parts[1] == "heads" ? 2 : 3));
+    return util::join(parts, "/");
+  }
+
+  [[nodiscard]] forge::Surroundings surroundings(const std::string& base_ref) const {
+    const auto& named = config.branches.main_branch;
+    const auto refs = named.empty()
+                          ? util::words("origin/HEAD origin/main origin/master main master")
+                          : std::vector{"origin/" + named, named};
+    const auto found =
+        std::ranges::find_if(refs, [&](auto& ref) { return !clone.commit_of(ref).empty(); });
+    const auto main = found == refs.end() ? "" : *found;
+    return {branch_of(base_ref), main.empty() ? "the main branch" : branch_of(main), [this, main] {
+              if (main.empty()) throw forge::GitError("the clone does not have the main branch");
+              return forge::find_pins(clone, clone.commit_of(main), config.pins, reach());
+            }};
+  }
+
+  // The work tree's configuration, and the files of its pins.
+  void keep_from(const OutputFiles& outputs) const {
+    outputs.spare(config);
+    std::vector<std::string> files{clone.folder() / "upgate.toml"};
+    for (const auto& move : changes.moved) files.push_back(clone.folder() / move.candidate.file);
+    for (const auto& pin : changes.kept) files.push_back(clone.folder() / pin.file);
+    outputs.spare(files);
+  }
+
+  forge::Clone clone;
+  core::Sides<std::string> tips;
+  core::Config config;
+  core::PinChanges changes;
+
+ private:
+  [[nodiscard]] std::string commit_of(const std::string& ref) const {
+    if (auto commit = clone.commit_of(ref); !commit.empty()) return commit;
+    throw util::InputError(
+        fmt::format("{} has no branch, tag or commit '{}'. {}", clone.folder().string(), ref,
+                    clone.commit_of("origin/" + ref).empty() ? "Fetch it first."
+                                                             : "Write origin/" + ref + "."));
+  }
+
+  system::ScratchFolder scratch_;
+};
+
+std::vector<core::Move> chosen_moves(const LocalChange& change, const CompareArguments& arguments) {
+  auto moves = change.changes.moved;
+  std::vector<std::string> names;
+  names.reserve(moves.size());
+  for (const auto& move : moves) names.push_back(move.candidate.name);
+  std::erase_if(moves, [&](const core::Move& move) {
+    const auto& pin = move.candidate;
+    return !arguments.pin.empty() && pin.name != arguments.pin && pin.file != arguments.pin;
+  });
+  if (moves.empty() && !arguments.pin.empty()) {
+    throw util::InputError(fmt::format("no pin '{}' has moved. Those that have: {}.", arguments.pin,
+                                       names.empty() ? "none" : util::join(names, ", ")));
+  }
+  return moves;
+}
+
+// One job of a CI matrix takes the pins for its architecture. Returns the others.
+std::vector<core::NotTested> keep_for_target(std::vector<core::Move>& moves,
+                                             const CompareArguments& arguments,
+                                             const core::Config& config) {
+  const auto target = core::find_target(arguments.target, config.targets);
+  std::vector<core::NotTested> left_out;
+  std::erase_if(moves, [&](const core::Move& move) {
+    const auto& pin = move.candidate;
+    if (!arguments.pin.empty() || suits(pin, target)) return false;
+    left_out.push_back({pin.name, "it is for " + pin.architecture});
+    return true;
+  });
+  for (auto& move : moves) move.candidate.targets = {target.name};
+  return left_out;
+}
+
+// What [pull-requests] says holds where no flag does.
+CompareArguments with_defaults(CompareArguments arguments, const core::Submission& run) {
+  if (arguments.workloads.empty() && arguments.cases.empty()) {
+    arguments.workloads = run.workloads;
+    arguments.cases = run.cases;
+  }
+  if (arguments.isa.empty()) arguments.isa = run.isa;
+  arguments.threads = run.threads;
+  if (!arguments.has_budget && run.budget) arguments.budget = run.budget->count();
+  arguments.no_timing = arguments.no_timing || (!run.is_timed && !arguments.has_budget);
+  return arguments;
+}
+
+// Only a file itself says whether it is private.
+bool may_be_private(const std::vector<std::string>& chosen, const core::Config& config) {
+  return std::ranges::any_of(config.workloads,
+                             [](auto& entry) { return entry.is_private || !entry.command; }) ||
+         !std::ranges::all_of(chosen, [](auto& name) { return workloads::is_built_in(name); });
+}
+
+std::vector<core::Report> run_trial(const LocalChange& change, const core::Move& move,
+                                    const std::string& target, CompareArguments arguments) {
+  const system::ScratchFolder patches(fs::temp_directory_path() /
+                                      ("upgate-" + util::random_secret()));
+  const bool is_arm =
+      core::find_target(target, change.config.targets).architecture == core::aarch64;
+  const auto& run = change.config.pull_requests.run;
+  if (is_arm && (!arguments.has_target || arguments.isa == run.isa)) arguments.isa.clear();
+  arguments.target = target;
+  for (const auto which : core::both) arguments.specs[which] = move[which].spec;
+  auto comparison = comparison_of(arguments, change.config);
+  comparison.versions = forge::versions_in(arguments.repository.value_or("."), change.tips, move);
+  // The file in the work tree is the pull request's, and --repo finds the right one.
+  if (!comparison.versions.empty() && !arguments.config) comparison.policy.file.clear();
+  for (const auto which : core::both) {
+    auto& spec = comparison.specs[which];
+    if (spec.source != core::Source::git) continue;
+    spec.cmake_options.insert(spec.cmake_options.begin(), run.cmake_options.begin(),
+                              run.cmake_options.end());
+    if (is_arm && spec.acl.empty()) spec.acl = move[which].acl;
+    runners::attach(move[which].patches, patches.path() / name_of(which), spec);
+  }
+  return run_sweep(comparison, arguments).reports;
+}
+
+}  // namespace
+
+int show_pins(const PinsArguments& arguments) {
+  const Output output(arguments.json);
+  const LocalChange change(arguments.repository, arguments.refs, arguments.config);
+  change.keep_from(OutputFiles({{"--json", arguments.json}}));
+  output.write(dashboards::terminal_text(change.changes), core::to_json(change.changes));
+  return 0;
+}
+
+int compare_in_repository(const CompareArguments& given) {
+  const Output output(given.json);
+  const ReviewFiles files(given.markdown, given.html, given.shows_private);
+  const LocalChange change(given.repository.value_or("."), given.specs, given.config);
+  const auto& config = change.config;
+  const auto arguments = with_defaults(given, config.pull_requests.run);
+  // Here too, since the files are written even if no job runs.
+  const auto outputs = outputs_of(arguments);
+  change.keep_from(outputs);
+  spare_inputs(outputs, arguments);
+  auto usual = config.pull_requests.run.targets;
+  if (usual.empty()) usual = {given.target};
+  auto moves = chosen_moves(change, given);
+  const auto left_out =
+      given.has_target ? keep_for_target(moves, given, config) : std::vector<core::NotTested>{};
+
+  auto plan = with_progress([&](const installs::Cache& cache, util::Progress& progress) {
+    const auto claim = cache.claim(installs::Area::repositories, "history",
+                                   system::FileLock::Mode::exclusive, progress);
+    if (!moves.empty()) progress.begin("Checking the branch policy");
+    forge::History history(claim.folder);
+    return forge::plan_review(moves, config, usual, change.surroundings(given.specs.baseline),
+                              history, core::obstacle_of);
+  });
+  auto& review = plan.review;
+  std::ranges::copy(left_out, std::back_inserter(review.not_tested));
+  review.problem = forge::loss_in(change.changes);
+  review.commit = change.tips.candidate;
+  const auto planned = std::exchange(review.outcomes, {});
+  auto outcome = planned.begin();
+  for (const auto& trial : plan.trials) {
+    for (const auto& target : trial.targets) {
+      auto common = *outcome++;
+      try {
+        if (common.obstacle.empty())
+          add_outcomes(review, common, run_trial(change, trial.move, target, arguments));
+      } catch (const std::runtime_error& error) {
+        // One job's trouble must not cost the others' reports.
+        if (planned.size() == 1) throw;
+        common.obstacle = installs::with_remedy(error);
+        common.is_obstacle_private = may_be_private(arguments.workloads, config);
+      }
+      if (!common.obstacle.empty()) review.outcomes.push_back(common);
+    }
+  }
+  analysis::judge(review);
+  if (arguments.for_public) review = core::public_part(std::move(review));
+  const auto text_of = [&](std::size_t index) {
+    return dashboards::terminal_text(review.outcomes[index].report.value_or(core::Report{}),
+                                     output.has_colour());
+  };
+  output.write(dashboards::terminal_text(review, output.has_colour(), text_of),
+               core::json_of_review(review, change.changes));
+  files.write(review);
+  return exit_code(review.verdict.value_or(core::Verdict::undecided));
+}
+
+}  // namespace upgate::cli

@@ -1,0 +1,73 @@
+#include "cli/flags/common.hpp"
+
+#include "runners/compare/comparison.hpp"
+
+namespace upgate::cli {
+
+std::vector<const CLI::App*> commands_of(const CLI::App& parent) {
+  return parent.get_subcommands([](const CLI::App* each) { return !each->get_group().empty(); });
+}
+
+void add_git_options(CLI::App& app, const std::string& prefix, const std::string& whom,
+                     GitArguments& git) {
+  constexpr auto group = "Options for git: builds";
+  add_repeated(app, "--" + prefix + "cmake-option", "NAME=VALUE", git.cmake_options,
+               "A CMake option for " + whom + "; repeatable")
+      ->group(group);
+  add_repeated(app, "--" + prefix + "patch", "FILE", git.patches,
+               "A patch for " + whom + "; repeatable")
+      ->group(group);
+  app.add_option("--" + prefix + "acl", git.acl, "The Arm Compute Library for " + whom)
+      ->type_name("REF")
+      ->group(group);
+}
+
+void add_reading(CLI::App& app, std::vector<std::string>& dims,
+                 std::optional<std::string>& config) {
+  add_repeated(app, "--dim", "NAME=N", dims,
+               "The size of an ONNX model's dynamic dimension; repeatable");
+  app.add_option("--config", config,
+                 "The policy and workloads; default: upgate.toml, if it is here")
+      ->type_name("FILE");
+}
+
+void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds budget) {
+  add_repeated(app, "--workload", "NAME|FILE", arguments.workloads,
+               "kernels; resnet50 or bert as NAME[:f32|bf16|int8[:BATCH]]; one of upgate.toml's; "
+               "or a verbose log, benchdnn lines or an ONNX model; repeatable");
+  add_repeated(app, "--case", "LINE", arguments.cases,
+               "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
+  app.add_option("--budget", arguments.budget, "The longest that a timing pass may take")
+      ->type_name("SECONDS")
+      ->default_val(budget.count())
+      ->check(between(0.1, day));
+  app.add_option("--timeout", arguments.timeout, "After this long, one step counts as hung")
+      ->type_name("SECONDS")
+      ->default_val(runners::Comparison::usual_timeout.count())
+      ->check(between(0.1, day));
+  add_reading(app, arguments.dims, arguments.config);
+  add_json(app, arguments.json);
+}
+
+void add_threads_and_isa(CLI::App& app, CompareArguments& arguments) {
+  app.add_option("--threads", arguments.threads, "Default: one for each core")
+      ->type_name("N")
+      ->check(between(1, most_threads));
+  app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2")
+      ->type_name("NAME");
+}
+
+void add_way_to_run(CLI::App& app, CompareArguments& arguments) {
+  app.add_option("--target", arguments.target,
+                 "x86-64, aarch64, aarch64:CPU (emulated, such as a64fx), or one of upgate.toml's")
+      ->type_name("NAME")
+      ->capture_default_str();
+  app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
+  app.add_flag("--sandbox", arguments.sandbox, "Run workers and commands in the sandbox too");
+  app.add_flag("--private", arguments.is_private,
+               "Keep your own workloads private, as 'private = true' in upgate.toml does");
+  app.add_flag("--public", arguments.for_public,
+               "Leave out the shapes and logs of private workloads");
+}
+
+}  // namespace upgate::cli

@@ -1,0 +1,145 @@
+// The flags of the service's commands.
+#include "cli/commands/service.hpp"
+#include "cli/flags/common.hpp"
+
+namespace upgate::cli {
+namespace {
+
+void add_data(CLI::App& app, std::string& data) {
+  app.add_option("--data", data, "The service's folder; default: ~/.local/share/upgate")
+      ->type_name("DIR");
+}
+
+void add_server(CLI::App& app, runners::ServerAddress& server) {
+  app.add_option("--server", server.url, "The token comes from $UPGATE_TOKEN")
+      ->required()
+      ->type_name("URL");
+  app.add_option("--ca-file", server.ca_file, "The authority of the server's certificate")
+      ->type_name("FILE");
+  app.add_flag("--allow-http", server.allows_http, "Allow plain HTTP beyond loopback");
+}
+
+void add_serve(CLI::App& upgate, Chosen& chosen) {
+  auto [app, arguments] = add_command<ServeArguments>(
+      upgate, "serve", "Run the service: a REST API, its database and one runner", serve, chosen);
+  app.add_option("--listen", arguments.listen, "Beyond loopback, tokens must have been made")
+      ->type_name("HOST:PORT")
+      ->capture_default_str();
+  add_data(app, arguments.data);
+  app.add_option("--config", arguments.config,
+                 "Targets, workloads and allow-lists; default: upgate.toml, if it is here")
+      ->type_name("FILE");
+  auto* alone = app.add_flag("--no-runner", arguments.without_runner, "Start no local runner");
+  add_repeated(app, "--label", "NAME", arguments.labels, "Of the local runner; repeatable")
+      ->excludes(alone);
+  app.add_flag("--no-sandbox", arguments.without_sandbox, "Let it run libraries unconfined")
+      ->excludes(alone);
+}
+
+void add_confinement(CLI::App& app, runners::RunnerSettings& settings) {
+  app.add_flag("--no-sandbox", settings.without_sandbox, "Run libraries and commands unconfined");
+  app.add_option("--hide", settings.hidden, "Keep a folder out of the sandbox; repeatable")
+      ->type_name("DIR");
+}
+
+void add_runner(CLI::App& upgate, Chosen& chosen) {
+  auto [app, settings] = add_command<runners::RunnerSettings>(
+      upgate, "runner", "Run a service's jobs on this machine", run_runner, chosen);
+  add_server(app, settings.server);
+  app.add_option("--job", settings.job, "Take this job and end, as under Slurm")
+      ->type_name("ID")
+      ->check(between(std::int64_t{1}, std::numeric_limits<std::int64_t>::max()));
+  app.add_option("--name", settings.name, "Default: the machine's")->type_name("NAME");
+  add_repeated(app, "--label", "NAME", settings.labels,
+               "What targets and workloads may ask for; repeatable");
+  app.add_option("--spool", settings.spool, "Where a report waits; default: in the cache")
+      ->type_name("DIR");
+  add_confinement(app, settings);
+
+  auto [job, own] =
+      add_command<runners::RunnerSettings>(upgate, "job", "A runner's own", run_job, chosen);
+  job.group("")->add_option("FOLDER", own.spool)->required();
+  add_confinement(job, own);
+}
+
+void add_submit(CLI::App& upgate, Chosen& chosen) {
+  auto [app, arguments] = add_command<SubmitArguments>(
+      upgate, "submit", "Have a service compare two versions", submit, chosen);
+  auto& submission = arguments.submission;
+  for (const auto which : core::both)
+    app.add_option(util::upper(name_of(which)), submission.specs[which])
+        ->required()
+        ->type_name("SPEC");
+  add_server(app, arguments.server);
+  auto* waits =
+      app.add_flag("--wait", arguments.waits, "Print the report, and exit as compare does");
+  add_repeated(app, "--target", "NAME", submission.targets, "One job for each; repeatable");
+  add_repeated(app, "--workload", "NAME|FILE", submission.workloads,
+               "Built in, the operator's, or a file to upload; repeatable");
+  add_repeated(app, "--case", "LINE", submission.cases, "A benchdnn line; repeatable");
+  add_repeated(app, "--dim", "NAME=N", arguments.dims, "For an ONNX model; repeatable");
+  app.add_option("--config", arguments.config,
+                 "Says which files are private; default: upgate.toml, if it is here")
+      ->type_name("FILE");
+  app.add_option("--threads", submission.threads, "Default: one for each of the runner's cores")
+      ->type_name("N")
+      ->check(between(1, most_threads));
+  app.add_option("--isa", submission.isa, "Cap x86's instruction set")->type_name("NAME");
+  app.add_option("--budget", arguments.budget, "The longest that a timing pass may take")
+      ->type_name("SECONDS")
+      ->check(between(0.1, day));
+  app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
+  add_repeated(app, "--cmake-option", "NAME=VALUE", submission.cmake_options,
+               "For git: builds; repeatable");
+  app.add_option("--acl", arguments.acl, "The Arm Compute Library for both")->type_name("REF");
+  for (const auto which : core::both)
+    app.add_option(fmt::format("--{}-acl", name_of(which)), submission.acls[which])
+        ->type_name("REF");
+  app.add_option("--idempotency-key", arguments.idempotency_key,
+                 "The same key again gives the same comparison")
+      ->type_name("TEXT");
+  add_json(app, arguments.json);
+  app.add_option("--junit", arguments.junit, "Also write JUnit XML")
+      ->type_name("FILE")
+      ->needs(waits);
+  add_markdown(app, arguments.markdown)->needs(waits);
+  add_html(app, arguments.html)->needs(waits);
+  app.add_option("--nightly", submission.nightly, "Count it as a nightly run of this repository")
+      ->type_name("OWNER/NAME");
+  app.add_flag("--private", arguments.is_private, "Upload the files as private workloads");
+  app.add_flag("--show-private", arguments.shows_private,
+               "Show private workloads in full, in all but the comment")
+      ->needs(waits);
+  app.footer("Without --wait, it prints the comparison's id.");
+}
+
+void add_token(CLI::App& upgate, Chosen& chosen) {
+  auto& token = *upgate.add_subcommand("token", "Make, list or revoke the API's tokens")
+                     ->require_subcommand(1);
+  const auto add = [&](const char* name, const char* help, auto run, bool is_named) {
+    const auto added = add_command<DataArguments>(token, name, help, run, chosen);
+    if (is_named) added.first.add_option("NAME", added.second.name, "Such as ci")->required();
+    add_data(added.first, added.second.data);
+    return added;
+  };
+  auto [create, arguments] = add("create", "Make one, and print it", create_token, true);
+  add_repeated(create, "--scope", "NAME", arguments.scopes,
+               "read, submit, runner, private or admin; repeatable");
+  add("list", "List them, without their secrets", list_tokens, false);
+  add("revoke", "End one at once", revoke_token, true);
+}
+
+}  // namespace
+
+void add_service_commands(CLI::App& upgate, Chosen& chosen) {
+  add_serve(upgate, chosen);
+  add_submit(upgate, chosen);
+  add_runner(upgate, chosen);
+  add_token(upgate, chosen);
+  auto [app, arguments] = add_command<DataArguments>(
+      upgate, "backup", "Copy a service's database, while it runs", back_up, chosen);
+  app.add_option("FILE", arguments.name)->required();
+  add_data(app, arguments.data);
+}
+
+}  // namespace upgate::cli

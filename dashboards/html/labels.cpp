@@ -1,0 +1,98 @@
+#include "dashboards/html/labels.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "util/text.hpp"
+
+namespace upgate::dashboards {
+
+const char* tone_name(Tone tone) {
+  return std::array{"bad", "good", "unsure", "plain", "busy"}.at(static_cast<std::size_t>(tone));
+}
+
+View Badge::view() const { return {{"text", text}, {"tone", tone_name(tone)}}; }
+
+Badge badge_of(const std::optional<core::Verdict>& verdict) {
+  if (!verdict) return {"Running", Tone::busy};
+  return {capitalised(name_of(*verdict)),
+          std::array{Tone::good, Tone::bad, Tone::unsure}.at(static_cast<std::size_t>(*verdict))};
+}
+
+Badge badge_of(core::Change change) {
+  return {name_of(change), std::array{Tone::good, Tone::bad, Tone::plain, Tone::unsure}.at(
+                               static_cast<std::size_t>(change))};
+}
+
+Badge badge_of(const core::Finding& finding) {
+  using core::Kind;
+  using core::Origin;
+  const bool is_new = finding.origin == Origin::introduced;
+  const bool is_fixed = finding.origin == Origin::fixed;
+  const auto tone = finding.blocking || (is_new && finding.kind <= Kind::slower) ? Tone::bad
+                    : is_fixed || finding.kind == Kind::faster                   ? Tone::good
+                                                                                 : Tone::unsure;
+  if (finding.kind == Kind::unsupported && (is_new || is_fixed))
+    return {is_new ? "no longer supported" : "newly supported", tone};
+  constexpr std::array nouns{"build failure",
+                             "crash",
+                             "wrong result",
+                             "hang",
+                             "lack of support",
+                             "slower",
+                             "fallback",
+                             "more memory",
+                             "slower to create",
+                             "slower at first",
+                             "change in size",
+                             "API change",
+                             "faster"};
+  static_assert(nouns.size() == core::kind_names.size());
+  const auto* noun = nouns.at(static_cast<std::size_t>(finding.kind));
+  // Only a failure can be anything but new.
+  const bool is_failure = finding.is_failure() || finding.kind == Kind::fallback;
+  return {is_failure || !is_new ? fmt::format("{} {}", name_of(finding.origin), noun) : noun, tone};
+}
+
+Badge badge_of(const core::Sides<core::Status>& statuses, const core::Speed& speed) {
+  if (speed.change) return badge_of(*speed.change);
+  const auto word = [](core::Status status) {
+    return util::replace_all(name_of(status), "-", " ");
+  };
+  const auto [before, after] = statuses;
+  if (before == core::Status::ok && after == before) return {"ran, not timed"};
+  const auto tone = !is_broken(after) ? Tone::plain : before == after ? Tone::unsure : Tone::bad;
+  return {before == after ? word(after) : word(before) + " → " + word(after), tone};
+}
+
+Badge badge_of(const core::Result& result) {
+  return badge_of({result.sides.baseline.status, result.sides.candidate.status}, result.speed);
+}
+
+View command_view(const char* tool, const std::string& line) {
+  return line.empty() ? View() : View{{"tool", tool}, {"line", line}};
+}
+
+std::string count_text(std::size_t count) {
+  if (count < 1000) return std::to_string(count);
+  return fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
+}
+
+std::string count_text(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
+}
+
+std::string setting_text(const core::Report& report) {
+  return util::join_filled({report.isa, report.threads > 0 ? threads_text(report) : ""}, " · ");
+}
+
+std::string setting_text(const std::string& isa, int threads) {
+  return util::join_filled({isa, threads > 0 ? util::counted(threads, "thread") : ""}, " · ");
+}
+
+std::string capitalised(std::string text) {
+  return text.replace(0, 1, util::upper(text.substr(0, 1)));
+}
+
+}  // namespace upgate::dashboards

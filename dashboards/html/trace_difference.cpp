@@ -1,0 +1,74 @@
+#include "dashboards/html/trace_difference.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace upgate::dashboards {
+namespace {
+
+using TraceWords = std::vector<std::string_view>;
+
+// Releases write the same fields with other signs between them, so those do not count. Past the
+// limit, the rest of the line is one word.
+TraceWords trace_words(std::string_view line) {
+  constexpr std::size_t most_words = 1000;
+  constexpr auto signs = ",: _+";
+  TraceWords words;
+  for (auto start = line.find_first_not_of(signs); start != std::string_view::npos;) {
+    const auto end = words.size() < most_words ? line.find_first_of(signs, start) : line.size();
+    words.push_back(line.substr(start, end - start));
+    start = line.find_first_not_of(signs, end);
+  }
+  return words;
+}
+
+// Which words are not in a longest common subsequence.
+core::Sides<std::vector<bool>> odd_words(const TraceWords& left, const TraceWords& right) {
+  const auto width = right.size() + 1;
+  std::vector<std::uint16_t> common((left.size() + 1) * width);
+  const auto at = [&](std::size_t i, std::size_t j) -> auto& { return common[i * width + j]; };
+  for (auto i = left.size(); i-- > 0;) {
+    for (auto j = right.size(); j-- > 0;)
+      at(i, j) = left[i] == right[j] ? at(i + 1, j + 1) + 1 : std::max(at(i + 1, j), at(i, j + 1));
+  }
+  core::Sides<std::vector<bool>> odd{std::vector(left.size(), true),
+                                     std::vector(right.size(), true)};
+  for (std::size_t i = 0, j = 0; i < left.size() && j < right.size();) {
+    if (left[i] == right[j]) {
+      odd.baseline[i++] = odd.candidate[j++] = false;
+    } else {
+      ++(at(i + 1, j) >= at(i, j + 1) ? i : j);
+    }
+  }
+  return odd;
+}
+
+// The signs between two odd words belong to them.
+std::vector<Piece> pieces_of(std::string_view line, const TraceWords& words,
+                             const std::vector<bool>& odd) {
+  std::vector<Piece> pieces;
+  const auto add = [&](const char* end, bool differs) {
+    if (end == line.begin()) return;
+    if (pieces.empty() || pieces.back().differs != differs) pieces.push_back({"", differs});
+    pieces.back().text.append(line.begin(), end);
+    line = {end, line.end()};
+  };
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    add(words[index].begin(), index > 0 && odd[index - 1] && odd[index]);
+    add(words[index].end(), odd[index]);
+  }
+  add(line.end(), false);
+  return pieces;
+}
+
+}  // namespace
+
+core::Sides<std::vector<Piece>> difference_of(const core::Sides<std::string>& lines) {
+  const auto left = trace_words(lines.baseline);
+  const auto right = trace_words(lines.candidate);
+  const auto odd = odd_words(left, right);
+  return {pieces_of(lines.baseline, left, odd.baseline),
+          pieces_of(lines.candidate, right, odd.candidate)};
+}
+
+}  // namespace upgate::dashboards

@@ -1,0 +1,89 @@
+#include "dashboards/html/version_chain.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "util/text.hpp"
+
+namespace upgate::dashboards {
+namespace {
+
+// As logarithms, which add up along a chain.
+struct Way {
+  double speedup = 0, radius = INFINITY;
+  int steps = 0;
+};
+
+struct Compared {
+  std::vector<const core::Build*> builds;                   // the last that were timed come first
+  std::map<std::pair<std::size_t, std::size_t>, Way> ways;  // the surest comparison of each two
+
+  explicit Compared(std::span<const core::HistoryEntry* const> entries) {
+    constexpr std::size_t most_builds = 30;
+    const auto place_of = [&](const core::Build& build) {
+      const auto found = std::ranges::find_if(builds, [&](auto* each) { return *each == build; });
+      const std::size_t place = found - builds.begin();
+      if (place == builds.size() && place < most_builds) builds.push_back(&build);
+      return place;
+    };
+    for (const auto* entry : entries) {
+      const auto& speed = entry->point.speed;
+      if (!speed.speedup || !speed.interval) continue;
+      const auto to = place_of(entry->run.builds.candidate);
+      const auto from = place_of(entry->run.builds.baseline);
+      const Way way{std::log(*speed.speedup),
+                    std::log(speed.interval->high / speed.interval->low) / 2, 1};
+      if (std::max(from, to) == most_builds || way.radius >= ways[{from, to}].radius) continue;
+      ways[{from, to}] = way;
+      ways[{to, from}] = {-way.speedup, way.radius, 1};
+    }
+  }
+
+  // Bellman and Ford's shortest paths. A build that cannot be reached keeps an infinite radius.
+  [[nodiscard]] std::vector<Way> ways_from(std::size_t start) const {
+    std::vector<Way> best(builds.size());
+    best[start].radius = 0;
+    for (std::size_t round = 1; round < builds.size(); ++round) {
+      for (const auto& [ends, step] : ways) {
+        const auto& [speedup, radius, steps] = best[ends.first];
+        if (radius + step.radius < best[ends.second].radius)
+          best[ends.second] = {speedup + step.speedup, radius + step.radius, steps + 1};
+      }
+    }
+    return best;
+  }
+};
+
+std::vector<int> numbers_in(const std::string& version) {
+  std::vector<int> numbers;
+  for (const auto& part : util::split(version, '.'))
+    numbers.push_back(util::parse_number<int>(part).value_or(0));
+  return numbers;
+}
+
+}  // namespace
+
+std::vector<PlacedBuild> place_builds(std::span<const core::HistoryEntry* const> entries) {
+  const Compared compared(entries);
+  if (compared.builds.empty()) return {};
+  std::vector<std::size_t> linked;
+  const auto from_newest = compared.ways_from(0);
+  for (auto place = from_newest.size(); place-- > 0;) {
+    if (std::isfinite(from_newest[place].radius)) linked.push_back(place);
+  }
+  std::ranges::stable_sort(
+      linked, {}, [&](std::size_t place) { return numbers_in(compared.builds[place]->version); });
+  const auto ways = compared.ways_from(linked.front());
+  std::vector<PlacedBuild> placed;
+  for (const auto place : linked) {
+    const auto& [speedup, radius, steps] = ways[place];
+    placed.push_back({compared.builds[place],
+                      std::exp(speedup),
+                      {std::exp(speedup - radius), std::exp(speedup + radius)},
+                      steps});
+  }
+  return placed;
+}
+
+}  // namespace upgate::dashboards

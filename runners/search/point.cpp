@@ -1,0 +1,55 @@
+#include "runners/search/point.hpp"
+
+#include <fmt/core.h>
+
+#include "installs/lineage.hpp"
+#include "installs/sources.hpp"
+#include "runners/worker/toolchain.hpp"
+#include "util/digest.hpp"
+#include "util/text.hpp"
+
+namespace upgate::runners {
+
+std::string Point::recipe() const {
+  auto text = util::join(spec.cmake_options, "\n") + "\n" + spec.acl;
+  for (const auto& files : {spec.patches, spec.acl_patches}) {
+    for (const auto& file : files) text += "\n" + util::sha256_of_file(file);
+  }
+  return text;
+}
+
+core::Tried Point::tried(const core::InstallFacts& facts) const {
+  std::vector<std::string> extras;
+  if (const auto count = spec.patches.size() + spec.acl_patches.size(); count > 0)
+    extras.push_back(fmt::format("{} patch{}", count, count == 1 ? "" : "es"));
+  if (!spec.acl.empty()) extras.push_back("ACL " + core::parse_acl(spec.acl).name);
+  return {label, facts.version, facts.commit, facts.sha256, util::join(extras, ", ")};
+}
+
+std::vector<Point> locate(const std::vector<core::Spec>& specs, const Comparison& comparison,
+                          const installs::Cache& cache, util::Progress& progress) {
+  const auto target = core::find_target(comparison.target, comparison.targets);
+  std::vector<Point> points;
+  for (const auto& spec : specs) {
+    auto& point = points.emplace_back(Point{spec, spec.text()});
+    auto built = built_for(target, spec);
+    if (spec.source == core::Source::git) {
+      installs::Repository repository(spec, cache, progress);
+      // Naming the commit, and not the ref, avoids a second fetch.
+      built.name = point.id = repository.resolve();
+      const auto release = installs::release_at(repository, point.id);
+      point.is_release = !release.empty();
+      if (spec.name != release) point.spec.name = point.id;
+    }
+    const auto pending = installs::resolve(built, cache, progress, comparison.confinement);
+    if (spec.source == core::Source::git) continue;
+    const auto install = pending();
+    point.id = install.key;
+    // Packagers mark release candidates and snapshots in the package's version.
+    point.is_release = spec.source != core::Source::prefix &&
+                       !util::fits_any(install.manifest.origin, {"*[0-9~.]rc*", "*[+~]git*"});
+  }
+  return points;
+}
+
+}  // namespace upgate::runners
