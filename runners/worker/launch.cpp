@@ -13,7 +13,6 @@
 namespace upgate::runners {
 namespace protocol = core::protocol;
 using core::Status;
-using protocol::Refusal;
 using system::Clock;
 namespace {
 
@@ -108,7 +107,7 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
 }
 
 void Launch::forget_refusal() {
-  if (!refusal_ || refusal_ == Refusal::too_slow) return;
+  if (!refusal_ || refusal_ == protocol::Refusal::too_slow) return;
   failure_.reset();
   refusal_.reset();
 }
@@ -144,7 +143,8 @@ std::optional<protocol::Reply> Launch::next_reply() {
 }
 
 void Launch::record_refusal(const protocol::Refused& refused) {
-  const bool by_machine = refused.kind == Refusal::too_large || refused.kind == Refusal::too_slow;
+  const bool by_machine =
+      refused.kind == protocol::Refusal::too_large || refused.kind == protocol::Refusal::too_slow;
   failure_ = {by_machine ? Status::not_run : Status::unsupported, refused.reason};
   refusal_ = refused.kind;
 }
@@ -167,7 +167,8 @@ void Launch::record_end(const std::optional<system::Exit>& exit) {
     return;
   }
   if (Clock::now() >= deadline_) throw DeadlinePassed{};
-  if (is_emulated_) return record_refusal({Refusal::too_slow, std::string(too_slow_to_emulate)});
+  if (is_emulated_)
+    return record_refusal({protocol::Refusal::too_slow, std::string(too_slow_to_emulate)});
   child_.quit();
   const auto details_deadline = Clock::now() + std::chrono::seconds(3);
   while (const auto line = channel_.read_line(details_deadline)) {
