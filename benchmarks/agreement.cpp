@@ -6,6 +6,7 @@
 
 #include "analysis/timing/speedup.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "installs/sources.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/worker/pair.hpp"

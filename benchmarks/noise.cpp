@@ -12,6 +12,7 @@
 #include "analysis/timing/speedup.hpp"
 #include "benchmarks/support/bench.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/worker/pair.hpp"
 

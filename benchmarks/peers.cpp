@@ -9,6 +9,7 @@
 #include "benchmarks/support/bench.hpp"
 #include "benchmarks/support/peer_orders.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "runners/compare/contenders.hpp"
 
 namespace upgate::benchmarks {

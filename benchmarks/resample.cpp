@@ -7,6 +7,7 @@
 #include "benchmarks/support/bench.hpp"
 #include "benchmarks/support/recording.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 
 namespace upgate::benchmarks {
 namespace {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "cases/benchdnn_arguments.hpp"
-#include "dashboards/terminal/workload.hpp"
+#include "dashboards/terminal/report.hpp"
 #include "system/interrupt.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"

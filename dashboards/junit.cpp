@@ -61,7 +61,7 @@ std::string junit_xml(const Json& comparison) {
     const auto& verdict = job.at("verdict");
     const auto reason = util::trim(xml_text(verdict.is_null() ? job.at("state") : verdict) + ": " +
                                    xml_text(job.at("reason")));
-    // CI systems show a skipped test as green.
+    // Anything but a pass or a failure is an error, since CI systems show a skipped test as green.
     suite.add("verdict",
               verdict == "pass"   ? ""
               : verdict == "fail" ? "failure"

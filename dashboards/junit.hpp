@@ -4,8 +4,8 @@
 
 namespace upgate::dashboards {
 
-// A comparison, as the API gives it, for a CI system's page of tests. Each target is a suite: one
-// test for its verdict, and one for each finding that blocks.
+// Turns a comparison's JSON from the API into JUnit XML for a CI system. Each target is a suite,
+// with one test for its verdict and one for each blocking finding.
 [[nodiscard]] std::string junit_xml(const nlohmann::ordered_json& comparison);
 
 }  // namespace upgate::dashboards

@@ -13,7 +13,8 @@ namespace {
 
 using Enumerators = std::vector<core::ApiChanges::Enumerator>;
 
-// A caller needs a function both declared and exported, so either counts.
+// The functions that `one` declares or exports, and `other` does not. A caller needs both the
+// declaration and the symbol, so losing either counts.
 std::set<std::string> only_in(const core::protocol::Api& one, const core::protocol::Api& other) {
   std::set<std::string> found;
   for (const auto list : {&core::protocol::Api::functions, &core::protocol::Api::exported}) {
@@ -24,7 +25,7 @@ std::set<std::string> only_in(const core::protocol::Api& one, const core::protoc
   return found;
 }
 
-// "12 enumerators added (10 of format_tag_t)", or with its name if there is only one.
+// "12 enumerators added (10 of format_tag_t)". A single enumerator is named.
 std::string enumerators_text(const Enumerators& enumerators, const char* verb) {
   if (enumerators.empty()) return {};
   std::map<std::string, std::size_t> counts;

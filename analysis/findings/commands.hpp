@@ -4,14 +4,14 @@
 
 #include "core/report/report.hpp"
 
-// What the runs of a team's own command show.
+// Interprets the runs of a team's own command.
 namespace upgate::analysis {
 
-// Like failure_of. One that exits with an error has a wrong result.
+// Like failure_of(), for a command. An exit with an error counts as a wrong result.
 [[nodiscard]] std::optional<core::Finding> command_failure(const core::WorkloadResult& workload);
 
-// From the two sides' traces. Layouts and attributes are printed differently by each version, so
-// calls are matched by primitive, direction and shape.
+// Compares the two sides' traces. Each version prints layouts and attributes differently, so calls
+// are matched by primitive, direction and shape.
 [[nodiscard]] std::vector<core::KernelChange> kernel_changes(
     const core::Sides<core::Workload>& traces);
 

@@ -11,9 +11,10 @@ namespace {
 
 using Bytes = std::optional<std::int64_t>;
 
-// The library states these two exactly.
+// The least growth in bytes that is reported for exact sizes: the scratchpad and the library's
+// file.
 constexpr std::int64_t least_exact_growth = 1'000'000;
-// A peak moves by a few huge pages between launches.
+// Peak memory varies by a few huge pages between launches.
 constexpr std::int64_t least_peak_growth = 8'000'000;
 
 std::optional<Finding> grown(Kind kind, const char* what, Bytes before, Bytes after,
@@ -51,7 +52,7 @@ std::optional<Finding> startup_of(Kind kind, const char* what, const core::Speed
       .growth = 1 / *speed.speedup};
 }
 
-// A first run that only lost what every run lost is no news.
+// A slower first run is not reported if every run is slower by as much.
 bool first_run_stands_out(const core::Result& result, double threshold) {
   return result.speed.change != core::Change::slower ||
          result.speed.speedup > result.first_run.speedup.value_or(1) * (1 + threshold);

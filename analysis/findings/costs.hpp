@@ -4,10 +4,11 @@
 
 #include "core/report/report.hpp"
 
-// Findings on what a version costs beside its steady speed. They come without their subject.
+// Findings on what a version costs apart from its steady speed. The caller fills in their case or
+// workload.
 namespace upgate::analysis {
 
-// A creation or a first run that loses less is no finding, whatever its ratio.
+// A creation or a first run that loses less time is not reported, whatever its ratio.
 inline constexpr util::Nanoseconds least_startup_loss = std::chrono::milliseconds(1);
 
 // Memory, creation time and the first run.

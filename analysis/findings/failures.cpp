@@ -33,19 +33,20 @@ std::string failure_text(Which which, const core::Side& side, const core::Failur
   return text;
 }
 
-// One that leaves the values right can go unnoticed for years, so it does not excuse a worse one.
+// Damage to padding or to an input can go unnoticed for years. If that is all the baseline does, a
+// worse failure of the candidate is still new.
 bool leaves_values_right(const core::Failure& failure) {
   const auto& name = failure.symptom.name;
   return name == "padding" || name == "input";
 }
 
-// A bad access shows in many ways, as the heap happens to lie.
+// A bad memory access shows in many ways, depending on the heap's layout.
 bool may_be_memory_fault(const core::Side& side) {
   return side.status == Status::crashed || side.symptom.name == "overrun";
 }
 
 bool failed_before(const core::Side& baseline, const core::Side& candidate) {
-  // A flaky baseline excuses only its like.
+  // A flaky baseline excuses only a failure with the same status.
   if (!is_broken(baseline.status))
     return baseline.flaky && baseline.flaky->status == candidate.status;
   if (leaves_values_right(candidate.failure())) return true;

@@ -4,25 +4,27 @@
 
 #include "core/report/report.hpp"
 
-// Crashes, hangs, wrong results and refusals: whose they are, and which belong together.
+// Decides which side a crash, hang, wrong result or refusal belongs to, and which failures share a
+// cause.
 namespace upgate::analysis {
 
-// With its kind, origin, summary, cause and symptom. Empty if both sides ran it, or neither does.
-// `subject` is the id of a case or a workload.
+// A finding with its kind, origin, summary, cause and symptom. Empty if both sides ran correctly,
+// or neither side ran. `subject` is the id of a case or a workload.
 [[nodiscard]] std::optional<core::Finding> failure_of(const std::string& subject,
                                                       const core::Sides<core::Side>& sides);
 
-// The same for failures of one primitive and implementation, with one symptom in one place.
+// A key that is equal for failures with the same primitive, implementation, symptom and place.
+// Finding ids are digests of it, so it must stay the same between releases.
 [[nodiscard]] std::string cause_of(const std::string& subject, const core::Failure& failure,
                                    const std::string& implementation);
 
-// Higher where a reviewer would rather hear of it; 0 if nothing failed.
+// How much the sides' failure matters to a reviewer: higher is more, and 0 means no failure.
 [[nodiscard]] int gravity_of(const core::Sides<core::Side>& sides);
 
-// It ran right; or it is too large for the machine, and was created.
+// The case ran correctly, or its primitive was created and is too large to run on this machine.
 [[nodiscard]] bool is_supported(const core::Side& side);
 
-// It crashed, hung or was wrong on each side, and the upgrade is not to blame.
+// The case crashed, hung or was wrong on both sides, and the upgrade is not to blame.
 [[nodiscard]] bool is_broken_on_both(const core::Result& result);
 
 // "--conv" for a convolution's id.

@@ -12,7 +12,8 @@ namespace upgate::analysis {
 using core::Which;
 namespace {
 
-// Each takes budget from the models, and widens every interval a little. Gains come second.
+// Each probe takes budget from the models, and widens every interval a little. New fallbacks are
+// probed first, and fixed fallbacks only while the total is below `most_with_gains`.
 constexpr std::size_t most_probes = 24, most_with_gains = 12;
 
 }  // namespace

@@ -61,7 +61,7 @@ class Collector {
  public:
   explicit Collector(const core::Report& report) : report_(report) {}
 
-  // `selection` are the flags that reproduce it.
+  // `selection` holds the flags that select the finding's case or workload in a reproducer.
   void add(Finding finding, const std::string& subject, const std::vector<std::string>& selection,
            const core::CaseResult* result = nullptr) {
     const bool merges = result != nullptr && result->of_suite && !finding.cause.empty();

@@ -3,10 +3,11 @@
 
 #include "core/report/report.hpp"
 
+// Collects all findings of a report.
 namespace upgate::analysis {
 
-// What a reviewer must know of the report's installs, workloads and cases: blocking ones first,
-// then the worst. Those of a suite that have one cause are one finding.
+// The findings on the report's installs, workloads and cases. Blocking findings come first, and
+// then the worst. A suite's cases that share a cause become one finding.
 [[nodiscard]] std::vector<core::Finding> find_changes(const core::Report& report);
 
 // `subject` is the id of a case or a workload.

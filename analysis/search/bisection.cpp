@@ -36,7 +36,8 @@ bool is_refused_by_both(const core::Result& result) {
          result.sides.candidate.status == core::Status::unsupported;
 }
 
-// Where a failure comes or goes, that is the step's change, and there is no speed to compare.
+// Whether a doubt about the subject is expected in this step. If both sides refuse the case, or a
+// failure appears or disappears, there is no speed to compare.
 bool is_explained(const core::Report& report, const std::string& subject) {
   const auto result = std::ranges::find(report.cases, subject, &core::CaseResult::id);
   if (result != report.cases.end() && is_refused_by_both(*result)) return true;

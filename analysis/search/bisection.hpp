@@ -5,14 +5,16 @@
 #include "analysis/search/suspects.hpp"
 #include "core/report/search.hpp"
 
+// Judges a bisection.
 namespace upgate::analysis {
 
-// What the comparisons of each listed version with the next come to.
+// Collects the comparisons of each listed version with the next. Each comparison is a step.
 class ListedSteps {
  public:
   // Both versions must be usable. Returns what changed between them.
   std::vector<Suspect> add_step(const core::Report& report, const core::Sides<std::string>& names);
-  // Takes the first version's comparison with the last. Returns what got worse, and in no step.
+  // Takes the comparison of the first version with the last. Returns what got worse overall, but in
+  // no single step.
   std::vector<Suspect> add_whole(const core::Report& whole, const core::Sides<std::string>& names);
   // Sorts the changes, and adds the machine, the notes and the verdict.
   void conclude(core::Bisection& found) const;
@@ -27,9 +29,10 @@ class ListedSteps {
   core::Bisection facts_;
   std::size_t steps_ = 0;
   std::set<std::pair<core::Kind, std::string>> worse_;
-  std::map<std::string, std::size_t> lasting_;  // in how many steps a named case failed on both
-  std::map<std::string, std::size_t> refused_;  // in how many neither version had it
-  std::map<std::string, std::size_t> caveats_;  // how many steps had each
+  // By named case: steps in which both sides were broken.
+  std::map<std::string, std::size_t> lasting_;
+  std::map<std::string, std::size_t> refused_;  // by named case: steps in which both sides refused
+  std::map<std::string, std::size_t> caveats_;  // by caveat: steps that had it
   std::vector<std::string> doubts_;
 };
 

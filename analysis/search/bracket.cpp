@@ -5,8 +5,8 @@
 
 namespace upgate::analysis {
 
-// Commits that do not build come in runs. So a version is worth what it would rule out, times the
-// chance that it is outside the runs of those that were skipped.
+// Commits that do not build come in runs. So a version's worth is the information that it would
+// give, times the chance that it lies outside the runs around the skipped versions.
 std::optional<std::size_t> Bracket::next() const {
   const auto [low, high] = spans_.back();
   if (std::distance(skipped_.upper_bound(low), skipped_.lower_bound(high)) >= most_skipped)

@@ -21,7 +21,8 @@ Status shown_status(const core::Side& side) {
   return is_supported(side) ? Status::ok : side.status;
 }
 
-// The worst of its cases. One that the baseline refuses too says nothing.
+// The worst status among the workload's cases. A refusal counts only if the other side supports the
+// case.
 Status status_of(const core::Report& report, const core::WorkloadResult& workload,
                  core::Which which) {
   auto worst = workload.sides[which].status;
@@ -58,7 +59,8 @@ bool is_fix(const core::Report& report, const core::Finding& finding) {
          finding.kind <= core::Kind::fallback && report.find_case(finding.case_id).named;
 }
 
-// A fallback counts as a fault only where some version was measured to fix it.
+// What is still wrong with a required case; empty if nothing is. A reference kernel counts only if
+// some version was measured to fix that fallback.
 std::string missing_fix(const std::string& id, const core::Report& report,
                         const std::vector<Offer>& offers) {
   const auto& side = report.find_case(id).sides.candidate;
@@ -96,8 +98,9 @@ Choice choice_of(const Offer& offer, const std::vector<Offer>& offers, const Dem
   return choice;
 }
 
-// A geometric mean, over the workloads if there are any that all were timed on, else over the named
-// cases. One case that is a hundred times faster must not outvote a model.
+// Gives each takeable choice an overall speed. That is the geometric mean over the workloads that
+// were timed on every choice or, if there are none, over such named cases. One case that is a
+// hundred times faster must not outvote a model.
 void weigh(core::Recommendation& found, const std::vector<std::size_t>& takeable,
            std::size_t workloads) {
   std::vector<std::size_t> counted;
@@ -175,7 +178,7 @@ void choose(core::Recommendation& found, std::vector<std::size_t> left,
 
 core::Recommendation recommend(const core::Tried& baseline, const std::vector<Offer>& offers,
                                const Demands& demands) {
-  // One with an unusable candidate has run nothing on the baseline either.
+  // A report with an unusable candidate has run nothing on the baseline either.
   const auto& fullest = std::ranges::max_element(offers, {}, [](const Offer& offer) {
                           return offer.report.checking.has_value();
                         })->report;

@@ -4,6 +4,7 @@
 
 #include "core/report/search.hpp"
 
+// Chooses which of several versions to move to.
 namespace upgate::analysis {
 
 // A version, and its judged comparison with the baseline.
@@ -14,13 +15,13 @@ struct Offer {
 };
 
 struct Demands {
-  std::vector<std::string> required;  // ids of named cases that must be right
+  std::vector<std::string> required;  // ids of named cases that must run correctly
   bool takes_unreleased = false;
 };
 
-// Of the releases that pass and have every required fix, those that fix the most named cases; of
-// those, the newest that is not clearly slower than another. There must be an offer, and all
-// reports must have the same workloads and cases.
+// Considers the releases that pass and have every required fix. Keeps those that fix the most named
+// cases, and picks the newest that is not clearly slower than another. `offers` must not be empty,
+// and all reports must have the same workloads and cases.
 [[nodiscard]] core::Recommendation recommend(const core::Tried& baseline,
                                              const std::vector<Offer>& offers,
                                              const Demands& demands);

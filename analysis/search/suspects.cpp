@@ -13,7 +13,7 @@ using core::Origin;
 using core::Status;
 namespace {
 
-// Null if the report lacks it.
+// The result of the finding's case or workload; null if the report has none.
 const core::Result* result_for(const core::Finding& finding, const core::Report& report) {
   if (!finding.case_id.empty()) {
     const auto found = std::ranges::find(report.cases, finding.case_id, &core::CaseResult::id);
@@ -24,10 +24,10 @@ const core::Result* result_for(const core::Finding& finding, const core::Report&
   return found == report.workloads.end() ? nullptr : &*found;
 }
 
-// Whether the version has the failure; empty if it has another, or has it only now and then.
+// Whether `side` fails as `bad` does. Empty if it fails in another way, or only now and then.
 std::optional<bool> has_failure(const core::Side& side, const core::Side& bad,
                                 const core::Side& good) {
-  // Both ends are wrong where a harmless fault became a harmful one.
+  // If a harmless fault became a harmful one, both ends are wrong and only the symptom differs.
   if (side.status == bad.status)
     return bad.status != good.status || side.symptom.name != good.symptom.name;
   if (is_supported(side) ? side.failures == 0 : side.status == good.status) return false;
@@ -62,7 +62,7 @@ std::vector<Suspect> suspects_in(const core::Report& report) {
       const auto& of_case = report.find_case(finding.case_id);
       suspect.threads = of_case.threads;
       suspect.is_pursued = suspect.is_pursued || of_case.named;
-      // The case is known, but not that this workload has it.
+      // The case is public, but the fact that this workload uses it is private.
       if (has_private_user && !suspect.is_private) suspect.finding.workload.clear();
     }
     suspects.push_back(std::move(suspect));

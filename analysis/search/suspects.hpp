@@ -5,19 +5,19 @@
 #include "analysis/search/bracket.hpp"
 #include "core/report/report.hpp"
 
-// The findings that a bisection follows, and what other comparisons say of them.
+// The findings that a bisection follows, and how other versions stand towards them.
 namespace upgate::analysis {
 
 struct Suspect {
   core::Finding finding;
   core::Sides<core::Side> sides;
-  std::optional<int> threads;  // if it shows only at another count than the report's
+  std::optional<int> threads;  // set if it shows only at another count than the report's
   bool is_private = false;
-  // Worth builds: it was asked about by name, or it got worse.
+  // Worth building commits for: the user named the case, or the change is for the worse.
   bool is_pursued = false;
 
   [[nodiscard]] bool is_of_speed() const { return finding.is_of_speed(); }
-  // The logarithm of candidate time / baseline time; 0 unless it is of speed.
+  // log(candidate time / baseline time) for a change of speed, and otherwise 0.
   [[nodiscard]] double effect() const;
 };
 
@@ -26,10 +26,10 @@ struct Suspect {
 
 [[nodiscard]] std::vector<Suspect> suspects_in(const core::Report& report);
 
-// What the report's candidate is like. Its baseline must be the suspect's.
+// Which end the report's candidate behaves like. The report must have the suspect's baseline.
 [[nodiscard]] Reading reading_of(const Suspect& suspect, const core::Report& report);
 
-// The suspect as this report has it; empty if the report does not prove it.
+// The suspect, updated from this report. Empty if the report lacks the finding.
 [[nodiscard]] std::optional<Suspect> confirmed_by(const Suspect& suspect,
                                                   const core::Report& report);
 

@@ -5,8 +5,9 @@
 namespace upgate::analysis {
 namespace {
 
-// The precision of the mixture's prior on mean / deviation. A wide prior gives a 95 % interval from
-// three pairs on, for about 12 % more width at twenty than a precision of 1 would have.
+// The precision of the mixture's prior on mean / deviation. This wide prior gives a 95 % interval
+// from three pairs on. The price: at twenty pairs, the interval is about 12 % wider than with a
+// precision of 1.
 constexpr double prior_precision = 0.09;
 
 }  // namespace

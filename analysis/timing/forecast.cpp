@@ -7,11 +7,11 @@
 namespace upgate::analysis {
 namespace {
 
-// A change that lies nearer to the threshold than this share of it is not worth telling apart.
+// A change that is closer to the threshold than this share of the threshold is not worth settling.
 constexpr double finest_margin = 0.2;
 // Fewer pairs can agree closely by chance.
 constexpr std::size_t fewest_for_sharp = 20;
-// One pair shows no spread, so a forecast takes that of a shared virtual machine.
+// One pair shows no spread, so a forecast assumes the spread of a shared virtual machine.
 constexpr double assumed_deviation = 0.03;
 
 // Few pairs often look calmer than they are, so this is the upper 75 % confidence limit.

@@ -26,7 +26,7 @@ void describe_noise(core::Calibration& calibration) {
     }
     const double deviation = std::sqrt(moments.squares / static_cast<double>(moments.count - 1));
     const double threshold = result.speed.threshold.value_or(policy::case_threshold);
-    // An estimate strays from the truth too; a quarter of the threshold is left for that.
+    // The estimate itself misses the truth a little, so allow a quarter of the threshold for that.
     const auto needed = pairs_to_settle(std::log1p(threshold) / 4, deviation, {threshold});
     rows.push_back(
         {name, result.id, moments.count, deviation, threshold, result.speed.detectable, needed});

@@ -11,7 +11,7 @@ using core::Change;
 using util::Seconds;
 namespace {
 
-// By then a launch has paid for itself, and the next can be chosen on newer evidence.
+// A launch this long has repaid its start-up, and the next can be chosen on newer evidence.
 constexpr Seconds longest_launch{2};
 // A subject joins a launch if its own turn would come within this factor of the leader's.
 constexpr double joining_slack = 1.5;
@@ -32,15 +32,16 @@ Schedule::Schedule(const std::vector<Subject>& subjects, const core::Thresholds&
 }
 
 // A weighted Bonferroni correction: the suspects share half of the report's error, and all subjects
-// the other half. Screening alone sets the weights, and confirmation alone is tested, so the choice
-// of suspects biases nothing.
+// share the other half. Only the screening pairs set the weights, and only the confirming pairs are
+// tested, so the choice of suspects adds no bias.
 Rule Schedule::rule_of(const State& state) const {
   auto rule = state.rule;
   rule.subjects = 2 * (state.suspect ? suspects_ : states_.size());
   return rule;
 }
 
-// Most creations are too short to be timed well, so only one that looks slower is followed up.
+// Most creations are too short to time well. Only a start-up that looks slower keeps its subject
+// open.
 bool Schedule::is_open(const Startup& startup, double threshold) const {
   return util::Nanoseconds(startup.added.mean) > least_startup_loss &&
          -startup.evidence.all.mean > std::log1p(threshold) &&
@@ -56,15 +57,15 @@ bool Schedule::is_open(const State& state) const {
          is_open(state.first_run, thresholds_.first_run);
 }
 
-// The verdict waits for a first narrow interval of each named subject.
+// The verdict needs a narrow interval for each named subject, so a wide interval is urgent.
 double Schedule::priority(const State& state) {
   const double radius = state.evidence.all.radius(interval_error).value_or(INFINITY);
   const bool vague = 2 * radius > std::log(policy::excluded_slowdown);
   return state.weight * (state.suspect || (state.named && vague) ? urgency : 1);
 }
 
-// Stride scheduling: each open subject gets time in proportion to its priority. The coming pair
-// counts as spent, so that one on a reference kernel cannot starve the rest.
+// Stride scheduling: each open subject gets time in proportion to its priority. The cost of the
+// coming pair counts as spent, so that a subject on a slow reference kernel cannot starve the rest.
 std::vector<std::size_t> Schedule::next() const {
   std::vector<std::pair<Seconds, std::size_t>> turns;
   for (std::size_t index = 0; index < states_.size(); ++index) {
@@ -126,7 +127,7 @@ void Schedule::conclude(std::size_t subject, core::Result& result) const {
     result.speed.budget_needed = budget_to_settle(subject);
 }
 
-Seconds Schedule::lacking(const State& state) const {
+Seconds Schedule::time_lacking(const State& state) const {
   if (!state.lacking) {
     const auto pairs = pairs_to_settle(state.evidence, rule_of(state)) - state.evidence.all.count;
     state.lacking = is_open(state) ? state.cost * pairs : Seconds{};
@@ -134,14 +135,15 @@ Seconds Schedule::lacking(const State& state) const {
   return *state.lacking;
 }
 
-// Meanwhile each of the others takes its share, until it is settled itself.
+// While this subject is timed, every other subject takes its share of the time until it is settled.
 std::optional<Seconds> Schedule::budget_to_settle(std::size_t subject) const {
   const auto& own = states_.at(subject);
   if (is_sharp(own.evidence, rule_of(own))) return std::nullopt;
-  const auto last_turn = (own.spent + lacking(own)) / priority(own);
+  const auto last_turn = (own.spent + time_lacking(own)) / priority(own);
   Seconds budget{};
   for (const auto& state : states_)
-    budget += std::clamp(last_turn * priority(state), state.spent, state.spent + lacking(state));
+    budget +=
+        std::clamp(last_turn * priority(state), state.spent, state.spent + time_lacking(state));
   return budget;
 }
 

@@ -85,9 +85,9 @@ bool is_settled(const core::Speed& speed, const Rule& rule) {
   if (low < blocking && blocking < high) return false;
   const double radius = std::log(high / low) / 2;
   const double size = std::abs(std::log(*speed.speedup));
-  // Stopping as soon as the estimate strays past the threshold would favour those that stray.
+  // Stopping as soon as the estimate passes the threshold would favour estimates that overshoot.
   if (size - std::log1p(rule.threshold) < radius / 2) return false;
-  // "1.5× (1.1–2.0)" is faster for certain, and still no figure to quote.
+  // "1.5× (1.1–2.0)" is certainly faster, but too vague to quote.
   return radius <= std::max(rule.threshold, size / 12);
 }
 

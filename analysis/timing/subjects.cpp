@@ -8,14 +8,15 @@ namespace upgate::analysis {
 using namespace std::chrono_literals;
 namespace {
 
-// A whole pass decides the verdict, and weighs twice as much as its cases together. Half of theirs
-// goes by time, and the rest evenly: the lightest may be the one that fell to a reference kernel.
+// A whole pass decides the verdict, so it weighs twice as much as its cases together. Half of the
+// cases' weight is divided by their time. The rest is divided evenly, because the lightest case may
+// be the one that fell to a reference kernel.
 constexpr double pass_weight = 2;
 constexpr double weight_by_time = 0.5;
 constexpr double least_weight = 0.02;
 constexpr double named_weight = 0.25;
-// A suite has no pass to speak for its cases. Those that only confirm a fallback are quick, and are
-// settled once a large loss is ruled in or out.
+// A suite has no whole pass, so its cases weigh more than a model's. A probe only confirms a
+// fallback: it is quick, and is settled once a large loss is shown or ruled out.
 constexpr double suite_weight = 0.05, probe_weight = 0.1, probe_threshold = 0.25;
 
 util::Nanoseconds traced_time(const core::Result& result) {

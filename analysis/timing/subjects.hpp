@@ -3,10 +3,11 @@
 
 #include "analysis/timing/schedule.hpp"
 
+// Decides how workloads and cases share the timing budget.
 namespace upgate::analysis {
 
-// What the schedule needs to know of a traced report: its models and then the cases to time, in
-// order.
+// The subjects of a traced report: its workloads other than suites, then its cases to time, each in
+// the report's order.
 [[nodiscard]] std::vector<Schedule::Subject> subjects_of(const core::Report& report);
 
 }  // namespace upgate::analysis

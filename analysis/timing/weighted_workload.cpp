@@ -58,7 +58,7 @@ double share_that_ran(const core::Report& report, const core::WorkloadResult& wo
   };
   std::ranges::for_each(workload.uses, add_time);
   std::ranges::for_each(skipped, add_time);
-  // A call without a time, such as one whose line is cut short, weighs as an average one.
+  // A call without a time, as on a line that is cut short, weighs as much as an average call.
   const double average = timed_calls > 0 ? logged / timed_calls : 1;
   const auto weight_of = [&](const auto& part) {
     return part.logged.count() > 0 ? part.logged.count()

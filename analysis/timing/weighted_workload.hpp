@@ -5,21 +5,21 @@
 
 #include "core/report/report.hpp"
 
-// Workloads that are call counts, such as a log's. They may hold millions of calls of thousands of
-// cases, so their time is estimated as a sum over cases.
+// Times workloads that consist of call counts, such as logs. They may hold millions of calls of
+// thousands of cases, so their time is estimated as a weighted sum over cases.
 namespace upgate::analysis {
 
-// The heaviest cases of each get a speed of their own. Weights come from both sides' checks, so
-// one that has become far slower is among them.
+// Marks the heaviest cases of each such workload to be timed singly. The weights come from both
+// sides' checks, so a case that has become far slower is among them.
 inline constexpr std::size_t most_timed_cases = 100;
 void choose_timed_cases(core::Report& report);
 
-// With less of a file than this, it has no speed and gets no pass.
+// If a smaller share of a file ran, the file gets no speed and cannot pass.
 inline constexpr double least_share = 0.8;
 
-// Whether its share is of logged time, and not of calls.
+// Whether share_that_ran() counts logged time. Otherwise it counts calls.
 [[nodiscard]] bool has_logged_times(const core::WorkloadResult& workload);
-// The part of the file's CPU work that ran on both sides. Skipped calls are part of the whole.
+// The share of the file's CPU work that ran on both sides. Skipped calls count as not run.
 [[nodiscard]] double share_that_ran(const core::Report& report,
                                     const core::WorkloadResult& workload);
 
@@ -30,14 +30,15 @@ struct Draw {
 };
 inline constexpr std::size_t most_drawn = 40;
 
-// Up to `most_drawn` of the cases that ran on both sides. Where there are more, the heavy ones are
-// always drawn and the others in proportion to their time, weighted so that the sum is unbiased
-// (Horvitz and Thompson, 1952). Each pair draws anew, so the interval covers that chance too.
+// Draws up to `most_drawn` of the cases that ran on both sides. If there are more, the heavy cases
+// are always drawn, and the others in proportion to their time. The draws are weighted so that the
+// sum is unbiased (Horvitz and Thompson, 1952). Each pair of launches draws anew, so the interval
+// covers the sampling error too.
 [[nodiscard]] std::vector<Draw> draw_cases(const core::Report& report,
                                            const core::WorkloadResult& workload,
                                            std::mt19937& random);
 
-// The workload's observation, from one for each draw.
+// The workload's observation. `observations` has one entry for each draw.
 [[nodiscard]] core::Observation weighted_sum(std::span<const Draw> draws,
                                              std::span<const core::Observation> observations);
 

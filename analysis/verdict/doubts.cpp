@@ -13,23 +13,24 @@
 
 namespace upgate::analysis {
 using core::Status;
+using core::Which;
 namespace {
 
 using Names = std::vector<std::string>;
 
-// The headline gives a file's share below this.
+// If less of a file ran than this, a caveat gives the share.
 constexpr double whole_share = 0.99;
 
-// One case is given by its line, and more by their number.
+// Names a single case by its line, and counts several.
 std::string cases_text(const Names& ids) {
   if (ids.empty()) return {};
   return ids.size() == 1 ? ids[0] : util::counted(ids.size(), "named case");
 }
 
-// What is said of several workloads and cases is said once.
+// Words one doubt for all workloads and cases that have the same predicate.
 class DoubtList {
  public:
-  // Each predicate reads on from its subject. An empty one is no doubt.
+  // A predicate continues a sentence that starts with the subject. An empty predicate adds nothing.
   void add(const core::WorkloadResult& workload, const std::string& predicate) {
     if (!predicate.empty()) groups_[predicate].workloads.push_back(workload.name);
   }
@@ -67,41 +68,47 @@ bool was_run(const core::WorkloadResult& workload) {
   return workload.facts.command && workload.sides.candidate.status != Status::not_run;
 }
 
-// Why nothing is known of what the upgrade does to the case; empty if something is.
-std::string lack_of_result(const core::CaseResult& result) {
+// Whether the case shows what the upgrade does to it. A failure or a loss is a result too.
+bool has_result(const core::CaseResult& result) {
   const auto& [baseline, candidate] = result.sides;
-  if (is_broken(candidate.status)) return {};
-  if (candidate.status == Status::unsupported) {
-    if (is_supported(baseline)) return {};
-    return baseline.status == Status::unsupported ? "unsupported on both sides"
-                                                  : "unsupported on the candidate";
-  }
-  for (const auto which : {core::Which::candidate, core::Which::baseline}) {
-    const auto& side = result.sides[which];
-    if (side.status == Status::not_run)
-      return fmt::format("{} on the {}", side.created ? "only created" : "not run", name_of(which));
-  }
-  return {};
+  if (is_broken(candidate.status)) return true;
+  if (candidate.status == Status::unsupported) return is_supported(baseline);
+  return candidate.status != Status::not_run && baseline.status != Status::not_run;
 }
 
-// Commands choose their own threads.
-std::string threads_caveat(const core::Report& report) {
-  const auto which = report.threads_of(core::Which::candidate) != report.threads
-                         ? core::Which::candidate
-                         : core::Which::baseline;
+std::string why_no_result(const core::CaseResult& result) {
+  const auto& [baseline, candidate] = result.sides;
+  if (candidate.status != Status::unsupported)
+    return not_run_text(result,
+                        candidate.status == Status::not_run ? Which::candidate : Which::baseline);
+  return baseline.status == Status::unsupported ? "unsupported on both sides"
+                                                : "unsupported on the candidate";
+}
+
+// A side that ran its cases on another number of threads than was asked for. Commands do not count,
+// since they choose their own threads.
+std::optional<Which> side_on_other_threads(const core::Report& report) {
+  for (const auto which : {Which::candidate, Which::baseline}) {
+    if (!report.cases.empty() && report.threads_of(which) != report.threads) return which;
+  }
+  return std::nullopt;
+}
+
+std::string threads_caveat(const core::Report& report, Which which) {
   const int ran = report.threads_of(which);
-  if (ran == report.threads || report.cases.empty()) return {};
+
   return fmt::format(
       "{} ran on {}, not {}",
       ran == report.threads_of(other(which)) ? "both sides" : std::string("the ") + name_of(which),
       util::counted(ran, "thread"), report.threads);
 }
 
-// Of what can be timed. On the wrong number of threads, a larger budget would not help.
+// The doubt about the speed of something that can be timed. On the wrong number of threads, a
+// larger budget would not help, and another doubt says so.
 std::string open_speed(const core::Report& report, const core::Result& result,
                        std::optional<double> excluded) {
   const auto& interval = result.speed.interval;
-  if (!excluded || !threads_caveat(report).empty() || (interval && interval->low >= 1 / *excluded))
+  if (!excluded || side_on_other_threads(report) || (interval && interval->low >= 1 / *excluded))
     return {};
   if (!interval && (result.sides.baseline.flaky || result.sides.candidate.flaky))
     return "failed too often to be timed";
@@ -110,8 +117,7 @@ std::string open_speed(const core::Report& report, const core::Result& result,
 }
 
 std::string doubt_of(const core::Report& report, const core::CaseResult& result) {
-  if (const auto lack = lack_of_result(result); !lack.empty())
-    return fmt::format("could not be tested ({})", lack);
+  if (!has_result(result)) return fmt::format("could not be tested ({})", why_no_result(result));
   const auto& candidate = result.sides.candidate;
   if (candidate.status == Status::ok && candidate.checked == core::protocol::Outcome::none)
     return "could not be tested (the reference cannot tell the values)";
@@ -122,16 +128,16 @@ std::string doubt_of(const core::Report& report, const core::CaseResult& result)
 std::string doubt_of_command(const core::Report& report, const core::WorkloadResult& workload) {
   if (!workload.obstacle.empty()) return "could not be compared";
   if (!was_run(workload)) return "could not be run";
-  // One failure hides whatever else it would have shown.
+  // A failing command hides any other change that it would have shown.
   if (workload.sides.candidate.status != Status::ok) return "could not be tested (it fails)";
   if (!report.timing || !can_be_timed(report, workload)) return {};
   return open_speed(report, workload, policy::slowdown_to_exclude(report, workload));
 }
 
-// Of a model, or of a file of which enough ran.
+// For a model, or for a file of which enough ran.
 std::string doubt_of(const core::Report& report, const core::WorkloadResult& workload) {
   const auto untested = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
-    return !lack_of_result(report.find_case(use.case_id)).empty();
+    return !has_result(report.find_case(use.case_id));
   });
   if (untested > 0 && !workload.facts.is_counted)
     return fmt::format("could not be tested ({} of its {} cases did not run)", untested,
@@ -149,7 +155,7 @@ std::string share_caveat(const core::Report& report, const core::WorkloadResult&
   if (!workload.facts.is_counted) return {};
   const double share = share_that_ran(report, workload);
   if (share >= whole_share) return {};
-  // Just under a limit, it must not be rounded up to it.
+  // A share just under a limit must not be rounded up to that limit.
   const double shown = std::min(share, (share < least_share ? least_share : whole_share) - 0.001);
   return fmt::format("{} of the {} of {} ran on both sides", util::part_text(shown),
                      has_logged_times(workload) ? "time" : "calls", workload.name);
@@ -160,7 +166,7 @@ void add_workload(const core::Report& report, const core::WorkloadResult& worklo
   if (workload.facts.command) {
     doubts.add(workload, doubt_of_command(report, workload));
   } else if (workload.is_suite) {
-    // It tries much that no version has.
+    // A suite has many cases that no version supports, so one case that ran is enough.
     const bool has_run = std::ranges::any_of(workload.uses, [&](const core::Use& use) {
       return was_exercised(report.find_case(use.case_id));
     });
@@ -189,7 +195,8 @@ std::vector<core::Doubt> find_doubts(const core::Report& report) {
     doubts.add({fmt::format("{} must report speed, and {}", report.target,
                             report.emulated ? "was only emulated" : "was not timed")});
   }
-  if (const auto threads = threads_caveat(report); !threads.empty() && report.timing) {
+  if (const auto which = side_on_other_threads(report); which && report.timing) {
+    const auto threads = threads_caveat(report, *which);
     const auto& [baseline, candidate] = report.installs;
     doubts.add({fmt::format("{}, so no speed can give a pass; try --threads {}", threads,
                             std::min(baseline.threads, candidate.threads).value_or(1))});
@@ -199,7 +206,7 @@ std::vector<core::Doubt> find_doubts(const core::Report& report) {
     if (result.named) doubts.add(result, doubt_of(report, result));
   }
 
-  // Where none of it even started, as for an ISA that the CPU lacks, one reason stands for all.
+  // If nothing even started, as with an ISA that the CPU lacks, one doubt replaces all others.
   const auto was_tried = [](const core::CaseResult& result) {
     return result.sides.candidate.status != Status::not_run || result.sides.candidate.created;
   };
@@ -215,7 +222,9 @@ std::vector<core::Doubt> find_doubts(const core::Report& report) {
 std::vector<std::string> find_caveats(const core::Report& report) {
   const auto& [baseline, candidate] = report.installs;
   if (baseline.fault || candidate.fault) return {};
-  Names caveats{threads_caveat(report)};
+  Names caveats;
+  if (const auto which = side_on_other_threads(report))
+    caveats.push_back(threads_caveat(report, *which));
   if (!candidate.sha256.empty() && candidate.sha256 == baseline.sha256)
     caveats.emplace_back("both sides loaded the same file");
   Names broken;

@@ -24,36 +24,37 @@ bool is_gone(const std::string& id, const NotifiedState::Blocker& blocker,
   const auto result = std::ranges::find(report.cases, blocker.subject, &core::CaseResult::id);
   if (result != report.cases.end()) return !is_open(*result);
   if (!report.checking) return false;
-  // A private case is known by its workload alone.
+  // The subject is a workload. A finding on a private case also names only its workload.
   return workload == report.workloads.end() || blocker.kind != name_of(core::Kind::slower) ||
          !is_open(*workload);
 }
 
 }  // namespace
 
-std::vector<std::string> news_in(const core::Outcome& outcome, NotifiedState& told) {
+std::vector<std::string> nightly_changes(const core::Outcome& outcome, NotifiedState& notified) {
   const auto& report = outcome.report;
   const bool is_blind =
       !report || (report->verdict == core::Verdict::undecided && !report->checking);
-  std::vector<std::string> news;
-  if (std::exchange(told.is_blind, is_blind) != is_blind) {
-    news.push_back(is_blind ? "not compared: " + (report ? report->reason : outcome.obstacle)
-                            : "compared again");
+  std::vector<std::string> changes;
+  if (std::exchange(notified.is_blind, is_blind) != is_blind) {
+    changes.push_back(is_blind ? "not compared: " + (report ? report->reason : outcome.obstacle)
+                               : "compared again");
   }
-  if (!report || is_blind) return news;
-  const auto tell = [&](const char* word, const NotifiedState::Blocker& blocker) {
-    news.push_back(util::trim(fmt::format("{}: {} {}", word, blocker.kind, blocker.subject)));
+  if (!report || is_blind) return changes;
+  const auto add = [&](const char* word, const NotifiedState::Blocker& blocker) {
+    changes.push_back(util::trim(fmt::format("{}: {} {}", word, blocker.kind, blocker.subject)));
   };
   for (const auto& finding : report->findings) {
     const NotifiedState::Blocker blocker{name_of(finding.kind), finding.subject()};
-    if (finding.blocking && told.blockers.emplace(finding.id, blocker).second) tell("new", blocker);
+    if (finding.blocking && notified.blockers.emplace(finding.id, blocker).second)
+      add("new", blocker);
   }
-  std::erase_if(told.blockers, [&](const auto& entry) {
+  std::erase_if(notified.blockers, [&](const auto& entry) {
     const bool has_left = is_gone(entry.first, entry.second, *report);
-    if (has_left) tell("gone", entry.second);
+    if (has_left) add("gone", entry.second);
     return has_left;
   });
-  return news;
+  return changes;
 }
 
 }  // namespace upgate::analysis

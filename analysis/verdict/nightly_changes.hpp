@@ -5,10 +5,10 @@
 
 #include "core/report/review.hpp"
 
-// What differs between one night's comparison and the nights before.
+// Finds what a nightly comparison shows that the nights before did not.
 namespace upgate::analysis {
 
-// What a team has been told of one comparison on one target.
+// What a team has been notified of, for one comparison on one target.
 struct NotifiedState {
   struct Blocker {
     std::string kind, subject;  // a case, a workload, or nothing
@@ -17,8 +17,9 @@ struct NotifiedState {
   bool is_blind = false;                    // nothing could be compared
 };
 
-// Returns a phrase for each change, and brings `told` up to date. A finding is gone only once it is
-// measured to be, so that a noisy night is no news.
-[[nodiscard]] std::vector<std::string> news_in(const core::Outcome& outcome, NotifiedState& told);
+// Returns a phrase for each change, and updates `notified`. A finding counts as gone only once a
+// measurement shows that, so a noisy night sends no notice.
+[[nodiscard]] std::vector<std::string> nightly_changes(const core::Outcome& outcome,
+                                                       NotifiedState& notified);
 
 }  // namespace upgate::analysis

@@ -35,7 +35,7 @@ bool selects(const Selector& selector, const core::Report& report, const std::st
          });
 }
 
-// However large the change is.
+// Whether the entry selects the finding, ignoring its `up_to` limit.
 bool is_about(const core::Acceptance& entry, const core::Report& report, const Finding& finding) {
   const auto& selector = entry.selector;
   if (finding.kind != entry.kind.value_or(finding.kind)) return false;
@@ -47,7 +47,7 @@ bool is_about(const core::Acceptance& entry, const core::Report& report, const F
   });
 }
 
-// The larger of `slowdown` and what is accepted of that finding; empty if all of it is.
+// Raises `slowdown` to what the policy accepts for that finding. Empty if it accepts any slowdown.
 std::optional<double> with_acceptances(const core::Report& report, const Finding& slower,
                                        double slowdown) {
   for (const auto& entry : report.policy.acceptances) {
@@ -58,7 +58,7 @@ std::optional<double> with_acceptances(const core::Report& report, const Finding
   return slowdown;
 }
 
-// The worker gives a threadpool build no pool, so such a loss is upgate's own doing. A command
+// The worker gives a threadpool build no pool, so upgate itself causes that slowdown. A command
 // brings its own pool.
 bool is_for_lack_of_a_pool(const core::Report& report, const Finding& slower) {
   const auto& [baseline, candidate] = report.installs;

@@ -5,15 +5,15 @@
 
 #include "core/report/report.hpp"
 
-// The report's policy, as it applies to its workloads, cases and findings. Each slowdown is a ratio
-// of candidate time to baseline time.
+// Applies a report's policy to its workloads, cases and findings. A slowdown is candidate time /
+// baseline time.
 namespace upgate::analysis::policy {
 
 inline constexpr double case_threshold = core::Thresholds{}.of_case;
 inline constexpr double workload_threshold = core::Thresholds{}.workload;
-// By default, a slower case blocks past this even if nobody named it.
+// By default, a case blocks past this slowdown even if nobody named it.
 inline constexpr double blocking_slowdown = 1 + core::Policy::usual_blocking_share;
-// By default, there is no pass while a workload or a named case may still be past this.
+// By default, there is no pass while a workload or a named case may still exceed this slowdown.
 inline constexpr double excluded_slowdown = 1.1;
 
 [[nodiscard]] double threshold_of(const core::Report& report, const core::WorkloadResult& workload);
@@ -26,7 +26,7 @@ inline constexpr double excluded_slowdown = 1.1;
 [[nodiscard]] std::optional<double> slowdown_to_exclude(const core::Report& report,
                                                         const core::CaseResult& result);
 
-// Says whether a finding that has its id blocks, or is accepted.
+// Sets the finding's `blocking` and `accepted`. The finding must have its id.
 void apply(const core::Report& report, core::Finding& finding);
 
 // A phrase for each of the policy's entries that matches nothing in the report.

@@ -9,7 +9,7 @@ namespace upgate::analysis {
 using core::Verdict;
 namespace {
 
-// A private finding's id is only its place in one report.
+// A private finding's id is only its position in one report, so its waiver holds for one run.
 std::string scope_of(const core::Outcome& outcome, const std::string& id) {
   return util::contains(id, "-private-") ? "run " + outcome.run : "pin " + outcome.pin;
 }

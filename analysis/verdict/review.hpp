@@ -1,23 +1,24 @@
 #pragma once
 #include "core/report/review.hpp"
 
+// Judges a review: several reports, the branch policy's remarks and the reviewers' waivers.
 namespace upgate::analysis {
 
-// A reviewer's word that a finding, all findings of a cause, or a remark may pass.
+// A reviewer's acceptance of a finding, of all findings with one cause, or of a remark.
 struct Waiver {
   std::string id, reason;
-  std::string scope;  // it lapses with the pins or the run that it was given for
-  // When the push that it was given on was read, in milliseconds. Earlier pushes keep their
-  // verdicts.
+  std::string scope;  // the pins or the run that it is for; it lapses when they change
+  // When the server read the push that the waiver was given on, in milliseconds. Earlier pushes
+  // keep their verdicts.
   std::int64_t since = 0;
 };
 
-// What a waiver for this id would have as its scope, once for each place where it blocks.
+// The scopes that waivers for this id need: one for each place where the id blocks.
 [[nodiscard]] std::vector<std::string> scopes_of(const core::Review& review, const std::string& id);
-// Those that block.
+// The ids of all remarks and findings that block.
 [[nodiscard]] std::vector<std::string> blocking_ids(const core::Review& review);
 
-// Applies the waivers, and gives the verdict. A failure needs no other job to have ended.
+// Applies the waivers and sets the verdict. One failure decides it, even while other jobs run.
 void judge(core::Review& review, const std::vector<Waiver>& waivers = {});
 
 }  // namespace upgate::analysis

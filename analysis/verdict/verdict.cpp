@@ -150,7 +150,7 @@ void judge(core::Report& report) {
   report.findings = find_changes(report);
   describe_scope(report);
   report.unused_policy = policy::unused_entries(report);
-  if (report.not_tested.empty()) report.not_tested = find_gaps(report);
+  if (report.not_tested.empty()) report.not_tested = find_not_tested(report);
   report.doubts = doubts_once_accepted(report);
   report.caveats = find_caveats(report);
   judge_again(report);

@@ -7,6 +7,7 @@
 #include "cli/commands/service.hpp"
 #include "cli/output.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "db/tokens.hpp"
 #include "server/service.hpp"
 #include "system/environment.hpp"

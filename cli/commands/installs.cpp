@@ -8,6 +8,7 @@
 #include "cli/output.hpp"
 #include "core/report/json.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "installs/install.hpp"
 #include "system/files.hpp"
 #include "util/error.hpp"

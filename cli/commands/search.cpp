@@ -1,5 +1,5 @@
 // bisect, recommend and shrink.
-#include "dashboards/search.hpp"
+#include "dashboards/terminal/report.hpp"
 
 #include <fmt/core.h>
 

@@ -9,7 +9,6 @@
 #include "cli/commands/service.hpp"
 #include "cli/config.hpp"
 #include "dashboards/markdown/bug_report.hpp"
-#include "dashboards/search.hpp"
 #include "dashboards/terminal/report.hpp"
 #include "runners/agent/job_folder.hpp"
 #include "server/service.hpp"

@@ -9,7 +9,6 @@
 #include "cli/overwrite.hpp"
 #include "core/report/json.hpp"
 #include "dashboards/terminal/report.hpp"
-#include "dashboards/terminal/workload.hpp"
 #include "runners/commands/recording.hpp"
 #include "util/error.hpp"
 #include "workloads/saved.hpp"

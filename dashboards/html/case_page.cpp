@@ -8,7 +8,7 @@
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/trace_difference.hpp"
 #include "dashboards/html/views.hpp"
-#include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {

@@ -91,8 +91,4 @@ std::string setting_text(const std::string& isa, int threads) {
   return util::join_filled({isa, threads > 0 ? util::counted(threads, "thread") : ""}, " · ");
 }
 
-std::string capitalised(std::string text) {
-  return text.replace(0, 1, util::upper(text.substr(0, 1)));
-}
-
 }  // namespace upgate::dashboards

@@ -3,6 +3,7 @@
 
 #include "core/report/review.hpp"
 #include "dashboards/html/page.hpp"
+#include "dashboards/wording/headline.hpp"
 
 // The words and badges that all pages share.
 namespace upgate::dashboards {
@@ -39,7 +40,5 @@ struct Badge {
 [[nodiscard]] std::string setting_text(const std::string& isa, int threads);
 // The same with the threads that its libraries ran.
 [[nodiscard]] std::string setting_text(const core::Report& report);
-// For upgate's own words; a name keeps its case.
-[[nodiscard]] std::string capitalised(std::string text);
 
 }  // namespace upgate::dashboards

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "dashboards/html/labels.hpp"
-#include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 
 namespace upgate::dashboards {
 namespace {

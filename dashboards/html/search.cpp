@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "dashboards/html/labels.hpp"
-#include "dashboards/search.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/search.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {

@@ -6,8 +6,8 @@
 
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/views.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "dashboards/wording/headline.hpp"
-#include "dashboards/wording/resolution.hpp"
 
 namespace upgate::dashboards {
 namespace {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "dashboards/html/views.hpp"
-#include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "util/text.hpp"
 

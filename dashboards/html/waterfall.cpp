@@ -9,7 +9,7 @@
 
 #include "dashboards/html/labels.hpp"
 #include "dashboards/html/plots.hpp"
-#include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "dashboards/wording/headline.hpp"
 
 namespace upgate::dashboards {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "dashboards/markdown/markup.hpp"
-#include "dashboards/search.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/search.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -36,7 +36,7 @@ std::string symptom_text(const core::BugReport& bug) {
                         : detail;
 }
 
-// Says nothing of where it lies on this machine.
+// Leaves out local paths.
 std::string version_line(const core::BugReport& bug, Which which) {
   const auto& facts = bug.report.installs[which];
   const auto source = facts.spec.starts_with("prefix:") ? "a local build" : facts.origin;
@@ -72,7 +72,7 @@ std::string environment_part(const core::BugReport& bug) {
   return text;
 }
 
-// The cap makes a newer CPU take the same kernel.
+// Capping the ISA makes a newer CPU choose the same kernel.
 std::string variables_of(const core::Report& report) {
   const bool is_x86 = report.isa.starts_with("avx") || report.isa.starts_with("sse");
   return fmt::format("OMP_NUM_THREADS={}{}", report.threads,

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "dashboards/markdown/markup.hpp"
-#include "dashboards/search.hpp"
 #include "dashboards/wording/findings.hpp"
 #include "dashboards/wording/headline.hpp"
+#include "dashboards/wording/search.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -18,34 +18,34 @@ namespace {
 
 using Entries = std::vector<std::string>;
 
-// Each part has its share of the bytes, so that a flood of one kind hides no other.
-struct Room {
+// Each part of the comment has its own limits, so that a flood in one part hides no other.
+struct Limits {
   std::size_t entries, bytes;
 };
-constexpr Room for_scope{8, 3000}, for_subjects{8, 3000}, for_jobs{32, 7000}, for_speeds{40, 5000},
-    for_remarks{12, 7000}, for_findings{10, 17000}, for_others{15, 5000}, for_fixes{10, 2500},
-    for_gains{10, 2000}, for_gaps{25, 6000}, for_inquiries{24, 3500};
+constexpr Limits for_scope{8, 3000}, for_subjects{8, 3000}, for_jobs{32, 7000},
+    for_speeds{40, 5000}, for_remarks{12, 7000}, for_findings{10, 17000}, for_others{15, 5000},
+    for_fixes{10, 2500}, for_gains{10, 2000}, for_not_tested{25, 6000}, for_inquiries{24, 3500};
 
-// The first entries, whole, and how many are left out.
-std::string fitted(const Entries& entries, Room room) {
+// As many whole entries as fit, and a count of the rest.
+std::string fitted(const Entries& entries, Limits limits) {
   std::string text;
   std::size_t shown = 0;
-  for (; shown < std::min(entries.size(), room.entries); ++shown) {
-    if (text.size() + entries[shown].size() > room.bytes) break;
+  for (; shown < std::min(entries.size(), limits.entries); ++shown) {
+    if (text.size() + entries[shown].size() > limits.bytes) break;
     text += entries[shown];
   }
   if (shown == entries.size()) return text;
   return text + fmt::format("\nAnd {} more in the full report.\n", entries.size() - shown);
 }
 
-std::string part(const std::string& head, const Entries& entries, Room room) {
-  return entries.empty() ? "" : head + fitted(entries, room);
+std::string part(const std::string& head, const Entries& entries, Limits limits) {
+  return entries.empty() ? "" : head + fitted(entries, limits);
 }
 
-std::string folded(const std::string& title, const Entries& entries, Room room) {
+std::string folded(const std::string& title, const Entries& entries, Limits limits) {
   if (entries.empty()) return {};
   return fmt::format("<details><summary>{} ({})</summary>\n\n{}\n</details>\n", title,
-                     entries.size(), fitted(entries, room));
+                     entries.size(), fitted(entries, limits));
 }
 
 std::string verdict_word(const std::optional<core::Verdict>& verdict) {
@@ -53,8 +53,9 @@ std::string verdict_word(const std::optional<core::Verdict>& verdict) {
   return std::array{"✅ PASS", "❌ FAIL", "⚠️ UNDECIDED"}.at(static_cast<std::size_t>(*verdict));
 }
 
-// What jobs say alike is said once, with their names unless all say it. A job may have no name.
-class Sayings {
+// Lists each statement once, with the names of the jobs that make it unless all do. A job's name
+// may be empty.
+class JobStatements {
  public:
   void add(const std::string& text, const std::string& job) {
     auto& jobs = jobs_[text];
@@ -78,9 +79,9 @@ class Sayings {
   std::map<std::string, Entries> jobs_;
 };
 
-// Others' text never starts a line, where it could begin a list.
+// Text from outside upgate never starts a line, where it could begin a list.
 std::string scope_part(const core::Review& review) {
-  Sayings scopes;
+  JobStatements scopes;
   for (const auto& outcome : review.outcomes) {
     if (!outcome.report) continue;
     const auto& scope = outcome.report->scope;
@@ -215,19 +216,21 @@ std::string inquiries_part(const core::Review& review) {
   return part("### Where it changed\n\n", entries, for_inquiries);
 }
 
-std::string gaps_part(const core::Review& review) {
-  const auto text_of = [](const core::NotTested& gap) {
-    return "**" + prose(gap.what, 200) + "**: " + prose(gap.reason, 300);
+std::string not_tested_part(const core::Review& review) {
+  const auto text_of = [](const core::NotTested& entry) {
+    return "**" + prose(entry.what, 200) + "**: " + prose(entry.reason, 300);
   };
-  Sayings gaps;
-  for (const auto& gap : review.not_tested) gaps.add(text_of(gap), "");
+  JobStatements statements;
+  for (const auto& entry : review.not_tested) statements.add(text_of(entry), "");
   for (const auto& outcome : review.outcomes) {
     if (!outcome.obstacle.empty())
-      gaps.add(text_of({"everything", outcome.obstacle}), outcome.name);
+      statements.add(text_of({"everything", outcome.obstacle}), outcome.name);
     if (!outcome.report) continue;
-    for (const auto& gap : outcome.report->not_tested) gaps.add(text_of(gap), outcome.name);
+    for (const auto& entry : outcome.report->not_tested)
+      statements.add(text_of(entry), outcome.name);
   }
-  return folded("Not tested", gaps.entries(review.outcomes.size(), "- ", "\n"), for_gaps);
+  return folded("Not tested", statements.entries(review.outcomes.size(), "- ", "\n"),
+                for_not_tested);
 }
 
 std::string footer_of(const core::Review& review) {
@@ -241,6 +244,24 @@ std::string footer_of(const core::Review& review) {
 
 }  // namespace
 
+std::vector<std::string> markdown_entries(const core::Bisection& bisection) {
+  constexpr std::size_t most_commits = 5;
+  std::vector<std::string> entries;
+  for (const auto& change : bisection.changes) {
+    auto& entry = entries.emplace_back(fmt::format("- **{}** {}: {}\n", change_title(change),
+                                                   prose(where_it_changed(change)),
+                                                   code(change.finding.subject())));
+    if (change.commit_count <= most_commits) {
+      for (const auto& commit : change.commits) entry += "  - " + code(commit_line(commit)) + "\n";
+    }
+    if (change.releases) entry += "  - Releases: " + code(releases_text(change)) + "\n";
+    if (!change.limit.empty()) entry += "  - Only a range: " + prose(change.limit) + "\n";
+    if (!change.shrunk.empty()) entry += "  - Smallest case: " + code(change.shrunk) + "\n";
+    if (!change.next.empty()) entry += "  - To find the commit: " + code(change.next, 1000) + "\n";
+  }
+  return entries;
+}
+
 std::string markdown(const core::Review& review) {
   const Entries parts{
       fmt::format("## {}\n\n**{}**\n", verdict_word(review.verdict), prose(headline(review), 500)),
@@ -250,7 +271,7 @@ std::string markdown(const core::Review& review) {
       remarks_part(review),
       inquiries_part(review),
       findings_parts(review),
-      gaps_part(review),
+      not_tested_part(review),
       footer_of(review)};
   return util::join_filled(parts, "\n");
 }

@@ -13,14 +13,14 @@ std::string valid_utf8(const std::string& text) {
   return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
-// Longer than any run of backticks in the text.
+// A fence that is longer than any run of backticks in the text.
 std::string fence_for(const std::string& text, std::size_t least) {
   std::size_t run = 0;
   for (const char letter : text) least = std::max(least, (run = letter == '`' ? run + 1 : 0) + 1);
   return std::string(least, '`');  // NOLINT(modernize-return-braced-init-list)
 }
 
-// A table splits its cells before it looks for code, whatever stands before the bar.
+// A table splits its cells at every bar, even inside code, so bars are replaced.
 std::string span_of(const std::string& line) {
   const auto fence = fence_for(line, 1);
   const auto* padding = fence.size() > 1 ? " " : "";

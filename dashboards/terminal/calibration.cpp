@@ -4,7 +4,7 @@
 
 #include "dashboards/terminal/report.hpp"
 #include "dashboards/terminal/table.hpp"
-#include "dashboards/wording/resolution.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -15,8 +15,8 @@ std::string noise_section(const core::Calibration& calibration) {
   if (calibration.noise.empty() || !report.timing) {
     std::string text = "The noise was not measured: it takes three pairs of launches.\n";
     for (const auto& finding : report.findings) text += "  " + finding.summary + "\n";
-    for (const auto& gap : report.not_tested)
-      text += fmt::format("  {}: {}\n", gap.what, gap.reason);
+    for (const auto& entry : report.not_tested)
+      text += fmt::format("  {}: {}\n", entry.what, entry.reason);
     return text;
   }
   std::vector<Row> rows{{"noise", "pairs", "could see", "threshold", "pairs needed", "of"}};

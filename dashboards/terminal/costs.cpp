@@ -1,8 +1,8 @@
-#include "dashboards/terminal/costs.hpp"
-
 #include <fmt/core.h>
 
+#include "dashboards/terminal/sections.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 
 namespace upgate::dashboards {
 namespace {

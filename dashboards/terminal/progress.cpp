@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {

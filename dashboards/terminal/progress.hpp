@@ -9,12 +9,13 @@
 
 namespace upgate::dashboards {
 
-// On a terminal, one line that is redrawn and in the end erased. Elsewhere, plain lines, and few.
+// Shows progress. A terminal gets one line, which is redrawn and finally erased. Any other stream
+// gets a few plain lines.
 class ProgressDisplay : public util::Progress {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // `columns` is the terminal's width, and empty if the stream is no terminal.
+  // `columns` is the terminal's width; empty if the stream is not a terminal.
   ProgressDisplay(std::ostream& stream, std::optional<int> columns,
                   std::function<Clock::time_point()> now = Clock::now);
   ProgressDisplay(const ProgressDisplay&) = delete;

@@ -6,11 +6,9 @@
 #include <algorithm>
 #include <map>
 
-#include "dashboards/terminal/costs.hpp"
+#include "dashboards/terminal/sections.hpp"
 #include "dashboards/terminal/table.hpp"
-#include "dashboards/terminal/workload.hpp"
-#include "dashboards/wording/findings.hpp"
-#include "dashboards/wording/resolution.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -70,8 +68,8 @@ std::string named_cases_section(const core::Report& report) {
   return text.empty() ? text : "Cases\n" + text;
 }
 
-// The cases that moved a workload's time most, and the one that lost most in proportion: a gain on
-// the whole must not hide it.
+// Lists the cases that moved a workload's time most. The case with the worst speedup is added,
+// because a gain of the whole workload must not hide it.
 std::string explanation(const core::Report& report, const core::WorkloadResult& workload) {
   struct Share {
     const core::Use* use;
@@ -206,19 +204,23 @@ std::string terminal_text(const core::Report& report, bool colour) {
          util::printable(util::join_filled(sections, "\n"));
 }
 
-std::string not_tested_section(const std::vector<core::NotTested>& gaps) {
+std::string not_tested_section(const std::vector<core::NotTested>& entries) {
   std::string text = "Not tested\n";
-  for (const auto& gap : gaps) text += fmt::format("  {}: {}\n", gap.what, gap.reason);
-  return gaps.empty() ? "" : text;
+  for (const auto& entry : entries) text += fmt::format("  {}: {}\n", entry.what, entry.reason);
+  return entries.empty() ? "" : text;
 }
 
 std::string verdict_text(core::Verdict verdict, bool colour) {
+  return verdict_text(verdict, colour, {"PASS", "FAIL", "UNDECIDED"});
+}
+
+std::string verdict_text(core::Verdict verdict, bool colour, std::array<const char*, 3> words) {
   constexpr std::array colours{fmt::terminal_color::green, fmt::terminal_color::red,
                                fmt::terminal_color::yellow};
   const auto style = colour
                          ? fmt::emphasis::bold | fg(colours.at(static_cast<std::size_t>(verdict)))
                          : fmt::text_style();
-  return fmt::format(style, "{}", util::upper(name_of(verdict)));
+  return fmt::format(style, "{}", words.at(static_cast<std::size_t>(verdict)));
 }
 
 }  // namespace upgate::dashboards

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/sections.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "util/text.hpp"
 
@@ -10,8 +11,8 @@ namespace upgate::dashboards {
 namespace {
 
 std::string place_of(const core::Pin& pin) {
-  const bool is_told = pin.file.ends_with(pin.name);
-  return pin.file + (is_told ? "" : ", " + pin.name) +
+  const bool file_names_it = pin.file.ends_with(pin.name);
+  return pin.file + (file_names_it ? "" : ", " + pin.name) +
          (pin.architecture.empty() ? "" : ", for " + pin.architecture);
 }
 

@@ -9,7 +9,7 @@ namespace upgate::dashboards {
 
 [[nodiscard]] std::string terminal_text(const core::PinChanges& changes);
 
-// `text_of` gives a report's text, by its outcome's place.
+// `text_of` returns the text of a report, given the index of its outcome.
 [[nodiscard]] std::string terminal_text(const core::Review& review, bool colour,
                                         const std::function<std::string(std::size_t)>& text_of);
 

@@ -26,8 +26,8 @@ std::string cell_of(const core::Result& result) {
   return fmt::format("{} → {}", name_of(baseline.status), name_of(candidate.status));
 }
 
-// The named cases, and those that changed at some point, the worst loss first. Every report of a
-// sweep has the same cases in the same order.
+// The named cases, and then the cases whose speed changed in any report, worst loss first. Every
+// report of a sweep has the same cases in the same order.
 std::vector<std::size_t> cases_to_show(const core::Sweep& sweep) {
   std::vector<std::size_t> shown;
   std::multimap<double, std::size_t> changed;

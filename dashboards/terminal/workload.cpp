@@ -1,12 +1,12 @@
-#include "dashboards/terminal/workload.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
 #include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/sections.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -27,7 +27,7 @@ std::string replay_line(const std::string& name, const std::vector<core::Use>& u
   return text + "\n";
 }
 
-// By logged time, or without one by multiply-adds.
+// Ranks the cases by logged time, or by multiply-adds if the file has no times.
 std::string cases_table(const core::Workload& workload) {
   const auto uses = uses_of(workload);
   const auto logged = coverage_of(uses, workload.facts.skipped).logged.count();

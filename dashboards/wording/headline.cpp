@@ -16,30 +16,23 @@ using core::Verdict;
 namespace {
 
 using Outcomes = std::span<const core::Outcome>;
-using Clauses = std::vector<std::string>;
-
+using Names = std::vector<std::string>;
 using Changes = std::multiset<Change>;
 
-std::string unchanged(const char* subject, const Changes& changes) {
-  return fmt::format("speed of {} {}", subject,
-                     changes.contains(Change::inconclusive) ? "inconclusive" : "unchanged");
-}
+struct Clause {
+  std::string text;
+  bool starts_with_name = false;  // a name keeps its case at the start of a sentence
+};
+using Clauses = std::vector<Clause>;
 
-// The best gain and the worst loss. The loss is never left out for the gain.
-Clauses speed_clauses(Outcomes outcomes, bool with_names) {
+// The worst loss and the best gain among the workloads. A gain never displaces the loss.
+Clauses changed_speeds(Outcomes outcomes, bool with_names) {
   std::multimap<double, std::string> gains;
   std::multimap<double, std::string> losses;
-  Changes of_workloads;
-  Changes of_cases;
   for (const auto& outcome : outcomes) {
     if (!outcome.report) continue;
-    const auto& report = *outcome.report;
-    for (const auto& result : report.cases) {
-      if (result.named && result.speed.change) of_cases.insert(*result.speed.change);
-    }
-    for (const auto& workload : report.workloads) {
+    for (const auto& workload : outcome.report->workloads) {
       const auto& speed = workload.speed;
-      if (speed.change) of_workloads.insert(*speed.change);
       if (!speed.has_changed()) continue;
       (speed.change == Change::faster ? gains : losses)
           .emplace(speed.speedup.value_or(1),
@@ -48,17 +41,37 @@ Clauses speed_clauses(Outcomes outcomes, bool with_names) {
     }
   }
   Clauses clauses;
-  if (!losses.empty()) clauses.push_back(losses.begin()->second);
-  if (!gains.empty()) clauses.push_back(gains.rbegin()->second);
-  if (const auto faster = of_cases.count(Change::faster); clauses.empty() && faster > 0)
-    return {util::counted(faster, "named case") + " faster"};
-  if (!clauses.empty()) return clauses;
-  if (!of_workloads.empty()) return {unchanged("workloads", of_workloads)};
-  if (of_cases.contains(Change::slower)) return {};
-  return {of_cases.empty() ? "speed not measured" : unchanged("named cases", of_cases)};
+  if (!losses.empty()) clauses.push_back({losses.begin()->second, true});
+  if (!gains.empty()) clauses.push_back({gains.rbegin()->second, true});
+  return clauses;
 }
 
-// What several targets share counts once.
+// What to say about speed if no workload is faster or slower.
+std::optional<Clause> other_speeds(Outcomes outcomes) {
+  Changes of_workloads;
+  Changes of_cases;
+  for (const auto& outcome : outcomes) {
+    if (!outcome.report) continue;
+    for (const auto& result : outcome.report->cases) {
+      if (result.named && result.speed.change) of_cases.insert(*result.speed.change);
+    }
+    for (const auto& workload : outcome.report->workloads) {
+      if (workload.speed.change) of_workloads.insert(*workload.speed.change);
+    }
+  }
+  const auto unchanged = [](const char* subject, const Changes& changes) {
+    return Clause{
+        fmt::format("speed of {} {}", subject,
+                    changes.contains(Change::inconclusive) ? "inconclusive" : "unchanged")};
+  };
+  if (const auto faster = of_cases.count(Change::faster); faster > 0)
+    return Clause{util::counted(faster, "named case") + " faster"};
+  if (!of_workloads.empty()) return unchanged("workloads", of_workloads);
+  if (of_cases.contains(Change::slower)) return std::nullopt;
+  return of_cases.empty() ? Clause{"speed not measured"} : unchanged("named cases", of_cases);
+}
+
+// A finding that several targets share counts once.
 Clauses finding_clauses(Outcomes outcomes) {
   static const std::map<Kind, std::pair<const char*, const char*>> nouns{
       {Kind::build, {"broken build", "broken builds"}},
@@ -98,58 +111,62 @@ Clauses finding_clauses(Outcomes outcomes) {
   Clauses clauses;
   for (const auto& [kind, same] : found) {
     const auto [one, many] = nouns.at(kind);
-    clauses.push_back(fmt::format("{} {}", same.size(), same.size() == 1 ? one : many));
+    clauses.push_back({fmt::format("{} {}", same.size(), same.size() == 1 ? one : many)});
   }
-  if (!accepted.empty()) clauses.push_back(util::counted(accepted.size(), "accepted finding"));
-  if (!fixed.empty()) clauses.push_back(util::counted(fixed.size(), "failure") + " fixed");
+  if (!accepted.empty()) clauses.push_back({util::counted(accepted.size(), "accepted finding")});
+  if (!fixed.empty()) clauses.push_back({util::counted(fixed.size(), "failure") + " fixed"});
   return clauses;
 }
 
-// One that holds for only some jobs names them.
-Clauses caveat_clauses(Outcomes outcomes) {
-  std::map<std::string, Clauses> jobs;
+// A caveat that holds for only some jobs names those jobs.
+void add_caveats(Outcomes outcomes, Clauses& clauses) {
+  std::map<std::string, Names> jobs;
   for (const auto& outcome : outcomes) {
     if (!outcome.report) continue;
     for (const auto& caveat : outcome.report->caveats) jobs[caveat].push_back(outcome.name);
   }
-  Clauses clauses;
   for (const auto& [caveat, names] : jobs) {
-    clauses.push_back(names.size() == outcomes.size()
-                          ? caveat
-                          : fmt::format("{} ({})", caveat, util::join(names, ", ")));
+    clauses.push_back({names.size() == outcomes.size()
+                           ? caveat
+                           : fmt::format("{} ({})", caveat, util::join(names, ", "))});
   }
-  return clauses;
 }
 
 Clauses result_clauses(Outcomes outcomes, bool with_names) {
   const auto has_run = [](const core::Outcome& outcome) {
     return outcome.report && outcome.report->verdict != Verdict::undecided;
   };
-  auto clauses = finding_clauses(outcomes);
   if (std::ranges::none_of(outcomes, [](auto& each) { return each.report.has_value(); })) return {};
+  auto clauses = finding_clauses(outcomes);
   if (clauses.empty() && std::ranges::all_of(outcomes, has_run)) {
     const bool only_built = std::ranges::all_of(
         outcomes, [](auto& each) { return each.report && each.report->build_only; });
-    clauses = {only_built ? "it builds" : "no new crash or wrong result"};
+    clauses.push_back({only_built ? "it builds" : "no new crash or wrong result"});
   }
-  const auto speeds = speed_clauses(outcomes, with_names);
-  const bool is_news = speeds.size() == 1 && util::contains(speeds[0], "×");
-  clauses.insert(is_news || speeds.size() > 1 ? clauses.begin() : clauses.end(), speeds.begin(),
-                 speeds.end());
-  std::ranges::move(caveat_clauses(outcomes), std::back_inserter(clauses));
+  if (const auto changed = changed_speeds(outcomes, with_names); !changed.empty()) {
+    clauses.insert(clauses.begin(), changed.begin(), changed.end());
+  } else if (const auto other = other_speeds(outcomes)) {
+    clauses.push_back(*other);
+  }
+  add_caveats(outcomes, clauses);
   return clauses;
 }
 
 std::string sentence_of(const Clauses& clauses) {
-  auto text = util::join(clauses, "; ");
-  // Only upgate's own words get a capital.
-  for (const auto* own : {"no ", "not ", "it ", "speed ", "still ", "the ", "refused "}) {
-    if (text.starts_with(own)) text[0] = util::upper(text.substr(0, 1))[0];
+  std::string text;
+  for (const auto& clause : clauses) {
+    text += !text.empty()             ? "; " + clause.text
+            : clause.starts_with_name ? clause.text
+                                      : capitalised(clause.text);
   }
   return text;
 }
 
 }  // namespace
+
+std::string capitalised(std::string text) {
+  return text.replace(0, 1, util::upper(text.substr(0, 1)));
+}
 
 std::string workload_title(const std::string& name) {
   auto parts = util::split(name, ':');
@@ -192,17 +209,18 @@ std::string headline(const core::Review& review) {
        {std::pair{Verdict::undecided, "the branch policy could not be checked"},
         {Verdict::fail, "refused by the branch policy"}}) {
     if (std::ranges::count(review.remarks, verdict, &core::Remark::verdict) > 0)
-      clauses.insert(clauses.begin(), clause);
+      clauses.insert(clauses.begin(), Clause{clause});
   }
   if (!review.not_run.empty())
-    clauses.insert(clauses.begin(), util::join(review.not_run, ", ") + " could not be run");
-  std::map<std::string, Clauses> names;
+    clauses.insert(clauses.begin(),
+                   Clause{util::join(review.not_run, ", ") + " could not be run", true});
+  std::map<std::string, Names> names;
   for (const auto& outcome : review.outcomes) {
     if (!outcome.verdict()) names["still running on "].push_back(outcome.name);
     if (outcome.verdict() == Verdict::undecided)
       names[outcome.report ? "no verdict on " : "not run on "].push_back(outcome.name);
   }
-  for (const auto& [state, each] : names) clauses.push_back(state + util::join(each, ", "));
+  for (const auto& [state, each] : names) clauses.push_back({state + util::join(each, ", ")});
   return sentence_of(clauses);
 }
 

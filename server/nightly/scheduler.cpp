@@ -138,7 +138,7 @@ void Nightlies::collect(const core::Nightly& nightly, State& state) {
       core::Outcome outcome;
       fill_in(outcome, *job, database, Extent::overview, false);
       auto& told = state.told[util::join({errand.pin, errand.against, job->target}, " ")];
-      for (const auto& phrase : analysis::news_in(outcome, told))
+      for (const auto& phrase : analysis::nightly_changes(outcome, told))
         changes.push_back(fmt::format("on {}, {}", job->target, phrase));
     }
     if (changes.empty()) return true;

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "dashboards/terminal/progress.hpp"
-#include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "tests/support/common.hpp"
 #include "tests/support/reports.hpp"
 

@@ -8,7 +8,6 @@
 #include "core/report/json.hpp"
 #include "dashboards/html/views.hpp"
 #include "dashboards/markdown/comment.hpp"
-#include "dashboards/search.hpp"
 #include "dashboards/terminal/report.hpp"
 #include "tests/support/common.hpp"
 #include "tests/support/random_reports.hpp"

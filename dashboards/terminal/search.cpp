@@ -1,10 +1,9 @@
-#include "dashboards/search.hpp"
-
+// Bisections and recommendations, for a terminal.
 #include <fmt/core.h>
 
-#include "dashboards/markdown/markup.hpp"
 #include "dashboards/terminal/report.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/search.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -43,78 +42,17 @@ std::string matrix_entry(const core::Recommendation::Cell& cell) {
 
 std::string with_verdict(core::Verdict verdict, std::array<const char*, 3> words, bool colour,
                          const std::vector<std::string>& sections) {
-  return util::replace_all(verdict_text(verdict, colour), util::upper(name_of(verdict)),
-                           words.at(static_cast<std::size_t>(verdict))) +
-         "  " + util::printable(util::join_filled(sections, "\n"));
+  return verdict_text(verdict, colour, words) + "  " +
+         util::printable(util::join_filled(sections, "\n"));
 }
 
 }  // namespace
-
-std::string change_title(const core::Transition& change) {
-  const auto& finding = change.finding;
-  if (finding.is_of_speed()) return name_of(finding.kind);
-  if (finding.kind == core::Kind::unsupported)
-    return finding.origin == core::Origin::fixed ? "gained support" : "lost support";
-  return fmt::format("{} {}", name_of(finding.origin), name_of(finding.kind));
-}
-
-std::string where_it_changed(const core::Transition& change) {
-  if (const auto* culprit = change.culprit()) {
-    return fmt::format(culprit->is_dropped
-                           ? fmt::runtime("without commit {}, which only the baseline's branch has")
-                           : fmt::runtime("with commit {}"),
-                       util::short_commit(culprit->id));
-  }
-  const auto ends =
-      fmt::format("from {} to {}", change.ends.baseline.text(), change.ends.candidate.text());
-  if (change.commit_count > 0)
-    return fmt::format("somewhere in {} commits {}", change.commit_count, ends);
-  return change.limit.empty() ? ends : "somewhere " + ends;
-}
-
-std::string releases_text(const core::Transition& change) {
-  if (!change.releases) return {};
-  return fmt::format("{} → {}", core::Tried{change.releases->baseline}.text(),
-                     core::Tried{change.releases->candidate}.text());
-}
-
-std::string machine_text(const std::string& cpu, const std::string& isa, int threads) {
-  if (cpu.empty()) return {};
-  return fmt::format("On {}, {}{}.\n", cpu, isa.empty() ? "" : isa + ", ",
-                     util::counted(threads, "thread"));
-}
-
-std::string builds_text(const core::Bisection& bisection) {
-  const auto& options = bisection.build_options;
-  if (bisection.builds == 0) return {};
-  return fmt::format("{}{}.\n", util::counted(bisection.builds, "build"),
-                     options.empty() ? "" : ", cut down by " + util::join(options, " and "));
-}
-
-std::vector<std::string> column_names(const core::Recommendation& recommendation) {
-  std::vector<std::string> names;
-  names.reserve(recommendation.subjects.size());
-  for (int number = 0; const auto& subject : recommendation.subjects)
-    names.push_back(subject.name.starts_with("--") ? fmt::format("case {}", ++number)
-                                                   : subject.name);
-  return names;
-}
-
-std::string commit_line(const core::Commit& commit) {
-  return fmt::format("{} {}", util::short_commit(commit.id), commit.subject);
-}
-
-std::string standing_of(const core::Recommendation& recommendation, std::size_t choice) {
-  if (recommendation.chosen == choice) return "take it";
-  return std::array{"would do", "no", "undecided"}.at(
-      static_cast<std::size_t>(recommendation.choices.at(choice).verdict));
-}
 
 std::string terminal_text(const core::Bisection& bisection, bool colour) {
   std::vector<std::string> sections{bisection.reason + "\n"};
   std::vector<core::NotTested> gains;
   for (const auto& change : bisection.changes) {
-    // A suite has them by the hundred.
+    // A suite can have hundreds of improvements, so they get a short list.
     if (!change.finding.is_worse() && !change.finding.workload.empty() &&
         !change.finding.case_id.empty() && change.commits.empty()) {
       gains.push_back(
@@ -156,24 +94,6 @@ std::string terminal_text(const core::Recommendation& recommendation, bool colou
       {recommendation.reason + "\n", table(rows, std::string(rows[0].size(), 'l')), legend,
        notes_text("Why not", objections),
        machine_text(recommendation.cpu, recommendation.isa, recommendation.threads)});
-}
-
-std::vector<std::string> markdown_entries(const core::Bisection& bisection) {
-  constexpr std::size_t most_commits = 5;
-  std::vector<std::string> entries;
-  for (const auto& change : bisection.changes) {
-    auto& entry = entries.emplace_back(fmt::format("- **{}** {}: {}\n", change_title(change),
-                                                   prose(where_it_changed(change)),
-                                                   code(change.finding.subject())));
-    if (change.commit_count <= most_commits) {
-      for (const auto& commit : change.commits) entry += "  - " + code(commit_line(commit)) + "\n";
-    }
-    if (change.releases) entry += "  - Releases: " + code(releases_text(change)) + "\n";
-    if (!change.limit.empty()) entry += "  - Only a range: " + prose(change.limit) + "\n";
-    if (!change.shrunk.empty()) entry += "  - Smallest case: " + code(change.shrunk) + "\n";
-    if (!change.next.empty()) entry += "  - To find the commit: " + code(change.next, 1000) + "\n";
-  }
-  return entries;
 }
 
 }  // namespace upgate::dashboards

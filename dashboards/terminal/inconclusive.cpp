@@ -1,17 +1,17 @@
-#include "dashboards/wording/resolution.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "dashboards/terminal/sections.hpp"
 #include "dashboards/terminal/table.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
 
-// What holds for all of these speeds.
+// One row for several speeds, with the worst value in each column.
 Row row_of(const std::string& name, const std::vector<core::Speed>& speeds) {
   double detectable = 0;
   std::optional<util::Seconds> budget;
@@ -25,15 +25,6 @@ Row row_of(const std::string& name, const std::vector<core::Speed>& speeds) {
 
 }  // namespace
 
-util::Seconds rounded_up(util::Seconds budget) {
-  const double unit = std::pow(10, std::max(std::floor(std::log10(budget.count())) - 1, 0.0));
-  return util::Seconds(std::ceil(budget.count() / unit) * unit);
-}
-
-std::string budget_text(util::Seconds budget) {
-  return fmt::format("--budget {:.0f}", rounded_up(budget).count());
-}
-
 std::string inconclusive_section(const core::Report& report) {
   const auto is_open = [](const core::Result& result) {
     return result.speed.change == core::Change::inconclusive;
@@ -42,7 +33,8 @@ std::string inconclusive_section(const core::Report& report) {
   for (const auto& workload : report.workloads) {
     if (is_open(workload)) rows.push_back(row_of(workload.name, {workload.speed}));
   }
-  // The other cases go in groups, so that the hardest do not hide what a little more time would do.
+  // Unnamed cases go in groups, so that the hardest cases do not hide what a little more time would
+  // settle.
   std::vector<core::Speed> others;
   std::vector<core::Speed> barely_timed;
   std::vector<core::Speed> at_threshold;
