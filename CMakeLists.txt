@@ -52,7 +52,7 @@ upgate_room(cases USES util LIBRARIES Boost::headers)
 upgate_room(core USES cases
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus simdjson::simdjson)
 # Every page of the dashboard goes through these.
-set_source_files_properties(core/report/stored.cpp util/text.cpp dashboards/html/case_list.cpp
+set_source_files_properties(core/report/json_parse.cpp util/text.cpp dashboards/html/case_list.cpp
   dashboards/html/page.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 upgate_room(system LIBRARIES Boost::headers CURL::libcurl nlohmann_json::nlohmann_json spdlog::spdlog)

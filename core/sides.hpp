@@ -1,5 +1,6 @@
 #pragma once
 #include <array>
+#include <string>
 
 namespace upgate::core {
 
@@ -23,6 +24,16 @@ struct Sides {
   Value& operator[](Which which) { return which == Which::baseline ? baseline : candidate; }
   const Value& operator[](Which which) const {
     return which == Which::baseline ? baseline : candidate;
+  }
+
+  static void json_fields(auto& self, auto& json) {
+    for (const auto which : both) {
+      if constexpr (std::is_same_v<Value, std::string>) {
+        json.nullable(name_of(which), self[which]);
+      } else {
+        json(name_of(which), self[which]);
+      }
+    }
   }
 };
 

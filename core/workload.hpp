@@ -28,6 +28,12 @@ struct Skipped {
   // False for calls on a GPU, and for a model's operators that only move data or compute indices.
   // No CPU kernel of oneDNN runs those, so a comparison misses nothing by skipping them.
   [[nodiscard]] bool is_cpu_work() const;
+
+  static void json_fields(auto& self, auto& json) {
+    json("reason", self.reason);
+    json("calls", self.calls);
+    json.nullable("logged_ms", self.logged);
+  }
 };
 
 // What only a team's own workloads have.
@@ -60,6 +66,14 @@ struct Use {
   std::string layer;  // the first that calls it
   util::Milliseconds logged{};
   std::string implementation;
+
+  static void json_fields(auto& self, auto& json) {
+    json("id", self.case_id);
+    json("calls", self.calls);
+    json("layer", self.layer);
+    json.if_set("logged_ms", self.logged);
+    json.if_set("implementation", self.implementation);
+  }
 };
 
 // One for each of the workload's cases.
@@ -72,8 +86,22 @@ struct Coverage {
   std::int64_t calls = 0;  // replayed or skipped, like `logged`
   util::Milliseconds logged{};
   std::optional<double> of_calls, of_time;  // shares; empty where the whole is 0
+
+  static void json_fields(auto& self, auto& json) {
+    json("calls", self.of_calls);
+    json("time", self.of_time);
+  }
 };
 [[nodiscard]] Coverage coverage_of(const std::vector<Use>& uses,
                                    const std::vector<Skipped>& skipped);
+
+// The JSON fields that a workload and its result share; see core/json/fields.hpp.
+void contents_fields(auto& uses, auto& facts, auto& json) {
+  json("private", facts.is_private);
+  json.derived("replayed", coverage_of(uses, facts.skipped));
+  json("cases", uses);
+  json("skipped", facts.skipped);
+  json("notes", facts.notes);
+}
 
 }  // namespace upgate::core

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
-#include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "core/protocol/fields.hpp"
+#include "core/json/writer.hpp"
+#include "core/protocol/request_body.hpp"
 #include "core/report/json.hpp"
-#include "core/versions/spec.hpp"
 #include "util/text.hpp"
 
 namespace upgate::core {
@@ -35,42 +33,26 @@ namespace {
 constexpr auto shared_fields = " workloads cases isa threads budget timing cmake_options ";
 constexpr auto comparison_fields = " targets baseline_acl candidate_acl nightly attachment ";
 
-Submission submission_of(const Fields& fields, Task task) {
-  Submission submission{.workloads = fields.texts("workloads", 32),
-                        .cases = fields.texts("cases", 2000),
-                        .targets = fields.texts("targets", 16),
-                        .cmake_options = fields.texts("cmake_options", 64),
-                        .isa = util::lower(fields.text("isa")),
-                        .is_timed = fields.flag("timing").value_or(true),
-                        .nightly = util::lower(fields.text("nightly")),
-                        .attachment = fields.text("attachment"),
-                        .task = task,
-                        .versions = expand_ranges(fields.texts("specs", most_listed_versions)),
-                        .required = fields.texts("required", 64),
-                        .stops_at_releases = fields.flag("releases_only").value_or(false),
-                        .takes_unreleased = fields.flag("unreleased").value_or(false)};
-  const auto& versions = submission.versions;
-  if (task != Task::compare && (versions.size() < 2 || versions.size() > most_listed_versions))
-    throw FieldError("specs", "expected from 2 to 64 versions, or a range such as v3.6..v3.7.");
-  for (const auto which : both) {
-    submission.specs[which] = task == Task::compare      ? fields.required_text(name_of(which))
-                              : which == Which::baseline ? versions.front()
-                                                         : versions.back();
-    submission.acls[which] = fields.text(name_of(which) + std::string("_acl"));
+Submission submission_of(const RequestBody& body, Task task) {
+  Submission submission{.task = task};
+  Submission::json_fields(submission, body);
+  submission.isa = util::lower(submission.isa);
+  submission.nightly = util::lower(submission.nightly);
+  if (submission.task == Task::compare) {
+    body.require({"baseline", "candidate"});
+    return submission;
   }
-  const double threads = fields.number("threads", 1, 1024).value_or(0);
-  if (threads != std::floor(threads)) throw FieldError("threads", "expected a whole number.");
-  submission.threads = static_cast<int>(threads);
-  if (const auto budget = fields.number("budget", 0.1, 86400))
-    submission.budget = util::Seconds(*budget);
+  const auto& versions = submission.versions = expand_ranges(submission.versions);
+  if (versions.size() < 2 || versions.size() > most_listed_versions)
+    throw FieldError("specs", "expected from 2 to 64 versions, or a range such as v3.6..v3.7.");
+  submission.specs = {versions.front(), versions.back()};
   return submission;
 }
 
-}  // namespace
+// With sorted keys, since a repeated request is told by its text.
+std::string message_of(const auto& value) { return json_line(json::write(value)); }
 
-const char* name_of(Task task) {
-  return std::array{"compare", "bisect", "recommend"}.at(static_cast<std::size_t>(task));
-}
+}  // namespace
 
 Submission parse_submission(std::string_view json) {
   return submission_of(
@@ -79,50 +61,23 @@ Submission parse_submission(std::string_view json) {
 }
 
 Submission parse_search(std::string_view json, Task task) {
-  const Fields fields(
+  const RequestBody body(
       json, util::words(std::string("specs target") + shared_fields +
                         (task == Task::bisect ? "releases_only" : "required unreleased")));
-  auto submission = submission_of(fields, task);
-  if (const auto target = fields.text("target"); !target.empty()) submission.targets = {target};
+  auto submission = submission_of(body, task);
+  if (const auto target = body.text("target"); !target.empty()) submission.targets = {target};
   if (task == Task::bisect && submission.workloads.empty() && submission.cases.empty())
     throw FieldError("cases", "name what to follow, here or in 'workloads'.");
   return submission;
 }
 
 Submission parse_stored(std::string_view json) {
-  const Fields fields(
-      json,
-      util::words(std::string("baseline candidate task specs required releases_only unreleased") +
-                  shared_fields + comparison_fields));
-  const auto task = fields.text("task");
-  return submission_of(fields, task.empty()                    ? Task::compare
-                               : task == name_of(Task::bisect) ? Task::bisect
-                                                               : Task::recommend);
+  const auto keys = std::string("baseline candidate task specs required releases_only unreleased") +
+                    shared_fields + comparison_fields;
+  return submission_of({json, util::words(keys)}, Task::compare);
 }
 
-std::string to_json(const Submission& submission) {
-  nlohmann::json json{{"workloads", submission.workloads},
-                      {"cases", submission.cases},
-                      {"targets", submission.targets},
-                      {"timing", submission.is_timed}};
-  for (const auto which : both) {
-    json[name_of(which)] = submission.specs[which];
-    if (!submission.acls[which].empty())
-      json[name_of(which) + std::string("_acl")] = submission.acls[which];
-  }
-  if (!submission.cmake_options.empty()) json["cmake_options"] = submission.cmake_options;
-  if (!submission.isa.empty()) json["isa"] = submission.isa;
-  if (submission.threads > 0) json["threads"] = submission.threads;
-  if (submission.budget) json["budget"] = submission.budget->count();
-  if (!submission.nightly.empty()) json["nightly"] = submission.nightly;
-  if (!submission.attachment.empty()) json["attachment"] = submission.attachment;
-  if (submission.task != Task::compare)
-    json.update({{"task", name_of(submission.task)}, {"specs", submission.versions}});
-  if (!submission.required.empty()) json["required"] = submission.required;
-  if (submission.stops_at_releases) json["releases_only"] = true;
-  if (submission.takes_unreleased) json["unreleased"] = true;
-  return json_line(json);
-}
+std::string to_json(const Submission& submission) { return message_of(submission); }
 
 Attachment parse_attachment(std::string_view json) {
   try {
@@ -139,27 +94,15 @@ std::string isa_on(const Target& target, const Submission& submission) {
 }
 
 RunnerFacts parse_runner(std::string_view json) {
-  const Fields fields(json, util::words("id name architecture cpu isas labels emulates sandboxed"));
-  return {.id = fields.required_text("id"),
-          .name = fields.required_text("name"),
-          .architecture = fields.required_text("architecture"),
-          .cpu = fields.text("cpu"),
-          .isas = fields.texts("isas", 64),
-          .labels = fields.texts("labels", 64),
-          .emulates = fields.flag("emulates").value_or(false),
-          .is_sandboxed = fields.flag("sandboxed").value_or(false)};
+  const RequestBody body(json,
+                         util::words("id name architecture cpu isas labels emulates sandboxed"));
+  body.require({"id", "name", "architecture"});
+  RunnerFacts runner;
+  RunnerFacts::json_fields(runner, body);
+  return runner;
 }
 
-std::string to_json(const RunnerFacts& runner) {
-  return json_line({{"id", runner.id},
-                    {"name", runner.name},
-                    {"architecture", runner.architecture},
-                    {"cpu", runner.cpu},
-                    {"isas", runner.isas},
-                    {"labels", runner.labels},
-                    {"emulates", runner.emulates},
-                    {"sandboxed", runner.is_sandboxed}});
-}
+std::string to_json(const RunnerFacts& runner) { return message_of(runner); }
 
 Assignment parse_assignment(std::string_view json) {
   try {
@@ -172,19 +115,17 @@ Assignment parse_assignment(std::string_view json) {
 std::string to_json(const Assignment& assignment) { return json_line(assignment); }
 
 Abandonment parse_release(std::string_view json) {
-  const Fields fields(json, {"cause", "reason"});
-  const auto* cause = std::ranges::find(cause_names, fields.required_text("cause"));
-  if (cause == cause_names.end())
-    throw FieldError("cause", "expected one of " +
-                                  util::join({cause_names.begin(), cause_names.end()}, ", ") + ".");
-  return {static_cast<Cause>(cause - cause_names.begin()), fields.required_text("reason")};
+  const RequestBody body(json, {"cause", "reason"});
+  body.require({"cause", "reason"});
+  Abandonment why;
+  Abandonment::json_fields(why, body);
+  return why;
 }
 
-std::string to_json(const Abandonment& release) {
+std::string to_json(const Abandonment& why) {
   // A byte that is not UTF-8 becomes three.
-  return json_line(
-      {{"cause", cause_names.at(static_cast<std::size_t>(release.cause))},
-       {"reason", util::printable(release.reason.substr(0, Fields::longest_text / 3))}});
+  return message_of(
+      Abandonment{why.cause, util::printable(why.reason.substr(0, RequestBody::longest_text / 3))});
 }
 
 }  // namespace upgate::core

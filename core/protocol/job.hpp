@@ -5,16 +5,17 @@
 #include <vector>
 
 #include "core/config/target.hpp"
-#include "core/sides.hpp"
+#include "core/json/fields.hpp"
+#include "core/versions/spec.hpp"
 #include "util/time.hpp"
 
 // What passes between a client, the server and a runner. Each parse throws InputError.
 namespace upgate::core {
 
 enum class Task { compare, bisect, recommend };
-[[nodiscard]] const char* name_of(Task task);
+constexpr auto names_of(Task /*task*/) { return std::array{"compare", "bisect", "recommend"}; }
 
-// A comparison or a search as the API is asked for it.
+// A request for a comparison or a search.
 struct Submission {
   Sides<std::string> specs, acls;
   std::vector<std::string> workloads, cases, targets, cmake_options;
@@ -22,51 +23,87 @@ struct Submission {
   int threads = 0;
   std::optional<util::Seconds> budget;
   bool is_timed = true;
-  std::string nightly;     // the repository whose main branch it is a nightly run of
-  std::string attachment;  // its id. A runner too old to know this field refuses the job
+  std::string nightly;     // for a nightly run of a main branch, the repository
+  std::string attachment;  // the id of its Attachment
 
   // A search has one target, and its `specs` are the first and the last of its versions.
   Task task = Task::compare;
   std::vector<std::string> versions, required;
   bool stops_at_releases = false, takes_unreleased = false;
+
+  // The numbers are limits, which RequestBody enforces.
+  static void json_fields(auto& self, auto& json) {
+    json("workloads", self.workloads, 32);
+    json("cases", self.cases, 2000);
+    json("targets", self.targets, 16);
+    json.if_set("cmake_options", self.cmake_options, 64);
+    json.if_set("isa", self.isa);
+    json("timing", self.is_timed);
+    json.if_set("nightly", self.nightly);
+    json.if_set("attachment", self.attachment);
+    json.if_set("task", self.task);
+    json.if_set("specs", self.versions, most_listed_versions);
+    json.if_set("required", self.required, 64);
+    json.if_set("releases_only", self.stops_at_releases);
+    json.if_set("unreleased", self.takes_unreleased);
+    json("baseline", self.specs.baseline);
+    json("candidate", self.specs.candidate);
+    json.if_set("baseline_acl", self.acls.baseline);
+    json.if_set("candidate_acl", self.acls.candidate);
+    json.if_set("threads", self.threads, std::pair(1.0, 1024.0));
+    json.if_set("budget", self.budget, std::pair(0.1, 86400.0));
+  }
 };
-// Each takes the fields that the API does for that task.
+// These read a request to the API, which takes only some of the fields for each task.
 [[nodiscard]] Submission parse_submission(std::string_view json);
 [[nodiscard]] Submission parse_search(std::string_view json, Task task);
-// What to_json wrote.
+// Reads what to_json wrote.
 [[nodiscard]] Submission parse_stored(std::string_view json);
 [[nodiscard]] std::string to_json(const Submission& submission);
 
 struct PatchFile {
   std::string path, text;
 };
-// By its text, under any path.
+// Compares the texts, and ignores the paths.
 [[nodiscard]] bool has_patch(const std::vector<PatchFile>& patches, const PatchFile& patch);
 
 struct Patches {
   std::vector<PatchFile> of_onednn, of_acl;
 };
 
-// What a pull request's or a nightly's comparison takes from the repository. The API takes none.
+// Files that the comparison of a pull request or a nightly takes from the repository. A client of
+// the API cannot send these.
 struct Attachment {
   Sides<Patches> patches;
   std::string config;  // the base branch's upgate.toml; it amends the policy
-  std::map<std::string, std::string> workloads;  // saved ones, by their names there
-  std::vector<std::string> versions;  // if set, what reproducers have in place of the specs
+  std::map<std::string, std::string> workloads;  // saved workloads, by their names in `config`
+  std::vector<std::string> versions;  // if set, reproducers show these in place of the specs
 };
 [[nodiscard]] Attachment parse_attachment(std::string_view json);
 [[nodiscard]] std::string to_json(const Attachment& attachment);
 
-// The submission's ISA is for the targets that are not AArch64's. Empty: the best there is.
+// The ISA that a job runs with; empty for the best one. A submission's ISA does not apply to
+// AArch64.
 [[nodiscard]] std::string isa_on(const Target& target, const Submission& submission);
 
 // What a runner advertises.
 struct RunnerFacts {
-  std::string id;  // outlives its process, as its unsent report does
+  std::string id;  // stays the same after a restart, so that an unsent report can be delivered
   std::string name, architecture, cpu;
   std::vector<std::string> isas, labels;
-  bool emulates = false;  // AArch64
+  bool emulates = false;  // it can run AArch64 under QEMU
   bool is_sandboxed = false;
+
+  static void json_fields(auto& self, auto& json) {
+    json("id", self.id);
+    json("name", self.name);
+    json("architecture", self.architecture);
+    json("cpu", self.cpu);
+    json("isas", self.isas, 64);
+    json("labels", self.labels, 64);
+    json("emulates", self.emulates);
+    json("sandboxed", self.is_sandboxed);
+  }
 };
 [[nodiscard]] RunnerFacts parse_runner(std::string_view json);
 [[nodiscard]] std::string to_json(const RunnerFacts& runner);
@@ -92,14 +129,23 @@ enum class Cause {
 inline constexpr std::array cause_names{"infrastructure", "input", "time-limit", "no-runner",
                                         "shutdown"};
 
+constexpr auto names_of(Cause /*cause*/) { return cause_names; }
+
+// A runner gives a job back without a report.
 struct Abandonment {
   Cause cause{};
   std::string reason;
+
+  static void json_fields(auto& self, auto& json) {
+    json("cause", self.cause);
+    json("reason", self.reason);
+  }
 };
 [[nodiscard]] Abandonment parse_release(std::string_view json);
 [[nodiscard]] std::string to_json(const Abandonment& release);
 
-// The files of a job, beside its traces and logs. The private ones exist only if they say more.
+// The files of a job, beside its traces and logs. The private files exist only if they differ from
+// the public ones.
 namespace job_files {
 inline constexpr std::string_view report = "report.json", text = "report.txt";
 inline constexpr std::string_view private_report = "private.json", private_text = "private.txt";

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/json/fields.hpp"
+
 namespace upgate::core {
 
 // Worst first.
@@ -25,7 +27,12 @@ enum class Kind {
 inline constexpr std::array kind_names{
     "build",  "crash",         "wrong-result", "timeout", "unsupported", "slower", "fallback",
     "memory", "creation-time", "first-run",    "size",    "api",         "faster"};
-enum class Origin { introduced, fixed, pre_existing, flaky };  // "introduced" reads "new"
+constexpr auto names_of(Kind /*kind*/) { return kind_names; }
+
+enum class Origin { introduced, fixed, pre_existing, flaky };
+constexpr auto names_of(Origin /*origin*/) {
+  return std::array{"new", "fixed", "pre-existing", "flaky"};
+}
 
 // What is known of a crash, a hang or a wrong result.
 struct Symptom {
@@ -34,6 +41,14 @@ struct Symptom {
   std::string kernel;  // the JIT kernel that it was in
   std::vector<std::string> backtrace;
   std::vector<std::string> trace;  // the last that the library printed
+
+  static void json_fields(auto& self, auto& json) {
+    json("name", self.name);
+    json("step", self.step);
+    json.nullable("kernel", self.kernel);
+    json("backtrace", self.backtrace);
+    json("trace", self.trace);
+  }
 };
 
 struct Finding {
@@ -62,6 +77,24 @@ struct Finding {
     return is_failure() ? "benchdnn" : "benchdnn --mode=P";
   }
   [[nodiscard]] bool is_of_speed() const { return kind == Kind::slower || kind == Kind::faster; }
+
+  static void json_fields(auto& self, auto& json) {
+    json("kind", self.kind);
+    json("origin", self.origin);
+    json("id", self.id);
+    json("blocking", self.blocking);
+    json("growth", self.growth);
+    json.nullable("accepted", self.accepted);
+    json.nullable("workload", self.workload);
+    json.nullable("case", self.case_id);
+    json("summary", self.summary);
+    json("reproducer", self.reproducer);
+    json.nullable("benchdnn", self.benchdnn);
+    json("cause", self.cause);
+    json("cases", self.cases);
+    json.nullable("implementation", self.implementation);
+    json("symptom", self.symptom);
+  }
 };
 
 }  // namespace upgate::core

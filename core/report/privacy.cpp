@@ -104,6 +104,7 @@ void drop_traces(Result& result) {
   for (const auto which : both) {
     result.sides[which].trace.clear();
     result.sides[which].symptom.trace.clear();
+    if (auto& flaky = result.sides[which].flaky) flaky->symptom.trace.clear();
   }
 }
 

@@ -9,28 +9,6 @@
 #include "util/text.hpp"
 
 namespace upgate::core {
-namespace {
-
-template <class Enum, class... Names>
-const char* pick(Enum value, Names... names) {
-  return std::array{names...}.at(static_cast<std::size_t>(value));
-}
-
-}  // namespace
-
-const char* name_of(Verdict verdict) { return pick(verdict, "pass", "fail", "undecided"); }
-
-const char* name_of(Status status) {
-  return pick(status, "ok", "wrong", "crashed", "timeout", "unsupported", "not-run");
-}
-
-const char* name_of(Change change) {
-  return pick(change, "faster", "slower", "equivalent", "inconclusive");
-}
-
-const char* name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
-
-const char* name_of(Origin origin) { return pick(origin, "new", "fixed", "pre-existing", "flaky"); }
 
 Speed WorkloadResult::shown_speed() const {
   auto shown = speed;

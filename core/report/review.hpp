@@ -17,6 +17,13 @@ struct Remark {
   std::string summary;
   std::vector<std::string> details;
   std::string accepted;
+
+  static void json_fields(auto& self, auto& json) {
+    json("id", self.id);
+    json("verdict", self.verdict);
+    json("summary", self.summary);
+    json("details", self.details);
+  }
 };
 
 // One comparison on one target.

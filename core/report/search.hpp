@@ -16,11 +16,25 @@ struct Tried {
   // Such as "debian:trixie (3.7.2)". A commit is cut short, and loses its repository.
   [[nodiscard]] std::string text() const;
   bool operator==(const Tried&) const = default;
+
+  static void json_fields(auto& self, auto& json) {
+    json("spec", self.spec);
+    json.nullable("version", self.version);
+    json.nullable("commit", self.commit);
+    json.nullable("sha256", self.sha256);
+    json.nullable("extras", self.extras);
+  }
 };
 
 struct Commit {
   std::string id, subject;
   bool is_dropped = false;  // only the baseline's branch has it: the change is its absence
+
+  static void json_fields(auto& self, auto& json) {
+    json("commit", self.id);
+    json("subject", self.subject);
+    json("dropped", self.is_dropped);
+  }
 };
 
 // A finding, and the two nearest versions whose own comparison shows it.
@@ -40,6 +54,28 @@ struct Transition {
   [[nodiscard]] const Commit* culprit() const {
     return commit_count == 1 && commits.size() == 1 ? commits.data() : nullptr;
   }
+
+  static void json_fields(auto& self, auto& json) {
+    json.nullable("case", self.finding.case_id);
+    json("kind", self.finding.kind);
+    json("origin", self.finding.origin);
+    json("before", self.ends.baseline);
+    json("after", self.ends.candidate);
+    json.nullable("workload", self.finding.workload);
+    json("cases", self.finding.cases);
+    json("summary", self.finding.summary);
+    json("growth", self.finding.growth);
+    json("releases", self.releases, json::as_array);
+    json.derived("culprit", self.culprit() ? std::optional(*self.culprit()) : std::nullopt);
+    json.nullable("commit_count", self.commit_count);
+    json("commits", self.commits);
+    json.nullable("limit", self.limit);
+    json.nullable("reproducer", self.finding.reproducer);
+    json.nullable("next", self.next);
+    json("private", self.is_private);
+    json.nullable("shrunk", self.shrunk);
+    json.nullable("bug_report", self.bug_report);
+  }
 };
 
 // All that upstream asks for in a report.
@@ -58,12 +94,47 @@ struct BugReport {
   struct Run {
     bool has_failed = false;
     std::string text;
+
+    static void json_fields(auto& self, auto& json) {
+      json("failed", self.has_failed);
+      json("output", self.text);
+    }
   };
   Sides<std::optional<Run>> runs;
   std::string caveat;  // why the program does not prove the bug; empty if it does
 
   [[nodiscard]] bool has_good_version() const { return finding.origin == Origin::introduced; }
+
+  static void json_fields(auto& self, auto& json) {
+    json.derived("format", 1);
+    json("case", self.original);
+    json("shrunk", self.finding.case_id);
+    json("smallest", self.is_smallest);
+    json("attempts", self.attempts);
+    json("kind", self.finding.kind);
+    json("summary", self.finding.summary);
+    json.derived("good",
+                 self.has_good_version() ? std::optional(self.ends.baseline) : std::nullopt);
+    json("bad", self.ends.candidate);
+    json("benchdnn", self.finding.benchdnn);
+    json("program", self, [](auto& self, auto& json) {
+      json("good", self.runs.baseline);
+      json("bad", self.runs.candidate);
+      json.nullable("caveat", self.caveat);
+    });
+  }
 };
+
+// The JSON fields that a bisection and a recommendation start with.
+void search_fields(auto& self, auto& json) {
+  json.derived("format", 1);
+  json("verdict", self.verdict);
+  json("reason", self.reason);
+  json("target", self.target);
+  json("cpu", self.cpu);
+  json.nullable("isa", self.isa);
+  json("threads", self.threads);
+}
 
 struct Bisection {
   Verdict verdict = Verdict::undecided;  // pass: every change is placed
@@ -76,7 +147,17 @@ struct Bisection {
   std::vector<NotTested> notes;
   std::size_t builds = 0;                  // git: versions, with those that failed or were cached
   std::vector<std::string> build_options;  // that leave out what is not needed
-  std::vector<BugReport> bug_reports;      // not stored; the first is "bug-1.md"
+  std::vector<BugReport> bug_reports;      // stored as files; the first is "bug-1.md"
+
+  static void json_fields(auto& self, auto& json) {
+    search_fields(self, json);
+    json("changes", self.changes);
+    json("skipped", self.skipped);
+    json("notes", self.notes);
+    json("builds", self.builds);
+    json("build_options", self.build_options);
+    json.unstored(self.bug_reports);
+  }
 };
 
 struct Recommendation {
@@ -85,10 +166,21 @@ struct Recommendation {
     std::string name;
     bool is_required = false;
     Status on_baseline = Status::not_run;
+
+    static void json_fields(auto& self, auto& json) {
+      json("name", self.name);
+      json("required", self.is_required);
+      json("baseline", self.on_baseline);
+    }
   };
   struct Cell {
     Status status = Status::not_run;
     Speed speed;
+
+    static void json_fields(auto& self, auto& json) {
+      Speed::json_fields(self.speed, json);
+      json("status", self.status);
+    }
   };
   struct Choice {
     Tried install;
@@ -98,6 +190,16 @@ struct Recommendation {
     std::size_t fixes = 0;                 // of named cases
     Speed speed;                           // over all that the choice goes by
     std::vector<Cell> cells;               // one for each subject
+
+    static void json_fields(auto& self, auto& json) {
+      json("install", self.install);
+      json("release", self.is_release);
+      json("verdict", self.verdict);
+      json("objections", self.objections);
+      json("fixes", self.fixes);
+      Speed::json_fields(self.speed, json);
+      json("cells", self.cells);
+    }
   };
 
   Verdict verdict = Verdict::undecided;  // fail: there is none to take
@@ -109,6 +211,16 @@ struct Recommendation {
   std::vector<Subject> subjects;
   std::vector<Choice> choices;
   std::optional<std::size_t> chosen;
+
+  static void json_fields(auto& self, auto& json) {
+    search_fields(self, json);
+    json("baseline", self.baseline);
+    // parse_recommendation finds `chosen` again by this.
+    json.derived("recommended",
+                 self.chosen ? std::optional(self.choices.at(*self.chosen).install) : std::nullopt);
+    json("subjects", self.subjects);
+    json("versions", self.choices);
+  }
 };
 
 // Without the cases of private workloads.

@@ -103,16 +103,9 @@ core::Report StepJournal::compare(Comparison comparison, const core::Sides<Point
     return claim_.folder / (util::short_digest(identity) + "." + ending);
   };
   NumberedProgress progress(progress_, ++count_);
-  const auto read = [&] {
-    auto report = core::parse_report(system::read_file(file("json")));
-    for (const auto which : core::both) {
-      if (auto fault = system::read_file(file(name_of(which))); !fault.empty())
-        report.installs[which].fault = {core::Kind::build, std::move(fault)};
-    }
-    return report;
-  };
+  const auto read = [&] { return core::parse_report(system::read_file(file("report"))); };
   try {
-    if (fs::exists(file("json"))) {
+    if (fs::exists(file("report"))) {
       auto report = read();
       progress.begin("Taken from the run that was interrupted");
       return report;
@@ -125,11 +118,10 @@ core::Report StepJournal::compare(Comparison comparison, const core::Sides<Point
   system::make_private_folder(claim_.folder);
   for (const auto which : core::both) {
     const auto& install = made.installs[which];
-    system::write_file(file(name_of(which)), install.fault ? install.fault->summary : "");
     if (!install.trace_file.empty()) fs::remove_all(fs::path(install.trace_file).parent_path());
   }
   system::write_file(file("partial"), core::to_compact_json(made));
-  fs::rename(file("partial"), file("json"));
+  fs::rename(file("partial"), file("report"));
   return read();
 }
 

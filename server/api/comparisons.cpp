@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/protocol/fields.hpp"
+#include "core/protocol/request_body.hpp"
 #include "db/comparisons.hpp"
 #include "server/api/views.hpp"
 #include "server/jobs/actions.hpp"
@@ -90,7 +90,7 @@ Response cancel_comparison(const Call& call) {
 
 Response rerun_comparison(const Call& call) {
   const auto comparison = comparison_at(call, call.id());
-  rerun(call, comparison, core::Fields(call.request.body, {"jobs"}).texts("jobs", 16));
+  rerun(call, comparison, core::RequestBody(call.request.body, {"jobs"}).texts("jobs", 16));
   return accepted(call, comparison.id);
 }
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/protocol/fields.hpp"
+#include "core/protocol/request_body.hpp"
 #include "db/comparisons.hpp"
 #include "db/files.hpp"
 #include "server/api/views.hpp"

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/protocol/fields.hpp"
+#include "core/protocol/request_body.hpp"
 #include "db/comparisons.hpp"
 #include "server/api/views.hpp"
 #include "server/jobs/actions.hpp"
@@ -33,7 +33,7 @@ Response submit_search(const Call& call) {
 }
 
 Response bisect_findings(const Call& call) {
-  const core::Fields fields(call.request.body, {"target", "findings"});
+  const core::RequestBody fields(call.request.body, {"target", "findings"});
   return search_accepted(call, with_key(call, [&](const std::string& key) {
                            return bisect_comparison(call, fields.text("target"),
                                                     fields.texts("findings", 32), key);

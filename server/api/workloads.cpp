@@ -1,7 +1,7 @@
 // The workloads that a comparison may name, and uploading one.
 #include <nlohmann/json.hpp>
 
-#include "core/protocol/fields.hpp"
+#include "core/protocol/request_body.hpp"
 #include "server/jobs/actions.hpp"
 #include "workloads/builtin/catalog.hpp"
 

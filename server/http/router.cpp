@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/protocol/fields.hpp"
+#include "core/protocol/request_body.hpp"
 #include "db/tokens.hpp"
 #include "server/pages/page.hpp"
 #include "system/http.hpp"

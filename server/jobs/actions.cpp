@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "core/protocol/fields.hpp"
+#include "core/protocol/request_body.hpp"
 #include "db/comparisons.hpp"
 #include "server/jobs/admission.hpp"
 #include "server/jobs/upload_import.hpp"

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "cases/case.hpp"
-#include "core/protocol/fields.hpp"
+#include "core/protocol/request_body.hpp"
 #include "core/versions/spec.hpp"
 #include "db/files.hpp"
 #include "server/http/message.hpp"

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "cases/shell_words.hpp"
-#include "core/protocol/fields.hpp"
+#include "core/protocol/request_body.hpp"
 #include "core/report/json.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "db/comparisons.hpp"

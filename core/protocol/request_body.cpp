@@ -1,8 +1,9 @@
-#include "core/protocol/fields.hpp"
+#include "core/protocol/request_body.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "util/text.hpp"
@@ -33,15 +34,15 @@ std::string text_in(const std::string& name, const nlohmann::json& value) {
   if (!value.is_string())
     throw FieldError(name, fmt::format("expected a string, and got {}.", value.type_name()));
   const auto& text = value.get_ref<const std::string&>();
-  if (text.size() > Fields::longest_text || util::contains(text, std::string_view("\0", 1)))
+  if (text.size() > RequestBody::longest_text || util::contains(text, std::string_view("\0", 1)))
     throw FieldError(name, fmt::format("a string has at most {} bytes, and none of them is 0.",
-                                       Fields::longest_text));
+                                       RequestBody::longest_text));
   return util::trim(text);
 }
 
 }  // namespace
 
-Fields::Fields(std::string_view text, const std::vector<std::string>& known)
+RequestBody::RequestBody(std::string_view text, const std::vector<std::string>& known)
     : object_(std::make_shared<nlohmann::json>(parse_message(text))) {
   if (!object_->is_object()) throw util::InputError("the body must be a JSON object.");
   for (const auto& [name, value] : object_->items()) {
@@ -53,23 +54,23 @@ Fields::Fields(std::string_view text, const std::vector<std::string>& known)
   }
 }
 
-const nlohmann::json* Fields::find(const std::string& name) const {
+const nlohmann::json* RequestBody::find(const std::string& name) const {
   const auto found = object_->find(name);
   return found == object_->end() || found->is_null() ? nullptr : &*found;
 }
 
-std::string Fields::text(const std::string& name) const {
+std::string RequestBody::text(const std::string& name) const {
   const auto* value = find(name);
   return value == nullptr ? "" : text_in(name, *value);
 }
 
-std::string Fields::required_text(const std::string& name) const {
-  auto found = text(name);
-  if (found.empty()) throw FieldError(name, "it is required.");
-  return found;
+void RequestBody::require(const std::vector<std::string>& names) const {
+  for (const auto& name : names) {
+    if (text(name).empty()) throw FieldError(name, "it is required.");
+  }
 }
 
-std::vector<std::string> Fields::texts(const std::string& name, std::size_t most) const {
+std::vector<std::string> RequestBody::texts(const std::string& name, std::size_t most) const {
   const auto* list = find(name);
   if (list == nullptr) return {};
   if (!list->is_array() || list->size() > most)
@@ -80,7 +81,8 @@ std::vector<std::string> Fields::texts(const std::string& name, std::size_t most
   return found;
 }
 
-std::optional<double> Fields::number(const std::string& name, double low, double high) const {
+std::optional<double> RequestBody::number(const std::string& name, Range range) const {
+  const auto [low, high] = range;
   const auto* value = find(name);
   if (value == nullptr) return std::nullopt;
   if (!value->is_number() || *value < low || *value > high)
@@ -88,11 +90,30 @@ std::optional<double> Fields::number(const std::string& name, double low, double
   return value->get<double>();
 }
 
-std::optional<bool> Fields::flag(const std::string& name) const {
+std::size_t RequestBody::choice(const std::string& name,
+                                const std::vector<std::string>& choices) const {
+  const auto found = std::ranges::find(choices, text(name));
+  if (found == choices.end())
+    throw FieldError(name, "expected one of " + util::join(choices, ", ") + ".");
+  return found - choices.begin();
+}
+
+void RequestBody::operator()(const std::string& name, bool& flag) const {
   const auto* value = find(name);
-  if (value == nullptr) return std::nullopt;
+  if (value == nullptr) return;
   if (!value->is_boolean()) throw FieldError(name, "expected true or false.");
-  return value->get<bool>();
+  flag = value->get<bool>();
+}
+
+void RequestBody::operator()(const std::string& name, int& whole, Range range) const {
+  const double value = number(name, range).value_or(whole);
+  if (value != std::floor(value)) throw FieldError(name, "expected a whole number.");
+  whole = static_cast<int>(value);
+}
+
+void RequestBody::operator()(const std::string& name, std::optional<util::Seconds>& span,
+                             Range range) const {
+  if (const auto seconds = number(name, range)) span = util::Seconds(*seconds);
 }
 
 }  // namespace upgate::core

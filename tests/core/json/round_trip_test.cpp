@@ -1,0 +1,171 @@
+#include "core/protocol/job.hpp"
+#include "core/report/json.hpp"
+#include "tests/support/arbitrary.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
+
+namespace upgate::test {
+
+struct Anything {
+  template <class Value>
+  operator Value() const;
+};
+
+// Whether the struct has more members than `Tied` holds. Its base counts as one.
+template <class Value, class Tied>
+constexpr bool has_more_members = []<std::size_t... index>(std::index_sequence<index...>) {
+  return requires { Value{std::declval<std::tuple_element_t<index, Tied>>()..., Anything{}}; };
+}(std::make_index_sequence<std::tuple_size_v<Tied>>());
+
+template <class Derived>
+auto with_result(Derived& value, auto&... members) {
+  using Base = std::conditional_t<std::is_const_v<Derived>, const core::Result, core::Result>;
+  auto tied = std::tie(static_cast<Base&>(value), members...);
+  static_assert(!has_more_members<Derived, decltype(tied)>, "Name the new member in Members::of.");
+  return tied;
+}
+
+template <>
+struct Members<core::CaseResult> {
+  static auto of(auto& v) { return with_result(v, v.named, v.depth, v.of_suite, v.threads); }
+};
+
+template <>
+struct Members<core::WorkloadResult> {
+  static auto of(auto& v) {
+    return with_result(v, v.name, v.uses, v.is_suite, v.facts, v.logs, v.kernels, v.metric,
+                       v.obstacle);
+  }
+};
+
+// Of a command only the arguments are stored, and of a policy only the file's name.
+template <>
+void constrain(core::Command& value) {
+  value = {.run = value.run};
+}
+
+template <>
+void constrain(core::Policy& value) {
+  value = {.file = value.file};
+}
+
+template <>
+void constrain(core::WorkloadResult& value) {
+  if (value.facts.command) return;
+  UnstoredReset().unstored(value.logs, value.kernels, value.metric);
+}
+
+template <>
+void constrain(core::Report& value) {
+  for (auto& result : value.cases) result.id += " of no workload";
+}
+
+template <>
+void constrain(core::Transition& value) {
+  auto& finding = value.finding;
+  UnstoredReset().unstored(finding.id, finding.blocking, finding.accepted, finding.cause,
+                           finding.benchdnn, finding.implementation, finding.symptom);
+}
+
+template <>
+void constrain(core::Recommendation& value) {
+  const auto keep_ratio = [](core::Speed& speed) {
+    UnstoredReset().unstored(speed.time, speed.detectable, speed.budget_needed);
+  };
+  for (std::size_t index = 0; auto& choice : value.choices) {
+    choice.install.spec += std::to_string(index++);
+    choice.cells.resize(value.subjects.size());
+    keep_ratio(choice.speed);
+    for (auto& cell : choice.cells) keep_ratio(cell.speed);
+  }
+  if (value.choices.empty()) value.chosen.reset();
+  if (value.chosen) *value.chosen %= value.choices.size();
+}
+
+// What the API would refuse, or change, is never stored.
+template <>
+void constrain(core::Submission& value) {
+  value.isa = util::lower(value.isa);
+  value.nightly = util::lower(value.nightly);
+  if (value.budget) value.budget = util::Seconds(1 + std::fmod(value.budget->count(), 100));
+  value.specs = {"old" + value.specs.baseline, "new" + value.specs.candidate};
+  value.versions = {value.specs.baseline, value.specs.candidate};
+  for (auto* texts :
+       {&value.workloads, &value.cases, &value.targets, &value.cmake_options, &value.required})
+    std::ranges::transform(*texts, texts->begin(), util::trim);
+  for (auto* text :
+       {&value.isa, &value.nightly, &value.attachment, &value.acls.baseline, &value.acls.candidate})
+    *text = util::trim(*text);
+}
+
+template <>
+void constrain(core::RunnerFacts& value) {
+  for (auto* text : {&value.id, &value.name, &value.architecture}) text->insert(0, "x");
+  for (auto* texts : {&value.isas, &value.labels})
+    std::ranges::transform(*texts, texts->begin(), util::trim);
+  value.cpu = util::trim(value.cpu);
+}
+
+template <>
+void constrain(core::Abandonment& value) {
+  value.reason = "x" + util::printable(value.reason);
+}
+
+namespace {
+
+constexpr auto as_json = [](const auto& value) { return core::to_json(value); };
+
+TEST(RoundTrip, OfAReport) {
+  expect_round_trips<core::Report>(as_json, core::parse_report);
+  expect_round_trips<core::Report>(core::to_compact_json, core::parse_report);
+}
+
+TEST(RoundTrip, OfOneCaseOutOfAReport) {
+  expect_round_trips<core::CaseResult>(
+      [](const core::CaseResult& result) {
+        core::Report report;
+        report.cases = {result, result};
+        report.cases[0].id += " comes first";
+        return result.id + '\0' + core::to_json(report);
+      },
+      [](const std::string& text) {
+        const auto parts = util::split(text, '\0');
+        return core::parse_case_result(parts[1], parts[0]).value_or(core::CaseResult{});
+      });
+}
+
+TEST(RoundTrip, OfSearches) {
+  expect_round_trips<core::Bisection>(as_json, core::parse_bisection);
+  expect_round_trips<core::Recommendation>(as_json, core::parse_recommendation);
+}
+
+TEST(RoundTrip, OfWhatServersAndRunnersSend) {
+  expect_round_trips<core::Submission>(as_json, core::parse_stored);
+  expect_round_trips<core::Attachment>(as_json, core::parse_attachment);
+  expect_round_trips<core::RunnerFacts>(as_json, core::parse_runner);
+  expect_round_trips<core::Assignment>(as_json, core::parse_assignment);
+  expect_round_trips<core::Abandonment>(as_json, core::parse_release);
+}
+
+TEST(RoundTrip, NamesAMemberThatIsLost) {
+  const core::Commit commit{"1a2b", "Fix it", true};
+  EXPECT_EQ(difference(commit, {"1a2b", "Fix it"}), "value: member 3 of upgate::core::Commit; ");
+}
+
+TEST(StoredReport, KnowsWhichCasesOnlyASuiteHas) {
+  const core::Report report{.workloads = {{{}, "kernels", {{"own"}, {"shared"}, {"named"}}, true},
+                                          {{}, "model", {{"shared"}}}},
+                            .cases = {{{"own"}}, {{"shared"}}, {{"named"}, true}}};
+  std::vector<bool> of_suite;
+  for (const auto& result : core::parse_report(core::to_json(report)).cases)
+    of_suite.push_back(result.of_suite);
+  EXPECT_THAT(of_suite, ElementsAre(true, false, false));
+}
+
+TEST(StoredReport, WithoutAVerdictIsNoReport) {
+  for (const auto* text : {"{}", "[]", R"({"verdict": null})", R"({"verdict": "fine"})"})
+    EXPECT_THROW((void)core::parse_report(text), util::InputError) << text;
+}
+
+}  // namespace
+}  // namespace upgate::test
