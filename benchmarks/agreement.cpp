@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "analysis/timing/speedup.hpp"
+#include "benchmarks/support/bench.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/figures.hpp"
 #include "installs/sources.hpp"
@@ -27,7 +28,7 @@ const std::vector<std::pair<std::string, std::string>> problems{
     {"matmul", "--matmul --stag=ab --dtag=ab 128x768:768x768"},
     {"softmax", "--softmax --dir=FWD_I --axis=3 1x12x128x128"}};
 
-// The plain loop stands as the baseline.
+// The plain loop is treated as the baseline.
 core::Speed measure(const core::Sides<runners::Worker>& workers,
                     const system::Invocation& plain_loop, const std::string& line) {
   const runners::Script script{{{.problem = cases::parse_case(line).problem}}};
@@ -45,7 +46,7 @@ core::Speed measure(const core::Sides<runners::Worker>& workers,
   return analysis::estimate_speed(observations, {.threshold = 0.05, .subjects = problems.size()});
 }
 
-void compare_with_plain_loop() {
+void compare_with_plain_loop(const benchmarks::Arguments& /*arguments*/) {
   util::Progress quiet;
   const installs::Cache cache(installs::Cache::default_root());
   const auto spec = core::parse_spec("debian:trixie");
@@ -73,11 +74,7 @@ void compare_with_plain_loop() {
 }  // namespace
 }  // namespace upgate
 
-int main() {
-  try {
-    upgate::compare_with_plain_loop();
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
-  }
+int main(int count, char** words) {
+  return upgate::benchmarks::run_main(count, words, 0, "agreement",
+                                      upgate::compare_with_plain_loop);
 }

@@ -11,7 +11,7 @@
 namespace upgate::benchmarks {
 namespace {
 
-// It runs before the page's own script, and so notes the frame after that script's start.
+// This runs before the page's own script. It notes the first frame after that script has started.
 constexpr auto stopwatch = R"(
 window.frame = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
 window.usable = new Promise(done => addEventListener('load', done)).then(frame).then(() => performance.now());)";

@@ -16,30 +16,30 @@ namespace {
 
 constexpr unsigned history_length = 64;
 
-struct Planting {
+struct FaultPlaces {
   unsigned crash = 0, slowdown = 0;
   std::set<unsigned> unbuildable;
 };
 
-// In runs of one, two and three. No search could name a culprit that does not build, or whose
-// parent does not.
-Planting draw_planting(unsigned seed) {
+// The unbuildable commits come in runs of one, two and three. They avoid the culprits and their
+// parents, since no search could name a culprit there.
+FaultPlaces draw_places(unsigned seed) {
   std::mt19937 random(seed);
   const auto below = [&](unsigned limit) { return static_cast<unsigned>(random() % limit); };
-  Planting planting{1 + below(history_length - 1), 1 + below(history_length - 1)};
+  FaultPlaces places{1 + below(history_length - 1), 1 + below(history_length - 1)};
   for (unsigned length = 1; length <= 3;) {
     const auto first = 1 + below(history_length - 1 - length);
-    auto more = planting.unbuildable;
+    auto more = places.unbuildable;
     for (auto number = first; number < first + length; ++number) more.insert(number);
-    if (more.size() != planting.unbuildable.size() + length ||
-        std::ranges::any_of(std::array{planting.crash, planting.slowdown}, [&](unsigned culprit) {
+    if (more.size() != places.unbuildable.size() + length ||
+        std::ranges::any_of(std::array{places.crash, places.slowdown}, [&](unsigned culprit) {
           return more.contains(culprit) || more.contains(culprit - 1);
         }))
       continue;
-    planting.unbuildable = more;
+    places.unbuildable = more;
     ++length;
   }
-  return planting;
+  return places;
 }
 
 bool names_culprit(const core::Bisection& found, core::Kind kind, const std::string& commit) {
@@ -60,14 +60,14 @@ void count_culprits(const Arguments& arguments) {
   int slowdowns = 0;
   std::size_t most_builds = 0;
   for (unsigned seed = 1; seed <= runs; ++seed) {
-    const auto planting = draw_planting(seed);
+    const auto places = draw_places(seed);
     PlantedHistory history(std::filesystem::absolute("build/benchmarks/history"), real.tree);
     std::vector<std::string> commits(history_length);
     for (unsigned number = 0; number < history_length; ++number) {
       commits[number] =
-          history.commit(fmt::format("{} {} {}", number >= planting.crash ? "crash" : "",
-                                     number >= planting.slowdown ? "slowdown" : "",
-                                     planting.unbuildable.contains(number) ? "unbuildable" : ""),
+          history.commit(fmt::format("{} {} {}", number >= places.crash ? "crash" : "",
+                                     number >= places.slowdown ? "slowdown" : "",
+                                     places.unbuildable.contains(number) ? "unbuildable" : ""),
                          fmt::format("change {} of history {}", number, seed));
     }
     const auto start = system::Clock::now();
@@ -79,16 +79,16 @@ void count_culprits(const Arguments& arguments) {
                                    core::parse_spec(history.spec(commits.back()))},
                          .restarts = true},
                         cache, quiet);
-    const bool has_crash = names_culprit(found, core::Kind::crash, commits[planting.crash]);
-    const bool has_slowdown = names_culprit(found, core::Kind::slower, commits[planting.slowdown]);
+    const bool has_crash = names_culprit(found, core::Kind::crash, commits[places.crash]);
+    const bool has_slowdown = names_culprit(found, core::Kind::slower, commits[places.slowdown]);
     crashes += has_crash ? 1 : 0;
     slowdowns += has_slowdown ? 1 : 0;
     most_builds = std::max(most_builds, found.builds);
     std::cout << fmt::format(
                      "crash at {} {}, slowdown at {} {}, unbuildable {}: {} builds, {} failed, "
                      "{:.0f} s; {}\n",
-                     planting.crash, has_crash ? "named" : "MISSED", planting.slowdown,
-                     has_slowdown ? "named" : "MISSED", fmt::join(planting.unbuildable, " "),
+                     places.crash, has_crash ? "named" : "MISSED", places.slowdown,
+                     has_slowdown ? "named" : "MISSED", fmt::join(places.unbuildable, " "),
                      found.builds, found.skipped.size(),
                      util::Seconds(system::Clock::now() - start).count(), found.reason)
               << std::flush;

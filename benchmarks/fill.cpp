@@ -65,7 +65,7 @@ core::Report made_up_report(int cases, std::mt19937& random) {
   return report;
 }
 
-// On one machine, as nightly runs are: one baseline, and each time another candidate.
+// Like a nightly run: always the same machine and baseline, and each time another candidate.
 core::Run made_up_run(db::Id id) {
   const auto build = [](const std::string& name) {
     return core::Build{"git:" + name, "3.14.0", util::sha256(name)};

@@ -1,5 +1,5 @@
 // libFuzzer's entry points for the readers of users' files; see benchmarks/fuzz. A reader may
-// refuse its input, and nothing else.
+// refuse its input with an InputError. Any other failure is a bug.
 #include <onnx/defs/schema.h>
 #include <onnx/onnx_pb.h>
 #include <sys/mman.h>
@@ -38,7 +38,7 @@ void read_bytes(std::string_view bytes) {
   }
 }
 
-// Changed bytes seldom leave a valid model, so this changes what it means.
+// Changed bytes seldom leave a valid model, so this changes the graph itself.
 void mutate(onnx::GraphProto& graph, std::minstd_rand& random) {
   static const auto schemas = onnx::OpSchemaRegistry::get_all_schemas();
   const auto any_of = [&](auto& list) -> auto& { return *(list.begin() + random() % list.size()); };

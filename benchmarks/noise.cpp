@@ -1,5 +1,5 @@
-// Times a version against itself in upgate's way, and in ways that differ from it in one thing
-// each. They take turns, so that all meet the same machine.
+// Times a version against itself with upgate's method, and with methods that each differ from it in
+// one respect. The methods take turns, so that all meet the same state of the machine.
 
 #include <fmt/core.h>
 
@@ -23,7 +23,7 @@ using core::Which;
 using system::Clock;
 using Times = core::Sides<util::Nanoseconds>;
 
-struct Way {
+struct Method {
   std::string name;
   int block_scale = 1;
   bool one_block = false;  // a turn is timed as a whole
@@ -32,9 +32,9 @@ struct Way {
   std::optional<protocol::Place> place = protocol::Place{};
 };
 
-const std::vector<Way> ways{
+const std::vector<Method> methods{
     {"upgate's"},
-    {"upgate's again"},  // shows how far equal ways differ by chance
+    {"upgate's again"},  // shows how far equal methods differ by chance
     {.name = "blocks 8 times as long", .block_scale = 8},
     {.name = "one block a turn", .one_block = true},
     {.name = "a warm-up before each turn", .warm_up = true},
@@ -53,17 +53,17 @@ struct Subject {
 
 class Launches {
  public:
-  Launches(core::Sides<runners::Worker> workers, const Way& way, std::mt19937& random)
-      : way_(way), random_(random) {
+  Launches(core::Sides<runners::Worker> workers, const Method& method, std::mt19937& random)
+      : method_(method), random_(random) {
     for (const auto which : core::both) {
       auto& command = workers[which].command;
-      if (!way.pinned) {
+      if (!method.pinned) {
         command.cpus.clear();
         for (const auto* name : {"OMP_PLACES", "OMP_PROC_BIND"}) command.environment.erase(name);
       }
       launches_[which] = std::make_unique<runners::Launch>(workers[which]);
     }
-    if (auto place = way.place) {
+    if (auto place = method.place) {
       place->seed = random();
       ask_both(*place);
     }
@@ -80,7 +80,7 @@ class Launches {
       const auto first = core::both.at(random_() % 2);
       turns.insert(turns.end(), {{first, round}, {other(first), round}});
     }
-    if (!way_.alternating) std::ranges::sort(turns);
+    if (!method_.alternating) std::ranges::sort(turns);
     std::vector<Times> rounds(plan.rounds);
     for (const auto& [which, round] : turns) rounds[round][which] = turn(subject, which);
     return analysis::observe(rounds).log_ratio;
@@ -99,17 +99,17 @@ class Launches {
 
   util::Nanoseconds turn(const Subject& subject, Which which) {
     const auto& [script, plan] = subject;
-    protocol::Time time{script.slot(), way_.warm_up ? 1 : 0,
-                        plan.iterations[which] * (script.chain ? 1 : way_.block_scale),
+    protocol::Time time{script.slot(), method_.warm_up ? 1 : 0,
+                        plan.iterations[which] * (script.chain ? 1 : method_.block_scale),
                         plan.blocks};
-    if (way_.one_block) time.iterations *= std::exchange(time.blocks, 1);
+    if (method_.one_block) time.iterations *= std::exchange(time.blocks, 1);
     const auto rank = [&](const protocol::Block& block) {
-      return std::pair(way_.undisturbed_only && block.descheduled, block.nanoseconds);
+      return std::pair(method_.undisturbed_only && block.descheduled, block.nanoseconds);
     };
     return util::Nanoseconds(std::ranges::min(ask(which, time).blocks, {}, rank).nanoseconds);
   }
 
-  const Way& way_;
+  const Method& method_;
   std::mt19937& random_;
   core::Sides<std::unique_ptr<runners::Launch>> launches_;
 };
@@ -133,7 +133,7 @@ std::vector<Subject> choose(bool pass, const core::Sides<runners::Worker>& worke
   return subjects;
 }
 
-void compare_ways(const Arguments& arguments) {
+void compare_methods(const Arguments& arguments) {
   Bench bench;
   const runners::Contenders contenders({.specs = {bench.real(), bench.copy()}}, bench.cache,
                                        bench.quiet);
@@ -142,38 +142,38 @@ void compare_ways(const Arguments& arguments) {
   std::mt19937 random(std::random_device{}());
   const auto subjects = choose(arguments[0] == "pass", contenders.workers(), random);
 
-  // The truth is 0, so a bias counts as an error too.
-  std::vector squares(ways.size(), std::vector<double>(subjects.size()));
-  std::vector<util::Seconds> spent(ways.size());
+  // The true log-ratio is 0, so squaring the ratios counts a bias as an error too.
+  std::vector squares(methods.size(), std::vector<double>(subjects.size()));
+  std::vector<util::Seconds> spent(methods.size());
   const int pairs = std::stoi(arguments[1]);
-  std::vector<std::size_t> order(ways.size());
+  std::vector<std::size_t> order(methods.size());
   std::iota(order.begin(), order.end(), 0);
   for (int pair = 0; pair < pairs; ++pair) {
-    std::ranges::shuffle(order, random);  // a way inherits the state that the last left memory in
-    for (const auto way : order) {
+    std::ranges::shuffle(order, random);  // each inherits the memory state that the last left
+    for (const auto method : order) {
       const auto start = Clock::now();
       std::optional<Launches> launches;
       for (std::size_t index = 0; index < subjects.size(); ++index) {
-        if (!launches || !ways[way].shared_launch)
-          launches.emplace(contenders.workers(), ways[way], random);
-        squares[way][index] += std::pow(launches->log_ratio(subjects[index]), 2);
+        if (!launches || !methods[method].shared_launch)
+          launches.emplace(contenders.workers(), methods[method], random);
+        squares[method][index] += std::pow(launches->log_ratio(subjects[index]), 2);
       }
       launches.reset();
-      spent[way] += Clock::now() - start;
+      spent[method] += Clock::now() - start;
     }
   }
 
   std::vector<dashboards::Row> rows{
       {"way", "error of a pair", "time of a pair", "time for equal precision"}};
   std::optional<double> ours;
-  for (std::size_t way = 0; way < ways.size(); ++way) {
+  for (std::size_t method = 0; method < methods.size(); ++method) {
     double variance = 1;  // the subjects' geometric mean
-    for (const double sum : squares[way])
+    for (const double sum : squares[method])
       variance *= std::pow(sum / pairs, 1.0 / static_cast<double>(subjects.size()));
-    const double price = variance * spent[way].count();
+    const double price = variance * spent[method].count();
     ours = ours.value_or(price);
-    rows.push_back({ways[way].name, fmt::format("{:.2f} %", 100 * std::sqrt(variance)),
-                    dashboards::time_text(spent[way] / (pairs * subjects.size())),
+    rows.push_back({methods[method].name, fmt::format("{:.2f} %", 100 * std::sqrt(variance)),
+                    dashboards::time_text(spent[method] / (pairs * subjects.size())),
                     fmt::format("{:.1f}×", price / *ours)});
   }
   std::cout << dashboards::table(rows, "lrrr");
@@ -184,5 +184,5 @@ void compare_ways(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace upgate::benchmarks;
-  return run_main(count, words, 2, "noise cases|pass PAIRS [busy]", compare_ways);
+  return run_main(count, words, 2, "noise cases|pass PAIRS [busy]", compare_methods);
 }

@@ -1,4 +1,4 @@
-// Runs upgate on cases of which a few are slowed, and then each peer's rule for as long as it took.
+// Slows a few cases, runs upgate on all, and gives each other tool's rule as long as upgate took.
 
 #include <fmt/core.h>
 
@@ -22,16 +22,16 @@ struct Score {
   int false_alarms = 0, alarmed_runs = 0, detections = 0;
   util::Seconds time{};
 
-  void add(const std::vector<bool>& accused, const std::vector<bool>& planted, util::Seconds took) {
+  void add(const std::vector<bool>& flagged, const std::vector<bool>& planted, util::Seconds took) {
     const int before = false_alarms;
-    for (std::size_t index = 0; index < accused.size(); ++index)
-      (planted[index] ? detections : false_alarms) += accused[index] ? 1 : 0;
+    for (std::size_t index = 0; index < flagged.size(); ++index)
+      (planted[index] ? detections : false_alarms) += flagged[index] ? 1 : 0;
     alarmed_runs += false_alarms > before ? 1 : 0;
     time += took;
   }
 };
 
-class Race {
+class Scoreboard {
  public:
   void run_once() {
     auto shuffled = plantable(task_.cases);
@@ -51,21 +51,21 @@ class Race {
     task_.allowed = Clock::now() - start;
     task_.workers = contenders_->workers();
     task_.times.clear();
-    std::vector<bool> accused;
+    std::vector<bool> flagged;
     for (const auto& result : report.cases) {
       if (!result.speed.time) throw std::runtime_error("upgate did not time " + result.id);
       task_.times.push_back(result.speed.time->baseline);
-      // Only upgate answers for a false "faster" too.
-      accused.push_back(result.speed.change == core::Change::slower ||
-                        (result.speed.change == core::Change::faster && !planted[accused.size()]));
+      // For upgate alone, a false "faster" also counts as a false alarm.
+      flagged.push_back(result.speed.change == core::Change::slower ||
+                        (result.speed.change == core::Change::faster && !planted[flagged.size()]));
     }
-    scores_["upgate"].add(accused, planted, task_.allowed);
+    scores_["upgate"].add(flagged, planted, task_.allowed);
 
     const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, {});
     for (const auto& peer : peers()) {
       start = Clock::now();
-      accused = peer.judge(task_);
-      scores_[peer.name].add(accused, planted, Clock::now() - start);
+      flagged = peer.judge(task_);
+      scores_[peer.name].add(flagged, planted, Clock::now() - start);
     }
     ++runs_;
   }
@@ -82,7 +82,7 @@ class Race {
     std::cout << dashboards::table(rows, "lrrrr");
   }
 
-  // It gives each case the same time, so its first few tell how long all would take.
+  // oneDNN's CI gives each case the same time, so the first few cases predict the total.
   void time_whole_protocol(std::size_t cases) const {
     auto task = task_;
     task.cases.resize(std::min(cases, task.cases.size()));
@@ -107,10 +107,10 @@ class Race {
 };
 
 void compare_with_peers(const Arguments& arguments) {
-  Race race;
-  for (int left = std::stoi(arguments[0]); left > 0; --left) race.run_once();
-  race.print();
-  if (arguments.size() > 1) race.time_whole_protocol(std::stoul(arguments[1]));
+  Scoreboard scoreboard;
+  for (int left = std::stoi(arguments[0]); left > 0; --left) scoreboard.run_once();
+  scoreboard.print();
+  if (arguments.size() > 1) scoreboard.time_whole_protocol(std::stoul(arguments[1]));
 }
 
 }  // namespace

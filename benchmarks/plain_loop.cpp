@@ -1,5 +1,5 @@
 // `plain_loop NAME` times one problem as a user of oneDNN 3's C++ API would, and prints the
-// nanoseconds of one call. It shares no code with the worker, which agreement.cpp holds against it.
+// nanoseconds of one call. It shares no code with the worker; agreement.cpp compares the two.
 #include <chrono>
 #include <cstdio>
 #include <dnnl.hpp>

@@ -17,7 +17,7 @@
 namespace upgate::cli {
 namespace {
 
-// From the values of --dim.
+// Parses the values of --dim.
 core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
   core::DynamicDims dims;
   for (const auto& entry : util::split(util::join(typed, ","), ',')) {
@@ -55,13 +55,17 @@ core::Config load_config(const std::optional<std::string>& given) {
   return core::parse_config(text, file);
 }
 
+std::vector<std::string> split_lists(const std::vector<std::string>& values) {
+  return util::words(util::replace_all(util::join(values, " "), ",", " "));
+}
+
 core::Workload read_workload(const std::string& typed, const core::Config& config,
                              const std::vector<std::string>& dims, const OutputFiles& outputs) {
   auto workload =
       system::interruptibly([typed, declared = config.workloads, sizes = parse_dims(dims)] {
         return workloads::choose(typed, declared, sizes);
       });
-  outputs.spare(workload.includes);
+  outputs.protect(workload.includes);
   return workload;
 }
 

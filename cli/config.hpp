@@ -7,29 +7,32 @@
 #include "core/config/config.hpp"
 #include "core/workload.hpp"
 
-// What the user set up for a command. Everything here throws InputError.
+// Reads a command's inputs: upgate.toml, workloads and case lines. Bad input throws InputError.
 namespace upgate::cli {
 
 struct ConfigText {
   std::string file, text;
 };
-// From the given file, else from upgate.toml in the working folder, else empty.
+// Reads the given file, else upgate.toml in the working folder. Empty if there is neither.
 [[nodiscard]] ConfigText read_config(const std::optional<std::string>& given);
 [[nodiscard]] core::Config load_config(const std::optional<std::string>& given);
 
-// What --workload means; see workloads::choose. Ctrl-C ends the reading. No output may be a file
-// that it includes.
+// The items of a repeatable flag whose values may also be lists, with commas or spaces.
+[[nodiscard]] std::vector<std::string> split_lists(const std::vector<std::string>& values);
+
+// Reads one value of --workload; see workloads::choose. Ctrl-C ends the reading. Refuses `outputs`
+// that would overwrite a file which the workload includes.
 [[nodiscard]] core::Workload read_workload(const std::string& typed, const core::Config& config,
                                            const std::vector<std::string>& dims,
                                            const OutputFiles& outputs);
 
-// Names what pasted case lines set for benchdnn and cannot set here.
+// Warns of the settings in pasted benchdnn lines that upgate ignores, such as OMP_NUM_THREADS.
 void warn_of_ignored(const std::vector<std::string>& lines);
 
-// For --private, which cannot cover --case: every report shows a named case.
+// Refuses --case together with --private, since every report shows its named cases.
 void refuse_named_cases(const std::vector<std::string>& cases);
 
-// Refuses a file of which all is skipped, with the reasons.
+// Refuses a workload whose cases were all skipped, and gives the reasons.
 void require_cases(const core::Workload& workload);
 
 }  // namespace upgate::cli

@@ -14,7 +14,7 @@
 namespace upgate::cli {
 namespace {
 
-// Names what the innermost command takes.
+// The error, followed by the subcommands and flags that the innermost command takes.
 std::string usage_error(const CLI::App* app, const CLI::ParseError& error) {
   auto path = app->get_name();
   while (!app->get_subcommands().empty()) {

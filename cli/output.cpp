@@ -16,10 +16,9 @@
 namespace upgate::cli {
 namespace fs = std::filesystem;
 
-Output::Output(std::optional<std::string> json_file, std::string_view flag)
-    : json_file_(std::move(json_file)) {
-  if (!json_file_ || *json_file_ == "-") return;
-  const fs::path file = *json_file_;
+void require_writable(const std::optional<std::string>& name, std::string_view flag) {
+  if (!name || *name == "-") return;
+  const fs::path file = *name;
   const auto refusal = [&](std::string_view cause) {
     return util::InputError(fmt::format("cannot write {} '{}': {}.", flag, file.string(), cause));
   };
@@ -28,6 +27,11 @@ Output::Output(std::optional<std::string> json_file, std::string_view flag)
   if (!fs::is_directory(folder)) throw refusal("its folder does not exist");
   if (access((fs::exists(file) ? file : folder).c_str(), W_OK) != 0)
     throw refusal("it is read-only");
+}
+
+Output::Output(std::optional<std::string> json_file, std::string_view flag)
+    : json_file_(std::move(json_file)) {
+  require_writable(json_file_, flag);
 }
 
 bool Output::has_colour() const {
@@ -41,8 +45,8 @@ void Output::write(const std::string& text, const std::string& json) const {
     print(json);
     return;
   }
-  // The file comes first, since a reader such as `head` ends us when it leaves; and the text comes
-  // even if the file fails, so that the result is not lost.
+  // The file is written first, since printing kills us if a reader such as `head` has exited. The
+  // text is printed even if the file fails, so that the result is not lost.
   try {
     if (json_file_) system::write_file(*json_file_, json);
   } catch (const std::system_error&) {
@@ -66,7 +70,7 @@ ReviewFiles::ReviewFiles(std::optional<std::string> markdown, std::optional<std:
     if (file == "-")
       throw util::InputError(
           fmt::format("{} needs a file; the standard output has the text.", flag));
-    (void)Output(file, flag);
+    require_writable(file, flag);
   }
 }
 

@@ -4,13 +4,17 @@
 
 #include "core/report/review.hpp"
 
+// Writes a command's results, and chooses its exit code.
 namespace upgate::cli {
+
+// Throws InputError, which names `flag`, if the file cannot be written. Call it before the work.
+void require_writable(const std::optional<std::string>& name, std::string_view flag);
 
 // Where a command's text and its JSON go. With `--json -`, the JSON takes the standard output and
 // the text moves to the standard error.
 class Output {
  public:
-  // Throws InputError now, and not after the work, if the file cannot be written.
+  // Throws as require_writable does.
   explicit Output(std::optional<std::string> json_file, std::string_view flag = "--json");
 
   [[nodiscard]] bool has_colour() const;
@@ -20,17 +24,17 @@ class Output {
   std::optional<std::string> json_file_;
 };
 
-// The files of --markdown and --html, where there are any. They are made to be passed on, and so
-// tell nothing of private workloads unless `shows_private` says so for the HTML.
+// The files of --markdown and --html, if any. They are made to be shared, so they hide private
+// workloads. With `shows_private`, the HTML shows them.
 class ReviewFiles {
  public:
-  // Throws as Output does.
+  // Throws as require_writable does.
   ReviewFiles(std::optional<std::string> markdown, std::optional<std::string> html,
               bool shows_private);
 
   [[nodiscard]] bool are_wanted() const { return markdown_ || html_; }
   void write(const core::Review& review) const;
-  // For a review that was read from JSON, which does not say all that is private in it.
+  // For a review that was read from JSON, where not everything that is private is marked.
   void write(const core::Review& public_part, const core::Review& whole) const;
 
  private:
@@ -38,14 +42,14 @@ class ReviewFiles {
   bool shows_private_;
 };
 
-// To the standard output. If that fails, now or earlier, the text goes to the standard error so
-// that it is not lost, and std::system_error is thrown.
+// Writes to the standard output. If this or an earlier write has failed, it writes the text to the
+// standard error, so that the text is not lost, and throws std::system_error.
 void print(const std::string& text);
 
 inline constexpr int bad_usage = 2;
 [[nodiscard]] int exit_code(core::Verdict verdict);
 
-// The width of the terminal that the descriptor leads to; empty if it leads to none.
+// The width of the descriptor's terminal; empty if the descriptor is not a terminal.
 [[nodiscard]] std::optional<int> terminal_columns(int descriptor);
 
 }  // namespace upgate::cli

@@ -40,7 +40,7 @@ OutputFiles::OutputFiles(std::vector<File> files) {
   }
 }
 
-void OutputFiles::spare(const std::vector<std::string>& inputs) const {
+void OutputFiles::protect(const std::vector<std::string>& inputs) const {
   for (const auto& [flag, path] : files_) {
     for (const auto& input : inputs) {
       if (is_same_file(path.value_or(""), input == "-" ? "/dev/stdin" : input))
@@ -51,7 +51,7 @@ void OutputFiles::spare(const std::vector<std::string>& inputs) const {
   }
 }
 
-void OutputFiles::spare(const core::Config& config) const {
+void OutputFiles::protect(const core::Config& config) const {
   std::vector inputs{config.policy.file};
   for (const auto& entry : config.workloads) {
     inputs.push_back(entry.file);
@@ -63,7 +63,7 @@ void OutputFiles::spare(const core::Config& config) const {
       for (const auto& argument : step) inputs.push_back(directory / argument);
     }
   }
-  spare(inputs);
+  protect(inputs);
 }
 
 }  // namespace upgate::cli

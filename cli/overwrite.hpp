@@ -7,8 +7,8 @@
 
 namespace upgate::cli {
 
-// The files that a command will write. Each method throws InputError, before anything is written,
-// if one of them would replace an input under any of its paths.
+// The files that a command will write. Call `protect` before writing: it throws InputError if an
+// output is the same file as an input, even under another path.
 class OutputFiles {
  public:
   struct File {
@@ -16,13 +16,13 @@ class OutputFiles {
     std::optional<std::string> path;  // empty or "-" if there is no file
   };
 
-  // Also refuses two outputs that are one file.
+  // Throws InputError if two outputs are the same file.
   explicit OutputFiles(std::vector<File> files);
 
-  // A name that is no file is ignored, and "-" is the standard input.
-  void spare(const std::vector<std::string>& inputs) const;
-  // The configuration's own file, and the files of all that it declares.
-  void spare(const core::Config& config) const;
+  // An input that is not a file is ignored. "-" is the standard input.
+  void protect(const std::vector<std::string>& inputs) const;
+  // Protects the configuration's own file, and the files that its workloads name.
+  void protect(const core::Config& config) const;
 
  private:
   std::vector<File> files_;

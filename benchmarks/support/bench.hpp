@@ -15,14 +15,13 @@ using Arguments = std::vector<std::string>;
 // planted_slowdowns.hpp.
 class Bench {
  public:
-  // The last two are kept in `folder`.
+  // The copy and the wrapped install are kept in `folder`.
   explicit Bench(const std::filesystem::path& folder = "build/benchmarks/installs",
                  const std::filesystem::path& cache_root = installs::Cache::default_root());
 
   [[nodiscard]] core::Spec real() const;
   [[nodiscard]] core::Spec copy() const;
-  // From now on, the wrapped install slows these cases by these shares, and no others. They must be
-  // plantable.
+  // Makes the wrapped install slow exactly these cases, each by its share. They must be plantable.
   [[nodiscard]] core::Spec plant(
       const std::vector<std::pair<cases::Case, double>>& slowdowns) const;
   [[nodiscard]] core::Spec plant_everywhere(double share) const;
@@ -37,7 +36,7 @@ class Bench {
 // ResNet50 in f32 and int8.
 [[nodiscard]] std::vector<core::Workload> models();
 [[nodiscard]] std::vector<cases::Case> cases_of(const std::vector<core::Workload>& workloads);
-// The cases that the wrapper can tell from all the others: it goes by their shapes.
+// The cases with a unique shape. The wrapper recognises a case only by its shape.
 [[nodiscard]] std::vector<cases::Case> plantable(const std::vector<cases::Case>& cases);
 
 // A process that keeps one CPU busy while it lives.

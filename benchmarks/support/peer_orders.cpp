@@ -18,7 +18,7 @@ class Process {
  public:
   Process(const Task& task, core::Which which) : task_(task), launch_(task.workers[which]) {}
 
-  // Each is the mean time of an iteration over about `length`.
+  // Returns `count` samples. Each is the mean time of an iteration over about `length`.
   std::vector<double> sample(std::size_t index, int count, util::Nanoseconds length) {
     const int slot = static_cast<int>(index);
     if (prepared_.insert(slot).second) {
@@ -33,7 +33,7 @@ class Process {
     return times;
   }
 
-  // The fastest iteration in about `length`. The very short ones are timed 100 µs at a time.
+  // The fastest iteration in about `length`. Very short iterations are timed 100 µs at a time.
   double minimum(std::size_t index, util::Nanoseconds length) {
     const auto step = std::max<util::Nanoseconds>(task_.times[index], 100us);
     return std::ranges::min(sample(index, static_cast<int>(std::ceil(length / step)), step));
@@ -66,7 +66,7 @@ std::vector<bool> decide(const Table& table, bool (*rule)(const Samples&)) {
 // One side's share of the time for one case.
 util::Nanoseconds share_of(const Task& task) { return task.allowed / (2 * task.cases.size()); }
 
-// A fresh process of either side in turn, each for all cases.
+// The sides take turns. Each turn is a fresh process that samples all cases.
 std::vector<bool> onednn_ci(const Task& task, util::Nanoseconds length, Clock::time_point end) {
   Table table(task.cases.size());
   for (int process = 0; process < 50 && (process < 3 || Clock::now() < end); ++process) {

@@ -16,7 +16,7 @@ struct Task {
 
 struct Peer {
   std::string name;
-  // Whether each case is slower. It scales its samples so as to take about the allowed time.
+  // Whether each case is slower. Samples are sized so that this takes about the allowed time.
   std::function<std::vector<bool>(const Task&)> judge;
 };
 

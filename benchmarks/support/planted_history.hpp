@@ -18,8 +18,8 @@ class PlantedHistory {
 
   PlantedHistory(std::filesystem::path folder, const installs::Tree& real);
 
-  // `faults` are names of the above, "unbuildable", or "sleep", which slows the last case further.
-  // Returns the commit.
+  // `faults` lists any of the names above, "unbuildable", and "sleep", which slows the `fallback`
+  // case further. Returns the commit.
   std::string commit(const std::string& faults, const std::string& subject);
   std::string git(std::vector<std::string> arguments) const;
   [[nodiscard]] std::string spec(const std::string& ref) const;

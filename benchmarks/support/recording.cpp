@@ -19,7 +19,7 @@ double true_log_ratio(const analysis::Schedule::Subject& subject, double slowdow
   return subject.alone ? 0 : -std::log(slowdown);
 }
 
-// Returns how long it took.
+// Runs one schedule to its end or to the budget. Returns the simulated time.
 util::Seconds run(analysis::Schedule& schedule, const Recording& recording, double slowdown,
                   std::mt19937& random) {
   util::Seconds elapsed{};

@@ -43,7 +43,7 @@ core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
   return specs;
 }
 
-// Each once, in the user's order; `usual` if there are none.
+// The values without duplicates, in the user's order; only `usual` if there are none.
 template <class Value>
 std::vector<Value> distinct(const std::vector<Value>& values, const Value& usual) {
   std::vector<Value> kept;
@@ -52,10 +52,6 @@ std::vector<Value> distinct(const std::vector<Value>& values, const Value& usual
     if (kept.size() > largest_sweep) break;
   }
   return kept.empty() ? std::vector{usual} : kept;
-}
-
-std::vector<std::string> isas_in(const runners::Comparison& comparison) {
-  return util::words(util::replace_all(comparison.isa, ",", " "));
 }
 
 core::Workload workload_for(const std::string& name, const CompareArguments& arguments,
@@ -68,7 +64,7 @@ core::Workload workload_for(const std::string& name, const CompareArguments& arg
     workload.facts.is_private = workload.facts.is_private || is_private;
     return workload;
   } catch (const util::InputError&) {
-    // An error may quote the file, or one that it includes. A failed reading does not tell which.
+    // The error may quote this file or any file that it includes, and we cannot tell which.
     const bool may_include = !workloads::is_built_in(name) &&
                              std::ranges::any_of(config.workloads, &core::Declaration::is_private);
     if (!arguments.for_public || (!is_private && !may_include)) throw;
@@ -94,20 +90,21 @@ OutputFiles outputs_of(const CompareArguments& arguments) {
   return OutputFiles(files);
 }
 
-void spare_inputs(const OutputFiles& outputs, const CompareArguments& arguments) {
-  outputs.spare(arguments.workloads);
+void protect_inputs(const OutputFiles& outputs, const CompareArguments& arguments) {
+  outputs.protect(arguments.workloads);
   for (const auto& git : {arguments.git_for_both, arguments.git.baseline, arguments.git.candidate})
-    outputs.spare(git.patches);
+    outputs.protect(git.patches);
 }
 
 runners::Comparison comparison_of(const CompareArguments& arguments, const core::Config& config) {
   const auto specs = specs_of(arguments);
-  auto comparison = what_to_run(arguments, config);
+  auto comparison = comparison_without_specs(arguments, config);
   comparison.specs = specs;
   return comparison;
 }
 
-runners::Comparison what_to_run(const CompareArguments& arguments, const core::Config& config) {
+runners::Comparison comparison_without_specs(const CompareArguments& arguments,
+                                             const core::Config& config) {
   using Seconds = runners::Comparison::Seconds;
   runners::Comparison comparison{.target = core::find_target(arguments.target, config.targets).name,
                                  .threads = arguments.threads,
@@ -117,8 +114,8 @@ runners::Comparison what_to_run(const CompareArguments& arguments, const core::C
                                  .policy = config.policy,
                                  .targets = config.targets};
   const auto outputs = outputs_of(arguments);
-  outputs.spare(config);
-  spare_inputs(outputs, arguments);
+  outputs.protect(config);
+  protect_inputs(outputs, arguments);
   if (arguments.is_private) refuse_named_cases(arguments.cases);
   if (arguments.sandbox) comparison.confinement = {.memory = config.service.memory};
   if (arguments.no_timing || arguments.api_only) comparison.budget.reset();
@@ -138,7 +135,7 @@ runners::Comparison what_to_run(const CompareArguments& arguments, const core::C
 }
 
 core::Sweep run_sweep(const runners::Comparison& comparison, const CompareArguments& arguments) {
-  const auto isas = distinct(isas_in(comparison), {});
+  const auto isas = distinct(split_lists({comparison.isa}), {});
   const auto thread_counts = distinct(arguments.thread_counts, arguments.threads);
   if (isas.size() * thread_counts.size() > largest_sweep) {
     throw util::InputError(fmt::format(
@@ -173,7 +170,8 @@ int compare(const CompareArguments& arguments) {
     return 0;
   }
   // The JSON's shape follows from what was typed, so that a script can count on it.
-  const bool is_sweep = isas_in(comparison).size() > 1 || arguments.thread_counts.size() > 1;
+  const bool is_sweep =
+      split_lists({comparison.isa}).size() > 1 || arguments.thread_counts.size() > 1;
   const int code = is_sweep ? show(sweep, output) : show(sweep.reports.front(), output);
   const auto& [baseline, candidate] = comparison.specs;
   core::Review review{.verdict = sweep.verdict,

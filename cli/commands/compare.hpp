@@ -14,22 +14,21 @@
 namespace upgate::cli {
 
 [[nodiscard]] OutputFiles outputs_of(const CompareArguments& arguments);
-// The files that its flags name, other than the configuration.
-void spare_inputs(const OutputFiles& outputs, const CompareArguments& arguments);
-// It reads the workloads, and refuses an output that would replace an input.
+// Refuses outputs that would overwrite a workload file or a patch that the flags name.
+void protect_inputs(const OutputFiles& outputs, const CompareArguments& arguments);
+// Reads the workloads, and refuses an output that would replace an input.
 [[nodiscard]] runners::Comparison comparison_of(const CompareArguments& arguments,
                                                 const core::Config& config);
-// The same without its specs.
-[[nodiscard]] runners::Comparison what_to_run(const CompareArguments& arguments,
-                                              const core::Config& config);
-// At each ISA and thread count of the arguments.
+[[nodiscard]] runners::Comparison comparison_without_specs(const CompareArguments& arguments,
+                                                           const core::Config& config);
+// Runs the comparison at each ISA and thread count in the arguments.
 [[nodiscard]] core::Sweep run_sweep(const runners::Comparison& comparison,
                                     const CompareArguments& arguments);
-// One for each report. Where there are several, their names tell the ISA and the threads.
+// Adds an outcome for each report. If there are several, each name gets the ISA and thread count.
 void add_outcomes(core::Review& review, const core::Outcome& common,
                   std::vector<core::Report> reports);
 
-// The progress display is gone before the result is written.
+// Calls `work(cache, progress)`. The progress display is removed before this returns.
 template <class Work>
 auto with_progress(const Work& work) {
   dashboards::ProgressDisplay progress(std::cerr, terminal_columns(STDERR_FILENO));

@@ -1,10 +1,11 @@
-// The commands that work on a service's data folder, while it runs or not.
+// `token` and `backup`. They work on a service's data folder, whether or not the service runs.
 #include <fmt/chrono.h>
 
 #include <algorithm>
 #include <iostream>
 
 #include "cli/commands/service.hpp"
+#include "cli/config.hpp"
 #include "cli/output.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/figures.hpp"
@@ -43,8 +44,7 @@ fs::path data_folder(const std::string& given) {
 int create_token(const DataArguments& arguments) {
   if (!util::is_word(arguments.name, "_-.@") || arguments.name.size() > 64)
     throw util::InputError("a token's name has up to 64 letters, digits, '-', '_', '.' and '@'.");
-  const auto scopes =
-      util::words(util::lower(util::replace_all(util::join(arguments.scopes, " "), ",", " ")));
+  const auto scopes = split_lists({util::lower(util::join(arguments.scopes, " "))});
   const std::vector<std::string> valid(server::scope_names.begin(), server::scope_names.end());
   if (scopes.empty() || !std::ranges::all_of(scopes, [&](auto& scope) {
         return std::ranges::count(valid, scope) > 0;
@@ -76,7 +76,7 @@ int revoke_token(const DataArguments& arguments) {
 
 int back_up(const DataArguments& arguments) {
   const auto file = existing_database(arguments.data);
-  const Output writable(arguments.name, "the backup");
+  require_writable(arguments.name, "the backup");
   if (arguments.name == "-" || fs::weakly_canonical(fs::absolute(arguments.name))
                                    .string()
                                    .starts_with(fs::canonical(file).string()))

@@ -5,8 +5,7 @@
 
 #include "core/sides.hpp"
 
-// What each command does with its arguments. Each returns its exit code, and throws for exit
-// code 2.
+// The commands that need no server. Each returns its exit code, or throws for exit code 2.
 namespace upgate::cli {
 
 struct GitArguments {
@@ -24,23 +23,23 @@ struct CompareArguments {
   GitArguments git_for_both;
   core::Sides<GitArguments> git;
   std::string target = "native";
-  std::string isa;  // for a sweep, with commas
+  std::string isa;  // a sweep has several, separated by commas
   int threads = 0;
-  std::vector<int> thread_counts;  // if there are any, they stand in for `threads`
+  std::vector<int> thread_counts;  // if not empty, this replaces `threads`
   double budget = 0, timeout = 0;  // seconds
   bool no_timing = false, api_only = false, for_public = false, sandbox = false;
-  bool is_private = false;     // each of the user's own workloads is
-  bool shows_private = false;  // in the HTML
+  bool is_private = false;     // treat all of the user's own workloads as private
+  bool shows_private = false;  // show private workloads in the HTML
   std::optional<std::string> json, config, markdown, html;
-  std::vector<std::string> bug_files;           // that a search may write
-  std::optional<std::string> repository;        // then `specs` are two of its refs
-  std::string pin;                              // the only one to validate
-  bool has_target = false, has_budget = false;  // as flags
+  std::vector<std::string> bug_files;           // the files that a search may write
+  std::optional<std::string> repository;        // if set, `specs` are two of its refs
+  std::string pin;                              // if set, only this pin is validated
+  bool has_target = false, has_budget = false;  // whether each flag was given
 };
 
 struct SearchArguments {
   std::vector<std::string> specs;
-  CompareArguments run;  // without its specs
+  CompareArguments run;  // its specs are unused
   std::vector<std::string> required;
   std::string folder;  // for bug reports
   std::size_t most_builds = 0;
@@ -73,11 +72,11 @@ int bisect(SearchArguments arguments);
 int recommend(const SearchArguments& arguments);
 int shrink(SearchArguments arguments);
 int show_pins(const PinsArguments& arguments);
-// Takes the baseline's spec for both sides.
+// Uses the baseline's spec for both sides.
 int calibrate(CompareArguments arguments);
 int show_workload(const WorkloadArguments& arguments);
 int import_workload(WorkloadArguments arguments);
-// Returns 1, having saved what it ran, if the command failed.
+// If the user's command fails, this still saves what the command ran, and returns 1.
 int record_workload(WorkloadArguments arguments);
 int list_installs(const std::optional<std::string>& json);
 int prune_installs(const PruneArguments& arguments);

@@ -1,4 +1,4 @@
-// `pins`, and `compare --repo`: a framework's clone, with no server and no forge.
+// `pins` and `compare --repo`, which work on a framework's clone, with no server and no forge.
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -24,6 +24,8 @@ namespace upgate::cli {
 namespace fs = std::filesystem;
 namespace {
 
+fs::path scratch_path() { return fs::temp_directory_path() / ("upgate-" + util::random_secret()); }
+
 forge::Clone clone_in(const std::string& folder) {
   try {
     if (!fs::is_directory(folder)) throw forge::GitError("there is no such folder");
@@ -42,10 +44,8 @@ class LocalChange {
  public:
   LocalChange(const std::string& folder, const core::Sides<std::string>& refs,
               const std::optional<std::string>& config_file)
-      : clone(clone_in(folder)),
-        tips{commit_of(refs.baseline), commit_of(refs.candidate)},
-        scratch_(fs::temp_directory_path() / ("upgate-" + util::random_secret())) {
-    // Or a pull request could choose how it is judged.
+      : clone(clone_in(folder)), tips{commit_of(refs.baseline), commit_of(refs.candidate)} {
+    // The configuration comes from the base, so that a pull request cannot choose how it is judged.
     const auto text = config_file ? "" : forge::config_at(clone, tips.baseline);
     config = config_file ? load_config(config_file)
              : text.empty()
@@ -70,7 +70,7 @@ class LocalChange {
             }};
   }
 
-  // Without its remote; empty for a tag or a commit.
+  // The ref's branch name, without the remote; empty for a tag or a commit.
   [[nodiscard]] std::string branch_of(const std::string& ref) const {
     auto parts = util::split(
         clone.ask({"rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", ref}), '/');
@@ -93,13 +93,13 @@ class LocalChange {
             }};
   }
 
-  // The work tree's configuration, and the files of its pins.
-  void keep_from(const OutputFiles& outputs) const {
-    outputs.spare(config);
+  // Refuses outputs that would overwrite the work tree's configuration or a file with a pin.
+  void protect_files(const OutputFiles& outputs) const {
+    outputs.protect(config);
     std::vector<std::string> files{clone.folder() / "upgate.toml"};
     for (const auto& move : changes.moved) files.push_back(clone.folder() / move.candidate.file);
     for (const auto& pin : changes.kept) files.push_back(clone.folder() / pin.file);
-    outputs.spare(files);
+    outputs.protect(files);
   }
 
   forge::Clone clone;
@@ -116,7 +116,7 @@ class LocalChange {
                                                              : "Write origin/" + ref + "."));
   }
 
-  system::ScratchFolder scratch_;
+  system::ScratchFolder scratch_{scratch_path()};
 };
 
 std::vector<core::Move> chosen_moves(const LocalChange& change, const CompareArguments& arguments) {
@@ -135,7 +135,7 @@ std::vector<core::Move> chosen_moves(const LocalChange& change, const CompareArg
   return moves;
 }
 
-// One job of a CI matrix takes the pins for its architecture. Returns the others.
+// Keeps the pins that suit --target, as one job of a CI matrix needs. Returns the pins left out.
 std::vector<core::NotTested> keep_for_target(std::vector<core::Move>& moves,
                                              const CompareArguments& arguments,
                                              const core::Config& config) {
@@ -151,7 +151,7 @@ std::vector<core::NotTested> keep_for_target(std::vector<core::Move>& moves,
   return left_out;
 }
 
-// What [pull-requests] says holds where no flag does.
+// Fills in from [pull-requests] whatever no flag has set.
 CompareArguments with_defaults(CompareArguments arguments, const core::Submission& run) {
   if (arguments.workloads.empty() && arguments.cases.empty()) {
     arguments.workloads = run.workloads;
@@ -164,7 +164,7 @@ CompareArguments with_defaults(CompareArguments arguments, const core::Submissio
   return arguments;
 }
 
-// Only a file itself says whether it is private.
+// Any workload file may be private, since the file itself can say so.
 bool may_be_private(const std::vector<std::string>& chosen, const core::Config& config) {
   return std::ranges::any_of(config.workloads,
                              [](auto& entry) { return entry.is_private || !entry.command; }) ||
@@ -173,8 +173,7 @@ bool may_be_private(const std::vector<std::string>& chosen, const core::Config& 
 
 std::vector<core::Report> run_trial(const LocalChange& change, const core::Move& move,
                                     const std::string& target, CompareArguments arguments) {
-  const system::ScratchFolder patches(fs::temp_directory_path() /
-                                      ("upgate-" + util::random_secret()));
+  const system::ScratchFolder patches(scratch_path());
   const bool is_arm =
       core::find_target(target, change.config.targets).architecture == core::aarch64;
   const auto& run = change.config.pull_requests.run;
@@ -183,7 +182,8 @@ std::vector<core::Report> run_trial(const LocalChange& change, const core::Move&
   for (const auto which : core::both) arguments.specs[which] = move[which].spec;
   auto comparison = comparison_of(arguments, change.config);
   comparison.versions = forge::versions_in(arguments.repository.value_or("."), change.tips, move);
-  // The file in the work tree is the pull request's, and --repo finds the right one.
+  // Reproducers must not name the work tree's upgate.toml, which is the pull request's version.
+  // They use --repo, which finds the base's version.
   if (!comparison.versions.empty() && !arguments.config) comparison.policy.file.clear();
   for (const auto which : core::both) {
     auto& spec = comparison.specs[which];
@@ -201,7 +201,7 @@ std::vector<core::Report> run_trial(const LocalChange& change, const core::Move&
 int show_pins(const PinsArguments& arguments) {
   const Output output(arguments.json);
   const LocalChange change(arguments.repository, arguments.refs, arguments.config);
-  change.keep_from(OutputFiles({{"--json", arguments.json}}));
+  change.protect_files(OutputFiles({{"--json", arguments.json}}));
   output.write(dashboards::terminal_text(change.changes), core::to_json(change.changes));
   return 0;
 }
@@ -212,10 +212,10 @@ int compare_in_repository(const CompareArguments& given) {
   const LocalChange change(given.repository.value_or("."), given.specs, given.config);
   const auto& config = change.config;
   const auto arguments = with_defaults(given, config.pull_requests.run);
-  // Here too, since the files are written even if no job runs.
+  // Each job checks the outputs too, but they are written even if no job runs.
   const auto outputs = outputs_of(arguments);
-  change.keep_from(outputs);
-  spare_inputs(outputs, arguments);
+  change.protect_files(outputs);
+  protect_inputs(outputs, arguments);
   auto usual = config.pull_requests.run.targets;
   if (usual.empty()) usual = {given.target};
   auto moves = chosen_moves(change, given);
@@ -243,7 +243,7 @@ int compare_in_repository(const CompareArguments& given) {
         if (common.obstacle.empty())
           add_outcomes(review, common, run_trial(change, trial.move, target, arguments));
       } catch (const std::runtime_error& error) {
-        // One job's trouble must not cost the others' reports.
+        // An error in one job must not lose the reports of the other jobs.
         if (planned.size() == 1) throw;
         common.obstacle = installs::with_remedy(error);
         common.is_obstacle_private = may_be_private(arguments.workloads, config);

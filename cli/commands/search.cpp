@@ -38,7 +38,7 @@ runners::Search search_of(const SearchArguments& arguments, std::size_t fewest) 
   if (!builds_any && !git.is_empty())
     throw util::InputError(
         "--cmake-option, --patch and --acl are for git: specs, and none is one.");
-  search.comparison = what_to_run(arguments.run, load_config(arguments.run.config));
+  search.comparison = comparison_without_specs(arguments.run, load_config(arguments.run.config));
   if (util::contains(search.comparison.isa, ","))
     throw util::InputError("a search is for one ISA. Run it once for each.");
   return search;
@@ -49,14 +49,14 @@ void expect_bug_files(SearchArguments& arguments, const std::string& stem) {
     arguments.run.bug_files.push_back(fs::path(arguments.folder) / (stem + ending));
 }
 
-// Now, and not after the work.
+// Makes the folder before the search starts, so that a bad folder does not waste the search.
 void prepare_folder(const fs::path& folder, const char* flag) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error)
     throw util::InputError(
         fmt::format("cannot write to {} '{}': {}.", flag, folder.string(), error.message()));
-  (void)Output(folder / "bug.md", flag);
+  require_writable(folder / "bug.md", flag);
 }
 
 // A file that cannot be written is printed, so that the search is not lost.
@@ -121,10 +121,10 @@ int shrink(SearchArguments arguments) {
   const Output output(arguments.run.json);
   prepare_folder(arguments.folder, "--output");
   const auto bug = with_progress([&](const auto& cache, auto& progress) {
-    const auto points = runners::locate(search.specs, search.comparison, cache, progress);
+    const auto revisions = runners::locate(search.specs, search.comparison, cache, progress);
     auto comparison = search.comparison;
-    if (points.size() == 1) comparison.budget.reset();
-    return runners::report_bug(comparison, {points.front(), points.back()}, cache, progress);
+    if (revisions.size() == 1) comparison.budget.reset();
+    return runners::report_bug(comparison, {revisions.front(), revisions.back()}, cache, progress);
   });
   if (!bug) {
     output.write(

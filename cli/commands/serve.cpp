@@ -32,7 +32,7 @@ server::ConfigFile read_service_config(const std::optional<std::string>& given) 
 }
 
 std::vector<std::string> checked_labels(const std::vector<std::string>& typed) {
-  auto labels = util::words(util::lower(util::replace_all(util::join(typed, " "), ",", " ")));
+  auto labels = split_lists({util::lower(util::join(typed, " "))});
   for (const auto& label : labels) {
     if (!util::is_word(label, "_-."))
       throw util::InputError(
@@ -52,15 +52,14 @@ system::Invocation local_runner(const ServeArguments& arguments, const fs::path&
   return command;
 }
 
-// Starts it again whenever it ends, until we are interrupted. It then gets time to hand back its
-// job.
+// Restarts the local runner whenever it ends. On an interrupt, it gets 10 s to hand back its job.
 void keep_running(const system::Invocation& command) {
   const system::Descriptor log(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "share the log");
   for (;; system::sleep_for(1s)) {
     const system::Child runner(command, log, log);
     std::optional<system::Exit> exit;
     try {
-      // Child::wait wakes every millisecond, which a timing would feel.
+      // A blocking Child::wait wakes every millisecond, which would disturb a timing pass.
       while (!(exit = runner.wait(system::Clock::now()))) system::sleep_for(100ms);
     } catch (const system::Interrupted&) {
       system::forget_interrupt();
@@ -78,7 +77,7 @@ int serve(const ServeArguments& arguments) {
   (void)checked_labels(arguments.labels);
   auto config = read_service_config(arguments.config);
   if (!arguments.without_runner && !arguments.without_sandbox) runners::require_sandbox_for_jobs();
-  // Or each thread would keep the memory of the largest report that it ever held.
+  // Without this, each thread would keep the memory of the largest report that it ever held.
   mallopt(M_MMAP_THRESHOLD, 256 << 10);
   // A handler, unlike SIG_IGN, does not pass to child processes.
   (void)std::signal(SIGPIPE, [](int) {});

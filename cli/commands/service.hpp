@@ -4,12 +4,12 @@
 #include "core/protocol/job.hpp"
 #include "runners/agent/runner.hpp"
 
-// The commands of the service and its clients. As in commands.hpp, each returns its exit code.
+// The commands of the service and its clients. Each returns its exit code.
 namespace upgate::cli {
 
 struct ServeArguments {
   std::string listen = "127.0.0.1:8750";
-  std::string data;  // empty: the usual folder
+  std::string data;  // empty: the default of data_folder
   std::optional<std::string> config;
   std::vector<std::string> labels;  // of the local runner
   bool without_runner = false, without_sandbox = false;
@@ -22,8 +22,8 @@ struct SubmitArguments {
   std::string acl, idempotency_key;
   double budget = 0;  // seconds; 0: the server's choice
   bool waits = false, no_timing = false;
-  bool is_private = false;     // each upload is
-  bool shows_private = false;  // in all but the comment
+  bool is_private = false;     // mark every upload as private
+  bool shows_private = false;  // show private workloads in every output but the Markdown
   std::optional<std::string> config, json, junit, markdown, html;
 };
 
@@ -37,14 +37,14 @@ struct DataArguments {
 
 int serve(const ServeArguments& arguments);
 int run_runner(runners::RunnerSettings settings);
-// What a runner starts for each job, with the job's folder as its spool.
+// The process that a runner starts for each job. `settings.spool` is the job's folder.
 int run_job(const runners::RunnerSettings& settings);
 int submit(SubmitArguments arguments);
 
 int create_token(const DataArguments& arguments);
 int list_tokens(const DataArguments& arguments);
 int revoke_token(const DataArguments& arguments);
-// To the file that `name` gives.
+// Copies the database to the file `arguments.name`.
 int back_up(const DataArguments& arguments);
 
 }  // namespace upgate::cli

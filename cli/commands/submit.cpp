@@ -23,13 +23,14 @@ namespace fs = std::filesystem;
 namespace {
 using Json = nlohmann::ordered_json;
 
-// Asks through a restart of the server. One that was never there is more likely a typing mistake.
-class Conversation {
+// Retries for long enough to outlast a restart of the server. The first request gives up sooner,
+// since a server that has never answered is more likely a mistyped URL.
+class RetryingClient {
  public:
-  explicit Conversation(const runners::ServerAddress& server) : client_(server) {}
+  explicit RetryingClient(const runners::ServerAddress& server) : client_(server) {}
 
   std::string text(const system::HttpRequest& request) {
-    auto answer = client_.insist(
+    auto answer = client_.call_with_retries(
         request, [](auto& failure) { std::cerr << util::printable("warning: " + failure + "\n"); },
         patience_);
     patience_ = std::chrono::minutes(15);
@@ -59,10 +60,10 @@ bool is_local_file(const std::string& name) {
   return name == "-" || (fs::exists(name, absent) && !fs::is_directory(name, absent));
 }
 
-// It is read here, so that only its shapes and counts travel. Returns its id.
+// Reads the file locally, so that only its shapes and counts are sent. Returns the upload's id.
 std::string upload_file(const std::string& file, const SubmitArguments& arguments,
                         const core::Config& config, const OutputFiles& outputs,
-                        Conversation& server) {
+                        RetryingClient& server) {
   auto workload = read_workload(file, config, arguments.dims, outputs);
   if (workload.facts.command)
     throw util::InputError(fmt::format(
@@ -78,8 +79,8 @@ std::string upload_file(const std::string& file, const SubmitArguments& argument
   return id;
 }
 
-// Only a public upload can be read without asking for private ones.
-bool is_public_upload(const std::string& id, Conversation& server) {
+// Without ?private=true, the server shows an upload only if it is public.
+bool is_public_upload(const std::string& id, RetryingClient& server) {
   try {
     return util::is_word(id, "_-.") && !server.text({"GET", "/workloads/" + id}).empty();
   } catch (const runners::Refusal&) {
@@ -89,7 +90,7 @@ bool is_public_upload(const std::string& id, Conversation& server) {
 
 // Replaces each file among the workloads by its upload.
 void upload_files(SubmitArguments& arguments, const core::Config& config,
-                  const OutputFiles& outputs, Conversation& server) {
+                  const OutputFiles& outputs, RetryingClient& server) {
   Json known;
   for (auto& name : arguments.submission.workloads) {
     if (workloads::is_built_in(name) || (!is_local_file(name) && !arguments.is_private)) continue;
@@ -109,7 +110,7 @@ void upload_files(SubmitArguments& arguments, const core::Config& config,
   }
 }
 
-void wait_for(const std::string& path, Conversation& server) {
+void wait_for(const std::string& path, RetryingClient& server) {
   std::map<std::string, std::string> shown;
   for (int seconds = 1;; seconds = 5) {
     const auto status = server.json({"GET", fmt::format("{}/status?wait={}", path, seconds)});
@@ -131,7 +132,7 @@ core::Verdict verdict_in(const Json& comparison) {
   return verdict == "fail" ? core::Verdict::fail : core::Verdict::undecided;
 }
 
-std::string text_of(const Json& job, bool with_private, Conversation& server) {
+std::string text_of(const Json& job, bool with_private, RetryingClient& server) {
   if (job.at("state") != "done") {
     const auto reason = text_at(job, "reason");
     return fmt::format("Not run: {}\n", reason.empty() ? "it was cancelled" : reason);
@@ -142,7 +143,7 @@ std::string text_of(const Json& job, bool with_private, Conversation& server) {
       return util::printable(server.text(
           {"GET", fmt::format("{}{}?private=true", files, core::job_files::private_text)}));
   } catch (const runners::Refusal& refusal) {
-    if (refusal.status != 404) throw;
+    if (refusal.status != 404) throw;  // there is no private text if no private workload ran
   }
   return util::printable(server.text({"GET", files + std::string(core::job_files::text)}));
 }
@@ -167,7 +168,7 @@ core::Review review_of(const Json& comparison) {
 
 int submit(SubmitArguments arguments) {
   const Output output(arguments.json);
-  const Output junit(arguments.junit, "--junit");
+  require_writable(arguments.junit, "--junit");
   const ReviewFiles files(arguments.markdown, arguments.html, arguments.shows_private);
   auto& submission = arguments.submission;
   const auto config = load_config(arguments.config);
@@ -175,20 +176,19 @@ int submit(SubmitArguments arguments) {
                              {"--junit", arguments.junit},
                              {"--markdown", arguments.markdown},
                              {"--html", arguments.html}});
-  outputs.spare(config);
-  outputs.spare(submission.workloads);
-  outputs.spare(std::vector<std::string>{arguments.server.ca_file});
+  outputs.protect(config);
+  outputs.protect(submission.workloads);
+  outputs.protect(std::vector<std::string>{arguments.server.ca_file});
   if (arguments.is_private) refuse_named_cases(submission.cases);
   warn_of_ignored(submission.cases);
   submission.is_timed = !arguments.no_timing;
   if (arguments.budget > 0) submission.budget = util::Seconds(arguments.budget);
-  submission.targets =
-      util::words(util::replace_all(util::join(submission.targets, " "), ",", " "));
+  submission.targets = split_lists(submission.targets);
   for (const auto which : core::both) {
     const bool is_built = core::parse_spec(submission.specs[which]).source == core::Source::git;
     if (submission.acls[which].empty() && is_built) submission.acls[which] = arguments.acl;
   }
-  Conversation server(arguments.server);
+  RetryingClient server(arguments.server);
   upload_files(arguments, config, outputs, server);
 
   // With a key, asking again after a lost answer cannot submit twice.

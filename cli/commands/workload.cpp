@@ -18,8 +18,8 @@ namespace {
 
 core::Workload chosen(const WorkloadArguments& arguments, const OutputFiles& outputs) {
   const auto config = load_config(arguments.config);
-  outputs.spare(config);
-  outputs.spare(std::vector{arguments.name});
+  outputs.protect(config);
+  outputs.protect(std::vector{arguments.name});
   return read_workload(arguments.name, config, arguments.dims, outputs);
 }
 
@@ -60,7 +60,7 @@ int record_workload(WorkloadArguments arguments) {
       throw util::InputError("workload.json exists. Name it, or another file, with --output.");
   }
   const Output output(arguments.output, "--output");
-  OutputFiles({{"--output", arguments.output}}).spare(arguments.command);
+  OutputFiles({{"--output", arguments.output}}).protect(arguments.command);
   auto [workload, exit] =
       runners::record(arguments.command, arguments.output == "-" ? std::cerr : std::cout);
   const bool failed = exit && !exit->ok();

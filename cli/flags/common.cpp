@@ -17,18 +17,16 @@ void add_git_options(CLI::App& app, const std::string& prefix, const std::string
   add_repeated(app, "--" + prefix + "patch", "FILE", git.patches,
                "A patch for " + whom + "; repeatable")
       ->group(group);
-  app.add_option("--" + prefix + "acl", git.acl, "The Arm Compute Library for " + whom)
-      ->type_name("REF")
+  add_value(app, "--" + prefix + "acl", "REF", git.acl, "The Arm Compute Library for " + whom)
       ->group(group);
 }
 
-void add_reading(CLI::App& app, std::vector<std::string>& dims,
-                 std::optional<std::string>& config) {
+void add_dims_and_config(CLI::App& app, std::vector<std::string>& dims,
+                         std::optional<std::string>& config) {
   add_repeated(app, "--dim", "NAME=N", dims,
                "The size of an ONNX model's dynamic dimension; repeatable");
-  app.add_option("--config", config,
-                 "The policy and workloads; default: upgate.toml, if it is here")
-      ->type_name("FILE");
+  add_value(app, "--config", "FILE", config,
+            "The policy and workloads; default: upgate.toml, if it is here");
 }
 
 void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds budget) {
@@ -37,30 +35,26 @@ void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds b
                "or a verbose log, benchdnn lines or an ONNX model; repeatable");
   add_repeated(app, "--case", "LINE", arguments.cases,
                "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
-  app.add_option("--budget", arguments.budget, "The longest that a timing pass may take")
-      ->type_name("SECONDS")
+  add_value(app, "--budget", "SECONDS", arguments.budget, "The longest that a timing pass may take")
       ->default_val(budget.count())
       ->check(between(0.1, day));
-  app.add_option("--timeout", arguments.timeout, "After this long, one step counts as hung")
-      ->type_name("SECONDS")
+  add_value(app, "--timeout", "SECONDS", arguments.timeout,
+            "After this long, one step counts as hung")
       ->default_val(runners::Comparison::usual_timeout.count())
       ->check(between(0.1, day));
-  add_reading(app, arguments.dims, arguments.config);
+  add_dims_and_config(app, arguments.dims, arguments.config);
   add_json(app, arguments.json);
 }
 
 void add_threads_and_isa(CLI::App& app, CompareArguments& arguments) {
-  app.add_option("--threads", arguments.threads, "Default: one for each core")
-      ->type_name("N")
+  add_value(app, "--threads", "N", arguments.threads, "Default: one for each core")
       ->check(between(1, most_threads));
-  app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2")
-      ->type_name("NAME");
+  add_value(app, "--isa", "NAME", arguments.isa, "Cap the instruction set, such as avx2");
 }
 
-void add_way_to_run(CLI::App& app, CompareArguments& arguments) {
-  app.add_option("--target", arguments.target,
-                 "x86-64, aarch64, aarch64:CPU (emulated, such as a64fx), or one of upgate.toml's")
-      ->type_name("NAME")
+void add_how_to_run(CLI::App& app, CompareArguments& arguments) {
+  add_value(app, "--target", "NAME", arguments.target,
+            "x86-64, aarch64, aarch64:CPU (emulated, such as a64fx), or one of upgate.toml's")
       ->capture_default_str();
   app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
   app.add_flag("--sandbox", arguments.sandbox, "Run workers and commands in the sandbox too");

@@ -8,7 +8,7 @@
 #include "util/text.hpp"
 #include "util/time.hpp"
 
-// What the flags of all commands share.
+// Helpers for declaring commands and flags with CLI11, and the flags that commands share.
 namespace upgate::cli {
 
 inline constexpr double day = 86400;
@@ -17,8 +17,8 @@ inline constexpr int most_threads = 1024;
 // The command that was typed, with its arguments. It returns the exit code.
 using Chosen = std::function<int()>;
 
-// One command, and the arguments that its flags are to fill in. Of nested ones, the inner is
-// chosen.
+// Adds a command. Returns it together with the arguments that its flags should fill in. When nested
+// commands are typed, the innermost becomes `chosen`.
 template <class Arguments, class Run>
 std::pair<CLI::App&, Arguments&> add_command(CLI::App& parent, const std::string& name,
                                              const std::string& help, Run run, Chosen& chosen) {
@@ -40,7 +40,14 @@ CLI::Validator between(Number low, Number high) {
           ""};
 }
 
-// Takes one value each time it is given, so that it never swallows a spec.
+// A flag with one value, which the help calls `value`.
+template <class Field>
+CLI::Option* add_value(CLI::App& app, const std::string& flag, const std::string& value,
+                       Field& field, const std::string& help) {
+  return app.add_option(flag, field, help)->type_name(value);
+}
+
+// A repeatable flag. It takes one value each time, so that it never swallows a spec that follows.
 inline CLI::Option* add_repeated(CLI::App& app, const std::string& flag, const std::string& value,
                                  std::vector<std::string>& values, const std::string& help) {
   return app
@@ -51,32 +58,30 @@ inline CLI::Option* add_repeated(CLI::App& app, const std::string& flag, const s
 }
 
 inline void add_json(CLI::App& app, std::optional<std::string>& file) {
-  app.add_option("--json", file, "Also write JSON to this file; - is the standard output")
-      ->type_name("FILE");
+  add_value(app, "--json", "FILE", file, "Also write JSON to this file; - is the standard output");
 }
 
 inline CLI::Option* add_markdown(CLI::App& app, std::optional<std::string>& file) {
-  return app.add_option("--markdown", file, "Also write a pull request's comment to this file")
-      ->type_name("FILE");
+  return add_value(app, "--markdown", "FILE", file,
+                   "Also write a pull request's comment to this file");
 }
 
 inline CLI::Option* add_html(CLI::App& app, std::optional<std::string>& file) {
-  return app.add_option("--html", file, "Also write the report as one HTML file")
-      ->type_name("FILE");
+  return add_value(app, "--html", "FILE", file, "Also write the report as one HTML file");
 }
 
 void add_git_options(CLI::App& app, const std::string& prefix, const std::string& whom,
                      GitArguments& git);
-// --dim and --config.
-void add_reading(CLI::App& app, std::vector<std::string>& dims, std::optional<std::string>& config);
-// Those, and --workload, --case, --budget, --timeout and --json.
+void add_dims_and_config(CLI::App& app, std::vector<std::string>& dims,
+                         std::optional<std::string>& config);
+// --workload, --case, --budget, --timeout, --dim, --config and --json.
 void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds budget);
-// One of each, where `compare` takes lists.
+// --threads and --isa with one value each. `compare` has its own, which take lists.
 void add_threads_and_isa(CLI::App& app, CompareArguments& arguments);
 // --target, --no-timing, --sandbox, --private and --public.
-void add_way_to_run(CLI::App& app, CompareArguments& arguments);
+void add_how_to_run(CLI::App& app, CompareArguments& arguments);
 
-// Those that users are told of.
+// The subcommands that are not hidden.
 [[nodiscard]] std::vector<const CLI::App*> commands_of(const CLI::App& parent);
 
 void add_compare(CLI::App& upgate, Chosen& chosen);
@@ -87,7 +92,7 @@ void add_workload(CLI::App& upgate, Chosen& chosen);
 void add_installs(CLI::App& upgate, Chosen& chosen);
 void add_doctor(CLI::App& upgate, Chosen& chosen);
 void add_service_commands(CLI::App& upgate, Chosen& chosen);
-// These two are for the build and for shells. They describe the others from their flags.
+// Hidden commands, for the build and for shells. Both work from the flags of the other commands.
 void add_man(CLI::App& upgate, Chosen& chosen);
 void add_complete(CLI::App& upgate, Chosen& chosen);
 

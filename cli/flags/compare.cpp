@@ -24,17 +24,16 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
       ->required()
       ->type_name("SPEC");
   add_what_to_run(app, arguments, runners::Comparison::usual_budget);
-  app.add_option("--threads", arguments.thread_counts,
-                 "Default: one for each core. A list is a sweep")
-      ->type_name("N[,N...]")
+  add_value(app, "--threads", "N[,N...]", arguments.thread_counts,
+            "Default: one for each core. A list is a sweep")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform([](const std::string& typed) { return util::trim(typed); })
       ->check(between(1, most_threads));
-  app.add_option("--isa", arguments.isa, "Cap the instruction set, such as avx2. A list is a sweep")
-      ->type_name("NAME[,NAME...]")
+  add_value(app, "--isa", "NAME[,NAME...]", arguments.isa,
+            "Cap the instruction set, such as avx2. A list is a sweep")
       ->join(',');
-  add_way_to_run(app, arguments);
+  add_how_to_run(app, arguments);
   app.add_flag("--api", arguments.api_only, "Only list the changes to the API, and exit with 0")
       ->excludes("--workload", "--case");
   add_markdown(app, arguments.markdown)->excludes("--api");
@@ -43,12 +42,10 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
                "Show private workloads in full in the HTML too")
       ->needs(html)
       ->excludes("--public");
-  app.add_option("--repo", arguments.repository,
-                 "A framework's clone: validate the pins that move from one ref to the other")
-      ->type_name("DIR")
+  add_value(app, "--repo", "DIR", arguments.repository,
+            "A framework's clone: validate the pins that move from one ref to the other")
       ->excludes("--api");
-  app.add_option("--pin", arguments.pin, "Only this one, by its name or file")
-      ->type_name("NAME")
+  add_value(app, "--pin", "NAME", arguments.pin, "Only this one, by its name or file")
       ->needs("--repo");
   for (const auto& [flag, is_given] :
        {std::pair{"--target", &arguments.has_target}, {"--budget", &arguments.has_budget}})
@@ -71,11 +68,9 @@ void add_pins(CLI::App& upgate, Chosen& chosen) {
       upgate, "pins", "Show the oneDNN pins that a change moves", show_pins, chosen);
   app.add_option("BASE_REF", arguments.refs.baseline, "Such as origin/main")->required();
   app.add_option("HEAD_REF", arguments.refs.candidate, "Such as HEAD")->required();
-  app.add_option("--repo", arguments.repository, "The framework's clone")
-      ->type_name("DIR")
+  add_value(app, "--repo", "DIR", arguments.repository, "The framework's clone")
       ->capture_default_str();
-  app.add_option("--config", arguments.config, "Default: upgate.toml as BASE_REF has it")
-      ->type_name("FILE");
+  add_value(app, "--config", "FILE", arguments.config, "Default: upgate.toml as BASE_REF has it");
   add_json(app, arguments.json);
   app.footer("The baseline is the pin at the merge base of the two.");
 }

@@ -1,4 +1,4 @@
-// What the scripts in packaging/ ask for. Where this offers nothing, they offer files.
+// Answers the shell completion scripts in packaging/. If it offers nothing, they offer file names.
 #include "cli/flags/common.hpp"
 #include "cli/output.hpp"
 #include "core/config/target.hpp"
@@ -37,7 +37,7 @@ Words choices_after(const CLI::App& upgate, const Words& typed, const std::strin
     if (start.starts_with('-') && option->nonpositional()) choices.push_back(option->get_name());
     takes_spec = takes_spec || option->get_type_name() == "SPEC" || option->get_name() == "SPEC";
   }
-  // A spec may also be a folder, so these come only once a letter is typed.
+  // A spec may also be a folder, so suites are offered only once a letter is typed.
   if (takes_spec && !start.empty())
     choices.insert(choices.end(),
                    {"debian:bullseye", "debian:bookworm", "debian:trixie", "debian:sid"});

@@ -11,7 +11,7 @@ void add_workload(CLI::App& upgate, Chosen& chosen) {
   show.add_option("NAME|FILE", shown.name,
                   "Such as bert:int8:8, model.onnx or verbose.log; - is the standard input")
       ->required();
-  add_reading(show, shown.dims, shown.config);
+  add_dims_and_config(show, shown.dims, shown.config);
   add_json(show, shown.json);
 
   auto [import, imported] = add_command<WorkloadArguments>(
@@ -19,16 +19,15 @@ void add_workload(CLI::App& upgate, Chosen& chosen) {
       chosen);
   import.add_option("FILE", imported.name, "A verbose log, benchdnn lines or an ONNX model")
       ->required();
-  import.add_option("-o,--output", imported.output, "Default: the standard output")
-      ->type_name("FILE");
-  add_reading(import, imported.dims, imported.config);
+  add_value(import, "-o,--output", "FILE", imported.output, "Default: the standard output");
+  add_dims_and_config(import, imported.dims, imported.config);
 
   auto [record, recorded] = add_command<WorkloadArguments>(
       workload, "record", "Run a command, and save the shapes that oneDNN ran", record_workload,
       chosen);
   record.add_option("COMMAND", recorded.command, "After --, such as: -- python3 infer.py")
       ->required();
-  record.add_option("-o,--output", recorded.output, "Default: workload.json")->type_name("FILE");
+  add_value(record, "-o,--output", "FILE", recorded.output, "Default: workload.json");
   for (const auto& [saving, saved] : {std::pair{&import, &imported}, {&record, &recorded}})
     saving->add_flag("--private", saved->is_private, "Keep its shapes out of public reports");
 }
@@ -44,8 +43,7 @@ void add_installs(CLI::App& upgate, Chosen& chosen) {
   auto* names = app.add_option("NAME", arguments.names, "Remove only these keys or specs");
   auto* all =
       app.add_flag("--all", arguments.all, "Remove everything that is not in use")->excludes(names);
-  app.add_option("--unused-for", arguments.unused_days, "What counts as lately")
-      ->type_name("DAYS")
+  add_value(app, "--unused-for", "DAYS", arguments.unused_days, "What counts as lately")
       ->capture_default_str()
       ->check(between(0, 36500))
       ->excludes(names)

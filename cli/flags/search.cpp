@@ -10,7 +10,7 @@ void add_search(CLI::App& app, const char* of_specs, SearchArguments& arguments,
   app.add_option("SPEC", arguments.specs, of_specs)->required();
   add_what_to_run(app, arguments.run, budget);
   add_threads_and_isa(app, arguments.run);
-  add_way_to_run(app, arguments.run);
+  add_how_to_run(app, arguments.run);
   add_git_options(app, "", "every version", arguments.run.git_for_both);
 }
 
@@ -23,12 +23,10 @@ void add_bisect(CLI::App& upgate, Chosen& chosen) {
       upgate, "bisect", "Find the release or commit where something changed", bisect, chosen);
   add_search(app, "The versions in their order, or a range such as git:v3.6..v3.7", arguments,
              runners::Search::usual_step_budget);
-  app.add_option("--bug-reports", arguments.folder,
-                 "Shrink what broke, and write reports for upstream here")
-      ->type_name("DIR");
+  add_value(app, "--bug-reports", "DIR", arguments.folder,
+            "Shrink what broke, and write reports for upstream here");
   app.add_flag("--releases-only", arguments.stops_at_releases, "Do not go on to the commits");
-  app.add_option("--max-builds", arguments.most_builds, "Report ranges after this many builds")
-      ->type_name("N")
+  add_value(app, "--max-builds", "N", arguments.most_builds, "Report ranges after this many builds")
       ->default_val(runners::Search::usual_builds)
       ->check(between(2, 10'000));
   app.add_flag("--all-primitives", arguments.builds_all,
@@ -63,8 +61,7 @@ void add_shrink(CLI::App& upgate, Chosen& chosen) {
   for (const auto* flag : {"--workload", "--dim", "--private", "--public"})
     app.remove_option(app.get_option(flag));
   app.get_option("--case")->required()->description("The benchdnn line that fails");
-  app.add_option("-o,--output", arguments.folder, "The folder for bug.md and bug.cpp")
-      ->type_name("DIR")
+  add_value(app, "-o,--output", "DIR", arguments.folder, "The folder for bug.md and bug.cpp")
       ->default_val(".");
   app.footer(
       "Exit codes: 0 the report is written, 2 bad usage or input, 3 the case does not fail.");

@@ -6,29 +6,26 @@ namespace upgate::cli {
 namespace {
 
 void add_data(CLI::App& app, std::string& data) {
-  app.add_option("--data", data, "The service's folder; default: ~/.local/share/upgate")
-      ->type_name("DIR");
+  add_value(app, "--data", "DIR", data, "The service's folder; default: ~/.local/share/upgate");
 }
 
 void add_server(CLI::App& app, runners::ServerAddress& server) {
   app.add_option("--server", server.url, "The token comes from $UPGATE_TOKEN")
       ->required()
       ->type_name("URL");
-  app.add_option("--ca-file", server.ca_file, "The authority of the server's certificate")
-      ->type_name("FILE");
+  add_value(app, "--ca-file", "FILE", server.ca_file, "The authority of the server's certificate");
   app.add_flag("--allow-http", server.allows_http, "Allow plain HTTP beyond loopback");
 }
 
 void add_serve(CLI::App& upgate, Chosen& chosen) {
   auto [app, arguments] = add_command<ServeArguments>(
       upgate, "serve", "Run the service: a REST API, its database and one runner", serve, chosen);
-  app.add_option("--listen", arguments.listen, "Beyond loopback, tokens must have been made")
-      ->type_name("HOST:PORT")
+  add_value(app, "--listen", "HOST:PORT", arguments.listen,
+            "Beyond loopback, tokens must have been made")
       ->capture_default_str();
   add_data(app, arguments.data);
-  app.add_option("--config", arguments.config,
-                 "Targets, workloads and allow-lists; default: upgate.toml, if it is here")
-      ->type_name("FILE");
+  add_value(app, "--config", "FILE", arguments.config,
+            "Targets, workloads and allow-lists; default: upgate.toml, if it is here");
   auto* alone = app.add_flag("--no-runner", arguments.without_runner, "Start no local runner");
   add_repeated(app, "--label", "NAME", arguments.labels, "Of the local runner; repeatable")
       ->excludes(alone);
@@ -38,22 +35,19 @@ void add_serve(CLI::App& upgate, Chosen& chosen) {
 
 void add_confinement(CLI::App& app, runners::RunnerSettings& settings) {
   app.add_flag("--no-sandbox", settings.without_sandbox, "Run libraries and commands unconfined");
-  app.add_option("--hide", settings.hidden, "Keep a folder out of the sandbox; repeatable")
-      ->type_name("DIR");
+  add_value(app, "--hide", "DIR", settings.hidden, "Keep a folder out of the sandbox; repeatable");
 }
 
 void add_runner(CLI::App& upgate, Chosen& chosen) {
   auto [app, settings] = add_command<runners::RunnerSettings>(
       upgate, "runner", "Run a service's jobs on this machine", run_runner, chosen);
   add_server(app, settings.server);
-  app.add_option("--job", settings.job, "Take this job and end, as under Slurm")
-      ->type_name("ID")
+  add_value(app, "--job", "ID", settings.job, "Take this job and end, as under Slurm")
       ->check(between(std::int64_t{1}, std::numeric_limits<std::int64_t>::max()));
-  app.add_option("--name", settings.name, "Default: the machine's")->type_name("NAME");
+  add_value(app, "--name", "NAME", settings.name, "Default: the machine's");
   add_repeated(app, "--label", "NAME", settings.labels,
                "What targets and workloads may ask for; repeatable");
-  app.add_option("--spool", settings.spool, "Where a report waits; default: in the cache")
-      ->type_name("DIR");
+  add_value(app, "--spool", "DIR", settings.spool, "Where a report waits; default: in the cache");
   add_confinement(app, settings);
 
   auto [job, own] =
@@ -78,34 +72,29 @@ void add_submit(CLI::App& upgate, Chosen& chosen) {
                "Built in, the operator's, or a file to upload; repeatable");
   add_repeated(app, "--case", "LINE", submission.cases, "A benchdnn line; repeatable");
   add_repeated(app, "--dim", "NAME=N", arguments.dims, "For an ONNX model; repeatable");
-  app.add_option("--config", arguments.config,
-                 "Says which files are private; default: upgate.toml, if it is here")
-      ->type_name("FILE");
-  app.add_option("--threads", submission.threads, "Default: one for each of the runner's cores")
-      ->type_name("N")
+  add_value(app, "--config", "FILE", arguments.config,
+            "Says which files are private; default: upgate.toml, if it is here");
+  add_value(app, "--threads", "N", submission.threads,
+            "Default: one for each of the runner's cores")
       ->check(between(1, most_threads));
-  app.add_option("--isa", submission.isa, "Cap x86's instruction set")->type_name("NAME");
-  app.add_option("--budget", arguments.budget, "The longest that a timing pass may take")
-      ->type_name("SECONDS")
+  add_value(app, "--isa", "NAME", submission.isa, "Cap x86's instruction set");
+  add_value(app, "--budget", "SECONDS", arguments.budget, "The longest that a timing pass may take")
       ->check(between(0.1, day));
   app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
   add_repeated(app, "--cmake-option", "NAME=VALUE", submission.cmake_options,
                "For git: builds; repeatable");
-  app.add_option("--acl", arguments.acl, "The Arm Compute Library for both")->type_name("REF");
+  add_value(app, "--acl", "REF", arguments.acl, "The Arm Compute Library for both");
   for (const auto which : core::both)
     app.add_option(fmt::format("--{}-acl", name_of(which)), submission.acls[which])
         ->type_name("REF");
-  app.add_option("--idempotency-key", arguments.idempotency_key,
-                 "The same key again gives the same comparison")
-      ->type_name("TEXT");
+  add_value(app, "--idempotency-key", "TEXT", arguments.idempotency_key,
+            "The same key again gives the same comparison");
   add_json(app, arguments.json);
-  app.add_option("--junit", arguments.junit, "Also write JUnit XML")
-      ->type_name("FILE")
-      ->needs(waits);
+  add_value(app, "--junit", "FILE", arguments.junit, "Also write JUnit XML")->needs(waits);
   add_markdown(app, arguments.markdown)->needs(waits);
   add_html(app, arguments.html)->needs(waits);
-  app.add_option("--nightly", submission.nightly, "Count it as a nightly run of this repository")
-      ->type_name("OWNER/NAME");
+  add_value(app, "--nightly", "OWNER/NAME", submission.nightly,
+            "Count it as a nightly run of this repository");
   app.add_flag("--private", arguments.is_private, "Upload the files as private workloads");
   app.add_flag("--show-private", arguments.shows_private,
                "Show private workloads in full, in all but the comment")

@@ -12,7 +12,7 @@
 namespace upgate::dashboards {
 namespace {
 
-// What is more than a change of speed or cost; null if there is none.
+// The case's worst finding that is more than a change of speed or cost; null if there is none.
 const core::Finding* failure_of(const ListedCase& listed) {
   const auto found = std::ranges::find_if(listed.findings, [](const core::Finding* finding) {
     return finding->is_failure() || finding->kind == core::Kind::fallback;
@@ -37,7 +37,7 @@ std::vector<std::string> states_of(const ListedCase& listed) {
   return states;
 }
 
-// New failures, losses, fixes, gains, and then what tells nothing about the upgrade.
+// Blocking cases come first. Then the order is new failures, slower, faster, fixed, and the rest.
 std::tuple<bool, int, double> rank_of(const ListedCase& listed) {
   const auto& speed = listed.result->speed;
   const auto* failure = failure_of(listed);
@@ -56,7 +56,7 @@ std::tuple<bool, int, double> rank_of(const ListedCase& listed) {
   return rank(speed.change ? 5 : listed.result->ran_on_both() ? 6 : 7, speedup);
 }
 
-// Each key is worked out once.
+// A stable sort that computes each key only once.
 template <class Key>
 void sort_by(std::vector<ListedCase>& cases, const Key& key_of) {
   std::vector<std::pair<std::invoke_result_t<Key, ListedCase&>, std::size_t>> keys;
@@ -197,7 +197,7 @@ std::vector<ListedCase> choose_cases(std::vector<ListedCase> cases, const Parame
                            : left.result->id < right.result->id;
     });
   } else if (!column.empty()) {
-    // What was not measured comes last either way.
+    // Cases that were not measured come last in both directions.
     sort_by(cases, [&](const ListedCase& listed) {
       const auto figure = listed.figure(column);
       return figure ? (is_descending ? -*figure : *figure) : INFINITY;

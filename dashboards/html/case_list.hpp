@@ -8,7 +8,7 @@
 // in the one-file report, from the tags, texts and figures that are worked out here.
 namespace upgate::dashboards {
 
-// It points into the review.
+// One row of the list. Its pointers lead into the review, which must outlive it.
 struct ListedCase {
   const core::Outcome* outcome;
   const core::Report* report;
@@ -16,16 +16,16 @@ struct ListedCase {
   std::vector<std::pair<const core::WorkloadResult*, const core::Use*>> uses;
   std::vector<const core::Finding*> findings;  // worst first
 
-  // Its failure, if it has one; else its speed.
+  // The case's failure if there is one, else its speed.
   [[nodiscard]] Badge badge() const;
   [[nodiscard]] bool blocks() const;
   // "resnet50 conv1, bert qkv".
   [[nodiscard]] std::string uses_text() const;
-  // What a search looks in, in lower case.
+  // The lower-case text that the search box is matched against.
   [[nodiscard]] std::string searched_text() const;
-  // The values of a filter that it passes, such as "slower" of "show".
+  // The values of `filter` that select this case, such as "slower" for "show".
   [[nodiscard]] std::vector<std::string> tags(std::string_view filter) const;
-  // What the column is sorted by; empty if it was not measured.
+  // The number by which `column` sorts this case; empty if it was not measured.
   [[nodiscard]] std::optional<double> figure(std::string_view column) const;
 };
 
@@ -40,8 +40,8 @@ using Choice = std::pair<const char*, const char*>;
 // Worst first.
 [[nodiscard]] std::vector<ListedCase> list_cases(const core::Review& review);
 
-// Those that pass each filter and have every word of `q`, in the order of `sort`. Throws InputError
-// for a `show` or a `sort` that is none of the choices.
+// The cases that pass every filter and contain every word of `q`, in the order of `sort`. Throws
+// InputError for an unknown value of `show` or `sort`.
 [[nodiscard]] std::vector<ListedCase> choose_cases(std::vector<ListedCase> cases,
                                                    const Parameters& query);
 

@@ -60,7 +60,7 @@ View samples_view(const core::CaseResult& result) {
   return {{"chart", chart.view()}, {"count", count_text(rows.size(), "pair")}, {"rows", rows}};
 }
 
-// Its last field is the time of one traced run, which is no measurement.
+// A verbose line ends in the time of one traced run, which is too rough to show.
 std::string without_time(const std::string& trace) {
   const auto comma = trace.rfind(',');
   return util::parse_number<double>(trace.substr(comma + 1)) ? trace.substr(0, comma) : trace;
@@ -113,7 +113,7 @@ View case_view(const ListedCase& listed, const Links& links) {
       view["failures"].push_back({{"side", name_of(which)}, {"symptom", symptom}});
   }
   for (const auto* finding : listed.findings) {
-    // It may stand for many cases, and its words and commands are then those of the first.
+    // A finding may cover many cases. Its summary and commands then describe only the first case.
     auto card = finding_view({finding, finding->cases.size(), 1}, *listed.outcome, links);
     card["anchor"] = nullptr;
     if (finding->case_id == result.id) {

@@ -112,7 +112,7 @@ View cases_view(const core::Review& review, const Parameters& query, const Links
             {"page_size", cases_on_a_page},
             {"chips", View::array()},
             {"rows", View::array()}};
-  // Links set these, and the form carries them on.
+  // These filters have no control in the form. Links set them, and the form preserves them.
   for (const auto* name : {"implementation", "finding"}) {
     auto others = state;
     others.erase(name);

@@ -8,48 +8,43 @@
 namespace upgate::dashboards {
 namespace {
 
-constexpr std::array<const char*, 18> export_fields{"job",
-                                                    "isa",
-                                                    "threads",
-                                                    "case",
-                                                    "result",
-                                                    "blocking",
-                                                    "speed",
-                                                    "speedup",
-                                                    "interval_low",
-                                                    "interval_high",
-                                                    "baseline_ns",
-                                                    "candidate_ns",
-                                                    "baseline_status",
-                                                    "candidate_status",
-                                                    "baseline_implementation",
-                                                    "candidate_implementation",
-                                                    "workloads",
-                                                    "findings"};
+// A field's name, and its value for one case.
+using ExportField = std::pair<const char*, View>;
 
-std::array<View, export_fields.size()> export_values(const ListedCase& listed) {
+std::vector<ExportField> export_fields(const ListedCase& listed) {
   const auto number = [](std::optional<double> value) { return value ? View(*value) : View(); };
   const auto text = [](const std::string& value) { return value.empty() ? View() : View(value); };
   const auto& [before, after] = listed.result->sides;
   const auto& speed = listed.result->speed;
-  return {listed.outcome->name,
-          text(listed.report->isa),
-          listed.result->threads.value_or(listed.report->threads),
-          listed.result->id,
-          listed.badge().text,
-          listed.blocks(),
-          text(speed.change ? name_of(*speed.change) : ""),
-          number(speed.speedup),
-          speed.interval ? View(speed.interval->low) : View(),
-          speed.interval ? View(speed.interval->high) : View(),
-          number(listed.figure("baseline")),
-          number(listed.figure("candidate")),
-          name_of(before.status),
-          name_of(after.status),
-          text(before.implementation),
-          text(after.implementation),
-          listed.tags("workload"),
-          listed.tags("finding")};
+  return {{"job", listed.outcome->name},
+          {"isa", text(listed.report->isa)},
+          {"threads", listed.result->threads.value_or(listed.report->threads)},
+          {"case", listed.result->id},
+          {"result", listed.badge().text},
+          {"blocking", listed.blocks()},
+          {"speed", text(speed.change ? name_of(*speed.change) : "")},
+          {"speedup", number(speed.speedup)},
+          {"interval_low", speed.interval ? View(speed.interval->low) : View()},
+          {"interval_high", speed.interval ? View(speed.interval->high) : View()},
+          {"baseline_ns", number(listed.figure("baseline"))},
+          {"candidate_ns", number(listed.figure("candidate"))},
+          {"baseline_status", name_of(before.status)},
+          {"candidate_status", name_of(after.status)},
+          {"baseline_implementation", text(before.implementation)},
+          {"candidate_implementation", text(after.implementation)},
+          {"workloads", listed.tags("workload")},
+          {"findings", listed.tags("finding")}};
+}
+
+// The names come from a blank case, since a list without cases has a header too.
+std::string csv_header() {
+  const core::Outcome outcome;
+  const core::Report report;
+  const core::CaseResult result;
+  std::vector<std::string> names;
+  for (const auto& [name, value] : export_fields({&outcome, &report, &result}))
+    names.emplace_back(name);
+  return util::join(names, ",");
 }
 
 std::string csv_cell(const View& value) {
@@ -70,10 +65,10 @@ std::string csv_cell(const View& value) {
 }  // namespace
 
 std::string cases_csv(std::span<const ListedCase> cases) {
-  auto text = util::join({export_fields.begin(), export_fields.end()}, ",") + "\r\n";
+  auto text = csv_header() + "\r\n";
   for (const auto& listed : cases) {
     std::vector<std::string> cells;
-    for (const auto& value : export_values(listed)) cells.push_back(csv_cell(value));
+    for (const auto& [name, value] : export_fields(listed)) cells.push_back(csv_cell(value));
     text += util::join(cells, ",") + "\r\n";
   }
   return text;
@@ -82,10 +77,8 @@ std::string cases_csv(std::span<const ListedCase> cases) {
 std::string cases_json(std::span<const ListedCase> cases) {
   std::string text = "[";
   for (const auto& listed : cases) {
-    auto values = export_values(listed);
     View record;
-    for (std::size_t index = 0; index < values.size(); ++index)
-      record[export_fields.at(index)] = std::move(values.at(index));
+    for (auto& [name, value] : export_fields(listed)) record[name] = std::move(value);
     text.append(text.size() > 1 ? ",\n" : "\n").append(core::json_line(record));
   }
   return text + "\n]\n";

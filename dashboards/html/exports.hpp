@@ -5,8 +5,8 @@
 // each case.
 namespace upgate::dashboards {
 
-// RFC 4180, with a header. A text that a spreadsheet would take for a formula, as it would every
-// case's "--", gets an apostrophe before it.
+// RFC 4180, with a header. An apostrophe is put before text that a spreadsheet would take for a
+// formula. That includes every case id, since ids start with "--".
 [[nodiscard]] std::string cases_csv(std::span<const ListedCase> cases);
 // An array of objects. What was not measured is null.
 [[nodiscard]] std::string cases_json(std::span<const ListedCase> cases);

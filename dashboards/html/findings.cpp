@@ -12,7 +12,7 @@
 namespace upgate::dashboards {
 namespace {
 
-// Of each part. What is left out can still be found among the cases.
+// The limit for each part of the page. Further findings can still be found in the list of cases.
 constexpr std::size_t most_cards = 50;
 
 struct Card {
@@ -90,7 +90,7 @@ View findings_view(const core::Review& review, const Links& links) {
                           Card{group, &outcome});
     }
   }
-  // Beside a failure, a long tail of what does not block is folded away.
+  // If anything blocks, and over three new findings do not block, the latter are folded away.
   auto& brought = parts["brought"];
   const auto tail = brought.lower_bound({true, {}, {}});
   if (tail != brought.begin() && std::distance(tail, brought.end()) > 3) {

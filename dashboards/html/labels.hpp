@@ -8,7 +8,7 @@
 // The words and badges that all pages share.
 namespace upgate::dashboards {
 
-// Each has a sign beside its colour.
+// The style sheet gives each tone a symbol as well as a colour.
 enum class Tone { bad, good, unsure, plain, busy };
 [[nodiscard]] const char* tone_name(Tone tone);
 
@@ -20,12 +20,12 @@ struct Badge {
   [[nodiscard]] View view() const;
 };
 
-// Without a verdict, it is running.
+// "Running" if there is no verdict yet.
 [[nodiscard]] Badge badge_of(const std::optional<core::Verdict>& verdict);
 [[nodiscard]] Badge badge_of(core::Change change);
 // Such as "new crash" or "no longer supported".
 [[nodiscard]] Badge badge_of(const core::Finding& finding);
-// Its speed, or else why it has none.
+// The change of speed, or else the reason why there is no speed.
 [[nodiscard]] Badge badge_of(const core::Sides<core::Status>& statuses, const core::Speed& speed);
 [[nodiscard]] Badge badge_of(const core::Result& result);
 
@@ -38,7 +38,7 @@ struct Badge {
 [[nodiscard]] std::string count_text(std::size_t count, std::string_view noun);
 // "avx2 · 2 threads".
 [[nodiscard]] std::string setting_text(const std::string& isa, int threads);
-// The same with the threads that its libraries ran.
+// The same, with the number of threads that the report's libraries really used.
 [[nodiscard]] std::string setting_text(const core::Report& report);
 
 }  // namespace upgate::dashboards

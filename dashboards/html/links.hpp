@@ -9,14 +9,14 @@ namespace upgate::dashboards {
 
 using Parameters = std::map<std::string, std::string>;
 
-// "a=1&b=x%20y", without those that are empty.
+// "a=1&b=x%20y", without the parameters whose value is empty.
 [[nodiscard]] std::string query_text(const Parameters& parameters);
 
-// Where the pages of one review are. On a server all links are relative, so that a proxy may put it
-// below any path. In the one-file report they are fragments.
+// Where the pages of one review are. On a server all links are relative, so that a proxy may put
+// the server below any path. In the one-file report they are fragments.
 struct Links {
   std::string root;  // from this page to the home page, such as "../"; empty in the file
-  std::string base;  // from there to the review, such as "comparisons/7"
+  std::string base;  // from the home page to the review, such as "comparisons/7"
   bool with_private = false;
   bool has_history = false;
 
@@ -27,7 +27,7 @@ struct Links {
   [[nodiscard]] std::string summary() const;
   [[nodiscard]] std::string cases(const Parameters& parameters = {}) const;
   [[nodiscard]] std::string one_case(const core::Outcome& outcome, const std::string& id) const;
-  // Empty where there is none.
+  // Empty if there is no history page that this reader may see.
   [[nodiscard]] std::string history(const core::Series& series) const;
 };
 

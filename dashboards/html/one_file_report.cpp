@@ -10,10 +10,10 @@
 namespace upgate::dashboards {
 namespace {
 
-// A sweep can have a quarter of a million. Those that are left out are the dullest.
+// A sweep can have a quarter of a million cases. The least important are left out.
 constexpr std::size_t most_cases_in_a_file = 10'000;
 
-// With what upgate.js needs to filter and sort it as the server would.
+// A table row, with the tags that upgate.js needs to filter and sort it as the server would.
 View file_row(const ListedCase& listed, bool has_many_jobs) {
   auto row = case_row(listed, {});
   std::vector<std::string> tags;
@@ -36,7 +36,7 @@ std::string html_file(const core::Review& review) {
   const auto left_out = cases.size() - std::min(cases.size(), most_cases_in_a_file);
   cases.resize(cases.size() - left_out);
   const bool has_many_jobs = review.outcomes.size() > 1;
-  // One at a time, since a view takes many times the memory of its text.
+  // Cases are rendered one at a time, since a view takes many times the memory of its HTML.
   std::string rows;
   std::string pages;
   for (const auto& listed : cases) {

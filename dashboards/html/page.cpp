@@ -23,11 +23,11 @@ const mustache::data& templates() {
   static const auto all = [] {
     mustache::data files;
     for (const auto& [path, text] : template_files()) {
-      // A partial may stand within a line.
+      // The final newline is dropped, since a partial may be used in the middle of a line.
       const auto lines = text.substr(0, text.find_last_not_of('\n') + 1);
       files.set(std::string(path.substr(path.rfind('/') + 1)), std::string(lines));
     }
-    // A browser would break a line after the hyphens of a flag. The text is escaped by then.
+    // Wraps each word, or a browser would break a line after a flag's hyphens. `render` escapes.
     files.set("words",
               mustache::lambda2([](const std::string& text, const mustache::renderer& render) {
                 return "<span class=w>" +
@@ -62,7 +62,7 @@ mustache::data data_of(const View& view) {
   return text.empty() ? mustache::data(false) : mustache::data(text);
 }
 
-std::string filled(const std::string& name, const mustache::data& data) {
+std::string render_template(const std::string& name, const mustache::data& data) {
   thread_local std::map<std::string, mustache::mustache> parsed;
   auto& form = parsed.try_emplace(name, file_text(name + ".html")).first->second;
   mustache::context<std::string> context(&templates());
@@ -75,16 +75,16 @@ std::string filled(const std::string& name, const mustache::data& data) {
 }  // namespace
 
 std::string fragment(const std::string& name, const View& view) {
-  return filled(name, data_of(view));
+  return render_template(name, data_of(view));
 }
 
 std::string page(const std::string& name, const View& view) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a unique_ptr
   auto data = data_of(view);
-  data.set("body_html", filled(name, data));
+  data.set("body_html", render_template(name, data));
   data.set("style_html", file_text("upgate.css"));
   data.set("script_html", file_text("upgate.js"));
-  return filled("layout", data) + "\n";
+  return render_template("layout", data) + "\n";
 }
 
 std::string content_policy(bool is_served) {

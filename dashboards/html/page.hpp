@@ -3,19 +3,20 @@
 #include <string>
 #include <string_view>
 
-// The templates of dashboards/templates, filled in. Safe from any thread.
+// Renders the Mustache templates in dashboards/templates. Safe from any thread.
 namespace upgate::dashboards {
 
-// What a template shows. Every text is escaped. Null, false, "" and [] leave a section out, and a
-// key that an object lacks is looked for in those around it.
+// The data for a template. Every string is escaped. Null, false, "" and [] leave a section out. A
+// key that an object lacks is looked up in the enclosing objects.
 using View = nlohmann::json;
 
-// One template, by its file's name without ".html".
+// Renders one template. `name` is its file name, without the folder and ".html".
 [[nodiscard]] std::string fragment(const std::string& name, const View& view);
-// The same as a whole document, with the style and the script inside it.
+// Renders a template as a whole document, with the style sheet and the script inline.
 [[nodiscard]] std::string page(const std::string& name, const View& view);
 
-// Allows that style and that script, and no other. A server's page may also call its server.
+// A content security policy that allows only upgate's own style sheet and script. With `is_served`,
+// the page may also call its server.
 [[nodiscard]] std::string content_policy(bool is_served);
 
 }  // namespace upgate::dashboards

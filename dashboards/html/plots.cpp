@@ -29,7 +29,7 @@ class ValueScale {
         ticks_.push_back(value_at(half));
       return;
     }
-    // At least 10 % is shown, so that a hair's difference does not fill the chart.
+    // At least 10 % is shown, so that a tiny difference does not fill the chart.
     const double middle = (low + high) / 2;
     const double span = std::max({high - low, std::abs(middle) / 10, 1e-9});
     const double unit = std::pow(10, std::floor(std::log10(span / 4)));

@@ -15,7 +15,7 @@ namespace upgate::dashboards {
 // A logarithmic scale with 1× in its middle, for a column of speedups.
 class SpeedScale {
  public:
-  // It holds every estimate. An interval that is far wider than those is cut, and drawn as cut.
+  // The scale covers every estimate. An interval that reaches much further is drawn as cut off.
   explicit SpeedScale(std::span<const core::Speed* const> speeds);
 
   // From 0 at the left to 1 at the right.
@@ -33,7 +33,7 @@ class SpeedScale {
 // times are a command's own figures.
 [[nodiscard]] View speed_figures(const core::Speed& speed, bool is_metric = false);
 
-// Marks in columns.
+// A chart of points in labelled columns.
 struct Chart {
   struct Mark {
     core::Which side{};
@@ -45,7 +45,7 @@ struct Chart {
     std::vector<Mark> marks;
   };
   std::vector<Column> columns;
-  // A line is of speedups, and joins the columns. Else they are times, joined within each column.
+  // If set, the values are speedups, joined across columns. Else times, joined within a column.
   bool is_line = false;
 
   // For chart.html; null without marks.

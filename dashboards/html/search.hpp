@@ -6,7 +6,8 @@
 
 namespace upgate::dashboards {
 
-// For search.html. `link_to` gives the address of one of its job's files, or nothing.
+// The page of a bisection or a recommendation, for search.html. `link_to` returns the URL of one of
+// the job's files, or "".
 [[nodiscard]] View search_view(const core::Inquiry& inquiry,
                                const std::function<std::string(const std::string&)>& link_to);
 

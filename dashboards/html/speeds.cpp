@@ -12,13 +12,13 @@
 namespace upgate::dashboards {
 namespace {
 
-// A row for speed_row.html, but for its plot.
-struct Plotted {
+// A row for speed_row.html. Its plot is added once the table's scale is known.
+struct PlotRow {
   const core::Speed* speed;
   View row;
 };
 
-Plotted plotted(const core::Result& result, View row) {
+PlotRow plot_row(const core::Result& result, View row) {
   const auto& speed = result.speed;
   row.emplace("state", badge_of(result).view());
   if (speed.change == core::Change::inconclusive && speed.budget_needed)
@@ -27,13 +27,13 @@ Plotted plotted(const core::Result& result, View row) {
   return {&speed, std::move(row)};
 }
 
-std::vector<Plotted> workload_rows(const core::Outcome& outcome, const core::Report& report,
+std::vector<PlotRow> workload_rows(const core::Outcome& outcome, const core::Report& report,
                                    const Links& links) {
-  std::vector<Plotted> rows;
+  std::vector<PlotRow> rows;
   for (const auto& workload : report.workloads) {
     if (workload.is_suite) continue;
     auto row = speed_figures(workload.shown_speed(), workload.metric.has_value());
-    // Its sides are those of a pass that never ran.
+    // The workload's pass never ran, so its statuses say nothing.
     if (!workload.speed.change && workload.sides.candidate.status == core::Status::not_run)
       row["state"] = Badge{"not timed"}.view();
     row.update({{"name", workload_title(workload.name)},
@@ -42,15 +42,15 @@ std::vector<Plotted> workload_rows(const core::Outcome& outcome, const core::Rep
                              : links.cases({{"job", outcome.name}, {"workload", workload.name}})},
                 {"is_private", workload.facts.is_private},
                 {"history", links.history({workload.id, true, workload.facts.is_private})}});
-    rows.push_back(plotted(workload, std::move(row)));
+    rows.push_back(plot_row(workload, std::move(row)));
   }
   return rows;
 }
 
-// Those that were named, and those that lost most: a gain on the whole must not hide them.
-std::vector<Plotted> case_rows(const core::Outcome& outcome, const core::Report& report,
+// The named cases, and the cases that slowed down most, which an overall gain must not hide.
+std::vector<PlotRow> case_rows(const core::Outcome& outcome, const core::Report& report,
                                const Links& links) {
-  std::vector<Plotted> rows;
+  std::vector<PlotRow> rows;
   for (const auto& [is_named, most] : {std::pair<bool, std::size_t>{true, 20}, {false, 3}}) {
     std::vector<const core::CaseResult*> cases;
     for (const auto& result : report.cases) {
@@ -62,7 +62,7 @@ std::vector<Plotted> case_rows(const core::Outcome& outcome, const core::Report&
       auto row = speed_figures(result->speed);
       row.update(
           {{"name", result->id}, {"is_case", true}, {"link", links.one_case(outcome, result->id)}});
-      rows.push_back(plotted(*result, std::move(row)));
+      rows.push_back(plot_row(*result, std::move(row)));
     }
   }
   return rows;
@@ -71,14 +71,14 @@ std::vector<Plotted> case_rows(const core::Outcome& outcome, const core::Report&
 // Each table has its own scale, or one case that is ten times slower would flatten the workloads.
 View table_view(const core::Review& review, const Links& links, const char* title,
                 decltype(&workload_rows) rows_of) {
-  std::vector<std::pair<View, std::vector<Plotted>>> groups;
+  std::vector<std::pair<View, std::vector<PlotRow>>> groups;
   std::vector<const core::Speed*> speeds;
   for (const auto& outcome : review.outcomes) {
     if (!outcome.report) continue;
     const auto& report = *outcome.report;
     auto rows = rows_of(outcome, report, links);
     if (rows.empty()) continue;
-    std::ranges::transform(rows, std::back_inserter(speeds), &Plotted::speed);
+    std::ranges::transform(rows, std::back_inserter(speeds), &PlotRow::speed);
     const auto setting =
         setting_text(report) + (report.emulated ? " · emulated, so not timed" : "");
     groups.emplace_back(View{{"job", outcome.name}, {"setting", setting}}, std::move(rows));

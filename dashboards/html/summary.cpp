@@ -11,14 +11,14 @@
 namespace upgate::dashboards {
 namespace {
 
-// With one job and nothing else to say, its name would only be in the way.
+// The only job, if it alone decides the verdict; else null. The page then leaves out its name.
 const core::Outcome* only_outcome(const core::Review& review) {
   const bool is_alone = review.outcomes.size() == 1 && review.problem.empty() &&
                         review.outcomes[0].verdict() == review.verdict;
   return is_alone && review.remarks.empty() ? review.outcomes.data() : nullptr;
 }
 
-// A badge beside it has the verdict.
+// The text leaves out the verdict, which is in a badge beside it.
 std::string result_text(const core::Outcome& outcome) {
   const auto& report = outcome.report;
   if (!report) return outcome.obstacle.empty() ? "No verdict yet" : headline(outcome);

@@ -12,18 +12,18 @@
 namespace upgate::dashboards {
 namespace {
 
-View gaps_view(const core::Review& review) {
-  auto gaps = View::array();
-  const auto add = [&](const core::NotTested& gap, const std::string& job) {
-    gaps.push_back({{"what", gap.what}, {"reason", gap.reason}, {"job", job}});
+View not_tested_view(const core::Review& review) {
+  auto entries = View::array();
+  const auto add = [&](const core::NotTested& entry, const std::string& job) {
+    entries.push_back({{"what", entry.what}, {"reason", entry.reason}, {"job", job}});
   };
-  for (const auto& gap : review.not_tested) add(gap, "");
+  for (const auto& entry : review.not_tested) add(entry, "");
   for (const auto& outcome : review.outcomes) {
     if (!outcome.obstacle.empty()) add({"everything", outcome.obstacle}, outcome.name);
     if (!outcome.report) continue;
-    for (const auto& gap : outcome.report->not_tested) add(gap, outcome.name);
+    for (const auto& entry : outcome.report->not_tested) add(entry, outcome.name);
   }
-  return gaps;
+  return entries;
 }
 
 View installs_view(const core::Sides<core::InstallFacts>& installs) {
@@ -98,8 +98,8 @@ View facts_view(const core::Report& report) {
 }  // namespace
 
 View tested_view(const core::Review& review) {
-  View view{{"gaps", gaps_view(review)}, {"runs", View::array()}};
-  view["has_gaps"] = !view["gaps"].empty();
+  View view{{"not_tested", not_tested_view(review)}, {"runs", View::array()}};
+  view["has_not_tested"] = !view["not_tested"].empty();
   for (const auto& outcome : review.outcomes) {
     if (!outcome.report) continue;
     view["runs"].push_back({{"job", outcome.name},

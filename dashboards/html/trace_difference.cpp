@@ -8,22 +8,23 @@ namespace {
 
 using TraceWords = std::vector<std::string_view>;
 
-// Releases write the same fields with other signs between them, so those do not count. Past the
-// limit, the rest of the line is one word.
+// Releases put different separators between the same fields, so separators are not compared. Past
+// `most_words`, the rest of the line counts as one word.
 TraceWords trace_words(std::string_view line) {
   constexpr std::size_t most_words = 1000;
-  constexpr auto signs = ",: _+";
+  constexpr auto separators = ",: _+";
   TraceWords words;
-  for (auto start = line.find_first_not_of(signs); start != std::string_view::npos;) {
-    const auto end = words.size() < most_words ? line.find_first_of(signs, start) : line.size();
+  for (auto start = line.find_first_not_of(separators); start != std::string_view::npos;) {
+    const auto end =
+        words.size() < most_words ? line.find_first_of(separators, start) : line.size();
     words.push_back(line.substr(start, end - start));
-    start = line.find_first_not_of(signs, end);
+    start = line.find_first_not_of(separators, end);
   }
   return words;
 }
 
 // Which words are not in a longest common subsequence.
-core::Sides<std::vector<bool>> odd_words(const TraceWords& left, const TraceWords& right) {
+core::Sides<std::vector<bool>> changed_words(const TraceWords& left, const TraceWords& right) {
   const auto width = right.size() + 1;
   std::vector<std::uint16_t> common((left.size() + 1) * width);
   const auto at = [&](std::size_t i, std::size_t j) -> auto& { return common[i * width + j]; };
@@ -31,21 +32,21 @@ core::Sides<std::vector<bool>> odd_words(const TraceWords& left, const TraceWord
     for (auto j = right.size(); j-- > 0;)
       at(i, j) = left[i] == right[j] ? at(i + 1, j + 1) + 1 : std::max(at(i + 1, j), at(i, j + 1));
   }
-  core::Sides<std::vector<bool>> odd{std::vector(left.size(), true),
-                                     std::vector(right.size(), true)};
+  core::Sides<std::vector<bool>> changed{std::vector(left.size(), true),
+                                         std::vector(right.size(), true)};
   for (std::size_t i = 0, j = 0; i < left.size() && j < right.size();) {
     if (left[i] == right[j]) {
-      odd.baseline[i++] = odd.candidate[j++] = false;
+      changed.baseline[i++] = changed.candidate[j++] = false;
     } else {
       ++(at(i + 1, j) >= at(i, j + 1) ? i : j);
     }
   }
-  return odd;
+  return changed;
 }
 
-// The signs between two odd words belong to them.
+// A separator between two changed words is marked as changed too.
 std::vector<Piece> pieces_of(std::string_view line, const TraceWords& words,
-                             const std::vector<bool>& odd) {
+                             const std::vector<bool>& changed) {
   std::vector<Piece> pieces;
   const auto add = [&](const char* end, bool differs) {
     if (end == line.begin()) return;
@@ -54,8 +55,8 @@ std::vector<Piece> pieces_of(std::string_view line, const TraceWords& words,
     line = {end, line.end()};
   };
   for (std::size_t index = 0; index < words.size(); ++index) {
-    add(words[index].begin(), index > 0 && odd[index - 1] && odd[index]);
-    add(words[index].end(), odd[index]);
+    add(words[index].begin(), index > 0 && changed[index - 1] && changed[index]);
+    add(words[index].end(), changed[index]);
   }
   add(line.end(), false);
   return pieces;
@@ -66,9 +67,9 @@ std::vector<Piece> pieces_of(std::string_view line, const TraceWords& words,
 core::Sides<std::vector<Piece>> difference_of(const core::Sides<std::string>& lines) {
   const auto left = trace_words(lines.baseline);
   const auto right = trace_words(lines.candidate);
-  const auto odd = odd_words(left, right);
-  return {pieces_of(lines.baseline, left, odd.baseline),
-          pieces_of(lines.candidate, right, odd.candidate)};
+  const auto changed = changed_words(left, right);
+  return {pieces_of(lines.baseline, left, changed.baseline),
+          pieces_of(lines.candidate, right, changed.candidate)};
 }
 
 }  // namespace upgate::dashboards

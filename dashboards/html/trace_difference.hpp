@@ -4,6 +4,7 @@
 
 #include "core/sides.hpp"
 
+// Marks the words in which two verbose lines differ.
 namespace upgate::dashboards {
 
 struct Piece {
@@ -11,7 +12,7 @@ struct Piece {
   bool differs = false;
 };
 
-// Each verbose line in pieces, which differ where its words are not the other line's.
+// Splits each line into pieces. A piece `differs` if the other line does not have its words.
 [[nodiscard]] core::Sides<std::vector<Piece>> difference_of(const core::Sides<std::string>& lines);
 
 }  // namespace upgate::dashboards

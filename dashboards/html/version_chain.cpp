@@ -9,17 +9,17 @@
 namespace upgate::dashboards {
 namespace {
 
-// As logarithms, which add up along a chain.
-struct Way {
+// One or more comparisons in a row. The speedup and its radius are logarithms, so they add up.
+struct Chain {
   double speedup = 0, radius = INFINITY;
   int steps = 0;
 };
 
-struct Compared {
-  std::vector<const core::Build*> builds;                   // the last that were timed come first
-  std::map<std::pair<std::size_t, std::size_t>, Way> ways;  // the surest comparison of each two
+struct ComparisonGraph {
+  std::vector<const core::Build*> builds;                       // most recently timed first
+  std::map<std::pair<std::size_t, std::size_t>, Chain> chains;  // each pair's best comparison
 
-  explicit Compared(std::span<const core::HistoryEntry* const> entries) {
+  explicit ComparisonGraph(std::span<const core::HistoryEntry* const> entries) {
     constexpr std::size_t most_builds = 30;
     const auto place_of = [&](const core::Build& build) {
       const auto found = std::ranges::find_if(builds, [&](auto* each) { return *each == build; });
@@ -32,20 +32,20 @@ struct Compared {
       if (!speed.speedup || !speed.interval) continue;
       const auto to = place_of(entry->run.builds.candidate);
       const auto from = place_of(entry->run.builds.baseline);
-      const Way way{std::log(*speed.speedup),
-                    std::log(speed.interval->high / speed.interval->low) / 2, 1};
-      if (std::max(from, to) == most_builds || way.radius >= ways[{from, to}].radius) continue;
-      ways[{from, to}] = way;
-      ways[{to, from}] = {-way.speedup, way.radius, 1};
+      const Chain chain{std::log(*speed.speedup),
+                        std::log(speed.interval->high / speed.interval->low) / 2, 1};
+      if (std::max(from, to) == most_builds || chain.radius >= chains[{from, to}].radius) continue;
+      chains[{from, to}] = chain;
+      chains[{to, from}] = {-chain.speedup, chain.radius, 1};
     }
   }
 
   // Bellman and Ford's shortest paths. A build that cannot be reached keeps an infinite radius.
-  [[nodiscard]] std::vector<Way> ways_from(std::size_t start) const {
-    std::vector<Way> best(builds.size());
+  [[nodiscard]] std::vector<Chain> chains_from(std::size_t start) const {
+    std::vector<Chain> best(builds.size());
     best[start].radius = 0;
     for (std::size_t round = 1; round < builds.size(); ++round) {
-      for (const auto& [ends, step] : ways) {
+      for (const auto& [ends, step] : chains) {
         const auto& [speedup, radius, steps] = best[ends.first];
         if (radius + step.radius < best[ends.second].radius)
           best[ends.second] = {speedup + step.speedup, radius + step.radius, steps + 1};
@@ -65,20 +65,20 @@ std::vector<int> numbers_in(const std::string& version) {
 }  // namespace
 
 std::vector<PlacedBuild> place_builds(std::span<const core::HistoryEntry* const> entries) {
-  const Compared compared(entries);
-  if (compared.builds.empty()) return {};
+  const ComparisonGraph graph(entries);
+  if (graph.builds.empty()) return {};
   std::vector<std::size_t> linked;
-  const auto from_newest = compared.ways_from(0);
+  const auto from_newest = graph.chains_from(0);
   for (auto place = from_newest.size(); place-- > 0;) {
     if (std::isfinite(from_newest[place].radius)) linked.push_back(place);
   }
   std::ranges::stable_sort(
-      linked, {}, [&](std::size_t place) { return numbers_in(compared.builds[place]->version); });
-  const auto ways = compared.ways_from(linked.front());
+      linked, {}, [&](std::size_t place) { return numbers_in(graph.builds[place]->version); });
+  const auto chains = graph.chains_from(linked.front());
   std::vector<PlacedBuild> placed;
   for (const auto place : linked) {
-    const auto& [speedup, radius, steps] = ways[place];
-    placed.push_back({compared.builds[place],
+    const auto& [speedup, radius, steps] = chains[place];
+    placed.push_back({graph.builds[place],
                       std::exp(speedup),
                       {std::exp(speedup - radius), std::exp(speedup + radius)},
                       steps});

@@ -3,20 +3,20 @@
 
 #include "core/report/history.hpp"
 
-// Puts the versions that one machine has timed on one scale. Their times cannot do that: from hour
-// to hour those drift by more than most upgrades change. Paired speedups can.
+// Puts the versions that one machine has timed on one scale, by chaining paired speedups. Absolute
+// times would not do: from hour to hour they drift by more than most upgrades change them.
 namespace upgate::dashboards {
 
 struct PlacedBuild {
-  const core::Build* build;  // it points into the entries
-  double speedup = 1;        // over the first
+  const core::Build* build;  // points into the entries
+  double speedup = 1;        // over the first build
   core::Interval interval{1, 1};
-  int steps = 0;  // how many comparisons lie between the two
+  int steps = 0;  // the number of comparisons in the chain from the first build
 };
 
-// The builds that comparisons link to the newest, at most 30, by their version numbers. Each is
-// reached from the first by the chain of comparisons whose intervals add up to the least. The
-// entries are newest first.
+// Returns up to 30 builds that comparisons link to the most recently timed build, sorted by version
+// number. Each is reached from the first by the chain of comparisons whose intervals add up to the
+// least. `entries` must be newest first.
 [[nodiscard]] std::vector<PlacedBuild> place_builds(
     std::span<const core::HistoryEntry* const> entries);
 

@@ -3,11 +3,10 @@
 
 #include "dashboards/html/case_list.hpp"
 
-// The pages of a review. Each shows all that it is given, so one for others needs core::public_part
-// first.
+// The pages of a review. They hide nothing, so apply core::public_part first for a public page.
 namespace upgate::dashboards {
 
-// For heading.html, which all of them have: the versions, the verdict and the tabs.
+// For heading.html, which every page has: the versions, the verdict and the tabs.
 [[nodiscard]] View heading_view(const core::Review& review, const Links& links);
 // For summary.html. Its "jobs" are in the order of the outcomes.
 [[nodiscard]] View summary_view(const core::Review& review, const Links& links);
@@ -17,8 +16,7 @@ namespace upgate::dashboards {
 [[nodiscard]] View tested_view(const core::Review& review);
 
 inline constexpr std::size_t cases_on_a_page = 100;
-// For cases.html: the query's page of its cases, with the form that leads to others. Throws as
-// choose_cases does.
+// For cases.html: one page of the query's cases, and the filter form. Throws as choose_cases does.
 [[nodiscard]] View cases_view(const core::Review& review, const Parameters& query,
                               const Links& links);
 // For case_row.html.

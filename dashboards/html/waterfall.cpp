@@ -77,7 +77,7 @@ std::string why_no_waterfall(const core::WorkloadResult& workload) {
   return workload.speed.time ? "none of its cases was timed" : "it was not timed";
 }
 
-// Over all cases and commands, whatever they did to the time.
+// The changes of implementation in all cases and commands, whether or not the speed changed.
 View switches_view(const core::Outcome& outcome, const core::Report& report, const Links& links) {
   std::map<std::pair<std::string, std::string>, std::size_t> counts;  // by command, and change
   for (const auto& result : report.cases) {
@@ -154,7 +154,7 @@ std::optional<Waterfall> waterfall_of(const core::Report& report,
 
 View time_view(const core::Review& review, const Links& links) {
   View view{{"waterfalls", View::array()}, {"lacking", View::array()}, {"switches", View::array()}};
-  // What changed comes first, and is open.
+  // Workloads whose speed changed come first, and are unfolded.
   std::multimap<double, View> worst_first;
   for (const auto& outcome : review.outcomes) {
     if (!outcome.report) continue;

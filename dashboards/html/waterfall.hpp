@@ -8,19 +8,19 @@
 namespace upgate::dashboards {
 
 struct Waterfall {
-  // The cases with one change of implementation, or with one that did not change.
+  // The cases that share a baseline implementation and a candidate implementation.
   struct Step {
-    core::Sides<std::string> implementation;  // empty for the step that stands for many small ones
+    core::Sides<std::string> implementation;  // empty for the step that sums up the small steps
     util::Nanoseconds added{};
     std::size_t cases = 0;
-    std::size_t confirmed = 0;  // of those, how many are faster or slower beyond doubt
+    std::size_t confirmed = 0;  // how many of the cases are proven faster or slower
   };
 
-  // Here and in each step, the candidate's time is the baseline's over the paired speedup, which is
-  // steadier than its own median.
+  // Here and in each step, the candidate's time is the baseline's time divided by the paired
+  // speedup. That is steadier than the candidate's own median.
   core::Sides<util::Nanoseconds> time;
   std::vector<Step> steps;  // losses, then gains, the largest first
-  // Cases are timed alone, and not all of them, so their steps need not add up to the whole.
+  // The steps need not add up to the whole, since cases are timed alone and some are not timed.
   util::Nanoseconds unexplained{};
 };
 

@@ -29,7 +29,7 @@ std::string api_of(const ServerAddress& address) {
   return url.ends_with("/api/v1") ? url : url + "/api/v1";
 }
 
-// A proxy's answer is no problem+json.
+// upgate's errors are problem+json, but a proxy's errors are not.
 std::string detail_of(const system::HttpReply& reply) {
   auto problem = nlohmann::json::parse(reply.body, nullptr, false);
   if (problem.is_object() && problem["detail"].is_string()) return problem["detail"];
@@ -53,9 +53,9 @@ std::string Client::call(system::HttpRequest request) {
   throw Refusal(reply.status, "the server refuses: " + detail_of(reply));
 }
 
-std::string Client::insist(const system::HttpRequest& request,
-                           const std::function<void(const std::string&)>& on_failure,
-                           std::chrono::seconds patience) {
+std::string Client::call_with_retries(const system::HttpRequest& request,
+                                      const std::function<void(const std::string&)>& on_failure,
+                                      std::chrono::seconds patience) {
   const auto start = system::Clock::now();
   constexpr system::Clock::duration first_pause = 100ms, longest_pause = 5s;
   for (auto pause = first_pause;; pause = std::min(pause * 3 / 2, longest_pause)) {

@@ -4,11 +4,12 @@
 
 #include "system/http.hpp"
 
+// The HTTP client of runners and of `submit`.
 namespace upgate::runners {
 
 struct ServerAddress {
   std::string url, ca_file;
-  bool allows_http = false;  // beyond loopback
+  bool allows_http = false;  // allow plain HTTP to hosts other than loopback
 };
 
 // The server understood, and said no. Asking again will not help.
@@ -23,14 +24,14 @@ class Client {
   // Throws InputError for a URL that would send the token in the clear.
   explicit Client(const ServerAddress& address);
 
-  // The request's URL is a path below /api/v1. Returns the body. Throws Refusal, and
-  // system::NoAnswer for what may pass: also a 5xx, a 408 and a 429.
+  // The request's URL is a path below /api/v1. Returns the body. Throws system::NoAnswer for a
+  // failure that may be transient, including a 5xx, 408 or 429, and Refusal for any other.
   std::string call(system::HttpRequest request);
-  // Calls until there is an answer. `on_failure` hears of the first failure, and may throw; past
-  // `patience` the last one is thrown.
-  std::string insist(const system::HttpRequest& request,
-                     const std::function<void(const std::string&)>& on_failure,
-                     std::chrono::seconds patience = std::chrono::years(1));
+  // Repeats the call until the server answers. `on_failure` is called for the first failure only,
+  // and may throw. Once `patience` has passed, the latest failure is thrown.
+  std::string call_with_retries(const system::HttpRequest& request,
+                                const std::function<void(const std::string&)>& on_failure,
+                                std::chrono::seconds patience = std::chrono::years(1));
 
   [[nodiscard]] const std::string& api() const { return api_; }
 

@@ -11,7 +11,8 @@ namespace upgate::runners {
 namespace fs = std::filesystem;
 namespace {
 
-// The end of a long log says most, and this much packs below the server's limit whatever it holds.
+// Compresses a file. A long log is cut to its end, which is the most useful part. 15 MiB stays
+// below the server's limit even if it does not compress at all.
 std::string packed(const fs::path& file) {
   constexpr std::uintmax_t longest_log = 15U << 20U;
   const auto size = fs::file_size(file);
@@ -22,10 +23,11 @@ std::string packed(const fs::path& file) {
 
 void send_all(const JobFolder& folder, const core::Assignment& assignment, Client& client) {
   const auto send = [&](const char* method, const std::string& action, std::string_view body) {
-    client.insist(job_call(assignment, method, action, body), [&](const std::string& failure) {
-      system::log(system::Level::warning, "keeping the result until the server has it",
-                  {{"job", assignment.job}, {"error", failure}});
-    });
+    client.call_with_retries(
+        job_request(assignment, method, action, body), [&](const std::string& failure) {
+          system::log(system::Level::warning, "keeping the result until the server has it",
+                      {{"job", assignment.job}, {"error", failure}});
+        });
   };
   const auto put = [&](const fs::path& file) {
     send("PUT", "files/" + file.filename().string(), packed(file));
@@ -34,7 +36,7 @@ void send_all(const JobFolder& folder, const core::Assignment& assignment, Clien
     if (const auto log = folder.files() / "job.log"; fs::exists(log)) put(log);
     return send("POST", "release", system::read_file(folder.release()));
   }
-  // First, since it tells the server to keep the logs from other readers.
+  // The private report goes first, since it makes the server treat the job's logs as private.
   const auto private_report = folder.files() / core::job_files::private_report;
   if (fs::exists(private_report)) put(private_report);
   for (const auto& file : system::list_folder(folder.files())) {
@@ -45,8 +47,8 @@ void send_all(const JobFolder& folder, const core::Assignment& assignment, Clien
 
 }  // namespace
 
-system::HttpRequest job_call(const core::Assignment& assignment, const char* method,
-                             const std::string& action, std::string_view body) {
+system::HttpRequest job_request(const core::Assignment& assignment, const char* method,
+                                const std::string& action, std::string_view body) {
   return {method,
           fmt::format("/jobs/{}/{}", assignment.job, action),
           {{"Upgate-Lease", assignment.lease}},
@@ -60,7 +62,7 @@ void deliver(const JobFolder& folder, Client& client) {
     send_all(folder, assignment, client);
     system::log(system::Level::info, "job delivered", {{"job", assignment.job}});
   } catch (const util::InputError& error) {
-    // The power failed while it was written. Its lease will run out.
+    // The assignment is damaged, as after a power failure. The job's lease will run out.
     system::log(system::Level::error, "job lost", {{"error", error.what()}});
   } catch (const Refusal& refusal) {
     if (refusal.status == 401 || refusal.status == 403 || refusal.status == 404) throw;
@@ -71,7 +73,7 @@ void deliver(const JobFolder& folder, Client& client) {
     system::log(system::Level::warning, "job no longer wanted",
                 {{"job", assignment.job}, {"error", refusal.what()}});
   }
-  // These first, so that a kill halfway leaves nothing that looks ended.
+  // The markers go first, so that a kill halfway cannot leave a partial folder that looks ended.
   fs::remove(folder.done());
   fs::remove(folder.release());
   fs::remove_all(folder.path);

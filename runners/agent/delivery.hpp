@@ -2,15 +2,17 @@
 #include "runners/agent/client.hpp"
 #include "runners/agent/job_folder.hpp"
 
+// Sends the result of a job to the server.
 namespace upgate::runners {
 
-// A call about the job, under its lease.
-[[nodiscard]] system::HttpRequest job_call(const core::Assignment& assignment, const char* method,
-                                           const std::string& action, std::string_view body = {});
+// A request to /jobs/ID/ACTION that carries the job's lease.
+[[nodiscard]] system::HttpRequest job_request(const core::Assignment& assignment,
+                                              const char* method, const std::string& action,
+                                              std::string_view body = {});
 
-// Sends what an ended job left, for as long as that takes, and then empties the folder. It is
-// dropped only if the server has given the job to another, or cancelled it. Throws Refusal, and
-// keeps all, if the token is no good.
+// Sends the files of an ended job, retrying for as long as that takes, and then removes the folder.
+// The result is dropped only if the server has cancelled the job or given it to another runner. If
+// the token is refused, this keeps the folder and throws Refusal.
 void deliver(const JobFolder& folder, Client& client);
 
 }  // namespace upgate::runners

@@ -31,7 +31,7 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
       .policy = config.policy,
       .targets = config.targets};
   if (!submission.is_timed) comparison.budget.reset();
-  // Reproducers run on other machines, from a copy.
+  // Reproducers run on other machines, with a copy of the file, so they name no folder.
   comparison.policy.file = fs::path(assignment.config_file).filename();
   core::Attachment attachment;
   if (!submission.attachment.empty())
@@ -64,7 +64,7 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
   return comparison;
 }
 
-// Names them in the report as the server will. Returns where they are, by those names.
+// Replaces the report's log paths by the names that the server will use. Returns each name's path.
 std::map<std::string, fs::path> logs_of(core::Report& report) {
   std::map<std::string, fs::path> logs;
   for (const auto which : core::both) {
@@ -79,7 +79,7 @@ std::map<std::string, fs::path> logs_of(core::Report& report) {
   return logs;
 }
 
-// A log that does not fit on the disk must not cost the report.
+// A log that does not fit on the disk is dropped, so that the report is still delivered.
 void copy_logs(const std::map<std::string, fs::path>& logs, const fs::path& into,
                util::Progress& progress) {
   for (const auto& [name, file] : logs) {
@@ -92,7 +92,7 @@ void copy_logs(const std::map<std::string, fs::path>& logs, const fs::path& into
 }
 
 void run_task(const core::Submission& submission, const Comparison& comparison,
-              const fs::path& files, util::Progress& progress, const Wording& wording) {
+              const fs::path& files, util::Progress& progress, const ResultFormatters& formatters) {
   const installs::Cache cache(installs::Cache::default_root());
   const auto keep = [&](bool is_whole, const std::string& json, const std::string& text) {
     system::write_file(files / (is_whole ? job_files::private_report : job_files::report), json);
@@ -102,14 +102,14 @@ void run_task(const core::Submission& submission, const Comparison& comparison,
       std::ranges::any_of(comparison.workloads, [](auto& each) { return each.facts.is_private; });
   if (submission.task == core::Task::recommend) {
     const auto found = recommend(search_for(submission, comparison), cache, progress);
-    keep(false, core::to_json(found), wording.of_recommendation(found));
+    keep(false, core::to_json(found), formatters.of_recommendation(found));
   } else if (submission.task == core::Task::bisect) {
     auto found = bisect(search_for(submission, comparison), cache, progress);
-    for (const auto& [name, text] : wording.bug_files(found))
+    for (const auto& [name, text] : formatters.bug_files(found))
       system::write_file(files / name, text);
-    if (has_private) keep(true, core::to_json(found), wording.of_bisection(found));
+    if (has_private) keep(true, core::to_json(found), formatters.of_bisection(found));
     found = core::public_part(std::move(found));
-    keep(false, core::to_json(found), wording.of_bisection(found));
+    keep(false, core::to_json(found), formatters.of_bisection(found));
   } else {
     auto report =
         sweep(comparison, {comparison.isa}, {comparison.threads}, cache, progress).reports.front();
@@ -118,9 +118,9 @@ void run_task(const core::Submission& submission, const Comparison& comparison,
         fs::path(baseline.trace_file.empty() ? candidate.trace_file : baseline.trace_file)
             .parent_path();
     const auto logs = logs_of(report);
-    if (has_private) keep(true, core::to_compact_json(report), wording.of_report(report));
+    if (has_private) keep(true, core::to_compact_json(report), formatters.of_report(report));
     report = core::public_part(std::move(report));
-    keep(false, core::to_compact_json(report), wording.of_report(report));
+    keep(false, core::to_compact_json(report), formatters.of_report(report));
     copy_logs(logs, files, progress);
     if (!traces.empty()) fs::remove_all(traces);
   }
@@ -141,7 +141,7 @@ core::Config config_of(const core::Assignment& assignment) {
 }
 
 void run_job(const JobFolder& folder, const std::optional<std::vector<fs::path>>& hidden,
-             util::Progress& progress, const Wording& wording) {
+             util::Progress& progress, const ResultFormatters& formatters) {
   try {
     fs::current_path(folder.path);
     const auto assignment = core::parse_assignment(system::read_file(folder.assignment()));
@@ -149,7 +149,7 @@ void run_job(const JobFolder& folder, const std::optional<std::vector<fs::path>>
     const auto submission = core::parse_stored(assignment.submission);
     auto comparison = comparison_for(assignment, submission, config);
     if (hidden) comparison.confinement = {config.service.memory, *hidden};
-    run_task(submission, comparison, folder.files(), progress, wording);
+    run_task(submission, comparison, folder.files(), progress, formatters);
     system::write_file(folder.done(), "");
   } catch (const util::InputError& error) {
     folder.give_up({core::Cause::input, error.what()});

@@ -9,17 +9,18 @@
 #include "system/sandbox.hpp"
 #include "util/progress.hpp"
 
+// The files of a runner's current job, and the work that the job's process does.
 namespace upgate::runners {
 
-// The folder of the one job that a runner has. A job runs in a process of its own, so that it can
-// be ended at any moment, and what it leaves here outlives both.
+// A job runs in a process of its own, so that the runner can end it at any moment. The files in
+// this folder outlive both that process and the runner.
 struct JobFolder {
   std::filesystem::path path;
 
   [[nodiscard]] std::filesystem::path assignment() const { return path / "assignment.json"; }
-  // What goes to the server.
+  // The folder of the files that are sent to the server.
   [[nodiscard]] std::filesystem::path files() const { return path / "files"; }
-  // One of these two appears last, and whole.
+  // One of these two marks the end of the job. It is written last, and never in part.
   [[nodiscard]] std::filesystem::path done() const { return path / "done"; }
   [[nodiscard]] std::filesystem::path release() const { return path / "release.json"; }
 
@@ -27,21 +28,21 @@ struct JobFolder {
   void give_up(const core::Abandonment& why) const;
 };
 
-// The server's file as this runner reads it. Throws InputError.
+// Parses the server's upgate.toml, which comes with the assignment. Throws InputError.
 [[nodiscard]] core::Config config_of(const core::Assignment& assignment);
 
-// How results are put into words, which is not this folder's business.
-struct Wording {
+// The caller supplies these, since `runners` does not depend on `dashboards`.
+struct ResultFormatters {
   std::function<std::string(const core::Report&)> of_report;
   std::function<std::string(const core::Bisection&)> of_bisection;
   std::function<std::string(const core::Recommendation&)> of_recommendation;
   std::function<std::map<std::string, std::string>(const core::Bisection&)> bug_files;
 };
 
-// Runs the folder's assignment, and leaves its report or the reason why there is none. Without
-// `hidden`, only builds are sandboxed. It changes the working folder.
+// Runs the folder's assignment, and writes its report or the reason why there is none. If `hidden`
+// is nullopt, only builds are sandboxed. This changes the process's working folder.
 void run_job(const JobFolder& folder,
              const std::optional<std::vector<std::filesystem::path>>& hidden,
-             util::Progress& progress, const Wording& wording);
+             util::Progress& progress, const ResultFormatters& formatters);
 
 }  // namespace upgate::runners

@@ -24,7 +24,7 @@ namespace {
 
 constexpr std::string_view activity_mark = "activity ", percent_mark = "percent ";
 
-// Where a runner keeps its identity and its job. One process has it at a time.
+// Where a runner keeps its identity and its job. Only one process can hold it.
 struct Spool {
   std::string name;
   fs::path folder;
@@ -34,7 +34,7 @@ struct Spool {
 Spool claim_spool(const RunnerSettings& settings) {
   using Mode = system::FileLock::Mode;
   const auto usual = settings.name.empty() ? system::host_name() : settings.name;
-  // A second runner on a machine needs no name of its own.
+  // Further runners on one machine are numbered, so that the user need not name them.
   for (int number = 1;; ++number) {
     const auto name = number == 1 ? usual : fmt::format("{}-{}", usual, number);
     const auto folder =
@@ -101,10 +101,10 @@ class Runner {
   }
 
  private:
-  // One try, without the spool.
+  // Hands a job back in a single attempt, without writing to the spool.
   void release(const core::Assignment& assignment, const core::Abandonment& why) {
     const auto body = core::to_json(why);
-    auto request = job_call(assignment, "POST", "release", body);
+    auto request = job_request(assignment, "POST", "release", body);
     request.patience = 3;
     try {
       client_.call(request);
@@ -117,7 +117,7 @@ class Runner {
     // A node that cannot reach the server must not stay reserved for hours.
     const auto patience =
         settings_.job.empty() ? std::chrono::seconds(std::chrono::years(1)) : 5min;
-    const auto answer = client_.insist(
+    const auto answer = client_.call_with_retries(
         {"POST", path, {}, facts_},
         [](auto& failure) { system::log(Level::warning, "no answer", {{"error", failure}}); },
         patience);
@@ -127,7 +127,7 @@ class Runner {
     try {
       work_on(assignment, answer);
     } catch (const std::system_error& error) {
-      // The spool's disk is full, say. Then only the server can be told.
+      // The spool cannot be written, perhaps because its disk is full. Tell the server directly.
       system::log(Level::error, "job handed back",
                   {{"job", assignment.job}, {"error", error.what()}});
       release(assignment, {core::Cause::infrastructure, installs::with_remedy(error)});
@@ -142,11 +142,11 @@ class Runner {
     fs::create_directory(folder_.files());
     system::write_file(folder_.assignment(), as_json);
     try {
-      watch(assignment, config_of(assignment).service);
+      supervise(assignment, config_of(assignment).service);
     } catch (const Refusal& refusal) {
       system::log(Level::warning, "job ended by the server",
                   {{"job", assignment.job}, {"error", refusal.what()}});
-      // It may be the token that was revoked, and then the result must stay.
+      // The cause may be a revoked token, so a finished result is kept for a later delivery.
       if (!folder_.has_ended()) fs::remove_all(folder_.path);
     } catch (const std::exception& error) {
       folder_.give_up({core::Cause::infrastructure, installs::with_remedy(error)});
@@ -165,8 +165,8 @@ class Runner {
     return command;
   }
 
-  void beat(const core::Assignment& assignment, const std::string& query) {
-    auto request = job_call(assignment, "POST", "heartbeat?" + query, facts_);
+  void send_heartbeat(const core::Assignment& assignment, const std::string& query) {
+    auto request = job_request(assignment, "POST", "heartbeat?" + query, facts_);
     request.patience = 10;
     try {
       client_.call(request);
@@ -175,8 +175,8 @@ class Runner {
     }
   }
 
-  // Returns once the job has ended, and nothing of it runs. Throws Refusal if the lease is gone.
-  void watch(const core::Assignment& assignment, const core::Service& service) {
+  // Returns once the job and all its processes have ended. Throws Refusal if the lease is lost.
+  void supervise(const core::Assignment& assignment, const core::Service& service) {
     const auto span = [](util::Seconds time) { return std::chrono::ceil<Clock::duration>(time); };
     const auto period = span(std::min<util::Seconds>(service.lease / 4, 3s));
     const auto end = Clock::now() + span(service.job_timeout);
@@ -198,11 +198,11 @@ class Runner {
         return folder_.give_up({core::Cause::time_limit,
                                 fmt::format("it took over {:g} s, the operator's 'job-timeout'",
                                             service.job_timeout.count())});
-      beat(assignment, activity + percent);
+      send_heartbeat(assignment, activity + percent);
       next_beat = Clock::now() + period;
     }
     const auto exit = child.wait(Clock::now() + 10s).value_or(system::Exit{.code = -1});
-    // Slurm and systemd signal the job's process together with us.
+    // Slurm and systemd signal the job's process together with us, so wait for our own signal.
     if (!folder_.has_ended()) system::sleep_for(200ms);
     if (!folder_.has_ended())
       folder_.give_up({core::Cause::infrastructure, "its process ended with " + exit.text()});

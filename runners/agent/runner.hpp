@@ -5,14 +5,15 @@
 #include "runners/agent/client.hpp"
 #include "util/progress.hpp"
 
+// `upgate runner`: takes jobs from a server and runs them on this machine.
 namespace upgate::runners {
 
 struct RunnerSettings {
   ServerAddress server;
-  std::string job;   // if set, it takes this one and ends
-  std::string name;  // empty: the machine's
+  std::string job;   // if set, the runner takes only this job, and then ends
+  std::string name;  // empty: the host name
   std::vector<std::string> labels;
-  std::filesystem::path spool;  // empty: one in the cache
+  std::filesystem::path spool;  // empty: a folder in the cache
   std::vector<std::filesystem::path> hidden;
   bool without_sandbox = false;
 };
@@ -20,12 +21,11 @@ struct RunnerSettings {
 // Throws std::runtime_error with the remedy, unless there is a sandbox.
 void require_sandbox_for_jobs();
 
-// Takes jobs from the server, one at a time, and outlasts its outages. When it is interrupted, it
-// hands its job back and returns. Throws Refusal if the server will not have it.
+// Takes jobs from the server, one at a time, and keeps trying while the server is down. On an
+// interrupt, it hands its job back and returns. Throws Refusal if the server rejects this runner.
 void serve_jobs(const RunnerSettings& settings);
 
-// How a job's process tells its runner how far it is: on the standard output. The standard error
-// is the job's log.
+// Reports a job's progress to its runner on the standard output, and logs to the standard error.
 class JobProgress : public util::Progress {
  public:
   void begin(const std::string& activity) override;

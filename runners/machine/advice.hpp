@@ -5,15 +5,16 @@
 #include "core/report/calibration.hpp"
 #include "system/conditions.hpp"
 
+// Advice on making a machine quiet enough for timing.
 namespace upgate::runners {
 
 // Shares of the time of the CPUs that workers run on.
 struct Load {
-  std::optional<double> busy;    // with other processes, just before timing
-  std::optional<double> stolen;  // by the host of a virtual machine, during it
+  std::optional<double> busy;    // used by other processes, just before timing
+  std::optional<double> stolen;  // taken by a virtual machine's host, during timing
 };
 
-// Each condition in words, with what to change for workers of this many threads.
+// Describes each condition, and says what to change for workers with this many threads.
 [[nodiscard]] std::vector<core::Condition> advise(const system::Conditions& conditions,
                                                   const Load& load, int threads, int cores);
 

@@ -4,7 +4,7 @@
 
 namespace upgate::runners {
 
-// What came of trying one thing that upgate needs of a machine.
+// The result of one check of `upgate doctor`: one thing that upgate needs from the machine.
 struct Diagnosis {
   std::string name;
   std::string needed_for;  // empty: every comparison
@@ -12,7 +12,7 @@ struct Diagnosis {
   std::string detail;  // what was found, or the fault and its remedy
 };
 
-// Tries each for real. It uses no network, and leaves the cache's items as they are.
+// Checks each requirement by using it. This needs no network, and changes no item in the cache.
 [[nodiscard]] std::vector<Diagnosis> diagnose();
 
 }  // namespace upgate::runners

@@ -139,7 +139,7 @@ std::string kernel_release() {
 
 }  // namespace
 
-std::optional<core::BugReport> report_bug(Comparison comparison, const core::Sides<Point>& ends,
+std::optional<core::BugReport> report_bug(Comparison comparison, const core::Sides<Revision>& ends,
                                           const installs::Cache& cache, util::Progress& progress) {
   comparison = with_defaults(std::move(comparison));
   comparison.specs = {ends.baseline.spec, ends.candidate.spec};

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "runners/search/point.hpp"
+#include "runners/search/revision.hpp"
 
 namespace upgate::runners {
 
@@ -10,7 +10,7 @@ namespace upgate::runners {
 // not shrunk. The ends may be one version. Empty if the candidate has no such finding; throws
 // InputError if a version is unusable.
 [[nodiscard]] std::optional<core::BugReport> report_bug(Comparison comparison,
-                                                        const core::Sides<Point>& ends,
+                                                        const core::Sides<Revision>& ends,
                                                         const installs::Cache& cache,
                                                         util::Progress& progress);
 

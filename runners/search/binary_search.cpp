@@ -38,7 +38,7 @@ BinarySearch::BinarySearch(StepJournal& journal, const Comparison& comparison,
       most_builds_(most_builds),
       on_skip_(std::move(on_skip)) {}
 
-void BinarySearch::compare(const core::Sides<Point>& ends,
+void BinarySearch::compare(const core::Sides<Revision>& ends,
                            const std::vector<TrackedSuspect>& suspects,
                            const std::vector<std::size_t>& chosen, Purpose purpose,
                            const ReportHandler& on_report) {
@@ -80,7 +80,7 @@ void BinarySearch::compare(const core::Sides<Point>& ends,
   }
 }
 
-void BinarySearch::read(const std::vector<Point>& versions, std::size_t index,
+void BinarySearch::read(const std::vector<Revision>& versions, std::size_t index,
                         const std::vector<TrackedSuspect>& suspects,
                         std::vector<Bracket>& brackets) {
   std::vector<std::size_t> chosen;
@@ -102,12 +102,12 @@ void BinarySearch::read(const std::vector<Point>& versions, std::size_t index,
   for (const auto each : chosen) brackets[each].record(index, readings[each]);
 }
 
-std::vector<std::size_t> BinarySearch::confirm_all(const std::vector<Point>& versions,
+std::vector<std::size_t> BinarySearch::confirm_all(const std::vector<Revision>& versions,
                                                    Bracket::Span span,
                                                    std::vector<TrackedSuspect>& suspects,
                                                    const std::vector<std::size_t>& chosen) {
   auto doubted = chosen;
-  const core::Sides<Point> ends{versions[span.low], versions[span.high]};
+  const core::Sides<Revision> ends{versions[span.low], versions[span.high]};
   compare(ends, suspects, chosen, Purpose::confirming, [&](auto index, const core::Report& report) {
     auto& tracked = suspects[index];
     const auto confirmed = analysis::confirmed_by(tracked.suspect, report);
@@ -121,7 +121,7 @@ std::vector<std::size_t> BinarySearch::confirm_all(const std::vector<Point>& ver
   return doubted;
 }
 
-std::vector<TrackedSuspect> BinarySearch::rest_of(const std::vector<Point>& versions,
+std::vector<TrackedSuspect> BinarySearch::rest_of(const std::vector<Revision>& versions,
                                                   const TrackedSuspect& whole,
                                                   const TrackedSuspect& part) {
   const auto& thresholds = comparison_.policy.thresholds;
@@ -139,7 +139,7 @@ std::vector<TrackedSuspect> BinarySearch::rest_of(const std::vector<Point>& vers
   return rest;
 }
 
-std::vector<TrackedSuspect> BinarySearch::narrow(const std::vector<Point>& versions,
+std::vector<TrackedSuspect> BinarySearch::narrow(const std::vector<Revision>& versions,
                                                  std::vector<TrackedSuspect> suspects) {
   const Bracket::Span all{0, versions.size() - 1};
   std::vector brackets(suspects.size(), Bracket(all.high));

@@ -20,7 +20,7 @@ struct TrackedSuspect {
 // could narrow.
 class BinarySearch {
  public:
-  using SkipHandler = std::function<void(const Point& point, const std::string& reason)>;
+  using SkipHandler = std::function<void(const Revision& revision, const std::string& reason)>;
 
   // `comparison` must hold the suspects' workloads. `on_skip` is called for each unusable version.
   BinarySearch(StepJournal& journal, const Comparison& comparison, std::size_t most_builds,
@@ -28,11 +28,11 @@ class BinarySearch {
 
   // Takes suspects that changed between the first and the last of `versions`. Returns each with the
   // narrowest span that new launches confirm.
-  [[nodiscard]] std::vector<TrackedSuspect> narrow(const std::vector<Point>& versions,
+  [[nodiscard]] std::vector<TrackedSuspect> narrow(const std::vector<Revision>& versions,
                                                    std::vector<TrackedSuspect> suspects);
   // Several versions may each have changed the speed. If `part` explains too little of `whole`,
   // this measures the spans before and after `part`, and returns each span that shows a change too.
-  [[nodiscard]] std::vector<TrackedSuspect> rest_of(const std::vector<Point>& versions,
+  [[nodiscard]] std::vector<TrackedSuspect> rest_of(const std::vector<Revision>& versions,
                                                     const TrackedSuspect& whole,
                                                     const TrackedSuspect& part);
 
@@ -43,13 +43,13 @@ class BinarySearch {
   enum class Purpose { reading, confirming };
   using ReportHandler = std::function<void(std::size_t suspect, const core::Report& report)>;
 
-  void compare(const core::Sides<Point>& ends, const std::vector<TrackedSuspect>& suspects,
+  void compare(const core::Sides<Revision>& ends, const std::vector<TrackedSuspect>& suspects,
                const std::vector<std::size_t>& chosen, Purpose purpose,
                const ReportHandler& on_report);
-  void read(const std::vector<Point>& versions, std::size_t index,
+  void read(const std::vector<Revision>& versions, std::size_t index,
             const std::vector<TrackedSuspect>& suspects, std::vector<analysis::Bracket>& brackets);
   // Returns the indices in `chosen` whose suspects were not confirmed.
-  std::vector<std::size_t> confirm_all(const std::vector<Point>& versions,
+  std::vector<std::size_t> confirm_all(const std::vector<Revision>& versions,
                                        analysis::Bracket::Span span,
                                        std::vector<TrackedSuspect>& suspects,
                                        const std::vector<std::size_t>& chosen);

@@ -14,7 +14,7 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-using Ends = core::Sides<Point>;
+using Ends = core::Sides<Revision>;
 namespace {
 
 bool share_a_history(const Ends& ends) {
@@ -23,8 +23,8 @@ bool share_a_history(const Ends& ends) {
          before.spec.url == after.spec.url && before.recipe() == after.recipe();
 }
 
-// A point at another commit of the same repository, built in the same way.
-Point point_like(Point like, const std::string& ref, const std::string& commit) {
+// A revision at another commit of the same repository, built in the same way.
+Revision revision_like(Revision like, const std::string& ref, const std::string& commit) {
   like.spec.name = ref;
   return {like.spec, like.spec.text(), commit};
 }
@@ -62,9 +62,9 @@ class Bisector {
         cache_(cache),
         progress_(progress),
         found_{.target = search.comparison.target, .build_options = options_for(search)},
-        points_(locate(with_options(search.specs, found_.build_options), search.comparison, cache,
-                       progress)),
-        journal_("bisect", search.comparison, points_, cache, progress),
+        revisions_(locate(with_options(search.specs, found_.build_options), search.comparison,
+                          cache, progress)),
+        journal_("bisect", search.comparison, revisions_, cache, progress),
         binary_search_(journal_, search.comparison, search.most_builds,
                        std::bind_front(&Bisector::skip, this)) {}
 
@@ -80,9 +80,9 @@ class Bisector {
   }
 
  private:
-  void skip(const Point& point, const std::string& reason) {
-    if (std::ranges::count(found_.skipped, point.label, &core::NotTested::what) == 0)
-      found_.skipped.push_back({point.label, util::split(reason, '\n').front()});
+  void skip(const Revision& revision, const std::string& reason) {
+    if (std::ranges::count(found_.skipped, revision.label, &core::NotTested::what) == 0)
+      found_.skipped.push_back({revision.label, util::split(reason, '\n').front()});
   }
 
   static std::vector<TrackedSuspect> tracked_in(const std::vector<analysis::Suspect>& suspects,
@@ -99,8 +99,8 @@ class Bisector {
 
   void walk_list() {
     std::vector<std::size_t> usable;
-    for (std::size_t last = 0, next = 1; next < points_.size(); ++next) {
-      const Ends ends{points_[last], points_[next]};
+    for (std::size_t last = 0, next = 1; next < revisions_.size(); ++next) {
+      const Ends ends{revisions_[last], revisions_[next]};
       const auto report = journal_.compare(search_.comparison, ends, "list");
       for (const auto which : core::both) {
         if (const auto& fault = report.installs[which].fault) skip(ends[which], fault->summary);
@@ -118,8 +118,8 @@ class Bisector {
       }
     }
     if (usable.empty()) return;
-    list_.has_lost_end = usable.front() != 0 || usable.back() + 1 != points_.size();
-    const Ends ends{points_[usable.front()], points_[usable.back()]};
+    list_.has_lost_end = usable.front() != 0 || usable.back() + 1 != revisions_.size();
+    const Ends ends{revisions_[usable.front()], revisions_[usable.back()]};
     if (usable.size() == 2) return;
     const auto report = journal_.compare(search_.comparison, ends, "list");
     const auto unexplained = list_.add_whole(report, {ends.baseline.label, ends.candidate.label});
@@ -145,7 +145,7 @@ class Bisector {
       for (const auto& tag :
            installs::releases_between(repository, ends.baseline.id, ends.candidate.id)) {
         versions.push_back(
-            point_like(ends.candidate, tag, repository.find("refs/tags/" + tag).value_or("")));
+            revision_like(ends.candidate, tag, repository.find("refs/tags/" + tag).value_or("")));
       }
     }
     versions.push_back(ends.candidate);
@@ -183,7 +183,7 @@ class Bisector {
     }
     std::vector versions{ends.baseline};
     for (const auto& stride : way)
-      versions.push_back(point_like(ends.candidate, stride.to, stride.to));
+      versions.push_back(revision_like(ends.candidate, stride.to, stride.to));
     versions.back() = ends.candidate;
     const auto narrowed = binary_search_.narrow(versions, suspects);
     for (std::size_t index = 0; index < suspects.size(); ++index) {
@@ -214,11 +214,11 @@ class Bisector {
     const auto& finding = tracked.suspect.finding;
     std::vector<std::string> words{"upgate", "bisect"};
     for (const auto which : core::both) {
-      const auto& point = ends[which];
+      const auto& revision = ends[which];
       const auto version = core::version_of_tag("v" + tracked.ends[which].version);
-      if (point.spec.source == core::Source::git) {
-        words.push_back(point.label);
-      } else if (point.is_release && version) {
+      if (revision.spec.source == core::Source::git) {
+        words.push_back(revision.label);
+      } else if (revision.is_release && version) {
         words.push_back("git:" + core::tag_of(*version));
       }
     }
@@ -284,7 +284,7 @@ class Bisector {
   const installs::Cache& cache_;
   util::Progress& progress_;
   core::Bisection found_;
-  std::vector<Point> points_;
+  std::vector<Revision> revisions_;
   StepJournal journal_;
   BinarySearch binary_search_;
   analysis::ListedSteps list_;

@@ -23,17 +23,17 @@ core::Recommendation recommend(const Search& search, const installs::Cache& cach
     comparison.cases.push_back(each);
     demands.required.push_back(each.id);
   }
-  const auto points = locate(search.specs, comparison, cache, progress);
-  StepJournal journal("recommend", comparison, points, cache, progress);
+  const auto revisions = locate(search.specs, comparison, cache, progress);
+  StepJournal journal("recommend", comparison, revisions, cache, progress);
   if (search.restarts) journal.forget();
   std::vector<analysis::Offer> offers;
-  for (auto point = points.begin() + 1; point != points.end(); ++point) {
-    auto report = journal.compare(comparison, {points.front(), *point}, "");
-    offers.push_back({point->tried(report.installs.candidate), point->is_release, report});
+  for (auto revision = revisions.begin() + 1; revision != revisions.end(); ++revision) {
+    auto report = journal.compare(comparison, {revisions.front(), *revision}, "");
+    offers.push_back({revision->tried(report.installs.candidate), revision->is_release, report});
   }
   journal.forget();
-  return analysis::recommend(points.front().tried(offers.front().report.installs.baseline), offers,
-                             demands);
+  return analysis::recommend(revisions.front().tried(offers.front().report.installs.baseline),
+                             offers, demands);
 }
 
 }  // namespace upgate::runners

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "runners/search/point.hpp"
+#include "runners/search/revision.hpp"
 
 namespace upgate::runners {
 namespace {
 
 std::vector<core::Spec> one_change_at_a_time(const core::Sides<core::Spec>& ends) {
-  const auto recipe_of = [](const core::Spec& spec) { return Point{spec}.recipe(); };
+  const auto recipe_of = [](const core::Spec& spec) { return Revision{spec}.recipe(); };
   if (ends.baseline.source != core::Source::git || ends.candidate.source != core::Source::git ||
       recipe_of(ends.baseline) == recipe_of(ends.candidate))
     return {ends.baseline, ends.candidate};

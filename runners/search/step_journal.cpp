@@ -12,7 +12,7 @@ namespace upgate::runners {
 namespace fs = std::filesystem;
 namespace {
 
-std::string identity_of(const Point& point) { return point.id + " " + point.recipe(); }
+std::string identity_of(const Revision& revision) { return revision.id + " " + revision.recipe(); }
 
 std::string identity_of(const core::Policy& policy) {
   const auto& limits = policy.thresholds;
@@ -61,9 +61,9 @@ std::string identity_of(const Comparison& comparison) {
 }
 
 std::string journal_name(const std::string& name, const Comparison& whole,
-                         const std::vector<Point>& points) {
+                         const std::vector<Revision>& revisions) {
   auto text = identity_of(whole);
-  for (const auto& point : points) text += "\n" + identity_of(point);
+  for (const auto& revision : revisions) text += "\n" + identity_of(revision);
   return name + "-" + util::short_digest(text);
 }
 
@@ -84,14 +84,14 @@ class NumberedProgress : public util::Progress {
 }  // namespace
 
 StepJournal::StepJournal(const std::string& name, const Comparison& whole,
-                         const std::vector<Point>& points, const installs::Cache& cache,
+                         const std::vector<Revision>& revisions, const installs::Cache& cache,
                          util::Progress& progress)
     : cache_(cache),
       progress_(progress),
-      claim_(cache.claim(installs::Area::searches, journal_name(name, whole, points),
+      claim_(cache.claim(installs::Area::searches, journal_name(name, whole, revisions),
                          system::FileLock::Mode::exclusive, progress)) {}
 
-core::Report StepJournal::compare(Comparison comparison, const core::Sides<Point>& ends,
+core::Report StepJournal::compare(Comparison comparison, const core::Sides<Revision>& ends,
                                   const std::string& purpose) {
   auto identity = purpose + identity_of(comparison);
   for (const auto which : core::both) {
@@ -127,8 +127,8 @@ core::Report StepJournal::compare(Comparison comparison, const core::Sides<Point
 
 void StepJournal::forget() { fs::remove_all(claim_.folder); }
 
-bool StepJournal::has_built(const Point& point) const {
-  return built_.contains(identity_of(point));
+bool StepJournal::has_built(const Revision& revision) const {
+  return built_.contains(identity_of(revision));
 }
 
 }  // namespace upgate::runners

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "runners/search/point.hpp"
+#include "runners/search/revision.hpp"
 
 // Runs the comparisons that a search is made of, so that the search can resume.
 namespace upgate::runners {
@@ -12,20 +12,21 @@ namespace upgate::runners {
 // search reads those reports back, makes the same decisions, and continues where it stopped.
 class StepJournal {
  public:
-  // `name`, `whole` and `points` together identify the search.
-  StepJournal(const std::string& name, const Comparison& whole, const std::vector<Point>& points,
-              const installs::Cache& cache, util::Progress& progress);
+  // `name`, `whole` and `revisions` together identify the search.
+  StepJournal(const std::string& name, const Comparison& whole,
+              const std::vector<Revision>& revisions, const installs::Cache& cache,
+              util::Progress& progress);
 
   // The report has no policy, API or trace files. A comparison that is repeated with a different
   // `purpose` is not read back, but run on new launches.
-  [[nodiscard]] core::Report compare(Comparison comparison, const core::Sides<Point>& ends,
+  [[nodiscard]] core::Report compare(Comparison comparison, const core::Sides<Revision>& ends,
                                      const std::string& purpose);
   // Deletes the kept reports. Call it to start again, and when the search is complete.
   void forget();
 
   // How many distinct git: versions have been compared so far.
   [[nodiscard]] std::size_t builds() const { return built_.size(); }
-  [[nodiscard]] bool has_built(const Point& point) const;
+  [[nodiscard]] bool has_built(const Revision& revision) const;
 
  private:
   const installs::Cache& cache_;

@@ -159,7 +159,7 @@ TEST_F(OwnFiles, ASignalEndsTheReadingOfAFile) {
                            "compare debian:a debian:b --workload=endless.log"}) {
     const auto log = system::Descriptor::append_to(folder / "errors");
     const system::Child reader(command(util::words(line)), log, log);
-    // It opens only once the other end has, and upgate catches signals by then.
+    // The pipe opens only once upgate has opened its end, and upgate catches signals by then.
     const std::ofstream writer(pipe);
     reader.terminate();
     const auto exit = reader.wait(system::Clock::now() + std::chrono::minutes(1));

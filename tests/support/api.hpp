@@ -25,7 +25,7 @@ struct Answer {
   json body;  // null if the text is no JSON
 };
 
-// A client of the API. It holds every answer against the server's own OpenAPI document.
+// A client of the API. It checks every answer against the server's own OpenAPI document.
 class Api {
  public:
   explicit Api(std::string url = {}) : url(std::move(url)) {}
@@ -50,7 +50,7 @@ class Api {
     return answer.body;
   }
 
-  // Of debian:bookworm and debian:trixie, unless the fields say otherwise.
+  // The versions are debian:bookworm and debian:trixie, unless the fields say otherwise.
   Answer try_submit(json fields = json::object(), const Headers& headers = {}) {
     fields.emplace("baseline", "debian:bookworm");
     fields.emplace("candidate", "debian:trixie");

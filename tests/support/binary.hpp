@@ -29,7 +29,7 @@ class Binary : public WithApt {
     return nlohmann::json::parse(std::ifstream(folder / "out.json"));
   }
 
-  // Such as "new crash!", where "!" blocks. What every two versions differ in is left out.
+  // Such as "new crash!", where "!" blocks. Findings that any two versions have are left out.
   static std::vector<std::string> findings(const nlohmann::json& report) {
     std::vector<std::string> found;
     for (const auto& finding : report["findings"]) {

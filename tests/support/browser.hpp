@@ -63,17 +63,17 @@ class Browser {
   void type(const std::string& selector, const std::string& keys) {
     send(element(selector) + "/value", {{"text", keys}});
   }
-  // As it is seen: what is hidden has none.
+  // The visible text; a hidden element has none.
   std::string text(const std::string& selector) { return send(element(selector) + "/text"); }
 
-  // To whatever has the focus.
+  // Sends keys to the element that has the focus.
   void press(const std::string& key) {
     const Json strokes{{{"type", "keyDown"}, {"value", key}}, {{"type", "keyUp"}, {"value", key}}};
     send("/actions", {{"actions", {{{"type", "key"}, {"id", "keys"}, {"actions", strokes}}}}});
   }
   static constexpr auto tab = "\uE004", enter = "\uE007";
 
-  // The body of a function, whose result may be a promise.
+  // Runs the body of a JavaScript function, whose result may be a promise.
   Json run(const std::string& script) {
     return send("/execute/sync", {{"script", script}, {"args", Json::array()}});
   }

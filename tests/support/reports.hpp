@@ -1,5 +1,5 @@
 #pragma once
-#include "core/report/report.hpp"
+#include "core/report/review.hpp"
 
 // Hand-made reports.
 namespace upgate::test {
@@ -36,7 +36,7 @@ inline constexpr auto markup = "\"'></noscript><img src=x>{{>csrf.html}}";
 inline constexpr auto formula = "=HYPERLINK(\"x\")<img src=x>";
 
 // A workload that goes from 5 to 8 ms, with a slower and a faster case; a new crash, an old one,
-// and a case that is only checked. Others' texts in it are markup.
+// and a case that is only checked. Every text that a user could choose holds markup.
 inline core::Report eventful_report() {
   using core::Status;
   using namespace std::chrono_literals;
@@ -88,6 +88,12 @@ inline core::Report eventful_report() {
                      finding(core::Kind::crash, core::Origin::pre_existing, "crash-2", "--pool 3")};
   report.findings[0].symptom = symptom;
   return report;
+}
+
+inline core::Review review_with(core::Report report) {
+  return {.verdict = report.verdict,
+          .subjects = {{"", {"old", "new"}}},
+          .outcomes = {{"native", "native", std::move(report)}}};
 }
 
 }  // namespace upgate::test

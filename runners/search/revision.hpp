@@ -9,7 +9,7 @@
 namespace upgate::runners {
 
 // A version that is resolved, and so stays the same even if its branch moves during the search.
-struct Point {
+struct Revision {
   core::Spec spec;    // a branch is replaced by its commit
   std::string label;  // as the user wrote it
   std::string id;     // the commit, or the install's key
@@ -22,8 +22,8 @@ struct Point {
 
 // Fetches packages and resolves refs, so that a mistake in any spec shows before a build starts.
 // Throws as installs::resolve does.
-[[nodiscard]] std::vector<Point> locate(const std::vector<core::Spec>& specs,
-                                        const Comparison& comparison, const installs::Cache& cache,
-                                        util::Progress& progress);
+[[nodiscard]] std::vector<Revision> locate(const std::vector<core::Spec>& specs,
+                                           const Comparison& comparison,
+                                           const installs::Cache& cache, util::Progress& progress);
 
 }  // namespace upgate::runners

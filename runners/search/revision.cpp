@@ -1,4 +1,4 @@
-#include "runners/search/point.hpp"
+#include "runners/search/revision.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 
 namespace upgate::runners {
 
-std::string Point::recipe() const {
+std::string Revision::recipe() const {
   auto text = util::join(spec.cmake_options, "\n") + "\n" + spec.acl;
   for (const auto& files : {spec.patches, spec.acl_patches}) {
     for (const auto& file : files) text += "\n" + util::sha256_of_file(file);
@@ -18,7 +18,7 @@ std::string Point::recipe() const {
   return text;
 }
 
-core::Tried Point::tried(const core::InstallFacts& facts) const {
+core::Tried Revision::tried(const core::InstallFacts& facts) const {
   std::vector<std::string> extras;
   if (const auto count = spec.patches.size() + spec.acl_patches.size(); count > 0)
     extras.push_back(fmt::format("{} patch{}", count, count == 1 ? "" : "es"));
@@ -26,30 +26,30 @@ core::Tried Point::tried(const core::InstallFacts& facts) const {
   return {label, facts.version, facts.commit, facts.sha256, util::join(extras, ", ")};
 }
 
-std::vector<Point> locate(const std::vector<core::Spec>& specs, const Comparison& comparison,
-                          const installs::Cache& cache, util::Progress& progress) {
+std::vector<Revision> locate(const std::vector<core::Spec>& specs, const Comparison& comparison,
+                             const installs::Cache& cache, util::Progress& progress) {
   const auto target = core::find_target(comparison.target, comparison.targets);
-  std::vector<Point> points;
+  std::vector<Revision> revisions;
   for (const auto& spec : specs) {
-    auto& point = points.emplace_back(Point{spec, spec.text()});
+    auto& revision = revisions.emplace_back(Revision{spec, spec.text()});
     auto built = built_for(target, spec);
     if (spec.source == core::Source::git) {
       installs::Repository repository(spec, cache, progress);
       // Naming the commit, and not the ref, avoids a second fetch.
-      built.name = point.id = repository.resolve();
-      const auto release = installs::release_at(repository, point.id);
-      point.is_release = !release.empty();
-      if (spec.name != release) point.spec.name = point.id;
+      built.name = revision.id = repository.resolve();
+      const auto release = installs::release_at(repository, revision.id);
+      revision.is_release = !release.empty();
+      if (spec.name != release) revision.spec.name = revision.id;
     }
     const auto pending = installs::resolve(built, cache, progress, comparison.confinement);
     if (spec.source == core::Source::git) continue;
     const auto install = pending();
-    point.id = install.key;
+    revision.id = install.key;
     // Packagers mark release candidates and snapshots in the package's version.
-    point.is_release = spec.source != core::Source::prefix &&
-                       !util::fits_any(install.manifest.origin, {"*[0-9~.]rc*", "*[+~]git*"});
+    revision.is_release = spec.source != core::Source::prefix &&
+                          !util::fits_any(install.manifest.origin, {"*[0-9~.]rc*", "*[+~]git*"});
   }
-  return points;
+  return revisions;
 }
 
 }  // namespace upgate::runners
