@@ -83,7 +83,7 @@ std::string upload_file(const std::string& file, const SubmitArguments& argument
 bool is_public_upload(const std::string& id, RetryingClient& server) {
   try {
     return util::is_word(id, "_-.") && !server.text({"GET", "/workloads/" + id}).empty();
-  } catch (const runners::Refusal&) {
+  } catch (const runners::Rejection&) {
     return false;
   }
 }
@@ -142,8 +142,8 @@ std::string text_of(const Json& job, bool with_private, RetryingClient& server) 
     if (with_private && job.at("private") == true)
       return util::printable(server.text(
           {"GET", fmt::format("{}{}?private=true", files, core::job_files::private_text)}));
-  } catch (const runners::Refusal& refusal) {
-    if (refusal.status != 404) throw;  // there is no private text if no private workload ran
+  } catch (const runners::Rejection& rejection) {
+    if (rejection.status != 404) throw;  // there is no private text if no private workload ran
   }
   return util::printable(server.text({"GET", files + std::string(core::job_files::text)}));
 }

@@ -50,7 +50,7 @@ std::string Client::call(system::HttpRequest request) {
   if (reply.status < 300) return std::move(reply.body);
   if (reply.status >= 500 || reply.status == 408 || reply.status == 429)
     throw system::NoAnswer("the server cannot answer now: " + detail_of(reply));
-  throw Refusal(reply.status, "the server refuses: " + detail_of(reply));
+  throw Rejection(reply.status, "the server refuses: " + detail_of(reply));
 }
 
 std::string Client::call_with_retries(const system::HttpRequest& request,

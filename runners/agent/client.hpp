@@ -13,8 +13,8 @@ struct ServerAddress {
 };
 
 // The server understood, and said no. Asking again will not help.
-struct Refusal : std::runtime_error {
-  Refusal(int code, const std::string& detail) : std::runtime_error(detail), status(code) {}
+struct Rejection : std::runtime_error {
+  Rejection(int code, const std::string& detail) : std::runtime_error(detail), status(code) {}
   int status;
 };
 
@@ -25,7 +25,7 @@ class Client {
   explicit Client(const ServerAddress& address);
 
   // The request's URL is a path below /api/v1. Returns the body. Throws system::NoAnswer for a
-  // failure that may be transient, including a 5xx, 408 or 429, and Refusal for any other.
+  // failure that may be transient, including a 5xx, 408 or 429, and Rejection for any other.
   std::string call(system::HttpRequest request);
   // Repeats the call until the server answers. `on_failure` is called for the first failure only,
   // and may throw. Once `patience` has passed, the latest failure is thrown.

@@ -64,14 +64,14 @@ void deliver(const JobFolder& folder, Client& client) {
   } catch (const util::InputError& error) {
     // The assignment is damaged, as after a power failure. The job's lease will run out.
     system::log(system::Level::error, "job lost", {{"error", error.what()}});
-  } catch (const Refusal& refusal) {
-    if (refusal.status == 401 || refusal.status == 403 || refusal.status == 404) throw;
-    if (refusal.status != 409 && fs::exists(folder.done())) {
-      folder.give_up({core::Cause::infrastructure, refusal.what()});
+  } catch (const Rejection& rejection) {
+    if (rejection.status == 401 || rejection.status == 403 || rejection.status == 404) throw;
+    if (rejection.status != 409 && fs::exists(folder.done())) {
+      folder.give_up({core::Cause::infrastructure, rejection.what()});
       return deliver(folder, client);
     }
     system::log(system::Level::warning, "job no longer wanted",
-                {{"job", assignment.job}, {"error", refusal.what()}});
+                {{"job", assignment.job}, {"error", rejection.what()}});
   }
   // The markers go first, so that a kill halfway cannot leave a partial folder that looks ended.
   fs::remove(folder.done());

@@ -12,7 +12,7 @@ namespace upgate::runners {
 
 // Sends the files of an ended job, retrying for as long as that takes, and then removes the folder.
 // The result is dropped only if the server has cancelled the job or given it to another runner. If
-// the token is refused, this keeps the folder and throws Refusal.
+// the token is refused, this keeps the folder and throws Rejection.
 void deliver(const JobFolder& folder, Client& client);
 
 }  // namespace upgate::runners

@@ -143,9 +143,9 @@ class Runner {
     system::write_file(folder_.assignment(), as_json);
     try {
       supervise(assignment, config_of(assignment).service);
-    } catch (const Refusal& refusal) {
+    } catch (const Rejection& rejection) {
       system::log(Level::warning, "job ended by the server",
-                  {{"job", assignment.job}, {"error", refusal.what()}});
+                  {{"job", assignment.job}, {"error", rejection.what()}});
       // The cause may be a revoked token, so a finished result is kept for a later delivery.
       if (!folder_.has_ended()) fs::remove_all(folder_.path);
     } catch (const std::exception& error) {
@@ -175,7 +175,7 @@ class Runner {
     }
   }
 
-  // Returns once the job and all its processes have ended. Throws Refusal if the lease is lost.
+  // Returns once the job and all its processes have ended. Throws Rejection if the lease is lost.
   void supervise(const core::Assignment& assignment, const core::Service& service) {
     const auto span = [](util::Seconds time) { return std::chrono::ceil<Clock::duration>(time); };
     const auto period = span(std::min<util::Seconds>(service.lease / 4, 3s));

@@ -22,7 +22,7 @@ struct RunnerSettings {
 void require_sandbox_for_jobs();
 
 // Takes jobs from the server, one at a time, and keeps trying while the server is down. On an
-// interrupt, it hands its job back and returns. Throws Refusal if the server rejects this runner.
+// interrupt, it hands its job back and returns. Throws Rejection if the server rejects this runner.
 void serve_jobs(const RunnerSettings& settings);
 
 // Reports a job's progress to its runner on the standard output, and logs to the standard error.
