@@ -112,8 +112,9 @@ target_link_libraries(upgate PRIVATE
 include(packaging/install.cmake)
 
 if(UPGATE_TESTS)
-  # The worker's half that never sees oneDNN, so that it can be tested by itself.
-  upgate_room(kernels USES core FILES kernels/reference/*.cpp)
+  # The worker's mathematics never sees oneDNN, so it can be tested by itself.
+  upgate_room(kernels USES core FILES
+    kernels/reference/*.cpp kernels/primitives/*.cpp kernels/attributes.cpp kernels/registry.cpp)
   enable_testing()
   add_subdirectory(benchmarks)
   add_subdirectory(tests)

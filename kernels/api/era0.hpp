@@ -20,7 +20,7 @@ inline std::string format_of(const Operand& operand, const cases::Problem& probl
   if (problem.kind == "rnn")
     return is_weights ? "ldigo" : dims.size() == 3 ? "tnc" : dims.size() == 4 ? "ldgo" : "ldsnc";
   const bool grouped = is_weights && dims.size() > problem.sources[0].dims.size();
-  // A reorder's tensors are data, unless their layout is one that only weights have.
+  // A reorder's tensors count as data, unless only weights have such a layout.
   for (const std::string front : {grouped ? "goi" : is_weights ? "oi" : "nc", "oi", "goi"}) {
     const auto spatial = dims.size() - front.size();
     if (spatial > 3) continue;
@@ -98,11 +98,11 @@ std::optional<Addressing> addressing_of(const Layout& layout) {
   return addressing;
 }
 
-// An LSTM's two states are one tensor, and the other cells' one state has the same shape.
+// An LSTM's two states are one tensor, with an axis for the state. Other cells have that axis too.
 inline void stack_states(Plan& plan) {
   const auto& shape = plan.problem.recurrence;
   const bool is_lstm = plan.problem.algorithm == "vanilla_lstm";
-  // The headers do not show the order of the gates. It became today's when the shuffle came.
+  // The headers do not show the order of the gates. Today's order came with the shuffle primitive.
   if (is_lstm && !exists(::dnnl_shuffle_forward_desc_init))
     throw Missing("this version's LSTM has its gates in another order");
   if (shape.peephole || shape.projection)
@@ -174,7 +174,7 @@ inline Description concat(const Plan& p) {
   return of_parts(p, dnnl_concat_primitive_desc_create, p.problem.axis);
 }
 
-inline const Describers& describers() {
+const Describers& describers() {
   static const auto all =
       with_first_operations({{"concat", concat}, {"rnn", recurrent}, {"sum", sum}});
   return all;
@@ -204,7 +204,7 @@ inline void sort_as_bound(std::vector<Binding>& bindings) {
           : Order{"src",      "dst",          "mean",      "variance",
                   "diff_dst", "weights",      "bias",      "scale_shift",
                   "diff_src", "diff_weights", "diff_bias", "diff_scale_shift"};
-  // What is not listed, the workspace and a sum's parts, comes last.
+  // The workspace and a sum's parts are not listed, so they come last.
   std::ranges::stable_sort(
       bindings, {}, [&](const Binding& binding) { return std::ranges::find(order, binding.name); });
 }
@@ -247,8 +247,9 @@ inline Run bind(const Description& description, std::vector<Binding> bindings) {
   };
 }
 
-// One is made here and thrown away, so that creation takes its time, and fails, in its own step.
-Primitive create_primitive(const Description& description, const std::vector<Binding>& bindings) {
+// 0.x creates a primitive only with its memory. This creates one and throws it away, so that the
+// time and the failures of creation belong to the "create" step.
+Binder create_primitive(const Description& description, const std::vector<Binding>& bindings) {
   era::bind(description, bindings);
   return [description](const std::vector<Binding>& with_data) {
     return era::bind(description, with_data);

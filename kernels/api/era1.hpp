@@ -60,7 +60,7 @@ std::optional<Addressing> addressing_of(const Layout& layout) {
   return addressing;
 }
 
-// One for all is given now, and one for each channel at execution.
+// A common zero point is given now. Zero points by channel are given at execution.
 inline void set_zero_points(Plan& plan) {
   constexpr std::int32_t at_execution = INT32_MIN;
   for (const auto& [operand, mask, value] : plan.problem.zero_points) {
@@ -84,7 +84,7 @@ void adapt(Plan& plan) {
   }
 }
 
-// `window` are the arguments that give its size, if the function takes any.
+// `window` holds the kernel, the stride and the padding, if the function takes them.
 dnnl_status_t append_depthwise(dnnl_post_ops_t post_ops, const Plan& plan,
                                const cases::PostOp& post_op, auto function, auto... window) {
   return function(post_ops, type_named(plan.problem.weights.type),
@@ -187,7 +187,7 @@ dnnl_status_t append(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
   return append_as_in_1(post_ops, plan, index);
 }
 
-inline const Describers& describers() {
+const Describers& describers() {
   static const auto all = with_operations_of_1({});
   return all;
 }

@@ -65,7 +65,7 @@ inline Description reduction(const Plan& p) {
                 p.problem.epsilon);
 }
 
-inline const Describers& describers() {
+const Describers& describers() {
   static const auto all = with_operations_of_1({{"lnorm", layer_normalization_v2},
                                                 {"pool", pooling_v2},
                                                 {"prelu", prelu},

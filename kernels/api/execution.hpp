@@ -3,12 +3,12 @@
 
 #include "kernels/api/shared.hpp"
 
-// From 1.0 on, memory is handed to a primitive as it runs, under numbered arguments.
+// Runs primitives in 1.0 and later, which pass memory at execution, as numbered arguments.
 namespace upgate::kernels::era {
 
 inline Layout copy_layout(LayoutData* layout);
 
-inline int number_of(std::string name) {
+int number_of(std::string name) {
   if (const auto colon = name.find(':'); colon != std::string::npos) {
     const auto kind = name.substr(0, colon);
     const auto rest = name.substr(colon + 1);
@@ -23,7 +23,7 @@ inline int number_of(std::string name) {
   return enumerator("argument", "ARG_" + name, "argument");
 }
 
-// A log spells out a blocked layout, whether or not the library has a name for it.
+// Empty unless the tag is a blocked layout for which the library has no name. Logs have such tags.
 inline std::optional<Addressing> unnamed_blocking(const cases::Tensor& tensor) {
   if (find_enumerator("format_tag_t", tensor.tag)) return std::nullopt;
   return addressing_by_tag(tensor);
@@ -58,7 +58,7 @@ Layout chosen_layout(const Description& description, const std::string& name) {
   return ask(enumerator("query_t", "query_exec_arg_md", "query"), number_of(name));
 }
 
-// It is left to the process's end, like the engine.
+// The stream is never destroyed, like the engine.
 inline dnnl_stream_t stream() {
   static dnnl_stream_t stream = nullptr;
   if (stream == nullptr)
@@ -66,15 +66,15 @@ inline dnnl_stream_t stream() {
   return stream;
 }
 
-// A backward normalisation does not use the shift, but some releases insist on it, and others
-// refuse it.
+// A backward normalisation does not use the shift, but some releases require the shift, and
+// others refuse it.
 inline bool refuses_shift(const Description& description, const std::vector<Binding>& bindings) {
   return std::ranges::count(bindings, "diff_dst", &Binding::name) > 0 &&
          std::ranges::count(bindings, false, &Binding::written) >
              dnnl_primitive_desc_query_s32(description.get(), dnnl_query_num_of_inputs_s32, 0);
 }
 
-Primitive create_primitive(const Description& description, const std::vector<Binding>& unbound) {
+Binder create_primitive(const Description& description, const std::vector<Binding>& unbound) {
   const auto primitive = make("creating the primitive", dnnl_primitive_destroy,
                               dnnl_primitive_create, description.get());
   return [primitive, no_shift = refuses_shift(description, unbound)](

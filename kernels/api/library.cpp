@@ -12,7 +12,7 @@ void check(dnnl_status_t status, const char* action) {
   throw Unsupported(kind, std::string(action) + " returned " + enumerator_name("status_t", status));
 }
 
-// It is left to the process's end: versions differ in what may outlive it.
+// The engine is never destroyed, since versions differ in which objects may outlive it.
 dnnl_engine_t engine() {
   static dnnl_engine_t engine = nullptr;
   if (engine == nullptr) check(dnnl_engine_create(&engine, dnnl_cpu, 0), "creating the engine");
@@ -45,9 +45,9 @@ int enumerator(const std::string& type, const std::string& name, const char* wha
 }
 
 dnnl_alg_kind_t algorithm_named(const std::string& name) {
-  // On finite data, which upgate's is, the two give the same.
+  // The two agree on finite data, and upgate's data is finite.
   if (name == cases::softmax_inf_as_zero) return algorithm_named("softmax_accurate");
-  // The first GELU had no other to be told from.
+  // The tanh GELU was named eltwise_gelu while it was the only GELU.
   const bool is_renamed = name == "eltwise_gelu_tanh" && !find_enumerator("alg_kind_t", name);
   return static_cast<dnnl_alg_kind_t>(
       enumerator("alg_kind_t", is_renamed ? "eltwise_gelu" : name, "algorithm"));

@@ -6,11 +6,12 @@
 #include <string>
 
 #include "core/protocol/worker.hpp"
-// Generated from the install's own headers, which it includes. It spells MKL-DNN's names as
-// oneDNN's, and has UPGATE_HAS_<name> for each function, UPGATE_FUNCTIONS and UPGATE_ENUMERATORS.
+// Generated from the install's own headers, which it includes. It gives MKL-DNN's names their
+// oneDNN spelling, and defines UPGATE_HAS_<name> for each function, UPGATE_FUNCTIONS and
+// UPGATE_ENUMERATORS.
 #include "install_names.hpp"
 
-// What is the same in every API era.
+// The parts of oneDNN's API that all eras share: errors, handles, and enumerators by name.
 namespace upgate::kernels {
 
 using core::protocol::Refusal;
@@ -42,7 +43,7 @@ constexpr bool exists(const Function& /*function*/) {
 // Throws Unsupported, naming the action, unless the status is success.
 void check(dnnl_status_t status, const char* action);
 
-// Calls a oneDNN function that makes an object through its first argument, and owns the result.
+// Calls a oneDNN function that returns an object through its first argument, and owns the result.
 template <class Object, class Create, class... Arguments>
 std::shared_ptr<Object> make(const char* action, dnnl_status_t (*destroy)(Object*), Create create,
                              const Arguments&... arguments) {
@@ -59,7 +60,7 @@ using Attributes = std::shared_ptr<dnnl_primitive_attr>;
 
 dnnl_engine_t engine();
 
-// The macros that number a primitive's arguments count too, as the type "argument".
+// The DNNL_ARG_ macros count as enumerators too, of the type "argument".
 struct Enumerator {
   const char *type, *name;  // such as "alg_kind_t" and "eltwise_relu"
   std::int64_t value;
@@ -68,14 +69,15 @@ struct Enumerator {
 std::span<const Enumerator> enumerators();
 std::optional<int> find_enumerator(const std::string& type, const std::string& name);
 std::string enumerator_name(const std::string& type, int value);
-// Throws Unsupported, calling it a `what`, if this install has no such name.
+// Throws Missing if this install has no such name. `what` is the noun for the message.
 int enumerator(const std::string& type, const std::string& name, const char* what);
 dnnl_alg_kind_t algorithm_named(const std::string& name);
 dnnl_data_type_t type_named(const std::string& name);
 
 }  // namespace upgate::kernels
 
-// `::name` means the install's function, and only where there is none, the one declared by this.
+// Declares a fallback that throws Missing. `::dnnl_NAME` then finds the install's own function if
+// there is one, and otherwise the fallback.
 #define UPGATE_MAY_LACK(name)                          \
   namespace upgate::absent {                           \
   inline constexpr kernels::Absent dnnl_##name{#name}; \

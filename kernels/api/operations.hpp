@@ -3,8 +3,8 @@
 
 #include "kernels/api/shared.hpp"
 
-// Before 3.0, a primitive is described by filling in an operation descriptor. These are the
-// primitives that have one from 0.x on.
+// Before 3.0, a primitive is described by filling in an operation descriptor. This file has
+// the primitives that are described that way in all eras from 0.x to 2.x.
 UPGATE_MAY_LACK(dilated_deconvolution_forward_desc_init)
 UPGATE_MAY_LACK(dilated_deconvolution_backward_data_desc_init)
 UPGATE_MAY_LACK(dilated_deconvolution_backward_weights_desc_init)
@@ -19,7 +19,7 @@ namespace upgate::kernels::era {
 inline Layout copy_layout(LayoutData* layout) { return std::make_shared<LayoutData>(*layout); }
 inline Description describe_operation(const Plan& plan, const void* operation);
 
-// 0.x's functions end in a kind of padding, of which there is only one.
+// Some 0.x functions take a kind of padding as their last argument. There is only one kind.
 template <class Operation, class... Parameters, class... Arguments>
 Description create(const Plan& plan, dnnl_status_t (*initialise)(Operation*, Parameters...),
                    const Arguments&... arguments) {
@@ -36,7 +36,7 @@ Description create(const Plan& /*plan*/, Absent function, const auto&... /*argum
   function.refuse();
 }
 
-// Many primitives have one descriptor for both; backwards, for both gradients.
+// Many primitives take one layout for the source and the destination, or for both their gradients.
 inline LayoutData* shared_layout(const Plan& plan) {
   if (are_same(copy_layout(plan.flowing("src")), copy_layout(plan.flowing("dst"))))
     return plan.flowing("src");
@@ -44,7 +44,7 @@ inline LayoutData* shared_layout(const Plan& plan) {
 }
 
 inline bool is_dilated(const Plan& plan) {
-  return std::ranges::any_of(plan.problem.window.dilation, [](auto gap) { return gap != 0; });
+  return std::ranges::any_of(plan.problem.window.dilation, [](auto step) { return step != 0; });
 }
 
 struct OlderCurve {
@@ -52,7 +52,7 @@ struct OlderCurve {
   float alpha, beta;
 };
 
-// What 3.x says with parameters had a name of its own before, if it was there at all.
+// Some curves that 3.x selects by parameters had their own algorithm before, or did not exist.
 inline OlderCurve older_curve(const std::string& name, float alpha, float beta) {
   const auto has = [](const std::string& each) {
     return find_enumerator("alg_kind_t", each).has_value();
@@ -138,7 +138,7 @@ inline Description inner_product(const Plan& p) {
       dnnl_inner_product_backward_weights_desc_init);
 }
 
-// For those whose two functions differ only in the kind of propagation at the front.
+// For a forward and a backward function that differ only in the forward one's kind of propagation.
 Description either_way(const Plan& p, auto forward, auto backward, const auto&... arguments) {
   return p.problem.backward() ? create(p, backward, arguments...)
                               : create(p, forward, p.propagation(), arguments...);
@@ -154,6 +154,10 @@ Description pooled(const Plan& p, auto forward, auto backward, const auto&... di
 inline Description pooling(const Plan& p) {
   if (is_dilated(p)) throw Missing("this version has no dilated pooling");
   return pooled(p, dnnl_pooling_forward_desc_init, dnnl_pooling_backward_desc_init);
+}
+
+inline Description reorder(const Plan& p) {
+  return describe_reorder(p["src"], p["dst"], p.attributes);
 }
 
 inline Description shuffle(const Plan& p) {
@@ -172,7 +176,7 @@ inline Description softmax(const Plan& p) {
              : with(dnnl_softmax_forward_desc_init, ::dnnl_softmax_backward_desc_init);
 }
 
-// For those whose backward function takes one of the forward tensors after the gradients.
+// For a backward function that takes one of the forward tensors after the gradients.
 Description with_data(const Plan& p, auto forward, auto backward, dnnl_alg_kind_t algorithm,
                       auto... last) {
   if (!p.problem.backward())
@@ -206,7 +210,7 @@ inline Description batch_normalization(const Plan& p) {
                        dnnl_batch_normalization_backward_desc_init);
 }
 
-// `later` are those of the era's own, which come first.
+// Adds this file's primitives to `later`. An entry that `later` already has wins.
 inline Describers with_first_operations(Describers later) {
   later.insert({{"bnorm", batch_normalization},
                 {"conv", convolution},
@@ -215,6 +219,7 @@ inline Describers with_first_operations(Describers later) {
                 {"ip", inner_product},
                 {"lrn", local_response},
                 {"pool", pooling},
+                {"reorder", reorder},
                 {"shuffle", shuffle},
                 {"softmax", softmax}});
   return later;

@@ -3,11 +3,11 @@
 
 #include "kernels/api/shared.hpp"
 
-// Before 3.0 there is one scale, after the bias and before the post-ops. This gives it the
-// mathematics of 3.x's, as frameworks did.
+// Before 3.0 there is one scale, after the bias and before the post-ops. This file folds the scales
+// of 3.x into that one, as frameworks did.
 namespace upgate::kernels::era {
 
-// Only f32 holds the quotient.
+// Divides the bias by the scale that follows it. Only f32 can hold the quotient.
 inline void unscale_bias(Plan& plan, const Pattern& scales) {
   auto* bias = plan.find("bias");
   if (bias == nullptr) return;
@@ -21,8 +21,8 @@ inline void unscale_bias(Plan& plan, const Pattern& scales) {
   bias->tensor.type = "f32";
 }
 
-// It moves to the front where sums and ReLUs let it, and else into the last eltwise. One more
-// post-op would often mean a reference kernel.
+// If all post-ops are sums and ReLUs, the destination's scale joins the output scale. Otherwise it
+// joins the last eltwise. A further post-op is the last resort: it often means a reference kernel.
 inline void move_destination_scale(Plan& plan, Pattern& scales, const Pattern& divisors) {
   auto& post_ops = plan.problem.post_ops;
   if (divisors.size() > 1 && !post_ops.empty())

@@ -4,18 +4,19 @@
 #include <map>
 
 #include "kernels/api/era.hpp"
+#include "kernels/reference/primitive.hpp"
+
+UPGATE_MAY_LACK(primitive_attr_set_rnn_data_qparams)
+UPGATE_MAY_LACK(primitive_attr_set_rnn_weights_qparams)
+UPGATE_MAY_LACK(primitive_attr_set_rnn_weights_projection_qparams)
 
 namespace upgate::kernels {
 namespace {
 
 Plan start_plan(const cases::Problem& problem, const Operands& operands) {
-  if (!era::has_primitive(problem.kind))
+  if (!era::describers().contains(problem.kind))
     throw Missing("this version has no " + problem.kind + " primitive");
-  Plan plan{.problem = problem,
-            .attributes = problem.kind == "rnn"
-                              ? era::recurrent_attributes(problem)
-                              : make("creating attributes", dnnl_primitive_attr_destroy,
-                                     dnnl_primitive_attr_create)};
+  Plan plan{.problem = problem, .attributes = create_attributes(problem)};
   for (const auto& operand : operands.list) plan.arguments.push_back({operand});
   era::adapt(plan);
   for (auto& argument : plan.arguments) argument.layout = era::layout_of(argument, problem);
@@ -99,7 +100,7 @@ std::string Plan::implementation() const {
 dnnl_prop_kind_t Plan::propagation() const {
   if (!problem.backward()) return problem.training ? dnnl_forward_training : dnnl_forward_inference;
   const bool has_weights =
-      problem.kind == "rnn" || problem.flags.find_first_of("CH") != std::string::npos;
+      (*this)["diff_weights"] != nullptr || problem.flags.find_first_of("CH") != std::string::npos;
   return problem.weights_gradient && has_weights ? dnnl_backward : dnnl_backward_data;
 }
 
@@ -123,6 +124,26 @@ dnnl_rnn_direction_t Plan::direction() const {
       enumerator("rnn_direction_t", problem.recurrence.direction, "direction"));
 }
 
+Attributes create_attributes(const cases::Problem& problem) {
+  auto attributes =
+      make("creating attributes", dnnl_primitive_attr_destroy, dnnl_primitive_attr_create);
+  const auto scales_of = primitive_of(problem).rnn_scales;
+  if (scales_of == nullptr || problem.scales.empty()) return attributes;
+  constexpr auto action = "setting an RNN's scales";
+  const auto [data_scale, data_shift, weights, projection] = scales_of(problem);
+  check(::dnnl_primitive_attr_set_rnn_data_qparams(attributes.get(), data_scale, data_shift),
+        action);
+  check(::dnnl_primitive_attr_set_rnn_weights_qparams(attributes.get(),
+                                                      static_cast<int>(weights.size()),
+                                                      problem.scales[0].mask, weights.data()),
+        action);
+  if (!problem.recurrence.projection) return attributes;
+  check(
+      ::dnnl_primitive_attr_set_rnn_weights_projection_qparams(attributes.get(), 1, 0, &projection),
+      action);
+  return attributes;
+}
+
 Plan start_forward(const cases::Problem& problem) {
   const auto forward = forward_of(problem);
   auto plan = start_plan(forward, forward_operands(forward));
@@ -133,9 +154,9 @@ Plan start_forward(const cases::Problem& problem) {
 Plan start_backward(const cases::Problem& problem, const Plan& forward) {
   auto plan = start_plan(problem, backward_operands(problem));
   plan.hint = forward.description;
-  // Only primitives with weights may want other layouts on the way back.
+  if (primitive_of(problem).chooses_backward_layouts) return plan;
   for (auto& argument : plan.arguments) {
-    if (!argument.is_chosen() || problem.weights.present() || problem.kind == "rnn") continue;
+    if (!argument.is_chosen()) continue;
     const auto name = argument.name.substr(argument.name.starts_with("diff_") ? 5 : 0);
     argument.layout = std::ranges::find(forward.arguments, name, &Argument::name)->layout;
   }
@@ -144,7 +165,7 @@ Plan start_backward(const cases::Problem& problem, const Plan& forward) {
 
 void finish(Plan& plan, bool own_scratchpad) {
   if (own_scratchpad) era::want_scratchpad(plan.attributes);
-  plan.description = era::describe(plan);
+  plan.description = era::describers().at(plan.problem.kind)(plan);
   for (auto& argument : plan.arguments) {
     if (era::size_of(argument.layout) > 0) continue;
     argument.layout = era::chosen_layout(plan.description, argument.name);

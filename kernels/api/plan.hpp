@@ -5,31 +5,32 @@
 #include "kernels/api/library.hpp"
 #include "kernels/reference/operands.hpp"
 
+// Turns a problem into the arguments, attributes and descriptor of a oneDNN primitive.
 namespace upgate::kernels {
 
 // An operand as this version of the library takes it.
 struct Argument : Operand {
   Layout layout;
-  // Where an era wants several operands in one tensor: they, along `stacked_axis`.
+  // If the era takes several operands as one tensor: their names, in order along `stacked_axis`.
   std::vector<std::string> parts;
   std::size_t stacked_axis = 0;
 
   [[nodiscard]] bool is_chosen() const { return tensor.tag == "any" && tensor.strides.empty(); }
 };
 
-// One pass of a problem, on its way to becoming a primitive.
+// The forward or the backward pass of a problem, before its primitive is created.
 struct Plan {
-  cases::Problem problem;  // a forward plan's asks for no gradients
+  cases::Problem problem;  // in a forward plan, it asks for no gradients
   std::vector<Argument> arguments;
   Attributes attributes;
   Description hint, description;  // the hint is a backward plan's forward description
   Layout inner;                   // what a depthwise post-op reads
-  float last_eltwise_scale = 1;   // 3.x has none
+  float last_eltwise_scale = 1;   // only before 3.0
 
-  // Each is null if there is none.
+  // Both return null if there is no such argument.
   [[nodiscard]] Argument* find(const std::string& name);
   [[nodiscard]] LayoutData* operator[](const std::string& name) const;
-  // A forward operand's, or in a backward plan its gradient's.
+  // The layout of a forward operand or, in a backward plan, of its gradient.
   [[nodiscard]] LayoutData* flowing(const std::string& name) const {
     return (*this)[problem.backward() ? "diff_" + name : name];
   }
@@ -37,14 +38,14 @@ struct Plan {
   [[nodiscard]] LayoutData* convolved() const { return inner ? inner.get() : (*this)["dst"]; }
   [[nodiscard]] std::vector<LayoutData*> parts() const;
 
-  // Removes the argument, and returns its values; none if there is no such argument.
+  // Removes the argument and returns its values, which are empty if there is no such argument.
   Pattern take(const std::string& name);
-  // Replaces the parts by one argument, like the first. A part that is missing changes nothing:
-  // a scale is 1, and all else 0.
+  // Replaces the parts by one argument, with a new `axis`. Each part has the shape of `like`. A
+  // missing part gets neutral values: 1 for a scale, and otherwise 0.
   void stack(const std::vector<std::string>& parts, const std::string& name, std::size_t axis,
              Operand like);
 
-  // Once it is finished.
+  // Valid after finish().
   [[nodiscard]] std::string implementation() const;
   [[nodiscard]] std::int64_t bytes() const;
 
@@ -54,7 +55,7 @@ struct Plan {
   [[nodiscard]] dnnl_rnn_direction_t direction() const;
 };
 
-// Sizes as the era wants them. It converts to a pointer that lives as long as it does.
+// Dimensions in the era's integer type. The pointer is valid as long as this object lives.
 class Sizes {
  public:
   using Size = std::remove_extent_t<dnnl_dims_t>;
@@ -65,11 +66,14 @@ class Sizes {
   std::array<Size, std::extent_v<dnnl_dims_t>> sizes_{};
 };
 
-// Each has the arguments and the attributes, in the era's form.
+// Empty attributes, except for the scales of an 8-bit RNN. Reorders of its weights need those too.
+Attributes create_attributes(const cases::Problem& problem);
+
+// These set the arguments and the attributes, in the form that the era takes.
 Plan start_forward(const cases::Problem& problem);
 Plan start_backward(const cases::Problem& problem, const Plan& forward);
 // Has the library choose an implementation, and a layout for every argument. With `own_scratchpad`,
-// that is an argument too, where the era allows it.
+// the scratchpad becomes an argument too, if the era allows that.
 void finish(Plan& plan, bool own_scratchpad);
 
 }  // namespace upgate::kernels

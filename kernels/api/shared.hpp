@@ -1,37 +1,21 @@
 #pragma once
-#include <map>
 #include <tuple>
 
 #include "kernels/api/era.hpp"
+#include "kernels/attributes.hpp"
 
-// What all eras do alike.
-UPGATE_MAY_LACK(primitive_attr_set_rnn_data_qparams)
-UPGATE_MAY_LACK(primitive_attr_set_rnn_weights_qparams)
-UPGATE_MAY_LACK(primitive_attr_set_rnn_weights_projection_qparams)
-
+// Helpers that several eras share.
 namespace upgate::kernels::era {
 
-using Describers = std::map<std::string, Description (*)(const Plan&)>;
-
-// Of all that the era has but the reorder.
-inline const Describers& describers();
-
-bool has_primitive(const std::string& kind) {
-  return kind == "reorder" || describers().contains(kind);
-}
-
-Description describe(const Plan& plan) {
-  const auto& kind = plan.problem.kind;
-  if (kind == "reorder") return describe_reorder(plan["src"], plan["dst"], plan.attributes);
-  return describers().at(kind)(plan);
-}
+// The number of the DNNL_ARG_ macro for an operand's name. Only 1.0 and later define this.
+int number_of(std::string name);
 
 template <class Create, class... Arguments>
 Description make_description(Create create, const Arguments&... arguments) {
   return make("creating the primitive", dnnl_primitive_desc_destroy, create, arguments...);
 }
 
-// Any order of dimensions is a set of strides, whether or not this version has a name for it.
+// Expresses any order of dimensions as strides, since a version may have no name for the order.
 // Empty for "any" and for blocked layouts.
 inline cases::Dims strides_of(const cases::Tensor& tensor) {
   if (!tensor.strides.empty() || tensor.tag.find_first_not_of("abcdefghijkl") != std::string::npos)
@@ -50,27 +34,7 @@ inline int mask_of(const cases::Tensor& tensor) {
   return ~broadcast_axes(tensor.dims) & ((1 << tensor.dims.size()) - 1);
 }
 
-Attributes recurrent_attributes(const cases::Problem& problem) {
-  auto attributes =
-      make("creating attributes", dnnl_primitive_attr_destroy, dnnl_primitive_attr_create);
-  if (problem.scales.empty()) return attributes;
-  constexpr auto action = "setting an RNN's scales";
-  check(
-      ::dnnl_primitive_attr_set_rnn_data_qparams(attributes.get(), rnn_data_scale, rnn_data_shift),
-      action);
-  const auto scales = rnn_weights_scales(problem, false);
-  check(
-      ::dnnl_primitive_attr_set_rnn_weights_qparams(
-          attributes.get(), static_cast<int>(scales.size()), problem.scales[0].mask, scales.data()),
-      action);
-  if (!problem.recurrence.projection) return attributes;
-  check(::dnnl_primitive_attr_set_rnn_weights_projection_qparams(
-            attributes.get(), 1, 0, rnn_weights_scales(problem, true).data()),
-        action);
-  return attributes;
-}
-
-// A primitive with weights has a function for each direction.
+// A primitive with weights has three functions: forward, backward for data, and for weights.
 Description describe_weighted(const Plan& p, const auto& create, auto forward, auto data,
                               auto weights, auto... algorithm) {
   if (p.problem.data_gradient)
@@ -82,7 +46,7 @@ Description describe_weighted(const Plan& p, const auto& create, auto forward, a
                 p.convolved());
 }
 
-// An RNN's functions take the named layouts and, backwards, those of their gradients.
+// An RNN's functions take the named layouts. The backward function then takes their gradients'.
 template <class Create, class Forward, class Backward, class... Names>
 Description describe_cell(const Plan& plan, Create create, Forward forward, Backward backward,
                           const auto& before, const auto& after, Names... names) {

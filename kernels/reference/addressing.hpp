@@ -5,9 +5,9 @@
 #include "kernels/reference/element.hpp"
 #include "kernels/reference/inputs.hpp"
 
+// Locates a tensor's elements in memory, so that it is filled and read without the library's help.
 namespace upgate::kernels {
 
-// Where a tensor's elements lie, so that it is filled and read without the library's help.
 struct Addressing {
   struct Block {
     std::size_t axis;
@@ -37,14 +37,15 @@ struct Addressing {
   }
 };
 
-// Of a blocked tag such as "Acdb48a". Empty if the tag is none.
+// Empty unless the tensor has a valid blocked tag, such as "Acdb48a".
 std::optional<Addressing> addressing_by_tag(const cases::Tensor& tensor);
 
-// What memory holds where nothing was put. In a float output it is a NaN, and elsewhere a large
-// number, since a kernel may load it and multiply it by 0.
+// The byte for memory that holds no value. It makes a NaN in a float output. Elsewhere it makes a
+// large finite number, since a kernel may load it and multiply it by 0.
 std::byte filler_of(const Operand& operand);
 
-// Writes the operand's pattern, or else the filler. Padding gets zeros, and gaps the filler.
+// Writes the operand's pattern, or else the filler. Padding gets zeros, and the gaps between
+// strided elements get the filler.
 void fill(const Operand& operand, const Addressing& addressing, std::span<std::byte> memory);
 // The same for a dense tensor in logical order, and quicker.
 void fill_dense(const Pattern& pattern, const Element& element, std::span<std::byte> memory);

@@ -5,10 +5,10 @@
 
 #include "kernels/reference/inputs.hpp"
 
-namespace upgate::kernels {
-
 // Reverse-mode differentiation over vectors: a computation is written once, forwards, and gives its
 // gradients too.
+namespace upgate::kernels {
+
 class Tape {
  public:
   struct Vector {

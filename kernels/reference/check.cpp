@@ -8,7 +8,8 @@ namespace upgate::kernels {
 namespace {
 using core::protocol::Outcome;
 
-// In multiply-adds: what one output may take, what any element takes, and what one may at most.
+// In multiply-adds: the budget of one output, the overhead of each element, and the highest cost of
+// an element that is still checked.
 constexpr double check_budget = 8e6, element_cost = 32, highest_cost = 3e8;
 constexpr std::int64_t fewest_samples = 4;
 // Past this many elements, a tensor is only sampled, and never walked.
@@ -20,7 +21,7 @@ bool holds_only(const Output& output, std::int64_t offset, std::byte value) {
                              [value](std::byte held) { return held == value; });
 }
 
-// The first and the last element, and others at random, but often at an edge.
+// Visits the first element, the last, and random ones, which often lie at an edge.
 template <class Visit>
 void sample(const Dims& dims, std::int64_t count, const Visit& visit) {
   std::mt19937_64 random(count);

@@ -1,8 +1,9 @@
 #pragma once
 #include "core/protocol/worker.hpp"
 #include "kernels/reference/addressing.hpp"
-#include "kernels/reference/family.hpp"
+#include "kernels/reference/primitive.hpp"
 
+// Compares what a primitive wrote with the reference.
 namespace upgate::kernels {
 
 // What a primitive left in one operand.
@@ -12,19 +13,19 @@ struct Output {
   std::span<const std::byte> memory;
 };
 
-// The least and the most that a right computation could have stored; empty if it could be anything.
+// The range of values that a correct computation could have stored; empty if any value is correct.
 std::optional<std::pair<double, double>> bounds_of(Estimate expected, const Element& element);
-// Whether a right computation could have stored `got`.
+// Whether a correct computation could have stored `got`.
 bool admits(Estimate expected, const Element& element, double got);
 
-// The first fault stays, so the worst are looked for first.
+// Keeps only the first fault, so callers look for the worst faults first.
 void report(core::protocol::Outcome& outcome, const char* symptom, const std::string& detail);
 
-// Compares all elements where that is quick, and else a sample. Floats are all searched for the
-// filler.
+// Compares all elements where that is quick, and else a sample. Every element of a float output is
+// also checked for the filler.
 void check_values(const Output& output, const Expectation& expected,
                   core::protocol::Outcome& outcome);
-// Padding must still be zero, and the gaps between strided elements as they were.
+// Padding must still be zero, and the gaps between strided elements must be unchanged.
 void check_surroundings(const Output& output, core::protocol::Outcome& outcome);
 
 }  // namespace upgate::kernels

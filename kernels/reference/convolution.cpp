@@ -1,20 +1,21 @@
-#include "kernels/reference/family.hpp"
+#include "kernels/reference/convolution.hpp"
+
+#include "kernels/reference/weighted.hpp"
 #include "kernels/reference/window.hpp"
 
-// A deconvolution is a convolution whose window slides over the destination.
 namespace upgate::kernels {
 namespace {
 
 class Convolution {
  public:
-  Convolution(const cases::Problem& problem, const Inputs& inputs)
+  Convolution(const cases::Problem& problem, const Inputs& inputs, WindowOver over)
       : problem_(problem),
         source_(inputs["src"]),
         weights_(inputs["weights"]),
         gradient_(inputs["diff_dst"]),
         source_zero_(inputs["zero_points:src"]),
         weights_zero_(inputs["zero_points:weights"][0]),
-        transposed_(problem.kind == "deconv"),
+        transposed_(over == WindowOver::destination),
         taps_(cases::product(problem.window.kernel)),
         outputs_(problem.weights.dims.rbegin()[std::ssize(problem.window.kernel) + 1]),
         inputs_(problem.weights.dims.rbegin()[std::ssize(problem.window.kernel)]) {}
@@ -52,7 +53,7 @@ class Convolution {
   }
 
  private:
-  // Over the window and `count` of the other tensor's channels.
+  // Sums over the window and over `count` channels of `other`.
   [[nodiscard]] Estimate gather(Dims index, bool is_narrow, const Input& other, std::int64_t first,
                                 std::int64_t count, std::int64_t first_weight,
                                 std::int64_t weight_step) const {
@@ -73,11 +74,14 @@ class Convolution {
   const Input &source_, &weights_, &gradient_, &source_zero_;
   double weights_zero_;
   bool transposed_;
-  std::int64_t taps_, outputs_, inputs_;  // channels are those of one group
+  std::int64_t taps_, outputs_, inputs_;  // the channels are counted in one group
 };
 
-Expectations expect_convolution(const cases::Problem& problem, const Inputs& inputs) {
-  const Convolution convolution(problem, inputs);
+}  // namespace
+
+Expectations expect_convolution(const cases::Problem& problem, const Inputs& inputs,
+                                WindowOver over) {
+  const Convolution convolution(problem, inputs, over);
   const auto destination = [=, &problem, scale = inputs["scales:src"][0],
                             &scales = inputs["scales:weights"],
                             &bias = inputs["bias"]](auto& index) {
@@ -92,10 +96,5 @@ Expectations expect_convolution(const cases::Problem& problem, const Inputs& inp
        {std::bind_front(&Convolution::weights_gradient, convolution), 8 * bias.cost}},
       {"diff_bias", bias}};
 }
-
-}  // namespace
-
-const Family families::convolution{add_weighted_operands, expect_convolution,
-                                   weighted_backward_reads};
 
 }  // namespace upgate::kernels

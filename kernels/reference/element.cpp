@@ -4,8 +4,6 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <limits>
-#include <map>
 
 namespace upgate::kernels {
 namespace {
@@ -23,13 +21,6 @@ void store(std::byte* data, Value value) {
   std::memcpy(data, &stored, sizeof stored);
 }
 
-template <class Stored>
-Element native(double precision = 0, double smallest = 0) {
-  using Limits = std::numeric_limits<Stored>;
-  return {sizeof(Stored), precision,    smallest,     Limits::lowest(),
-          Limits::max(),  load<Stored>, store<Stored>};
-}
-
 std::uint32_t load_half(const std::byte* data) {
   return static_cast<std::uint32_t>(load<std::uint16_t>(data));
 }
@@ -40,7 +31,7 @@ void store_bf16(std::byte* data, float value) {
   store<std::uint16_t>(data, std::bit_cast<std::uint32_t>(value) >> 16U);
 }
 
-// An f16's bits, moved into a float's, are its value times this. Not every compiler has _Float16.
+// Not every compiler has _Float16. An f16's bits, shifted into a float, give its value times this.
 constexpr float f16_in_float = 0x1p-112F;
 
 double load_f16(const std::byte* data) {
@@ -56,17 +47,27 @@ void store_f16(std::byte* data, float value) {
   store<std::uint16_t>(data, (bits >> 16U & 0x8000U) | (bits >> 13U & 0x7fffU));
 }
 
+constexpr Element converted(std::string_view name, decltype(Element::read) read,
+                            decltype(Element::write) write) {
+  return {*cases::find_data_type(name), read, write};
+}
+
+constexpr std::array all_elements{
+    converted("f32", load<float>, store<float>),
+    converted("bf16", load_bf16, store_bf16),
+    converted("f16", load_f16, store_f16),
+    converted("s32", load<std::int32_t>, store<std::int32_t>),
+    converted("s8", load<std::int8_t>, store<std::int8_t>),
+    converted("u8", load<std::uint8_t>, store<std::uint8_t>),
+};
+static_assert(all_elements.size() == cases::data_type_table.size(),
+              "each data type needs a conversion");
+
 }  // namespace
 
 const Element& element_of(const std::string& type) {
-  static const std::map<std::string, Element> elements{
-      {"f32", native<float>(0x1p-23, 1e-30)},
-      {"bf16", {2, 0x1p-7, 1e-30, -3.38e38, 3.38e38, load_bf16, store_bf16}},
-      {"f16", {2, 0x1p-10, 0x1p-14, -65504, 65504, load_f16, store_f16}},
-      {"s32", native<std::int32_t>()},
-      {"s8", native<std::int8_t>()},
-      {"u8", native<std::uint8_t>()}};
-  return elements.at(type);
+  return all_elements.at(std::ranges::find(all_elements, type, &Element::name) -
+                         all_elements.begin());
 }
 
 }  // namespace upgate::kernels

@@ -2,21 +2,17 @@
 #include <cstddef>
 #include <string>
 
+#include "cases/data_types.hpp"
+
+// Reads and writes the elements of each data type.
 namespace upgate::kernels {
 
-// A data type, as it lies in memory.
-struct Element {
-  std::size_t size;
-  double precision;        // one step, relative to the value; 0 for integers
-  double smallest;         // below this, a float may be flushed to zero
-  double lowest, highest;  // finite
+struct Element : cases::DataType {
   double (*read)(const std::byte*);
   void (*write)(std::byte*, float);  // the value must be exact in the type
-
-  [[nodiscard]] bool is_integer() const { return precision == 0; }
 };
 
-// Throws std::out_of_range for a name that cases do not have.
+// Throws std::out_of_range for a name that cases/data_types.hpp does not list.
 const Element& element_of(const std::string& type);
 
 }  // namespace upgate::kernels

@@ -4,18 +4,18 @@
 #include <cstdint>
 
 // Running error analysis (Higham, "Accuracy and Stability of Numerical Algorithms", 3.3): each
-// result carries a bound on how far a right computation in f32, in any order, may be from it.
+// result carries a bound on how far a correct computation in f32, in any order, may be from it.
 namespace upgate::kernels {
 
 inline constexpr double f32_step = 0x1p-23;
-// Of the library's polynomials for exp, tanh and their like.
+// The relative error of the library's polynomials for exp, tanh and their like.
 inline constexpr double function_accuracy = 4e-5;
 
 struct Estimate {
   double value = 0;
-  double error = 0;  // infinite or NaN where any result is right
+  double error = 0;  // infinite or NaN where any result is correct
 
-  // After it was kept in a type of this precision.
+  // The estimate after it is stored in a type of this precision.
   [[nodiscard]] Estimate rounded(double precision = f32_step) const {
     return {value, error + precision * std::abs(value)};
   }
@@ -37,7 +37,8 @@ inline Estimate operator*(Estimate a, Estimate b) {
   return Estimate{a.value * b.value, spread}.rounded();
 }
 
-// Looks at both ends of the argument's range, so a step inside it admits either side.
+// Applies the function at both ends of the argument's range. If the function jumps inside that
+// range, the values on both sides of the jump are admitted.
 template <class Function>
 Estimate through(const Function& function, Estimate x, double accuracy = f32_step) {
   const double value = function(x.value);
@@ -65,7 +66,8 @@ class Sum {
     error_ += term.error;
   }
 
-  // Roundings mostly cancel, and grow as the count's root. In very long sums they no longer do.
+  // Rounding errors mostly cancel, so they grow with the root of the count. In very long sums they
+  // grow linearly.
   [[nodiscard]] Estimate total(double precision = f32_step) const {
     const auto count = static_cast<double>(count_);
     return {total_, error_ + precision * magnitude_ * std::max(1 + std::sqrt(count), count / 64)};

@@ -8,7 +8,7 @@
 namespace upgate::kernels {
 namespace {
 
-// In logical order: all, or some that are spread evenly and the one that was asked for.
+// Positions in logical order: all of them, or an even spread plus the requested index.
 std::set<std::int64_t> positions_in(const Dims& dims, const core::protocol::Explain& request) {
   const auto elements = cases::product(dims);
   const auto count = std::min(elements, request.most_results);

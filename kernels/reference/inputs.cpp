@@ -7,30 +7,21 @@ Input::Input(Dims dims, Pattern pattern)
   std::int64_t count = 1;
   for (auto axis = dims_.size(); axis-- > 0; count *= dims_[axis])
     strides_[axis] = dims_[axis] == 1 ? 0 : count;
-  // Looking a value up is several times quicker than dividing for it.
+  // A plain look-up is several times faster than taking the offset modulo the length.
   constexpr std::int64_t most_unrolled = 1 << 20;
   if (count <= most_unrolled) pattern_ = unrolled(pattern_, count);
 }
 
 Inputs::Inputs(const cases::Problem& problem) {
-  const auto forward = forward_operands(problem);
-  const auto add_quantisation = [&](const std::string& kind, const auto& list) {
-    for (const auto& given : list) {
-      const auto name = kind + given.operand;
-      if (const auto* operand = forward.find(name)) {
-        inputs_.try_emplace(name, dims_of(problem, given), operand->pattern);
-      }
-    }
-  };
-  add_quantisation("scales:", problem.scales);
-  add_quantisation("zero_points:", problem.zero_points);
   const auto add = [&](const Operands& operands) {
     for (const auto& operand : operands.list) {
-      if (!operand.pattern.empty())
-        inputs_.try_emplace(operand.name, operand.tensor.dims, operand.pattern);
+      if (operand.pattern.empty()) continue;
+      const auto& dims =
+          operand.broadcast_dims.empty() ? operand.tensor.dims : operand.broadcast_dims;
+      inputs_.try_emplace(operand.name, dims, operand.pattern);
     }
   };
-  add(forward);
+  add(forward_operands(problem));
   if (problem.backward()) add(backward_operands(problem));
 }
 

@@ -4,6 +4,7 @@
 
 #include "kernels/reference/operands.hpp"
 
+// The values that formulas read, and loops over their indices.
 namespace upgate::kernels {
 
 using cases::Dims;
@@ -34,8 +35,8 @@ class Input {
   Pattern pattern_;
 };
 
-// Those of a problem's forward and backward pass. Scales and zero points have the rank of what they
-// apply to.
+// The inputs of a problem's forward and backward pass. Scales and zero points have the rank of the
+// tensor that they apply to.
 class Inputs {
  public:
   explicit Inputs(const cases::Problem& problem);

@@ -1,8 +1,7 @@
+#include "kernels/reference/normalization.hpp"
+
 #include <utility>
 
-#include "kernels/reference/family.hpp"
-
-// Batch, layer and group normalisation differ only in which elements share their statistics.
 namespace upgate::kernels {
 namespace {
 
@@ -10,63 +9,23 @@ bool has_flag(const cases::Problem& problem, char flag) {
   return problem.flags.find(flag) != std::string::npos;
 }
 
-// The problem, with a group normalisation's channels split into two axes.
-struct Grouping {
-  explicit Grouping(const cases::Problem& problem) : dims(problem.destination.dims) {
-    if (problem.kind == "gnorm") {
-      dims[1] /= problem.group;
-      dims.insert(dims.begin() + 1, problem.group);
-      shared = ~0b11;
-      channels = 0b110;
-    } else if (problem.kind == "lnorm") {
-      shared = channels = 1 << (dims.size() - 1);
-    }
+Dims sizes_along(const Dims& dims, int mask) {
+  Dims sizes;
+  for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+    if ((mask & (1 << axis)) != 0) sizes.push_back(dims[axis]);
   }
+  return sizes;
+}
 
-  [[nodiscard]] Dims sizes_along(int mask) const {
-    Dims sizes;
-    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
-      if ((mask & (1 << axis)) != 0) sizes.push_back(dims[axis]);
-    }
-    return sizes;
-  }
-
-  // From an index into a tensor that has only the axes in `mask`, however it splits them.
-  [[nodiscard]] Dims index_of(const Dims& index, const Dims& sizes, int mask) const {
-    std::int64_t flat = 0;
-    for (std::size_t axis = 0; axis < index.size(); ++axis) flat = flat * sizes[axis] + index[axis];
-    auto whole = cases::masked(dims, mask);
-    for (auto axis = whole.size(); axis-- > 0;)
-      flat /= std::exchange(whole[axis], flat % whole[axis]);
-    return whole;
-  }
-
-  Dims dims;
-  int shared = ~0b10;   // the axes along which the statistics are taken
-  int channels = 0b10;  // those along which the scale and the shift vary
-};
-
-void add_normalization_operands(const cases::Problem& problem, Operands& operands) {
-  const Grouping grouping(problem);
-  const auto& source = problem.sources[0];
-  operands.read("src", Role::source, source, data_pattern(source.type, "src"));
-  if (has_flag(problem, 'A'))
-    operands.read("src1", Role::source, source, data_pattern(source.type, "src1"));
-  const auto statistics = plain(grouping.sizes_along(~grouping.shared), "f32");
-  for (const std::string name : {"mean", "variance"}) {
-    if (name == "mean" && has_flag(problem, 'M')) continue;
-    if (has_flag(problem, 'G')) {
-      operands.read(name, Role::constant, statistics,
-                    (name == "mean" ? data_pattern : positive_pattern)("f32", name));
-    } else if (problem.training) {
-      operands.write(name, Role::constant, statistics);
-    }
-  }
-  const auto channels = plain({cases::product(grouping.sizes_along(grouping.channels))}, "f32");
-  if (has_flag(problem, 'C'))
-    operands.read("scale", Role::constant, channels, positive_pattern("f32", "scale"));
-  if (has_flag(problem, 'H'))
-    operands.read("shift", Role::constant, channels, data_pattern("f32", "shift"));
+// Converts an index into a tensor of `sizes`, which spans only the axes in `mask`, to an index into
+// `dims`. The two may split those axes differently.
+Dims spread_index(const Dims& dims, const Dims& index, const Dims& sizes, int mask) {
+  std::int64_t flat = 0;
+  for (std::size_t axis = 0; axis < index.size(); ++axis) flat = flat * sizes[axis] + index[axis];
+  auto whole = cases::masked(dims, mask);
+  for (auto axis = whole.size(); axis-- > 0;)
+    flat /= std::exchange(whole[axis], flat % whole[axis]);
+  return whole;
 }
 
 class Normalization {
@@ -94,7 +53,7 @@ class Normalization {
     return rectifies_ ? through([](double x) { return std::max(x, 0.); }, value) : value;
   }
 
-  // The destination's, behind the ReLU.
+  // The destination's gradient, carried back through the ReLU.
   Estimate gradient(const Dims& index) {
     const Estimate given{gradient_[whole_.offset(index)]};
     if (!rectifies_) return given;
@@ -139,7 +98,7 @@ class Normalization {
       });
       if (!has_flag(problem_, 'M')) found.mean = values.mean();
       found.variance = squares.mean() - found.mean * found.mean;
-      // Squares of few different values are rounded the same way every time.
+      // The inputs take few different values, so the roundings of their squares do not cancel.
       const auto count = cases::product(cases::masked(grouping_.dims, grouping_.shared));
       found.variance = found.variance.rounded(f32_step * static_cast<double>(count) / 4);
     }
@@ -171,22 +130,50 @@ class Normalization {
               &shift_ = inputs_["shift"], &gradient_ = inputs_["diff_dst"];
   bool rectifies_ = has_flag(problem_, 'R') || has_flag(problem_, 'A');
   Grouping grouping_;
-  Input whole_, groups_, channels_;  // only to find offsets
+  Input whole_, groups_, channels_;  // used only to compute offsets
   std::map<std::int64_t, Statistics> statistics_;
   std::map<std::int64_t, std::pair<Sum, Sum>> pulls_;
 };
 
-Expectations expect_normalization(const cases::Problem& problem, const Inputs& inputs) {
-  const Grouping grouping(problem);
+}  // namespace
+
+void add_normalization_operands(const cases::Problem& problem, const Grouping& grouping,
+                                Operands& operands) {
+  const auto& source = problem.sources[0];
+  operands.read("src", Role::source, source, data_pattern(source.type, "src"));
+  if (has_flag(problem, 'A'))
+    operands.read("src1", Role::source, source, data_pattern(source.type, "src1"));
+  const auto statistics = plain(sizes_along(grouping.dims, ~grouping.shared), "f32");
+  for (const std::string name : {"mean", "variance"}) {
+    if (name == "mean" && has_flag(problem, 'M')) continue;
+    if (has_flag(problem, 'G')) {
+      operands.read(name, Role::constant, statistics,
+                    (name == "mean" ? data_pattern : positive_pattern)("f32", name));
+    } else if (problem.training) {
+      operands.write(name, Role::constant, statistics);
+    }
+  }
+  const auto channels =
+      plain({cases::product(sizes_along(grouping.dims, grouping.channels))}, "f32");
+  if (has_flag(problem, 'C'))
+    operands.read("scale", Role::constant, channels, positive_pattern("f32", "scale"));
+  if (has_flag(problem, 'H'))
+    operands.read("shift", Role::constant, channels, data_pattern("f32", "shift"));
+}
+
+Expectations expect_normalization(const cases::Problem& problem, const Grouping& grouping,
+                                  const Inputs& inputs) {
   const auto shared = std::make_shared<Normalization>(problem, inputs, grouping);
   Expectations expectations;
   const auto add = [&](const char* name, const Dims& sizes, int axes, int summed, auto formula) {
-    expectations[name] = {
-        [=](auto& index) { return formula(*shared, grouping.index_of(index, sizes, axes)); },
-        4 * group_cost(grouping.dims, summed)};
+    expectations[name] = {[=](auto& index) {
+                            return formula(*shared,
+                                           spread_index(grouping.dims, index, sizes, axes));
+                          },
+                          4 * group_cost(grouping.dims, summed)};
   };
   const auto& dims = problem.destination.dims;
-  const auto statistics = grouping.sizes_along(~grouping.shared);
+  const auto statistics = sizes_along(grouping.dims, ~grouping.shared);
   const Estimate scale{inputs["scales:src"][0]};
   const int group = grouping.shared;
   add("dst", dims, all_axes, group,
@@ -203,11 +190,5 @@ Expectations expect_normalization(const cases::Problem& problem, const Inputs& i
   }
   return expectations;
 }
-
-}  // namespace
-
-const Family families::normalization{
-    add_normalization_operands, expect_normalization,
-    [](auto& /*problem*/, auto& name) { return name != "dst" && name != "src1"; }};
 
 }  // namespace upgate::kernels

@@ -5,20 +5,24 @@
 #include "cases/problem.hpp"
 #include "kernels/reference/values.hpp"
 
+// The tensors that a primitive reads and writes, and the values that they start with.
 namespace upgate::kernels {
 
-// What a tensor is to a model: it flows in, stays, or flows out.
+// A tensor's part in a model: it comes from another layer, belongs to this layer, or goes on.
 enum class Role { source, constant, destination };
 
-// A tensor that a primitive takes or gives. Its name is that of oneDNN's argument, such as "src" or
-// "diff_weights_iter". Attributes have "scales:src", "zero_points:dst", "binary:0", "prelu:1" and
-// "dw:bias", and the sources of a sum or a concat are "part:0" and so on.
+// An operand is named after oneDNN's argument, such as "src" or "diff_weights_iter". Attributes
+// have operands such as "scales:src", "zero_points:dst", "binary:0", "prelu:1" and "dw:bias". The
+// sources of a sum or a concat are "part:0" and so on.
 struct Operand {
   std::string name;
   Role role{};
   cases::Tensor tensor;
-  Pattern pattern;  // what it holds at first; empty if it is written here or by the forward pass
+  Pattern pattern;  // the initial values; empty if this pass or the forward pass computes them
   bool written = false;
+  // The library takes scales and zero points as flat lists. Formulas index them by these dimensions
+  // instead: those of the scaled tensor, with a 1 wherever the value does not vary.
+  cases::Dims broadcast_dims;
 };
 
 class Operands {
@@ -31,25 +35,14 @@ class Operands {
   std::vector<Operand> list;
 };
 
-// The tensor, dense and in logical order.
+// A dense tensor in logical order.
 cases::Tensor plain(const cases::Dims& dims, const std::string& type);
 
-// Those of what it applies to, with a 1 wherever it does not vary.
-cases::Dims dims_of(const cases::Problem& problem, const cases::Quantisation& given);
-
-// Of the operand that the post-op at this index takes.
-std::string post_op_operand(const cases::PostOp& post_op, int index);
-
-// The forward pass that a backward problem follows; a forward problem as it is.
+// The forward pass that precedes a backward problem. A forward problem is returned unchanged.
 cases::Problem forward_of(cases::Problem problem);
 
-// Of the problem's forward pass.
 Operands forward_operands(const cases::Problem& problem);
-// What its backward pass takes from those, and the gradients.
+// The forward operands that the backward pass reads, and the gradients.
 Operands backward_operands(const cases::Problem& problem);
-
-// RNNs of 8 bits hold x * scale + shift, and their weights times these scales.
-inline constexpr float rnn_data_scale = 64, rnn_data_shift = 128;
-Pattern rnn_weights_scales(const cases::Problem& problem, bool of_projection);
 
 }  // namespace upgate::kernels

@@ -27,15 +27,17 @@ Pattern drawn(const std::string& name, int lowest, int highest, float unit) {
 }  // namespace
 
 Pattern data_pattern(const std::string& type, const std::string& name) {
-  if (type != "u8") return drawn(name, -7, 7, element_of(type).is_integer() ? 1 : 0.125F);
+  const auto& element = element_of(type);
+  if (!element.is_unsigned()) return drawn(name, -7, 7, element.is_integer() ? 1 : 0.125F);
   auto pattern = drawn(name, 0, 15, 1);
   for (std::size_t i = 13; i < pattern.size(); i += 127) pattern[i] += 128;
   return pattern;
 }
 
 Pattern wide_pattern(const std::string& type, const std::string& name) {
-  if (type == "u8") return drawn(name, 0, 255, 1);
-  return drawn(name, -127, 127, element_of(type).is_integer() ? 1 : 0.0625F);
+  const auto& element = element_of(type);
+  if (element.is_unsigned()) return drawn(name, 0, 255, 1);
+  return drawn(name, -127, 127, element.is_integer() ? 1 : 0.0625F);
 }
 
 Pattern positive_pattern(const std::string& type, const std::string& name) {
@@ -43,7 +45,8 @@ Pattern positive_pattern(const std::string& type, const std::string& name) {
 }
 
 Pattern weights_pattern(const std::string& type, const std::string& name, std::int64_t length) {
-  if (element_of(type).is_integer()) return drawn(name, type == "u8" ? 0 : -3, 3, 2);
+  const auto& element = element_of(type);
+  if (element.is_integer()) return drawn(name, element.is_unsigned() ? 0 : -3, 3, 2);
   return scaled(data_pattern(type, name), 2 * shrinkage(length));
 }
 

@@ -6,11 +6,12 @@
 // The numbers that cases compute on. They are the same for every version, and exact in every type.
 namespace upgate::kernels {
 
-// Repeated over a tensor in logical order. Those below are drawn anew for each operand's name.
+// A pattern is repeated over a tensor in logical order. The operand's name seeds the patterns
+// below.
 using Pattern = std::vector<float>;
 
 // For long sums. Floats are eighths from -7/8 to 7/8, and integers go from -7 to 7. u8 goes from 0
-// to 15, with now and then 128 more, which shows where it is taken for s8.
+// to 15, and a few values are 128 higher, to reveal a kernel that reads u8 as s8.
 Pattern data_pattern(const std::string& type, const std::string& name);
 // For functions of one value: sixteenths up to 8 either way, or the whole range of 8 bits.
 Pattern wide_pattern(const std::string& type, const std::string& name);

@@ -1,8 +1,8 @@
 #pragma once
 #include "kernels/reference/inputs.hpp"
 
-// A window slides over one tensor, the wide one, and each of its places is a position in the narrow
-// one. Indices start with the batch and the channel.
+// The sliding window of convolutions and pooling. It slides over the "wide" tensor, and each of its
+// positions is an element of the "narrow" tensor. Indices start with the batch and the channel.
 namespace upgate::kernels {
 
 // Sets the spatial part of `other` to the position that a tap joins to `index`. False where that is

@@ -11,7 +11,7 @@ std::vector<upgate::core::protocol::Block> upgate::kernels::time_blocks(
 #else
 #include <benchmark/benchmark.h>
 
-#include "kernels/worker/usage.hpp"
+#include "kernels/process/usage.hpp"
 
 namespace upgate::kernels {
 namespace {

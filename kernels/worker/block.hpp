@@ -3,6 +3,7 @@
 
 #include "kernels/worker/pass.hpp"
 
+// Times blocks of iterations.
 namespace upgate::kernels {
 
 // Times each block under Google Benchmark, in real time.

@@ -1,19 +1,13 @@
 #include "kernels/worker/loaded.hpp"
 
 #include <dlfcn.h>
-#include <gnu/libc-version.h>
-#include <link.h>
 #include <sched.h>
 #include <sys/prctl.h>
 
-#include <array>
-#include <climits>
-#include <cstdlib>
 #include <cstring>
-#include <fstream>
-#include <map>
 
 #include "kernels/api/library.hpp"
+#include "kernels/process/libraries.hpp"
 
 UPGATE_MAY_LACK(get_effective_cpu_isa)
 UPGATE_MAY_LACK(set_max_cpu_isa)
@@ -21,78 +15,8 @@ UPGATE_MAY_LACK(set_max_cpu_isa)
 namespace upgate::kernels {
 namespace {
 
-std::string real_path(const char* file) {
-  std::array<char, PATH_MAX> path{};
-  return realpath(file, path.data()) != nullptr ? path.data() : file;
-}
-
-// Where the loader found oneDNN's functions, whatever it was meant to load.
-const link_map* library_object() {
-  void* function = dlsym(RTLD_DEFAULT, UPGATE_PREFIX "version");
-  if (function == nullptr) function = dlsym(RTLD_DEFAULT, UPGATE_PREFIX "engine_create");
-  Dl_info info{};
-  void* object = nullptr;
-  dladdr1(function, &info, &object, RTLD_DL_LINKMAP);
-  return static_cast<const link_map*>(object);
-}
-
-std::string soname_of(const link_map& object) {
-  std::map<std::int64_t, std::uintptr_t> entries;
-  for (const auto* entry = object.l_ld; entry->d_tag != DT_NULL; ++entry)
-    entries[entry->d_tag] = entry->d_un.d_val;
-  if (!entries.contains(DT_SONAME)) return {};
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the dynamic section holds addresses as integers
-  return reinterpret_cast<const char*>(entries[DT_STRTAB] + entries[DT_SONAME]);
-}
-
-// Its C functions, without their prefix. Those behind "impl_" are for oneDNN's own tests.
-std::vector<std::string> exports_of(const link_map& object) {
-  std::ifstream file(object.l_name, std::ios::binary);
-  file.exceptions(std::ios::failbit);
-  const auto read = [&]<class Entry>(std::vector<Entry>& entries, std::size_t offset) {
-    file.seekg(static_cast<std::streamoff>(offset));
-    file.read(reinterpret_cast<char*>(entries.data()),
-              static_cast<std::streamsize>(entries.size() * sizeof(Entry)));
-  };
-  std::vector<Elf64_Ehdr> header(1);
-  read(header, 0);
-  std::vector<Elf64_Shdr> sections(header[0].e_shnum);
-  read(sections, header[0].e_shoff);
-
-  constexpr std::string_view prefix = UPGATE_PREFIX;
-  std::vector<std::string> exports;
-  for (const auto& section : sections) {
-    if (section.sh_type != SHT_DYNSYM) continue;
-    std::vector<Elf64_Sym> symbols(section.sh_size / sizeof(Elf64_Sym));
-    read(symbols, section.sh_offset);
-    std::vector<char> names(sections.at(section.sh_link).sh_size);
-    read(names, sections.at(section.sh_link).sh_offset);
-    for (const auto& symbol : symbols) {
-      const std::string_view name = &names.at(symbol.st_name);
-      if (symbol.st_shndx != SHN_UNDEF && name.starts_with(prefix) &&
-          !name.starts_with(UPGATE_PREFIX "impl_"))
-        exports.emplace_back(name.substr(prefix.size()));
-    }
-  }
-  return exports;
-}
-
-std::string runtime_files() {
-  auto text = std::string("glibc ") + gnu_get_libc_version();
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t, void* list) {
-        const auto path = real_path(object->dlpi_name);
-        const auto name = path.substr(path.rfind('/') + 1);
-        for (const char* wanted : {"libstdc++", "libgomp", "libomp", "libiomp", "libtbb."}) {
-          if (name.starts_with(wanted)) *static_cast<std::string*>(list) += ", " + name;
-        }
-        return 0;
-      },
-      &text);
-  return text;
-}
-
-// Such a build runs on the calling thread alone, even where another library has brought in OpenMP.
+// A threadpool build runs on the calling thread alone, even where another library has brought in
+// OpenMP.
 #if defined(DNNL_RUNTIME_THREADPOOL) && DNNL_CPU_THREADING_RUNTIME == DNNL_RUNTIME_THREADPOOL
 constexpr bool needs_pool = true;
 #else
@@ -110,7 +34,7 @@ int thread_count(const std::string& runtime) {
 
 #ifdef __aarch64__
 
-// The library's names of ISAs are x86's, and here their numbers mean something else.
+// The library names only x86 ISAs, and on AArch64 their numbers mean something else.
 void cap_isa(const std::string& wanted, core::protocol::Loaded& loaded) {
   const int vector = prctl(PR_SVE_GET_VL);
   loaded.isa = vector < 0 ? "asimd" : "sve_" + std::to_string(8 * (vector & PR_SVE_VL_LEN_MASK));
@@ -120,7 +44,7 @@ void cap_isa(const std::string& wanted, core::protocol::Loaded& loaded) {
 
 #else
 
-// For versions that can be capped, but do not say what came of it.
+// For versions that take a cap, but cannot report the ISA in effect.
 bool cpu_has([[maybe_unused]] const std::string& isa) {
 #ifdef __x86_64__
   if (isa == "avx512_core_bf16") return __builtin_cpu_supports("avx512bf16");
@@ -132,7 +56,7 @@ bool cpu_has([[maybe_unused]] const std::string& isa) {
   return isa == "sse41";
 }
 
-// It is a template so that a version without the function need not have its type.
+// This is a template because a version without the function lacks the type Isa too.
 template <class Isa>
 dnnl_status_t set_cap(dnnl_status_t (*set)(Isa), std::int64_t value) {
   return set(static_cast<Isa>(value));
@@ -141,7 +65,7 @@ dnnl_status_t set_cap(dnnl_status_t (*set)(Isa), std::int64_t value) {
 [[maybe_unused]] dnnl_status_t set_cap(Absent set, std::int64_t /*value*/) { set.refuse(); }
 
 void cap_isa(const std::string& wanted, core::protocol::Loaded& loaded) {
-  constexpr bool tells = exists(::dnnl_get_effective_cpu_isa);
+  constexpr bool reports_isa = exists(::dnnl_get_effective_cpu_isa);
   const auto is_in_effect = [](std::int64_t value) {
     return std::int64_t{::dnnl_get_effective_cpu_isa()} == value;
   };
@@ -156,12 +80,12 @@ void cap_isa(const std::string& wanted, core::protocol::Loaded& loaded) {
     loaded.isas.push_back(name);
     if (name != wanted) continue;
     loaded.isa_as_asked = set_cap(::dnnl_set_max_cpu_isa, value) == dnnl_success &&
-                          (tells ? is_in_effect(value) : cpu_has(name));
+                          (reports_isa ? is_in_effect(value) : cpu_has(name));
   }
   loaded.isa = "default";
   for (const auto& [name, value] : isas) {
-    // Of two names for one ISA, the older comes last, and every version knows it.
-    if (tells && is_in_effect(value)) loaded.isa = name;
+    // If an ISA has two names, the older name comes last. It wins, since every version knows it.
+    if (reports_isa && is_in_effect(value)) loaded.isa = name;
   }
   if (!wanted.empty() && loaded.isa_as_asked) loaded.isa = wanted;
 }
@@ -188,7 +112,7 @@ void read_version(core::protocol::Loaded& loaded) {
 core::protocol::Loaded start_library(const std::string& isa) {
   core::protocol::Loaded loaded;
   cap_isa(isa, loaded);
-  if (const auto* object = library_object()) loaded.library = real_path(object->l_name);
+  loaded.library = library_file(UPGATE_PREFIX);
   read_version(loaded);
   loaded.runtime = runtime_files();
   loaded.threads = thread_count(loaded.runtime);
@@ -196,11 +120,10 @@ core::protocol::Loaded start_library(const std::string& isa) {
 }
 
 core::protocol::Api survey() {
-  core::protocol::Api api{.prefix = UPGATE_PREFIX, .functions = {UPGATE_FUNCTIONS}};
-  if (const auto* object = library_object()) {
-    api.soname = soname_of(*object);
-    api.exported = exports_of(*object);
-  }
+  core::protocol::Api api{.prefix = UPGATE_PREFIX,
+                          .soname = library_soname(UPGATE_PREFIX),
+                          .exported = library_exports(UPGATE_PREFIX)};
+  for (const char* name : {UPGATE_FUNCTIONS}) api.functions.emplace_back(name);
   for (const auto& known : enumerators())
     api.enumerators.push_back({known.type, known.name, known.value});
   return api;

@@ -5,11 +5,11 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "kernels/process/crash_handler.hpp"
+#include "kernels/process/usage.hpp"
 #include "kernels/reference/explanation.hpp"
 #include "kernels/worker/block.hpp"
-#include "kernels/worker/crash_handler.hpp"
 #include "kernels/worker/loaded.hpp"
-#include "kernels/worker/usage.hpp"
 #include "kernels/worker/verify.hpp"
 
 namespace upgate::kernels {
@@ -54,9 +54,9 @@ class Worker {
   }
 
   protocol::Done serve(const protocol::Check& request) {
-    prepare_trail();
-    // Also after a refusal, since this worker may get no other request.
-    const std::shared_ptr<void> at_the_end(nullptr, [](void*) { prepare_trail(); });
+    prepare_crash_handler();
+    // This also runs after a refusal, since the worker may get no other request.
+    const std::shared_ptr<void> at_the_end(nullptr, [](void*) { prepare_crash_handler(); });
     return verify(request.problem, std::bind_front(&Worker::say, this));
   }
 
@@ -92,7 +92,7 @@ class Worker {
 };
 
 int run(int channel, const std::string& isa) {
-  leave_trail_on(channel);
+  install_crash_handler(channel);
   Worker worker(channel);
   worker.say(start_library(isa));
   auto* requests = fdopen(channel, "r");

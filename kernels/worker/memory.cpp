@@ -1,6 +1,7 @@
 #include "kernels/worker/memory.hpp"
 
-#include "kernels/worker/guard.hpp"
+#include "kernels/process/guard.hpp"
+#include "kernels/reference/primitive.hpp"
 
 namespace upgate::kernels {
 namespace {
@@ -28,17 +29,18 @@ Layout dense_layout(const Plan& plan, const Argument& argument, const std::strin
                         plan.problem);
 }
 
-// The weights of an RNN of 8 bits come in f32, and get their scales from the reorder.
+// The weights of an 8-bit RNN start in f32, and the reorder quantises them.
 void fill_by_reorder(const Plan& plan, const Argument& argument, const Memory& memory,
                      Purpose purpose) {
-  const bool quantises = plan.problem.kind == "rnn" && argument.tensor.type == "s8";
+  const bool quantises =
+      primitive_of(plan.problem).rnn_scales != nullptr && argument.tensor.type == "s8";
   const auto type = quantises ? "f32" : argument.tensor.type;
   const auto layout = dense_layout(plan, argument, type);
   const bool is_dense = era::are_same(layout, memory.layout);
   const auto dense = is_dense ? memory : blank("the plain " + argument.name, layout, purpose);
   fill_dense(argument.pattern, element_of(type), dense.bytes());
   if (is_dense) return;
-  copy(dense, memory, quantises ? era::recurrent_attributes(plan.problem) : nullptr);
+  copy(dense, memory, quantises ? create_attributes(plan.problem) : nullptr);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 namespace upgate::kernels {
 namespace {
 
-// For each operand, the name of the model's tensor that it is, or "" if it is the layer's own.
+// For each operand, its name in the model, or "" if only this layer uses the operand.
 std::vector<std::string> tensor_names(const Layer& layer, const core::protocol::Link& link) {
   std::vector<std::string> names;
   auto input = link.inputs.begin();

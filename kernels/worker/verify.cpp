@@ -1,13 +1,13 @@
 #include "kernels/worker/verify.hpp"
 
+#include "kernels/process/guard.hpp"
 #include "kernels/reference/check.hpp"
-#include "kernels/worker/guard.hpp"
 
 namespace upgate::kernels {
 namespace {
 using core::protocol::Outcome;
 
-// By name, for what the primitive must leave as it is.
+// A digest of each argument that the primitive must not change, by name.
 std::map<std::string, std::size_t> digests_of_inputs(const Layer& layer) {
   std::map<std::string, std::size_t> digests;
   for (std::size_t index = 0; const auto& argument : layer.plan->arguments) {
@@ -45,7 +45,7 @@ Outcome inspect(const cases::Problem& problem, const Layer& layer) {
   Outcome outcome;
   const Inputs inputs(problem);
   auto expectations = expectations_of(problem, inputs);
-  // Winograd's transforms round the inputs themselves, by more than a bound can tell from a fault.
+  // Winograd's transforms round the inputs themselves, so much that no bound would reveal a fault.
   const bool is_approximate = layer.plan->implementation().find("wino") != std::string::npos;
   for (auto& [name, expected] : expectations) expected.cost += is_approximate ? INFINITY : 0;
   for (std::size_t index = 0; const auto& argument : layer.plan->arguments) {

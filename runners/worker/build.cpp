@@ -24,19 +24,25 @@ namespace {
 
 const std::vector<std::string> compile_flags{"-std=c++20", "-pipe"};
 
-bool is_reference(std::string_view path) {
-  return path.starts_with("kernels/reference/") || !path.starts_with("kernels/");
+// kernels/halves.hpp describes the two halves. Some files are in both.
+enum class Half { common, binding };
+
+bool is_in(Half half, std::string_view path) {
+  if (half == Half::common)
+    return !path.starts_with("kernels/api/") && !path.starts_with("kernels/worker/");
+  return path.starts_with("kernels/") && !path.starts_with("kernels/reference/") &&
+         !path.starts_with("kernels/process/");
 }
 
-// Writes all sources, and `unit`, which includes those of one half. One translation unit compiles
-// several times faster than the files do one by one.
-void unpack(const fs::path& folder, const std::string& unit, bool reference) {
+// Writes all sources, and the file `unit`, which includes the sources of one half. One translation
+// unit compiles several times faster than the files do one by one.
+void unpack(const fs::path& folder, const std::string& unit, Half half) {
   system::reset_folder(folder);
-  std::string whole;
+  std::string whole = half == Half::binding ? "#define UPGATE_BINDING\n" : "";
   for (const auto& file : worker_sources()) {
     fs::create_directories((folder / file.path).parent_path());
     system::write_file(folder / file.path, file.text);
-    if (file.path.ends_with(".cpp") && is_reference(file.path) == reference)
+    if (file.path.ends_with(".cpp") && is_in(half, file.path))
       whole += fmt::format("#include \"{}\"\n", file.path);
   }
   system::write_file(folder / unit, whole);
@@ -58,13 +64,13 @@ void run_compiler(const Toolchain& toolchain, const fs::path& folder,
   }
 }
 
-// The half that never sees oneDNN is compiled once for all installs.
-fs::path compile_reference(const Toolchain& toolchain, const fs::path& folder) {
-  auto object = folder / "reference.o";
+// The common half never sees oneDNN, so it is compiled once for all installs.
+fs::path compile_common(const Toolchain& toolchain, const fs::path& folder) {
+  auto object = folder / "common.o";
   if (installs::is_sealed(object)) return object;
-  unpack(folder, "reference.cpp", true);
+  unpack(folder, "common.cpp", Half::common);
   try {
-    run_compiler(toolchain, folder, {"-O1", "-c", "reference.cpp", "-o", object.filename()});
+    run_compiler(toolchain, folder, {"-O1", "-c", "common.cpp", "-o", object.filename()});
   } catch (const installs::BuildError& error) {
     throw std::runtime_error(
         fmt::format("cannot compile workers with {}: {}", toolchain.compiler, error.what()));
@@ -73,12 +79,12 @@ fs::path compile_reference(const Toolchain& toolchain, const fs::path& folder) {
   return object;
 }
 
-// The lines that include every public C header, the main one first. One that needs a GPU's SDK
-// is left out: the library's exported symbols still tell of its functions.
+// The lines that include every public C header, the main one first. A header that needs a GPU's
+// SDK is left out. Its functions are still found among the library's exported symbols.
 std::string public_includes(const Toolchain& toolchain, const installs::Tree& tree,
                             const fs::path& folder, const std::optional<system::Sandbox>& sandbox) {
   auto includes = fmt::format("#include <{}.h>\n", tree.name);
-  // Those in oneapi/dnnl come last, and replace the forwarding headers of the same names.
+  // The headers in oneapi/dnnl come last, and replace the forwarding headers of the same names.
   std::map<fs::path, fs::path> headers;
   for (const auto& header : installs::headers_of(tree)) headers[header.filename()] = header;
   headers.erase(tree.name + ".h");
@@ -99,14 +105,14 @@ std::string public_includes(const Toolchain& toolchain, const installs::Tree& tr
 void compile_binding(const Toolchain& toolchain, const installs::Install& install,
                      const fs::path& folder, const std::optional<system::Sandbox>& sandbox) {
   const auto& tree = install.tree;
-  unpack(folder, "worker.cpp", false);
+  unpack(folder, "worker.cpp", Half::binding);
   const auto include = "-I" + tree.include.string();
   const auto includes = public_includes(toolchain, tree, folder, sandbox);
   system::write_file(folder / "headers.cpp", includes);
   run_compiler(toolchain, folder,
                {include, "-E", "-P", "-dD", "headers.cpp", "-o", "declarations.txt"}, sandbox);
   const auto declarations = system::read_file(folder / "declarations.txt");
-  // An API that the worker does not speak is upgate's limit, and no failed build.
+  // An API that is too old for the worker is upgate's limit, and not a failed build.
   if (tree.name == "mkldnn" && !util::contains(declarations, "mkldnn_rnn_direction_t")) {
     throw util::InputError(
         fmt::format("cannot use {}: it is older than MKL-DNN 0.14, the first that upgate runs.",
@@ -116,12 +122,12 @@ void compile_binding(const Toolchain& toolchain, const installs::Install& instal
   run_compiler(toolchain, folder, {include, "-Og", "-c", "worker.cpp"}, sandbox);
 }
 
-std::string digest_of_sources(const Toolchain& toolchain, bool reference_only) {
+std::string digest_of_sources(const Toolchain& toolchain, bool common_only) {
   auto identity =
       system::run_checked({{toolchain.compiler, "--version"}}) + util::shell_line(compile_flags);
   if (toolchain.is_emulated()) identity += "emulated";
   for (const auto& file : worker_sources()) {
-    if (!reference_only || is_reference(file.path)) identity += file.text;
+    if (!common_only || is_in(Half::common, file.path)) identity += file.text;
   }
   return util::short_digest(identity);
 }
@@ -143,11 +149,11 @@ fs::path build_worker(const installs::Install& install, const installs::Cache& c
                   Mode::exclusive, progress);
   const auto machine = installs::share_machine(progress);
   progress.begin("Compiling the worker for " + install.manifest.spec);
-  auto reference = std::async(std::launch::async, compile_reference, toolchain, shared.folder);
+  auto common = std::async(std::launch::async, compile_common, toolchain, shared.folder);
   compile_binding(toolchain, install, folder, sandbox);
-  // The library may need a newer runtime than the linker sees here; it gets one at launch.
+  // The library may need a newer runtime than the linker sees here. It gets that at launch.
   std::vector<std::string> link{"worker.o",
-                                reference.get(),
+                                common.get(),
                                 "-o",
                                 program.filename(),
                                 install.tree.library,

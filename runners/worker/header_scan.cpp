@@ -10,7 +10,7 @@
 namespace upgate::runners {
 namespace {
 
-// Splits into names, braces, commas and opening brackets; all else separates.
+// Splits into names, braces, commas and opening brackets. Any other character is a separator.
 std::vector<std::string> tokens_of(const std::string& code) {
   std::string spaced;
   for (const char c : code) {

@@ -14,13 +14,13 @@ namespace {
 
 // Short, so that most blocks escape the interruptions of the host.
 constexpr util::Nanoseconds block_length = 250us;
-// A turn starts with cold caches and sleeping threads. Past this, that no longer shows, and it has
-// a single block.
+// A turn starts with cold caches and sleeping threads. That no longer shows in an iteration
+// longer than this, so its turn has a single block.
 constexpr util::Nanoseconds longest_repeated = 5ms;
-// Past this, the budget is better spent on more launches.
+// For a longer iteration, the budget is better spent on more launches than on more rounds.
 constexpr util::Nanoseconds longest_with_many_rounds = 250ms;
 // Rounds go on until they have taken this many times as long as their preparation, up to a limit:
-// a small effect needs many pairs sooner than long ones.
+// a small effect needs many pairs more than it needs long pairs.
 constexpr double rounds_to_preparation = 2.7;
 constexpr util::Nanoseconds longest_rounds = 1s;
 constexpr int most_rounds = 24;
@@ -54,7 +54,7 @@ BlockPlan plan_blocks(const Times& time, util::Nanoseconds preparation) {
   BlockPlan plan{.blocks = longer > longest_repeated ? 1 : longer > block_length ? 3 : 4};
   util::Nanoseconds round{};
   for (const auto which : core::both) {
-    // Like sides run the same count, so that what a block costs beside its iterations cancels out.
+    // Sides of similar speed run the same count, so that a block's overhead cancels out.
     const auto basis = longer > 4 * shorter ? time[which] : shorter;
     plan.iterations[which] = std::llround(std::ceil(block_length / basis));
     round += plan.blocks * plan.iterations[which] * time[which];
@@ -73,7 +73,7 @@ Pair::Pair(const core::Sides<Worker>& workers, system::Clock::time_point deadlin
   const auto first = any_side();
   for (const auto which : {first, other(first)})
     launches_[which] = std::make_unique<Launch>(workers[which], deadline);
-  // Both sides get one layout, so that its luck cancels out, and each pair another.
+  // Both sides place their buffers alike, so that a lucky placement cancels out. Pairs differ.
   (void)ask_both(protocol::Place{.seed = static_cast<std::uint32_t>(random_())});
 }
 
@@ -136,7 +136,7 @@ std::optional<core::Observation> Pair::observe(const Script& script,
   const auto first_run = ask_both(once);
   if (!first_run) return std::nullopt;
   const auto first_time = fastest_blocks(*first_run);
-  // What a first run adds is lost in a long one.
+  // In a long run, the extra cost of being the first is negligible.
   const bool sized =
       expected || std::min(first_time.baseline, first_time.candidate) > 4 * longest_repeated;
   const auto sizing = sized ? first_run : ask_both(once);

@@ -4,6 +4,7 @@
 
 #include "runners/worker/launch.hpp"
 
+// Times a case or a pass on both sides, in one pair of launches.
 namespace upgate::runners {
 
 // What a worker needs in order to time a case or a whole pass.
@@ -21,23 +22,23 @@ struct Script {
 
 // The blocks of one subject in one pair of launches.
 struct BlockPlan {
-  int rounds = 0;  // even; in each, either side has one turn
+  int rounds = 0;  // even; in each, each side has one turn
   int blocks = 1;  // in a turn
   core::Sides<std::int64_t> iterations;
 };
 
-// From the time of one iteration on each side, and what it took to get both ready.
+// `time` is that of one iteration on each side. `preparation` is how long both took to get ready.
 [[nodiscard]] BlockPlan plan_blocks(const core::Sides<util::Nanoseconds>& time,
                                     util::Nanoseconds preparation = {});
 
-// A fresh launch of each side, of which one runs at a time. Throws DeadlinePassed.
+// A fresh launch of each side. Only one of them runs at a time. Throws DeadlinePassed.
 class Pair {
  public:
   Pair(const core::Sides<Worker>& workers, system::Clock::time_point deadline,
        std::mt19937& random);
 
-  // Alternates turns in balanced, random order. `expected` sizes them, where it is known.
-  // Empty if a worker failed.
+  // Alternates turns in balanced, random order. `expected`, the time of one iteration, sizes the
+  // blocks if it is known. Empty if a worker failed.
   [[nodiscard]] std::optional<core::Observation> observe(
       const Script& script, const std::optional<core::Sides<util::Nanoseconds>>& expected);
 

@@ -15,7 +15,7 @@ namespace {
 using Folders = std::vector<fs::path>;
 using Version = std::vector<int>;
 
-// Each group comes whole from one place. Its first member tells its version.
+// All libraries of a group come from one provider. The first library gives the group's version.
 constexpr std::array glibc_names{"libc.so.6",  "libm.so.6",  "libmvec.so.1",   "libpthread.so.0",
                                  "libdl.so.2", "librt.so.1", "libresolv.so.2", "libutil.so.1"};
 constexpr std::array gcc_names{"libstdc++.so.6", "libgcc_s.so.1", "libgomp.so.1"};
@@ -111,8 +111,8 @@ LibraryFolder::LibraryFolder(fs::path folder, const installs::Tree& tree, const 
 }
 
 system::Invocation LibraryFolder::command(const fs::path& program) const {
-  // The folder goes by "." since the loader would split its path at a colon. The user's own path
-  // follows, for what a prefix: needs from elsewhere, such as TBB.
+  // The folder is named "." since the loader would split its path at a colon. The user's own path
+  // follows, for libraries that a prefix: install needs from elsewhere, such as TBB.
   const auto theirs = system::variable("LD_LIBRARY_PATH");
   return {.arguments = {loader_, "--library-path", theirs ? ".:" + *theirs : ".", program},
           .inherits_environment = false,

@@ -8,6 +8,7 @@
 #include "system/child.hpp"
 #include "system/files.hpp"
 
+// Chooses the system libraries that workers run on.
 namespace upgate::runners {
 
 // The loader and the C, C++ and OpenMP libraries that both sides run on, so that the runtime is not
@@ -15,7 +16,7 @@ namespace upgate::runners {
 struct Runtime {
   std::filesystem::path loader;
   std::map<std::string, std::filesystem::path> libraries;  // by the name that programs ask for
-  // The host's files, each with the one that is used instead; empty if they are the same.
+  // Maps each file of the host to the file that replaces it. Empty if the host's files are used.
   std::map<std::filesystem::path, std::filesystem::path> replaced;
 };
 
@@ -31,7 +32,7 @@ class LibraryFolder {
  public:
   LibraryFolder(std::filesystem::path folder, const installs::Tree& tree, const Runtime& runtime);
 
-  // Runs the program on these libraries, in an environment that holds nothing of ours.
+  // Runs the program on these libraries, in an environment that inherits nothing from upgate.
   [[nodiscard]] system::Invocation command(const std::filesystem::path& program) const;
   [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
 

@@ -103,14 +103,15 @@ core::Spec built_for(const core::Target& target, core::Spec spec) {
 
 std::vector<core::NotTested> unapplied(const core::Target& target,
                                        const core::Sides<core::Spec>& specs) {
-  std::vector<core::NotTested> gaps;
-  if (target.compiler.empty() && target.cmake_options.empty() && target.acl.empty()) return gaps;
+  std::vector<core::NotTested> not_tested;
+  if (target.compiler.empty() && target.cmake_options.empty() && target.acl.empty())
+    return not_tested;
   for (const auto which : core::both) {
     if (specs[which].source == core::Source::git) continue;
-    gaps.push_back({fmt::format("the {} as {} builds it", name_of(which), target.name),
-                    specs[which].text() + " came built"});
+    not_tested.push_back({fmt::format("the {} as {} builds it", name_of(which), target.name),
+                          specs[which].text() + " came built"});
   }
-  return gaps;
+  return not_tested;
 }
 
 }  // namespace upgate::runners

@@ -8,14 +8,14 @@
 #include "core/versions/spec.hpp"
 #include "system/sandbox.hpp"
 
-// What a target comes to on this machine.
+// Finds the compiler and the emulator for a target on this machine.
 namespace upgate::runners {
 
-// How its workers are compiled and started.
+// How a target's workers are compiled and started.
 struct Toolchain {
   std::string compiler;
   std::vector<std::string> emulator;                   // goes before the worker's command
-  std::vector<std::filesystem::path> cross_libraries;  // the C and C++ ones, if not the host's
+  std::vector<std::filesystem::path> cross_libraries;  // the C and C++ runtime, if cross-compiled
 
   [[nodiscard]] bool is_emulated() const { return !emulator.empty(); }
   // The compiler with these arguments. In a sandbox, it can write only to the folder.
@@ -35,7 +35,7 @@ void check_toolchain(const Toolchain& toolchain, const std::filesystem::path& fo
 // The spec with the target's architecture, compiler and options. The spec's own options win.
 [[nodiscard]] core::Spec built_for(const core::Target& target, core::Spec spec);
 
-// The target's way of building, for each side that came built.
+// One entry for each prebuilt side, since the target's compiler and options cannot apply to it.
 [[nodiscard]] std::vector<core::NotTested> unapplied(const core::Target& target,
                                                      const core::Sides<core::Spec>& specs);
 

@@ -101,7 +101,7 @@ TEST_F(Mishaps, TwoThatStartTogetherShareOneInstallAndDamageToItIsMended) {
   EXPECT_EQ(json_of({"installs"})["installs"].size(), 1U);
 
   fs::resize_file(find(folder / "cache/installs", "worker"), 5000);
-  fs::resize_file(find(folder / "cache/ccache", "reference.o"), 5000);
+  fs::resize_file(find(folder / "cache/ccache", "common.o"), 5000);
   EXPECT_THAT(expect_pass(upgate(line)), HasSubstr("Compiling the worker"));
 
   put(find(folder / "cache/installs", "dnnl_types.h"), "rubbish");

@@ -93,7 +93,8 @@ TEST(Tolerance, LetsIntegersSaturateAndTiesGoEitherWayAndNothingElse) {
 }
 
 TEST(Values, AreExactInTheirTypes) {
-  for (const std::string type : {"f32", "bf16", "f16", "s32", "s8", "u8"}) {
+  for (const auto& row : cases::data_type_table) {
+    const std::string type(row.name);
     const auto& element = element_of(type);
     for (const auto& pattern :
          {kernels::data_pattern(type, "a"), kernels::wide_pattern(type, "a"),

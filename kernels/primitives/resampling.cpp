@@ -1,23 +1,25 @@
-#include "kernels/reference/family.hpp"
+#include "kernels/registry.hpp"
 
-namespace upgate::kernels {
+// Resizes the spatial dimensions, by the nearest neighbour or by linear interpolation.
+namespace upgate::kernels::primitives::resampling {
+#ifndef UPGATE_BINDING
 namespace {
 
-// How much of a position in the source goes into one in the destination, along one axis.
+// The weight of source position `from` in destination position `to`, along one axis.
 Estimate share_of(bool nearest, std::int64_t from, std::int64_t sources, std::int64_t to,
                   std::int64_t destinations) {
   const auto last = static_cast<double>(sources - 1);
   const auto centre =
       (static_cast<double>(to) + 0.5) * (last + 1) / static_cast<double>(destinations);
   const double distance = std::abs(std::clamp(centre - 0.5, 0., last) - static_cast<double>(from));
-  // The library finds the centre in f32, so halfway between two it may take either.
-  const double doubt = 4 * f32_step * (centre + 1);
-  if (distance > (nearest ? 0.5 : 1) + doubt) return {};
-  if (!nearest) return {1 - distance, doubt};
-  return between(distance < 0.5 - doubt ? 1 : 0, 1);
+  // The library computes the centre in f32, so halfway between two positions it may take either.
+  const double rounding = 4 * f32_step * (centre + 1);
+  if (distance > (nearest ? 0.5 : 1) + rounding) return {};
+  if (!nearest) return {1 - distance, rounding};
+  return between(distance < 0.5 - rounding ? 1 : 0, 1);
 }
 
-// The other tensor's elements, each times its share in the element at `index`.
+// Sums the elements of `other`, each times its weight in the element at `index`.
 Estimate resampled(const cases::Problem& problem, const Input& other, const Dims& index) {
   const auto &sources = problem.sources[0].dims, &destinations = problem.destination.dims;
   const bool nearest = problem.algorithm == "resampling_nearest";
@@ -40,7 +42,7 @@ Estimate resampled(const cases::Problem& problem, const Input& other, const Dims
   return sum.total();
 }
 
-Expectations expect_resampling(const cases::Problem& problem, const Inputs& inputs) {
+Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto& other = inputs[problem.backward() ? "diff_dst" : "src"];
   const auto cost = std::accumulate(other.dims().begin() + 2, other.dims().end(), 32.);
   return {{problem.backward() ? "diff_src" : "dst",
@@ -49,6 +51,15 @@ Expectations expect_resampling(const cases::Problem& problem, const Inputs& inpu
 
 }  // namespace
 
-const Family families::resampling{add_wide_source, expect_resampling};
+const Primitive record{add_wide_source, expect};
 
-}  // namespace upgate::kernels
+#elif UPGATE_ERA == 3
+
+Description describe(const Plan& p) {
+  return era::either_way(p, dnnl_resampling_forward_primitive_desc_create,
+                         dnnl_resampling_backward_primitive_desc_create, p.algorithm(), nullptr,
+                         p.flowing("src"), p.flowing("dst"));
+}
+
+#endif
+}  // namespace upgate::kernels::primitives::resampling

@@ -1,13 +1,15 @@
-#include "kernels/reference/family.hpp"
+#include "kernels/registry.hpp"
 
-namespace upgate::kernels {
+// Reduces the axes on which the destination has size 1.
+namespace upgate::kernels::primitives::reduction {
+#ifndef UPGATE_BINDING
 namespace {
 
-void add_reduction_operands(const cases::Problem& problem, Operands& operands) {
+void add_operands(const cases::Problem& problem, Operands& operands) {
   const auto& source = problem.sources[0];
   auto pattern = wide_pattern(source.type, "src");
   if (problem.algorithm == "reduction_mul") {
-    // Factors of 1 or -1 and a few others, so that a product stays in range.
+    // Most factors are 1 or -1, so that a product stays in range.
     const float unit = element_of(source.type).is_integer() ? 1 : 0.5F;
     for (std::size_t i = 0; i < pattern.size(); ++i)
       pattern[i] = i % 61 == 3 ? 2 : i % 61 == 34 ? unit : pattern[i] < 0 ? -1 : 1;
@@ -32,7 +34,7 @@ Estimate reduced(const cases::Problem& problem, const Input& source, const Dims&
   if (name == "reduction_min") return {lowest};
   if (name == "reduction_max") return {highest};
   if (name == "reduction_mean") return sum.mean();
-  // Past this, a partial product may overflow.
+  // Beyond 2^24 or its inverse, a partial product may overflow.
   if (name == "reduction_mul")
     return {product, std::abs(std::log2(std::abs(product))) > 24 ? INFINITY : 0};
   if (!is_norm) return sum.total();
@@ -44,7 +46,7 @@ Estimate reduced(const cases::Problem& problem, const Input& source, const Dims&
   return through(finish, sum.total(), function_accuracy);
 }
 
-Expectations expect_reduction(const cases::Problem& problem, const Inputs& inputs) {
+Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto& source = inputs["src"];
   const auto length = cases::product(source.dims()) / cases::product(problem.destination.dims);
   return {{"dst",
@@ -54,6 +56,14 @@ Expectations expect_reduction(const cases::Problem& problem, const Inputs& input
 
 }  // namespace
 
-const Family families::reduction{add_reduction_operands, expect_reduction};
+const Primitive record{add_operands, expect};
 
-}  // namespace upgate::kernels
+#elif UPGATE_ERA == 3
+
+Description describe(const Plan& p) {
+  return era::create(p, dnnl_reduction_primitive_desc_create, p.algorithm(), p["src"], p["dst"],
+                     p.problem.alpha, p.problem.epsilon);
+}
+
+#endif
+}  // namespace upgate::kernels::primitives::reduction

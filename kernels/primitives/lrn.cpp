@@ -1,6 +1,8 @@
-#include "kernels/reference/family.hpp"
+#include "kernels/registry.hpp"
 
-namespace upgate::kernels {
+// Local response normalisation: divides each element by a power of its neighbours' squares.
+namespace upgate::kernels::primitives::lrn {
+#ifndef UPGATE_BINDING
 namespace {
 
 class LocalResponse {
@@ -30,7 +32,8 @@ class LocalResponse {
            Estimate{factor} * sum.total();
   }
 
-  // The documentation does not say how a window of even size lies, and implementations differ.
+  // The documentation does not say where a window of even size is centred, and implementations
+  // differ.
   [[nodiscard]] double cost() const {
     if (problem_.group % 2 == 0) return INFINITY;
     return 4 * size_ * (problem_.backward() ? size_ : 1);
@@ -49,7 +52,7 @@ class LocalResponse {
     });
   }
 
-  // The backward pass may read it from a workspace of the source's type.
+  // The backward pass may read the base from a workspace that has the source's type.
   [[nodiscard]] Estimate damping(const Dims& index, double power) const {
     Sum squares;
     around(index, [&](const Dims& at) { squares.add(source_(at) * source_(at)); });
@@ -66,7 +69,7 @@ class LocalResponse {
   double size_ = 1;
 };
 
-Expectations expect_local_response(const cases::Problem& problem, const Inputs& inputs) {
+Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const LocalResponse response(problem, inputs);
   return {
       {"dst", {std::bind_front(&LocalResponse::destination, response), response.cost()}},
@@ -75,7 +78,16 @@ Expectations expect_local_response(const cases::Problem& problem, const Inputs& 
 
 }  // namespace
 
-const Family families::local_response{add_wide_source, expect_local_response,
-                                      [](auto& /*problem*/, auto& name) { return name == "src"; }};
+const Primitive record{add_wide_source, expect,
+                       [](auto& /*problem*/, auto& name) { return name == "src"; }};
 
-}  // namespace upgate::kernels
+#elif UPGATE_ERA == 3
+
+Description describe(const Plan& p) {
+  return era::with_data(p, dnnl_lrn_forward_primitive_desc_create,
+                        dnnl_lrn_backward_primitive_desc_create, p.algorithm(), p.problem.group,
+                        p.problem.alpha, p.problem.beta, p.problem.epsilon);
+}
+
+#endif
+}  // namespace upgate::kernels::primitives::lrn

@@ -1,10 +1,12 @@
-#include "kernels/reference/family.hpp"
 #include "kernels/reference/window.hpp"
+#include "kernels/registry.hpp"
 
-namespace upgate::kernels {
+// Pooling: the maximum or the average of a sliding window.
+namespace upgate::kernels::primitives::pool {
+#ifndef UPGATE_BINDING
 namespace {
 
-// What one place of the window holds.
+// The elements under the window at one position.
 struct Pool {
   Sum sum;
   double largest = -HUGE_VAL;
@@ -26,7 +28,7 @@ Pool pool_at(const cases::Problem& problem, const Input& source, const Dims& ind
   return pool;
 }
 
-Expectations expect_pooling(const cases::Problem& problem, const Inputs& inputs) {
+Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto &source = inputs["src"], &gradient = inputs["diff_dst"];
   const bool takes_largest = problem.algorithm == "pooling_max";
   const auto destination = [&, takes_largest](const Dims& index) {
@@ -54,6 +56,18 @@ Expectations expect_pooling(const cases::Problem& problem, const Inputs& inputs)
 
 }  // namespace
 
-const Family families::pooling{add_wide_source, expect_pooling};
+const Primitive record{add_wide_source, expect};
 
-}  // namespace upgate::kernels
+#elif UPGATE_ERA == 3
+
+Description describe(const Plan& p) {
+  const auto& window = p.problem.window;
+  return era::either_way(p, dnnl_pooling_forward_primitive_desc_create,
+                         dnnl_pooling_backward_primitive_desc_create, p.algorithm(),
+                         p.flowing("src"), p.flowing("dst"), window.strides.data(),
+                         window.kernel.data(), window.dilation.data(), window.pad_before.data(),
+                         window.pad_after.data());
+}
+
+#endif
+}  // namespace upgate::kernels::primitives::pool

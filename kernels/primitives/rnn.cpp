@@ -1,10 +1,15 @@
 #include <set>
 
 #include "kernels/reference/autodiff.hpp"
-#include "kernels/reference/family.hpp"
+#include "kernels/registry.hpp"
 
-namespace upgate::kernels {
+// Recurrent networks: plain RNN, LSTM and the two kinds of GRU.
+namespace upgate::kernels::primitives::rnn {
+#ifndef UPGATE_BINDING
 namespace {
+
+// An 8-bit RNN stores x as x * data_scale + data_shift.
+constexpr float data_scale = 64, data_shift = 128;
 
 std::int64_t gates_of(const cases::Problem& problem) {
   return problem.algorithm == "vanilla_rnn" ? 1 : problem.algorithm == "vanilla_lstm" ? 4 : 3;
@@ -14,7 +19,7 @@ std::int64_t directions_of(const cases::Problem& problem) {
   return problem.recurrence.direction.starts_with("bi") ? 2 : 1;
 }
 
-// Weights are up to 7 of these. They are so small that an error fades from step to step.
+// A weight is at most 7 units. That is so small that an error fades from step to step.
 float weight_unit(const cases::Problem& problem) {
   const auto& shape = problem.recurrence;
   return shrinkage(
@@ -22,7 +27,7 @@ float weight_unit(const cases::Problem& problem) {
          8;
 }
 
-void add_recurrent_operands(const cases::Problem& problem, Operands& operands) {
+void add_operands(const cases::Problem& problem, Operands& operands) {
   const auto& shape = problem.recurrence;
   const auto& source = problem.sources[0];
   const auto batch = source.dims[1];
@@ -35,7 +40,7 @@ void add_recurrent_operands(const cases::Problem& problem, Operands& operands) {
   const auto read = [&](const std::string& name, Role role, const cases::Tensor& tensor) {
     const auto values = data_pattern("f32", name);
     operands.read(name, role, tensor,
-                  tensor.type == "u8" ? scaled(values, rnn_data_scale, rnn_data_shift) : values);
+                  tensor.type == "u8" ? scaled(values, data_scale, data_shift) : values);
   };
   const auto read_weights = [&](const std::string& name, const Dims& dims) {
     auto tensor = stacked(dims, shape.weights_type);
@@ -64,7 +69,7 @@ class Network {
   Network(const cases::Problem& problem, const Inputs& inputs)
       : problem_(problem), inputs_(inputs), operands_(forward_operands(problem)) {}
 
-  // Of an output, or the gradient of an input.
+  // An element of an output, or of the gradient of an input.
   double result(const std::string& name, const Dims& index) {
     const auto& dims = operands_.find(name)->tensor.dims;
     if (name.starts_with("src") || name.starts_with("dst")) {
@@ -91,7 +96,7 @@ class Network {
     return results;
   }
 
-  // `index` has the leading dimensions.
+  // `index` gives only the leading dimensions.
   Tape::Slice slice(const std::string& name, Dims index) {
     index.resize(inputs_[name].dims().size());
     return {&inputs_[name], problem_.backward() ? &results_of(name) : nullptr,
@@ -101,8 +106,8 @@ class Network {
   Vector& load(const std::string& name, const Dims& index) {
     const auto& tensor = operands_.find(name)->tensor;
     const bool quantised = tensor.type == "u8";
-    return tape_.load(slice(name, index), tensor.dims.back(), quantised ? rnn_data_scale : 1,
-                      quantised ? rnn_data_shift : 0);
+    return tape_.load(slice(name, index), tensor.dims.back(), quantised ? data_scale : 1,
+                      quantised ? data_shift : 0);
   }
 
   void store(Vector& vector, const std::string& name, std::int64_t start) {
@@ -215,15 +220,15 @@ class Network {
   std::map<std::string, std::vector<double>> results_;
 };
 
-// Bounds do not survive a recurrence, so the tolerance is a fixed one for each type.
-double recurrent_tolerance(const cases::Problem& problem) {
+// Error bounds grow too fast in a recurrence, so each type has a fixed tolerance.
+double tolerance_of(const cases::Problem& problem) {
   const auto& source = problem.sources[0];
-  const double once = source.type == "u8" ? 2 / rnn_data_scale
-                                          : 2 * std::max(precision_of(source), function_accuracy);
+  const double once =
+      source.type == "u8" ? 2 / data_scale : 2 * std::max(precision_of(source), function_accuracy);
   return problem.backward() ? once * std::sqrt(source.dims[0] * source.dims[1]) : once;
 }
 
-Expectations expect_recurrent(const cases::Problem& problem, const Inputs& inputs) {
+Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto network = std::make_shared<Network>(problem, inputs);
   const auto& dims = problem.destination.dims;
   const auto weights =
@@ -233,8 +238,8 @@ Expectations expect_recurrent(const cases::Problem& problem, const Inputs& input
   // In 16 bits, a ReLU's argument too often falls on the wrong side of 0.
   const bool has_kinks = problem.backward() && problem.recurrence.activation == "eltwise_relu" &&
                          problem.sources[0].type != "f32";
-  // The documentation does not say how two directions of 8 bits add up; the library adds both
-  // shifts.
+  // The documentation does not say how the two directions of an 8-bit RNN are summed. The library
+  // adds both shifts.
   const bool is_undefined =
       !problem.scales.empty() && problem.recurrence.direction == "bidirectional_sum";
   constexpr double small = 2e7;
@@ -246,27 +251,68 @@ Expectations expect_recurrent(const cases::Problem& problem, const Inputs& input
   Expectations expectations;
   for (const auto& operand : forward_operands(problem).list) {
     const bool quantised = operand.tensor.type == "u8";
-    const auto formula = [=, name = operand.name,
-                          tolerance = recurrent_tolerance(problem)](auto& index) {
+    const auto formula = [=, name = operand.name, tolerance = tolerance_of(problem)](auto& index) {
       const double value = network->result(name, index);
       const Estimate estimate{value, tolerance * (1 + std::abs(value))};
-      return quantised ? estimate * Estimate{rnn_data_scale} + Estimate{rnn_data_shift} : estimate;
+      return quantised ? estimate * Estimate{data_scale} + Estimate{data_shift} : estimate;
     };
     expectations[operand.written ? operand.name : "diff_" + operand.name] = {formula, cost};
   }
   return expectations;
 }
 
-}  // namespace
-
-Pattern rnn_weights_scales(const cases::Problem& problem, bool of_projection) {
-  const float scale = 1 / weight_unit(problem);
-  if (of_projection || problem.scales[0].mask == 0) return {scale};
-  return unrolled({scale, 2 * scale, 4 * scale},
-                  gates_of(problem) * problem.recurrence.hidden_channels);
+// An RNN keeps all gradients in f32, and adds to the gradients of its weights.
+void adjust_gradient(Operand& gradient) {
+  gradient.tensor.type = "f32";
+  if (gradient.written && !gradient.name.starts_with("diff_src")) gradient.pattern = {0};
 }
 
-const Family families::recurrent{add_recurrent_operands, expect_recurrent,
-                                 [](auto& /*problem*/, auto& /*name*/) { return true; }};
+RnnScales scales_of(const cases::Problem& problem) {
+  const float scale = 1 / weight_unit(problem);
+  const auto count =
+      problem.scales[0].mask == 0 ? 1 : gates_of(problem) * problem.recurrence.hidden_channels;
+  return {data_scale, data_shift, unrolled({scale, 2 * scale, 4 * scale}, count), scale};
+}
 
-}  // namespace upgate::kernels
+}  // namespace
+
+const Primitive record{.add_operands = add_operands,
+                       .expect = expect,
+                       .backward_reads = [](auto& /*problem*/, auto& /*name*/) { return true; },
+                       .adjust_gradient = adjust_gradient,
+                       .chooses_backward_layouts = true,
+                       .rnn_scales = scales_of};
+
+#elif UPGATE_ERA == 3
+
+Description describe(const Plan& p) {
+  const auto with_plan = [&](auto... arguments) { return era::create(p, arguments...); };
+  const auto cell = [&](auto forward, auto backward, const auto& before, const auto& after) {
+    return era::describe_cell(p, with_plan, forward, backward, before, after, "src", "src_iter",
+                              "weights", "weights_iter", "bias", "dst", "dst_iter");
+  };
+  const auto& name = p.problem.algorithm;
+  const std::tuple direction(p.direction());
+  const std::tuple no_flags(0U);
+  if (name == "vanilla_lstm") {
+    return era::describe_cell(p, with_plan, dnnl_lstm_forward_primitive_desc_create,
+                              dnnl_lstm_backward_primitive_desc_create, direction, no_flags, "src",
+                              "src_iter", "src_iter_c", "weights", "weights_iter",
+                              "weights_peephole", "weights_projection", "bias", "dst", "dst_iter",
+                              "dst_iter_c");
+  }
+  if (name == "vanilla_gru")
+    return cell(dnnl_gru_forward_primitive_desc_create, dnnl_gru_backward_primitive_desc_create,
+                direction, no_flags);
+  if (name == "lbr_gru") {
+    return cell(dnnl_lbr_gru_forward_primitive_desc_create,
+                dnnl_lbr_gru_backward_primitive_desc_create, direction, no_flags);
+  }
+  return cell(dnnl_vanilla_rnn_forward_primitive_desc_create,
+              dnnl_vanilla_rnn_backward_primitive_desc_create,
+              std::tuple(algorithm_named(p.problem.recurrence.activation), p.direction()),
+              std::tuple(0U, p.problem.alpha, 0.F));
+}
+
+#endif
+}  // namespace upgate::kernels::primitives::rnn

@@ -1,6 +1,8 @@
-#include "kernels/reference/family.hpp"
+#include "kernels/registry.hpp"
 
-namespace upgate::kernels {
+// Softmax and its logarithm, along one axis.
+namespace upgate::kernels::primitives::softmax {
+#ifndef UPGATE_BINDING
 namespace {
 
 Estimate exponential(Estimate x) {
@@ -23,7 +25,7 @@ Formula softmax_of(const cases::Problem& problem, const Input& source) {
   };
 }
 
-Expectations expect_softmax(const cases::Problem& problem, const Inputs& inputs) {
+Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto& gradient = inputs["diff_dst"];
   const auto softmax = softmax_of(problem, inputs["src"]);
   const bool is_log = problem.algorithm == "softmax_log";
@@ -55,7 +57,35 @@ Expectations expect_softmax(const cases::Problem& problem, const Inputs& inputs)
 
 }  // namespace
 
-const Family families::softmax{add_wide_source, expect_softmax,
-                               [](auto& /*problem*/, auto& name) { return name == "dst"; }};
+const Primitive record{add_wide_source, expect,
+                       [](auto& /*problem*/, auto& name) { return name == "dst"; }};
 
-}  // namespace upgate::kernels
+#elif UPGATE_ERA == 3
+
+namespace {
+
+// No header lists the algorithm, so this asks the library itself.
+bool knows_softmax(dnnl_alg_kind_t algorithm) {
+  const auto row = era::layout_of({.tensor = plain({2}, "f32")}, {});
+  dnnl_primitive_desc_t description = nullptr;
+  const auto status = dnnl_softmax_forward_primitive_desc_create(
+      &description, engine(), dnnl_forward_inference, algorithm, row.get(), row.get(), 0, nullptr);
+  if (status == dnnl_success) dnnl_primitive_desc_destroy(description);
+  return status != dnnl_invalid_arguments;
+}
+
+}  // namespace
+
+Description describe(const Plan& p) {
+  auto algorithm = p.algorithm();
+  if (p.problem.algorithm == cases::softmax_inf_as_zero) {
+    constexpr auto own = static_cast<dnnl_alg_kind_t>(cases::softmax_inf_as_zero_number);
+    static const bool is_known = knows_softmax(own);
+    if (is_known) algorithm = own;
+  }
+  return era::with_data(p, dnnl_softmax_forward_primitive_desc_create,
+                        dnnl_softmax_backward_primitive_desc_create, algorithm, p.problem.axis);
+}
+
+#endif
+}  // namespace upgate::kernels::primitives::softmax

@@ -1,4 +1,4 @@
-#include "kernels/worker/crash_handler.hpp"
+#include "kernels/process/crash_handler.hpp"
 
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -13,7 +13,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "kernels/worker/guard.hpp"
+#include "kernels/process/guard.hpp"
 
 // The heap may be what broke, so nothing here allocates.
 namespace upgate::kernels {
@@ -21,7 +21,7 @@ namespace {
 using core::protocol::CrashDetail;
 using Text = std::array<char, 256>;
 
-int trail_channel = -1;
+int crash_channel = -1;
 int jit_map = -1;
 std::atomic<int> fatal_signal = 0;
 
@@ -30,7 +30,7 @@ void send(CrashDetail::Kind kind, const Text& text) {
   // protocol::encode() would allocate, so the message is written by hand.
   const int length = std::snprintf(line.data(), line.size(), "crash %d %zu %s \n", kind,
                                    std::strlen(text.data()), text.data());
-  if (write(trail_channel, line.data(), length) < 0) trail_channel = -1;
+  if (write(crash_channel, line.data(), length) < 0) crash_channel = -1;
 }
 
 void adopt_jit_map() {
@@ -41,8 +41,8 @@ void adopt_jit_map() {
   if (jit_map >= 0) unlink(path.data());
 }
 
-// Each line of the map has a start, a size and a name. Addresses are reused, so the last one
-// counts.
+// Each line of the map has a start, a size and a name. Addresses are reused, so the last line
+// that matches wins.
 bool find_jit_kernel(const void* code, Text& name) {
   static std::array<char, std::size_t{1} << 20U> tail{};
   const auto size = lseek(jit_map, 0, SEEK_END);
@@ -83,7 +83,7 @@ void die(int /*alarm*/) {
 }
 
 void on_fatal_signal(int number, siginfo_t* info, void* /*context*/) {
-  // Several threads often fail together. The first speaks, and the alarm ends it if it gets stuck.
+  // Several threads often fail together. The first reports, and the alarm ends it if it hangs.
   if (int none = 0; !fatal_signal.compare_exchange_strong(none, number)) {
     for (;;) pause();
   }
@@ -100,8 +100,8 @@ void on_fatal_signal(int number, siginfo_t* info, void* /*context*/) {
 
 }  // namespace
 
-void leave_trail_on(int channel) {
-  trail_channel = channel;
+void install_crash_handler(int channel) {
+  crash_channel = channel;
   static std::array<char, std::size_t{1} << 16U> spare_stack{};
   const stack_t stack{.ss_sp = spare_stack.data(), .ss_size = spare_stack.size()};
   sigaltstack(&stack, nullptr);
@@ -113,7 +113,7 @@ void leave_trail_on(int channel) {
   (void)std::signal(SIGALRM, die);
 }
 
-void prepare_trail() {
+void prepare_crash_handler() {
   adopt_jit_map();
   void* frame = nullptr;
   backtrace(&frame, 1);

@@ -1,4 +1,4 @@
-#include "kernels/worker/guard.hpp"
+#include "kernels/process/guard.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@ namespace upgate::kernels {
 namespace {
 
 constexpr std::size_t alignment = 64;
-// A wrong stride jumps far. Address space costs nothing.
+// The guard is long because a wrong stride jumps far, and address space is free.
 constexpr std::size_t guard_length = std::size_t{16} << 20U;
 constexpr std::byte canary{0x5c};
 

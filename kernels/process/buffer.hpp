@@ -4,6 +4,7 @@
 
 #include "core/protocol/worker.hpp"
 
+// Allocates the buffers of timed cases.
 namespace upgate::kernels {
 
 using Buffer = std::shared_ptr<std::byte>;
@@ -16,7 +17,7 @@ inline std::size_t round_up(std::size_t value, std::size_t unit) {
 // hold over 40 % of the machine's memory: the other side's worker needs as much.
 Buffer allocate(std::size_t bytes);
 
-// Throws std::bad_alloc if so many bytes are past that limit by themselves.
+// Throws std::bad_alloc if `bytes` alone is over that limit.
 void check_room(std::size_t bytes);
 
 // From here on, buffers come from an arena and not from the heap, where their addresses would

@@ -1,4 +1,4 @@
-#include "kernels/worker/buffer.hpp"
+#include "kernels/process/buffer.hpp"
 
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -55,7 +55,7 @@ class Arena {
   std::byte* start_;
   bool scattered_;
   std::minstd_rand random_;
-  std::multiset<std::size_t> ends_;  // of the buffers that live
+  std::multiset<std::size_t> ends_;  // of the live buffers
   std::size_t used_ = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "kernels/worker/usage.hpp"
+#include "kernels/process/usage.hpp"
 
 #include <malloc.h>
 #include <sys/resource.h>

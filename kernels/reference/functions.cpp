@@ -1,13 +1,10 @@
-#include <numbers>
+#include "kernels/reference/functions.hpp"
 
-#include "kernels/reference/family.hpp"
+#include <map>
+#include <numbers>
 
 namespace upgate::kernels {
 namespace {
-
-constexpr std::string_view from_destination = "_use_dst_for_bwd";
-
-using Curve = double (*)(double x, double alpha, double beta);
 
 double logistic(double x) { return 1 / (1 + std::exp(-x)); }
 double soft_plus(double x) { return std::max(x, 0.) + std::log1p(std::exp(-std::abs(x))); }
@@ -16,6 +13,16 @@ double clip(double x, double low, double high) { return std::min(std::max(x, low
 double gelu_tanh(double x, double /*alpha*/, double /*beta*/) {
   return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
 }
+
+// 1 or 0. Either is correct where the errors of a and b could change the answer.
+template <class Compare>
+Estimate compared(Estimate a, Estimate b) {
+  if (a.error + b.error > 0 && std::abs(a.value - b.value) <= a.error + b.error)
+    return between(0, 1);
+  return {Compare{}(a.value, b.value) ? 1. : 0.};
+}
+
+}  // namespace
 
 Curve curve_named(std::string name) {
   static const std::map<std::string, Curve> curves{
@@ -45,43 +52,6 @@ Curve curve_named(std::string name) {
   return curves.at(name.substr(name.find('_') + 1));
 }
 
-void add_eltwise_operands(const cases::Problem& problem, Operands& operands) {
-  const auto& name = problem.algorithm;
-  const auto& source = problem.sources[0];
-  const bool positive =
-      name == "eltwise_log" || name.starts_with("eltwise_sqrt") || name == "eltwise_pow";
-  operands.read("src", Role::source, source,
-                (positive ? positive_pattern : wide_pattern)(source.type, "src"));
-}
-
-Expectations expect_eltwise(const cases::Problem& problem, const Inputs& inputs) {
-  const auto &source = inputs["src"], &gradient = inputs["diff_dst"];
-  const auto function = eltwise_function(problem.algorithm, problem.alpha, problem.beta);
-  const auto curve = curve_named(problem.algorithm);
-  const double accuracy =
-      4 * std::max(function_accuracy, problem.algorithm.ends_with(from_destination)
-                                          ? precision_of(problem.destination)
-                                          : 0);
-  // At a kink, any slope between those on its two sides is right.
-  const auto of_source = [&, curve, accuracy](const Dims& index) {
-    constexpr double step = 1e-6;
-    const auto at = [&](double shift) {
-      return curve(source(index) + shift, problem.alpha, problem.beta);
-    };
-    auto slope = between((at(0) - at(-step)) / step, (at(step) - at(0)) / step).rounded(accuracy);
-    slope.error += accuracy;
-    return slope * Estimate{gradient(index)};
-  };
-  return {{"dst", {[&, function](const Dims& index) { return function({source(index)}); }}},
-          {"diff_src", {of_source}}};
-}
-
-bool eltwise_backward_reads(const cases::Problem& problem, const std::string& name) {
-  return name == (problem.algorithm.ends_with(from_destination) ? "dst" : "src");
-}
-
-}  // namespace
-
 std::function<Estimate(Estimate)> eltwise_function(const std::string& name, double alpha,
                                                    double beta) {
   const bool exact = name.starts_with("eltwise_relu") || name.starts_with("eltwise_clip") ||
@@ -89,13 +59,35 @@ std::function<Estimate(Estimate)> eltwise_function(const std::string& name, doub
   return [=, curve = curve_named(name)](Estimate x) {
     auto result = through([&](double value) { return curve(value, alpha, beta); }, x,
                           exact ? f32_step : function_accuracy);
-    // Near a zero of the curve, its error is that of the terms that cancel.
+    // Near a zero of the curve, the error comes from the larger terms that cancel.
     if (!exact)
       result.error += function_accuracy / 4 + 8 * f32_step * (std::abs(x.value) + std::abs(beta));
     return result;
   };
 }
 
-const Family families::eltwise{add_eltwise_operands, expect_eltwise, eltwise_backward_reads};
+Estimate rectified(Estimate x, Estimate slope) {
+  return through([&](double value) { return value > 0 ? value : value * slope.value; }, x);
+}
+
+std::function<Estimate(Estimate, Estimate)> binary_function(const std::string& name) {
+  static const std::map<std::string, Estimate (*)(Estimate, Estimate)> functions{
+      {"prelu", rectified},
+      {"binary_add", [](auto a, auto b) { return a + b; }},
+      {"binary_sub", [](auto a, auto b) { return a - b; }},
+      {"binary_mul", [](auto a, auto b) { return a * b; }},
+      {"binary_div", [](auto a, auto b) { return a / b; }},
+      {"binary_min",
+       [](auto a, auto b) { return Estimate{std::min(a.value, b.value), a.error + b.error}; }},
+      {"binary_max",
+       [](auto a, auto b) { return Estimate{std::max(a.value, b.value), a.error + b.error}; }},
+      {"binary_eq", compared<std::equal_to<>>},
+      {"binary_ne", compared<std::not_equal_to<>>},
+      {"binary_ge", compared<std::greater_equal<>>},
+      {"binary_gt", compared<std::greater<>>},
+      {"binary_le", compared<std::less_equal<>>},
+      {"binary_lt", compared<std::less<>>}};
+  return functions.at(name);
+}
 
 }  // namespace upgate::kernels
