@@ -1,4 +1,4 @@
-// What upgate makes of faults: planted ones, and those of real releases in each API era.
+// How upgate reports faults: planted faults, and the faults of real releases in each API era.
 #include <set>
 
 #include "system/files.hpp"
@@ -11,10 +11,10 @@ using nlohmann::json;
 using testing::Contains;
 using testing::ContainsRegex;
 
-// Lengths are those of tests/support/faulty.hpp.
+// tests/support/faulty.hpp says which length has which fault.
 class Planted : public Binary {
  protected:
-  // It is in one place for all tests, so that its worker is compiled once.
+  // All tests share this prefix, so that its worker is compiled once.
   static std::string faulty() {
     const auto prefix = shared_cache() / "prefixes/faulty: one";
     copy_tree(debian("trixie").tree, prefix, system::read_file(UPGATE_TESTS "/support/faulty.hpp"));
@@ -29,7 +29,7 @@ class Planted : public Binary {
     return json_of(arguments);
   }
 
-  // The only one, and new.
+  // Returns the finding for this length, which must be new, blocking, and the only one.
   json blocking(int length, const std::string& kind) {
     const auto report = compared("debian:trixie", faulty(), {length, 64});
     EXPECT_THAT(findings(report), ElementsAre("new " + kind + "!"));
@@ -132,9 +132,85 @@ TEST_F(Planted, AFallbackIsAFindingOnlyOnceTimingConfirmsIt) {
               Contains("new fallback"));
 }
 
+// A fault of oneDNN 2.6.3 (the baseline) or 3.7.2 (the candidate) that the default cases reveal.
+struct KnownFault {
+  std::string side;
+  std::string pattern;                 // matches the case's id, " on ", and its implementation
+  std::multiset<std::string> on_avx2;  // the symptom of each case that fails on AVX2
+
+  [[nodiscard]] bool explains(const std::string& failed_side, const json& result) const {
+    const auto text =
+        result.value("id", "") + " on " + result[failed_side].value("implementation", "");
+    return side == failed_side && testing::Value(text, testing::MatchesRegex(pattern));
+  }
+};
+
+std::multiset<std::string> times(std::size_t count, const std::string& symptom) {
+  const std::vector symptoms(count, symptom);
+  return {symptoms.begin(), symptoms.end()};
+}
+
+const KnownFault gnorm_gradient{"candidate", "--gnorm --dir=BWD_.* on ref:any", times(12, "value")};
+const KnownFault equal_strides{"candidate", "--reorder .*--strides=.* on jit_direct_copy:uni",
+                               times(6, "unwritten")};
+const std::string full_size_post_op =
+    "--pool .*--attr-post-ops=mul:f32:per_tensor mb1ic3ih8oh4kh3sh2ph0 on jit:.*";
+
+const std::vector<KnownFault> known_faults{
+    gnorm_gradient,
+    equal_strides,
+    {"candidate", full_size_post_op, {"value"}},
+    {"baseline", full_size_post_op, {"value"}},
+    {"baseline", "--matmul --dt=s8:s8:s32 .*add:f32:per_tensor 7x64:64x97 on gemm:jit", {"value"}},
+    // These three have padded channels.
+    {"baseline", "--binary --stag=aBx8b:any .*--inplace=true .* on jit:uni", times(5, "value")},
+    {"baseline", "--binary --stag=aBx16b:any --alg=ge 2x8x4x1:2x8x4x1 on jit:uni", {"padding"}},
+    {"baseline", "--binary --stag=aBx16b:any .*=relu 1x1x3x1:1x1x3x1 on jit:uni", {"SIGSEGV"}},
+    // These show only on AVX-512: oneDNN's 5556 and 5471, and a two-way GRU with one channel.
+    {"candidate", "--matmul .*--strides=.*"},
+    {"candidate", "--matmul --stag=abx .* 2x1x[0-9]+x[0-9]+:1x1x.* on brg_matmul:avx(512|10).*"},
+    {"candidate", "--rnn .*GRU --direction=(concat|sum) .*sic1slc.*"}};
+
+// The symptoms of the cases that fail with this fault.
+std::multiset<std::string> symptoms_of(const json& report, const KnownFault& fault) {
+  std::multiset<std::string> symptoms;
+  for (const auto& each : report["cases"]) {
+    const auto& symptom = each[fault.side]["symptom"];
+    if (!symptom.is_null() && fault.explains(fault.side, each))
+      symptoms.insert(symptom.value("name", ""));
+  }
+  return symptoms;
+}
+
+// The ids of the cases that fail on this side, and not with a known fault.
+std::set<std::string> unexplained(const json& report, const std::string& side) {
+  std::set<std::string> ids;
+  for (const auto& each : report["cases"]) {
+    if (each[side]["symptom"].is_null()) continue;
+    if (std::ranges::none_of(known_faults, [&](auto& fault) { return fault.explains(side, each); }))
+      ids.insert(each.value("id", ""));
+  }
+  return ids;
+}
+
+// On AVX2, both sides have the known faults and no others.
+void expect_exact_faults(const json& report) {
+  for (const auto& fault : known_faults)
+    EXPECT_EQ(symptoms_of(report, fault), fault.on_avx2) << fault.side << ' ' << fault.pattern;
+  EXPECT_THAT(unexplained(report, "baseline"), IsEmpty());
+  EXPECT_THAT(unexplained(report, "candidate"), IsEmpty());
+}
+
+// Kernels for narrow types differ from CPU to CPU. Their faults are known only on AVX2 and on
+// AVX-512 with bf16, and not on others, such as those with AMX.
+bool may_have_unknown_fault(const json& report, const std::string& id) {
+  return report["isa"] != "avx2" && report["isa"] != "avx512_core_bf16" &&
+         testing::Value(id, ContainsRegex("^--(matmul|rnn|reorder) .*--(dt|sdt|ddt|cfg)="));
+}
+
 class Releases : public Binary {
  protected:
-  // The primitives of which the candidate has a case that was checked in full and is right.
+  // The primitives for which the candidate has a correct case that was checked in full.
   static std::set<std::string> right_primitives(const json& report) {
     std::set<std::string> primitives;
     for (const auto& each : report["cases"]) {
@@ -145,7 +221,7 @@ class Releases : public Binary {
     return primitives;
   }
 
-  // One small case of each kind that 0.x and 1.x take in a way of their own.
+  // Compares one small case of each kind that the APIs of 0.x and 1.x take in their own way.
   json compared_on_basics(const std::string& baseline, const std::string& candidate) {
     Arguments arguments{"compare", baseline, candidate, "--no-timing"};
     for (const std::string line :
@@ -178,21 +254,25 @@ TEST_F(Releases, TheDefaultComparisonChecksEveryPrimitiveAndFindsARealBug) {
       json_of({"compare", "debian:bookworm", "debian:trixie", "--no-timing", "--threads=2"});
   EXPECT_EQ(report["workloads"][4]["name"], "kernels");
   EXPECT_EQ(right_primitives(report).size(), 20U);
+  // A tolerance that is too tight would show as a new wrong result without a known fault.
+  const auto unknown = unexplained(report, "candidate");
   std::map<std::string, std::size_t> wrong;
   for (const auto& finding : report["findings"]) {
     if (finding["kind"] != "wrong-result" || finding["origin"] != "new") continue;
     wrong[util::words(finding.value("case", ""))[0]] += finding["cases"].size();
+    for (const std::string id : finding["cases"])
+      EXPECT_TRUE(!unknown.contains(id) || may_have_unknown_fault(report, id)) << id;
   }
   for (const auto& each : report["cases"]) {
     EXPECT_THAT(each["candidate"]["detail"].dump(),
                 Not(HasSubstr("executing the primitive returned")))
         << "the worker passes other arguments than the library wants, in " << each["id"];
   }
-  EXPECT_GE(wrong["--reorder"], 3U);
-  // Tolerances that are too tight would show in all the rest.
-  for (const auto* primitive : {"--reorder", "--matmul", "--gnorm", "--rnn"})
-    wrong.erase(primitive);
-  EXPECT_THAT(wrong, IsEmpty());
+  EXPECT_GE(wrong["--reorder"], equal_strides.on_avx2.size());
+  EXPECT_EQ(wrong["--gnorm"], gnorm_gradient.on_avx2.size())
+      << "its kernel is the same on every CPU";
+  EXPECT_EQ(wrong["--pool"], 0U) << "the baseline has that fault too";
+  if (report["isa"] == "avx2") expect_exact_faults(report);
   EXPECT_LT(std::ranges::count_if(report["cases"],
                                   [](auto& each) { return each["baseline"]["status"] == "wrong"; }),
             25);
@@ -230,8 +310,8 @@ TEST_F(Releases, TheApisDetailIsOneCommandAway) {
               AllOf(ContainsRegex("graph_op_kind_t +graph_op_matmul"), Not(HasSubstr("  impl_"))));
 }
 
-// No package has 1.x. Without its second pooling function, 2.0 is taken for one, and it has all
-// that 1.x has.
+// No package has 1.x. Without its second pooling function, 2.0 is detected as 1.x, and it has
+// the whole API of 1.x.
 TEST_F(Releases, TheApiOf1xWorks) {
   const auto prefix = shared_cache() / "prefixes/1.x";
   copy_tree(debian("bullseye").tree, prefix, "");

@@ -1,7 +1,8 @@
 // A worker that runs no library: `fake_worker MARKER KIND=BEHAVIOUR... DESCRIPTOR`.
-// A case of that kind takes BEHAVIOUR nanoseconds (1000 by default), or does as the name says.
-// In place of a kind, "creation", "first-run", "scratchpad" and "peak" set those for all cases.
-// A flaky case crashes only until the file MARKER exists. Each check adds a byte to that file.
+// BEHAVIOUR is the nanoseconds that a case of that kind takes (1000 by default), or a fault's name.
+// In place of a kind, "creation", "first-run", "scratchpad" or "peak" sets that value for all
+// cases. A flaky case crashes only until the file MARKER exists. Each check adds a byte to that
+// file.
 #include <unistd.h>
 
 #include <cmath>
@@ -88,7 +89,7 @@ class FakeWorker {
     say(protocol::Done{.blocks = blocks});
   }
 
-  // "poison" does no harm to its own case, but brings down the next, or else the exit.
+  // "poison" does not harm its own case. It crashes the next case, or else the exit.
   void serve(const protocol::Check& request) {
     const auto& behaviour = behaviours_[request.problem.kind];
     say(protocol::Step{"create"});

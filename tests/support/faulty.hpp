@@ -42,7 +42,7 @@ inline float* data_of(int wanted, const dnnl_exec_arg_t* arguments) {
   return static_cast<float*>(data);
 }
 
-// Over all launches of one side, which share their working folder.
+// Counts over all launches of one side, which share their working folder.
 inline off_t count_call() {
   const int file = open("calls", O_WRONLY | O_CREAT | O_APPEND, 0600);
   const auto calls = write(file, ".", 1) == 1 ? lseek(file, 0, SEEK_END) : 0;

@@ -1,4 +1,4 @@
-// The reference and the check by themselves. tests/cli holds them against real releases.
+// Tests the reference and the check without oneDNN. tests/cli compares them with real releases.
 #include <cstring>
 
 #include "cases/case.hpp"
