@@ -67,9 +67,7 @@ set_source_files_properties(workloads/input.cpp workloads/log/reader.cpp workloa
   PROPERTIES COMPILE_OPTIONS -O2)
 
 upgate_embed(workloads model_files workloads/builtin/models/bert.txt workloads/builtin/models/resnet50.txt)
-upgate_embed(workloads suite_files
-  workloads/builtin/kernels/timed.txt workloads/builtin/kernels/weighted.txt workloads/builtin/kernels/matmul.txt
-  workloads/builtin/kernels/unary.txt workloads/builtin/kernels/combining.txt workloads/builtin/kernels/recurrent.txt)
+upgate_embed(workloads timed_files workloads/builtin/timed.txt)
 
 upgate_room(analysis USES core LIBRARIES Boost::headers)
 

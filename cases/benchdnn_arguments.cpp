@@ -4,7 +4,7 @@
 #include <set>
 #include <span>
 
-#include "cases/case.hpp"
+#include "cases/primitives.hpp"
 #include "cases/shell_words.hpp"
 #include "util/text.hpp"
 
@@ -18,7 +18,7 @@ std::set<std::string> set_of_words(std::string_view text) {
   return {list.begin(), list.end()};
 }
 
-// They say how benchdnn checks, measures and prints.
+// These options say how benchdnn checks, measures and prints.
 bool only_steers(const std::string& option) {
   static const auto options = set_of_words(
       "allow-enum-tags-only allow-unimpl attr-same-pd-check attr-scratchpad canonical check-alg "
@@ -28,7 +28,7 @@ bool only_steers(const std::string& option) {
   return options.contains(option);
 }
 
-// They choose among problems, kernels, threads or data, and leave each problem as it is.
+// These options choose problems, kernels, threads or data, but change no problem.
 bool steers_the_run(const std::string& option) {
   static const auto options = set_of_words(
       "buffer-prefix cold-cache cpu-isa-hints ctx-exe ctx-init global-impl global-skip-impl impl "
@@ -52,31 +52,8 @@ bool is_shape(std::string_view word) {
   return starts_with_digit(word) && util::contains(word, "x");
 }
 
-// Before 2.1 a matmul's problem is "mb2m4n6k5", whose n would start a name.
-std::string with_matmul_shapes(const std::string& word) {
-  if (!word.starts_with('m') || !util::contains(word, "k")) return word;
-  std::string keys;
-  std::vector<std::string> sizes;
-  std::size_t end = 0;
-  for (; end < word.size() && (word[end] != 'n' || !util::contains(keys, "n")); ++end) {
-    if (util::is_digit(word[end])) {
-      sizes.back() += word[end];
-    } else if (word[end] != '_') {
-      keys += word[end];
-      sizes.emplace_back();
-    }
-  }
-  const bool has_batch = keys.starts_with("mb");
-  if (!std::ranges::is_permutation(keys.substr(has_batch ? 2 : 0), std::string_view("mnk")))
-    return word;
-  const auto size = [&](char key) { return sizes[keys.rfind(key)]; };
-  const auto batch = has_batch ? size('b') + "x" : "";
-  return batch + size('m') + "x" + size('k') + ":" + batch + size('k') + "x" + size('n') +
-         word.substr(end);
-}
-
-// Whether a space was typed inside an option, as in "--dt=f32, bf16". A value may also end with
-// such a sign and be followed by a problem.
+// Whether a space was typed inside an option, as in "--dt=f32, bf16". But a value may also end
+// with a comma or a colon, and have a problem as the next word.
 bool continues_option(const std::string& option, const std::string& next) {
   if (!is_option(option) || is_option(next) || is_verbosity(next) || is_shell_operator(next))
     return false;
@@ -104,8 +81,10 @@ std::vector<std::string> mended_words(std::string_view line) {
   auto typed = command_words(line);
   unwrap_performance_row(typed);
   std::vector<std::string> mended;
-  for (const auto& each : typed) {
-    auto word = with_matmul_shapes(each);
+  for (auto& word : typed) {
+    for (const auto& primitive : all_primitives()) {
+      if (primitive.respell_descriptor != nullptr) word = primitive.respell_descriptor(word);
+    }
     if (!mended.empty() && continues_option(mended.back(), word)) {
       mended.back() += word;
     } else {
@@ -124,7 +103,7 @@ std::size_t start_of_arguments(CommandWords all) {
         util::contains(util::lower(before), "benchdnn"))
       return place;
   }
-  // Without a driver, only Markdown's quoting can be told from a problem.
+  // Without a driver, any word but Markdown's quoting sign may be a problem.
   if (driver == all.size())
     return std::ranges::find_if(all, [](auto& word) { return word[0] != '>'; }) - all.begin();
   if (is_option(all[0])) return 0;
@@ -140,7 +119,7 @@ std::size_t start_of_arguments(CommandWords all) {
   return start;
 }
 
-// Returns the option that says what the variables do to the problem, if they do anything.
+// Returns the option that has the same effect on the problem as the environment variables, if any.
 std::string read_variables(CommandWords front, CaseCommand& command) {
   std::string option;
   for (const auto& word : front) {
@@ -183,7 +162,7 @@ CaseCommand parse_case_command(std::string_view line) {
   const auto all = mended_words(line);
   CaseCommand command;
   if (all.empty()) return command;
-  // A second call of benchdnn is not lost with what else follows the first.
+  // What follows the command is dropped, unless it is another call of benchdnn.
   for (auto rest = read_command(all, command); std::ranges::any_of(rest, names_driver);) {
     command.arguments.emplace_back("--reset");
     rest = read_command(rest, command);
@@ -203,7 +182,7 @@ std::string option_name(std::string_view word) {
 bool names_driver(std::string_view word) {
   if (!is_option(word) || util::contains(word, "=")) return false;
   const auto name = option_name(word);
-  return is_driver(name) || util::is_listed(name, "graph brgemm zeropad sdpa");
+  return find_primitive(name) != nullptr || util::is_listed(name, "graph brgemm zeropad sdpa");
 }
 
 }  // namespace upgate::cases

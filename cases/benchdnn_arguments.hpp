@@ -22,10 +22,10 @@ struct CaseCommand {
 [[nodiscard]] bool is_option(std::string_view word);
 // "--Bia_dt=f32" → "bia-dt".
 [[nodiscard]] std::string option_name(std::string_view word);
-// Also true for those of benchdnn's drivers that upgate lacks.
+// Whether the word is one such as --conv. Also true for benchdnn's drivers that upgate lacks.
 [[nodiscard]] bool names_driver(std::string_view word);
 
-// What --reset does to options by name: the engine is no driver's, and stays.
+// Does what --reset does. --engine stays, since it is not an option of a driver.
 template <class Value>
 void reset_options(std::map<std::string, Value>& options) {
   std::erase_if(options, [](const auto& option) { return option.first != "engine"; });

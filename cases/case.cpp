@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 #include "cases/attributes.hpp"
-#include "cases/drivers.hpp"
-#include "util/error.hpp"
+#include "cases/line.hpp"
+#include "cases/primitives.hpp"
 #include "util/text.hpp"
 
 namespace upgate::cases {
@@ -14,47 +12,18 @@ namespace {
 
 constexpr std::size_t longest_line = 4096;
 
-const auto& known_drivers() {
-  using namespace drivers;
-  static const std::map<std::string, Driver*> drivers{{"binary", binary},
-                                                      {"bnorm", batch_normalization},
-                                                      {"concat", concat},
-                                                      {"conv", convolution},
-                                                      {"deconv", convolution},
-                                                      {"eltwise", eltwise},
-                                                      {"gnorm", group_normalization},
-                                                      {"ip", inner_product},
-                                                      {"lnorm", layer_normalization},
-                                                      {"lrn", local_response},
-                                                      {"matmul", matmul},
-                                                      {"pool", pooling},
-                                                      {"prelu", prelu},
-                                                      {"reduction", reduction},
-                                                      {"reorder", reorder},
-                                                      {"resampling", resampling},
-                                                      {"rnn", recurrent},
-                                                      {"shuffle", shuffle},
-                                                      {"softmax", softmax},
-                                                      {"sum", sum}};
-  return drivers;
-}
-
 Case read_case(CaseLine line) {
-  const auto& drivers = known_drivers();
-  std::string kinds;
-  for (const auto& [kind, driver] : drivers) kinds += kind + " ";
-
-  Problem problem{.kind = choose("the primitive", line.driver(), kinds)};
+  const auto& primitive = primitive_named(line.driver());
+  Problem problem{.kind = line.driver()};
   if (line.descriptor().empty()) throw util::InputError("it has no shape after its options");
-  const auto descriptor = drivers.at(problem.kind)(line, problem);
-  if (problem.kind != "rnn" && problem.kind != "concat" && !problem.backward()) {
-    for (const auto& [option, add] : {std::pair{"attr-scales", &add_scales},
-                                      {"attr-zero-points", &add_zero_points},
-                                      {"attr-post-ops", &add_post_ops}}) {
-      if (const auto text = line.take(option); !text.empty()) line.keep(option, add(problem, text));
-    }
+  const auto descriptor = primitive.parse(line, problem);
+  const bool takes_attributes = primitive.takes_attributes && !problem.backward();
+  for (const auto& attribute : all_attributes()) {
+    if (attribute.parse == nullptr || !(takes_attributes || attribute.is_for_all)) continue;
+    const auto option = "attr-" + std::string(attribute.name);
+    if (const auto value = line.take(option); !value.empty())
+      line.keep(option, attribute.parse(problem, value));
   }
-  if (const auto mode = line.take("attr-fpmath"); !mode.empty()) check_fpmath(problem, mode);
   auto id = line.finish(descriptor);
   if (id.size() > longest_line)
     throw util::InputError(fmt::format("spelled out, it has over {} characters", longest_line));
@@ -71,21 +40,32 @@ Case parse_case(std::string_view line) {
   try {
     return read_case(CaseLine(line));
   } catch (const util::InputError& error) {
-    throw util::CaseError(
-        fmt::format("cannot use the case '{}': {}.", util::trim(line), error.what()), error.what());
+    const auto message =
+        fmt::format("cannot use the case '{}': {}.", util::trim(line), error.what());
+    if (dynamic_cast<const GpuCaseError*>(&error) != nullptr)
+      throw GpuCaseError(message, error.what());
+    throw util::CaseError(message, error.what());
   }
 }
 
-bool is_driver(const std::string& name) { return known_drivers().contains(name); }
+std::vector<std::string> benchdnn_words(const std::string& id) {
+  auto words = util::words(id);
+  for (const auto& primitive : all_primitives()) {
+    if (primitive.own_option.empty() || !id.starts_with(fmt::format("--{} ", primitive.name)))
+      continue;
+    const auto option = fmt::format("--{}=", primitive.own_option);
+    std::erase_if(words, [&](const auto& word) { return word.starts_with(option); });
+  }
+  return words;
+}
 
-bool has_weights(std::string_view driver) {
-  return util::is_listed(driver, "conv deconv ip matmul");
+const std::string& weights_type(const Problem& problem) {
+  return problem.weights.present() ? problem.weights.type : problem.recurrence.weights_type;
 }
 
 double multiply_adds(const Problem& problem) {
   const auto& source = problem.sources.front().dims;
-  // A deconvolution's window slides over its source.
-  const auto results = problem.kind == "deconv"
+  const auto results = primitive_named(problem.kind).is_transposed
                            ? static_cast<double>(product(source)) / static_cast<double>(source[1]) *
                                  static_cast<double>(problem.channels)
                            : static_cast<double>(product(problem.destination.dims));

@@ -1,26 +1,35 @@
 #pragma once
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cases/problem.hpp"
+#include "util/error.hpp"
 
+// A case is one primitive problem. It is typed, stored and sent as a benchdnn-style line.
 namespace upgate::cases {
 
 struct Case {
-  // A benchdnn line with its options in one order, without defaults and without a name.
-  // It parses to the same case.
+  // The line in its shortest form: options in a fixed order, no defaults and no name.
+  // Parsing the id gives the same case.
   std::string id;
   Problem problem;
+};
+
+// A case is refused because it asks for a GPU.
+struct GpuCaseError : util::CaseError {
+  using CaseError::CaseError;
 };
 
 // Reads a benchdnn-style line of any release, as it was pasted, with benchdnn's defaults. Throws
 // CaseError with the valid choices.
 [[nodiscard]] Case parse_case(std::string_view line);
 
-// "conv", "matmul", ...
-[[nodiscard]] bool is_driver(const std::string& name);
-// Whether its attributes may name weights, as "wei".
-[[nodiscard]] bool has_weights(std::string_view driver);
+// The words of a case's id, without the options that only upgate takes.
+[[nodiscard]] std::vector<std::string> benchdnn_words(const std::string& id);
+
+// The type of the weights that the problem multiplies by; empty if it has none.
+[[nodiscard]] const std::string& weights_type(const Problem& problem);
 
 [[nodiscard]] double multiply_adds(const Problem& problem);
 

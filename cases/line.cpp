@@ -3,13 +3,46 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "cases/attributes.hpp"
 #include "cases/benchdnn_arguments.hpp"
+#include "cases/data_types.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
 namespace upgate::cases {
+
+std::string choose(std::string_view what, std::string_view typed, std::string_view choices) {
+  for (const auto& choice : util::words(choices)) {
+    if (util::lower(choice) == util::lower(typed)) return choice;
+  }
+  refuse_choice(what, typed, choices);
+}
+
+void refuse_choice(std::string_view what, std::string_view typed, std::string_view choices) {
+  throw util::InputError(fmt::format("{} '{}' is not one that upgate runs. Use one of: {}", what,
+                                     typed, util::join(util::words(choices), ", ")));
+}
+
+const std::string& data_type_names() {
+  static const auto names = [] {
+    std::string all;
+    for (const auto& type : data_type_table) all += fmt::format("{} ", type.name);
+    return all;
+  }();
+  return names;
+}
+
+std::string choose_type(std::string_view typed) {
+  return choose("the data type", typed, data_type_names());
+}
+
+float parse_float(std::string_view what, std::string_view typed) {
+  const auto value = util::parse_number<float>(typed);
+  if (!value || !std::isfinite(*value))
+    throw util::InputError(fmt::format("{} needs a number, not '{}'", what, typed));
+  return *value;
+}
 
 CaseLine::CaseLine(std::string_view line) {
   for (const auto& word : parse_case_command(line).arguments) {
@@ -51,9 +84,7 @@ std::string CaseLine::take(const std::string& option, const std::string& usual) 
 }
 
 void CaseLine::keep(const std::string& option, const std::string& value, const std::string& usual) {
-  // Every benchdnn takes matmul's --bia_dt; only those from 2025 on take --bia-dt.
-  const auto spelling = option == "bia-dt" && driver_ == "matmul" ? "bia_dt" : option;
-  if (value != usual) kept_ += fmt::format(" --{}={}", spelling, value);
+  if (value != usual) kept_ += fmt::format(" --{}={}", option, value);
 }
 
 std::string CaseLine::choice(const std::string& option, std::string_view choices) {
@@ -86,7 +117,7 @@ std::vector<std::string> CaseLine::spread(const std::string& option,
     throw util::InputError(fmt::format(
         "--{} needs {}", option, count == 1 ? "one value" : fmt::format("1 or {} values", count)));
   }
-  // benchdnn's binary and sum want a value for each source.
+  // Where the default has a value for each source, benchdnn does not take a single value.
   const bool uniform = std::ranges::count(values, values[0]) == std::ssize(values);
   const bool single = uniform && count > 0 && !util::contains(usual, ":");
   keep(option, single ? values[0] : util::join(values, ":"), usual);
@@ -96,7 +127,7 @@ std::vector<std::string> CaseLine::spread(const std::string& option,
 std::vector<std::string> CaseLine::types(const std::string& option, std::size_t count,
                                          const std::string& usual) {
   auto values = util::split(take(option, usual), ':');
-  for (auto& value : values) value = choose("the data type", value, data_types);
+  for (auto& value : values) value = choose_type(value);
   return spread(option, values, count, usual);
 }
 
@@ -111,7 +142,7 @@ std::string CaseLine::tag(const std::string& option, const std::string& usual) {
 
 std::string CaseLine::finish(const std::string& shortest_descriptor) const {
   for (const auto& [option, value] : options_) {
-    // A value with nothing in it is the default of any option.
+    // An empty value means the default, whatever the option is.
     if (asked_.contains("--" + option) || value.find_first_not_of(':') == std::string::npos)
       continue;
     throw util::InputError(fmt::format("upgate's --{} takes no --{}. It takes: {}", driver_, option,

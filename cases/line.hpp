@@ -4,13 +4,22 @@
 #include <string_view>
 #include <vector>
 
-#include "cases/problem.hpp"
 #include "cases/spellings.hpp"
 
+// The options of a benchdnn-style line, and their values. Everything here throws InputError.
 namespace upgate::cases {
 
-// The words of a benchdnn-style line. A driver asks for its options one by one; what it asked for,
-// in that order, makes the case's id. Everything here throws InputError.
+// Returns the word of `choices` that `typed` is, in any letter case. `what` names it in the error.
+std::string choose(std::string_view what, std::string_view typed, std::string_view choices);
+[[noreturn]] void refuse_choice(std::string_view what, std::string_view typed,
+                                std::string_view choices);
+// "f32 bf16 ...", as choices.
+[[nodiscard]] const std::string& data_type_names();
+[[nodiscard]] std::string choose_type(std::string_view typed);
+[[nodiscard]] float parse_float(std::string_view what, std::string_view typed);
+
+// A primitive asks for its options one by one. Those that it keeps make the case's id, in the
+// order in which it kept them.
 class CaseLine {
  public:
   explicit CaseLine(std::string_view line);
@@ -18,22 +27,23 @@ class CaseLine {
   [[nodiscard]] const std::string& driver() const { return driver_; }
   [[nodiscard]] const std::string& descriptor() const { return descriptor_; }
 
-  // The value as typed, or `usual`. It enters the id only through keep().
+  // Returns the value as typed, or `usual`. Only keep() puts a value into the id.
   std::string take(const std::string& option, const std::string& usual = "");
   void keep(const std::string& option, const std::string& value, const std::string& usual = "");
 
-  // These take and keep. The first choice is the default.
+  // Each of these takes an option and keeps it. The first choice is the default.
   std::string choice(const std::string& option, std::string_view choices);
   float number(const std::string& option, float usual);
   int integer(const std::string& option, int usual, int highest);
-  // One value stands for all `count`. A `count` of 0 takes as many as there are.
+  // A single value is repeated `count` times. A `count` of 0 takes any number of values.
   std::vector<std::string> types(const std::string& option, std::size_t count,
                                  const std::string& usual = "f32");
   std::vector<std::string> tags(const std::string& option, std::size_t count,
                                 const std::string& usual);
+  std::string type(const std::string& option) { return types(option, 1).front(); }
   std::string tag(const std::string& option, const std::string& usual);
 
-  // Refuses options that the driver did not ask for, and returns the id.
+  // Refuses options that the primitive did not ask for, and returns the id.
   [[nodiscard]] std::string finish(const std::string& shortest_descriptor) const;
 
  private:

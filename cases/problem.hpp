@@ -6,8 +6,9 @@
 #include <tuple>
 #include <vector>
 
-// A case, spelled out for the worker. Part of the protocol, so it uses the standard library only.
-// Whatever oneDNN enumerates is held by name, without "dnnl_": the numbers move between releases.
+// A case, spelled out for the worker. The worker is compiled with this file, so it uses the
+// standard library only. Whatever oneDNN enumerates is held by name, without "dnnl_": the numbers
+// move between releases.
 namespace upgate::cases {
 
 using Dims = std::vector<std::int64_t>;
@@ -25,7 +26,7 @@ using Dims = std::vector<std::int64_t>;
 }
 
 // The softmax of oneDNN's own attention, from 3.8 on, which gives 0 for a row of -inf. The library
-// takes its number, but no header has it.
+// takes its number, but no header names it.
 inline constexpr auto softmax_inf_as_zero = "softmax_accurate_inf_as_zero";
 inline constexpr int softmax_inf_as_zero_number = 4098;
 
@@ -52,7 +53,7 @@ struct Window {
 struct Quantisation {
   std::string operand;  // "src", "src1", "weights" or "dst"
   int mask = 0;         // the operand's dimensions along which it varies
-  float value = 0;      // if it does not vary
+  float value = 0;      // used only if the mask is 0
 
   auto fields() { return std::tie(operand, mask, value); }
 };
@@ -61,7 +62,7 @@ struct PostOp {
   std::string algorithm;  // "sum", "prelu", "dw", "eltwise_*" or "binary_*"
   float alpha = 0;        // a sum's scale
   float beta = 0;         // a sum's zero point
-  Tensor operand;         // a binary's or a PReLU's; the output of a depthwise convolution
+  Tensor operand;         // of a binary or a PReLU, or a depthwise convolution's output
   Window window;          // of a depthwise convolution
 
   auto fields() { return std::tie(algorithm, alpha, beta, operand, window); }
@@ -72,7 +73,7 @@ struct Recurrence {
   std::int64_t layers = 0, state_channels = 0, hidden_channels = 0, output_channels = 0;
   std::string direction, activation;
   bool peephole = false, projection = false;
-  std::string state_type, cell_type, weights_type;  // the bias has the cell's
+  std::string state_type, cell_type, weights_type;  // the bias has `cell_type`
 
   auto fields() {
     return std::tie(layers, state_channels, hidden_channels, output_channels, direction, activation,
@@ -80,7 +81,7 @@ struct Recurrence {
   }
 };
 
-// Its tensors are those of the forward pass, also where it asks for their gradients.
+// The tensors are those of the forward pass, even in a problem that asks for their gradients.
 struct Problem {
   std::string kind;  // benchdnn's driver: "conv", "matmul", ...
   bool training = false;
@@ -91,7 +92,7 @@ struct Problem {
   std::int64_t channels = 0;  // of the destination, for primitives with weights
   Window window;
   int axis = 0;
-  std::int64_t group = 0;  // gnorm's count of groups; the size of a shuffle's, or of LRN's window
+  std::int64_t group = 0;  // a count of groups, a group's size, or the size of LRN's window
   float alpha = 0, beta = 0, epsilon = 0;  // a norm's p is alpha, and LRN's k is epsilon
   // Of a normalisation: G global statistics, C scale, H shift, R ReLU, A addend and ReLU, M no
   // mean.

@@ -24,7 +24,7 @@ std::int64_t parse_size(std::string_view text, std::string_view whole, std::int6
   return *size;
 }
 
-// A name starts at the first n; no key and no number has one.
+// A problem's name starts at the first n, since no key and no number has that letter.
 std::string without_name(std::string_view text) {
   return util::replace_all(std::string(text.substr(0, text.find('n'))), "_", "");
 }

@@ -14,7 +14,8 @@ bool is_among(char c, std::string_view characters) {
   return characters.find(c) != std::string_view::npos;
 }
 
-// An editor makes one long dash of an option's two hyphens, and of a single one elsewhere.
+// Editors turn hyphens into long dashes. A long dash was two hyphens at the start of a word, and
+// one hyphen anywhere else.
 std::string in_ascii(std::string text) {
   if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text;
   for (const auto& [shown, meant] : {std::pair{"‘", "'"},
@@ -46,7 +47,7 @@ std::string in_ascii(std::string text) {
   return plain.append(text, from);
 }
 
-// As in benchdnn's files, a list or a word goes on behind the next line's indentation.
+// Joins continued lines. As in benchdnn's files, a list or a word continues after the indentation.
 std::string unbroken(const std::string& text) {
   if (!util::contains(text, "\n")) return text;
   std::string whole;
@@ -98,7 +99,7 @@ class WordSplitter {
     }
   }
 
-  // Any other backslash may be that of a path on Windows.
+  // A backslash in front of any other character may be part of a path on Windows.
   [[nodiscard]] bool is_escape(char c) const {
     return c == '\\' && (rest_.empty() || is_among(rest_.front(), " \t\n_*;\"'"));
   }
@@ -108,7 +109,8 @@ class WordSplitter {
     return words_.empty() || (words_.size() == 1 && is_among(words_[0].back(), ")]/~"));
   }
 
-  // Any other quote may be around the whole line, or an apostrophe.
+  // A quote opens only a value or a name. Elsewhere it may enclose the whole line, or be an
+  // apostrophe.
   void read_quoted(char quote) {
     const bool opens_name =
         word_.ends_with('n') && word_.find_first_of("0123456789") != std::string::npos;
@@ -139,7 +141,7 @@ class WordSplitter {
   std::vector<std::string> words_;
 };
 
-// Of the sequence that `text` starts with, by ECMA-48.
+// The length of the escape sequence that `text` starts with, by ECMA-48.
 std::size_t escape_length(std::string_view text) {
   const auto through_final = [&](std::size_t from, char lowest_final) {
     while (from < text.size() && text[from] >= ' ' && text[from] < lowest_final) ++from;

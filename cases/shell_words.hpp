@@ -6,15 +6,15 @@
 // Undoes what terminals, editors and shells do to a line of text.
 namespace upgate::cases {
 
-// Without a terminal's escape sequences, such as grep's colours.
+// Removes a terminal's escape sequences, such as grep's colours.
 [[nodiscard]] std::string without_escapes(std::string_view text);
 
-// Splits a command at white space, with straight quotes and dashes and its continued lines joined.
-// Quotes are removed, and keep spaces only in an option's value or a problem's name. Outside those,
-// a run of the shell's operators is a word of its own. A comment is left out.
+// Straightens quotes and dashes, joins continued lines, drops a comment, and splits the command at
+// white space. Quotes are removed; they protect text only in an option's value or a problem's name.
+// Anywhere else, a run of the shell's operators is a word of its own.
 [[nodiscard]] std::vector<std::string> command_words(std::string_view line);
 
-// Whether a trimmed line goes on in the next, in a POSIX shell, cmd or PowerShell.
+// Whether a trimmed line continues in the next line, in a POSIX shell, cmd or PowerShell.
 [[nodiscard]] bool is_continued(std::string_view line);
 
 // Such as "|", "&&" and "2>&".

@@ -4,17 +4,22 @@
 
 namespace upgate::core {
 
-// A saved workload has nothing but the reason to go by.
-bool Skipped::is_cpu_work() const {
+SkipKind skip_kind_of_operator(std::string_view op) {
   constexpr auto movers =
       "Reshape Squeeze Unsqueeze Flatten Identity Dropout Shape Size Gather GatherElements "
       "GatherND ScatterElements ScatterND Slice Split Expand Tile Pad Trilu OneHot Range "
       "ConstantOfShape DepthToSpace SpaceToDepth Where Equal Less LessOrEqual Greater "
       "GreaterOrEqual Not And Or IsNaN NonZero ArgMax ArgMin TopK";
-  if (!reason.ends_with(" has no oneDNN primitive")) return !util::contains(reason, " on a GPU");
-  const auto parts = util::words(reason);
-  const bool is_of_another_type = parts[1] == "of";
-  return !is_of_another_type && !util::is_listed(parts[0], movers);
+  return util::is_listed(op, movers) ? SkipKind::data_movement : SkipKind::cpu_work;
+}
+
+// These are the words of format 1. They must stay, even if the readers come to use others.
+SkipKind skip_kind_of_stored(const std::string& reason) {
+  if (!reason.ends_with(" has no oneDNN primitive"))
+    return util::contains(reason, " on a GPU") ? SkipKind::on_gpu : SkipKind::cpu_work;
+  const auto words = util::words(reason);
+  const bool is_of_another_type = words[1] == "of";
+  return is_of_another_type ? SkipKind::data_movement : skip_kind_of_operator(words[0]);
 }
 
 std::vector<Use> uses_of(const Workload& workload) {

@@ -1,11 +1,13 @@
 #pragma once
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cases/case.hpp"
 #include "core/config/command.hpp"
 
+// A workload: cases, how often each is called, and the calls that upgate does not replay.
 namespace upgate::core {
 
 // Calls of a case within a workload. Layers that name the same tensor share its memory.
@@ -19,32 +21,45 @@ struct Layer {
   std::string implementation;   // as logged
 };
 
-// What a file holds and upgate does not replay.
+enum class SkipKind {
+  cpu_work,
+  on_gpu,
+  data_movement  // a model's operator that only moves data or computes indices
+};
+
+// The kind of an ONNX operator that has no oneDNN primitive.
+[[nodiscard]] SkipKind skip_kind_of_operator(std::string_view op);
+// Only for readers of stored JSON, which holds a skipped entry's reason and not its kind.
+[[nodiscard]] SkipKind skip_kind_of_stored(const std::string& reason);
+
+// Calls that a file holds and upgate does not replay.
 struct Skipped {
   std::string reason;
   std::int64_t calls = 0;
   util::Milliseconds logged{};
+  SkipKind kind = SkipKind::cpu_work;
 
-  // False for calls on a GPU, and for a model's operators that only move data or compute indices.
-  // No CPU kernel of oneDNN runs those, so a comparison misses nothing by skipping them.
-  [[nodiscard]] bool is_cpu_work() const;
+  // No CPU kernel of oneDNN runs the other kinds, so a comparison misses nothing by skipping them.
+  [[nodiscard]] bool is_cpu_work() const { return kind == SkipKind::cpu_work; }
 
   static void json_fields(auto& self, auto& json) {
     json("reason", self.reason);
     json("calls", self.calls);
     json.nullable("logged_ms", self.logged);
+    json.restored(self.kind, skip_kind_of_stored(self.reason));
   }
 };
 
-// What only a team's own workloads have.
+// Facts that only a user's own workloads have, and built-in workloads do not.
 struct WorkloadFacts {
-  // It has call counts and no data flow, so its time is its cases' times, weighted by their calls.
+  // The workload has call counts but no data flow. Its time is the sum of each case's time
+  // multiplied by that case's calls.
   bool is_counted = false;
   bool is_private = false;
   std::vector<Skipped> skipped;    // largest first
   std::vector<std::string> notes;  // where the replay is not exactly what the file says
-  std::vector<std::string> flags;  // that it was read with, such as --dim
-  std::optional<Command> command;  // then it has no cases
+  std::vector<std::string> flags;  // the flags that it was read with, such as --dim
+  std::optional<Command> command;  // a workload with a command has no cases
 };
 
 struct Workload {
@@ -63,7 +78,7 @@ struct Workload {
 struct Use {
   std::string case_id;
   std::int64_t calls = 0;
-  std::string layer;  // the first that calls it
+  std::string layer;  // the first layer that calls the case
   util::Milliseconds logged{};
   std::string implementation;
 
@@ -78,14 +93,14 @@ struct Use {
 
 // One for each of the workload's cases.
 [[nodiscard]] std::vector<Use> uses_of(const Workload& workload);
-// Of one pass.
+// The multiply-adds of one pass.
 [[nodiscard]] double multiply_adds(const Workload& workload);
 
 // How much of its file a workload replays.
 struct Coverage {
-  std::int64_t calls = 0;  // replayed or skipped, like `logged`
+  std::int64_t calls = 0;  // these two count both replayed and skipped calls
   util::Milliseconds logged{};
-  std::optional<double> of_calls, of_time;  // shares; empty where the whole is 0
+  std::optional<double> of_calls, of_time;  // the replayed shares; empty if the total is 0
 
   static void json_fields(auto& self, auto& json) {
     json("calls", self.of_calls);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cases/benchdnn_arguments.hpp"
+#include "cases/primitives.hpp"
 #include "cases/shell_words.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
@@ -28,12 +29,13 @@ bool looks_like_problem(const std::string& word) {
          std::isupper(static_cast<unsigned char>(shape[0])) == 0;
 }
 
-// Upstream keeps inputs/conv/shapes_resnet_50 and test_conv_ci.
+// oneDNN's own files name the primitive in their path: inputs/conv/shapes_resnet_50, test_conv_ci.
 std::string driver_of(const fs::path& file) {
   const auto folder = fs::absolute(file).lexically_normal().parent_path();
   auto names = util::split(file.stem().string(), '_');
   names.insert(names.begin(), {folder.filename(), folder.parent_path().filename()});
-  const auto found = std::ranges::find_if(names, cases::is_driver);
+  const auto found = std::ranges::find_if(
+      names, [](const auto& name) { return cases::find_primitive(name) != nullptr; });
   return found == names.end() ? "" : *found;
 }
 
@@ -115,7 +117,7 @@ class BatchReader {
     }
   }
 
-  // benchdnn looks beside every batch file that is open, and where it was started.
+  // Like benchdnn, this looks beside every batch file that is open, and in the working folder.
   void include(const std::string& typed) {
     const auto name = util::replace_all(typed, "\\", "/");
     if (files_.size() == deepest_include)
@@ -174,7 +176,7 @@ class BatchReader {
   Tally tally_;
   std::string driver_;
   std::map<std::string, Words> options_;
-  std::vector<fs::path> files_;  // that are open
+  std::vector<fs::path> files_;  // the open files, the innermost last
   std::string place_, first_prose_;
   std::vector<std::string> includes_;
   std::size_t included_ = 0, problems_ = 0, prose_ = 0;

@@ -27,7 +27,7 @@ bool is_empty(const core::Workload& workload) {
   return workload.cases.empty() && workload.facts.skipped.empty();
 }
 
-// Its first field is its version, whose key no text starts with.
+// An ONNX file starts with the protobuf key of its version, a byte that no text starts with.
 bool is_onnx(const std::string& file, const Input& input) {
   return input.start().starts_with('\x08') || util::lower(file).ends_with(".onnx");
 }
@@ -37,8 +37,8 @@ struct Text {
   bool is_log = false, is_large = false;
 };
 
-// The first line of oneDNN's may come after any amount of other output, and the standard input
-// cannot be read twice. So the text is kept for as long as it may be no log.
+// oneDNN's first line may come after any amount of other output, and the standard input cannot be
+// read twice. So the text is kept until it turns out to be a log.
 Text read_lines(Input& input, LogReader& log) {
   Text text;
   while (const auto line = input.line()) {
@@ -55,7 +55,7 @@ Text read_lines(Input& input, LogReader& log) {
 core::Workload read_text(const std::string& file, Input& input) {
   LogReader log;
   auto [text, is_log, is_large] = read_lines(input, log);
-  refuse_if_report(text, file);  // it may quote lines of logs
+  refuse_if_report(text, file);  // a report may quote lines of logs
   auto logged = std::move(log).finish();
   if (input.is_cut_short()) {
     if (!is_log)
@@ -66,7 +66,7 @@ core::Workload read_text(const std::string& file, Input& input) {
   if (!is_log && !is_large) {
     if (const auto start = text.find('{');
         start < text.find("\"cases\"") && util::contains(text, "\"cases\"") && is_empty(logged)) {
-      // A title or a Markdown fence may stand around it. Its lines keep their numbers.
+      // A title or a Markdown fence may stand around the JSON. Blanking keeps the line numbers.
       std::replace_if(
           text.begin(), text.begin() + static_cast<std::ptrdiff_t>(start),
           [](char c) { return c != '\n'; }, ' ');

@@ -3,9 +3,10 @@
 #include <string>
 #include <string_view>
 
+// Scans JSON without building its values.
 namespace upgate::workloads {
 
-// What can be said of JSON without building its values, as far as it is well formed.
+// Describes the text up to its first syntax error.
 struct JsonOutline {
   std::set<std::string> keys;  // of the outermost object
   bool is_too_deep = false;

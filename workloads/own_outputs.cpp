@@ -21,7 +21,7 @@ bool is_json_report(std::string_view start) {
   const auto outline = outline_of(start, deepest);
   // A program may print JSON of its own before its log.
   if (util::contains(start.substr(std::min(outline.end, start.size())), "_verbose,")) return false;
-  // Keys that come early, in the order that upgate writes them and in sorted order.
+  // For each kind of report, keys that come early both as upgate writes it and with sorted keys.
   for (const auto* keys :
        {"verdict", "baseline candidate", "baseline build_only", "reports", "pins", "shrunk",
         "changes builds", "noise", "soname", "ready checks", "cache installs"}) {

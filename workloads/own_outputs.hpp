@@ -6,7 +6,7 @@
 // would take for a model's calls.
 namespace upgate::workloads {
 
-// So much of a text's start is enough.
+// Only this many bytes at the start of a text are looked at.
 inline constexpr std::size_t report_start_size = 256 << 10;
 
 // Throws InputError if the text is a report in JSON, HTML, JUnit XML, Markdown or for a terminal.

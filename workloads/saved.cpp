@@ -69,7 +69,8 @@ core::Workload workload_of(const Json& json) {
     count_entry(entry, tally.replay(entry.at("id"), entry.value("layer", ""),
                                     entry.value("implementation", "")));
   for (const auto& entry : json.value("skipped", Json::array()))
-    count_entry(entry, tally.skip(entry.at("reason")));
+    count_entry(entry,
+                tally.skip(entry.at("reason"), core::skip_kind_of_stored(entry.at("reason"))));
   for (const auto& note : json.value("notes", Json::array())) tally.note(note);
   auto workload = std::move(tally).finish();
   workload.facts.is_private = json.value("private", false);
@@ -86,7 +87,7 @@ std::string saved_text(const core::Workload& workload) {
     if (!use.implementation.empty()) entry["implementation"] = use.implementation;
   }
   std::vector<OrderedJson> skipped;
-  for (const auto& [reason, calls, logged] : workload.facts.skipped)
+  for (const auto& [reason, calls, logged, kind] : workload.facts.skipped)
     skipped.emplace_back(counted_json(calls, logged))["reason"] = without_place(reason);
   std::vector<OrderedJson> notes;
   notes.reserve(workload.facts.notes.size());

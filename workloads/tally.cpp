@@ -16,7 +16,8 @@ std::string shortened(const std::string& text) {
   return util::replace_all(text.substr(0, longest_text), "\n", " ");
 }
 
-// The valid choices help whoever types one case. Sizes would give each line its own reason.
+// Drops the list of valid choices, which only helps someone who types a case. Hides the sizes,
+// which would give each line a reason of its own.
 std::string reason_of(const std::string& cause) {
   auto parts = util::words(cause.substr(0, cause.find(". ")));
   for (auto& word : parts) {
@@ -32,7 +33,7 @@ std::string reason_of(const std::string& cause) {
   return util::join(parts, " ");
 }
 
-// Primitives without weights are bound by memory.
+// Elements count as work too, since primitives without weights are bound by memory.
 double work_of(const cases::Problem& problem) {
   auto elements = static_cast<double>(cases::product(problem.destination.dims));
   for (const auto& source : problem.sources)
@@ -101,13 +102,18 @@ void Tally::keep_heaviest(std::size_t count) {
 }
 
 Tally::Count& Tally::skip(const util::CaseError& error, const std::string& place) {
-  return skip(reason_of(error.cause), place);
+  const bool is_for_gpu = dynamic_cast<const cases::GpuCaseError*>(&error) != nullptr;
+  return skip(reason_of(error.cause),
+              is_for_gpu ? core::SkipKind::on_gpu : core::SkipKind::cpu_work, place);
 }
 
-Tally::Count& Tally::skip(std::string reason, const std::string& place) {
+Tally::Count& Tally::skip(std::string reason, core::SkipKind kind, const std::string& place) {
   reason = shortened(reason);
-  if (reasons_.size() >= most_reasons && !reasons_.contains(reason)) reason = "other reasons";
-  return reasons_.try_emplace(reason, Reason{.place = place}).first->second;
+  if (reasons_.size() >= most_reasons && !reasons_.contains(reason)) {
+    reason = "other reasons";
+    kind = core::SkipKind::cpu_work;
+  }
+  return reasons_.try_emplace(reason, Reason{.place = place, .kind = kind}).first->second;
 }
 
 void Tally::note(const std::string& text) {
@@ -115,7 +121,7 @@ void Tally::note(const std::string& text) {
 }
 
 core::Workload Tally::finish() && {
-  // What is replayed is only what was counted.
+  // The last cut goes by the calls that were counted, without the credit for lost calls.
   for (auto& [id, candidate] : candidates_) candidate.lost = {};
   keep_heaviest(most_cases);
   std::map<std::size_t, const Candidates::value_type*> in_order;
@@ -133,7 +139,7 @@ core::Workload Tally::finish() && {
   auto& facts = workload.facts = {.is_counted = true, .notes = {notes_.begin(), notes_.end()}};
   for (const auto& [reason, count] : reasons_) {
     const auto place = count.place.empty() ? "" : " (first at " + count.place + ")";
-    facts.skipped.push_back({reason + place, count.calls, count.logged});
+    facts.skipped.push_back({reason + place, count.calls, count.logged, count.kind});
   }
   std::ranges::stable_sort(facts.skipped, std::greater{}, [](const core::Skipped& skipped) {
     return std::pair(skipped.logged, skipped.calls);

@@ -1,22 +1,17 @@
 #pragma once
 #include <map>
 #include <set>
-#include <stdexcept>
 #include <string>
 #include <unordered_map>
 
 #include "core/workload.hpp"
 #include "util/error.hpp"
 
+// Counts the calls that a reader finds in a file, and makes a workload of them.
 namespace upgate::workloads {
 
-// A reader met calls that upgate does not replay. The message says why, and holds no shapes.
-struct Unreplayable : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-// Counts a file's calls into a workload. Each call is either replayed or skipped with a reason.
-// Past `most_cases` it keeps the heaviest: by logged time, and else by calls times work.
+// Each call is either replayed or skipped with a reason. Of more than `most_cases` cases, the
+// heaviest are kept: by logged time first, and then by calls times work.
 class Tally {
  public:
   static constexpr std::size_t most_cases = 10'000;
@@ -28,23 +23,26 @@ class Tally {
     void add(std::int64_t more, util::Milliseconds time = {});
   };
 
-  // The choice is exact while all distinct cases fit into `most_bytes`. Whenever they do not, the
-  // lighter half is skipped, and a case that comes again is counted from there on.
+  // The heaviest cases are found exactly while all distinct cases fit into `most_bytes`. Whenever
+  // they do not, the lighter half is skipped. A skipped case that comes again is counted anew.
   explicit Tally(std::size_t most_bytes = 48 << 20) : most_bytes_(most_bytes) {}
 
-  // Each returns the count to add to, which stays in place until `evictions` rises. A line that is
-  // no case is skipped. Of `layer`, `implementation` and `place`, the first that is given is kept.
+  // Each returns the count to add to, which is valid until evictions() rises. A line that does not
+  // parse is skipped. A case or reason keeps the `layer`, `implementation` or `place` that it had
+  // first.
   Count& replay(const std::string& line, const std::string& layer = {},
                 const std::string& implementation = {}, const std::string& place = {});
   Count& replay(const cases::Case& parsed, const std::string& layer,
                 const std::string& implementation);
-  Count& skip(std::string reason, const std::string& place = {});
+  // A reason should hold no shapes, so that calls can share it.
+  Count& skip(std::string reason, core::SkipKind kind = core::SkipKind::cpu_work,
+              const std::string& place = {});
   Count& skip(const util::CaseError& error, const std::string& place = {});
   void note(const std::string& text);
 
   [[nodiscard]] std::size_t evictions() const { return evictions_; }
 
-  // Without a name.
+  // The workload has no name yet.
   [[nodiscard]] core::Workload finish() &&;
 
  private:
@@ -52,16 +50,17 @@ class Tally {
 
   struct Reason : Count {
     std::string place;
+    core::SkipKind kind;
   };
   struct Candidate : Count {
     std::string layer, implementation;
     std::size_t order = 0;  // of first use
     double work = 0;        // of one call
-    Weight lost;            // the most that earlier evictions can have taken from it
+    Weight lost;            // the most that earlier evictions can have taken from this case
 
     [[nodiscard]] Weight weight() const;
   };
-  using Candidates = std::unordered_map<std::string, Candidate>;  // by case
+  using Candidates = std::unordered_map<std::string, Candidate>;  // by the case's id
 
   void keep_heaviest(std::size_t count);
 

@@ -50,11 +50,7 @@ std::string benchdnn_line(const core::Report& report, const core::CaseResult& re
   if (std::ranges::count(report.command, "--isa") > 0)
     words.push_back("DNNL_MAX_CPU_ISA=" + util::upper(report.isa));
   words.emplace_back(finding.benchdnn_program());
-  auto arguments = util::words(result.id);
-  // benchdnn refuses a layout for the output of these.
-  if (result.id.starts_with("--pool ") || result.id.starts_with("--resampling "))
-    std::erase_if(arguments, [](const auto& word) { return word.starts_with("--dtag="); });
-  return util::join(words, " ") + " " + util::shell_line(arguments);
+  return util::join(words, " ") + " " + util::shell_line(cases::benchdnn_words(result.id));
 }
 
 class Collector {

@@ -40,7 +40,7 @@ std::string text_of_sizes(const Sizes& sizes) {
   return text;
 }
 
-// Kernels treat a tail apart, so some of these keep the remainder by a vector's length.
+// Kernels have separate code for a tail, so some of these values keep the remainder modulo 16.
 std::set<std::int64_t> lower_than(std::int64_t value) {
   std::set<std::int64_t> values{1,
                                 2,
@@ -55,7 +55,7 @@ std::set<std::int64_t> lower_than(std::int64_t value) {
   return values;
 }
 
-// Sizes that are equal often must be, so they are lowered alone, in pairs and all together.
+// Equal sizes often have to stay equal, so they are lowered alone, in pairs and all together.
 std::vector<Sizes> lowered(const Sizes& sizes) {
   std::vector<Sizes> edits;
   for (std::size_t first = 0; first < sizes.size(); ++first) {
@@ -73,7 +73,7 @@ std::vector<Sizes> lowered(const Sizes& sizes) {
   return edits;
 }
 
-// A window's output follows from the rest.
+// Leaves it to the parser to work out a window's output sizes.
 Sizes without_outputs(Sizes sizes) {
   std::erase_if(sizes, [](auto& size) { return size.key.starts_with('o') && size.key != "oc"; });
   return sizes;
@@ -99,7 +99,7 @@ void edit_sizes(const Words& words, std::size_t place, Lines& lines) {
   }
 }
 
-// From "2x3x4:2x4x5", or a tensor's strides.
+// Drops an axis from shapes such as "2x3x4:2x4x5", or from strides.
 std::string without_size(const std::string& lists, std::size_t axis) {
   auto parts = util::split(lists, ':');
   for (auto& part : parts) {
@@ -110,7 +110,8 @@ std::string without_size(const std::string& lists, std::size_t axis) {
   return util::join(parts, ":");
 }
 
-// From "acbd". Other tags stay, and fit any rank or make the case invalid.
+// Drops an axis from tags such as "acbd". Other tags stay: they fit any rank, or the case is
+// invalid.
 std::string without_letter(const std::string& tags, std::size_t axis) {
   const auto gone = static_cast<char>('a' + axis);
   auto parts = util::split(tags, ':');
@@ -167,7 +168,7 @@ auto bulk_of(const cases::Case& each) {
   return std::tuple(elements, each.id.size(), numbers);
 }
 
-// Valid cases one edit away that are smaller, the smallest first.
+// The valid, smaller cases that are one edit away, the smallest first.
 std::vector<cases::Case> smaller_cases(const cases::Case& start) {
   const auto words = util::words(start.id);
   Lines lines;

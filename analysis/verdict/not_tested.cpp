@@ -100,7 +100,7 @@ std::vector<core::NotTested> own_entries(const core::Report& report,
   const auto& facts = workload.facts;
   std::vector<core::NotTested> entries;
   const auto whole = coverage_of(workload.uses, facts.skipped).logged;
-  for (const auto& [reason, calls, logged] : facts.skipped) {
+  for (const auto& [reason, calls, logged, kind] : facts.skipped) {
     const auto time =
         logged.count() > 0 ? fmt::format(" ({} of its time)", util::part_text(logged / whole)) : "";
     entries.push_back(

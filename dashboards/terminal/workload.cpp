@@ -82,7 +82,7 @@ std::string coverage_text(const core::Workload& workload) {
   const auto whole = coverage_of(uses, facts.skipped).logged;
   std::vector<Row> rows;
   rows.reserve(facts.skipped.size());
-  for (const auto& [reason, calls, logged] : facts.skipped)
+  for (const auto& [reason, calls, logged, kind] : facts.skipped)
     rows.push_back(
         {util::counted(calls, "call") +
              (logged.count() > 0 ? ", " + util::part_text(logged / whole) + " of the time" : ""),

@@ -7,6 +7,7 @@
 
 #include "analysis/findings/failures.hpp"
 #include "analysis/search/shrinking.hpp"
+#include "cases/cpp_call.hpp"
 #include "installs/build_step.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/compare/side_checker.hpp"
@@ -79,7 +80,7 @@ bool has_api(const core::InstallFacts& facts) {
   return util::parse_number<int>(util::split(facts.version, '.').front()) >= 3;
 }
 
-// Returns why there is none, or nothing.
+// Returns why no program can be written, or nothing on success.
 std::string write_program(const Contenders& contenders, util::Seconds patience,
                           core::BugReport& bug) {
   constexpr std::int64_t most_results = 48;
@@ -87,8 +88,7 @@ std::string write_program(const Contenders& contenders, util::Seconds patience,
   const auto problem = cases::parse_case(bug.finding.case_id).problem;
   if (!has_api(bug.report.installs.candidate))
     return "programs are written for oneDNN 3's API only";
-  if (problem.kind == "rnn" && !problem.scales.empty())
-    return "no program is written for an RNN of 8 bits";
+  if (auto refusal = signature_of(problem).refusal; !refusal.empty()) return refusal;
   const bool is_wrong = bug.finding.kind == Kind::wrong_result;
   auto done =
       Launch(contenders.workers().candidate)
@@ -103,7 +103,7 @@ std::string write_program(const Contenders& contenders, util::Seconds patience,
   return {};
 }
 
-// Returns why it proves nothing, or nothing.
+// Returns why the program does not show the bug, or nothing if it does.
 std::string try_program(const Contenders& contenders, core::BugReport& bug) {
   constexpr std::size_t longest_output = 2000;
   bool was_refused = false;

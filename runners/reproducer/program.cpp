@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runners/reproducer/program_calls.hpp"
+#include "cases/case.hpp"
+#include "cases/cpp_call.hpp"
+#include "cases/data_types.hpp"
 #include "util/embedded.hpp"
 #include "util/text.hpp"
 
@@ -17,8 +19,8 @@ namespace {
 using core::Kind;
 using core::protocol::Explained;
 
-// Each part after the first starts with "@@" and the word by which a program shows that it needs
-// it.
+// The parts of program_helpers.txt that the body needs. Each part after the first starts with "@@"
+// and a word, and is included if the body has that word.
 std::string helpers_for(const std::string& body) {
   std::string text;
   bool is_needed = true;
@@ -30,7 +32,7 @@ std::string helpers_for(const std::string& body) {
   return text;
 }
 
-// Indents each statement, and breaks a long one after a comma.
+// Indents each statement, and breaks a long statement after a comma.
 std::string laid_out(const std::string& statements) {
   constexpr std::size_t width = 100;
   std::string text;
@@ -46,9 +48,9 @@ std::string laid_out(const std::string& statements) {
   return text;
 }
 
-// Its backward passes take nothing that its forward pass makes.
-bool is_weighted(const cases::Problem& problem) {
-  return util::contains(primitive_class(problem, true), "_backward_");
+// A primitive with a separate pass for its weights takes nothing from its forward pass.
+bool backward_stands_alone(const cases::Problem& problem) {
+  return !signature_of(problem).backward_weights.empty();
 }
 
 // The statements for a problem's forward or backward pass.
@@ -64,12 +66,12 @@ class PassWriter {
   }
 
   [[nodiscard]] std::string description() const {
-    const Naming name = std::bind_front(&PassWriter::variable, this);
+    const cases::Naming name = std::bind_front(&PassWriter::variable, this);
     std::string text;
     for (const auto& operand : operands_) {
-      // Only primitives with weights may want other layouts on the way back.
-      const bool follows_forward = is_backward_ && is_chosen(operand) &&
-                                   !problem_.weights.present() && problem_.kind != "rnn";
+      // Only primitives with weights may choose other layouts for the backward pass.
+      const bool follows_forward =
+          is_backward_ && is_chosen(operand) && cases::weights_type(problem_).empty();
       text += fmt::format("const memory::desc {}({});\n", variable(operand.name),
                           follows_forward
                               ? asked("forward", util::replace_all(operand.name, "diff_", ""))
@@ -99,7 +101,7 @@ class PassWriter {
         "if ({0}.scratchpad_desc().get_size() > 0)\n"
         "  {1}[DNNL_ARG_SCRATCHPAD] = allocate({0}.scratchpad_desc(), 0x4b);\n",
         description_, arguments_);
-    if (!problem_.training || is_weighted(problem_)) return text;
+    if (!problem_.training || backward_stands_alone(problem_)) return text;
     return text +
            fmt::format(
                "if ({0}.workspace_desc().get_size() > 0)\n  {1}[DNNL_ARG_WORKSPACE] = {2};\n",
@@ -140,7 +142,7 @@ class PassWriter {
       std::vector<std::string> entries;
       entries.reserve(operand.results.size());
       for (const auto& [position, low, high] : operand.results) {
-        // The tolerance has room for its own rounding.
+        // The tolerance is a little over half the range, since it is printed with only two digits.
         entries.push_back(
             fmt::format("{{{},{:.10g},{:.2g}}}", position, (low + high) / 2, 0.55 * (high - low)));
       }
@@ -156,7 +158,8 @@ class PassWriter {
   }
 
   static std::string asked(const std::string& description, const std::string& operand) {
-    return fmt::format("{}.query_md(query::exec_arg_md, {})", description, argument_macro(operand));
+    return fmt::format("{}.query_md(query::exec_arg_md, {})", description,
+                       cases::argument_macro(operand));
   }
 
   [[nodiscard]] std::string variable(const std::string& name) const {
@@ -166,12 +169,12 @@ class PassWriter {
   }
 
   [[nodiscard]] std::string slot(const Explained& operand) const {
-    return fmt::format("{}[{}]", arguments_, argument_macro(operand.name));
+    return fmt::format("{}[{}]", arguments_, cases::argument_macro(operand.name));
   }
 
   [[nodiscard]] std::string made(const Explained& operand) const {
     if (!operand.is_written && operand.values.empty())
-      return fmt::format("forward_args[{}]", argument_macro(operand.name));
+      return fmt::format("forward_args[{}]", cases::argument_macro(operand.name));
     const auto layout =
         is_chosen(operand) ? asked(description_, operand.name) : variable(operand.name);
     const auto values = fmt::format("{{{}}}", fmt::join(operand.values, ", "));
@@ -181,8 +184,9 @@ class PassWriter {
       return fmt::format("reordered(tensor({{{}}}, {}), {})", descriptor_arguments(plain), values,
                          layout);
     }
-    // All ones are a NaN, which shows what is never written.
-    const bool is_float_result = operand.is_written && util::contains(operand.tensor.type, "f");
+    // A float whose bits are all 1 is a NaN, which reveals elements that are never written.
+    const bool is_float_result =
+        operand.is_written && !cases::data_type(operand.tensor.type).is_integer();
     return fmt::format("tensor({}, {}{})", layout, values, is_float_result ? ", 0xff" : "");
   }
 
@@ -231,11 +235,11 @@ std::string program_for(const cases::Problem& problem, const std::vector<Explain
   body +=
       "std::printf(\"implementation: %s\\n\", pd.impl_info_str());\nconst primitive "
       "prim(pd.get());\n\n";
-  // It may be far too large to run.
+  // An unsupported case may be far too large to run.
   if (finding.kind == Kind::unsupported) {
     body += "return 0;\n";
   } else {
-    if (problem.backward() && !is_weighted(problem))
+    if (problem.backward() && !backward_stands_alone(problem))
       body += forward.memories() + forward.run("primitive(forward.get())") + "\n";
     body += last.memories() + last.without_refused_shift() + "\n" + trial(last, finding);
   }

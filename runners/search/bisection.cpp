@@ -43,7 +43,7 @@ std::vector<std::string> options_for(const Search& search) {
     return util::fits_any(option, {"*_ENABLE_PRIMITIVE[=:]*"});
   });
   if (search.builds_all || has_chosen || !builds_any) return {};
-  return lean_options(comparison);
+  return minimal_build_options(comparison);
 }
 
 std::vector<core::Spec> with_options(std::vector<core::Spec> specs,

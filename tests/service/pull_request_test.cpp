@@ -53,7 +53,7 @@ workload = {{name = "own", file = "own.txt", private = true}}
 service = {{allow-sources = ["{1}"], allow-cmake-options = {2}}}
 pull-requests = {{workloads = ["own"], cases = ["{3}"], cmake-options = {2}, timing = false}}
 )",
-                        history.spec("{}"), history.spec("v*"), PlantedReleases::lean_options,
+                        history.spec("{}"), history.spec("v*"), PlantedReleases::build_options,
                         benchmarks::PlantedHistory::unwritten));
   github.framework.branch("upgrade");
   const auto head = github.framework.change({{"deps.env", "ONEDNN=v2.0\n"}});

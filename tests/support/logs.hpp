@@ -37,4 +37,14 @@ inline std::vector<std::string> contents(const core::Workload& workload) {
   return lines;
 }
 
+// The kind of each reason. It must be the kind that stored JSON gives back from the reason alone.
+inline std::vector<core::SkipKind> skip_kinds(const core::Workload& workload) {
+  std::vector<core::SkipKind> kinds;
+  for (const auto& skipped : workload.facts.skipped) {
+    EXPECT_EQ(core::skip_kind_of_stored(skipped.reason), skipped.kind) << skipped.reason;
+    kinds.push_back(skipped.kind);
+  }
+  return kinds;
+}
+
 }  // namespace upgate::test

@@ -10,7 +10,7 @@ namespace upgate::test {
 //   rls-v1    └ backport, which fixes that (v1.0) ─ notes (v1.1)
 struct PlantedReleases {
   // What a bisection of all four faults builds with, as JSON and TOML.
-  static constexpr auto lean_options =
+  static constexpr auto build_options =
       R"(["ONEDNN_BUILD_GRAPH=OFF", "DNNL_ENABLE_PRIMITIVE=BINARY;ELTWISE;LRN;REORDER;SHUFFLE"])";
 
   PlantedReleases() : history(shared_cache() / "planted history", debian("bookworm").tree) {

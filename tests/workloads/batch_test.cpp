@@ -20,6 +20,15 @@ TEST(Batch, OptionsHoldUntilResetAndListsCombine) {
                   "1 --eltwise --alg=tanh 3", "1 --eltwise --alg=tanh 4"));
 }
 
+TEST(Batch, OnlyLinesForAGpuAreNoCpuWork) {
+  const auto kinds_with = [](const std::string& option) {
+    return skip_kinds(workloads::read_batch("--reorder " + option + " 2x3", "/cases.txt"));
+  };
+  EXPECT_THAT(kinds_with("--engine=gpu"), ElementsAre(core::SkipKind::on_gpu));
+  EXPECT_THAT(kinds_with("--cross-engine=cpu2gpu"), ElementsAre(core::SkipKind::on_gpu));
+  EXPECT_THAT(kinds_with("--oflag=s8s8_comp:1"), ElementsAre(core::SkipKind::cpu_work));
+}
+
 TEST(Batch, WholeLinesStandAloneWhateverIsInFront) {
   EXPECT_THAT(
       read_lines(

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 
+#include "cases/primitives.hpp"
 #include "util/embedded.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
@@ -15,7 +16,7 @@
 namespace upgate::workloads {
 
 util::EmbeddedFiles model_files();
-util::EmbeddedFiles suite_files();
+util::EmbeddedFiles timed_files();
 
 namespace {
 
@@ -24,10 +25,10 @@ constexpr auto suite_name = "kernels";
 
 core::Workload load_suite() {
   core::Workload suite{.name = suite_name, .id = suite_name, .is_suite = true};
-  for (const auto& file : suite_files()) {
-    expand_tables(file.text, suite);
-    if (file.path.ends_with("timed.txt")) suite.timed_cases = suite.cases.size();
-  }
+  expand_tables(timed_files().front().text, suite);
+  suite.timed_cases = suite.cases.size();
+  for (const auto& primitive : cases::all_primitives())
+    expand_tables(fmt::to_string(fmt::join(primitive.suite, "")), suite);
   return suite;
 }
 

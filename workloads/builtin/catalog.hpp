@@ -5,16 +5,17 @@
 
 #include "core/workload.hpp"
 
+// The workloads that ship inside the binary.
 namespace upgate::workloads {
 
 // "kernels", or a model as NAME[:TYPE[:BATCH]], by default in f32 with a batch of 1. Throws
 // InputError with the valid choices.
 [[nodiscard]] core::Workload load(std::string_view typed);
 
-// Whether the part before any ":" names one.
+// Whether the part before any ":" names a built-in workload.
 [[nodiscard]] bool is_built_in(std::string_view typed);
 
-// What a comparison runs unless it is told otherwise.
+// The workloads that a comparison runs by default.
 [[nodiscard]] std::vector<std::string> default_names();
 
 }  // namespace upgate::workloads

@@ -4,14 +4,14 @@
 
 #include "core/workload.hpp"
 
-// The format of workloads/builtin/models/*.txt, which ship inside the binary. A line is one of:
+// Reads the built-in models, workloads/builtin/models/*.txt. A line is one of:
 //
 //   NAME | INPUT... -> OUTPUT | CASE    a layer; a fused sum adds to what OUTPUT holds
 //   set NAME = TEXT                     from here on, {NAME} stands for the text
 //   repeat COUNT ... end                not nested
 //   # comment
 //
-// "[f32 bf16]" in front keeps a line for those types only. {type} and {batch} are given, and
+// "[f32 bf16]" in front keeps a line for those types only. {type} and {batch} are predefined, and
 // {batch*128} multiplies.
 namespace upgate::workloads {
 

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "cases/shell_words.hpp"
+#include "cases/verbose/line_writer.hpp"
 #include "util/text.hpp"
-#include "workloads/log/cases.hpp"
 #include "workloads/log/time.hpp"
 
 namespace upgate::workloads {
@@ -19,14 +19,16 @@ constexpr std::size_t longest_record = 32 << 10, most_known_bytes = 16 << 20, mo
 constexpr int most_wrapped_lines = 32;
 constexpr auto cut_short = "the line is cut short";
 
-// Several times as quick as string_view's, and every byte of a log passes through it.
+// Every byte of a log is searched, and memmem is several times as quick as string_view::find.
 std::size_t find(std::string_view text, std::string_view part) {
   const auto* found =
       static_cast<const char*>(memmem(text.data(), text.size(), part.data(), part.size()));
   return found == nullptr ? none : found - text.data();
 }
 
-constexpr auto ran_on_gpu = "it ran on a GPU";
+Tally::Count& skip_gpu_call(Tally& tally) {
+  return tally.skip("it ran on a GPU", core::SkipKind::on_gpu);
+}
 
 // A reorder names two engines, as in "cpu2gpu".
 bool is_on_gpu(std::string_view columns) {
@@ -40,7 +42,8 @@ std::optional<std::string_view> column(std::string_view& rest) {
   return std::exchange(rest, rest.substr(comma + 1)).substr(0, comma);
 }
 
-// Takes off what every line of the file starts with: words like those in front of the record.
+// Removes a prefix that every line of the file has, such as a timestamp. `before` is the prefix of
+// the record's first line, and may differ in its digits.
 std::string_view without_prefix(std::string_view line, std::string_view before) {
   const auto shape = [](char c) { return util::is_digit(c) ? '0' : c; };
   const auto common = std::ranges::mismatch(line, before, {}, shape, shape).in1 - line.begin();
@@ -50,8 +53,8 @@ std::string_view without_prefix(std::string_view line, std::string_view before) 
   return line.substr(0, line.find_last_not_of(" \t\r") + 1);
 }
 
-// A log is a table, and so may come back from a spreadsheet with other separators and with quotes.
-// Empty if this line, which has "_verbose" just before `end`, did not.
+// A log that went through a spreadsheet may have other separators, and quotes. Returns the line
+// with plain commas, or nothing if it has them already. "_verbose" stands just before `end`.
 std::string with_commas(std::string_view line, std::size_t end) {
   const auto after = line.substr(end + (line.substr(end).starts_with('"') ? 1 : 0));
   const bool is_plain = line.substr(end).starts_with(',') && !after.starts_with(", ");
@@ -64,6 +67,22 @@ std::string with_commas(std::string_view line, std::size_t end) {
     joined += util::trim(cell) + ',';
   joined.pop_back();
   return joined;
+}
+
+// Enters an execution line into the tally, as a case or as skipped.
+Tally::Count& replay_columns(std::string_view columns, Tally& tally) {
+  try {
+    cases::verbose::LineWriter line(cases::verbose::parse_record(columns));
+    const auto written = line.write();
+    for (const auto& note : line.notes) tally.note(note);
+    return tally.replay(written, {}, line.record.implementation);
+  } catch (const cases::verbose::Unreplayable& refusal) {
+    return tally.skip(refusal.what());
+  } catch (const util::CaseError& error) {
+    return tally.skip(error);
+  } catch (const util::InputError&) {
+    return tally.skip(cases::verbose::damaged_line);
+  }
 }
 
 }  // namespace
@@ -100,7 +119,7 @@ bool LogReader::read_plain(std::string_view line) {
 
 void LogReader::go_on(Open& open, std::string_view line) {
   const auto more = without_prefix(line, open.before);
-  // Once it is whole, only its time can go on.
+  // Once a record has all its columns, only its time can continue in the next line.
   const bool belongs =
       !take(open.before, open.text, false) || more.find_first_not_of("0123456789.,e-") == none;
   if (!belongs || ++open.lines > most_wrapped_lines ||
@@ -112,7 +131,7 @@ void LogReader::go_on(Open& open, std::string_view line) {
 void LogReader::close() {
   if (!open_) return;
   const auto& open = *open_;
-  // Before its operation is known, it may as well be a creation.
+  // A record that is cut before "exec" may be a creation, and is not counted.
   if (!take(open.before, open.text) && util::contains(open.text, "exec"))
     tally_.skip(cut_short).add(1);
   open_.reset();
@@ -135,19 +154,19 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
   if (of_graph) {
     if (text.find(',') == none) return false;
     if (counting)
-      add_call(tally_.skip(is_on_gpu(text) ? ran_on_gpu : "a graph partition"),
+      add_call(is_on_gpu(text) ? skip_gpu_call(tally_) : tally_.skip("a graph partition"),
                log::last_time(text));
     return true;
   }
 
-  // 1.0 added the engine, and 1.1 the attributes along with a new name.
+  // 1.0 added a column for the engine. 1.1 added one for attributes, and renamed mkldnn to dnnl.
   const bool has_engine = text.starts_with("cpu") || text.starts_with("gpu");
   std::size_t count = !has_engine ? 6 : before.ends_with("mkldnn") ? 7 : 8;
   auto rest = text;
   for (std::size_t place = 0; place < count; ++place) {
     const auto cell = column(rest);
     if (!cell) return false;
-    // 2.7's GEMM functions have their problem where later ones have an empty column.
+    // 2.7's GEMM functions have their problem where later releases have an empty column.
     if (place == 6 && !cell->empty() && text.starts_with("cpu,gemm_api,")) count = 7;
   }
   if (counting)
@@ -161,7 +180,7 @@ void LogReader::add_call(Tally::Count& count, std::optional<util::Milliseconds> 
 }
 
 Tally::Count& LogReader::count_of(std::string_view columns, std::size_t count) {
-  if (count > 6 && is_on_gpu(columns)) return tally_.skip(ran_on_gpu);
+  if (count > 6 && is_on_gpu(columns)) return skip_gpu_call(tally_);
   if (const auto found = known_.find(columns); found != known_.end()) return *found->second;
   const auto evictions = tally_.evictions();
   auto& counted = replay_columns(columns, tally_);

@@ -8,6 +8,7 @@
 
 #include "workloads/tally.hpp"
 
+// The reader of oneDNN's verbose logs. cases/verbose/ turns each line that it finds into a case.
 namespace upgate::workloads {
 
 // Finds the execution lines of any era's verbose log among whatever else was printed, and counts
@@ -17,9 +18,9 @@ class LogReader {
   // Returns whether the line holds anything of oneDNN's.
   bool read(std::string_view line);
 
-  // As the log's headers name them, such as "3.7.2".
+  // The versions that the log's headers name, such as "3.7.2".
   [[nodiscard]] const std::set<std::string>& versions() const { return versions_; }
-  // It has neither cases nor skipped calls if there were no executions.
+  // The workload has neither cases nor skipped calls if there were no executions.
   [[nodiscard]] core::Workload finish() &&;
 
  private:
@@ -33,7 +34,8 @@ class LogReader {
   };
 
   bool read_plain(std::string_view line);
-  // `before` is the line up to "_verbose,", and `text` what follows. False if it is not whole.
+  // `before` is the line up to "_verbose,", and `text` the rest. Returns false if columns are
+  // missing.
   bool take(std::string_view before, std::string_view text, bool counting = true);
   void go_on(Open& open, std::string_view line);
   void close();
@@ -42,7 +44,7 @@ class LogReader {
   void add_call(Tally::Count& count, std::optional<util::Milliseconds> time);
 
   Tally tally_;
-  // Lines that need not be parsed again. It is emptied when it is full.
+  // Lines that need not be parsed again. The map is emptied when it is full.
   std::unordered_map<std::string, Tally::Count*, Hash, std::equal_to<>> known_;
   std::size_t known_bytes_ = 0;
   bool has_times_ = false, lacks_times_ = false;

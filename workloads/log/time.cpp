@@ -25,8 +25,8 @@ bool is_fraction(std::string_view text) {
   return (text.starts_with('.') || text.starts_with(',')) && digits_at(text.substr(1)) > 0;
 }
 
-// The length of the whole part. oneDNN groups no digits, so "1,200" and "1.200" are fractions
-// unless another group or a fraction follows.
+// The length of a number's integer part. oneDNN groups no digits, so "1,200" and "1.200" are
+// fractions unless another group or a fraction follows.
 std::size_t whole_length(std::string_view text) {
   const auto first = digits_at(text);
   if (first > 3 || text.starts_with('0')) return first;
@@ -43,7 +43,7 @@ std::size_t whole_length(std::string_view text) {
   return first;
 }
 
-// Markdown's marks and HTML's tags, in front or behind.
+// Removes Markdown's marks from both ends, and HTML's tags from the front.
 std::string_view undecorated(std::string_view text) {
   for (;;) {
     text.remove_prefix(std::min(text.find_first_not_of(decoration), text.size()));

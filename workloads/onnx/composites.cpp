@@ -9,7 +9,7 @@ namespace {
 using Readers = std::map<std::string, std::vector<std::size_t>>;
 constexpr std::size_t longest_composite = 9;
 
-// By their operators in alphabetical order, since exporters order them differently.
+// A key lists the operators alphabetically, since exporters put them in different orders.
 const std::map<std::string, std::string>& composites() {
   static const std::map<std::string, std::string> all{
       {"Add Add Div Mul Pow ReduceMean ReduceMean Sqrt Sub", "LayerNormalization"},
@@ -44,7 +44,8 @@ std::vector<std::size_t> function_of(const Graph& graph, Readers& readers,
   return places;
 }
 
-// Only the last one's result is used elsewhere, and it is read from the source twice.
+// Whether at least two of the nodes read the source, and only the last node's result is used
+// outside them.
 bool is_closed(const Graph& graph, Readers& readers, const std::vector<std::size_t>& places,
                const std::string& source) {
   const auto is_inside = [&](std::size_t place) { return std::ranges::count(places, place) > 0; };
@@ -56,7 +57,7 @@ bool is_closed(const Graph& graph, Readers& readers, const std::vector<std::size
          });
 }
 
-// Means over the last axis keep all others.
+// Whether every ReduceMean among the nodes reduces the last axis only.
 bool has_last_axis_means(const Graph& graph, const std::vector<std::size_t>& places) {
   return std::ranges::all_of(places, [&](std::size_t place) {
     const auto& node = graph.nodes[place];

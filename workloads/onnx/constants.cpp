@@ -7,12 +7,12 @@
 namespace upgate::workloads::graph {
 namespace {
 
-// The place that a bound names in a list: negative ones count from its end.
+// The place that a bound names in a list: a negative bound counts from the end.
 std::int64_t place_of(double bound, std::int64_t size) {
   return std::clamp<std::int64_t>(whole(bound) + (bound < 0 ? size : 0), 0, size);
 }
 
-// A view of a tensor's elements: its first one, and how far a step along each axis goes.
+// A view of a tensor's elements: the first element, and how far a step along each axis goes.
 struct View {
   std::int64_t first = 0;
   cases::Dims steps;
@@ -45,7 +45,7 @@ View transposed(const Node& node, const cases::Dims& dims) {
   return view;
 }
 
-// Before opset 10, its bounds are attributes.
+// Before opset 10, a slice's bounds are attributes.
 View sliced(const Node& node, const cases::Dims& dims, const std::vector<Numbers>& inputs) {
   const auto argument = [&](std::size_t input, const char* attribute, std::size_t index,
                             double usual) {

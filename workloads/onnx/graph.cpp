@@ -38,7 +38,7 @@ const Value& Graph::input(const Node& node, std::size_t index) const {
 std::map<std::string, std::vector<std::size_t>> Graph::readers() const {
   std::map<std::string, std::vector<std::size_t>> places;
   for (std::size_t place = 0; place < nodes.size(); ++place) {
-    // What reads only a shape does not keep a tensor from being fused away.
+    // A node that reads only a shape does not keep a tensor from being fused away.
     if (output(nodes[place]).is_constant) continue;
     for (const auto& name : std::set(nodes[place].inputs.begin(), nodes[place].inputs.end()))
       places[name].push_back(place);

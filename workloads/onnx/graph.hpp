@@ -11,7 +11,7 @@
 namespace upgate::workloads::graph {
 
 using Numbers = std::vector<double>;
-// Enough for any shape or scalar.
+// The elements of larger tensors are not tracked. This is enough for any shape or scalar.
 inline constexpr std::int64_t most_known_elements = 64;
 
 struct Value {
@@ -36,11 +36,11 @@ struct Node {
 
 struct Graph {
   std::int64_t opset = 0;
-  std::vector<Node> nodes;  // each comes after those that it reads
+  std::vector<Node> nodes;  // each comes after the nodes whose outputs it reads
   std::map<std::string, Value> values;
   std::set<std::string> outputs;
 
-  // Nothing is known of one that is absent.
+  // For an absent name or input, these return a value of which nothing is known.
   [[nodiscard]] const Value& value(const std::string& name) const;
   [[nodiscard]] const Value& input(const Node& node, std::size_t index) const;
   [[nodiscard]] const Value& output(const Node& node) const { return value(node.outputs[0]); }
@@ -48,14 +48,14 @@ struct Graph {
   [[nodiscard]] std::map<std::string, std::vector<std::size_t>> readers() const;
 };
 
-// Clamped, since "to the end" is written as the largest integer.
+// Clamps the number, since ONNX writes "to the end" as the largest integer.
 [[nodiscard]] std::int64_t whole(double number);
 
 // The elements of the node's output, whose dimensions are known, if they follow from shapes and
 // constants. Exporters compute shapes in the graph, which the library's inference does not follow.
 [[nodiscard]] std::optional<Numbers> evaluate(const Graph& graph, const Node& node);
 
-// Replaces the operators that exporters take apart: layer normalisation, GELU and swish.
+// Puts together the operators that exporters take apart: layer normalisation, GELU and swish.
 void recognise_composites(Graph& graph);
 
 [[nodiscard]] core::Workload workload_of(const Graph& graph);

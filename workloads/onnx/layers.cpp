@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cases/data_types.hpp"
 #include "cases/shapes.hpp"
 #include "util/text.hpp"
 #include "workloads/onnx/operators.hpp"
@@ -15,7 +16,12 @@ constexpr auto convolutions = "Conv ConvTranspose ConvInteger QLinearConv";
 constexpr auto products = "Gemm MatMul MatMulInteger QLinearMatMul";
 constexpr std::size_t most_fused = 8;
 
-// A node with weights, and those that follow it into one primitive.
+bool is_quantised_type(const std::string& name) {
+  const auto* type = cases::find_data_type(name);
+  return type != nullptr && type->is_quantised();
+}
+
+// A node with weights, and the nodes after it that are fused into the same primitive.
 struct Fusion {
   std::size_t place;
   const Node& node;
@@ -24,7 +30,7 @@ struct Fusion {
   bool has_bias = false;
   std::vector<std::string> post_ops;
 
-  [[nodiscard]] bool is_quantised() const { return source.type.ends_with('8'); }
+  [[nodiscard]] bool is_quantised() const { return is_quantised_type(source.type); }
 };
 
 class Lowering {
@@ -40,8 +46,8 @@ class Lowering {
       if (graph_.output(node).is_constant || fused_.contains(place) || is_absorbed(node)) continue;
       try {
         tally_.replay(has_weights(node) ? weighted(place) : unweighted(node), node.name).add(1);
-      } catch (const Unreplayable& refusal) {
-        tally_.skip(refusal.what()).add(1);
+      } catch (const SkippedOperator& refusal) {
+        tally_.skip(refusal.what(), refusal.kind).add(1);
       }
     }
     return std::move(tally_).finish();
@@ -82,7 +88,7 @@ class Lowering {
     return graph_.input(node, node.op.starts_with("QLinear") ? 3 * index : index);
   }
 
-  // Takes the node in, if a primitive can.
+  // Fuses the next node, if the primitive can compute it too.
   bool take(Fusion& fusion, const Node& next) const {
     const auto& own = graph_.value(fusion.output);
     if (graph_.output(next).dims != own.dims) return false;
@@ -105,7 +111,7 @@ class Lowering {
       fusion.has_bias = true;
     } else if (scales && is_fresh &&
                (fusion.is_quantised() || (other.is_constant && fusion.weights.is_constant))) {
-      // It goes into the scales or the weights.
+      // The factor is folded into the scales or the weights.
     } else if (scales && other.is_constant && count == 1) {
       fusion.post_ops.emplace_back("linear:0.125");
     } else if (is_convolution && is_fresh && next.is_one_of("Add Sum") && next.inputs.size() == 2 &&
@@ -119,7 +125,7 @@ class Lowering {
   }
 
   void fuse(Fusion& fusion) {
-    for (std::size_t count = 0; count < most_fused && !fusion.type.ends_with('8'); ++count) {
+    for (std::size_t count = 0; count < most_fused && !is_quantised_type(fusion.type); ++count) {
       const auto& readers = readers_[fusion.output];
       if (readers.size() != 1 || graph_.outputs.contains(fusion.output) ||
           fused_.contains(readers[0]) || !take(fusion, graph_.nodes[readers[0]]))
@@ -140,7 +146,7 @@ class Lowering {
     fuse(fusion);
     if (node.is_one_of(convolutions)) images_.insert(fusion.output);
 
-    // oneDNN's fast kernels want signed weights, and frameworks shift theirs.
+    // oneDNN's fast kernels want signed weights, so frameworks shift unsigned weights.
     auto line = fmt::format("{} --dt={}:{}:{}", shape, fusion.source.type,
                             fusion.is_quantised() ? "s8" : fusion.weights.type, fusion.type);
     if (fusion.has_bias) line += " --bia-dt=f32";
@@ -150,7 +156,7 @@ class Lowering {
     if (fusion.is_quantised() && fusion.type != "s32") {
       tally_.note("scales have stand-in values, and zero points are left out");
       line += fmt::format(" --attr-scales=src:common:0.125+wei:per_oc{}",
-                          fusion.type.ends_with('8') ? "+dst:common:0.125" : "");
+                          is_quantised_type(fusion.type) ? "+dst:common:0.125" : "");
     }
     return line + " --attr-post-ops=" + util::join(fusion.post_ops, "+");
   }
@@ -180,7 +186,7 @@ class Lowering {
     if (right_turned && !left_turned && fusion.weights.is_constant)
       return fmt::format("--ip --dir=FWD_I --stag=ab --dtag=ab mb{}ic{}oc{}", left[0], left[1],
                          right[1]);
-    // One matrix for all batches makes them rows.
+    // If all batches share one matrix of weights, the batches become rows.
     if (right.size() == 2) left = {cases::product({left.begin(), left.end() - 1}), left.back()};
     const auto rank = std::max(left.size(), right.size());
     return fmt::format("--matmul --stag={} --wtag={} --dtag=abx {}", left_turned ? "ba" : "abx",

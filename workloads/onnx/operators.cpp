@@ -4,16 +4,15 @@
 
 #include <algorithm>
 
-#include "cases/attributes.hpp"
+#include "cases/data_types.hpp"
 #include "cases/shapes.hpp"
 #include "util/text.hpp"
-#include "workloads/tally.hpp"
 
 namespace upgate::workloads::graph {
 namespace {
 
 [[noreturn]] void refuse_form(const Node& node) {
-  throw Unreplayable(node.op + " in this form has no oneDNN primitive");
+  throw SkippedOperator(node.op + " in this form has no oneDNN primitive");
 }
 
 std::optional<double> scalar_of(const Value& value) {
@@ -51,7 +50,7 @@ class Operator {
   }
 
   [[nodiscard]] std::string softmax() const {
-    // Before opset 13, it spans all axes from this one on.
+    // Before opset 13, a softmax spans all axes from `axis` on.
     const bool flattens = graph_.opset < 13;
     auto axis = axis_of(node_.integer("axis", flattens ? 1 : -1));
     return fmt::format("--softmax --dir=FWD_I --sdt={0} --ddt={0} --alg={1} --axis={2} {3}", type_,
@@ -83,7 +82,7 @@ class Operator {
     if (node_.inputs.size() != 2) refuse_form(node_);
     auto first = padded(from_, to_.size());
     auto second = padded(dims_of(graph_.input(node_, 1)), to_.size());
-    // The fast kernels broadcast only the second.
+    // The fast kernels broadcast only the second source.
     if (second == to_ && node_.is_one_of("Add Mul Min Max")) std::swap(first, second);
     const auto shapes = cases::dims_text({first, second});
     if (node_.op == "PRelu")
@@ -118,7 +117,7 @@ class Operator {
 
   [[nodiscard]] std::string conversion() const {
     const auto& to = graph_.output(node_).type;
-    if (to == type_ || !util::contains(cases::data_types, to)) refuse_form(node_);
+    if (to == type_ || cases::find_data_type(to) == nullptr) refuse_form(node_);
     const auto* scale = node_.op == "Cast"               ? ""
                         : node_.op == "DequantizeLinear" ? "--attr-scales=src:common:0.125"
                                                          : "--attr-scales=dst:common:0.125";
@@ -205,7 +204,7 @@ class Operator {
 }  // namespace
 
 const cases::Dims& dims_of(const Value& value) {
-  if (!value.dims) throw Unreplayable("the operator's shapes cannot be inferred");
+  if (!value.dims) throw SkippedOperator("the operator's shapes cannot be inferred");
   return *value.dims;
 }
 
@@ -226,7 +225,7 @@ std::string window_of(const Graph& graph, const Node& node, const cases::Dims& k
     text += fmt::format("i{0}{1}o{0}{2}k{0}{3}s{0}{4}d{0}{5}", name, from[axis + 2], to[axis + 2],
                         kernel[axis], node.integer("strides", 1, axis),
                         node.integer("dilations", 1, axis) - 1);
-    // Without it, a case's padding is split evenly.
+    // A case without p splits its padding evenly, as SAME does.
     if (!node.text("auto_pad").starts_with("SAME"))
       text += fmt::format("p{}{}", name, node.integer("pads", 0, axis));
   }
@@ -284,10 +283,14 @@ std::string line_of(const Graph& graph, const Node& node, const std::string& tag
   const auto eltwise = eltwise_of(graph, node);
   const auto found =
       std::ranges::find_if(writers, [&](auto& writer) { return node.is_one_of(writer.first); });
-  if (!eltwise && found == writers.end()) throw Unreplayable(node.op + " has no oneDNN primitive");
+  if (!eltwise && found == writers.end())
+    throw SkippedOperator(node.op + " has no oneDNN primitive",
+                          core::skip_kind_of_operator(node.op));
   const Operator writer(graph, node, tag);
-  if (const auto& type = graph.input(node, 0).type; !util::contains(cases::data_types, type))
-    throw Unreplayable(fmt::format("{} of {} has no oneDNN primitive", node.op, type));
+  // Models use other types, such as int64, for shapes and indices.
+  if (const auto& type = graph.input(node, 0).type; cases::find_data_type(type) == nullptr)
+    throw SkippedOperator(fmt::format("{} of {} has no oneDNN primitive", node.op, type),
+                          core::SkipKind::data_movement);
   return eltwise ? writer.eltwise(*eltwise) : (writer.*found->second)();
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "cases/data_types.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 #include "workloads/onnx/graph.hpp"
@@ -24,12 +25,13 @@ constexpr auto keep_their_shape =
 
 const std::map<int, std::string>& type_names() {
   static const auto names = [] {
-    std::map<int, std::string> all{{Tensor::FLOAT, "f32"},     {Tensor::FLOAT16, "f16"},
-                                   {Tensor::BFLOAT16, "bf16"}, {Tensor::INT32, "s32"},
-                                   {Tensor::INT8, "s8"},       {Tensor::UINT8, "u8"},
-                                   {Tensor::DOUBLE, "f64"}};
-    for (int type = 0; type <= Tensor::DataType_MAX; ++type)
-      all.emplace(type, util::lower(Tensor::DataType_Name(static_cast<Tensor::DataType>(type))));
+    std::map<int, std::string> all;
+    for (int type = 0; type <= Tensor::DataType_MAX; ++type) {
+      const auto& name = Tensor::DataType_Name(static_cast<Tensor::DataType>(type));
+      const auto own = std::ranges::find(cases::data_type_table, name, &cases::DataType::onnx_name);
+      all[type] = own == cases::data_type_table.end() ? util::lower(name) : std::string(own->name);
+    }
+    all[Tensor::DOUBLE] = "f64";
     return all;
   }();
   return names;
@@ -107,7 +109,7 @@ Node node_of(const onnx::NodeProto& proto) {
   return node;
 }
 
-// False if its shape is not known.
+// Returns false if the value's shape is not known.
 bool add_input(onnx::GraphProto& alone, const std::string& name, const Value& value) {
   if (!value.dims) return false;
   const int type = type_number(value.type);
@@ -149,7 +151,7 @@ void fit_to_schema(onnx::NodeProto& proto, const onnx::OpSchema& schema, const G
   proto.mutable_input()->RemoveLast();
 }
 
-// The library trusts some ranks and attributes, and follows a subgraph to any depth.
+// The ONNX library crashes on some ranks and attributes, and follows a subgraph to any depth.
 bool is_safe_to_infer(const Graph& graph, const onnx::NodeProto& proto, const Node& node) {
   const auto rank = [&](std::size_t input) {
     return graph.input(node, input).dims.value_or(cases::Dims{}).size();
@@ -157,12 +159,12 @@ bool is_safe_to_infer(const Graph& graph, const onnx::NodeProto& proto, const No
   if (util::contains(node.op, "Conv") && rank(0) != rank(node.op == "QLinearConv" ? 3 : 1))
     return false;
   if (node.op == "MaxUnpool" && rank(0) != rank(1)) return false;
-  // It divides by the size of a part, and a sequence has no shape to learn.
+  // The library divides by the size of a part, and a sequence has no shape to learn.
   if (node.op == "SplitToSequence") return false;
   if (node.op == "Gemm" && (rank(0) != 2 || rank(1) != 2)) return false;
   if (node.is_one_of("GRU LSTM RNN STFT") && rank(0) != 3) return false;
   if (node.integer("batch_dims", 0) < 0) return false;
-  // It would make a dimension for each element of a shape that it cannot see.
+  // The library would make a dimension for each element of a shape that it cannot see.
   if (node.is_one_of("ConstantOfShape Expand") &&
       !graph.input(node, node.inputs.size() - 1).elements)
     return false;
@@ -176,7 +178,7 @@ bool is_safe_to_infer(const Graph& graph, const onnx::NodeProto& proto, const No
          std::ranges::none_of(proto.attribute(), &onnx::AttributeProto::has_g);
 }
 
-// The library's inference, one node at a time, so that it sees the shapes that the graph computes.
+// Runs the library's inference on one node, so that it sees the shapes that the graph computes.
 std::map<std::string, Value> infer(const Graph& graph, const onnx::NodeProto& proto,
                                    const Node& node) {
   if (node.is_one_of(keep_their_shape))
@@ -198,7 +200,7 @@ std::map<std::string, Value> infer(const Graph& graph, const onnx::NodeProto& pr
     schema->Verify(copy);
     onnx::shape_inference::InferShapes(model);
   } catch (const std::exception&) {
-    return {};  // whatever reads it is then skipped, with that reason
+    return {};  // the nodes that read its outputs are then skipped for lack of shapes
   }
   std::map<std::string, Value> values;
   for (const auto& info : alone.value_info()) values[info.name()] = declared_value(info, {});
@@ -244,7 +246,7 @@ void add_node(Graph& graph, const onnx::NodeProto& proto,
 void add_inputs(Graph& graph, const onnx::GraphProto& proto, const core::DynamicDims& given) {
   std::set<std::string> lacking;
   for (const auto& input : proto.input()) {
-    // Old exporters list the weights among them.
+    // Old exporters list the weights among the inputs.
     if (!graph.values.emplace(input.name(), declared_value(input, given)).second) continue;
     for (int axis = 0; const auto& dim : input.type().tensor_type().shape().dim()) {
       const auto name = name_of(input, axis++);

@@ -31,7 +31,7 @@ class Doubts : public Judging {
   }
 
   static core::Skipped skipped(double milliseconds, const char* reason = "it is odd") {
-    return {reason, 1, util::Milliseconds(milliseconds)};
+    return {reason, 1, util::Milliseconds(milliseconds), core::skip_kind_of_stored(reason)};
   }
 
   // As a search reads it: from its JSON.

@@ -118,7 +118,7 @@ TEST_F(Searching, AnInterruptedRangeResumesAndNamesACommitOrARangeForEachKind) {
   EXPECT_THAT(found["skipped"].dump(),
               AllOf(HasSubstr(commits["unbuildable"]), HasSubstr("kernel.c")));
   EXPECT_EQ(found["builds"], 8);
-  EXPECT_EQ(found["build_options"], json::parse(PlantedReleases::lean_options));
+  EXPECT_EQ(found["build_options"], json::parse(PlantedReleases::build_options));
   EXPECT_EQ(output.exit.code, 3);
 
   arguments.insert(arguments.end(), {"--no-timing", "--max-builds=3"});

@@ -8,15 +8,16 @@ namespace {
 
 TEST(LeanBuilds, KeepWhatAPrimitiveIsMadeOfAndAllForWhatIsUnknown) {
   const auto options = [](const char* line) {
-    return runners::lean_options({.cases = {cases::parse_case(line)}});
+    return runners::minimal_build_options({.cases = {cases::parse_case(line)}});
   };
   EXPECT_EQ(options("--deconv mb1ic1ih2oc1kh1").back(),
             "DNNL_ENABLE_PRIMITIVE=CONVOLUTION;DECONVOLUTION;INNER_PRODUCT;MATMUL;REORDER");
   EXPECT_EQ(options("--conv mb2ic8ih7oc8kh7").back(),
             "DNNL_ENABLE_PRIMITIVE=CONVOLUTION;INNER_PRODUCT;MATMUL;REORDER");
   EXPECT_THAT(options("--gnorm g1mb1ic2ih2"), ElementsAre("ONEDNN_BUILD_GRAPH=OFF"));
-  EXPECT_THAT(runners::lean_options({.workloads = {{.facts = {.command = core::Command{}}}}}),
-              IsEmpty());
+  EXPECT_THAT(
+      runners::minimal_build_options({.workloads = {{.facts = {.command = core::Command{}}}}}),
+      IsEmpty());
 }
 
 TEST(SearchJobs, MakeAChangeOfPatchesOrOfAclAStepOfItsOwn) {

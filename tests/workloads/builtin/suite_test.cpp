@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cases/attributes.hpp"
+#include "cases/line.hpp"
 #include "tests/support/common.hpp"
 #include "util/text.hpp"
 #include "workloads/builtin/catalog.hpp"
@@ -59,7 +60,7 @@ TEST(Suite, CoversEveryPrimitiveDirectionTypeAndPostOp) {
   EXPECT_THAT(backward,
               ElementsAre("bnorm", "conv", "deconv", "eltwise", "gnorm", "ip", "lnorm", "lrn",
                           "pool", "prelu", "resampling", "rnn", "shuffle", "softmax"));
-  auto wanted = util::words(cases::data_types);
+  auto wanted = util::words(cases::data_type_names());
   wanted.insert(wanted.end(), {"then sum", "then dw", "then prelu", "then binary_add"});
   for (const auto& name : util::words(cases::eltwise_algorithms))
     wanted.push_back("then eltwise_" + name);

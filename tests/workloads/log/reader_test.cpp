@@ -162,7 +162,7 @@ TEST(Log, WhatIsNotReplayedIsCountedWithItsReason) {
        "1.5 the data type 'f8_e5m2' is not one that upgate runs",
        "1 the tensor '…' has over 12 dimensions or 2^48 elements", "0 the line is cut short"});
   auto found = contents(workload);
-  for (std::size_t index = 0; const auto& [reason, calls, logged] : workload.facts.skipped) {
+  for (std::size_t index = 0; const auto& [reason, calls, logged, kind] : workload.facts.skipped) {
     EXPECT_EQ(calls, 1);
     found[small_contents.size() + index++] = fmt::format("{} {}", logged.count(), reason);
   }
@@ -322,6 +322,14 @@ TEST(Log, ATimeIsReadAsItWasTyped) {
   }
   EXPECT_THAT(read_log(line + "1\n" + line + "slow").facts.notes,
               ElementsAre("some calls have no time that can be read"));
+}
+
+TEST(Log, OnlyCallsOnAGpuAreNoCpuWork) {
+  const std::string line =
+      "onednn_verbose,v1,primitive,exec,gpu,sdpa,ref,undef,src:f32::blocked:ab::f0,,,2x3,1";
+  EXPECT_THAT(skip_kinds(read_log(line)), ElementsAre(core::SkipKind::on_gpu));
+  EXPECT_THAT(skip_kinds(read_log(replace_all(line, "gpu", "cpu"))),
+              ElementsAre(core::SkipKind::cpu_work));
 }
 
 TEST(Log, AGraphPartitionOnAGpuRanOnAGpu) {

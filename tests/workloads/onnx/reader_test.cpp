@@ -53,6 +53,16 @@ TEST(Onnx, AResidualBlockIsFusedAndCounted) {
   EXPECT_THAT(workload.facts.flags, ElementsAre("--dim", "batch=2"));
 }
 
+TEST(Onnx, OperatorsThatMoveDataOrComputeIndicesAreNoCpuWork) {
+  const auto kinds_in = [](const char* graph) { return skip_kinds(read_model(graph)); };
+  EXPECT_THAT(kinds_in("(float[2,3] x) => (float[2,3] y) { y = Flatten(x) }"),
+              ElementsAre(core::SkipKind::data_movement));
+  EXPECT_THAT(kinds_in("(int64[2,3] x) => (int64[2,3] y) { y = Add(x, x) }"),
+              ElementsAre(core::SkipKind::data_movement));
+  EXPECT_THAT(kinds_in("(float[2,3] x) => (float[2,3] y) { y = Sin(x) }"),
+              ElementsAre(core::SkipKind::cpu_work));
+}
+
 TEST(Onnx, ADynamicDimensionIsAskedForAndNeverGuessed) {
   EXPECT_THAT(error_of<util::InputError>([] { return read_model(block); }),
               HasSubstr("--dim batch=N"));

@@ -1,0 +1,48 @@
+#pragma once
+#include "cases/families/common.hpp"
+
+// What the primitives with one source share, the normalisations among them.
+namespace upgate::cases::primitives {
+
+inline constexpr double usual_epsilon = 1. / 16;  // benchdnn's, for a normalisation
+
+[[nodiscard]] Dims source_of(const Descriptor& shape);
+[[nodiscard]] Dims destination_of(const Descriptor& shape);
+// The line's one shape, with the batch of --mb.
+[[nodiscard]] Dims batched_shape_of(CaseLine& line);
+// A destination whose tag is "any" is laid out like the source.
+void set_unary(Problem& problem, const Dims& dims, const std::vector<std::string>& types,
+               const std::vector<std::string>& tags);
+// Reads --dir, --dt and --tag, for a destination that is just like the source.
+void read_same_shape(CaseLine& line, Problem& problem, const Dims& dims);
+// `flags` are the letters that --flags may have.
+void read_normalization(CaseLine& line, Problem& problem, const Dims& dims, std::string_view flags);
+// Older releases have one --dt in place of --sdt and --ddt.
+void respell_side_types(Respelling& line);
+
+// These write options from a log. add_data() writes --dir, --tag and the source's type.
+void add_data(LineWriter& line, const char* type_option = "dt");
+// Replaces --dt by the types of both the source and the destination.
+void add_both_types(LineWriter& line);
+// Adds --dtag only if the destination's layout is not the source's, since benchdnn lacks the
+// option.
+void add_destination_layout(LineWriter& line, const std::string& descriptor);
+void add_normalization(LineWriter& line);
+// Also returns a descriptor such as "mb2ic8ih4".
+std::string normalization_from_log(LineWriter& line);
+
+// `own` are the arguments in front of the epsilon.
+[[nodiscard]] Signature normalization_signature(const std::string& own = "");
+
+// The sets that their tables in the kernel suite share.
+inline constexpr std::string_view unary_sets = R"(
+set mb = 1 | 2 | 3
+set c = 1 | 3 | 8 | 16 | 17 | 35 | 64
+set tag = abx | axb | axb | aBx8b | aBx16b
+set spatial = iw{1|7|33} | ih{1|3|6} | ih2iw9 | id{1|3}
+set image = {mb}x{c}x{1|3}x{2|5}
+set float = f32 | f32 | f32 | bf16 | f16
+set back = --dir=BWD_D | --dir=BWD_DW --flags={CH|CH|GCH|C}| --dir=BWD_DW --flags=CH
+)";
+
+}  // namespace upgate::cases::primitives

@@ -1,0 +1,54 @@
+#include "cases/families/combining.hpp"
+
+namespace upgate::cases::primitives::concat {
+
+std::string parse(CaseLine& line, Problem& problem) {
+  constexpr std::size_t most_sources = 512;
+  const auto shapes = shapes_of(line, 2, most_sources, "8x16x28x28:8x48x28x28");
+  const auto types = read_side_types(line);
+  const auto tags = line.tags("stag", shapes.size(), "abx");
+  const auto destination_tag = line.tag("dtag", "undef");
+  const int axis = problem.axis = line.integer("axis", 1, static_cast<int>(shapes[0].size()) - 1);
+  auto whole = shapes[0];
+  whole[axis] = 0;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    problem.sources.push_back(tensor(shapes[i], types[0], tags[i]));
+    if (shapes[i].size() != whole.size() ||
+        masked(shapes[i], ~(1 << axis)) != masked(whole, ~(1 << axis)))
+      throw util::InputError("the shapes may differ only along the axis");
+    whole[axis] += shapes[i][axis];
+  }
+  problem.destination = tensor(whole, types[1], destination_tag);
+  return dims_text(shapes);
+}
+
+std::string from_log(LineWriter& line) {
+  add_parts(line);
+  line.add("axis", line.auxiliary("axis", "1"));
+  if (line.auxiliary("num").empty()) return line.record.shapes()[0];
+  line.note("early logs name only a concat's result, so its parts are equal in channels");
+  auto whole = parse_dims_list(line.record.problem).front();
+  if (whole.size() < 2) verbose::refuse_as_damaged();
+  std::vector parts(source_count(line), whole);
+  for (auto left = std::ssize(parts); auto& each : parts) {
+    each[1] = whole[1] / left--;
+    whole[1] -= each[1];
+  }
+  return dims_text(parts);
+}
+
+Primitive record() {
+  return {.name = "concat",
+          .parse = parse,
+          .from_log = from_log,
+          .signature = {"dst $axis $parts"},
+          .takes_attributes = false,
+          .suite = {combining_sets, R"(
+set joint = --axis=1 {image}:{n}x{1|8|16|19}x{h}x{w} | --axis=1 {image}:{image}:{n}x16x{h}x{w} | --axis=0 {image}:2x{c}x{h}x{w}
+  | --axis=2 {image}:{n}x{c}x2x{w} | --axis=3 {image}:{n}x{c}x{h}x7 | --stag=ab --axis=1 {n}x{c}:{n}x5
+50 concat: --concat --sdt={type} --ddt={type} --stag={tag} --dtag={undef|undef|abx|axb} {joint}
+10 concat.types: --concat --sdt={f32|s8|bf16} --ddt={f32|u8} --stag={abx|axb} {joint}
+)"}};
+}
+
+}  // namespace upgate::cases::primitives::concat

@@ -1,0 +1,40 @@
+#include "cases/families/unary.hpp"
+
+namespace upgate::cases::primitives::lnorm {
+
+std::string parse(CaseLine& line, Problem& problem) {
+  const auto dims = shape_of(line);
+  if (dims.size() < 2) throw util::InputError("--lnorm needs at least 2 dimensions");
+  read_normalization(line, problem, dims, "GCHM");
+  problem.epsilon = usual_epsilon;
+  return dims_text({dims});
+}
+
+std::string from_log(LineWriter& line) {
+  add_normalization(line);
+  return line.record.dims();
+}
+
+void name_tensors(const Problem& problem, NamedTensors& tensors) {
+  const auto& dims = problem.sources[0].dims;
+  tensors["stats"] = tensor({dims.begin(), dims.end() - 1}, "f32", "abx");
+  tensors["scale"] = tensors["shift"] = tensor({dims.back()}, "f32", "a");
+}
+
+Primitive record() {
+  return {.name = "lnorm",
+          .library_name = "layer_normalization",
+          .parse = parse,
+          .from_log = from_log,
+          .name_tensors = name_tensors,
+          .signature = normalization_signature("$statistics"),
+          .channel_axis = ChannelAxis::last,
+          .suite = {unary_sets, R"(
+set tokens = {1|5}x{1|7|16|33|100} | --tag={abc|bac} {2|3}x{1|4}x{3|16|65} | 2x1x3x{8|19}
+40 lnorm: --lnorm --dir={FWD_D|FWD_I} --dt={float} --flags={|CH|CH|GCH|C|H|CM} --inplace={false|false|true} {tokens}
+12 lnorm.int8: --lnorm --dir=FWD_I --dt={f32:s8|s8:f32|u8:u8} --flags=CH --attr-scales=src:common:2+dst:common:0.125 {tokens}
+25 lnorm.back: --lnorm --dt={float} {back} {tokens}
+)"}};
+}
+
+}  // namespace upgate::cases::primitives::lnorm

@@ -1,0 +1,162 @@
+#include "cases/families/weighted.hpp"
+
+namespace upgate::cases::primitives::matmul {
+
+std::string parse(CaseLine& line, Problem& problem) {
+  const auto shapes = shapes_of(line, 2, 3, "128x768:768x64");
+  const auto &source = shapes[0], &weights = shapes[1];
+  const auto rank = source.size();
+  if (rank < 2 || weights.size() != rank || source.back() != weights[rank - 2])
+    throw util::InputError("the shapes must be MxK:KxN, each behind as many batch dimensions");
+  const auto destination = joined(broadcast({source.begin(), source.end() - 2}, weights),
+                                  {source[rank - 2], weights.back()});
+  if (shapes.size() == 3 && shapes[2] != destination)
+    throw util::InputError("the third shape must be " + dims_text({destination}));
+  read_weighted(line, problem, source, weights, destination);
+  read_strides(line, {problem.sources.data(), &problem.weights, &problem.destination});
+  problem.channels = destination.back();
+  const auto bias = choose("--bia-dt", line.take("bia-dt", "undef"), "undef " + data_type_names());
+  // Every benchdnn takes --bia_dt here; only those from 2025 on take --bia-dt.
+  line.keep("bia_dt", bias, "undef");
+  const auto mask = line.integer("bia_mask", 2, (1 << rank) - 1);
+  if (bias != "undef") problem.bias = tensor(masked(destination, mask), bias, "abx");
+  return dims_text({source, weights});
+}
+
+// Before 2.1, the descriptor is "mb2m4n6k5". Its first n is a size, and does not start a name.
+std::string respell_descriptor(const std::string& word) {
+  if (!word.starts_with('m') || !util::contains(word, "k")) return word;
+  std::string keys;
+  std::vector<std::string> sizes;
+  std::size_t end = 0;
+  for (; end < word.size() && (word[end] != 'n' || !util::contains(keys, "n")); ++end) {
+    if (util::is_digit(word[end])) {
+      sizes.back() += word[end];
+    } else if (word[end] != '_') {
+      keys += word[end];
+      sizes.emplace_back();
+    }
+  }
+  const bool has_batch = keys.starts_with("mb");
+  if (!std::ranges::is_permutation(keys.substr(has_batch ? 2 : 0), std::string_view("mnk")))
+    return word;
+  const auto size = [&](char key) { return sizes[keys.rfind(key)]; };
+  const auto batch = has_batch ? size('b') + "x" : "";
+  return batch + size('m') + "x" + size('k') + ":" + batch + size('k') + "x" + size('n') +
+         word.substr(end);
+}
+
+// Before 2.1, a log has only the product of the batch dimensions.
+void fold_batches(LineWriter& line) {
+  line.note("a matmul's batch dimensions are folded into one, as the log has them");
+  for (auto& each : line.record.memories) {
+    const auto last = static_cast<char>('a' + each.tag.size() - 1);
+    each.tag = each.name == "bia" || each.tag.ends_with(last) ? "abc" : "acb";
+    each.mask.clear();
+  }
+}
+
+// A call of a GEMM function has its leading dimensions among the attributes.
+void read_gemm(LineWriter& line) {
+  line.note("calls of the GEMM functions run as matmul primitives");
+  std::string attributes;
+  for (const auto& item : verbose::cut_before(line.record.attributes, "ldb: attr-")) {
+    if (!item.starts_with("ld") || item.size() < 4) {
+      attributes += item;
+      continue;
+    }
+    if (line.record.memories.size() < 2) verbose::refuse_as_damaged();
+    auto& strided = line.record.memories[item[2] == 'a' ? 0 : 1];
+    strided.strides = strided.tag == "ab" ? item.substr(4) + "x1" : "1x" + item.substr(4);
+  }
+  line.record.attributes = attributes;
+}
+
+std::string from_log(LineWriter& line) {
+  if (line.record.primitive == line.primitive.other_log_name) read_gemm(line);
+  const bool has_shapes = !util::contains(line.record.problem, "m");
+  if (!has_shapes && line.record.rank("src") > 3) fold_batches(line);
+  add_weighted(line);
+  line.add_strides({"src", "wei", "dst"});
+  if (const auto* bias = line.record.find("bia")) {
+    line.add("bia_dt", bias->type);
+    line.add(
+        "bia_mask",
+        bias->mask.empty()
+            ? std::to_string(1U << (std::clamp<std::size_t>(line.record.rank("dst"), 1, 12) - 1))
+            : bias->mask);
+  }
+  if (has_shapes) return line.record.problem;
+  auto sizes = verbose::sizes_of(line.record.problem);
+  const auto batch = sizes.contains("b") ? sizes["b"] + "x" : "";
+  return fmt::format("{0}{1}x{2}:{0}{2}x{3}", batch, sizes["m"], sizes["k"], sizes["n"]);
+}
+
+Primitive record() {
+  return {.name = "matmul",
+          .parse = parse,
+          .respell = respell_configuration,
+          .respell_descriptor = respell_descriptor,
+          .from_log = from_log,
+          .other_log_name = "gemm_api",
+          .signature = {"src weights bias dst"},
+          .has_weights = true,
+          .channel_axis = ChannelAxis::columns,
+          .suite = {R"(
+# Sizes of 1, tails, whole blocks, and enough rows for several blocks.
+set M = 1 | 2 | 7 | 16 | 33 | 49 | 64 | 100 | 160 | 257
+set K = 1 | 3 | 8 | 16 | 20 | 32 | 37 | 64 | 129
+set N = 1 | 5 | 16 | 24 | 32 | 40 | 49 | 64 | 97
+set m = 1 | 4 | 16 | 17
+set k = 2 | 16 | 19 | 32
+set n = 1 | 8 | 32 | 35
+
+set flat = {M}x{K}:{K}x{N}
+set small = {m}x{k}:{k}x{n}
+# Each batch dimension is on both sides, or broadcast on either.
+set batched = 2x{m}x{k}:2x{k}x{n} | 3x{m}x{k}:1x{k}x{n} | 1x{m}x{k}:3x{k}x{n}
+set heads = 2x2x{m}x{k}:2x2x{k}x{n} | 2x3x{m}x{k}:2x3x{k}x{n} | 2x3x{m}x{k}:{1|2}x{1|3}x{k}x{n}
+  | {1|2}x{1|3}x{m}x{k}:2x3x{k}x{n}
+set any = {flat} | {small} | {batched} | {heads}
+
+70 matmul: --matmul --stag={ab|ab|ba} --wtag={any|ab|ba} --dtag={ab|ab|ab|ba} {||--bia_dt=f32} {flat}
+60 matmul.3d: --matmul --stag={abc|abc|acb|bac} --wtag={any|abc|acb|bac} --dtag={abc|abc|bac} {batched}
+70 matmul.4d: --matmul --stag={abcd|abcd|acbd|abdc|adbc} --wtag={abcd|abdc|acbd|adbc} --dtag={abcd|abcd|acbd} {heads}
+10 matmul.5d: --matmul --stag=abx --wtag={abx|abced} --dtag=abx 2x{1|2}x3x{m}x{k}:{1|2}x2x{1|3}x{k}x{n}
+# Batches that a kernel may fold into the rows.
+set fold = {2|3}x{M}x{K}:1x{K}x{N} | 2x1x{M}x{K}:1x1x{K}x{N} | 1x2x{M}x{K}:1x1x{K}x{N} | 2x2x{M}x{K}:{1|2}x1x{K}x{N}
+160 matmul.broadcast: --matmul --stag=abx --wtag={abx|abx|any} --dtag=abx {fold}
+# One long dimension, which kernels block or split between threads.
+set long = {1|3|16}x{L}:{L}x{1|17|32} | {1|5}x{k}:{k}x{L} | {L}x{k}:{k}x{1|8}
+set L = 512 | 1025 | 2304 | 4100
+36 matmul.long: --matmul {--dt=f32|--dt=f32|--dt=bf16|--dt=u8:s8:s32} --stag={ab|ab|ba} --wtag={any|ab|ba} --dtag=ab
+  --attr-post-ops={||sum} {long}
+30 matmul.bias: --matmul --stag=abx --dtag=abx --bia_dt=f32 --bia_mask={0|1|2|3|4|6|7} {batched}
+
+set gap = 1+3 | 1*2 | 2+5 | 2*2 | 3*2 | 3+16
+set gaps = {gap}:: | :{gap}: | ::{gap} | ::{gap} | {gap}:{gap}:{gap}
+45 matmul.strided: --matmul --stag={ab|ba} --wtag={ab|ba} --dtag=ab --gaps={gaps} {flat}
+45 matmul.strided.3d: --matmul --stag={abc|acb} --wtag={abc|acb} --dtag=abc --gaps={gaps} {batched}
+90 matmul.strided.4d: --matmul --stag=abcd --wtag={abcd|abcd|abdc} --dtag=abcd --gaps={gaps} {heads}
+
+set curve = relu | gelu_erf | gelu_tanh | swish:1 | tanh | logistic | linear:0.125 | clip:-1:1
+set fused = sum | sum:2+relu | {curve} | {curve}+sum | {add|mul|div}:f32:{common|per_oc|per_tensor} | prelu:per_oc
+45 matmul.post-ops: --matmul --stag=abx --dtag=abx --attr-post-ops={fused} {any}
+64 matmul.masks: --matmul --stag=abx --wtag=abx --dtag=abx
+  --attr-post-ops={add|mul}:f32:{0|1|2|3|4|5|6|7|8|9|10|11|12|13|14|15} {heads}
+50 matmul.half: --matmul --dt={bf16|bf16:bf16:f32|f16} --stag=abx --wtag={any|abx} --dtag=abx {||--bia_dt=f32}
+  --attr-post-ops={||relu|sum} {any}
+
+set int8 = {u8|s8}:s8:{f32|s32|s8|u8|bf16}
+set scales = wei:per_oc | src:common:0.5+wei:per_oc+dst:common:0.25 | src:common:0.25+wei:common:0.125
+70 matmul.int8: --matmul --dt={int8} --stag=abx --wtag={any|abx} --dtag=abx --attr-scales={scales}
+  --attr-post-ops={||relu|sum|add:f32:per_tensor} {any}
+20 matmul.int8.transposed: --matmul --dt={int8} --stag={ab|ba} --wtag=ba --dtag=ab --bia_dt={f32|s32} --attr-scales={scales} {flat}
+45 matmul.zero-points: --matmul --dt={int8} --stag=abx --wtag={any|abx} --dtag=abx --attr-scales={scales}
+  --attr-zero-points={src:common:3|wei:common:2|dst:common:5|src:common:1+wei:common:-2+dst:common:3} {any}
+# In a batch, a binary's per_oc is the second axis, so these have one value for each column.
+12 matmul.columns: --matmul --stag=abx --dtag=abx --attr-post-ops={add|mul|div}:f32:4 {batched}
+)"}};
+}
+
+}  // namespace upgate::cases::primitives::matmul
