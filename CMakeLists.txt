@@ -28,13 +28,11 @@ find_package(CLI11 REQUIRED)
 find_package(cpp-jwt REQUIRED)
 find_package(CURL REQUIRED)
 find_package(fmt REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
 find_package(simdjson REQUIRED)
-find_package(spdlog REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -55,13 +53,12 @@ upgate_room(core USES cases
 set_source_files_properties(core/report/json_parse.cpp util/text.cpp dashboards/html/case_list.cpp
   dashboards/html/page.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
-upgate_room(system LIBRARIES Boost::headers CURL::libcurl nlohmann_json::nlohmann_json spdlog::spdlog)
-target_compile_definitions(upgate_system PRIVATE BOOST_PROCESS_USE_STD_FS)
+upgate_room(system LIBRARIES Boost::headers CURL::libcurl nlohmann_json::nlohmann_json)
 
 upgate_room(installs USES core system LIBRARIES nlohmann_json::nlohmann_json)
 
 upgate_room(workloads USES core
-  LIBRARIES Boost::headers ICU::uc nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
+  LIBRARIES Boost::headers nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
 # Every byte of a log goes through these.
 set_source_files_properties(workloads/input.cpp workloads/log/reader.cpp workloads/log/time.cpp
   PROPERTIES COMPILE_OPTIONS -O2)

@@ -6,21 +6,37 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <boost/process/child.hpp>
-#include <boost/process/env.hpp>
-#include <boost/process/exe.hpp>
-#include <boost/process/extend.hpp>
-#include <boost/process/search_path.hpp>
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <fstream>
-#include <mutex>
+#include <ranges>
+
+#include "system/environment.hpp"
 
 namespace upgate::system {
-namespace bp = boost::process;
 namespace {
+
+// As NAME=VALUE.
+std::vector<std::string> variables_for(const Invocation& command) {
+  auto environment = command.environment;
+  if (command.inherits_environment) environment.merge(all_variables());
+  std::vector<std::string> entries;
+  entries.reserve(environment.size());
+  for (const auto& [name, value] : environment)
+    entries.push_back(fmt::format("{}={}", name, value));
+  return entries;
+}
+
+// With the null pointer at the end that execve expects.
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
 
 bool has_running_thread(int pid) {
   std::error_code gone;
@@ -49,27 +65,30 @@ std::string Exit::text() const {
   return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(signal);
 }
 
+// posix_spawn cannot set the death signal, the limits or the CPUs, so this forks.
 Child::Child(const Invocation& command, const Descriptor& out, const Descriptor& err,
              const Descriptor* shared)
     : is_sandboxed_(command.is_sandboxed) {
   // bubblewrap may end before its processes do, which are then ours to wait for.
   if (is_sandboxed_) prctl(PR_SET_CHILD_SUBREAPER, 1);
-  auto environment = command.inherits_environment
-                         ? bp::environment(boost::this_process::environment())
-                         : bp::environment();
-  for (const auto& [name, value] : command.environment) environment[name] = value;
-
+  auto arguments = command.arguments;
+  auto variables = variables_for(command);
+  const auto argv = pointers_to(arguments);
+  const auto envp = pointers_to(variables);
   cpu_set_t cpus{};
   for (const int cpu : command.cpus) CPU_SET(cpu, &cpus);
   const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null");
+  const auto action = "start " + arguments.front();
+  // The child writes its errno to this pipe if it fails. A successful execve closes the pipe.
+  std::array ends{-1, -1};
+  const Descriptor failures(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1, action);
+  Descriptor childs_end(ends[1], action);
 
-  // Boost.Process cannot pass an empty argument, so it is handed the finished vector.
-  auto arguments = command.arguments;
-  std::vector<char*> vector(arguments.size() + 1);
-  std::ranges::transform(arguments, vector.begin(), [](std::string& text) { return text.data(); });
-
-  const auto set_up = [&, parent = getpid()](auto& executor) {
-    executor.cmd_line = vector.data();
+  const int parent = getpid();
+  pid_ = fork();
+  if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "cannot " + action);
+  if (pid_ == 0) {
+    // Another thread may have held a lock during the fork, so only system calls are safe here.
     const rlimit no_core_dumps{};
     const rlimit memory{.rlim_cur = static_cast<rlim_t>(command.memory),
                         .rlim_max = static_cast<rlim_t>(command.memory)};
@@ -82,24 +101,17 @@ Child::Child(const Invocation& command, const Descriptor& out, const Descriptor&
         (shared == nullptr || fcntl(shared->number(), F_SETFD, 0) == 0) &&
         (command.directory.empty() || chdir(command.directory.c_str()) == 0) &&
         (command.cpus.empty() || sched_setaffinity(0, sizeof cpus, &cpus) == 0);
-    if (!ready) {
-      executor.set_error(std::error_code(errno, std::generic_category()), "setting up");
-      _exit(EXIT_FAILURE);
-    }
-    // Last, since this copy of us may be past it. It fails only where we have a lower limit.
-    if (command.memory > 0) setrlimit(RLIMIT_DATA, &memory);
-  };
-
-  std::error_code error;
-  // Boost.Process opens a pipe that another thread's child could inherit, and so keep open.
-  static std::mutex starting;
-  const std::scoped_lock one_at_a_time(starting);
-  bp::child child(bp::exe = command.arguments.front(), environment,
-                  bp::extend::on_exec_setup = set_up, error);
-  if (error) throw std::system_error(error, "cannot start " + command.arguments.front());
-  // Boost.Process cannot pause a child, and its timed waits are deprecated as unreliable.
-  pid_ = child.id();
-  child.detach();
+    // Last, since this copy of upgate may be over the limit. It fails only if ours is lower.
+    if (ready && command.memory > 0) setrlimit(RLIMIT_DATA, &memory);
+    if (ready) execve(argv[0], argv.data(), envp.data());
+    std::ignore = write(childs_end.number(), &errno, sizeof errno);
+    _exit(EXIT_FAILURE);
+  }
+  childs_end = {};
+  if (int error = 0; read(failures.number(), &error, sizeof error) > 0) {
+    waitpid(pid_, nullptr, 0);
+    throw std::system_error(error, std::generic_category(), "cannot " + action);
+  }
 }
 
 // The child is reaped only here, so its number cannot pass to another process while we use it.
@@ -151,9 +163,14 @@ std::optional<Exit> Child::wait(Clock::time_point deadline) const {
 }
 
 std::string find_tool(const std::string& name, const std::string& remedy) {
-  const auto found = bp::search_path(name);
-  if (found.empty()) throw std::runtime_error("'" + name + "' is not on PATH. " + remedy);
-  return std::filesystem::absolute(found).string();
+  const auto folders = variable("PATH").value_or("");
+  for (const auto folder : std::views::split(folders, ':')) {
+    const auto file = std::filesystem::path(folder.begin(), folder.end()) / name;
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(file, absent) && access(file.c_str(), X_OK) == 0)
+      return std::filesystem::absolute(file);
+  }
+  throw std::runtime_error("'" + name + "' is not on PATH. " + remedy);
 }
 
 std::string own_program() {

@@ -1,5 +1,8 @@
 #pragma once
+#include <unistd.h>
+
 #include <cstdlib>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -10,6 +13,16 @@ namespace upgate::system {
   const char* value = std::getenv(name);
   if (value == nullptr || *value == '\0') return std::nullopt;
   return value;
+}
+
+[[nodiscard]] inline std::map<std::string, std::string> all_variables() {
+  std::map<std::string, std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const auto equals = text.find('='); equals != std::string_view::npos)
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
 }
 
 }  // namespace upgate::system

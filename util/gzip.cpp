@@ -8,6 +8,8 @@
 
 #include "util/error.hpp"
 
+// libdeflate unpacks a report in half of zlib's time, which pages wait for. It cannot stream, so
+// workloads/input.cpp uses zlib.
 namespace upgate::util {
 
 std::string gzip(std::string_view bytes) {

@@ -1,11 +1,11 @@
 #include "workloads/input.hpp"
 
 #include <fmt/core.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
+#include <iconv.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -35,17 +35,28 @@ constexpr std::array<Packing, 7> packings{
      {4, "1AY&SY", "compressed with bzip2", "bzip2 -dk"},
      {256, {"\0ustar", 6}, "a tar archive", "tar -xf"}}};
 
+struct Encoding {
+  std::string_view byte_order_mark;
+  const char* name;
+  std::size_t unit_size;
+};
+
+// The mark of UTF-32LE starts with that of UTF-16LE, so it comes first.
+constexpr std::array<Encoding, 5> encodings{{{{"\xFF\xFE\0\0", 4}, "UTF-32LE", 4},
+                                             {{"\0\0\xFE\xFF", 4}, "UTF-32BE", 4},
+                                             {"\xFF\xFE", "UTF-16LE", 2},
+                                             {"\xFE\xFF", "UTF-16BE", 2},
+                                             {"\xEF\xBB\xBF", "UTF-8", 1}}};
+
 }  // namespace
 
 struct Input::Stream {
-  using Converter = std::unique_ptr<UConverter, decltype(&ucnv_close)>;
-
   std::string name;
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file{nullptr, gzclose};
   std::vector<char> chunk = std::vector<char>(chunk_size);
-  Converter from{nullptr, ucnv_close};
-  std::vector<UChar> wide;
-  std::string decoded;
+  std::unique_ptr<void, decltype(&iconv_close)> converter{nullptr, iconv_close};
+  std::size_t unit_size = 1;
+  std::string undecoded, decoded;  // a chunk may end inside a character
   int state = Z_OK;
 
   [[noreturn]] void refuse(std::string_view cause) const {
@@ -61,24 +72,35 @@ struct Input::Stream {
 
   // Without a byte order mark, it is UTF-8 already.
   std::string_view begin_text(std::string_view raw) {
-    auto error = U_ZERO_ERROR;
-    int mark = 0;
-    const char* charset =
-        ucnv_detectUnicodeSignature(raw.data(), static_cast<int>(raw.size()), &mark, &error);
-    if (charset != nullptr) from.reset(ucnv_open(charset, &error));
-    return decode(raw.substr(mark));
+    for (const auto& [mark, encoding, size] : encodings) {
+      if (!raw.starts_with(mark)) continue;
+      auto* opened = iconv_open("UTF-8", encoding);
+      if (reinterpret_cast<std::intptr_t>(opened) == -1)
+        refuse(fmt::format("this system cannot convert {}. Save it as UTF-8", encoding));
+      converter.reset(opened);
+      unit_size = size;
+      return decode(raw.substr(mark.size()));
+    }
+    return raw;
   }
 
+  // A unit that is no part of a character becomes U+FFFD.
   std::string_view decode(std::string_view raw) {
-    if (!from) return raw;
-    auto error = U_ZERO_ERROR;
-    wide.resize(raw.size() + 2);
-    auto* end = wide.data();
-    const auto* source = raw.data();
-    ucnv_toUnicode(from.get(), &end, end + wide.size(), &source, raw.end(), nullptr, 0, &error);
-    decoded.clear();
-    return icu::UnicodeString(wide.data(), static_cast<int>(end - wide.data()))
-        .toUTF8String(decoded);
+    if (!converter) return raw;
+    constexpr std::string_view replacement = "\xEF\xBF\xBD";
+    auto left = undecoded.append(raw).size();
+    auto room = left * replacement.size();
+    decoded.resize(room);
+    auto* from = undecoded.data();
+    auto* to = decoded.data();
+    while (iconv(converter.get(), &from, &left, &to, &room) != 0 && errno == EILSEQ) {
+      from += unit_size;
+      left -= unit_size;
+      to = std::ranges::copy(replacement, to).out;
+      room -= replacement.size();
+    }
+    undecoded.erase(0, undecoded.size() - left);
+    return {decoded.data(), to};
   }
 };
 

@@ -1,10 +1,9 @@
 #include "server/api/views.hpp"
 
-#include <fmt/chrono.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "system/log.hpp"
 #include "util/text.hpp"
 
 namespace upgate::server {
@@ -21,12 +20,7 @@ Json roomy_object() {
 }
 
 Json time_json(db::Time time) {
-  if (time == db::Time{}) return {};
-  const auto milliseconds = time.time_since_epoch().count();
-  const auto parts = fmt::gmtime(milliseconds / 1000);
-  return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", parts.tm_year + 1900,
-                     parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
-                     milliseconds % 1000);
+  return time == db::Time{} ? Json() : Json(system::timestamp_text(time));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "system/environment.hpp"
 #include "system/files.hpp"
 #include "system/log.hpp"
 #include "system/run.hpp"
@@ -31,14 +32,9 @@ bool misleads_slurm(const std::string& variable) {
 // The first word is the tool's name.
 system::Invocation slurm_command(std::vector<std::string> words) {
   words.front() = system::find_debian_tool(words.front(), "slurm-client");
-  system::Invocation command{.arguments = std::move(words), .inherits_environment = false};
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    const auto equals = text.find('=');
-    if (equals != std::string::npos && !misleads_slurm(text.substr(0, equals)))
-      command.environment.emplace(text.substr(0, equals), text.substr(equals + 1));
-  }
-  return command;
+  auto variables = system::all_variables();
+  std::erase_if(variables, [](const auto& entry) { return misleads_slurm(entry.first); });
+  return {.arguments = std::move(words), .environment = variables, .inherits_environment = false};
 }
 
 std::string slurm_name(const db::Job& job) { return fmt::format("upgate-{}", job.id); }

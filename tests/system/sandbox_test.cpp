@@ -17,6 +17,25 @@ class Sandboxed : public testing::Test {
   TemporaryFolder folder;
 };
 
+TEST_F(Sandboxed, ItHasNoNetworkNoSecretsAndOnlyTheNamedFolders) {
+  const auto secret = put(folder / "secret", "");
+  put(folder / "given/file", "");
+  setenv("UPGATE_TOKEN", "secret", 1);
+  const system::Sandbox sandbox{.writable = {{"/given", folder / "given"}}};
+  const auto works = [&](const std::vector<std::string>& arguments) {
+    return system::run(sandbox.command(arguments)).exit.ok();
+  };
+
+  EXPECT_EQ(system::run_checked(sandbox.command({"cat", "/proc/net/route"})).find('\n'),
+            std::string::npos);
+  EXPECT_NE(system::run_checked(sandbox.command({"readlink", "/proc/self/ns/net"})),
+            fs::read_symlink("/proc/self/ns/net"));
+  EXPECT_THAT(system::run_checked(sandbox.command({"env"})), Not(HasSubstr("secret")));
+  EXPECT_FALSE(works({"test", "-e", secret}));
+  EXPECT_FALSE(works({"test", "-w", "/usr"}));
+  EXPECT_TRUE(works({"rm", "/given/file"}));
+}
+
 TEST_F(Sandboxed, AHiddenFolderStaysHiddenInsideOneThatIsShownUnderAnotherName) {
   put(folder / "shown", "");
   put(folder / "data/upgate.db", "");
