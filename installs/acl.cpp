@@ -48,7 +48,7 @@ Claim build_acl(const Acl& acl, const system::Confinement& confinement, const Ca
   const auto& folder = claim.folder;
   if (fs::exists(folder / "built")) {
     const auto digest = system::read_file(folder / "built");
-    if (digest.empty() || digest == digest_of(folder / "source")) return claim;
+    if (!digest.empty() && digest == digest_of(folder / "source")) return claim;
     progress.warn(fmt::format("the cached ACL {} is damaged, and is made again", acl.spec.name));
     system::reset_folder(folder);
   }

@@ -35,9 +35,10 @@ fs::path root_of(const Manifest& manifest, const fs::path& folder) {
 std::optional<Tree> whole_tree(const Manifest& manifest, const fs::path& folder) {
   try {
     auto tree = find_tree(root_of(manifest, folder), manifest.architecture);
-    const bool is_whole = manifest.tree_digest.empty()
-                              ? util::sha256_of_file(tree.library) == manifest.sha256
-                              : digest_of(folder / "root") == manifest.tree_digest;
+    const bool is_whole =
+        manifest.external_root.empty()
+            ? !manifest.tree_digest.empty() && digest_of(folder / "root") == manifest.tree_digest
+            : util::sha256_of_file(tree.library) == manifest.sha256;
     return is_whole ? std::optional(std::move(tree)) : std::nullopt;
   } catch (const std::runtime_error&) {
     return std::nullopt;

@@ -22,7 +22,7 @@ struct Manifest {
   std::string sha256;                 // of the library
   std::vector<std::string> remedies;  // what an old release needed to build, each with its reason
   std::string architecture;           // empty: this machine's
-  std::string tree_digest;  // empty for a tree that is the user's, or was cached without one
+  std::string tree_digest;            // empty if the tree is the user's
 };
 
 // The headers and library of one spec. It is not pruned while this object lives.

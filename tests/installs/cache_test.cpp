@@ -89,11 +89,11 @@ TEST_F(Cache, ADamagedInstallIsNotTakenFromWhoeverUsesIt) {
   EXPECT_TRUE(fs::exists(in_use.tree.library));
 }
 
-TEST_F(Cache, AnInstallThatWasCachedWithoutATreeDigestIsKept) {
+TEST_F(Cache, AnInstallWithoutATreeDigestCountsAsDamaged) {
   const auto file = obtain().claim.folder / "install.json";
   put(file, util::replace_all(system::read_file(file), "tree_digest", "unknown"));
   obtain();
-  EXPECT_EQ(marks(), "*");
+  EXPECT_EQ(marks(), "**");
 }
 
 TEST_F(Cache, PruningSparesWhatIsInUseAndWhatIsNotOurs) {
