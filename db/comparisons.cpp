@@ -73,7 +73,7 @@ std::optional<Comparison> find_comparison(Database& database, Id id) {
 }
 
 std::string submission_of(Database& database, Id id) {
-  return Transaction(database, Transaction::reading)
+  return read(database)
       .first(&Row::text, "SELECT submission FROM comparisons WHERE id = ?", id)
       .value_or("");
 }
@@ -100,12 +100,12 @@ std::vector<Comparison> list_comparisons(Database& database, const Filter& filte
 }
 
 std::vector<std::string> passed_nightly(Database& database, const std::string& repository) {
-  return Transaction(database, Transaction::reading)
-      .all(&Row::text,
-           "SELECT candidate FROM comparisons WHERE verdict = 'pass' AND id IN (SELECT max(id) "
-           "FROM comparisons WHERE nightly = ? AND nightly != '' AND state = 'done' "
-           "GROUP BY candidate) ORDER BY id DESC LIMIT 100",
-           repository);
+  return read(database).all(
+      &Row::text,
+      "SELECT candidate FROM comparisons WHERE verdict = 'pass' AND id IN (SELECT max(id) "
+      "FROM comparisons WHERE nightly = ? AND nightly != '' AND state = 'done' "
+      "GROUP BY candidate) ORDER BY id DESC LIMIT 100",
+      repository);
 }
 
 std::string cancel(Database& database, Id id) {
@@ -114,7 +114,7 @@ std::string cancel(Database& database, Id id) {
                       "finished = ? WHERE comparison = ? AND finished = 0",
                       now(), id) == 0)
     return {};
-  auto verdict = conclude(transaction, id);
+  auto verdict = update_comparison(transaction, id);
   transaction.commit();
   return verdict;
 }
@@ -132,7 +132,7 @@ void rerun(Database& database, Id id, const std::vector<Job>& jobs) {
       most_jobs_of_one)
     throw Conflict(fmt::format("a comparison has at most {} jobs, reruns included. Submit it anew.",
                                most_jobs_of_one));
-  conclude(transaction, id);
+  update_comparison(transaction, id);
   transaction.commit();
 }
 

@@ -53,7 +53,7 @@ void create_private(const fs::path& file) {
 
 }  // namespace
 
-bool is_from_disk(const std::exception& error) {
+bool is_disk_failure(const std::exception& error) {
   // To SQLite, a quota and an index of the log that cannot grow are I/O errors.
   if (const auto* failure = dynamic_cast<const SQLite::Exception*>(&error))
     return failure->getErrorCode() == SQLITE_FULL || failure->getErrorCode() == SQLITE_IOERR;
@@ -76,10 +76,10 @@ Database::Database(const fs::path& file) : file_(fs::absolute(file)) {
     }
     transaction.commit();
   } catch (const SQLite::Exception& error) {
-    throw util::InputError(fmt::format("cannot open the database {}: {}. {}", file_.string(),
-                                       error.what(),
-                                       is_from_disk(error) ? "Check that its disk has room."
-                                                           : "Check --data and its permissions."));
+    throw util::InputError(
+        fmt::format("cannot open the database {}: {}. {}", file_.string(), error.what(),
+                    is_disk_failure(error) ? "Check that its disk has room."
+                                           : "Check --data and its permissions."));
   }
 }
 

@@ -16,7 +16,7 @@ using Id = std::int64_t;
 }
 
 // Whether it came from a disk that is full or failing, by way of SQLite or of any other file.
-[[nodiscard]] bool is_from_disk(const std::exception& error);
+[[nodiscard]] bool is_disk_failure(const std::exception& error);
 
 class Connection;
 

@@ -35,15 +35,14 @@ void put_file(Database& database, Id job, const std::string& lease, const std::s
 }
 
 std::vector<File> files_of(Database& database, Id job) {
-  return Transaction(database, Transaction::reading)
-      .all([](Row& row) { return File{row.text(), row.flag(), row.number()}; },
-           "SELECT name, is_report, size FROM files WHERE job = ? ORDER BY name", job);
+  return read(database).all([](Row& row) { return File{row.text(), row.flag(), row.number()}; },
+                            "SELECT name, is_report, size FROM files WHERE job = ? ORDER BY name",
+                            job);
 }
 
 std::optional<std::string> gzip_of(Database& database, Id job, std::string_view name) {
-  return Transaction(database, Transaction::reading)
-      .first(&Row::text, "SELECT gzip FROM files WHERE job = ? AND name = ?", job,
-             std::string(name));
+  return read(database).first(&Row::text, "SELECT gzip FROM files WHERE job = ? AND name = ?", job,
+                              std::string(name));
 }
 
 int drop_traces(Database& database, Time before) {
@@ -59,9 +58,8 @@ void put_upload(Database& database, const Upload& upload) {
 }
 
 std::optional<Upload> find_upload(Database& database, const std::string& id) {
-  return Transaction(database, Transaction::reading)
-      .first([](Row& row) { return Upload{row.text(), row.flag(), row.text()}; },
-             "SELECT id, is_private, saved FROM uploads WHERE id = ?", id);
+  return read(database).first([](Row& row) { return Upload{row.text(), row.flag(), row.text()}; },
+                              "SELECT id, is_private, saved FROM uploads WHERE id = ?", id);
 }
 
 bool delete_upload(Database& database, const std::string& id) {
@@ -76,17 +74,15 @@ bool delete_upload(Database& database, const std::string& id) {
 }
 
 bool is_upload_used(Database& database, const std::string& id) {
-  return Transaction(database, Transaction::reading)
-      .first(&Row::number, select_users + " LIMIT 1", id)
-      .has_value();
+  return read(database).first(&Row::number, select_users + " LIMIT 1", id).has_value();
 }
 
 std::vector<ListedUpload> list_uploads(Database& database, Id before, int limit) {
-  return Transaction(database, Transaction::reading)
-      .all([](Row& row) { return ListedUpload{row.number(), row.text(), row.flag(), row.time()}; },
-           "SELECT rowid, id, is_private, created FROM uploads WHERE rowid < ? "
-           "ORDER BY rowid DESC LIMIT ?",
-           before, limit);
+  return read(database).all(
+      [](Row& row) { return ListedUpload{row.number(), row.text(), row.flag(), row.time()}; },
+      "SELECT rowid, id, is_private, created FROM uploads WHERE rowid < ? "
+      "ORDER BY rowid DESC LIMIT ?",
+      before, limit);
 }
 
 std::string put_attachment(Database& database, const std::string& text) {
@@ -96,7 +92,7 @@ std::string put_attachment(Database& database, const std::string& text) {
 }
 
 std::string attachment_text(Database& database, const std::string& id) {
-  return util::gunzip(Transaction(database, Transaction::reading)
+  return util::gunzip(read(database)
                           .first(&Row::text, "SELECT gzip FROM attachments WHERE id = ?", id)
                           .value_or(""));
 }

@@ -38,7 +38,7 @@ bool delete_upload(Database& database, const std::string& id);
 [[nodiscard]] bool is_upload_used(Database& database, const std::string& id);
 
 struct ListedUpload {
-  Id place = 0;
+  Id row_id = 0;
   std::string id;
   bool is_private = false;
   Time created;

@@ -61,10 +61,10 @@ void add_point(Transaction& transaction, Id job, const core::Series& series,
 }  // namespace
 
 std::optional<Job> next_for_history(Database& database) {
-  return Transaction(database, Transaction::reading)
-      .first(job_of, select_jobs +
-                         "INDEXED BY jobs_for_history WHERE state = 'done' AND NOT is_in_history "
-                         "ORDER BY id DESC LIMIT 1");
+  return read(database).first(
+      job_of, select_jobs +
+                  "INDEXED BY jobs_for_history WHERE state = 'done' AND NOT is_in_history "
+                  "ORDER BY id DESC LIMIT 1");
 }
 
 void add_to_history(Database& database, const core::Run& run,
@@ -84,36 +84,34 @@ void add_to_history(Database& database, const core::Run& run,
 }
 
 std::optional<std::string> overview_gzip_of(Database& database, Id job) {
-  return Transaction(database, Transaction::reading)
-      .first(&Row::text, "SELECT gzip FROM overviews WHERE job = ?", job);
+  return read(database).first(&Row::text, "SELECT gzip FROM overviews WHERE job = ?", job);
 }
 
 std::optional<core::Series> find_series(Database& database, const core::Series& named) {
-  return Transaction(database, Transaction::reading)
-      .first(series_of, select_series + "WHERE is_workload = ? AND name = ?", named.is_workload,
-             named.name);
+  return read(database).first(series_of, select_series + "WHERE is_workload = ? AND name = ?",
+                              named.is_workload, named.name);
 }
 
 std::vector<core::Series> list_series(Database& database, const SeriesFilter& filter) {
-  return Transaction(database, Transaction::reading)
-      .all(series_of,
-           select_series +
-               "WHERE is_workload = ? AND (? OR NOT is_private) AND NOT EXISTS (SELECT 1 FROM "
-               "json_each(?) WHERE instr(lower(name), value) = 0) ORDER BY last_job DESC, name "
-               "LIMIT ?",
-           filter.is_workload, filter.with_private, core::json_line(filter.words), filter.limit);
+  return read(database).all(
+      series_of,
+      select_series +
+          "WHERE is_workload = ? AND (? OR NOT is_private) AND NOT EXISTS (SELECT 1 FROM "
+          "json_each(?) WHERE instr(lower(name), value) = 0) ORDER BY last_job DESC, name "
+          "LIMIT ?",
+      filter.is_workload, filter.with_private, core::json_line(filter.words), filter.limit);
 }
 
 std::vector<core::HistoryEntry> history_of(Database& database, const core::Series& series,
                                            int limit) {
-  return Transaction(database, Transaction::reading)
-      .all(entry_of,
-           "SELECT runs.*, baseline_status, candidate_status, is_metric, change, speedup, "
-           "threshold, "
-           "low, high, points.baseline, points.candidate FROM points JOIN runs USING (job) WHERE "
-           "series = (SELECT id FROM series WHERE is_workload = ? AND name = ?) "
-           "ORDER BY points.job DESC LIMIT ?",
-           series.is_workload, series.name, limit);
+  return read(database).all(
+      entry_of,
+      "SELECT runs.*, baseline_status, candidate_status, is_metric, change, speedup, "
+      "threshold, "
+      "low, high, points.baseline, points.candidate FROM points JOIN runs USING (job) WHERE "
+      "series = (SELECT id FROM series WHERE is_workload = ? AND name = ?) "
+      "ORDER BY points.job DESC LIMIT ?",
+      series.is_workload, series.name, limit);
 }
 
 }  // namespace upgate::db

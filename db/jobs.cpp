@@ -5,31 +5,27 @@
 namespace upgate::db {
 
 std::optional<Job> find_job(Database& database, Id id) {
-  return Transaction(database, Transaction::reading)
-      .first(job_of, select_jobs + "WHERE id = ?", id);
+  return read(database).first(job_of, select_jobs + "WHERE id = ?", id);
 }
 
 std::optional<Job> find_job_by_ticket(Database& database, const std::string& ticket) {
-  return Transaction(database, Transaction::reading)
-      .first(job_of, select_jobs + "WHERE ticket = ? AND ticket != ''", ticket);
+  return read(database).first(job_of, select_jobs + "WHERE ticket = ? AND ticket != ''", ticket);
 }
 
 std::vector<Job> open_jobs(Database& database) {
-  return Transaction(database, Transaction::reading)
-      .all(job_of, select_jobs + "WHERE finished = 0 ORDER BY id");
+  return read(database).all(job_of, select_jobs + "WHERE finished = 0 ORDER BY id");
 }
 
 std::vector<Job> jobs_in_slurm(Database& database) {
-  return Transaction(database, Transaction::reading)
-      .all(job_of, select_jobs + "WHERE is_in_slurm ORDER BY id");
+  return read(database).all(job_of, select_jobs + "WHERE is_in_slurm ORDER BY id");
 }
 
-std::optional<Changed> change_job(Database& database, Id id,
-                                  const std::function<bool(Job&)>& edit) {
+std::optional<JobChange> change_job(Database& database, Id id,
+                                    const std::function<bool(Job&)>& edit) {
   Transaction transaction(database, Transaction::writing);
   const auto found = transaction.first(job_of, select_jobs + "WHERE id = ?", id);
   if (!found) return std::nullopt;
-  Changed changed{*found, *found};
+  JobChange changed{*found, *found};
   auto& job = changed.after;
   if (!edit(job)) return std::nullopt;
   transaction.run(
@@ -41,12 +37,12 @@ std::optional<Changed> change_job(Database& database, Id id,
       job.started, job.finished, id);
   if (job.lease != found->lease)
     transaction.run("DELETE FROM files WHERE job = ? AND is_report", id);
-  if (job.state != found->state) changed.verdict = conclude(transaction, job.comparison);
+  if (job.state != found->state) changed.verdict = update_comparison(transaction, job.comparison);
   transaction.commit();
   return changed;
 }
 
-void keep_speedups(Database& database, const Speedups& speedups) {
+void put_speedups(Database& database, const Speedups& speedups) {
   Transaction transaction(database, Transaction::writing);
   for (const auto& [key, speedup] : speedups)
     transaction.run("REPLACE INTO latest_speedups VALUES (?, ?, ?)", key.first, key.second,
@@ -55,10 +51,9 @@ void keep_speedups(Database& database, const Speedups& speedups) {
 }
 
 Speedups latest_speedups(Database& database) {
-  const auto rows =
-      Transaction(database, Transaction::reading)
-          .all([](Row& row) { return std::pair{std::pair{row.text(), row.text()}, row.real()}; },
-               "SELECT target, workload, speedup FROM latest_speedups");
+  const auto rows = read(database).all(
+      [](Row& row) { return std::pair{std::pair{row.text(), row.text()}, row.real()}; },
+      "SELECT target, workload, speedup FROM latest_speedups");
   return {rows.begin(), rows.end()};
 }
 

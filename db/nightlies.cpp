@@ -5,13 +5,13 @@
 namespace upgate::db {
 
 std::string nightly_state(Database& database, const std::string& repository) {
-  return Transaction(database, Transaction::reading)
+  return read(database)
       .first(&Row::text, "SELECT state FROM nightlies WHERE repository = ?", repository)
       .value_or("");
 }
 
-void keep_nightly_state(Database& database, const std::string& repository,
-                        const std::string& state) {
+void put_nightly_state(Database& database, const std::string& repository,
+                       const std::string& state) {
   write(database, "REPLACE INTO nightlies VALUES (?, ?)", repository, state);
 }
 

@@ -8,7 +8,6 @@ namespace upgate::db {
 
 // Empty before the repository's first night.
 [[nodiscard]] std::string nightly_state(Database& database, const std::string& repository);
-void keep_nightly_state(Database& database, const std::string& repository,
-                        const std::string& state);
+void put_nightly_state(Database& database, const std::string& repository, const std::string& state);
 
 }  // namespace upgate::db

@@ -9,45 +9,44 @@ std::string table_of(Box box) { return box == Box::outbox ? "outbox" : "deliveri
 
 }  // namespace
 
-bool receive(Database& database, const std::string& guid, const std::string& sha256,
-             const Letter& letter, bool is_command) {
+bool put_delivery(Database& database, const std::string& guid, const std::string& sha256,
+                  const Message& message, bool is_command) {
   return write(database,
                "INSERT OR IGNORE INTO deliveries (guid, sha256, repository, number, is_command, "
                "created, event) VALUES (?, ?, ?, ?, ?, ?, ?)",
-               guid, sha256, letter.pull.repository, letter.pull.number, is_command, now(),
-               letter.body) > 0;
+               guid, sha256, message.pull.repository, message.pull.number, is_command, now(),
+               message.body) > 0;
 }
 
-std::optional<Letter> take_letter(Database& database, Box box, Time now) {
-  const auto letter_of = [](Row& row) {
-    return Letter{row.number(),
-                  {row.text(), row.number()},
-                  row.time(),
-                  static_cast<int>(row.number()),
-                  row.text()};
+std::optional<Message> take_message(Database& database, Box box, Time now) {
+  const auto message_of = [](Row& row) {
+    return Message{row.number(),
+                   {row.text(), row.number()},
+                   row.time(),
+                   static_cast<int>(row.number()),
+                   row.text()};
   };
-  auto letter =
-      Transaction(database, Transaction::reading)
-          .first(letter_of,
-                 box == Box::outbox
-                     ? "SELECT id, repository, number, created, attempts, body FROM outbox "
-                       "WHERE not_before <= ? ORDER BY id LIMIT 1"
-                     : "SELECT id, repository, number, created, attempts, event FROM deliveries "
-                       "WHERE id IN (SELECT min(id) FROM deliveries WHERE event != '' GROUP BY "
-                       "repository, number) "
-                       "AND not_before <= ? ORDER BY id LIMIT 1",
-                 now);
-  if (letter)
+  auto message = read(database).first(
+      message_of,
+      box == Box::outbox
+          ? "SELECT id, repository, number, created, attempts, body FROM outbox "
+            "WHERE not_before <= ? ORDER BY id LIMIT 1"
+          : "SELECT id, repository, number, created, attempts, event FROM deliveries "
+            "WHERE id IN (SELECT min(id) FROM deliveries WHERE event != '' GROUP BY "
+            "repository, number) "
+            "AND not_before <= ? ORDER BY id LIMIT 1",
+      now);
+  if (message)
     write(database, "UPDATE " + table_of(box) + " SET attempts = attempts + 1 WHERE id = ?",
-          letter->id);
-  return letter;
+          message->id);
+  return message;
 }
 
-void defer_letter(Database& database, Box box, Id id, Time until) {
+void defer_message(Database& database, Box box, Id id, Time until) {
   write(database, "UPDATE " + table_of(box) + " SET not_before = ? WHERE id = ?", until, id);
 }
 
-void close_letter(Database& database, Box box, Id id) {
+void close_message(Database& database, Box box, Id id) {
   write(database,
         box == Box::outbox ? "DELETE FROM outbox WHERE id = ?"
                            : "UPDATE deliveries SET event = '' WHERE id = ?",
@@ -55,7 +54,7 @@ void close_letter(Database& database, Box box, Id id) {
 }
 
 Backlog backlog_of(Database& database, Box box) {
-  return Transaction(database, Transaction::reading)
+  return read(database)
       .first([](Row& row) { return Backlog{row.number(), row.time()}; },
              "SELECT count(*), min(created) FROM " + table_of(box) +
                  (box == Box::outbox ? "" : " WHERE event != ''"))
@@ -68,12 +67,10 @@ void forget_deliveries(Database& database, Time before) {
 }
 
 Time github_pause(Database& database) {
-  return Transaction(database, Transaction::reading)
-      .first(&Row::time, "SELECT until FROM github_pause")
-      .value_or(Time{});
+  return read(database).first(&Row::time, "SELECT until FROM github_pause").value_or(Time{});
 }
 
-void keep_github_pause(Database& database, Time until) {
+void put_github_pause(Database& database, Time until) {
   write(database, "UPDATE github_pause SET until = ?", until);
 }
 

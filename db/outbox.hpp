@@ -15,7 +15,7 @@ struct PullId {
 
 enum class Box { deliveries, outbox };
 
-struct Letter {
+struct Message {
   Id id = 0;
   PullId pull;
   Time created;
@@ -24,14 +24,14 @@ struct Letter {
 };
 
 // Returns false, having stored nothing, if that id or that payload came before.
-bool receive(Database& database, const std::string& guid, const std::string& sha256,
-             const Letter& letter, bool is_command);
+bool put_delivery(Database& database, const std::string& guid, const std::string& sha256,
+                  const Message& message, bool is_command);
 
 // The oldest that is due. A delivery also waits for the earlier ones of its pull request. The
 // attempt is counted before it is made, so that a kill cannot hide it.
-[[nodiscard]] std::optional<Letter> take_letter(Database& database, Box box, Time now);
-void defer_letter(Database& database, Box box, Id id, Time until);
-void close_letter(Database& database, Box box, Id id);
+[[nodiscard]] std::optional<Message> take_message(Database& database, Box box, Time now);
+void defer_message(Database& database, Box box, Id id, Time until);
+void close_message(Database& database, Box box, Id id);
 
 struct Backlog {
   std::int64_t count = 0;
@@ -43,6 +43,6 @@ struct Backlog {
 void forget_deliveries(Database& database, Time before);
 
 [[nodiscard]] Time github_pause(Database& database);
-void keep_github_pause(Database& database, Time until);
+void put_github_pause(Database& database, Time until);
 
 }  // namespace upgate::db

@@ -30,33 +30,32 @@ std::optional<Pull> find_pull(Database& database, const PullId& id) {
 }
 
 std::vector<PullId> watched_pulls(Database& database) {
-  return Transaction(database, Transaction::reading)
-      .all([](Row& row) { return PullId{row.text(), row.number()}; },
-           "SELECT repository, number FROM pulls WHERE is_watched");
+  return read(database).all([](Row& row) { return PullId{row.text(), row.number()}; },
+                            "SELECT repository, number FROM pulls WHERE is_watched");
 }
 
 std::optional<Validation> find_validation(Database& database, const std::string& report_key) {
-  return Transaction(database, Transaction::reading)
-      .first(validation_of, select_validations + "WHERE report_key = ?", report_key);
+  return read(database).first(validation_of, select_validations + "WHERE report_key = ?",
+                              report_key);
 }
 
 std::vector<Validation> validations_of(Database& database, const PullId& id, Id before, int limit) {
-  return Transaction(database, Transaction::reading)
-      .all(validation_of, select_validations + of_pull + " AND id < ? ORDER BY id DESC LIMIT ?",
-           id.repository, id.number, before, limit);
+  return read(database).all(validation_of,
+                            select_validations + of_pull + " AND id < ? ORDER BY id DESC LIMIT ?",
+                            id.repository, id.number, before, limit);
 }
 
 std::vector<Validation> last_upgrades(Database& database, Id before, int limit) {
-  return Transaction(database, Transaction::reading)
-      .all(validation_of,
-           select_validations +
-               "WHERE id IN (SELECT max(id) FROM validations WHERE is_upgrade GROUP BY repository, "
-               "number) AND id < ? ORDER BY id DESC LIMIT ?",
-           before, limit);
+  return read(database).all(
+      validation_of,
+      select_validations +
+          "WHERE id IN (SELECT max(id) FROM validations WHERE is_upgrade GROUP BY repository, "
+          "number) AND id < ? ORDER BY id DESC LIMIT ?",
+      before, limit);
 }
 
-void keep_pull(Database& database, const Pull& pull,
-               const std::vector<std::pair<std::string, std::string>>& updates, Id delivery) {
+void put_pull(Database& database, const Pull& pull,
+              const std::vector<std::pair<std::string, std::string>>& updates, Id delivery) {
   const auto& [repository, number] = pull.id;
   Transaction transaction(database, Transaction::writing);
   transaction.run(
@@ -68,24 +67,24 @@ void keep_pull(Database& database, const Pull& pull,
         "INSERT INTO validations (repository, number, head, report_key, created, plan, is_upgrade) "
         "VALUES (?, ?, ?, ?, ?, ?, ?)",
         repository, number, validation->head, validation->report_key, validation->created,
-        validation->plan, validation->is_upgrade);
+        validation->details, validation->is_upgrade);
   }
-  for (const auto& [place, body] : updates) {
+  for (const auto& [key, body] : updates) {
     transaction.run(
         "REPLACE INTO outbox (repository, number, place, created, body) VALUES (?, ?, ?, ?, ?)",
-        repository, number, place, now(), body);
+        repository, number, key, now(), body);
   }
   transaction.run("UPDATE deliveries SET event = '' WHERE id = ?", delivery);
   transaction.commit();
 }
 
-std::int64_t comment_of(Database& database, const PullId& id) {
-  return Transaction(database, Transaction::reading)
+std::int64_t comment_id_of(Database& database, const PullId& id) {
+  return read(database)
       .first(&Row::number, "SELECT comment FROM pulls " + of_pull, id.repository, id.number)
       .value_or(0);
 }
 
-void keep_comment(Database& database, const PullId& id, std::int64_t comment) {
+void put_comment_id(Database& database, const PullId& id, std::int64_t comment) {
   write(database, "UPDATE pulls SET comment = ? " + of_pull, comment, id.repository, id.number);
 }
 

@@ -9,7 +9,7 @@ struct Validation {
   PullId pull;
   std::string head, report_key;
   Time created;
-  std::string plan;
+  std::string details;
   bool is_upgrade = false;  // it moves or loses a pin
 };
 
@@ -34,11 +34,11 @@ struct Pull {
 // All or nothing: the pull request, its validation if that is new, the updates that follow from it,
 // and the end of the delivery that caused it, if one did. Each update is a place and a body, and
 // replaces one for that place that still waits.
-void keep_pull(Database& database, const Pull& pull,
-               const std::vector<std::pair<std::string, std::string>>& updates, Id delivery);
+void put_pull(Database& database, const Pull& pull,
+              const std::vector<std::pair<std::string, std::string>>& updates, Id delivery);
 
 // GitHub's id of the comment that is edited in place; 0 if it is not known.
-[[nodiscard]] std::int64_t comment_of(Database& database, const PullId& id);
-void keep_comment(Database& database, const PullId& id, std::int64_t comment);
+[[nodiscard]] std::int64_t comment_id_of(Database& database, const PullId& id);
+void put_comment_id(Database& database, const PullId& id, std::int64_t comment);
 
 }  // namespace upgate::db

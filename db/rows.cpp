@@ -42,7 +42,7 @@ namespace {
 
 // A rerun that was cancelled leaves things as they were. One that could not run hides no failure.
 // Returns the jobs that are then current.
-std::vector<Job> restore_results(Transaction& transaction, Id comparison) {
+std::vector<Job> restore_earlier_jobs(Transaction& transaction, Id comparison) {
   auto jobs =
       transaction.all(job_of, select_jobs + "WHERE comparison = ? ORDER BY id DESC", comparison);
   for (auto& job : jobs) {
@@ -62,8 +62,8 @@ std::vector<Job> restore_results(Transaction& transaction, Id comparison) {
 
 }  // namespace
 
-std::string conclude(Transaction& transaction, Id comparison) {
-  const auto jobs = restore_results(transaction, comparison);
+std::string update_comparison(Transaction& transaction, Id comparison) {
+  const auto jobs = restore_earlier_jobs(transaction, comparison);
   const auto in_state = [&](const char* name) {
     return std::ranges::count(jobs, name, &Job::state);
   };

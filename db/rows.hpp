@@ -10,6 +10,6 @@ extern const std::string select_jobs;
 
 // Derives the comparison's state and verdict from its current jobs, after a rerun without a report
 // has given way to the report before it. Returns the verdict, if it now has one and is no search.
-std::string conclude(Transaction& transaction, Id comparison);
+std::string update_comparison(Transaction& transaction, Id comparison);
 
 }  // namespace upgate::db

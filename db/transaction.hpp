@@ -116,6 +116,11 @@ class Transaction {
   std::unique_ptr<Connection> connection_;
 };
 
+// A transaction for one query.
+[[nodiscard]] inline Transaction read(Database& database) {
+  return {database, Transaction::reading};
+}
+
 // A transaction of one statement. Returns how many rows it changed.
 template <class... Values>
 int write(Database& database, const std::string& sql, const Values&... values) {

@@ -81,7 +81,7 @@ void run_build_step(const system::Invocation& command, const std::filesystem::pa
                     "again; it resumes.",
                     cause));
   }
-  system::blame_full_disk(log.parent_path());
+  system::throw_if_disk_full(log.parent_path());
   if (cache_failed(all)) {
     throw std::runtime_error(
         fmt::format("a build cannot use its disk: {}\nCheck that all of the cache is sound and "

@@ -82,11 +82,11 @@ bool Cache::remove(const Item& item) const {
   const auto lock = system::FileLock::try_acquire(file, Mode::exclusive);
   if (!lock) return false;
   // Renamed first, so that a kill halfway leaves nothing that looks whole.
-  const auto doomed = root_ / "locks/removing";
+  const auto trash = root_ / "locks/removing";
   const auto one_at_a_time = system::FileLock::acquire(root_ / "locks/remover", Mode::exclusive);
-  fs::remove_all(doomed);
-  if (fs::exists(item.folder)) fs::rename(item.folder, doomed);
-  fs::remove_all(doomed);
+  fs::remove_all(trash);
+  if (fs::exists(item.folder)) fs::rename(item.folder, trash);
+  fs::remove_all(trash);
   fs::remove(file);
   return true;
 }

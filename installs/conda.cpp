@@ -35,7 +35,7 @@ system::Output micromamba(const core::Spec& spec, const fs::path& state,
 
 // A home of its own keeps our folders out of the user's list of environments. Their proxy and
 // mirror settings still hold.
-void furnish_home(const fs::path& state) {
+void link_user_settings(const fs::path& state) {
   const fs::path home = system::variable("HOME").value_or("/");
   for (const auto* settings : {".condarc", ".mambarc"}) {
     if (fs::exists(home / settings)) fs::create_symlink(home / settings, state / settings);
@@ -55,7 +55,7 @@ std::set<std::string> published_versions(const core::Spec& spec, const fs::path&
 }
 
 Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs::path& root) {
-  furnish_home(state);
+  link_user_settings(state);
   const auto created = micromamba(
       spec, state,
       {"create", "--yes", "--quiet", "--prefix", root, fmt::format("onednn=={}=omp*", spec.name)});

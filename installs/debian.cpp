@@ -95,13 +95,13 @@ system::Invocation private_apt(const fs::path& state, const std::string& suite) 
   return apt;
 }
 
-const char* remedy_for(const std::string& complaint) {
+const char* remedy_for(const std::string& errors) {
   // apt also calls a repository "not signed" if a proxy refuses it, or answers in its place.
-  if (util::contains(complaint, "NO_PUBKEY") ||
-      (util::contains(complaint, "not signed") && !util::contains(complaint, "Failed to fetch"))) {
+  if (util::contains(errors, "NO_PUBKEY") ||
+      (util::contains(errors, "not signed") && !util::contains(errors, "Failed to fetch"))) {
     return "Its signature could not be checked: update debian-archive-keyring.";
   }
-  if (util::contains(complaint, "is expired") || util::contains(complaint, "not valid yet")) {
+  if (util::contains(errors, "is expired") || util::contains(errors, "not valid yet")) {
     return "Check the clock, or set UPGATE_DEBIAN_MIRROR to a current mirror. If the mirror is a "
            "snapshot that you trust, set Acquire::Check-Valid-Until to false in apt's "
            "configuration.";

@@ -17,12 +17,12 @@ Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const
                     (spec.architecture.empty() ? system::architecture() : spec.architecture);
   const auto claim =
       cache.claim(Area::downloads, name, system::FileLock::Mode::exclusive, progress);
-  const auto memo = claim.folder / "key";
+  const auto key_file = claim.folder / "key";
 
   std::string key;
-  std::ifstream(memo) >> key;
+  std::ifstream(key_file) >> key;
   auto known = util::is_word(key, "-") ? find_install(cache, key, progress) : std::nullopt;
-  if (known && fs::file_time_type::clock::now() - fs::last_write_time(memo) < lifetime) {
+  if (known && fs::file_time_type::clock::now() - fs::last_write_time(key_file) < lifetime) {
     return std::move(*known);
   }
 
@@ -35,7 +35,7 @@ Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const
     manifest = download(scratch.path(), unpacked);
   } catch (const std::runtime_error& error) {
     if (!known) {
-      system::blame_full_disk(scratch.path());
+      system::throw_if_disk_full(scratch.path());
       throw;
     }
     progress.warn(fmt::format("cannot check for a newer {}; using the cached {} ({})", spec.text(),
@@ -47,7 +47,7 @@ Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const
   auto install = find_or_make(
       cache, std::move(manifest),
       [&](const fs::path&, const fs::path& root) { fs::rename(unpacked, root); }, progress);
-  system::write_file(memo, install.key);
+  system::write_file(key_file, install.key);
   return install;
 }
 

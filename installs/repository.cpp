@@ -33,7 +33,7 @@ std::string run_git(const fs::path& mirror, const fs::path& folder,
                     const std::vector<std::string>& arguments) {
   const auto output = system::run(git(folder, arguments));
   if (output.exit.ok()) return output.out;
-  system::blame_full_disk(folder);
+  system::throw_if_disk_full(folder);
   throw std::runtime_error(
       fmt::format("git failed in the cache: {}\nIts copy of the repository may be damaged. Remove "
                   "{}, and run this again.",
@@ -54,11 +54,11 @@ Repository::Repository(const core::Spec& spec, const Cache& cache, util::Progres
 }
 
 std::optional<std::string> Repository::find(const std::string& ref) const {
-  auto found = ask({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
+  auto found = try_git({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
   return found.empty() ? std::nullopt : std::optional(std::move(found));
 }
 
-std::string Repository::ask(const std::vector<std::string>& arguments) const {
+std::string Repository::try_git(const std::vector<std::string>& arguments) const {
   const auto answer = system::run(git(mirror_.folder, arguments));
   return answer.exit.ok() ? util::trim(answer.out) : "";
 }
@@ -93,7 +93,7 @@ std::string Repository::resolve() {
     return *tagged;
   }
   if (!fetched.exit.ok()) {
-    system::blame_full_disk(mirror_.folder);
+    system::throw_if_disk_full(mirror_.folder);
     run_git(mirror_.folder, mirror_.folder, {"rev-list", "--quiet", "--no-walk", "--all"});
     throw std::runtime_error(
         fmt::format("cannot fetch {}: {}\nCheck the URL and the network. A local clone works too: "

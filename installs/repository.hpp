@@ -26,7 +26,7 @@ class Repository {
   [[nodiscard]] std::string read(const std::string& commit,
                                  const std::vector<std::string>& files) const;
   // What git prints, without white space around it; empty if it fails.
-  [[nodiscard]] std::string ask(const std::vector<std::string>& arguments) const;
+  [[nodiscard]] std::string try_git(const std::vector<std::string>& arguments) const;
   // Makes `folder` a checkout that stands alone, so that oneDNN's build can read its commit.
   void check_out(const std::string& commit, const std::filesystem::path& folder) const;
 

@@ -112,7 +112,7 @@ Metrics::Metrics(const core::Config& config)
 
 Metrics::~Metrics() = default;
 
-void Metrics::count(const db::Changed& changed, db::Time now) {
+void Metrics::count(const db::JobChange& changed, db::Time now) {
   const auto& [before, after, verdict] = changed;
   const prometheus::Labels target{{"target", after.target}};
   const auto since = [&](db::Time start) { return util::Seconds(now - start).count(); };

@@ -14,7 +14,7 @@ class Metrics {
   explicit Metrics(const core::Config& config);
   ~Metrics();
 
-  void count(const db::Changed& changed, db::Time now);
+  void count(const db::JobChange& changed, db::Time now);
   void count_verdict(const std::string& verdict);
   // `route` has its method, or is empty for a request that matched none.
   void count_request(const std::string& route, int status, util::Seconds took);

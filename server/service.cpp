@@ -32,9 +32,9 @@ system::FileLock own_data(const fs::path& data) {
 }
 
 // A round that fails is logged, and the next comes all the same.
-std::jthread every(util::Seconds period, const char* chore,
+std::jthread every(util::Seconds period, const char* name,
                    std::function<void(const std::stop_token&)> round) {
-  return std::jthread([period, chore, round = std::move(round)](const std::stop_token& stop) {
+  return std::jthread([period, name, round = std::move(round)](const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any woken;
@@ -44,7 +44,7 @@ std::jthread every(util::Seconds period, const char* chore,
       } catch (const system::Interrupted&) {
         return;
       } catch (const std::exception& error) {
-        system::log(system::Level::error, fmt::format("{} failed", chore),
+        system::log(system::Level::error, fmt::format("{} failed", name),
                     {{"error", error.what()}});
       }
       woken.wait_for(lock, stop, period, [] { return false; });
@@ -86,7 +86,7 @@ struct Service::Parts {
   HttpServer http;
   std::optional<Bot> bot;
   std::optional<Nightlies> nightlies;
-  std::vector<std::jthread> chores;
+  std::vector<std::jthread> threads;
 };
 
 Service::Service(const std::string& listen, const fs::path& data, ConfigFile file)
@@ -108,34 +108,34 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
     parts.bot.emplace(parts.context, *github, public_url);
   }
   if (!parts.file.config.nightlies.empty()) parts.nightlies.emplace(parts.context, public_url);
-  parts.http.start(site_of(parts.context));
+  parts.http.start(handlers_of(parts.context));
 
   if (github && parts.bot) {
-    parts.chores.push_back(every(std::min<util::Seconds>(250ms, github->write_pause / 4),
-                                 "tending pull requests",
-                                 std::bind_front(&Bot::tend, &*parts.bot)));
+    parts.threads.push_back(every(std::min<util::Seconds>(250ms, github->write_pause / 4),
+                                  "tending pull requests",
+                                  std::bind_front(&Bot::tick, &*parts.bot)));
   }
   if (parts.nightlies) {
-    parts.chores.push_back(
+    parts.threads.push_back(
         every(std::min<util::Seconds>(15s, service.lease / 4), "tending nightlies",
-              [&nightlies = *parts.nightlies](auto&) { nightlies.tend(db::now()); }));
+              [&nightlies = *parts.nightlies](auto&) { nightlies.tick(db::now()); }));
   }
-  parts.chores.push_back(every(std::min<util::Seconds>(1s, service.lease / 4), "tending the queue",
-                               [&parts](auto&) { parts.queue.tend(); }));
-  parts.chores.push_back(
+  parts.threads.push_back(every(std::min<util::Seconds>(1s, service.lease / 4), "tending the queue",
+                                [&parts](auto&) { parts.queue.tick(); }));
+  parts.threads.push_back(
       every(500ms, "filling in the history", [&parts](const std::stop_token& stop) {
         // With pauses, so that the jobs of years keep no other writer waiting.
         while (!stop.stop_requested() && extend_history(parts.database)) system::sleep_for(2ms);
       }));
-  parts.chores.push_back(every(1h, "dropping old traces", [&parts, &service](auto&) {
+  parts.threads.push_back(every(1h, "dropping old traces", [&parts, &service](auto&) {
     const auto before = db::now() - std::chrono::days(service.keep_traces_days);
     while (db::drop_traces(parts.database, before) > 0) system::sleep_for(20ms);
   }));
-  parts.chores.push_back(
+  parts.threads.push_back(
       every(std::min<util::Seconds>(5s, service.lease / 4), "following Slurm",
             [slurm = Slurm(parts.database, parts.queue, service,
                            service.url.empty() ? local_url() : service.url,
-                           parts.context.data / "slurm")](auto&) mutable { slurm.tend(); }));
+                           parts.context.data / "slurm")](auto&) mutable { slurm.tick(); }));
 }
 
 Service::~Service() = default;

@@ -38,6 +38,12 @@ std::map<std::string, std::string> facts_of_first_cpu() {
   return facts;
 }
 
+utsname system_names() {
+  utsname names{};
+  uname(&names);
+  return names;
+}
+
 }  // namespace
 
 Cpus available_cpus() {
@@ -75,11 +81,7 @@ std::string cpu_model() {
   return architecture();
 }
 
-std::string architecture() {
-  utsname names{};
-  uname(&names);
-  return names.machine;
-}
+std::string architecture() { return system_names().machine; }
 
 std::vector<std::string> detectable_isas() {
   std::vector<std::string> names;
@@ -98,10 +100,6 @@ std::vector<std::string> cpu_isas() {
   return isas;
 }
 
-std::string host_name() {
-  utsname names{};
-  uname(&names);
-  return names.nodename;
-}
+std::string host_name() { return system_names().nodename; }
 
 }  // namespace upgate::system

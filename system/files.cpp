@@ -53,7 +53,7 @@ void write_file(const fs::path& file, std::string_view contents) {
   fs::resize_file(file, contents.size());
 }
 
-void blame_full_disk(const fs::path& folder) {
+void throw_if_disk_full(const fs::path& folder) {
   if (const auto room = fs::space(folder).available; room < least_room)
     throw failure(fmt::format("only {} MB are free for ", room / 1'000'000), folder, ENOSPC);
 }

@@ -15,7 +15,7 @@ void append_file(const std::filesystem::path& file, std::string_view contents);
 
 // For after a program has failed, since few of them say that a full disk was the cause. Throws if
 // the folder's disk is full, or nearly.
-void blame_full_disk(const std::filesystem::path& folder);
+void throw_if_disk_full(const std::filesystem::path& folder);
 
 // Sorted; empty if there is no such folder.
 [[nodiscard]] std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);

@@ -48,7 +48,7 @@ HttpReply HttpClient::send(const HttpRequest& request) {
     headers.reset(curl_slist_append(headers.release(), fmt::format("{}: {}", name, value).c_str()));
   }
   HttpReply reply;
-  std::array<char, CURL_ERROR_SIZE> complaint{};
+  std::array<char, CURL_ERROR_SIZE> errors{};
   set(CURLOPT_URL, request.url.c_str());
   set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
   set(CURLOPT_HTTPHEADER, headers.get());
@@ -59,22 +59,21 @@ HttpReply HttpClient::send(const HttpRequest& request) {
   if (!authorities_.empty()) set(CURLOPT_CAINFO, authorities_.c_str());
   if (is_loopback(host_of(request.url))) set(CURLOPT_NOPROXY, "*");
   set(CURLOPT_NOSIGNAL, 1L);
-  set(CURLOPT_CONNECTTIMEOUT, long{std::min(request.patience, 20)});
+  set(CURLOPT_CONNECTTIMEOUT, long{std::min(request.idle_timeout, 20)});
   set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-  set(CURLOPT_LOW_SPEED_TIME, long{request.patience});
+  set(CURLOPT_LOW_SPEED_TIME, long{request.idle_timeout});
   set(CURLOPT_WRITEFUNCTION, collect);
   set(CURLOPT_WRITEDATA, &reply.body);
   set(CURLOPT_NOPROGRESS, 0L);
   set(CURLOPT_XFERINFOFUNCTION, is_interrupted);
-  set(CURLOPT_ERRORBUFFER, complaint.data());
+  set(CURLOPT_ERRORBUFFER, errors.data());
 
   const auto result = curl_easy_perform(curl);
   set(CURLOPT_ERRORBUFFER, nullptr);
   if (result != CURLE_OK) {
     throw_if_interrupted();
-    const auto cause =
-        fmt::format("cannot reach {}: {}", host_of(request.url),
-                    complaint[0] == 0 ? curl_easy_strerror(result) : complaint.data());
+    const auto cause = fmt::format("cannot reach {}: {}", host_of(request.url),
+                                   errors[0] == 0 ? curl_easy_strerror(result) : errors.data());
     if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE)
       throw std::runtime_error(cause + ". Name the certificate's authority with --ca-file.");
     throw NoAnswer(cause);

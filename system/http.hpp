@@ -15,7 +15,7 @@ struct HttpRequest {
   std::string method, url;
   std::map<std::string, std::string> headers;
   std::string_view body;
-  int patience = 75;  // seconds without any data
+  int idle_timeout = 75;  // seconds without any data
 };
 
 struct HttpReply {

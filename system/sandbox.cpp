@@ -65,10 +65,10 @@ bool Sandbox::shows(const fs::path& inside) const {
 }
 
 void check_sandbox() {
-  const auto trial = run(Sandbox{}.command({"true"}));
-  if (trial.exit.ok()) return;
+  const auto probe = run(Sandbox{}.command({"true"}));
+  if (probe.exit.ok()) return;
   throw std::runtime_error(
-      "cannot start the sandbox that builds run in: " + trial.err +
+      "cannot start the sandbox that builds run in: " + probe.err +
       "Allow unprivileged user namespaces on this machine or container, or build oneDNN yourself "
       "and name it with prefix:DIR.\nOn Ubuntu: sysctl "
       "kernel.apparmor_restrict_unprivileged_userns=0. "
@@ -76,6 +76,6 @@ void check_sandbox() {
       "systempaths=unconfined.");
 }
 
-bool sandbox_failed(const std::string& complaint) { return complaint.starts_with("bwrap: "); }
+bool sandbox_failed(const std::string& errors) { return errors.starts_with("bwrap: "); }
 
 }  // namespace upgate::system

@@ -33,6 +33,6 @@ struct Sandbox {
 // Throws std::runtime_error with the remedy if this machine cannot make a sandbox.
 void check_sandbox();
 // Whether the complaint is the sandbox's own, so that the program in it never started.
-[[nodiscard]] bool sandbox_failed(const std::string& complaint);
+[[nodiscard]] bool sandbox_failed(const std::string& errors);
 
 }  // namespace upgate::system

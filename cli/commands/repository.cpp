@@ -13,7 +13,7 @@
 #include "dashboards/terminal/report.hpp"
 #include "dashboards/terminal/review.hpp"
 #include "forge/pins/pins.hpp"
-#include "forge/policy/trials.hpp"
+#include "forge/policy/pending_review.hpp"
 #include "system/files.hpp"
 #include "util/digest.hpp"
 #include "util/error.hpp"
@@ -31,7 +31,7 @@ forge::Clone clone_in(const std::string& folder) {
     if (!fs::is_directory(folder)) throw forge::GitError("there is no such folder");
     const forge::Clone given(fs::absolute(folder));
     (void)given.git({"rev-parse", "--git-dir"});
-    const auto root = given.ask({"rev-parse", "--show-toplevel"});
+    const auto root = given.try_git({"rev-parse", "--show-toplevel"});
     return root.empty() ? given : forge::Clone(root);
   } catch (const forge::GitError& error) {
     throw util::InputError(
@@ -51,18 +51,18 @@ class LocalChange {
              : text.empty()
                  ? core::Config{}
                  : core::parse_config(text, fs::proximate(clone.folder() / "upgate.toml"));
-    const auto fork = clone.ask({"merge-base", tips.baseline, tips.candidate});
+    const auto fork = clone.try_git({"merge-base", tips.baseline, tips.candidate});
     if (fork.empty()) {
       throw util::InputError(fmt::format(
           "'{}' and '{}' have no commit in common. In a shallow clone, run: git fetch --unshallow",
           refs.baseline, refs.candidate));
     }
     forge::check_patterns(clone, tips, config.pins);
-    changes = forge::find_moves(clone, {fork, tips.candidate}, config.pins, reach());
+    changes = forge::find_moves(clone, {fork, tips.candidate}, config.pins, fetch_policy());
   }
 
-  [[nodiscard]] forge::Reach reach() const {
-    const auto url = clone.ask({"config", "remote.origin.url"});
+  [[nodiscard]] forge::FetchPolicy fetch_policy() const {
+    const auto url = clone.try_git({"config", "remote.origin.url"});
     return {scratch_.path(), url.empty() ? clone.folder().string() : url,
             [](const std::string& other, bool is_expected) {
               return is_expected || other.starts_with('/') || other.starts_with("file://") ? other
@@ -73,13 +73,14 @@ class LocalChange {
   // The ref's branch name, without the remote; empty for a tag or a commit.
   [[nodiscard]] std::string branch_of(const std::string& ref) const {
     auto parts = util::split(
-        clone.ask({"rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", ref}), '/');
+        clone.try_git({"rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", ref}),
+        '/');
     if (parts.size() < 3 || (parts[1] != "heads" && parts[1] != "remotes")) return {};
     parts.erase(parts.begin(), parts.begin() + (parts[1] == "heads" ? 2 : 3));
     return util::join(parts, "/");
   }
 
-  [[nodiscard]] forge::Surroundings surroundings(const std::string& base_ref) const {
+  [[nodiscard]] forge::BranchContext branch_context(const std::string& base_ref) const {
     const auto& named = config.branches.main_branch;
     const auto refs = named.empty()
                           ? util::words("origin/HEAD origin/main origin/master main master")
@@ -89,7 +90,7 @@ class LocalChange {
     const auto main = found == refs.end() ? "" : *found;
     return {branch_of(base_ref), main.empty() ? "the main branch" : branch_of(main), [this, main] {
               if (main.empty()) throw forge::GitError("the clone does not have the main branch");
-              return forge::find_pins(clone, clone.commit_of(main), config.pins, reach());
+              return forge::find_pins(clone, clone.commit_of(main), config.pins, fetch_policy());
             }};
   }
 
@@ -181,7 +182,8 @@ std::vector<core::Report> run_trial(const LocalChange& change, const core::Move&
   arguments.target = target;
   for (const auto which : core::both) arguments.specs[which] = move[which].spec;
   auto comparison = comparison_of(arguments, change.config);
-  comparison.versions = forge::versions_in(arguments.repository.value_or("."), change.tips, move);
+  comparison.versions =
+      forge::reproducer_arguments(arguments.repository.value_or("."), change.tips, move);
   // Reproducers must not name the work tree's upgate.toml, which is the pull request's version.
   // They use --repo, which finds the base's version.
   if (!comparison.versions.empty() && !arguments.config) comparison.policy.file.clear();
@@ -226,17 +228,17 @@ int compare_in_repository(const CompareArguments& given) {
     const auto claim = cache.claim(installs::Area::repositories, "history",
                                    system::FileLock::Mode::exclusive, progress);
     if (!moves.empty()) progress.begin("Checking the branch policy");
-    forge::History history(claim.folder);
-    return forge::plan_review(moves, config, usual, change.surroundings(given.specs.baseline),
-                              history, core::obstacle_of);
+    forge::CommitHistory history(claim.folder);
+    return forge::prepare_review(moves, config, usual, change.branch_context(given.specs.baseline),
+                                 history, core::obstacle_of);
   });
   auto& review = plan.review;
   std::ranges::copy(left_out, std::back_inserter(review.not_tested));
-  review.problem = forge::loss_in(change.changes);
+  review.problem = forge::lost_pin_problem(change.changes);
   review.commit = change.tips.candidate;
   const auto planned = std::exchange(review.outcomes, {});
   auto outcome = planned.begin();
-  for (const auto& trial : plan.trials) {
+  for (const auto& trial : plan.comparisons) {
     for (const auto& target : trial.targets) {
       auto common = *outcome++;
       try {

@@ -7,7 +7,7 @@
 #include <jwt/jwt.hpp>
 #include <nlohmann/json.hpp>
 
-#include "forge/pins/origin.hpp"
+#include "forge/pins/remote_ref.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
@@ -29,7 +29,7 @@ json body_of(const system::HttpReply& reply) {
   return body;
 }
 
-std::string complaint_in(const system::HttpReply& reply) {
+std::string error_text_in(const system::HttpReply& reply) {
   auto body = json::parse(reply.body, nullptr, false);
   if (!body.is_object() || !body["message"].is_string()) return {};
   const auto needed = header_of(reply, "x-accepted-github-permissions");
@@ -55,7 +55,7 @@ std::string clone_url_of(GitHubClient& github, const std::string& repository) {
   return answer["clone_url"];
 }
 
-std::optional<Time> limit_in(const system::HttpReply& reply, Time now, int strikes) {
+std::optional<Time> limit_in(const system::HttpReply& reply, Time now, int limit_count) {
   const auto seconds_in = [&](const char* name) {
     return util::parse_number<std::uint32_t>(header_of(reply, name));
   };
@@ -72,7 +72,8 @@ std::optional<Time> limit_in(const system::HttpReply& reply, Time now, int strik
   const bool is_limit =
       reply.status == 429 ||
       (reply.status == 403 && util::contains(util::lower(reply.body), "rate limit"));
-  if (!until && is_limit) until = now + 1min * (1U << std::min(static_cast<unsigned>(strikes), 6U));
+  if (!until && is_limit)
+    until = now + 1min * (1U << std::min(static_cast<unsigned>(limit_count), 6U));
   return until ? std::optional(std::min<Time>(*until, now + 24h)) : std::nullopt;
 }
 
@@ -107,13 +108,13 @@ std::string GitHubClient::app_token() const {
 }
 
 std::string GitHubClient::own_url(const std::string& url) const {
-  if (url.starts_with(site_of_url(settings_.api_url))) return url;
+  if (url.starts_with(root_of_url(settings_.api_url))) return url;
   throw Denial(400, "GitHub points to another host, which gets no token: " + system::host_of(url));
 }
 
 system::HttpReply GitHubClient::send(system::HttpRequest request, const std::string& token) {
   constexpr int most_redirects = 3;
-  request.patience = 20;
+  request.idle_timeout = 20;
   request.headers = {{"Accept", "application/vnd.github+json"},
                      {"Authorization", "Bearer " + token},
                      {"Content-Type", "application/json"},
@@ -130,12 +131,12 @@ system::HttpReply GitHubClient::send(system::HttpRequest request, const std::str
       throw Outage(util::replace_all(error.what(), "--ca-file", "ca-file in [github]"));
     }
     // A write is tried again behind a read that succeeds, so only time ends a row of limits.
-    if (now_() > paused_until_ + 10min) strikes_ = 0;
-    const auto limit = limit_in(reply, now_(), strikes_);
+    if (now_() > paused_until_ + 10min) limit_count_ = 0;
+    const auto limit = limit_in(reply, now_(), limit_count_);
     if (limit) paused_until_ = *limit;
-    if (limit && reply.status >= 400) ++strikes_;
+    if (limit && reply.status >= 400) ++limit_count_;
     if (reply.status < 300) return reply;
-    const auto failure = fmt::format("{}: HTTP {} {}", what, reply.status, complaint_in(reply));
+    const auto failure = fmt::format("{}: HTTP {} {}", what, reply.status, error_text_in(reply));
     if (limit || reply.status >= 500 || reply.status == 408) throw Outage(failure);
     if (reply.status >= 400) throw Denial(reply.status, failure);
     request.url = own_url(header_of(reply, "location"));
@@ -145,8 +146,8 @@ system::HttpReply GitHubClient::send(system::HttpRequest request, const std::str
 
 std::string GitHubClient::token_for(const std::string& repository) {
   if (settings_.app_id.empty()) return credential_();
-  auto& grant = grants_[repository];
-  if (now_() < grant.good_until) return grant.token;
+  auto& cached = tokens_[repository];
+  if (now_() < cached.good_until) return cached.token;
   const auto& api = settings_.api_url;
   try {
     const std::int64_t installation =
@@ -156,28 +157,28 @@ std::string GitHubClient::token_for(const std::string& repository) {
     // It lasts an hour, and a fetch may take a while.
     const auto good_until = now_() + 45min;
     const auto url = fmt::format("{}/app/installations/{}/access_tokens", api, installation);
-    grant = {body_of(send({"POST", url}, app_token())).at("token"), good_until};
+    cached = {body_of(send({"POST", url}, app_token())).at("token"), good_until};
   } catch (const Denial& denial) {
     // A 404 here says nothing of what the caller asked for.
     throw Denial(401,
                  fmt::format("{}. Check app-id and the key, and that the App is installed on {}.",
                              denial.what(), repository));
   }
-  return grant.token;
+  return cached.token;
 }
 
 system::HttpReply GitHubClient::send_for(const std::string& repository,
                                          const system::HttpRequest& request) {
   const auto token = token_for(repository);
   // The pause counts from the write's end, however it ends.
-  const std::shared_ptr<void> noted(nullptr, [&](void*) {
+  const std::shared_ptr<void> on_exit(nullptr, [&](void*) {
     if (request.method != "GET") writes_.push_back(now_());
     if (writes_.size() > most_writes_an_hour) writes_.pop_front();
   });
   try {
     return send(request, token);
   } catch (const Denial& denial) {
-    if (denial.status == 401 || denial.status == 403) grants_.erase(repository);
+    if (denial.status == 401 || denial.status == 403) tokens_.erase(repository);
     throw;
   }
 }
@@ -213,7 +214,7 @@ const std::string& GitHubClient::login() {
 
 GitSettings GitHubClient::git_settings(const std::string& repository,
                                        const std::string& clone_url) {
-  const auto scope = "http." + site_of_url(clone_url);
+  const auto scope = "http." + root_of_url(clone_url);
   const auto pair = "x-access-token:" + token_for(repository);
   GitSettings settings{{scope + ".extraHeader",
                         "Authorization: Basic " + jwt::base64_encode(pair.data(), pair.size())},

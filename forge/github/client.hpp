@@ -24,8 +24,9 @@ struct Denial : std::runtime_error {
 };
 
 // When a reply allows the next request, as GitHub's documentation has it; empty if it sets no
-// limit. `strikes` counts the limits in a row before this reply.
-[[nodiscard]] std::optional<Time> limit_in(const system::HttpReply& reply, Time now, int strikes);
+// limit. `limit_count` counts the limits in a row before this reply.
+[[nodiscard]] std::optional<Time> limit_in(const system::HttpReply& reply, Time now,
+                                           int limit_count);
 
 // GitHub's REST API, as an App or with a token. It never sleeps: while it must wait, it throws
 // Outage without asking. For one thread. Calls throw Outage and Denial.
@@ -54,7 +55,7 @@ class GitHubClient {
   [[nodiscard]] bool may_write() const;
 
  private:
-  struct Grant {
+  struct InstallationToken {
     std::string token;
     Time good_until;
   };
@@ -69,10 +70,10 @@ class GitHubClient {
   std::function<std::string()> credential_;
   std::function<Time()> now_;
   system::HttpClient http_;
-  std::map<std::string, Grant> grants_;  // by repository
+  std::map<std::string, InstallationToken> tokens_;  // by repository
   std::string login_;
   Time paused_until_;
-  int strikes_ = 0;
+  int limit_count_ = 0;
   std::deque<Time> writes_;  // the last hour's worth
 };
 

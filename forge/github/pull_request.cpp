@@ -49,12 +49,12 @@ class Sender {
         mark_(fmt::format("{}{} -->", mark_start, update.name)),
         comment_(core::json_line({{"body", update.text + "\n" + mark_}})) {}
 
-  void status(bool may_have_landed) {
+  void status(bool may_be_written) {
     json body{{"state", update_.state},
               {"context", update_.name},
               {"description", description_of(update_.text)}};
     if (!update_.link.empty()) body["target_url"] = update_.link;
-    if (may_have_landed) {
+    if (may_be_written) {
       // The newest comes first.
       auto latest =
           github_.find(repository_, "/commits/" + update_.commit + "/statuses",
@@ -84,7 +84,7 @@ class Sender {
     if (id == 0) id = find_comment();
     if (id == 0) {
       id = post_comment();
-    } else if (!is_there("PATCH", fmt::format("/issues/comments/{}", id), comment_)) {
+    } else if (!call_if_found("PATCH", fmt::format("/issues/comments/{}", id), comment_)) {
       id = 0;
       // Not at once, since writes keep their distance.
       throw Outage("the comment was deleted, and will be written anew");
@@ -97,11 +97,11 @@ class Sender {
   }
 
   void unlabel() {
-    is_there("DELETE", issue_ + "/labels/" + system::percent_encoded(update_.name), "");
+    call_if_found("DELETE", issue_ + "/labels/" + system::percent_encoded(update_.name), "");
   }
 
  private:
-  bool is_there(const char* method, const std::string& path, const std::string& body) {
+  bool call_if_found(const char* method, const std::string& path, const std::string& body) {
     try {
       github_.call(repository_, method, path, body);
       return true;
@@ -161,7 +161,7 @@ bool may_push(GitHubClient& github, const PullRequest& pull, const std::string& 
   }
 }
 
-std::string Update::place() const {
+std::string Update::key() const {
   if (kind == status) return fmt::format("status {} {}", commit, name);
   return (kind == label || kind == unlabel ? "label " : "comment ") + name;
 }
@@ -171,15 +171,15 @@ std::string to_json(const Update& update) { return core::json_line(update); }
 Update parse_update(std::string_view text) { return json::parse(text).get<Update>(); }
 
 void send_update(GitHubClient& github, const std::string& repository, std::int64_t number,
-                 const Update& update, bool may_have_landed, std::int64_t& review_comment) {
+                 const Update& update, bool may_be_written, std::int64_t& review_comment) {
   Sender sender(github, repository, number, update);
   switch (update.kind) {
     case Update::status:
-      return sender.status(may_have_landed);
+      return sender.status(may_be_written);
     case Update::review:
       return sender.review(review_comment);
     case Update::comment:
-      if (!may_have_landed || sender.find_comment() == 0) sender.post_comment();
+      if (!may_be_written || sender.find_comment() == 0) sender.post_comment();
       return;
     case Update::label:
       return sender.label();

@@ -29,7 +29,7 @@ struct Update {
   std::string commit, state, link;
 
   // A later update for the same place makes an earlier one needless.
-  [[nodiscard]] std::string place() const;
+  [[nodiscard]] std::string key() const;
   bool operator==(const Update&) const = default;
 };
 void to_json(nlohmann::json& value, const Update& update);
@@ -37,10 +37,10 @@ void from_json(const nlohmann::json& value, Update& update);
 [[nodiscard]] std::string to_json(const Update& update);
 [[nodiscard]] Update parse_update(std::string_view text);
 
-// After an attempt that `may_have_landed`, it first looks. `review_comment` is the id of the
+// After an attempt that `may_be_written`, it first looks. `review_comment` is the id of the
 // comment that is edited in place, or 0 while that is not known.
 void send_update(GitHubClient& github, const std::string& repository, std::int64_t number,
-                 const Update& update, bool may_have_landed, std::int64_t& review_comment);
+                 const Update& update, bool may_be_written, std::int64_t& review_comment);
 
 // By the mark that ends it, since a token's user may also write comments by hand.
 [[nodiscard]] bool is_own_comment(const std::string& body);

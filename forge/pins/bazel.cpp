@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "forge/pins/finders.hpp"
-#include "forge/pins/origin.hpp"
+#include "forge/pins/remote_ref.hpp"
 #include "forge/pins/starlark.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
@@ -28,19 +28,19 @@ std::string value_of(const Keywords& call, const std::string& keys) {
 }
 
 // Empty unless it fetches the library that `is_named` knows.
-std::optional<Origin> origin_of_call(const Keywords& call, bool (*is_named)(const std::string&)) {
+std::optional<RemoteRef> fetched_ref(const Keywords& call, bool (*is_named)(const std::string&)) {
   const auto urls = values_of(call, "url urls");
   auto folder = value_of(call, "strip_prefix");
   folder.resize(std::min(folder.find('/'), folder.size()));
   // Mirrors come first, and the source last.
   for (const auto& url : std::views::reverse(urls)) {
-    if (auto origin = origin_of_archive(url); origin && is_named(origin->url)) return origin;
+    if (auto source = archive_ref(url); source && is_named(source->url)) return source;
   }
   if (const auto remote = value_of(call, "remote"); is_named(remote))
-    return Origin{remote, value_of(call, "commit tag branch")};
+    return RemoteRef{remote, value_of(call, "commit tag branch")};
   // A team's own copy of upstream's archive, which unpacks to such as oneDNN-3.7.3.
   if (urls.empty() || !is_named(folder)) return std::nullopt;
-  return Origin{"", ref_of_version(folder.substr(folder.find('-', 4) + 1))};
+  return RemoteRef{"", ref_of_version(folder.substr(folder.find('-', 4) + 1))};
 }
 
 // A label starts at its workspace's root. That is some folder above the file, and a repository that
@@ -102,7 +102,7 @@ std::size_t shared_length(const std::string& one, const std::string& other) {
 }
 
 // TensorFlow holds a copy of XLA, so there may be several. The nearest counts.
-void give_acl(core::Pin& pin, const std::vector<core::Pin>& acls) {
+void assign_acl(core::Pin& pin, const std::vector<core::Pin>& acls) {
   const auto name = "_" + util::replace_all(pin.name, "-", "_") + "_";
   if (util::fits_any(name, {"*_acl_*", "*aarch64*", "*arm64*", "*_arm_*"}))
     pin.architecture = core::aarch64;
@@ -123,8 +123,8 @@ std::vector<core::Pin> bazel_pins(const Clone& clone, const std::string& commit)
        files_naming(clone, commit, {"*.bzl", "*WORKSPACE", "*WORKSPACE.b*", "*MODULE.bazel"})) {
     try {
       for (const auto& call : named_calls(text)) {
-        const auto onednn = origin_of_call(call, names_onednn);
-        const auto acl = origin_of_call(call, names_acl);
+        const auto onednn = fetched_ref(call, names_onednn);
+        const auto acl = fetched_ref(call, names_acl);
         if (!onednn && !acl) continue;
         if (pins.size() + acls.size() >= most_pins)
           throw util::InputError("there are over 100 pins");
@@ -137,7 +137,7 @@ std::vector<core::Pin> bazel_pins(const Clone& clone, const std::string& commit)
       throw util::InputError(fmt::format("cannot read {}: {}.", file, error.what()));
     }
   }
-  for (auto& pin : pins) give_acl(pin, acls);
+  for (auto& pin : pins) assign_acl(pin, acls);
   return pins;
 }
 

@@ -53,13 +53,13 @@ Clone Clone::partial(const fs::path& folder, const std::string& url, const std::
 std::string Clone::git(const std::vector<std::string>& arguments) const {
   auto output = run_git(*this, arguments);
   if (output.exit.ok()) return std::move(output.out);
-  auto complaints = util::split(util::trim(output.err), '\n');
-  std::erase_if(complaints, [](auto& line) { return line.starts_with("warning:"); });
+  auto errors = util::split(util::trim(output.err), '\n');
+  std::erase_if(errors, [](auto& line) { return line.starts_with("warning:"); });
   throw GitError(fmt::format("git {} failed: {}", arguments.front(),
-                             complaints.empty() ? output.exit.text() : complaints.front()));
+                             errors.empty() ? output.exit.text() : errors.front()));
 }
 
-std::string Clone::ask(const std::vector<std::string>& arguments) const {
+std::string Clone::try_git(const std::vector<std::string>& arguments) const {
   const auto output = run_git(*this, arguments);
   return output.exit.ok() ? util::trim(output.out) : "";
 }
@@ -73,7 +73,7 @@ void Clone::fetch(const std::vector<std::string>& refspecs, bool with_history) c
 }
 
 std::string Clone::commit_of(const std::string& ref) const {
-  return ask({"rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}"});
+  return try_git({"rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}"});
 }
 
 std::map<std::string, Clone::Entry> Clone::entries(const std::string& commit,
@@ -102,7 +102,7 @@ std::vector<std::string> Clone::search(const std::string& commit,
   auto arguments = util::words("diff-tree -r -z --name-only --text --regexp-ignore-case");
   arguments.insert(
       arguments.end(),
-      {"-G" + expression, ask({"hash-object", "-t", "tree", "/dev/null"}), commit, "--"});
+      {"-G" + expression, try_git({"hash-object", "-t", "tree", "/dev/null"}), commit, "--"});
   for (const auto& glob : globs) arguments.push_back(":(top)" + glob);
   return records_in(git(arguments));
 }

@@ -30,7 +30,7 @@ class Clone {
   // Its standard output.
   std::string git(const std::vector<std::string>& arguments) const;
   // The same without white space around it; empty if git fails.
-  [[nodiscard]] std::string ask(const std::vector<std::string>& arguments) const;
+  [[nodiscard]] std::string try_git(const std::vector<std::string>& arguments) const;
   // Of a partial clone.
   void fetch(const std::vector<std::string>& refspecs, bool with_history) const;
 

@@ -1,14 +1,14 @@
 #include <algorithm>
 
 #include "forge/pins/finders.hpp"
-#include "forge/pins/origin.hpp"
+#include "forge/pins/remote_ref.hpp"
 #include "util/text.hpp"
 
 namespace upgate::forge {
 namespace {
 
 // The command's name in lower case, and then its arguments.
-using Invocation = std::vector<std::string>;
+using CMakeCall = std::vector<std::string>;
 using Variables = std::map<std::string, std::string>;
 
 // How long the quoted argument, bracket argument or comment at the start is; 0 if there is none.
@@ -27,9 +27,9 @@ std::size_t enclosed_size(std::string_view rest) {
   return size == 0 ? 0 : size + 1;
 }
 
-std::vector<Invocation> invocations_in(std::string_view rest) {
+std::vector<CMakeCall> cmake_calls_in(std::string_view rest) {
   if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
-  std::vector<Invocation> found;
+  std::vector<CMakeCall> found;
   std::string name;
   for (int depth = 0; !rest.empty();) {
     const auto enclosed = enclosed_size(rest);
@@ -57,7 +57,7 @@ std::string expanded(std::string text, const Variables& variables) {
   return text;
 }
 
-std::string after(const Invocation& words, const std::string& keyword) {
+std::string after(const CMakeCall& words, const std::string& keyword) {
   const auto found = std::ranges::find(words, keyword);
   return found == words.end() || found + 1 == words.end() ? "" : found[1];
 }
@@ -76,7 +76,7 @@ std::string library_of_tag(const std::string& variable) {
 std::string url_of_library(const std::string& library, Variables variables) {
   for (const auto* end : {"_REPOSITORY", "_GIT_REPOSITORY", "_REPO", "_GIT_URL", "_URL"}) {
     const auto& url = variables[library + end];
-    if (const auto archive = origin_of_archive(url)) return archive->url;
+    if (const auto archive = archive_ref(url)) return archive->url;
     if (!url.empty()) return url;
   }
   return {};
@@ -84,34 +84,34 @@ std::string url_of_library(const std::string& library, Variables variables) {
 
 std::vector<core::Pin> pins_in_cmake(const std::string& file, const std::string& text) {
   Variables variables;
-  std::vector<std::pair<std::string, Origin>> found;
+  std::vector<std::pair<std::string, RemoteRef>> found;
   bool is_patched = false;
-  for (const auto& words : invocations_in(text)) {
+  for (const auto& words : cmake_calls_in(text)) {
     if (words.size() < 3) continue;
     if (words[0] == "set") {
       const auto& value = variables[words[1]] = expanded(words[2], variables);
       if (!library_of_tag(words[1]).empty() && !value.empty())
-        found.emplace_back(words[1], Origin{"", value});
+        found.emplace_back(words[1], RemoteRef{"", value});
     }
     if (!util::fits_any(words[0], {"externalproject_add", "*fetchcontent_declare"})) continue;
     const auto at = [&](const char* keyword) { return expanded(after(words, keyword), variables); };
-    const auto origin =
-        origin_of_archive(at("URL")).value_or(Origin{at("GIT_REPOSITORY"), at("GIT_TAG")});
-    if (!names_onednn(origin.url)) continue;
+    const auto source =
+        archive_ref(at("URL")).value_or(RemoteRef{at("GIT_REPOSITORY"), at("GIT_TAG")});
+    if (!names_onednn(source.url)) continue;
     is_patched = is_patched || !after(words, "PATCH_COMMAND").empty();
     bool is_known = false;
     for (auto& [variable, known] : found) {
-      if (known.ref != origin.ref && after(words, "GIT_TAG") != "${" + variable + "}") continue;
-      known.url = origin.url;
+      if (known.ref != source.ref && after(words, "GIT_TAG") != "${" + variable + "}") continue;
+      known.url = source.url;
       is_known = true;
     }
-    if (!is_known) found.emplace_back(expanded(words[1], variables), origin);
+    if (!is_known) found.emplace_back(expanded(words[1], variables), source);
     if (found.size() > most_pins) break;
   }
   std::vector<core::Pin> pins;
-  for (auto& [name, origin] : found) {
-    if (origin.url.empty()) origin.url = url_of_library(library_of_tag(name), variables);
-    pins.push_back({file, name, origin.spec()});
+  for (auto& [name, source] : found) {
+    if (source.url.empty()) source.url = url_of_library(library_of_tag(name), variables);
+    pins.push_back({file, name, source.spec()});
     if (is_patched) pins.back().unapplied = {"its PATCH_COMMAND"};
     if (pins.size() > most_pins) break;
   }

@@ -12,19 +12,19 @@ namespace upgate::forge {
 inline constexpr std::size_t most_pins = 100;
 
 // Where a submodule's commits may be fetched from, to see whether it holds oneDNN in its turn.
-struct Reach {
+struct FetchPolicy {
   std::filesystem::path scratch;
   std::string url;  // of the repository itself, for relative ones
   // The URL to use; empty if it must not be fetched. A submodule is expected to hold oneDNN if it
   // is ideep, or if a [[pin]] names a file inside it.
   std::function<std::string(const std::string& url, bool is_expected)> permit;
-  bool insists = false;  // a failed fetch of such a one throws, so that it can be tried again
+  bool will_retry = false;  // a failed fetch of such a one throws, so that it can be tried again
 };
 
 // A server's: the repository's own host and github.com. A repository chooses its submodules' URLs,
 // so they must not lead into the server's network.
-[[nodiscard]] Reach reach_from(const std::filesystem::path& scratch, const std::string& clone_url,
-                               bool insists);
+[[nodiscard]] FetchPolicy server_fetch_policy(const std::filesystem::path& scratch,
+                                              const std::string& clone_url, bool will_retry);
 
 [[nodiscard]] std::vector<core::Pin> bazel_pins(const Clone& clone, const std::string& commit);
 [[nodiscard]] std::vector<core::Pin> cmake_pins(const Clone& clone, const std::string& commit);
@@ -35,7 +35,7 @@ struct Reach {
 [[nodiscard]] std::vector<core::Pin> submodule_pins(const Clone& clone, const std::string& commit,
                                                     const std::string& other,
                                                     const std::vector<core::PinRule>& rules,
-                                                    const Reach& reach);
+                                                    const FetchPolicy& fetch_policy);
 
 // The files that name oneDNN or ACL, each with its text.
 [[nodiscard]] std::map<std::string, std::string> files_naming(

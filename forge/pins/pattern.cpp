@@ -4,20 +4,19 @@
 #include <algorithm>
 
 #include "forge/pins/finders.hpp"
-#include "forge/pins/origin.hpp"
+#include "forge/pins/remote_ref.hpp"
 #include "util/text.hpp"
 
 namespace upgate::forge {
 namespace {
 
 // Empty if the line has none.
-std::string version_in(std::string_view line, const std::string& before,
-                       const std::string& behind) {
+std::string version_in(std::string_view line, const std::string& before, const std::string& after) {
   const auto at = line.find(before);
   if (at == std::string_view::npos || util::trim(line.substr(0, at)).starts_with('#')) return {};
   line.remove_prefix(at + before.size());
   line.remove_prefix(std::min(line.find_first_not_of(" \t\"'"), line.size()));
-  const auto end = behind.empty() ? line.size() : line.find(behind);
+  const auto end = after.empty() ? line.size() : line.find(after);
   std::size_t size = 0;
   while (size < std::min(end, line.size()) && util::is_word(line.substr(size, 1), "._-+/${}"))
     ++size;
@@ -28,9 +27,9 @@ std::string version_in(std::string_view line, const std::string& before,
 
 std::vector<core::Pin> pattern_pins(const Clone& clone, const std::string& commit,
                                     const core::PinRule& rule) {
-  const auto gap = rule.pattern.find("{}");
-  const auto before = rule.pattern.substr(0, gap);
-  const auto behind = rule.pattern.substr(gap + 2);
+  const auto placeholder = rule.pattern.find("{}");
+  const auto before = rule.pattern.substr(0, placeholder);
+  const auto after = rule.pattern.substr(placeholder + 2);
   const auto name = rule.name.empty() ? rule.pattern : rule.name;
   std::string expression;
   for (const char letter : before)
@@ -40,7 +39,7 @@ std::vector<core::Pin> pattern_pins(const Clone& clone, const std::string& commi
   for (const auto& file : clone.search(commit, {rule.file}, expression)) {
     for (const auto& line :
          util::split(util::replace_all(clone.read(commit, file).value_or(""), "\r", "\n"), '\n')) {
-      const auto version = version_in(line, before, behind);
+      const auto version = version_in(line, before, after);
       if (version.empty() || pins.size() > most_pins) continue;
       pins.push_back({file, name,
                       rule.spec.empty() ? "git:" + ref_of_version(version)

@@ -65,7 +65,7 @@ void check_pin(Pin& pin) {
 }
 
 std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const std::string& other,
-                         const std::vector<core::PinRule>& rules, const Reach& reach) {
+                         const std::vector<core::PinRule>& rules, const FetchPolicy& fetch_policy) {
   std::vector<Pin> pins;
   std::set<std::string> own_files;
   for (const auto& rule : rules) {
@@ -73,7 +73,7 @@ std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const st
     for (auto& pin : pattern_pins(clone, commit, rule))
       own_files.insert(pins.emplace_back(std::move(pin)).file);
   }
-  for (const auto& more : {submodule_pins(clone, commit, other, rules, reach),
+  for (const auto& more : {submodule_pins(clone, commit, other, rules, fetch_policy),
                            bazel_pins(clone, commit), cmake_pins(clone, commit)}) {
     for (const auto& pin : more) {
       // A pattern is the remedy for what cannot be read.
@@ -91,7 +91,7 @@ std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const st
 }
 
 // Beside a pin for AArch64, the others are for x86-64.
-void settle_architectures(std::vector<Pin>& pins) {
+void assign_architectures(std::vector<Pin>& pins) {
   if (std::ranges::count(pins, core::aarch64, &Pin::architecture) == 0) return;
   for (auto& pin : pins) {
     if (pin.architecture.empty()) pin.architecture = core::x86_64;
@@ -101,7 +101,7 @@ void settle_architectures(std::vector<Pin>& pins) {
 bool is_for_arm(const Pin& pin) { return pin.architecture == core::aarch64; }
 
 // From the surest sign that two pins are one, to the least sure.
-const std::array<bool (*)(const Pin&, const Pin&), 4> likenesses{
+const std::array<bool (*)(const Pin&, const Pin&), 4> matchers{
     [](const Pin& old, const Pin& pin) {
       return old.file == pin.file && old.name == pin.name && old.digest() == pin.digest();
     },
@@ -112,9 +112,9 @@ const std::array<bool (*)(const Pin&, const Pin&), 4> likenesses{
     [](const Pin& old, const Pin& pin) { return old.name == pin.name; }};
 
 // A pin with a new name succeeds the newest for its architecture, even if an older one leaves.
-Pin predecessor_of(const Pin& pin, const std::vector<Pin>& olds) {
-  if (olds.empty()) return {};
-  return std::ranges::max(olds, {}, [&](const Pin& old) {
+Pin predecessor_of(const Pin& pin, const std::vector<Pin>& old_pins) {
+  if (old_pins.empty()) return {};
+  return std::ranges::max(old_pins, {}, [&](const Pin& old) {
     return std::tuple(is_for_arm(old) == is_for_arm(pin), old.digest() == pin.digest(),
                       !old.spec.empty(),
                       core::version_of_tag(old.spec.substr(old.spec.find_last_of(":#") + 1)),
@@ -140,23 +140,25 @@ std::map<std::string, std::string> files_naming(const Clone& clone, const std::s
 }
 
 std::vector<Pin> find_pins(const Clone& clone, const std::string& commit,
-                           const std::vector<core::PinRule>& rules, const Reach& reach) {
-  auto pins = pins_at(clone, commit, "", rules, reach);
-  settle_architectures(pins);
+                           const std::vector<core::PinRule>& rules,
+                           const FetchPolicy& fetch_policy) {
+  auto pins = pins_at(clone, commit, "", rules, fetch_policy);
+  assign_architectures(pins);
   return pins;
 }
 
 core::PinChanges find_moves(const Clone& clone, const core::Sides<std::string>& commits,
-                            const std::vector<core::PinRule>& rules, const Reach& reach) {
-  const auto olds = pins_at(clone, commits.baseline, commits.candidate, rules, reach);
-  auto pins = pins_at(clone, commits.candidate, commits.baseline, rules, reach);
-  settle_architectures(pins);
-  core::PinChanges changes{.removed = olds};
+                            const std::vector<core::PinRule>& rules,
+                            const FetchPolicy& fetch_policy) {
+  const auto old_pins = pins_at(clone, commits.baseline, commits.candidate, rules, fetch_policy);
+  auto pins = pins_at(clone, commits.candidate, commits.baseline, rules, fetch_policy);
+  assign_architectures(pins);
+  core::PinChanges changes{.removed = old_pins};
   std::vector<std::optional<Pin>> partners(pins.size());
-  for (const auto is_like : likenesses) {
+  for (const auto is_match : matchers) {
     for (std::size_t index = 0; index < pins.size(); ++index) {
       const auto found = std::ranges::find_if(
-          changes.removed, [&](const Pin& old) { return is_like(old, pins[index]); });
+          changes.removed, [&](const Pin& old) { return is_match(old, pins[index]); });
       if (partners[index] || found == changes.removed.end()) continue;
       partners[index] = *found;
       changes.removed.erase(found);
@@ -164,7 +166,7 @@ core::PinChanges find_moves(const Clone& clone, const core::Sides<std::string>& 
   }
   for (std::size_t index = 0; index < pins.size(); ++index) {
     const auto& pin = pins[index];
-    const auto old = partners[index].value_or(predecessor_of(pin, olds));
+    const auto old = partners[index].value_or(predecessor_of(pin, old_pins));
     std::erase_if(changes.removed, [&](const Pin& each) {
       return !partners[index] && each.file == old.file && each.name == old.name;
     });
@@ -188,7 +190,7 @@ void check_patterns(const Clone& clone, const core::Sides<std::string>& commits,
   }
 }
 
-std::string loss_in(const core::PinChanges& changes) {
+std::string lost_pin_problem(const core::PinChanges& changes) {
   if (changes.removed.empty() || !changes.moved.empty() || !changes.kept.empty()) return {};
   return fmt::format(
       "the pin in {} is gone, and upgate finds no other. If oneDNN is now pinned in another way, "

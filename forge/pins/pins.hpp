@@ -11,18 +11,18 @@ namespace upgate::forge {
 [[nodiscard]] core::PinChanges find_moves(const Clone& clone,
                                           const core::Sides<std::string>& commits,
                                           const std::vector<core::PinRule>& rules,
-                                          const Reach& reach);
+                                          const FetchPolicy& fetch_policy);
 
 [[nodiscard]] std::vector<core::Pin> find_pins(const Clone& clone, const std::string& commit,
                                                const std::vector<core::PinRule>& rules,
-                                               const Reach& reach);
+                                               const FetchPolicy& fetch_policy);
 
 // A pattern that finds nothing in either commit is a gate that never shuts. Throws InputError.
 void check_patterns(const Clone& clone, const core::Sides<std::string>& commits,
                     std::span<const core::PinRule> rules);
 
 // Empty unless the last pin is gone, which may be an upgrade in a form that is not found.
-[[nodiscard]] std::string loss_in(const core::PinChanges& changes);
+[[nodiscard]] std::string lost_pin_problem(const core::PinChanges& changes);
 
 // The commit's upgate.toml; empty if it has none.
 [[nodiscard]] std::string config_at(const Clone& clone, const std::string& commit);

@@ -66,7 +66,7 @@ class StarlarkReader {
   explicit StarlarkReader(std::string_view source) : scanner_(source) {
     advance();
     advance();
-    while (now_.kind != Token::end) {
+    while (current_.kind != Token::end) {
       const auto name = assigned();
       auto value = expression(0);
       if (!name.empty()) variables_[name] = std::move(value);
@@ -89,15 +89,15 @@ class StarlarkReader {
     Keywords keywords;
   };
 
-  Token advance() { return std::exchange(now_, std::exchange(next_, scanner_.next())); }
+  Token advance() { return std::exchange(current_, std::exchange(next_, scanner_.next())); }
   [[nodiscard]] bool is_at(std::string_view marks) const {
-    return now_.kind == Token::mark && util::contains(marks, now_.value);
+    return current_.kind == Token::mark && util::contains(marks, current_.value);
   }
   bool take(std::string_view mark) { return is_at(mark) && advance().kind == Token::mark; }
 
   // Takes "NAME =", and returns the name.
   std::string assigned() {
-    if (now_.kind != Token::word || next_.kind != Token::mark || next_.value != "=") return {};
+    if (current_.kind != Token::word || next_.kind != Token::mark || next_.value != "=") return {};
     auto name = advance().value;
     advance();
     return name;
@@ -112,11 +112,12 @@ class StarlarkReader {
     return value;
   }
 
-  void fill(std::string& text, const std::string& gap, const std::string& value, bool only_first) {
-    for (auto at = text.find(gap); at != std::string::npos;
-         at = text.find(gap, at + value.size())) {
+  void fill(std::string& text, const std::string& placeholder, const std::string& value,
+            bool only_first) {
+    for (auto at = text.find(placeholder); at != std::string::npos;
+         at = text.find(placeholder, at + value.size())) {
       spend(text.size() + value.size());
-      text.replace(at, gap.size(), value);
+      text.replace(at, placeholder.size(), value);
       if (only_first) return;
     }
   }
@@ -124,7 +125,7 @@ class StarlarkReader {
   // Up to the closing bracket.
   Items items(int depth) {
     Items found;
-    while (now_.kind != Token::end && !take(")]}")) {
+    while (current_.kind != Token::end && !take(")]}")) {
       if (take(",")) continue;
       const auto name = assigned();
       auto& texts = name.empty() ? found.plain : found.keywords[name];
@@ -150,7 +151,7 @@ class StarlarkReader {
     const auto token = advance();
     if (token.kind != Token::word)
       return token.kind == Token::text ? Value{{token.value}} : Value{};
-    if (!now_.starts_line && take("(")) return call(depth);
+    if (!current_.starts_line && take("(")) return call(depth);
     if (const auto known = variables_.find(token.value); known != variables_.end())
       return counted(known->second);
     return {{util::parse_number<int>(token.value) ? token.value : "${" + token.value + "}"}};
@@ -201,7 +202,7 @@ class StarlarkReader {
   }
 
   StarlarkScanner scanner_;
-  Token now_, next_;
+  Token current_, next_;
   std::map<std::string, Value> variables_;
   std::size_t spent_ = 0;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "forge/pins/finders.hpp"
-#include "forge/pins/origin.hpp"
+#include "forge/pins/remote_ref.hpp"
 #include "system/http.hpp"
 #include "util/digest.hpp"
 #include "util/error.hpp"
@@ -66,8 +66,8 @@ std::map<std::string, Submodule> submodules_at(const Clone& clone, const std::st
 
 class SubmoduleWalk {
  public:
-  SubmoduleWalk(const std::vector<core::PinRule>& rules, const Reach& reach)
-      : rules_(rules), reach_(reach) {}
+  SubmoduleWalk(const std::vector<core::PinRule>& rules, const FetchPolicy& fetch_policy)
+      : rules_(rules), fetch_policy_(fetch_policy) {}
 
   void add(const Clone& clone, const std::map<std::string, Submodule>& submodules,
            std::map<std::string, Submodule> others, const std::string& prefix, int depth) {
@@ -75,7 +75,7 @@ class SubmoduleWalk {
       const auto whole = prefix + path;
       if (names_onednn(submodule.url) || names_onednn(path)) {
         pins.push_back(
-            {whole, fs::path(path).filename(), Origin{submodule.url, submodule.commit}.spec()});
+            {whole, fs::path(path).filename(), RemoteRef{submodule.url, submodule.commit}.spec()});
       } else if (depth < deepest && others[path].commit != submodule.commit &&
                  ((depth == 0 && !others[path].commit.empty()) || is_expected(whole))) {
         enter(clone, submodule, whole, depth);
@@ -96,16 +96,16 @@ class SubmoduleWalk {
   }
 
   std::optional<Clone> open(const Clone& parent, const Submodule& submodule, bool is_wanted) {
-    const auto kept = parent.ask({"rev-parse", "--git-common-dir"});
+    const auto kept = parent.try_git({"rev-parse", "--git-common-dir"});
     for (const auto& folder :
          {parent.folder() / submodule.path, parent.folder() / kept / "modules" / submodule.name}) {
       std::error_code absent;
       if (!fs::exists(folder / ".git", absent) && !fs::exists(folder / "objects", absent)) continue;
       if (Clone own(folder); !own.commit_of(submodule.commit).empty()) return own;
     }
-    const auto url = reach_.permit(submodule.url, is_wanted);
+    const auto url = fetch_policy_.permit(submodule.url, is_wanted);
     if (url.empty() || (!is_wanted && ++fetches_ > most_fetches)) return std::nullopt;
-    auto fetched = Clone::partial(reach_.scratch / util::short_digest(url), url, "blob:none",
+    auto fetched = Clone::partial(fetch_policy_.scratch / util::short_digest(url), url, "blob:none",
                                   parent.settings());
     fetched.fetch({submodule.commit}, false);
     return fetched;
@@ -119,7 +119,7 @@ class SubmoduleWalk {
                    depth + 1);
     } catch (const GitError& error) {
       cause = error.what();
-      if (is_expected(path) && reach_.insists) throw;
+      if (is_expected(path) && fetch_policy_.will_retry) throw;
     }
     // Silence would read as "no pin moved".
     if (is_expected(path)) {
@@ -131,28 +131,30 @@ class SubmoduleWalk {
   }
 
   const std::vector<core::PinRule>& rules_;
-  const Reach& reach_;
+  const FetchPolicy& fetch_policy_;
   int fetches_ = 0;
 };
 
 }  // namespace
 
-Reach reach_from(const fs::path& scratch, const std::string& clone_url, bool insists) {
+FetchPolicy server_fetch_policy(const fs::path& scratch, const std::string& clone_url,
+                                bool will_retry) {
   return {scratch, clone_url,
-          [site = site_of_url(clone_url)](const std::string& typed, bool /*is_expected*/) {
-            auto url = without_ssh(without_ssh(typed, "github.com"), system::host_of(site));
-            return url.starts_with(site) || url.starts_with("https://github.com/") ? url : "";
+          [root = root_of_url(clone_url)](const std::string& typed, bool /*is_expected*/) {
+            auto url = without_ssh(without_ssh(typed, "github.com"), system::host_of(root));
+            return url.starts_with(root) || url.starts_with("https://github.com/") ? url : "";
           },
-          insists};
+          will_retry};
 }
 
 std::vector<core::Pin> submodule_pins(const Clone& clone, const std::string& commit,
                                       const std::string& other,
-                                      const std::vector<core::PinRule>& rules, const Reach& reach) {
-  SubmoduleWalk walk(rules, reach);
+                                      const std::vector<core::PinRule>& rules,
+                                      const FetchPolicy& fetch_policy) {
+  SubmoduleWalk walk(rules, fetch_policy);
   std::map<std::string, Submodule> others;
-  if (!other.empty()) others = submodules_at(clone, other, reach.url);
-  walk.add(clone, submodules_at(clone, commit, reach.url), others, "", 0);
+  if (!other.empty()) others = submodules_at(clone, other, fetch_policy.url);
+  walk.add(clone, submodules_at(clone, commit, fetch_policy.url), others, "", 0);
   return walk.pins;
 }
 

@@ -15,8 +15,8 @@ namespace {
 // Each rule returns a remark without a summary if it is met.
 struct Rules {
   const core::Pin &old, &pin;
-  const Surroundings& around;
-  History& history;
+  const BranchContext& branches;
+  CommitHistory& history;
 
   [[nodiscard]] bool is_built() const { return pin.spec.starts_with("git:"); }
 
@@ -25,26 +25,26 @@ struct Rules {
     return core::looks_like_commit(ref) ? util::short_commit(ref) : ref;
   }
 
-  [[nodiscard]] Standing numbered(const std::string& spec) const {
-    auto standing = history.standing_of(spec);
-    if (!standing.version) throw GitError(spec + " has no version number");
-    return standing;
+  [[nodiscard]] VersionInfo numbered(const std::string& spec) const {
+    auto info = history.info_of(spec);
+    if (!info.version) throw GitError(spec + " has no version number");
+    return info;
   }
 
   [[nodiscard]] bool is_same(const std::string& spec) const {
     if (spec == pin.spec) return true;
     return is_built() && spec.starts_with("git:") &&
-           history.standing_of(spec).commit == history.standing_of(pin.spec).commit;
+           history.info_of(spec).commit == history.info_of(pin.spec).commit;
   }
 
   [[nodiscard]] Remark unreleased() const {
     if (!is_built() || old.spec == pin.spec) return {};
-    const auto standing = history.standing_of(pin.spec);
-    if (standing.is_release() && !standing.is_branch) return {};
-    const auto what = standing.is_branch       ? "a branch, which moves"
-                      : standing.tag.empty()   ? std::string("an untagged commit")
-                      : standing.tag == name() ? "a release candidate or preview"
-                                               : "the release candidate or preview " + standing.tag;
+    const auto info = history.info_of(pin.spec);
+    if (info.is_release() && !info.is_branch) return {};
+    const auto what = info.is_branch       ? "a branch, which moves"
+                      : info.tag.empty()   ? std::string("an untagged commit")
+                      : info.tag == name() ? "a release candidate or preview"
+                                           : "the release candidate or preview " + info.tag;
     const auto release = history.first_release_with(pin.spec);
     return {.summary = fmt::format(
                 "{} is {}. {}", name(), what,
@@ -71,7 +71,7 @@ struct Rules {
   [[nodiscard]] Remark not_a_fix() const {
     const auto refusal = [&](const std::string& why) {
       return Remark{.summary = fmt::format("{} takes only fix-only patch releases, and {}.",
-                                           around.base, why)};
+                                           branches.base, why)};
     };
     const auto is_new = [&](const core::PatchFile& patch) {
       return !core::has_patch(old.patches.of_onednn, patch);
@@ -84,56 +84,55 @@ struct Rules {
     if (is_same(old.spec) && old.spec != pin.spec && pin.patches.of_onednn.empty()) return {};
     if (old.spec == pin.spec || std::ranges::any_of(pin.patches.of_onednn, is_new))
       return refusal("this changes the patches");
-    const auto standing = is_built() ? history.standing_of(pin.spec) : numbered(pin.spec);
-    if (!standing.is_release() || standing.is_branch)
-      return refusal(name() + " is no formal release");
+    const auto info = is_built() ? history.info_of(pin.spec) : numbered(pin.spec);
+    if (!info.is_release() || info.is_branch) return refusal(name() + " is no formal release");
     const auto from = numbered(old.spec).version.value_or(Version{});
-    const auto to = standing.version.value_or(Version{});
+    const auto to = info.version.value_or(Version{});
     if (from.series() != to.series())
       return refusal(
-          fmt::format("{} is none of {}.{}", standing.tag, from.numbers[0], from.numbers[1]));
+          fmt::format("{} is none of {}.{}", info.tag, from.numbers[0], from.numbers[1]));
     if (!history.follows_release(old.spec)) return refusal("the old pin is on no release's branch");
     return to < from || history.contains(old.spec, pin.spec)
-               ? refusal(standing.tag + " is older than the pin")
+               ? refusal(info.tag + " is older than the pin")
                : Remark{};
   }
 
   // The main branch may have moved on since it had the pin.
   [[nodiscard]] Remark not_on_main() const {
     std::vector<std::string> there;
-    for (const auto& other : around.pins_on_main()) {
+    for (const auto& other : branches.pins_on_main()) {
       if ((other.architecture == core::aarch64) != (pin.architecture == core::aarch64)) continue;
       if (other.spec.empty()) throw GitError("on the main branch, " + other.problem);
       if (is_same(other.spec) || history.contains(other.spec, pin.spec)) return {};
-      const auto own = history.standing_of(pin.spec);
-      if (own.is_release() && history.standing_of(other.spec).version > own.version) return {};
+      const auto own = history.info_of(pin.spec);
+      if (own.is_release() && history.info_of(other.spec).version > own.version) return {};
       there.push_back(other.spec);
     }
     return {.summary = fmt::format("{} has not reached {}, which pins {}. Upgrade there first.",
-                                   name(), around.main_branch,
+                                   name(), branches.main_branch,
                                    there.empty() ? "nothing" : util::join(there, ", "))};
   }
 
   [[nodiscard]] Remark no_nightly() const {
-    if (!around.passed_nightly) throw GitError("only a server knows of nightly runs");
-    for (const auto& spec : around.passed_nightly()) {
+    if (!branches.passed_nightly) throw GitError("only a server knows of nightly runs");
+    for (const auto& spec : branches.passed_nightly()) {
       const bool is_comparable = core::parse_spec(spec).url == core::parse_spec(pin.spec).url;
       if (is_comparable && is_same(spec)) return {};
     }
-    return {.summary =
-                fmt::format("{} has not passed a nightly run on {}.", name(), around.main_branch)};
+    return {.summary = fmt::format("{} has not passed a nightly run on {}.", name(),
+                                   branches.main_branch)};
   }
 };
 
 }  // namespace
 
-bool is_release_branch(const core::Branches& policy, const Surroundings& around) {
-  return around.base != around.main_branch && util::fits_any(around.base, policy.release);
+bool is_release_branch(const core::Branches& policy, const BranchContext& branches) {
+  return branches.base != branches.main_branch && util::fits_any(branches.base, policy.release);
 }
 
 std::vector<Remark> check_branch_policy(const core::Move& move, const core::Branches& policy,
-                                        const Surroundings& around, History& history) {
-  const Rules rules{move.baseline, move.candidate, around, history};
+                                        const BranchContext& branches, CommitHistory& history) {
+  const Rules rules{move.baseline, move.candidate, branches, history};
   std::vector<Remark> remarks;
   const auto check = [&](const char* id, Strictness strictness, Remark (Rules::*rule)() const) {
     if (strictness == Strictness::off) return;
@@ -149,7 +148,7 @@ std::vector<Remark> check_branch_policy(const core::Move& move, const core::Bran
     remark.id = id;
     if (!remark.summary.empty()) remarks.push_back(std::move(remark));
   };
-  if (is_release_branch(policy, around)) {
+  if (is_release_branch(policy, branches)) {
     check("not-a-fix", policy.not_a_fix, &Rules::not_a_fix);
     check("not-on-main", policy.not_on_main, &Rules::not_on_main);
     check("no-nightly", policy.no_nightly, &Rules::no_nightly);
@@ -159,22 +158,22 @@ std::vector<Remark> check_branch_policy(const core::Move& move, const core::Bran
   return remarks;
 }
 
-core::Upgrade subject_of(const core::Move& move, History* history) {
-  core::Upgrade subject{move.candidate.file};
+core::Upgrade upgrade_of(const core::Move& move, CommitHistory* history) {
+  core::Upgrade upgrade{move.candidate.file};
   for (const auto which : core::both) {
     auto pin = move[which];
     if (history != nullptr && !pin.spec.empty() &&
         core::looks_like_commit(core::parse_spec(pin.spec).name)) {
       try {
-        if (const auto tag = history->standing_of(pin.spec).tag; !tag.empty())
+        if (const auto tag = history->info_of(pin.spec).tag; !tag.empty())
           pin.spec += " (" + tag + ")";
       } catch (const GitError&) {
         history = nullptr;  // the rules say why
       }
     }
-    subject.versions[which] = pin.text();
+    upgrade.versions[which] = pin.text();
   }
-  return subject;
+  return upgrade;
 }
 
 }  // namespace upgate::forge

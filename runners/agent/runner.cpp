@@ -105,7 +105,7 @@ class Runner {
   void release(const core::Assignment& assignment, const core::Abandonment& why) {
     const auto body = core::to_json(why);
     auto request = job_request(assignment, "POST", "release", body);
-    request.patience = 3;
+    request.idle_timeout = 3;
     try {
       client_.call(request);
     } catch (const std::runtime_error& error) {
@@ -167,7 +167,7 @@ class Runner {
 
   void send_heartbeat(const core::Assignment& assignment, const std::string& query) {
     auto request = job_request(assignment, "POST", "heartbeat?" + query, facts_);
-    request.patience = 10;
+    request.idle_timeout = 10;
     try {
       client_.call(request);
     } catch (const system::NoAnswer&) {

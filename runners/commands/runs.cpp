@@ -205,7 +205,7 @@ CommandRuns::Run CommandRuns::execute(system::Invocation command, const std::str
   run.side.launches = 1;
   if (!is_broken(run.side.status)) return run;
 
-  system::blame_full_disk(setting_.traces);
+  system::throw_if_disk_full(setting_.traces);
   run.side.failures = 1;
   auto& symptom = run.side.symptom;
   symptom.step = purpose == "build" ? purpose : "run";

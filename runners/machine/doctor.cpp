@@ -36,7 +36,7 @@ void check_folders(const fs::path& root) {
 std::string try_cache() {
   const installs::Cache cache(installs::Cache::default_root());
   check_folders(cache.root());
-  system::blame_full_disk(cache.root());
+  system::throw_if_disk_full(cache.root());
   std::size_t whole = 0;
   std::string damaged;
   for (const auto& item : cache.items()) {

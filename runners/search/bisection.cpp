@@ -6,7 +6,7 @@
 
 #include "analysis/search/bisection.hpp"
 #include "core/versions/release.hpp"
-#include "installs/lineage.hpp"
+#include "installs/commit_path.hpp"
 #include "runners/reproducer/bug_report.hpp"
 #include "runners/search/binary_search.hpp"
 #include "runners/search/minimal_build.hpp"
@@ -172,8 +172,8 @@ class Bisector {
   }
 
   void search_commits(const Ends& ends, const std::vector<TrackedSuspect>& suspects) {
-    const auto way = installs::way_between({ends.candidate.spec, cache_, progress_},
-                                           ends.baseline.id, ends.candidate.id);
+    const auto way = installs::path_between({ends.candidate.spec, cache_, progress_},
+                                            ends.baseline.id, ends.candidate.id);
     if (way.empty()) {
       for (auto tracked : suspects) {
         tracked.limit = "no commits lead from the one to the other";

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "installs/lineage.hpp"
+#include "installs/commit_path.hpp"
 #include "installs/sources.hpp"
 #include "runners/worker/toolchain.hpp"
 #include "util/digest.hpp"

@@ -6,8 +6,8 @@
 
 #include "core/protocol/request_body.hpp"
 #include "db/comparisons.hpp"
-#include "server/api/views.hpp"
-#include "server/jobs/actions.hpp"
+#include "server/actions.hpp"
+#include "server/api/json.hpp"
 #include "util/text.hpp"
 
 namespace upgate::server {
@@ -51,7 +51,7 @@ Response list_comparisons(const Call& call) {
 Response show_status(const Call& call) {
   const auto comparison = comparison_at(call, call.id());
   auto response = json_response(status_json(comparison, call.context.queue, wants_private(call)));
-  response.patience = patience_for(call, comparison);
+  response.max_wait = max_wait_for(call, comparison);
   return response;
 }
 
@@ -59,9 +59,9 @@ Response show_comparison(const Call& call) {
   auto& database = call.context.database;
   const bool with_private = wants_private(call);
   const auto comparison = comparison_at(call, call.id());
-  const auto patience = patience_for(call, comparison);
+  const auto max_wait = max_wait_for(call, comparison);
   // It will be asked again, and only the last answer is sent.
-  if (patience.count() > 0 && !call.request.is_last_ask) return {.patience = patience};
+  if (max_wait.count() > 0 && !call.request.is_last_poll) return {.max_wait = max_wait};
 
   auto json = status_json(comparison, call.context.queue, with_private);
   json["submission"] = Json::parse(db::submission_of(database, comparison.id));
@@ -107,16 +107,15 @@ Response show_job(const Call& call) {
 }  // namespace
 
 std::vector<Route> comparison_routes() {
-  constexpr std::size_t largest_submission = 1U << 20U, largest_rerun = 4096;
   const std::string all = "/api/v1/comparisons";
   const auto one = all + "/{id}";
   return {{"GET", one + "/status", Scope::read, show_status, {"wait", "private"}, 0, Lane::at_once},
-          {"POST", all, Scope::submit, submit_comparison, {}, largest_submission},
+          submit_route(all, submit_comparison, largest_submission),
           {"GET", all, Scope::read, list_comparisons,
            util::words("state verdict baseline candidate target limit before")},
           {"GET", one, Scope::read, show_comparison, {"wait", "private"}},
-          {"POST", one + "/cancel", Scope::submit, cancel_comparison, {}, largest_rerun},
-          {"POST", one + "/rerun", Scope::submit, rerun_comparison, {}, largest_rerun},
+          submit_route(one + "/cancel", cancel_comparison),
+          submit_route(one + "/rerun", rerun_comparison),
           {"GET", "/api/v1/jobs/{id}", Scope::read, show_job, {"private"}},
           {"GET", "/api/v1/jobs/{id}/files/{name}", Scope::read, show_file, {"private"}}};
 }

@@ -33,17 +33,18 @@ Response take_delivery(const Call& call) {
     return json_response({{"status", "unknown repository"}});
   // The id is not signed, so a replay may come with another.
   const bool is_new =
-      db::receive(call.context.database, guid, util::sha256(request.body),
-                  {.pull = {event->repository, event->number}, .body = forge::to_json(*event)},
-                  !event->comment.empty());
+      db::put_delivery(call.context.database, guid, util::sha256(request.body),
+                       {.pull = {event->repository, event->number}, .body = forge::to_json(*event)},
+                       !event->comment.empty());
   return json_response({{"status", is_new ? "accepted" : "duplicate"}}, is_new ? 202 : 200);
 }
 
 // Whoever can read the pull request has the key, and needs no token.
 Response show_full_report(const Call& call) {
   auto& database = call.context.database;
-  const auto [stored, pull] = push_at(database, call.parts[0]);
-  const auto review = review_of(database, parse_validation(stored.plan), pull.waivers_for(stored));
+  const auto [stored, pull] = validation_at(database, call.parts[0]);
+  const auto review =
+      review_of(database, parse_validation(stored.details), pull.waivers_for(stored));
   const auto text = dashboards::terminal_text(review, false, [&](std::size_t index) {
     const auto job = util::parse_number<db::Id>(review.outcomes[index].run).value_or(0);
     return util::gunzip(db::gzip_of(database, job, core::job_files::text).value_or(""));

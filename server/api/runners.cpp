@@ -7,7 +7,7 @@
 #include "core/protocol/request_body.hpp"
 #include "db/comparisons.hpp"
 #include "db/files.hpp"
-#include "server/api/views.hpp"
+#include "server/api/json.hpp"
 #include "server/http/router.hpp"
 #include "util/gzip.hpp"
 #include "util/text.hpp"
@@ -28,7 +28,7 @@ std::string lease_in(const Call& call) { return call.request.header("upgate-leas
 db::Job leased_job(const Call& call) {
   auto job = db::find_job(call.context.database, own_job(call, call.id()));
   if (!job) throw db::Conflict("there is no such job.");
-  call.context.queue.hear(*job, lease_in(call));
+  call.context.queue.note_contact(*job, lease_in(call));
   return std::move(*job);
 }
 
@@ -61,8 +61,8 @@ Response take_heartbeat(const Call& call) {
   Activity activity{request.parameter("activity").substr(0, longest_activity)};
   if (const auto percent = request.number("percent", -1, 0, 100); percent >= 0)
     activity.fraction = static_cast<double>(percent) / 100;
-  call.context.queue.beat(leased_job(call).id, lease_in(call), core::parse_runner(request.body),
-                          activity);
+  call.context.queue.heartbeat(leased_job(call).id, lease_in(call),
+                               core::parse_runner(request.body), activity);
   return no_content;
 }
 
@@ -121,7 +121,7 @@ Response finish_job(const Call& call) {
     throw HttpError(422, fmt::format("the report is not for the target {}.", job.target));
   if (call.context.queue.finish(id, lease, summary["verdict"],
                                 summary["reason"].get<std::string>().substr(0, 2000)))
-    db::keep_speedups(database, speedups_in(summary, job, call.context.metrics));
+    db::put_speedups(database, speedups_in(summary, job, call.context.metrics));
   return no_content;
 }
 
@@ -151,23 +151,14 @@ Response list_targets(const Call& call) {
 
 std::vector<Route> runner_routes() {
   constexpr std::size_t largest_call = 16U << 10U;
+  constexpr auto largest_file = core::job_files::largest_packed;
   const std::string job = "/api/v1/jobs/{id}";
+  const auto progress = util::words("activity percent");
   return {{"GET", "/api/v1/runners", Scope::read, list_runners},
           {"GET", "/api/v1/targets", Scope::read, list_targets},
           {"POST", "/api/v1/leases", Scope::runner, take_job, {"job"}, largest_call},
-          {"POST",
-           job + "/heartbeat",
-           Scope::runner,
-           take_heartbeat,
-           {"activity", "percent"},
-           largest_call},
-          {"PUT",
-           job + "/files/{name}",
-           Scope::runner,
-           take_file,
-           {},
-           core::job_files::largest_packed,
-           Lane::results},
+          {"POST", job + "/heartbeat", Scope::runner, take_heartbeat, progress, largest_call},
+          {"PUT", job + "/files/{name}", Scope::runner, take_file, {}, largest_file, Lane::results},
           {"POST", job + "/finish", Scope::runner, finish_job, {}, largest_call, Lane::results},
           {"POST", job + "/release", Scope::runner, release_job, {}, largest_call}};
 }

@@ -5,8 +5,8 @@
 
 #include "core/protocol/request_body.hpp"
 #include "db/comparisons.hpp"
-#include "server/api/views.hpp"
-#include "server/jobs/actions.hpp"
+#include "server/actions.hpp"
+#include "server/api/json.hpp"
 #include "server/jobs/searches.hpp"
 
 namespace upgate::server {
@@ -56,7 +56,7 @@ Response show_search(const Call& call) {
   json["result"] =
       job.state == db::state::done ? Json::parse(report_of(database, job, with_private)) : Json();
   auto response = json_response(json);
-  response.patience = patience_for(call, search);
+  response.max_wait = max_wait_for(call, search);
   return response;
 }
 
@@ -73,30 +73,15 @@ Response rerun_search(const Call& call) {
 }  // namespace
 
 std::vector<Route> search_routes() {
-  constexpr std::size_t largest_search = 1U << 20U, largest_order = 4096;
   const std::string one = "/api/v1/searches/{id}";
-  return {{"POST",
-           "/api/v1/bisections",
-           Scope::submit,
-           submit_search<Task::bisect>,
-           {},
-           largest_search},
-          {"POST",
-           "/api/v1/recommendations",
-           Scope::submit,
-           submit_search<Task::recommend>,
-           {},
-           largest_search},
-          {"POST",
-           "/api/v1/comparisons/{id}/bisect",
-           Scope::submit,
-           bisect_findings,
-           {},
-           largest_order},
-          {"GET", "/api/v1/searches", Scope::read, list_searches, {"limit", "before"}},
-          {"GET", one, Scope::read, show_search, {"wait", "private"}},
-          {"POST", one + "/cancel", Scope::submit, cancel_search, {}, largest_order},
-          {"POST", one + "/rerun", Scope::submit, rerun_search, {}, largest_order}};
+  return {
+      submit_route("/api/v1/bisections", submit_search<Task::bisect>, largest_submission),
+      submit_route("/api/v1/recommendations", submit_search<Task::recommend>, largest_submission),
+      submit_route("/api/v1/comparisons/{id}/bisect", bisect_findings),
+      {"GET", "/api/v1/searches", Scope::read, list_searches, {"limit", "before"}},
+      {"GET", one, Scope::read, show_search, {"wait", "private"}},
+      submit_route(one + "/cancel", cancel_search),
+      submit_route(one + "/rerun", rerun_search)};
 }
 
 }  // namespace upgate::server

@@ -2,7 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/protocol/request_body.hpp"
-#include "server/jobs/actions.hpp"
+#include "server/actions.hpp"
+#include "util/text.hpp"
 #include "workloads/builtin/catalog.hpp"
 
 namespace upgate::server {
@@ -68,13 +69,8 @@ Response list_workloads(const Call& call) {
 std::vector<Route> workload_routes() {
   const std::string all = "/api/v1/workloads";
   return {{"GET", all, Scope::read, list_workloads},
-          {"POST",
-           all,
-           Scope::submit,
-           upload_workload,
-           {"name", "private", "dim"},
-           largest_upload,
-           Lane::imports},
+          {"POST", all, Scope::submit, upload_workload, util::words("name private dim"),
+           largest_upload, Lane::imports},
           {"GET", all + "/{id}", Scope::read, show_upload, {"private"}},
           {"DELETE", all + "/{id}", Scope::submit, remove_upload}};
 }

@@ -12,7 +12,7 @@ namespace upgate::server {
 using namespace std::chrono_literals;
 namespace {
 
-constexpr auto longest_patience = std::chrono::days(3);
+constexpr auto longest_retry = std::chrono::days(3);
 
 std::chrono::seconds pause_after(int attempts) {
   return std::min<std::chrono::seconds>(1s * (1U << std::min(static_cast<unsigned>(attempts), 9U)),
@@ -21,21 +21,21 @@ std::chrono::seconds pause_after(int attempts) {
 
 // The operator can mend a 401 or a 403. Anything else that GitHub denies may just be too new for
 // it.
-bool is_hopeless(const std::exception& error, const db::Letter& letter) {
+bool should_give_up(const std::exception& error, const db::Message& message) {
   constexpr int most_denials = 9;
   const auto* denial = dynamic_cast<const forge::Denial*>(&error);
-  return db::now() - letter.created > longest_patience ||
+  return db::now() - message.created > longest_retry ||
          (denial != nullptr && denial->status != 401 && denial->status != 403 &&
-          letter.attempts >= most_denials);
+          message.attempts >= most_denials);
 }
 
 // With its bisections.
 std::vector<db::Id> comparisons_of_pull(db::Database& database, const db::PullId& id) {
   const auto pull = db::find_pull(database, id);
   if (!pull || !pull->validation) return {};
-  auto ids = parse_validation(pull->validation->plan).comparisons;
+  auto ids = parse_validation(pull->validation->details).comparisons;
   const auto state = parse_pull_state(pull->state);
-  for (const auto& pursuit : state.pursuits) ids.push_back(pursuit.search);
+  for (const auto& bisection : state.pursuits) ids.push_back(bisection.search);
   return ids;
 }
 
@@ -51,7 +51,7 @@ Bot::Bot(const Context& context, const core::GitHub& settings, std::string publi
 
 // A result is shown by way of a delivery of our own, so that the head is read first. All are looked
 // at after a start and now and then, since GitHub does not repeat a delivery that we missed.
-void Bot::watch() {
+void Bot::watch_jobs() {
   auto& database = context_.database;
   if (db::now() - last_sweep_ > 10min) {
     last_sweep_ = db::now();
@@ -69,67 +69,67 @@ void Bot::watch() {
     }
     if (ended_jobs_[id] == ended) continue;
     const auto guid = util::random_secret();
-    db::receive(database, guid, guid,
-                {.pull = id, .body = forge::to_json(forge::Event{id.repository, id.number})},
-                false);
+    db::put_delivery(database, guid, guid,
+                     {.pull = id, .body = forge::to_json(forge::Event{id.repository, id.number})},
+                     false);
     ended_jobs_[id] = ended;
   }
 }
 
-void Bot::handle(const db::Letter& delivery) {
+void Bot::handle(const db::Message& delivery) {
   comparisons_.erase(delivery.pull);
   const auto event = forge::parse_event(delivery.body);
-  PullSync visit(context_, github_, delivery, public_url_);
-  visit.catch_up();
-  if (!event.comment.empty()) obey(event, settings_.name, github_, visit);
-  visit.end();
+  PullSync sync(context_, github_, delivery, public_url_);
+  sync.validate_if_stale();
+  if (!event.comment.empty()) run_commands(event, settings_.name, github_, sync);
+  sync.commit();
 }
 
-void Bot::send(const db::Letter& update) {
+void Bot::send(const db::Message& update) {
   auto& database = context_.database;
-  const auto known = db::comment_of(database, update.pull);
+  const auto known = db::comment_id_of(database, update.pull);
   auto comment = known;
   try {
     forge::send_update(github_, update.pull.repository, update.pull.number,
                        forge::parse_update(update.body), update.attempts > 0, comment);
   } catch (const forge::Outage&) {
-    if (comment != known) db::keep_comment(database, update.pull, comment);
+    if (comment != known) db::put_comment_id(database, update.pull, comment);
     throw;
   }
-  if (comment != known) db::keep_comment(database, update.pull, comment);
-  db::close_letter(database, db::Box::outbox, update.id);
+  if (comment != known) db::put_comment_id(database, update.pull, comment);
+  db::close_message(database, db::Box::outbox, update.id);
 }
 
-bool Bot::work_on(db::Box box) {
+bool Bot::process_next(db::Box box) {
   auto& database = context_.database;
   const auto pause = github_.paused_until();
   if (db::now() < pause || (box == db::Box::outbox && !github_.may_write())) return false;
-  const auto letter = db::take_letter(database, box, db::now());
-  if (!letter) return false;
+  const auto message = db::take_message(database, box, db::now());
+  if (!message) return false;
   try {
-    box == db::Box::outbox ? send(*letter) : handle(*letter);
+    box == db::Box::outbox ? send(*message) : handle(*message);
   } catch (const std::exception& error) {
-    const bool gives_up = is_hopeless(error, *letter);
+    const bool gives_up = should_give_up(error, *message);
     system::log(gives_up ? system::Level::error : system::Level::warning,
                 fmt::format("{} {}", box == db::Box::outbox ? "update" : "delivery",
                             gives_up ? "dropped" : "put off"),
-                {{"repository", letter->pull.repository},
-                 {"number", letter->pull.number},
+                {{"repository", message->pull.repository},
+                 {"number", message->pull.number},
                  {"error", error.what()}});
-    if (gives_up) db::close_letter(database, box, letter->id);
+    if (gives_up) db::close_message(database, box, message->id);
     // A rate limit holds all letters, and keeps their order.
     if (github_.paused_until() == pause)
-      db::defer_letter(database, box, letter->id, db::now() + pause_after(letter->attempts));
+      db::defer_message(database, box, message->id, db::now() + pause_after(message->attempts));
   }
-  if (github_.paused_until() != pause) db::keep_github_pause(database, github_.paused_until());
+  if (github_.paused_until() != pause) db::put_github_pause(database, github_.paused_until());
   return true;
 }
 
-void Bot::tend(const std::stop_token& stop) {
+void Bot::tick(const std::stop_token& stop) {
   for (bool is_busy = true; is_busy && !stop.stop_requested();) {
-    watch();
-    is_busy = work_on(db::Box::deliveries);
-    is_busy = work_on(db::Box::outbox) || is_busy;
+    watch_jobs();
+    is_busy = process_next(db::Box::deliveries);
+    is_busy = process_next(db::Box::outbox) || is_busy;
   }
 }
 

@@ -8,21 +8,21 @@
 namespace upgate::server {
 
 // Handles GitHub's deliveries, follows the comparisons that they start, and sends what the outbox
-// holds. All its requests are made one after another, on the thread that calls `tend`.
+// holds. All its requests are made one after another, on the thread that calls `tick`.
 class Bot {
  public:
   // Throws InputError if a secret is missing or unusable.
   Bot(const Context& context, const core::GitHub& settings, std::string public_url);
 
   // Does what is due. Call it often.
-  void tend(const std::stop_token& stop);
+  void tick(const std::stop_token& stop);
 
  private:
-  void watch();
+  void watch_jobs();
   // Returns whether a letter was due.
-  bool work_on(db::Box box);
-  void handle(const db::Letter& delivery);
-  void send(const db::Letter& update);
+  bool process_next(db::Box box);
+  void handle(const db::Message& delivery);
+  void send(const db::Message& update);
 
   const Context& context_;
   const core::GitHub& settings_;

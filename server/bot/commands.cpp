@@ -22,18 +22,18 @@ std::string listed(std::vector<std::string> names) {
 }
 
 // Each command returns its reply, in Markdown; none where the pull request shows what was done.
-struct Orders {
-  PullSync& visit;
+struct CommandHandler {
+  PullSync& sync;
   const std::string &login, &bot_name;
   bool is_writer, is_author;
 
   // Or anyone could spend the bot's rate limit.
-  bool can_afford(const BotCommand& command) {
+  bool spend_allowance(const BotCommand& command) {
     constexpr std::int64_t hour = 3'600'000;
     if (is_writer) return true;
     const std::size_t most = is_author ? 30 : 10;
     const auto cost = is_author && command.verb == BotCommand::add ? command.names.size() : 1;
-    auto& times = is_author ? visit.state.writes_for_author : visit.state.writes_for_others;
+    auto& times = is_author ? sync.state.writes_for_author : sync.state.writes_for_others;
     const auto now = db::now().time_since_epoch().count();
     std::erase_if(times, [&](auto time) { return now - time > hour; });
     if (times.size() + cost > most) return false;
@@ -41,7 +41,7 @@ struct Orders {
     return true;
   }
 
-  std::string follow(const BotCommand& command) {
+  std::string run_command(const BotCommand& command) {
     if (command.verb == BotCommand::help) return forge::help_text(bot_name);
     if (command.verb == BotCommand::mistake) return command.text;
     if (command.verb == BotCommand::accept && !is_writer)
@@ -50,21 +50,21 @@ struct Orders {
       return "Only this pull request's author and those with write permission can do that.";
     if (command.verb == BotCommand::add) return add(command.names);
     if (command.verb == BotCommand::cancel) return cancel();
-    if (!visit.pull.is_open) return "This pull request is closed.";
+    if (!sync.pull.is_open) return "This pull request is closed.";
     if (command.verb == BotCommand::bisect) return bisect(command.names);
     return command.verb == BotCommand::run ? run(command.names)
                                            : accept(command.names[0], command.text);
   }
 
   std::string cancel() {
-    if (!visit.is_running()) return "Nothing is running.";
-    visit.cancel();
-    visit.restore_failures();
+    if (!sync.is_running()) return "Nothing is running.";
+    sync.cancel();
+    sync.restore_failures();
     return {};
   }
 
   std::string run(const std::vector<std::string>& jobs) {
-    const auto& outcomes = visit.validation.review.outcomes;
+    const auto& outcomes = sync.validation.review.outcomes;
     std::vector<std::size_t> chosen;
     for (const auto& typed : jobs) {
       const auto before = chosen.size();
@@ -79,11 +79,11 @@ struct Orders {
         return fmt::format("There is no job {}. The jobs: {}.", listed({typed}), listed(names));
     }
     if (chosen.empty() || std::ranges::any_of(chosen, [&](auto index) {
-          return visit.validation.comparisons[index] == 0;
+          return sync.validation.comparisons[index] == 0;
         }))
       return run_all();
     try {
-      visit.rerun(chosen);
+      sync.rerun(chosen);
       return {};
     } catch (const db::Conflict&) {
       return fmt::format("These jobs ran too often. Write `@{} run ci [all]`.", bot_name);
@@ -91,12 +91,12 @@ struct Orders {
   }
 
   std::string run_all() {
-    if (is_writer) visit.approve();
-    visit.validate();
-    const auto& review = visit.validation.review;
+    if (is_writer) sync.approve();
+    sync.validate();
+    const auto& review = sync.validation.review;
     if (!review.problem.empty()) return "Not validated: " + dashboards::prose(review.problem);
     if (review.outcomes.empty()) return "This pull request moves no oneDNN pin.";
-    if (visit.validation.held.empty()) return {};
+    if (sync.validation.held.empty()) return {};
     return is_writer ? "A pin that is not on the allow-list came after your comment. Look at it, "
                        "and ask again."
                      : "A pin is not on the allow-list, so only those with write permission can "
@@ -104,10 +104,10 @@ struct Orders {
   }
 
   std::string bisect(const std::vector<std::string>& ids) {
-    if (visit.is_bisecting())
+    if (sync.is_bisecting())
       return fmt::format("A bisection is open. `@{} cancel` ends it.", bot_name);
-    if (visit.bisect(ids)) return {};
-    if (!visit.review().verdict)
+    if (sync.bisect(ids)) return {};
+    if (!sync.review().verdict)
       return "There is nothing to bisect yet. Ask again after the verdict.";
     return fmt::format(
         "There is nothing to bisect. It follows a crash, a wrong result, a hang, lost support or a "
@@ -118,7 +118,7 @@ struct Orders {
   // A label may start other workflows, or a merge.
   std::string add(const std::vector<std::string>& labels) {
     constexpr std::size_t longest_label = 50;
-    const auto& validation = visit.validation;
+    const auto& validation = sync.validation;
     for (const auto& label : labels) {
       if (std::ranges::any_of(validation.labels,
                               [&](auto& own) { return util::lower(own) == util::lower(label); }))
@@ -128,21 +128,21 @@ struct Orders {
         return fmt::format("Without write permission, you can add only: {}.",
                            listed(validation.author_labels));
     }
-    for (const auto& label : labels) visit.send({forge::Update::label, label});
+    for (const auto& label : labels) sync.send({forge::Update::label, label});
     return {};
   }
 
   std::string accept(const std::string& id, const std::string& reason) {
-    const auto review = visit.review();
+    const auto review = sync.review();
     const auto scopes = analysis::scopes_of(review, id);
     if (scopes.empty())
       return fmt::format("Nothing that blocks has the id {}. What blocks: {}.", listed({id}),
                          listed(analysis::blocking_ids(review)));
     for (const auto& scope : scopes)
-      visit.waive({id, fmt::format("{} (by {})", dashboards::one_line(reason, 300), login), scope});
+      sync.waive({id, fmt::format("{} (by {})", dashboards::one_line(reason, 300), login), scope});
     system::log(system::Level::info, "finding accepted",
-                {{"repository", visit.pull.repository},
-                 {"number", visit.pull.number},
+                {{"repository", sync.pull.repository},
+                 {"number", sync.pull.number},
                  {"finding", id},
                  {"by", login}});
     return {};
@@ -151,24 +151,24 @@ struct Orders {
 
 }  // namespace
 
-void obey(const forge::Event& event, const std::string& bot_name, forge::GitHubClient& github,
-          PullSync& visit) {
+void run_commands(const forge::Event& event, const std::string& bot_name,
+                  forge::GitHubClient& github, PullSync& sync) {
   if (event.is_by_bot && event.commenter == github.login()) return;
-  Orders orders{visit, event.commenter, bot_name,
-                forge::may_push(github, visit.pull, event.commenter),
-                event.commenter == visit.pull.author};
+  CommandHandler handler{sync, event.commenter, bot_name,
+                         forge::may_push(github, sync.pull, event.commenter),
+                         event.commenter == sync.pull.author};
   std::vector<std::string> replies;
   for (const auto& command : forge::commands_in(event.comment, bot_name)) {
-    if (!orders.can_afford(command)) break;
-    auto reply = orders.follow(command);
+    if (!handler.spend_allowance(command)) break;
+    auto reply = handler.run_command(command);
     if (!reply.empty() && std::ranges::count(replies, reply) == 0)
       replies.push_back(std::move(reply));
   }
   // Two bots would answer each other for ever.
   if (replies.empty() || event.is_by_bot) return;
-  const auto* gap = util::is_word(event.commenter, "-_") ? "@" : "";
-  visit.send({forge::Update::comment, fmt::format("reply {}", event.comment_id),
-              fmt::format("{}{} {}\n", gap, event.commenter, util::join(replies, "\n\n"))});
+  const auto* mention = util::is_word(event.commenter, "-_") ? "@" : "";
+  sync.send({forge::Update::comment, fmt::format("reply {}", event.comment_id),
+             fmt::format("{}{} {}\n", mention, event.commenter, util::join(replies, "\n\n"))});
 }
 
 }  // namespace upgate::server

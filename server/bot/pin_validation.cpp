@@ -7,9 +7,9 @@
 #include "core/versions/spec.hpp"
 #include "db/comparisons.hpp"
 #include "db/files.hpp"
-#include "forge/pins/origin.hpp"
 #include "forge/pins/pins.hpp"
-#include "forge/policy/trials.hpp"
+#include "forge/pins/remote_ref.hpp"
+#include "forge/policy/pending_review.hpp"
 #include "server/jobs/admission.hpp"
 #include "server/jobs/upload_import.hpp"
 #include "system/files.hpp"
@@ -24,13 +24,13 @@ namespace {
 
 class Validator {
  public:
-  Validator(const Context& context, forge::GitHubClient& github, const Trigger& occasion)
+  Validator(const Context& context, forge::GitHubClient& github, const Trigger& trigger)
       : context_(context),
         own_(context.file.config),
         github_(github),
-        occasion_(occasion),
-        pull_(occasion.pull),
-        site_(forge::site_of_url(pull_.clone_url)),
+        trigger_(trigger),
+        pull_(trigger.pull),
+        forge_root_(forge::root_of_url(pull_.clone_url)),
         scratch_(context.data / "clones"),
         clone_(forge::Clone::partial(scratch_.path() / "repository", pull_.clone_url, "blob:none",
                                      github.git_settings(pull_.repository, pull_.clone_url))),
@@ -50,29 +50,30 @@ class Validator {
     clone_.fetch({fork, pull_.head}, false);
     // The operator's rules may be for other repositories.
     forge::check_patterns(clone_, tips_, std::span(config_.pins).subspan(own_.pins.size()));
-    const auto changes = forge::find_moves(clone_, {fork, pull_.head}, config_.pins, reach());
+    const auto changes =
+        forge::find_moves(clone_, {fork, pull_.head}, config_.pins, fetch_policy());
     const auto& moves = changes.moved;
-    validation.review.problem = forge::loss_in(changes);
+    validation.review.problem = forge::lost_pin_problem(changes);
     validation.has_lost_pin = !validation.review.problem.empty();
     if (moves.empty()) return;
     // So that a mistake further on is told in a comment.
-    validation.review.subjects = {forge::subject_of(moves.front(), nullptr)};
+    validation.review.subjects = {forge::upgrade_of(moves.front(), nullptr)};
     is_from_outside_ = pull_.is_from_fork && !forge::may_push(github_, pull_, pull_.author);
-    auto plan = forge::plan_review(
+    auto pending = forge::prepare_review(
         moves, config_,
         pulls.run.targets.empty() ? own_.service.default_targets : pulls.run.targets,
-        surroundings(), history_,
+        branch_context(), history_,
         [&](const core::Move& move) { return obstacle_for(move, validation); });
-    choose_workloads(plan.review);
-    for (const auto& trial : plan.trials) {
-      const auto [id, obstacle] = submit(trial);
-      for (std::size_t count = 0; count < trial.targets.size(); ++count) {
-        plan.review.outcomes.at(validation.comparisons.size()).obstacle = obstacle;
+    choose_workloads(pending.review);
+    for (const auto& comparison : pending.comparisons) {
+      const auto [id, obstacle] = submit(comparison);
+      for (std::size_t count = 0; count < comparison.targets.size(); ++count) {
+        pending.review.outcomes.at(validation.comparisons.size()).obstacle = obstacle;
         validation.comparisons.push_back(id);
       }
     }
-    plan.review.commit = pull_.head;
-    validation.review = std::move(plan.review);
+    pending.review.commit = pull_.head;
+    validation.review = std::move(pending.review);
   }
 
  private:
@@ -82,16 +83,16 @@ class Validator {
     return clone_.commit_of(ref);
   }
 
-  [[nodiscard]] forge::Reach reach() const {
-    return forge::reach_from(scratch_.path(), pull_.clone_url, occasion_.insists);
+  [[nodiscard]] forge::FetchPolicy fetch_policy() const {
+    return forge::server_fetch_policy(scratch_.path(), pull_.clone_url, trigger_.will_retry);
   }
 
-  forge::Surroundings surroundings() {
+  forge::BranchContext branch_context() {
     const auto main =
         config_.branches.main_branch.empty() ? pull_.default_branch : config_.branches.main_branch;
     return {pull_.base, main,
             [this, main] {
-              return forge::find_pins(clone_, fetch_branch(main), config_.pins, reach());
+              return forge::find_pins(clone_, fetch_branch(main), config_.pins, fetch_policy());
             },
             [this] { return db::passed_nightly(context_.database, pull_.repository); }};
   }
@@ -102,7 +103,7 @@ class Validator {
     const auto parsed = core::parse_spec(spec);
     if (!parsed.url.empty() || !core::looks_like_commit(parsed.name)) return false;
     try {
-      const auto tag = history_.standing_of(spec).tag;
+      const auto tag = history_.info_of(spec).tag;
       return !tag.empty() && is_allowed("git:" + tag, own_.service.sources);
     } catch (const forge::GitError&) {
       return false;
@@ -126,7 +127,7 @@ class Validator {
   std::string obstacle_for(const core::Move& move, Validation& validation) {
     if (auto obstacle = core::obstacle_of(move); !obstacle.empty()) return obstacle;
     const auto is_remote = [&](const std::string& url) {
-      return url.empty() || url.starts_with("https://") || url.starts_with(site_);
+      return url.empty() || url.starts_with("https://") || url.starts_with(forge_root_);
     };
     for (const auto which : core::both) {
       const auto& pin = move[which];
@@ -136,7 +137,7 @@ class Validator {
            !is_allowed(pin.acl, own_.service.acls)))
         return pin.text() + " is neither at an https:// URL nor on the operator's allow-list";
     }
-    if (!is_from_outside_ || std::ranges::count(occasion_.approved, digest_of(move)) > 0) return {};
+    if (!is_from_outside_ || std::ranges::count(trigger_.approved, digest_of(move)) > 0) return {};
     const auto unlisted = unlisted_part(move);
     if (unlisted.empty()) return {};
     validation.held.push_back(digest_of(move));
@@ -188,23 +189,21 @@ class Validator {
   }
 
   // Returns the comparison, or else the obstacle.
-  std::pair<db::Id, std::string> submit(const forge::Trial& trial) {
-    if (!trial.obstacle.empty()) return {0, trial.obstacle};
+  std::pair<db::Id, std::string> submit(const forge::PinComparison& comparison) {
+    if (!comparison.obstacle.empty()) return {0, comparison.obstacle};
     auto& database = context_.database;
     auto config = own_;
     std::ranges::copy(attached_, std::back_inserter(config.workloads));
     auto submission = config_.pull_requests.run;
-    submission.targets = trial.targets;
-    const bool has_arm = std::ranges::any_of(trial.targets, [&](auto& name) {
-      return core::find_target(name, own_.targets).architecture == core::aarch64;
-    });
+    submission.targets = comparison.targets;
+    const bool has_arm = has_aarch64(comparison.targets, own_);
     for (const auto which : core::both) {
-      const auto& pin = trial.move[which];
+      const auto& pin = comparison.move[which];
       config.service.sources.push_back(submission.specs[which] = pin.spec);
       if (has_arm) config.service.acls.push_back(submission.acls[which] = pin.acl);
       attachment_.patches[which] = pin.patches;
     }
-    attachment_.versions = forge::versions_in(".", tips_, trial.move);
+    attachment_.versions = forge::reproducer_arguments(".", tips_, comparison.move);
     try {
       submission = admit(submission, config, database);
       submission.attachment = db::put_attachment(database, core::to_json(attachment_));
@@ -212,7 +211,7 @@ class Validator {
       (void)core::parse_submission(text);  // for its limits
       return {db::submit(database, {submission.specs.baseline, submission.specs.candidate,
                                     fmt::format("{}#{}", pull_.repository, pull_.number),
-                                    occasion_.key + util::short_digest(pull_.head + text), text,
+                                    trigger_.key + util::short_digest(pull_.head + text), text,
                                     jobs_for(submission, config, database)}),
               ""};
     } catch (const util::InputError& error) {
@@ -225,12 +224,12 @@ class Validator {
   const Context& context_;
   const core::Config& own_;
   forge::GitHubClient& github_;
-  const Trigger& occasion_;
+  const Trigger& trigger_;
   const forge::PullRequest& pull_;
-  std::string site_;
+  std::string forge_root_;
   system::ScratchFolder scratch_;
   forge::Clone clone_;
-  forge::History history_;
+  forge::CommitHistory history_;
   core::Sides<std::string> tips_;
   core::Config config_;
   core::Attachment attachment_;
@@ -241,21 +240,21 @@ class Validator {
 }  // namespace
 
 Validation start_validation(const Context& context, forge::GitHubClient& github,
-                            const Trigger& occasion) {
+                            const Trigger& trigger) {
   const auto& usual = context.file.config.pull_requests;
-  Validation validation{.review = {.base = occasion.pull.base, .commit = occasion.pull.head},
+  Validation validation{.review = {.base = trigger.pull.base, .commit = trigger.pull.head},
                         .labels = usual.labels,
                         .author_labels = usual.author_labels};
   try {
-    Validator(context, github, occasion).run(validation);
+    Validator(context, github, trigger).run(validation);
   } catch (const util::InputError& error) {
     validation.review.problem = error.what();
   } catch (const forge::GitError& error) {
-    if (occasion.insists) throw;
+    if (trigger.will_retry) throw;
     validation.review.problem = error.what();
     validation.may_recover = true;
   } catch (const forge::Denial& denial) {
-    if (occasion.insists) throw;
+    if (trigger.will_retry) throw;
     validation.review.problem = denial.what();
     validation.may_recover = true;
   }

@@ -5,8 +5,8 @@
 #include "core/report/json.hpp"
 #include "db/comparisons.hpp"
 #include "db/history.hpp"
-#include "server/api/views.hpp"
-#include "server/jobs/actions.hpp"
+#include "server/actions.hpp"
+#include "server/api/json.hpp"
 #include "util/error.hpp"
 #include "util/gzip.hpp"
 
@@ -67,16 +67,16 @@ std::vector<db::Job> jobs_of(db::Database& database, const Validation& validatio
   return jobs;
 }
 
-std::vector<db::Job> jobs_of(db::Database& database, const std::vector<PullBisection>& pursuits) {
+std::vector<db::Job> jobs_of(db::Database& database, const std::vector<PullBisection>& bisections) {
   std::vector<db::Job> jobs;
-  for (const auto& pursuit : pursuits) {
-    if (const auto search = db::find_comparison(database, pursuit.search))
+  for (const auto& bisection : bisections) {
+    if (const auto search = db::find_comparison(database, bisection.search))
       jobs.push_back(search->current_job());
   }
   return jobs;
 }
 
-std::pair<db::Validation, PullState> push_at(db::Database& database, const std::string& key) {
+std::pair<db::Validation, PullState> validation_at(db::Database& database, const std::string& key) {
   const auto stored = db::find_validation(database, key);
   const auto pull = stored ? db::find_pull(database, stored->pull) : std::nullopt;
   if (!stored || !pull)
@@ -84,8 +84,8 @@ std::pair<db::Validation, PullState> push_at(db::Database& database, const std::
   return {*stored, parse_pull_state(pull->state)};
 }
 
-void fill_in(core::Outcome& outcome, const db::Job& job, db::Database& database, Extent extent,
-             bool with_private) {
+void load_outcome(core::Outcome& outcome, const db::Job& job, db::Database& database, Extent extent,
+                  bool with_private) {
   outcome.run = std::to_string(job.id);
   if (job.state == db::state::cancelled) outcome.obstacle = "it was cancelled";
   if (job.state == db::state::not_run) outcome.obstacle = reason_of(job, with_private);
@@ -105,7 +105,7 @@ core::Review review_of(db::Database& database, const Validation& validation,
   auto review = validation.review;
   const auto jobs = jobs_of(database, validation);
   for (std::size_t index = 0; index < jobs.size(); ++index)
-    fill_in(review.outcomes[index], jobs[index], database, extent, false);
+    load_outcome(review.outcomes[index], jobs[index], database, extent, false);
   analysis::judge(review, waivers);
   return review;
 }

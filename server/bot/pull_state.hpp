@@ -57,18 +57,18 @@ struct PullState {
 
 // The current job of each.
 [[nodiscard]] std::vector<db::Job> jobs_of(db::Database& database,
-                                           const std::vector<PullBisection>& pursuits);
+                                           const std::vector<PullBisection>& bisections);
 
 // The validation that a report's key leads to. Throws HttpError.
-[[nodiscard]] std::pair<db::Validation, PullState> push_at(db::Database& database,
-                                                           const std::string& key);
+[[nodiscard]] std::pair<db::Validation, PullState> validation_at(db::Database& database,
+                                                                 const std::string& key);
 
 // How much of a report is read. An overview has each case's statuses and speed, and is quick.
 enum class Extent { overview, whole };
 
 // With the job's report, or with why it has none.
-void fill_in(core::Outcome& outcome, const db::Job& job, db::Database& database, Extent extent,
-             bool with_private);
+void load_outcome(core::Outcome& outcome, const db::Job& job, db::Database& database, Extent extent,
+                  bool with_private);
 
 // With the public reports that have come, judged.
 [[nodiscard]] core::Review review_of(db::Database& database, const Validation& validation,

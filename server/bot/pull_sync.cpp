@@ -12,7 +12,7 @@
 
 namespace upgate::server {
 
-PullSync::PullSync(const Context& context, forge::GitHubClient& github, db::Letter delivery,
+PullSync::PullSync(const Context& context, forge::GitHubClient& github, db::Message delivery,
                    std::string public_url)
     : pull(forge::read_pull_request(github, delivery.pull.repository, delivery.pull.number)),
       context_(context),
@@ -23,11 +23,11 @@ PullSync::PullSync(const Context& context, forge::GitHubClient& github, db::Lett
   if (known) state = parse_pull_state(known->state);
   if (!known || !known->validation) return;
   stored_ = *known->validation;
-  validation = parse_validation(stored_.plan);
+  validation = parse_validation(stored_.details);
   if (stored_.created <= delivery_.created) held_before_ = validation.held;
 }
 
-void PullSync::catch_up() {
+void PullSync::validate_if_stale() {
   const auto& review = validation.review;
   const bool is_current = review.commit == pull.head && review.base == pull.base;
   if (pull.is_open && (!is_current || !state.is_open || validation.may_recover)) validate();
@@ -45,14 +45,14 @@ void PullSync::validate() {
   auto next = start_validation(context_, github_,
                                {pull, state.approved, std::to_string(delivery_.id) + " ",
                                 delivery_.attempts < most_attempts && !validation.may_recover});
-  if (next.may_recover && to_json(next) == stored_.plan) return;
+  if (next.may_recover && to_json(next) == stored_.details) return;
   for (const auto id : validation.comparisons) {
     if (std::ranges::count(next.comparisons, id) == 0) context_.queue.cancel(id);
   }
-  for (const auto& pursuit : std::exchange(state.pursuits, {}))
-    context_.queue.cancel(pursuit.search);
+  for (const auto& bisection : std::exchange(state.pursuits, {}))
+    context_.queue.cancel(bisection.search);
   validation = std::move(next);
-  store_anew();
+  renew_record();
   system::log(system::Level::info, "pull request read",
               {{"repository", pull.repository},
                {"number", pull.number},
@@ -61,7 +61,7 @@ void PullSync::validate() {
                {"problem", validation.review.problem}});
 }
 
-void PullSync::store_anew() {
+void PullSync::renew_record() {
   stored_ = {0,
              delivery_.pull,
              validation.review.commit,
@@ -84,7 +84,7 @@ void PullSync::restore_failures() {
   const auto before = validation.comparisons;
   for (const auto& push : db::validations_of(
            database, delivery_.pull, std::numeric_limits<db::Id>::max(), most_validations)) {
-    const auto earlier = parse_validation(push.plan);
+    const auto earlier = parse_validation(push.details);
     if (push.head != review.commit || earlier.review.base != review.base) break;
     const auto earlier_jobs = jobs_of(database, earlier);
     for (std::size_t index = 0; index < std::min(jobs.size(), earlier_jobs.size()); ++index) {
@@ -98,12 +98,12 @@ void PullSync::restore_failures() {
       if (jobs[index].verdict == "fail") validation.comparisons[index] = earlier.comparisons[index];
     }
   }
-  if (validation.comparisons != before) store_anew();
+  if (validation.comparisons != before) renew_record();
 }
 
 void PullSync::cancel() {
   for (const auto id : validation.comparisons) context_.queue.cancel(id);
-  for (const auto& pursuit : state.pursuits) context_.queue.cancel(pursuit.search);
+  for (const auto& bisection : state.pursuits) context_.queue.cancel(bisection.search);
 }
 
 bool PullSync::bisect(const std::vector<std::string>& ids) {
@@ -154,7 +154,7 @@ bool PullSync::is_running() const {
                              [](const db::Job& job) { return job.id != 0 && job.is_open(); });
 }
 
-void PullSync::end() {
+void PullSync::commit() {
   state.title = pull.title;
   state.author = pull.author;
   state.is_open = pull.is_open;
@@ -164,14 +164,15 @@ void PullSync::end() {
     const bool is_upgrade = !validation.review.subjects.empty() || validation.may_recover;
     kept.is_watched = kept.is_watched || (pull.is_open && is_upgrade);
     kept.validation = stored_;
-    std::ranges::move(show(review(), validation, !pull.is_open && !pull.is_merged, state.shown),
-                      std::back_inserter(updates_));
+    std::ranges::move(
+        updates_for(review(), validation, !pull.is_open && !pull.is_merged, state.shown),
+        std::back_inserter(updates_));
   }
   kept.state = to_json(state);
-  std::vector<std::pair<std::string, std::string>> letters;
-  letters.reserve(updates_.size());
-  for (const auto& update : updates_) letters.emplace_back(update.place(), forge::to_json(update));
-  db::keep_pull(context_.database, kept, letters, delivery_.id);
+  std::vector<std::pair<std::string, std::string>> messages;
+  messages.reserve(updates_.size());
+  for (const auto& update : updates_) messages.emplace_back(update.key(), forge::to_json(update));
+  db::put_pull(context_.database, kept, messages, delivery_.id);
 }
 
 }  // namespace upgate::server

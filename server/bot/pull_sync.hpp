@@ -9,11 +9,11 @@ namespace upgate::server {
 class PullSync {
  public:
   // Reads the pull request as it is now.
-  PullSync(const Context& context, forge::GitHubClient& github, db::Letter delivery,
+  PullSync(const Context& context, forge::GitHubClient& github, db::Message delivery,
            std::string public_url);
 
   // Starts a validation, unless the head has one. It supersedes the last.
-  void catch_up();
+  void validate_if_stale();
   // Approves the pins that were waiting when the delivery came.
   void approve();
   void validate();
@@ -28,7 +28,7 @@ class PullSync {
   // had.
   bool bisect(const std::vector<std::string>& ids);
   void send(forge::Update update) { updates_.push_back(std::move(update)); }
-  void end();
+  void commit();
 
   [[nodiscard]] core::Review review() const;
   // A comparison or a bisection.
@@ -41,11 +41,11 @@ class PullSync {
 
  private:
   // Makes `validation` the current one, with a report of its own.
-  void store_anew();
+  void renew_record();
 
   const Context& context_;
   forge::GitHubClient& github_;
-  db::Letter delivery_;
+  db::Message delivery_;
   std::string public_url_;
   db::Validation stored_;
   std::vector<std::string> held_before_;
@@ -54,7 +54,7 @@ class PullSync {
 
 // Does what the comment's commands ask, as far as its author may, and replies where that needs
 // words.
-void obey(const forge::Event& event, const std::string& bot_name, forge::GitHubClient& github,
-          PullSync& visit);
+void run_commands(const forge::Event& event, const std::string& bot_name,
+                  forge::GitHubClient& github, PullSync& sync);
 
 }  // namespace upgate::server

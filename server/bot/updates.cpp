@@ -52,12 +52,12 @@ void show_statuses(const core::Review& review, Shown& shown, Updates& updates) {
 }
 
 // The first comment waits for a verdict, since its edits will notify nobody.
-void show_comments(const core::Review& review, bool is_news, Shown& shown, Updates& updates) {
-  if (shown.comment.empty() && !is_news) return;
+void show_comments(const core::Review& review, bool is_judged, Shown& shown, Updates& updates) {
+  if (shown.comment.empty() && !is_judged) return;
   const auto text = dashboards::markdown(review);
   if (const auto digest = util::sha256(text); std::exchange(shown.comment, digest) != digest)
     updates.push_back({Update::review, "review", text});
-  if (!is_news || !review.verdict) return;
+  if (!is_judged || !review.verdict) return;
   const auto before = std::exchange(shown.verdict, name_of(*review.verdict));
   if (!before.empty() && before != shown.verdict) {
     updates.push_back({Update::comment, "notice " + util::short_digest(util::random_secret()),
@@ -67,8 +67,8 @@ void show_comments(const core::Review& review, bool is_news, Shown& shown, Updat
 
 }  // namespace
 
-Updates show(const core::Review& review, const Validation& validation, bool is_abandoned,
-             Shown& shown) {
+Updates updates_for(const core::Review& review, const Validation& validation, bool is_abandoned,
+                    Shown& shown) {
   const bool has_problem = !review.problem.empty();
   const bool is_upgrade = !review.subjects.empty() || validation.has_lost_pin ||
                           (has_problem && !shown.comment.empty());

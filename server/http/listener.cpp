@@ -41,7 +41,7 @@ constexpr std::size_t most_connections = 900;  // below the usual limit of 1024 
 constexpr std::size_t small_body = 64U << 10U, room_for_bodies = 96U << 20U;
 constexpr std::size_t least_bytes_a_second = 64U << 10U;
 constexpr auto header_time = 5s, body_time = 5s, idle_time = 75s, closing_time = 10s;
-constexpr auto asking_again = 200ms;
+constexpr auto poll_interval = 200ms;
 
 std::chrono::seconds time_for(std::size_t bytes) {
   return body_time + std::chrono::seconds(bytes / least_bytes_a_second);
@@ -61,7 +61,7 @@ class Session;
 
 // All but the pools is for the one thread that moves bytes.
 struct Shared {
-  Site site;
+  Handlers handlers;
   std::set<Session*> sessions;
   std::size_t bytes_held = 0;
   bool is_closing = false;
@@ -82,7 +82,7 @@ class Session : public std::enable_shared_from_this<Session> {
     shared_.sessions.erase(this);
   }
 
-  static awaitable<void> converse(std::shared_ptr<Session> self) {
+  static awaitable<void> serve(std::shared_ptr<Session> self) {
     for (bool goes_on = true; goes_on && !self->shared_.is_closing;)
       goes_on = co_await self->exchange();
   }
@@ -169,27 +169,27 @@ class Session : public std::enable_shared_from_this<Session> {
     co_return std::nullopt;
   }
 
-  static awaitable<Response> work_out(const Dispatch& plan, const Request& request) {
-    co_return plan.answer(request);
+  static awaitable<Response> compute(const Dispatch& dispatch, const Request& request) {
+    co_return dispatch.answer(request);
   }
 
-  awaitable<Response> answer(const Dispatch& plan, Request& request) {
+  awaitable<Response> answer(const Dispatch& dispatch, Request& request) {
     for (const auto start = Steady::now();;) {
       Response response;
-      if (plan.lane == Lane::at_once) {
-        response = plan.answer(request);
+      if (dispatch.lane == Lane::at_once) {
+        response = dispatch.answer(request);
       } else {
-        auto& pool = plan.lane == Lane::pool      ? shared_.pool
-                     : plan.lane == Lane::pages   ? shared_.pages
-                     : plan.lane == Lane::results ? shared_.results
-                                                  : shared_.imports;
-        response = co_await asio::co_spawn(pool, work_out(plan, request), asio::use_awaitable);
+        auto& pool = dispatch.lane == Lane::pool      ? shared_.pool
+                     : dispatch.lane == Lane::pages   ? shared_.pages
+                     : dispatch.lane == Lane::results ? shared_.results
+                                                      : shared_.imports;
+        response = co_await asio::co_spawn(pool, compute(dispatch, request), asio::use_awaitable);
       }
-      if (request.is_last_ask || response.patience == 0s) co_return response;
-      asio::steady_timer pause(shared_.io, asking_again);
+      if (request.is_last_poll || response.max_wait == 0s) co_return response;
+      asio::steady_timer pause(shared_.io, poll_interval);
       co_await pause.async_wait(awaited);
-      request.is_last_ask =
-          shared_.is_closing || Steady::now() >= start + response.patience || has_left();
+      request.is_last_poll =
+          shared_.is_closing || Steady::now() >= start + response.max_wait || has_left();
     }
   }
 
@@ -241,21 +241,22 @@ class Session : public std::enable_shared_from_this<Session> {
     const auto [error, count] = co_await http::async_read_header(socket_, buffer_, parser, awaited);
 
     Request request;
-    Dispatch plan;
+    Dispatch dispatch;
     std::optional<Response> response;
     if (error) {
       response = refusal_for(error, 0);
     } else {
       request = request_of(parser.get());
-      plan = shared_.site.plan(request);
-      if (!plan.is_refusal) response = co_await read_body(parser, request, plan.largest_body);
+      dispatch = shared_.handlers.dispatch(request);
+      if (!dispatch.is_refusal)
+        response = co_await read_body(parser, request, dispatch.largest_body);
     }
     lift_limit();
     if (!response) {
       request.body = std::move(parser.get().body());
-      response = co_await answer(plan, request);
+      response = co_await answer(dispatch, request);
     }
-    shared_.site.observe(request, plan.route, response->status, Steady::now() - start);
+    shared_.handlers.observe(request, dispatch.route, response->status, Steady::now() - start);
     const bool is_whole = parser.is_done();
     const bool goes_on =
         is_whole && parser.get().version() >= 11 && parser.keep_alive() && !shared_.is_closing;
@@ -313,8 +314,8 @@ class HttpServer::Listener {
 
   [[nodiscard]] const tcp::endpoint& bound() const { return bound_; }
 
-  void start(Site site) {
-    shared_.site = std::move(site);
+  void start(Handlers handlers) {
+    shared_.handlers = std::move(handlers);
     asio::co_spawn(shared_.io, accept_all(), asio::detached);
     thread_ = std::thread([this] { shared_.io.run(); });
   }
@@ -339,7 +340,7 @@ class HttpServer::Listener {
         fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
         std::ignore = socket.set_option(tcp::no_delay(true), error);
         asio::co_spawn(shared_.io,
-                       Session::converse(std::make_shared<Session>(shared_, std::move(socket))),
+                       Session::serve(std::make_shared<Session>(shared_, std::move(socket))),
                        asio::detached);
       }
     }
@@ -389,6 +390,6 @@ std::string HttpServer::local_url() const {
 
 bool HttpServer::is_on_loopback() const { return listener_->bound().address().is_loopback(); }
 
-void HttpServer::start(Site site) { listener_->start(std::move(site)); }
+void HttpServer::start(Handlers handlers) { listener_->start(std::move(handlers)); }
 
 }  // namespace upgate::server

@@ -26,8 +26,8 @@ struct Dispatch {
   bool is_refusal = false;
 };
 
-struct Site {
-  std::function<Dispatch(const Request&)> plan;  // runs at once, and must not throw
+struct Handlers {
+  std::function<Dispatch(const Request&)> dispatch;  // runs at once, and must not throw
   std::function<void(const Request&, const std::string& route, int status, util::Seconds)> observe;
 };
 
@@ -45,7 +45,7 @@ class HttpServer {
   [[nodiscard]] bool is_on_loopback() const;
 
   // Serves on threads of its own. Call it once.
-  void start(Site site);
+  void start(Handlers handlers);
 
  private:
   class Listener;

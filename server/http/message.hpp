@@ -16,7 +16,7 @@ struct Request {
   std::map<std::string, std::string> query;    // decoded
   std::map<std::string, std::string> headers;  // by their names in lower case
   std::string body;
-  bool is_last_ask = false;  // see Response::patience
+  bool is_last_poll = false;  // see Response::patience
 
   // Each is empty if it was not sent.
   [[nodiscard]] std::string header(const std::string& name) const;
@@ -36,7 +36,7 @@ struct Response {
   std::map<std::string, std::string> headers;
   // For this long the request is asked again, in the hope of an answer without patience. Only such
   // an answer is sent, or that to the last ask.
-  std::chrono::seconds patience{};
+  std::chrono::seconds max_wait{};
 };
 
 // A refusal. The message says what to do.

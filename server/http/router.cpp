@@ -81,7 +81,7 @@ bool is_for_page(const Request& request, const Match& in_api) {
 }
 
 Response explain_failure(const Call& call, bool is_page) {
-  const auto problem = current_problem();
+  const auto problem = current_error();
   return is_page && call.request.asks_for_html() ? problem_page(call, problem)
                                                  : problem_response(problem);
 }
@@ -205,7 +205,7 @@ const std::vector<Route>& pages() {
   return all;
 }
 
-HttpError current_problem() {
+HttpError current_error() {
   try {
     throw;
   } catch (const HttpError& problem) {
@@ -222,7 +222,7 @@ HttpError current_problem() {
     return {503, "the server is stopping. Try again."};
   } catch (const std::exception& error) {
     system::log(system::Level::error, "request failed", {{"error", error.what()}});
-    if (db::is_from_disk(error))
+    if (db::is_disk_failure(error))
       return {503,
               "the disk of the server's data folder is full or failing. Try again once its "
               "operator has made room."};
@@ -230,7 +230,7 @@ HttpError current_problem() {
   }
 }
 
-Site site_of(const Context& context) {
+Handlers handlers_of(const Context& context) {
   const auto observe = [&context](const Request& request, const std::string& route, int status,
                                   util::Seconds took) {
     // Its time is the client's choice, and would drown that of the others.

@@ -59,9 +59,9 @@ struct Route {
 [[nodiscard]] std::vector<Route> workload_routes();
 
 // What to tell the caller of the exception that is being handled.
-[[nodiscard]] HttpError current_problem();
+[[nodiscard]] HttpError current_error();
 
 // The context must outlive it.
-[[nodiscard]] Site site_of(const Context& context);
+[[nodiscard]] Handlers handlers_of(const Context& context);
 
 }  // namespace upgate::server

@@ -124,6 +124,12 @@ bool is_allowed(const std::string& text, const Texts& allowed) {
   });
 }
 
+bool has_aarch64(const Texts& targets, const core::Config& config) {
+  return std::ranges::any_of(targets, [&](const std::string& name) {
+    return core::find_target(name, config.targets).architecture == core::aarch64;
+  });
+}
+
 core::Submission admit(core::Submission submission, const core::Config& config,
                        db::Database& database) {
   const auto& service = config.service;
@@ -165,9 +171,7 @@ core::Submission admit(core::Submission submission, const core::Config& config,
     throw core::FieldError("budget", fmt::format("the operator allows at most {:g} s.",
                                                  service.longest_budget.count()));
   const bool has_acl = !submission.acls.baseline.empty() || !submission.acls.candidate.empty();
-  if (has_acl && std::ranges::none_of(submission.targets, [&](auto& name) {
-        return core::find_target(name, config.targets).architecture == core::aarch64;
-      }))
+  if (has_acl && !has_aarch64(submission.targets, config))
     throw core::FieldError("targets", "ACL is pinned, and no target is for AArch64.");
   return submission;
 }

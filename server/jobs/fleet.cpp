@@ -10,7 +10,7 @@
 
 namespace upgate::server {
 
-Needs::Needs(const db::Job& job, const core::Target& target)
+Requirements::Requirements(const db::Job& job, const core::Target& target)
     : architecture(target.architecture), labels(target.labels), is_emulated(!target.cpu.empty()) {
   for (const auto& label : job.labels) {
     if (std::ranges::count(labels, label) == 0) labels.push_back(label);
@@ -20,7 +20,7 @@ Needs::Needs(const db::Job& job, const core::Target& target)
     isa = job.isa;
 }
 
-bool Needs::are_met_by(const core::RunnerFacts& runner) const {
+bool Requirements::are_met_by(const core::RunnerFacts& runner) const {
   const bool is_native =
       !is_emulated && (architecture.empty() || architecture == runner.architecture);
   return (is_native || (architecture == core::aarch64 && runner.emulates)) &&
@@ -29,7 +29,7 @@ bool Needs::are_met_by(const core::RunnerFacts& runner) const {
              labels, [&](auto& label) { return std::ranges::count(runner.labels, label) > 0; });
 }
 
-std::string Needs::text() const {
+std::string Requirements::text() const {
   std::string text = "a runner";
   if (is_emulated) {
     text += " that emulates aarch64";
@@ -48,7 +48,7 @@ const db::Job* job_on(const SeenRunner& runner, const std::vector<db::Job>& open
   return found == open.end() ? nullptr : &*found;
 }
 
-void Fleet::meet(const SeenRunner& runner) {
+void Fleet::record(const SeenRunner& runner) {
   constexpr std::size_t most_runners = 1000;
   const std::scoped_lock lock(mutex_);
   if (runners_.size() >= most_runners && !runners_.contains(runner.facts.id))
@@ -56,7 +56,7 @@ void Fleet::meet(const SeenRunner& runner) {
   runners_[runner.facts.id] = runner;
 }
 
-void Fleet::hear(const std::string& id, db::Time now) {
+void Fleet::note_contact(const std::string& id, db::Time now) {
   const std::scoped_lock lock(mutex_);
   if (const auto found = runners_.find(id); found != runners_.end()) found->second.seen = now;
 }
@@ -68,28 +68,30 @@ void Fleet::forget(const std::string& id) {
 
 std::vector<SeenRunner> Fleet::live(db::Time now) {
   const std::scoped_lock lock(mutex_);
-  std::erase_if(runners_, [&](const auto& entry) { return now - entry.second.seen > silence_; });
+  std::erase_if(runners_, [&](const auto& entry) { return now - entry.second.seen > timeout_; });
   std::vector<SeenRunner> found;
   found.reserve(runners_.size());
   for (const auto& [id, runner] : runners_) found.push_back(runner);
   return found;
 }
 
-bool should_take(const core::RunnerFacts& runner, const db::Job& job, const Needs& needs,
-                 const std::vector<SeenRunner>& live) {
+bool should_take(const core::RunnerFacts& runner, const db::Job& job,
+                 const Requirements& requirements, const std::vector<SeenRunner>& live) {
   const auto fitness = [&](const core::RunnerFacts& facts) {
-    const bool is_real = !needs.is_emulated && facts.architecture == needs.architecture;
+    const bool is_real =
+        !requirements.is_emulated && facts.architecture == requirements.architecture;
     return std::pair{is_real, job.failures == 0 || facts.id != job.runner_id};
   };
-  return needs.are_met_by(runner) && std::ranges::none_of(live, [&](const SeenRunner& other) {
-           return !other.is_for_one_job && needs.are_met_by(other.facts) &&
+  return requirements.are_met_by(runner) &&
+         std::ranges::none_of(live, [&](const SeenRunner& other) {
+           return !other.is_for_one_job && requirements.are_met_by(other.facts) &&
                   fitness(other.facts) > fitness(runner);
          });
 }
 
-bool can_be_served(const Needs& needs, const std::vector<SeenRunner>& live) {
+bool can_be_served(const Requirements& requirements, const std::vector<SeenRunner>& live) {
   return std::ranges::any_of(live, [&](const SeenRunner& runner) {
-    return !runner.is_for_one_job && needs.are_met_by(runner.facts);
+    return !runner.is_for_one_job && requirements.are_met_by(runner.facts);
   });
 }
 

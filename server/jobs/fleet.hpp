@@ -9,12 +9,12 @@
 namespace upgate::server {
 
 // What a runner must be, to take a job.
-struct Needs {
+struct Requirements {
   std::string architecture, isa;
   std::vector<std::string> labels;
   bool is_emulated = false;  // on any machine
 
-  Needs(const db::Job& job, const core::Target& target);
+  Requirements(const db::Job& job, const core::Target& target);
   [[nodiscard]] bool are_met_by(const core::RunnerFacts& runner) const;
   // Such as "a runner for aarch64 labelled internal".
   [[nodiscard]] std::string text() const;
@@ -33,18 +33,18 @@ struct SeenRunner {
 // thread.
 class Fleet {
  public:
-  // A runner that was silent for `silence` is no longer live.
-  explicit Fleet(util::Seconds silence) : silence_(silence) {}
+  // A runner that was silent for `timeout` is no longer live.
+  explicit Fleet(util::Seconds timeout) : timeout_(timeout) {}
 
   // Throws HttpError if there are too many.
-  void meet(const SeenRunner& runner);
+  void record(const SeenRunner& runner);
   // For a call that does not tell its facts. Does nothing if it is not known.
-  void hear(const std::string& id, db::Time now);
+  void note_contact(const std::string& id, db::Time now);
   void forget(const std::string& id);
   [[nodiscard]] std::vector<SeenRunner> live(db::Time now);
 
  private:
-  util::Seconds silence_;
+  util::Seconds timeout_;
   std::mutex mutex_;
   std::map<std::string, SeenRunner> runners_;
 };
@@ -52,7 +52,9 @@ class Fleet {
 // Whether the runner should take the job, with the others about. It leaves it to real hardware
 // rather than emulate, and to another rather than fail at it again.
 [[nodiscard]] bool should_take(const core::RunnerFacts& runner, const db::Job& job,
-                               const Needs& needs, const std::vector<SeenRunner>& live);
-[[nodiscard]] bool can_be_served(const Needs& needs, const std::vector<SeenRunner>& live);
+                               const Requirements& requirements,
+                               const std::vector<SeenRunner>& live);
+[[nodiscard]] bool can_be_served(const Requirements& requirements,
+                                 const std::vector<SeenRunner>& live);
 
 }  // namespace upgate::server

@@ -70,7 +70,7 @@ std::optional<db::Job> Queue::lease(const db::Job& seen, const core::RunnerFacts
     leased = job;
     return true;
   };
-  if (change(seen.id, edit) && leased) silence_of(*leased, true);
+  if (change(seen.id, edit) && leased) time_since_contact(*leased, true);
   return leased;
 }
 
@@ -82,7 +82,7 @@ bool Queue::is_for(const db::Job& job, const core::RunnerFacts& runner,
 }
 
 // Its builds and its steps stay in the runner's cache, so little is lost.
-void Queue::give_way(const db::Job& job, const core::RunnerFacts& runner) {
+void Queue::preempt(const db::Job& job, const core::RunnerFacts& runner) {
   const auto live = runners();
   for (const auto& other : db::open_jobs(database_)) {
     // By then, an idle runner would have taken it.
@@ -100,7 +100,7 @@ void Queue::give_way(const db::Job& job, const core::RunnerFacts& runner) {
 }
 
 std::optional<db::Job> Queue::take(const core::RunnerFacts& runner) {
-  fleet_.meet({runner, now_()});
+  fleet_.record({runner, now_()});
   const auto live = runners();
   auto jobs = db::open_jobs(database_);
   std::ranges::stable_sort(jobs, {}, &db::Job::is_background);
@@ -123,22 +123,23 @@ db::Job Queue::take(const core::RunnerFacts& runner, db::Id id) {
   const bool is_its_own = job->state == db::state::running && job->runner_id == runner.id;
   if (job->state != db::state::queued && !is_its_own)
     throw db::Conflict(fmt::format("job {} is {}.", id, job->state));
-  if (const Needs needs(*job, *target); !needs.are_met_by(runner)) {
-    const auto reason = fmt::format("it needs {}, and {} is none", needs.text(), runner.name);
+  if (const Requirements requirements(*job, *target); !requirements.are_met_by(runner)) {
+    const auto reason =
+        fmt::format("it needs {}, and {} is none", requirements.text(), runner.name);
     if (job->is_in_slurm) fail(*job, {Cause::infrastructure, reason});
     throw db::Conflict(fmt::format("cannot take job {}: {}.", id, reason));
   }
-  fleet_.meet({runner, now_(), true});
+  fleet_.record({runner, now_(), true});
   if (auto leased = lease(*job, runner)) return *leased;
   throw db::Conflict(fmt::format("job {} was just taken.", id));
 }
 
-void Queue::beat(db::Id id, const std::string& lease, const core::RunnerFacts& runner,
-                 const Activity& activity) {
+void Queue::heartbeat(db::Id id, const std::string& lease, const core::RunnerFacts& runner,
+                      const Activity& activity) {
   auto job = db::find_job(database_, id).value_or(db::Job{});
   require_holder(job, lease);
-  fleet_.meet({runner, now_(), job.is_in_slurm});
-  if (job.is_background && !job.is_in_slurm) give_way(job, runner);
+  fleet_.record({runner, now_(), job.is_in_slurm});
+  if (job.is_background && !job.is_in_slurm) preempt(job, runner);
   if (job.state == db::state::queued) {
     change(id, [&](db::Job& revived) {
       require_holder(revived, lease);
@@ -150,10 +151,10 @@ void Queue::beat(db::Id id, const std::string& lease, const core::RunnerFacts& r
   watches_[id] = {now_(), activity, db::state::running};
 }
 
-void Queue::hear(const db::Job& job, const std::string& lease) {
+void Queue::note_contact(const db::Job& job, const std::string& lease) {
   if (job.state != db::state::running || job.lease != lease) return;
-  fleet_.hear(job.runner_id, now_());
-  silence_of(job, true);
+  fleet_.note_contact(job.runner_id, now_());
+  time_since_contact(job, true);
 }
 
 bool Queue::finish(db::Id id, const std::string& lease, const std::string& verdict,
@@ -218,34 +219,36 @@ void Queue::cancel(db::Id comparison) {
     metrics_.count_verdict(verdict);
 }
 
-util::Seconds Queue::silence_of(const db::Job& job, bool has_sign) {
+util::Seconds Queue::time_since_contact(const db::Job& job, bool is_contact) {
   const std::scoped_lock lock(mutex_);
   auto& watch = watches_[job.id];
   if (watch.state != job.state) watch = {now_(), {}, job.state};
-  if (has_sign) watch.since = now_();
+  if (is_contact) watch.since = now_();
   return now_() - watch.since;
 }
 
-void Queue::tend() {
+void Queue::tick() {
   const auto& service = config_.service;
   const auto jobs = db::open_jobs(database_);
   const auto live = runners();
   for (const auto& job : jobs) {
     const auto target = target_of(job);
     if (job.state == db::state::running) {
-      if (silence_of(job, false) > service.lease)
+      if (time_since_contact(job, false) > service.lease)
         fail(job, {Cause::infrastructure, fmt::format("the runner {} was silent for {:g} s",
                                                       job.runner, service.lease.count())});
     } else if (!target) {
       fail(job, {Cause::input, "the operator no longer defines this target"});
     } else if (target->partition.empty()) {
-      const Needs needs(job, *target);
-      const bool is_served = can_be_served(needs, live);
-      if (silence_of(job, is_served) > service.runner_wait) {
-        fail(job, {Cause::no_runner, fmt::format("it needs {}, and none came in {:g} s",
-                                                 needs.text(), service.runner_wait.count())});
+      const Requirements requirements(job, *target);
+      const bool is_served = can_be_served(requirements, live);
+      if (time_since_contact(job, is_served) > service.runner_wait) {
+        fail(job,
+             {Cause::no_runner, fmt::format("it needs {}, and none came in {:g} s",
+                                            requirements.text(), service.runner_wait.count())});
       }
-      show_waiting(job.id, is_served ? "Waiting for its turn" : "Waiting for " + needs.text());
+      show_waiting(job.id,
+                   is_served ? "Waiting for its turn" : "Waiting for " + requirements.text());
     }
   }
   const std::scoped_lock lock(mutex_);

@@ -29,11 +29,11 @@ class Queue {
 
   // A lease that ran out comes back to life if nobody else has taken the job. That of a
   // background job ends if another job has waited for this runner.
-  void beat(db::Id id, const std::string& lease, const core::RunnerFacts& runner,
-            const Activity& activity);
+  void heartbeat(db::Id id, const std::string& lease, const core::RunnerFacts& runner,
+                 const Activity& activity);
   // Any call under the lease is a sign of life: a runner sends no heartbeats while it delivers, and
   // that lasts for as long as our disk is full. Under another lease it does nothing.
-  void hear(const db::Job& job, const std::string& lease);
+  void note_contact(const db::Job& job, const std::string& lease);
   // Returns false if this very result was recorded before.
   bool finish(db::Id id, const std::string& lease, const std::string& verdict,
               const std::string& reason);
@@ -43,7 +43,7 @@ class Queue {
   void cancel(db::Id comparison);
 
   // Ends silent leases, and gives up on jobs that no runner came for. Call it often.
-  void tend();
+  void tick();
 
   void show_waiting(db::Id id, const std::string& text);
   [[nodiscard]] Activity activity_of(const db::Job& job);
@@ -61,11 +61,11 @@ class Queue {
   std::optional<db::Job> lease(const db::Job& seen, const core::RunnerFacts& runner);
   [[nodiscard]] bool is_for(const db::Job& job, const core::RunnerFacts& runner,
                             const std::vector<SeenRunner>& live) const;
-  void give_way(const db::Job& job, const core::RunnerFacts& runner);
+  void preempt(const db::Job& job, const core::RunnerFacts& runner);
   void end_attempt(db::Job& job, const core::Abandonment& release, bool may_return) const;
   bool change(db::Id id, const std::function<bool(db::Job&)>& edit);
   // For how long the job has gone without a sign of life.
-  util::Seconds silence_of(const db::Job& job, bool has_sign);
+  util::Seconds time_since_contact(const db::Job& job, bool is_contact);
 
   db::Database& database_;
   const core::Config& config_;

@@ -6,9 +6,9 @@
 
 #include "analysis/search/suspects.hpp"
 #include "db/comparisons.hpp"
-#include "server/api/views.hpp"
+#include "server/actions.hpp"
+#include "server/api/json.hpp"
 #include "server/bot/pull_state.hpp"
-#include "server/jobs/actions.hpp"
 #include "server/jobs/admission.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
@@ -80,7 +80,7 @@ db::Id bisect_comparison(const Call& call, const std::string& target,
   for (const auto* job : current_jobs(comparison)) {
     core::Outcome outcome;
     if (target.empty() || job->target == util::normal(target))
-      fill_in(outcome, *job, database, Extent::overview, false);
+      load_outcome(outcome, *job, database, Extent::overview, false);
     const auto bisection =
         outcome.report ? bisection_of(database, *job, *outcome.report, ids) : std::nullopt;
     if (!bisection) continue;

@@ -67,7 +67,7 @@ Slurm::Slurm(db::Database& database, Queue& queue, const core::Service& service,
       url_(std::move(url)),
       logs_(std::move(logs)) {}
 
-void Slurm::tend() {
+void Slurm::tick() {
   if (const auto jobs = db::jobs_in_slurm(database_); !jobs.empty()) follow(jobs);
   for (const auto& job : db::open_jobs(database_)) {
     if (job.state != db::state::queued || job.is_in_slurm || job.not_before > db::now()) continue;
@@ -151,7 +151,7 @@ void Slurm::submit(const db::Job& job, const core::Target& target) {
     id = util::split(util::split(answer, '\n').back(), ';').front();
   } catch (const std::runtime_error& error) {
     // Our own disk must not use up the job's attempts.
-    if (db::is_from_disk(error)) throw;
+    if (db::is_disk_failure(error)) throw;
     return queue_.fail(ticketed->after, {core::Cause::infrastructure, util::trim(error.what())});
   }
   db::change_job(database_, job.id, [&](db::Job& submitted) {

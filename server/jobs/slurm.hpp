@@ -14,7 +14,7 @@ class Slurm {
         std::filesystem::path logs);
 
   // One round. It may wait long for Slurm's controller.
-  void tend();
+  void tick();
 
  private:
   void follow(const std::vector<db::Job>& jobs);

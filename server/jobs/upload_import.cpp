@@ -44,9 +44,9 @@ std::string import_in_sandbox(const std::string& bytes, const std::string& dims,
       system::Child(sandbox.command(arguments), out, err).wait(system::Clock::now() + import_time);
   if (exit && exit->ok()) return text_in(out);
   if (exit && exit->code == 2) {
-    const auto complaint = text_in(err).substr(0, 2000);
-    throw HttpError(422, util::replace_all(util::trim(complaint.substr(complaint.find(' ') + 1)),
-                                           "--dim ", "?dim="));
+    const auto errors = text_in(err).substr(0, 2000);
+    throw HttpError(
+        422, util::replace_all(util::trim(errors.substr(errors.find(' ') + 1)), "--dim ", "?dim="));
   }
   throw HttpError(422, fmt::format("reading it {}. Run 'upgate workload import' on it, and upload "
                                    "what that writes.",

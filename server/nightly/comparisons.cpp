@@ -75,8 +75,8 @@ Shipped read_pins(const core::Nightly& nightly, const core::Config& own,
   if (config.branches.main_branch != own.branches.main_branch)
     commit = fetched(config.branches.main_branch);
   std::set<std::string> digests;
-  for (auto& pin :
-       forge::find_pins(clone, commit, config.pins, forge::reach_from(scratch, url, true))) {
+  for (auto& pin : forge::find_pins(clone, commit, config.pins,
+                                    forge::server_fetch_policy(scratch, url, true))) {
     if (!pin.problem.empty())
       throw util::InputError(fmt::format("cannot use the pin in {}: {}", pin.file, pin.problem));
     if (digests.insert(pin.digest() + pin.architecture).second)
@@ -96,10 +96,7 @@ core::Submission admitted(const Context& context, const core::Nightly& nightly,
   submission.targets = core::targets_for(
       pin, submission.targets.empty() ? service.default_targets : submission.targets,
       config.targets);
-  if (std::ranges::any_of(submission.targets, [&](auto& name) {
-        return core::find_target(name, config.targets).architecture == core::aarch64;
-      }))
-    submission.acls = {pin.acl, pin.acl};
+  if (has_aarch64(submission.targets, config)) submission.acls = {pin.acl, pin.acl};
   service.sources = {pin.spec, candidate};
   service.acls = {pin.acl};
   service.cmake_options = submission.cmake_options;
@@ -108,13 +105,15 @@ core::Submission admitted(const Context& context, const core::Nightly& nightly,
 
 }  // namespace
 
-std::vector<NightlyComparison> start_night(const Context& context, const core::Nightly& nightly,
-                                           forge::GitHubClient* github, const std::string& key) {
+std::vector<NightlyComparison> start_nightly_comparisons(const Context& context,
+                                                         const core::Nightly& nightly,
+                                                         forge::GitHubClient* github,
+                                                         const std::string& key) {
   auto& database = context.database;
   const system::ScratchFolder scratch(context.data / "nightly");
   const auto upstream = upstream_specs(nightly, scratch.path());
   const auto [pins, config] = read_pins(nightly, context.file.config, github, scratch.path());
-  std::vector<NightlyComparison> errands;
+  std::vector<NightlyComparison> started;
   for (const auto& pin : pins) {
     for (const auto& against : nightly.against) {
       auto submission = admitted(context, nightly, pin, upstream.at(against));
@@ -127,14 +126,14 @@ std::vector<NightlyComparison> start_night(const Context& context, const core::N
       for (auto& job : jobs) job.is_background = true;
       const auto text = core::to_json(submission);
       const auto& [baseline, candidate] = submission.specs;
-      errands.push_back(
+      started.push_back(
           {pin.name, against, candidate,
            db::submit(database, {baseline, candidate, "nightly of " + nightly.repository,
                                  fmt::format("{} {} {}", key, against, util::short_digest(text)),
                                  text, jobs, nightly.repository})});
     }
   }
-  return errands;
+  return started;
 }
 
 void check_nightly(const Context& context, const core::Nightly& nightly) try {

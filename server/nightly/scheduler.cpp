@@ -10,7 +10,7 @@
 #include "db/comparisons.hpp"
 #include "db/nightlies.hpp"
 #include "db/outbox.hpp"
-#include "server/api/views.hpp"
+#include "server/api/json.hpp"
 #include "server/bot/pull_state.hpp"
 #include "server/nightly/comparisons.hpp"
 #include "server/secrets.hpp"
@@ -104,20 +104,21 @@ void Nightlies::start(const core::Nightly& nightly, db::Time now, State& state) 
   const bool is_served = settings && util::fits_any(nightly.repository, settings->repositories);
   // It has the bot's credentials, and so the bot's rate limit.
   if (is_served && now < db::github_pause(context_.database)) return;
-  const auto tell = [&](const std::string& change) {
+  const auto add_notice = [&](const std::string& change) {
     state.notices.push_back(notice_of("upgate's nightly of " + nightly.repository, {change},
                                       {{"repository", nightly.repository}}));
   };
   try {
-    state.open = start_night(context_, nightly, is_served && github_ ? &*github_ : nullptr,
-                             std::to_string(day));
-    if (std::exchange(state.is_stuck, false)) tell("it starts again");
+    state.open = start_nightly_comparisons(
+        context_, nightly, is_served && github_ ? &*github_ : nullptr, std::to_string(day));
+    if (std::exchange(state.is_stuck, false)) add_notice("it starts again");
   } catch (const std::runtime_error& error) {
     system::log(system::Level::warning, "nightly not started",
                 {{"repository", nightly.repository}, {"error", error.what()}});
     state.start_not_before = stamp_of(now + 15min);
     if (++state.failed_starts < most_starts) return;
-    if (!std::exchange(state.is_stuck, true)) tell(std::string("it cannot start: ") + error.what());
+    if (!std::exchange(state.is_stuck, true))
+      add_notice(std::string("it cannot start: ") + error.what());
   }
   state.day = day;
   state.failed_starts = 0;
@@ -125,31 +126,31 @@ void Nightlies::start(const core::Nightly& nightly, db::Time now, State& state) 
 
 void Nightlies::collect(const core::Nightly& nightly, State& state) {
   auto& database = context_.database;
-  std::erase_if(state.open, [&](const NightlyComparison& errand) {
-    const auto comparison = db::find_comparison(database, errand.comparison);
+  std::erase_if(state.open, [&](const NightlyComparison& started) {
+    const auto comparison = db::find_comparison(database, started.comparison);
     if (!comparison || comparison->is_open()) return !comparison;
     if (comparison->state == db::state::cancelled) return true;
     std::vector<std::string> changes;
-    if (errand.against == "release") {
-      const auto last = std::exchange(state.release, errand.candidate);
-      if (!last.empty() && last != errand.candidate) changes.emplace_back("a new release is out");
+    if (started.against == "release") {
+      const auto last = std::exchange(state.release, started.candidate);
+      if (!last.empty() && last != started.candidate) changes.emplace_back("a new release is out");
     }
     for (const auto* job : current_jobs(*comparison)) {
       core::Outcome outcome;
-      fill_in(outcome, *job, database, Extent::overview, false);
-      auto& told = state.told[util::join({errand.pin, errand.against, job->target}, " ")];
-      for (const auto& phrase : analysis::nightly_changes(outcome, told))
+      load_outcome(outcome, *job, database, Extent::overview, false);
+      auto& notified = state.told[util::join({started.pin, started.against, job->target}, " ")];
+      for (const auto& phrase : analysis::nightly_changes(outcome, notified))
         changes.push_back(fmt::format("on {}, {}", job->target, phrase));
     }
     if (changes.empty()) return true;
     state.notices.push_back(notice_of(
         fmt::format("upgate's nightly of {}: {} from {} to upstream's {}, {}", nightly.repository,
-                    comparison->verdict, comparison->baseline, errand.against, errand.candidate),
+                    comparison->verdict, comparison->baseline, started.against, started.candidate),
         changes,
         {{"repository", nightly.repository},
-         {"against", errand.against},
+         {"against", started.against},
          {"baseline", comparison->baseline},
-         {"candidate", errand.candidate},
+         {"candidate", started.candidate},
          {"verdict", comparison->verdict},
          {"comparison", std::to_string(comparison->id)},
          {"url", fmt::format("{}/comparisons/{}", public_url_, comparison->id)}}));
@@ -188,14 +189,14 @@ void Nightlies::notify(db::Time now, State& state) {
   state.failed_posts = 0;
 }
 
-void Nightlies::tend(db::Time now) {
+void Nightlies::tick(db::Time now) {
   for (const auto& nightly : context_.file.config.nightlies) {
     auto stored = db::nightly_state(context_.database, nightly.repository);
     auto state = stored.empty() ? State{} : nlohmann::json::parse(stored).get<State>();
     const auto keep = [&] {
       const auto text = core::json_line(state);
       if (std::exchange(stored, text) != text)
-        db::keep_nightly_state(context_.database, nightly.repository, text);
+        db::put_nightly_state(context_.database, nightly.repository, text);
     };
     collect(nightly, state);
     start(nightly, now, state);

@@ -12,7 +12,7 @@ class Nightlies {
   Nightlies(const Context& context, std::string public_url);
 
   // Does what is due. Call it often.
-  void tend(db::Time now);
+  void tick(db::Time now);
 
  private:
   struct State;

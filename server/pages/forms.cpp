@@ -11,7 +11,7 @@
 #include "core/report/json.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "db/comparisons.hpp"
-#include "server/jobs/actions.hpp"
+#include "server/actions.hpp"
 #include "server/pages/page.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
@@ -61,7 +61,7 @@ core::Task task_in(const Form& form) {
   return core::Task::compare;
 }
 
-Response form_page(const Call& call, const Form& form, const std::optional<HttpError>& fault) {
+Response form_page(const Call& call, const Form& form, const std::optional<HttpError>& error) {
   const auto& config = call.context.file.config;
   auto workloads = workloads::default_names();
   for (const auto& entry : config.workloads) workloads.push_back(entry.name);
@@ -69,7 +69,7 @@ Response form_page(const Call& call, const Form& form, const std::optional<HttpE
   std::set<std::string> specs;
   for (const auto& earlier : db::list_comparisons(call.context.database, {.limit = 20}))
     specs.insert({earlier.baseline, earlier.candidate});
-  const auto field = fault ? fault->field.substr(0, fault->field.find('[')) : "";
+  const auto field = error ? error->field.substr(0, error->field.find('[')) : "";
   const auto has = [&](const char* name) { return !form.text(name).empty(); };
   const auto task = task_in(form);
   const bool is_search = task != core::Task::compare;
@@ -86,17 +86,17 @@ Response form_page(const Call& call, const Form& form, const std::optional<HttpE
        {"target_input", is_search ? "radio" : "checkbox"},
        // A second click, or a reload, starts nothing more.
        {"key", util::random_secret()},
-       {"fault", fault ? dashboards::capitalised(fault->what()) : ""},
+       {"fault", error ? dashboards::capitalised(error->what()) : ""},
        {"faults", {{field, true}}},
        {"values", form.fields},
        {"specs", specs},
        {"sources", util::join(config.service.sources, ", ")},
        {"workloads", choices_view(workloads, items_in(form.text("workloads"), ','))},
        {"targets",
-        choices_view(targets, fault ? items_in(form.text("targets"), ',') : usual_targets)},
+        choices_view(targets, error ? items_in(form.text("targets"), ',') : usual_targets)},
        {"has_settings",
         std::ranges::any_of(std::array{"budget", "threads", "isa", "dim", "untimed"}, has)}},
-      fault ? fault->status : 200);
+      error ? error->status : 200);
 }
 
 // It joins the chosen workloads, and so need not be sent again after a mistake in another field.
@@ -167,7 +167,7 @@ Response start_comparison(const Call& call) {
     return redirect(
         call, path_of({.id = submit(call, submission, key), .task = name_of(submission.task)}));
   } catch (...) {
-    return form_page(call, form, current_problem());
+    return form_page(call, form, current_error());
   }
 }
 
@@ -184,17 +184,11 @@ Response rerun_from_page(const Call& call) {
 }  // namespace
 
 std::vector<Route> form_pages() {
-  constexpr std::size_t largest_button = 4096, largest_fields = 1U << 20U;
-  return {{"GET", "/new", Scope::submit, show_form},
-          {"POST",
-           "/new",
-           Scope::submit,
-           start_comparison,
-           {},
-           largest_upload + largest_fields,
-           Lane::imports},
-          {"POST", "/comparisons/{id}/cancel", Scope::submit, cancel_from_page, {}, largest_button},
-          {"POST", "/comparisons/{id}/rerun", Scope::submit, rerun_from_page, {}, largest_button}};
+  return {
+      {"GET", "/new", Scope::submit, show_form},
+      submit_route("/new", start_comparison, largest_upload + largest_submission, Lane::imports),
+      submit_route("/comparisons/{id}/cancel", cancel_from_page),
+      submit_route("/comparisons/{id}/rerun", rerun_from_page)};
 }
 
 }  // namespace upgate::server

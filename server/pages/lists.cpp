@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "db/comparisons.hpp"
-#include "server/api/views.hpp"
-#include "server/jobs/actions.hpp"
+#include "server/actions.hpp"
+#include "server/api/json.hpp"
 #include "server/pages/page.hpp"
 #include "util/text.hpp"
 
@@ -37,7 +37,7 @@ View comparison_entry(const Call& call, const db::Comparison& comparison) {
   return {{"state", badge_of(comparison).view()},
           {"name", title_of(comparison)},
           {"link", links.to(path_of(comparison))},
-          {"result", reason_of_whole(comparison, false)},
+          {"result", overall_reason(comparison, false)},
           {"jobs", open},
           {"origin", comparison.caller},
           {"origin_link", pull.empty() ? "" : links.to(pull)},
@@ -112,20 +112,19 @@ Response show_searches(const Call& call) {
 
 View runner_entry(const Call& call, const SeenRunner& runner, const std::vector<db::Job>& open) {
   const auto& facts = runner.facts;
-  std::vector<std::string> phrases{
+  const std::vector<std::string> phrases{
       facts.architecture,
       facts.cpu,
       util::join(facts.isas, ", "),
       facts.emulates ? "emulates AArch64" : "",
       facts.is_sandboxed ? "" : "no sandbox",
       facts.labels.empty() ? "" : "labels: " + util::join(facts.labels, ", ")};
-  std::erase(phrases, "");
   const auto* job = job_on(runner, open);
   const auto state = job != nullptr ? dashboards::Badge{"Busy", dashboards::Tone::busy}
                                     : dashboards::Badge{"Idle"};
   return {{"state", state.view()},
           {"name", facts.name},
-          {"result", util::join(phrases, " · ")},
+          {"result", util::join_filled(phrases, " · ")},
           {"origin", job != nullptr ? fmt::format("{} {}", job->is_search ? "Search" : "Comparison",
                                                   job->comparison)
                                     : ""},

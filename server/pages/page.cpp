@@ -17,14 +17,14 @@ std::string root_of(const Request& request) {
   return root.empty() ? "./" : root;
 }
 
-std::string way_to_sign_in(const Request& request) {
+std::string sign_in_path(const Request& request) {
   const auto query = dashboards::query_text(request.query);
   const auto here = request.path.substr(1) + (query.empty() ? "" : "?" + query);
   const bool returns = request.method != "POST" && !here.empty();
   return returns ? "sign-in?" + dashboards::query_text({{"next", here}}) : "sign-in";
 }
 
-View site_view(const Call& call) {
+View frame_view(const Call& call) {
   const auto& [context, request, caller, parts, form] = call;
   const auto root = root_of(request);
   auto menu = View::array();
@@ -45,7 +45,7 @@ View site_view(const Call& call) {
           {"menu", menu},
           {"csrf", caller.form_token},
           {"signed_in", caller.session.empty() ? "" : caller.name},
-          {"sign_in", may_sign_in ? root + way_to_sign_in(request) : ""}};
+          {"sign_in", may_sign_in ? root + sign_in_path(request) : ""}};
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ dashboards::Links links_of(const Call& call) {
 }
 
 Response page_response(const Call& call, const std::string& name, View view, int status) {
-  view["site"] = site_view(call);
+  view["site"] = frame_view(call);
   view["new"] = links_of(call).to("new");
   // A report's address is its secret, so no other site is told it or may list it.
   return {status,
@@ -75,7 +75,7 @@ Response redirect(const Call& call, const std::string& path) {
 }
 
 Response problem_page(const Call& call, const HttpError& problem) {
-  if (problem.status == 401) return redirect(call, way_to_sign_in(call.request));
+  if (problem.status == 401) return redirect(call, sign_in_path(call.request));
   const auto* title = problem.status == 404   ? "Not found"
                       : problem.status == 403 ? "Not allowed"
                       : problem.status >= 500 ? "The server failed"
@@ -109,7 +109,7 @@ dashboards::Badge state_badge(const std::string& state, const std::string& verdi
                                                   : core::Verdict::undecided);
 }
 
-View crumb(const std::string& text, const std::string& link) {
+View link_view(const std::string& text, const std::string& link) {
   return {{"text", text}, {"link", link}};
 }
 

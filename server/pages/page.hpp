@@ -46,7 +46,7 @@ using dashboards::View;
 [[nodiscard]] std::string title_of(const db::Comparison& comparison);
 [[nodiscard]] std::string path_of(const db::Comparison& comparison);
 // A text that may be a link.
-[[nodiscard]] View crumb(const std::string& text, const std::string& link = {});
+[[nodiscard]] View link_view(const std::string& text, const std::string& link = {});
 // For progress.html; null unless the job is open.
 [[nodiscard]] View progress_view(const db::Job& job, Queue& queue);
 // The path of the pull request that started it; empty if none did.

@@ -5,8 +5,8 @@
 
 #include "dashboards/html/views.hpp"
 #include "dashboards/wording/headline.hpp"
+#include "server/actions.hpp"
 #include "server/bot/pull_state.hpp"
-#include "server/jobs/actions.hpp"
 #include "server/pages/page.hpp"
 #include "util/text.hpp"
 
@@ -37,7 +37,7 @@ View pull_entry(const Call& call, const db::Validation& stored) {
           {"name", state.title.empty() ? "No title" : state.title},
           {"link", links_of(call).to(fmt::format("pulls/{}/{}", repository, number))},
           {"result", status.text},
-          {"jobs", open_jobs_view(call, parse_validation(stored.plan))},
+          {"jobs", open_jobs_view(call, parse_validation(stored.details))},
           {"origin", fmt::format("{}#{}{}", repository, number, state.is_open ? "" : ", closed")},
           {"when", when_text(stored.created)}};
 }
@@ -55,7 +55,7 @@ Response show_pulls(const Call& call) {
 }
 
 View push_view(const Call& call, const db::Validation& stored, const PullState& state) {
-  const auto validation = parse_validation(stored.plan);
+  const auto validation = parse_validation(stored.details);
   const auto review = review_of(call.context.database, validation, state.waivers_for(stored));
   auto links = links_of(call);
   links.base = "reports/" + stored.report_key;

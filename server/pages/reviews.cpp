@@ -9,16 +9,16 @@
 #include "core/report/privacy.hpp"
 #include "dashboards/html/exports.hpp"
 #include "dashboards/html/views.hpp"
-#include "server/api/views.hpp"
+#include "server/actions.hpp"
+#include "server/api/json.hpp"
 #include "server/bot/pull_state.hpp"
-#include "server/jobs/actions.hpp"
 #include "server/pages/page.hpp"
 #include "util/text.hpp"
 
 namespace upgate::server {
 namespace {
 
-struct Opened {
+struct OpenReview {
   core::Review review;
   std::vector<db::Job> jobs;  // one for each outcome
   dashboards::Links links;
@@ -26,26 +26,26 @@ struct Opened {
   std::optional<dashboards::Badge> state;  // where it says more than the verdict
 };
 
-Opened open_comparison(const Call& call, Extent extent) {
+OpenReview open_comparison(const Call& call, Extent extent) {
   const auto comparison = comparison_at(call, call.id());
-  Opened opened{.review = {.subjects = {{"", {comparison.baseline, comparison.candidate}}}},
-                .links = links_of(call)};
+  OpenReview opened{.review = {.subjects = {{"", {comparison.baseline, comparison.candidate}}}},
+                    .links = links_of(call)};
   auto& [review, jobs, links, about, state] = opened;
   links.base = fmt::format("comparisons/{}", comparison.id);
   const auto pull = pull_path(comparison);
-  about["crumbs"] = {
-      crumb(fmt::format("Comparison {}", comparison.id)),
-      pull.empty() ? crumb("by " + comparison.caller) : crumb(comparison.caller, links.to(pull)),
-      crumb(when_text(comparison.created))};
+  about["crumbs"] = {link_view(fmt::format("Comparison {}", comparison.id)),
+                     pull.empty() ? link_view("by " + comparison.caller)
+                                  : link_view(comparison.caller, links.to(pull)),
+                     link_view(when_text(comparison.created))};
   if (call.caller.may(Scope::submit)) {
-    about["action"] = comparison.is_open() ? crumb("Cancel", links.to(links.base + "/cancel"))
-                                           : crumb("Rerun", links.to(links.base + "/rerun"));
+    about["action"] = comparison.is_open() ? link_view("Cancel", links.to(links.base + "/cancel"))
+                                           : link_view("Rerun", links.to(links.base + "/rerun"));
   }
   links.with_private = wants_private(call);
   for (const auto* job : current_jobs(comparison)) {
     jobs.push_back(*job);
-    fill_in(review.outcomes.emplace_back(job->target, job->target), *job, call.context.database,
-            extent, links.with_private);
+    load_outcome(review.outcomes.emplace_back(job->target, job->target), *job,
+                 call.context.database, extent, links.with_private);
   }
   if (std::ranges::any_of(jobs, &db::Job::is_private))
     about["privacy"] = privacy_switch(call, links.with_private);
@@ -63,12 +63,12 @@ Opened open_comparison(const Call& call, Extent extent) {
 }
 
 // Whoever can read the pull request has the key, so this is always the public part.
-Opened open_push(const Call& call, Extent extent) {
+OpenReview open_push(const Call& call, Extent extent) {
   auto& database = call.context.database;
-  const auto [stored, pull] = push_at(database, call.parts[0]);
-  const auto validation = parse_validation(stored.plan);
-  Opened opened{review_of(database, validation, pull.waivers_for(stored), extent),
-                jobs_of(database, validation), links_of(call)};
+  const auto [stored, pull] = validation_at(database, call.parts[0]);
+  const auto validation = parse_validation(stored.details);
+  OpenReview opened{review_of(database, validation, pull.waivers_for(stored), extent),
+                    jobs_of(database, validation), links_of(call)};
   auto& links = opened.links;
   links.base = "reports/" + stored.report_key;
   const auto link_to = [&](const std::string& path) {
@@ -76,18 +76,18 @@ Opened open_push(const Call& call, Extent extent) {
   };
   const auto& [repository, number] = stored.pull;
   auto& crumbs = opened.about["crumbs"] = {
-      crumb(fmt::format("{}#{}: {}", repository, number, pull.title),
-            link_to(fmt::format("pulls/{}/{}", repository, number))),
-      crumb("commit " + util::short_commit(stored.head)), crumb(when_text(stored.created))};
+      link_view(fmt::format("{}#{}: {}", repository, number, pull.title),
+                link_to(fmt::format("pulls/{}/{}", repository, number))),
+      link_view("commit " + util::short_commit(stored.head)), link_view(when_text(stored.created))};
   for (const auto id : std::set(validation.comparisons.begin(), validation.comparisons.end())) {
     if (id != 0)
       crumbs.push_back(
-          crumb(fmt::format("comparison {}", id), link_to(fmt::format("comparisons/{}", id))));
+          link_view(fmt::format("comparison {}", id), link_to(fmt::format("comparisons/{}", id))));
   }
   return opened;
 }
 
-Opened open_review(const Call& call, Extent extent = Extent::overview) {
+OpenReview open_review(const Call& call, Extent extent = Extent::overview) {
   auto opened = call.request.path.starts_with("/reports/") ? open_push(call, extent)
                                                            : open_comparison(call, extent);
   for (auto& outcome : opened.review.outcomes) {
@@ -96,7 +96,7 @@ Opened open_review(const Call& call, Extent extent = Extent::overview) {
   return opened;
 }
 
-Response review_page(const Call& call, const Opened& opened, View parts) {
+Response review_page(const Call& call, const OpenReview& opened, View parts) {
   auto view = dashboards::heading_view(opened.review, opened.links);
   if (opened.state) view["verdict"] = opened.state->view();
   view["about"] = opened.about;
@@ -107,7 +107,7 @@ Response review_page(const Call& call, const Opened& opened, View parts) {
   return page_response(call, "review", std::move(view));
 }
 
-void add_files(View& summary, const Call& call, const Opened& opened) {
+void add_files(View& summary, const Call& call, const OpenReview& opened) {
   for (const auto& job : opened.jobs) {
     View list;
     for (const auto& file : shown_files(call.context.database, job.id, opened.links.with_private)) {

@@ -5,7 +5,7 @@
 
 #include "dashboards/html/search.hpp"
 #include "db/comparisons.hpp"
-#include "server/jobs/actions.hpp"
+#include "server/actions.hpp"
 #include "server/jobs/searches.hpp"
 #include "server/pages/page.hpp"
 #include "util/digest.hpp"
@@ -25,21 +25,23 @@ Response show_search_page(const Call& call) {
       inquiry_of(database, search.id, links.with_private),
       [&](const std::string& name) { return may_read ? links.to(files + name) : ""; });
   const auto pull = pull_path(search);
-  view.update({{"title", title_of(search)},
-               {"verdict", badge_of(search).view()},
-               {"is_live", search.is_open()},
-               {"progress", progress_view(job, call.context.queue)},
-               {"crumbs",
-                {crumb(fmt::format("Search {}", search.id)),
-                 pull.empty() ? crumb("by " + search.caller) : crumb(search.caller, links.to(pull)),
-                 crumb("on " + job.target), crumb(when_text(search.created))}}});
+  view.update(
+      {{"title", title_of(search)},
+       {"verdict", badge_of(search).view()},
+       {"is_live", search.is_open()},
+       {"progress", progress_view(job, call.context.queue)},
+       {"crumbs",
+        {link_view(fmt::format("Search {}", search.id)),
+         pull.empty() ? link_view("by " + search.caller) : link_view(search.caller, links.to(pull)),
+         link_view("on " + job.target), link_view(when_text(search.created))}}});
   if (job.is_private) view["privacy"] = privacy_switch(call, links.with_private);
   if (call.caller.may(Scope::submit)) {
-    view["action"] = search.is_open() ? crumb("Cancel", links.to(path_of(search) + "/cancel"))
-                                      : crumb("Rerun", links.to(path_of(search) + "/rerun"));
+    view["action"] = search.is_open() ? link_view("Cancel", links.to(path_of(search) + "/cancel"))
+                                      : link_view("Rerun", links.to(path_of(search) + "/rerun"));
   }
   for (const auto& file : shown_files(database, job.id, links.with_private)) {
-    if (may_read) view["files"]["list"].push_back(crumb(file.name, links.to(files + file.name)));
+    if (may_read)
+      view["files"]["list"].push_back(link_view(file.name, links.to(files + file.name)));
   }
   return page_response(call, "search", std::move(view));
 }
@@ -69,12 +71,10 @@ Response rerun_search_from_page(const Call& call) {
 }  // namespace
 
 std::vector<Route> search_pages() {
-  constexpr std::size_t largest_click = 4096;
-  return {
-      {"GET", "/searches/{id}", Scope::read, show_search_page},
-      {"POST", "/searches/{id}/cancel", Scope::submit, cancel_search_from_page, {}, largest_click},
-      {"POST", "/searches/{id}/rerun", Scope::submit, rerun_search_from_page, {}, largest_click},
-      {"POST", "/comparisons/{id}/bisect", Scope::submit, bisect_from_page, {}, largest_click}};
+  return {{"GET", "/searches/{id}", Scope::read, show_search_page},
+          submit_route("/searches/{id}/cancel", cancel_search_from_page),
+          submit_route("/searches/{id}/rerun", rerun_search_from_page),
+          submit_route("/comparisons/{id}/bisect", bisect_from_page)};
 }
 
 }  // namespace upgate::server

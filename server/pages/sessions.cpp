@@ -19,18 +19,18 @@ std::string cookie_of(const Request& request, const std::string& secret,
 }
 
 // It goes into a header, after a path that keeps it on this site.
-std::string way_back(const std::string& next) {
+std::string safe_return_path(const std::string& next) {
   return util::is_word(next, "/?&=%._~-") ? next : "";
 }
 
-Response sign_in_page(const Call& call, const std::string& next, const std::string& fault) {
+Response sign_in_page(const Call& call, const std::string& next, const std::string& error) {
   return page_response(
       call, "sign_in",
       {{"title", "Sign in"},
        {"next", next},
-       {"fault", fault},
+       {"fault", error},
        {"example", dashboards::command_view("upgate", "upgate token create NAME --scope submit")}},
-      fault.empty() ? 200 : 403);
+      error.empty() ? 200 : 403);
 }
 
 Response show_sign_in(const Call& call) {
@@ -49,7 +49,7 @@ Response sign_in(const Call& call) {
                         "That token is unknown or revoked. Paste all of it, with “upgate_”.");
   if (!Caller{token->name, token->scopes}.may(Scope::read))
     return sign_in_page(call, next, "That token is for a runner, and may not read.");
-  auto response = redirect(call, way_back(next));
+  auto response = redirect(call, safe_return_path(next));
   response.headers["Set-Cookie"] =
       cookie_of(call.request, db::start_session(database, secret), db::session_life);
   return response;

@@ -1,7 +1,7 @@
 // The uploaded workloads, and deleting one.
 #include <nlohmann/json.hpp>
 
-#include "server/jobs/actions.hpp"
+#include "server/actions.hpp"
 #include "server/pages/page.hpp"
 
 namespace upgate::server {
@@ -10,7 +10,7 @@ namespace {
 Response show_uploads(const Call& call) {
   constexpr int most_uploads = 50;
   auto uploads = db::list_uploads(call.context.database, before_in(call.request), most_uploads + 1);
-  auto view = page_of(uploads, most_uploads, &db::ListedUpload::place);
+  auto view = page_of(uploads, most_uploads, &db::ListedUpload::row_id);
   view.update({{"title", "Uploads"}, {"has_rows", !uploads.empty()}, {"rows", View::array()}});
   for (const auto& upload : uploads) {
     view["rows"].push_back(
@@ -31,9 +31,8 @@ Response delete_from_page(const Call& call) {
 }  // namespace
 
 std::vector<Route> upload_pages() {
-  constexpr std::size_t largest_delete = 4096;
   return {{"GET", "/uploads", Scope::submit, show_uploads},
-          {"POST", "/uploads/{id}/delete", Scope::submit, delete_from_page, {}, largest_delete}};
+          submit_route("/uploads/{id}/delete", delete_from_page)};
 }
 
 }  // namespace upgate::server

@@ -164,11 +164,11 @@ INSERT INTO validations VALUES (1, 'a/b', 1, 'moved', 'key1', 1, '{"review": {"s
 }
 
 TEST(Disk, IsBlamedOnlyForItsOwnErrors) {
-  EXPECT_TRUE(db::is_from_disk(SQLite::Exception("full", SQLITE_FULL)));
-  EXPECT_TRUE(db::is_from_disk(std::system_error(ENOSPC, std::generic_category())));
-  EXPECT_TRUE(db::is_from_disk(std::system_error(EDQUOT, std::generic_category())));
-  EXPECT_FALSE(db::is_from_disk(SQLite::Exception("locked", SQLITE_BUSY)));
-  EXPECT_FALSE(db::is_from_disk(std::system_error(EACCES, std::generic_category())));
+  EXPECT_TRUE(db::is_disk_failure(SQLite::Exception("full", SQLITE_FULL)));
+  EXPECT_TRUE(db::is_disk_failure(std::system_error(ENOSPC, std::generic_category())));
+  EXPECT_TRUE(db::is_disk_failure(std::system_error(EDQUOT, std::generic_category())));
+  EXPECT_FALSE(db::is_disk_failure(SQLite::Exception("locked", SQLITE_BUSY)));
+  EXPECT_FALSE(db::is_disk_failure(std::system_error(EACCES, std::generic_category())));
 }
 
 TEST_F(Stored, OldTracesGoAndReportsStay) {

@@ -32,9 +32,9 @@ class BranchPolicy : public testing::Test {
   std::vector<std::string> remarks(const std::string& old, const std::string& ref) {
     move.baseline.spec = "git:" + old;
     move.candidate.spec = "git:" + ref;
-    forge::History history(folder / "history");
+    forge::CommitHistory history(folder / "history");
     std::vector<std::string> texts;
-    for (const auto& remark : forge::check_branch_policy(move, policy, around, history))
+    for (const auto& remark : forge::check_branch_policy(move, policy, branches, history))
       texts.push_back(remark.id + " " + name_of(remark.verdict) + ": " + remark.summary +
                       util::join(remark.details, ""));
     return texts;
@@ -42,8 +42,8 @@ class BranchPolicy : public testing::Test {
 
   void for_release(const std::string& main_has, const std::string& nightly) {
     policy.unreleased = policy.dropped_commits = core::Strictness::off;
-    around = {"r2.15", "main", [=] { return std::vector{core::Pin{.spec = "git:" + main_has}}; },
-              [=] { return std::vector{"git:" + nightly}; }};
+    branches = {"r2.15", "main", [=] { return std::vector{core::Pin{.spec = "git:" + main_has}}; },
+                [=] { return std::vector{"git:" + nightly}; }};
   }
 
   TemporaryFolder folder;
@@ -51,7 +51,7 @@ class BranchPolicy : public testing::Test {
   GitRepository onednn{folder / upstream_path};
   std::string on_main, between, patched;
   core::Branches policy;
-  forge::Surroundings around{"main", "main"};
+  forge::BranchContext branches{"main", "main"};
   core::Move move;
 };
 
@@ -117,7 +117,7 @@ TEST_F(BranchPolicy, AReleaseBranchWaitsForMainAndItsNightly) {
   for_release(between, "v3.7.2");
   EXPECT_THAT(remarks("v3.7", "v3.7.1"),
               ElementsAre(StartsWith("not-on-main fail"), StartsWith("no-nightly fail")));
-  around.base = "feature";
+  branches.base = "feature";
   EXPECT_THAT(remarks("v3.7", "v3.8"), IsEmpty());
 }
 
@@ -126,7 +126,7 @@ TEST_F(BranchPolicy, ARuleThatCannotBeCheckedSaysSoAndIsNoPassWhereItWouldRefuse
   EXPECT_THAT(remarks("v3.7", "v3.7.1"),
               testing::Each(HasSubstr(" pass: Not checked: git fetch failed")));
   for_release("v3.7.1", "v3.7.1");
-  around.passed_nightly = {};
+  branches.passed_nightly = {};
   EXPECT_THAT(remarks("v3.7", "v3.7.1"),
               ElementsAre(StartsWith("not-a-fix undecided"), StartsWith("no-nightly undecided")));
 }

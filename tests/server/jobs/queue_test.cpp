@@ -19,9 +19,9 @@ class Queueing : public testing::Test {
     return queue->take(runner).value_or(db::Job{}).lease;
   }
   void pass(std::chrono::seconds time) {
-    queue->tend();
+    queue->tick();
     now += time;
-    queue->tend();
+    queue->tick();
   }
   void restart() {
     queue = std::make_unique<server::Queue>(database, config, metrics, [this] { return now; });
@@ -45,14 +45,14 @@ TEST_F(Queueing, ABackgroundJobGivesWayOnceAnotherHasWaitedForItsRunner) {
   submit({.target = "native", .is_background = true});
   submit({.target = "quiet"});
   pass(20s);
-  queue->beat(search, lease, one, {});
+  queue->heartbeat(search, lease, one, {});
   EXPECT_EQ(job(search).state, "running") << "neither is a comparison for this runner";
 
   const auto urgent = submit();
   now = job(urgent).queued + 14s;
-  queue->beat(search, lease, one, {});
+  queue->heartbeat(search, lease, one, {});
   pass(1s);
-  EXPECT_THAT(error_of<db::Conflict>([&] { queue->beat(search, lease, one, {}); }),
+  EXPECT_THAT(error_of<db::Conflict>([&] { queue->heartbeat(search, lease, one, {}); }),
               HasSubstr("gave way"));
   EXPECT_EQ(job(search).failures, 0);
   const auto taken = take(one);
@@ -65,13 +65,13 @@ TEST_F(Queueing, ARunnerThatLostItsLeaseToAnotherIsFencedOut) {
   const auto id = submit();
   const auto old = take(one);
   pass(50s);
-  queue->beat(id, old, one, {});
+  queue->heartbeat(id, old, one, {});
   pass(50s);
   EXPECT_EQ(take(two), "") << "the heartbeat kept it";
   pass(11s);
   const auto fresh = take(two);
   ASSERT_NE(fresh, "");
-  EXPECT_THROW(queue->beat(id, old, one, {}), db::Conflict);
+  EXPECT_THROW(queue->heartbeat(id, old, one, {}), db::Conflict);
   EXPECT_THROW(queue->finish(id, old, "pass", ""), db::Conflict);
   EXPECT_THROW(queue->release(id, old, {}), db::Conflict);
   EXPECT_TRUE(queue->finish(id, fresh, "fail", ""));
@@ -92,12 +92,12 @@ TEST_F(Queueing, ARunnerThatKeepsTryingToDeliverIsNotSilent) {
   const auto lease = take(one);
   const auto behind = submit();
   for (int minute = 0; minute < 20; ++minute) {
-    queue->hear(job(id), lease);
+    queue->note_contact(job(id), lease);
     pass(59s);
   }
   EXPECT_EQ(job(id).state, "running");
   EXPECT_EQ(job(behind).state, "queued");
-  queue->hear(job(id), "another lease");
+  queue->note_contact(job(id), "another lease");
   pass(2s);
   EXPECT_EQ(job(id).state, "queued");
 }
@@ -164,7 +164,7 @@ TEST_F(Queueing, AJobWaitsForABusyRunnerAndNotForOneThatNeverComes) {
   pass(1s);
   EXPECT_EQ(queue->activity_of(job(stranded)).text, "Waiting for a runner labelled quiet");
   for (int minute = 0; minute < 20; ++minute) {
-    queue->beat(busy, lease, one, {});
+    queue->heartbeat(busy, lease, one, {});
     pass(59s);
   }
   EXPECT_EQ(job(behind).state, "queued");

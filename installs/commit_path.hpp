@@ -10,15 +10,15 @@
 namespace upgate::installs {
 
 // A version on the way, and the one commit by which it differs from the version before.
-struct Stride {
+struct CommitStep {
   std::string to;
   core::Commit change;
 };
 
 // It ends with `to`, and follows first parents where it can. Empty if the two are one commit, or
 // share no history.
-[[nodiscard]] std::vector<Stride> way_between(const Repository& repository, const std::string& from,
-                                              const std::string& to);
+[[nodiscard]] std::vector<CommitStep> path_between(const Repository& repository,
+                                                   const std::string& from, const std::string& to);
 
 // The tags of the formal releases that come after the one and before the other, oldest first.
 [[nodiscard]] std::vector<std::string> releases_between(const Repository& repository,

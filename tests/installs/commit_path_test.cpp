@@ -1,4 +1,4 @@
-#include "installs/lineage.hpp"
+#include "installs/commit_path.hpp"
 
 #include "tests/support/git_repository.hpp"
 #include "util/text.hpp"
@@ -33,13 +33,13 @@ class Lineage : public testing::Test {
   }
 
   // A dropped commit has a minus.
-  std::vector<std::string> way(const std::string& from, const std::string& to) {
+  std::vector<std::string> path(const std::string& from, const std::string& to) {
     std::vector<std::string> subjects;
-    const auto strides = installs::way_between(*mirror, at(from), at(to));
-    subjects.reserve(strides.size());
-    for (const auto& [next, change] : strides)
+    const auto steps = installs::path_between(*mirror, at(from), at(to));
+    subjects.reserve(steps.size());
+    for (const auto& [next, change] : steps)
       subjects.push_back((change.is_dropped ? "-" : "") + change.subject);
-    EXPECT_TRUE(strides.empty() || strides.back().to == at(to));
+    EXPECT_TRUE(steps.empty() || steps.back().to == at(to));
     return subjects;
   }
 
@@ -58,12 +58,12 @@ TEST_F(Lineage, TheReleasesBetweenAreFormalAndInTheOrderOfTheirVersions) {
 }
 
 TEST_F(Lineage, TheWayLeadsBackAlongOneBranchAndForwardAlongTheOther) {
-  EXPECT_THAT(way("v1.8", "v1.9-rc"), ElementsAre("-work for v1.8", "-work for v1.8-rc",
-                                                  "towards v1.9", "work for v1.9-rc"));
-  EXPECT_THAT(way("main~2", "main"), ElementsAre("beside it", "merged"));
-  EXPECT_THAT(way("side", "main"), ElementsAre("merged"));
-  EXPECT_THAT(way("v1.8.1", "v1.8"), ElementsAre("-work for v1.8.1"));
-  EXPECT_THAT(way("main", "main"), IsEmpty());
+  EXPECT_THAT(path("v1.8", "v1.9-rc"), ElementsAre("-work for v1.8", "-work for v1.8-rc",
+                                                   "towards v1.9", "work for v1.9-rc"));
+  EXPECT_THAT(path("main~2", "main"), ElementsAre("beside it", "merged"));
+  EXPECT_THAT(path("side", "main"), ElementsAre("merged"));
+  EXPECT_THAT(path("v1.8.1", "v1.8"), ElementsAre("-work for v1.8.1"));
+  EXPECT_THAT(path("main", "main"), IsEmpty());
 }
 
 TEST(Ranges, BecomeTwoSpecsAndLeaveFoldersAlone) {

@@ -1,4 +1,4 @@
-#include "installs/lineage.hpp"
+#include "installs/commit_path.hpp"
 
 #include <fmt/core.h>
 
@@ -12,26 +12,26 @@ namespace upgate::installs {
 namespace {
 
 // From the tip back to just after the fork. Each stride leads to the parent that it chose.
-std::vector<Stride> way_back(const Repository& repository, std::string tip,
-                             const std::string& fork) {
+std::vector<CommitStep> path_back(const Repository& repository, std::string tip,
+                                  const std::string& fork) {
   std::map<std::string, std::vector<std::string>> commits;
   for (const auto& line :
-       util::split(repository.ask({"log", "--no-show-signature", "--ancestry-path",
-                                   "--format=%H%x01%P%x01%<(200,trunc)%s",
-                                   fmt::format("{}..{}", fork, tip)}),
+       util::split(repository.try_git({"log", "--no-show-signature", "--ancestry-path",
+                                       "--format=%H%x01%P%x01%<(200,trunc)%s",
+                                       fmt::format("{}..{}", fork, tip)}),
                    '\n')) {
     if (auto fields = util::split(line, '\x01'); fields.size() > 2) commits[fields[0]] = fields;
   }
-  std::vector<Stride> way;
+  std::vector<CommitStep> path;
   while (tip != fork) {
     const auto& fields = commits.at(tip);
     const auto parents = util::words(fields[1]);
     const auto parent = *std::ranges::find_if(
         parents, [&](auto& each) { return each == fork || commits.contains(each); });
-    way.push_back({parent, {tip, util::trim(fields[2])}});
+    path.push_back({parent, {tip, util::trim(fields[2])}});
     tip = parent;
   }
-  return way;
+  return path;
 }
 
 std::map<core::Version, std::string> formal_tags(const Repository& repository,
@@ -39,7 +39,7 @@ std::map<core::Version, std::string> formal_tags(const Repository& repository,
   filters.insert(filters.begin(), {"for-each-ref", "--format=%(refname:lstrip=2)"});
   filters.emplace_back("refs/tags");
   std::map<core::Version, std::string> tags;
-  for (const auto& tag : util::words(repository.ask(filters))) {
+  for (const auto& tag : util::words(repository.try_git(filters))) {
     if (const auto version = core::version_of_tag(tag); version && version->is_formal)
       tags[*version] = tag;
   }
@@ -48,27 +48,27 @@ std::map<core::Version, std::string> formal_tags(const Repository& repository,
 
 }  // namespace
 
-std::vector<Stride> way_between(const Repository& repository, const std::string& from,
-                                const std::string& to) {
-  const auto fork = repository.ask({"merge-base", from, to});
+std::vector<CommitStep> path_between(const Repository& repository, const std::string& from,
+                                     const std::string& to) {
+  const auto fork = repository.try_git({"merge-base", from, to});
   if (fork.empty()) return {};
-  auto way = way_back(repository, from, fork);
-  for (auto& stride : way) stride.change.is_dropped = true;
-  auto forward = way_back(repository, to, fork);
+  auto path = path_back(repository, from, fork);
+  for (auto& step : path) step.change.is_dropped = true;
+  auto forward = path_back(repository, to, fork);
   std::ranges::reverse(forward);
-  for (const auto& stride : forward) way.push_back({stride.change.id, stride.change});
-  return way;
+  for (const auto& step : forward) path.push_back({step.change.id, step.change});
+  return path;
 }
 
 std::vector<std::string> releases_between(const Repository& repository, const std::string& from,
                                           const std::string& to) {
-  const auto fork = repository.ask({"merge-base", from, to});
+  const auto fork = repository.try_git({"merge-base", from, to});
   if (fork.empty() || fork == to) return {};
   const auto first = core::version_of_tag(release_at(repository, from));
   const auto last = core::version_of_tag(release_at(repository, to));
   const auto date_of = [&](const std::string& ref) {
     return util::parse_number<std::int64_t>(
-        repository.ask({"log", "--no-show-signature", "-1", "--format=%ct", ref, "--"}));
+        repository.try_git({"log", "--no-show-signature", "-1", "--format=%ct", ref, "--"}));
   };
   std::vector<std::string> releases;
   for (const auto& [version, tag] : formal_tags(

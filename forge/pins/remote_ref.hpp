@@ -6,7 +6,7 @@
 namespace upgate::forge {
 
 // A repository and a tag, branch or commit of it.
-struct Origin {
+struct RemoteRef {
   std::string url, ref;
 
   // Each leaves out a URL that is upstream's, under any name that it has had.
@@ -15,14 +15,14 @@ struct Origin {
 };
 
 // By the last part of a URL or a path.
-[[nodiscard]] bool names_onednn(const std::string& place);
-[[nodiscard]] bool names_acl(const std::string& place);
+[[nodiscard]] bool names_onednn(const std::string& location);
+[[nodiscard]] bool names_acl(const std::string& location);
 
 // Of a source archive that GitHub or GitLab makes, also behind a mirror's prefix.
-[[nodiscard]] std::optional<Origin> origin_of_archive(const std::string& url);
+[[nodiscard]] std::optional<RemoteRef> archive_ref(const std::string& url);
 
 // "https://github.com/" of a repository's URL.
-[[nodiscard]] std::string site_of_url(const std::string& url);
+[[nodiscard]] std::string root_of_url(const std::string& url);
 
 // GitHub's SSH forms as HTTPS, which needs no key; any other URL as it is.
 [[nodiscard]] std::string without_ssh(const std::string& url, const std::string& host);

@@ -1,4 +1,4 @@
-#include "server/jobs/actions.hpp"
+#include "server/actions.hpp"
 
 #include <fmt/core.h>
 
@@ -42,7 +42,7 @@ db::Id before_in(const Request& request) {
   return request.number("before", last_id, 1, last_id);
 }
 
-std::chrono::seconds patience_for(const Call& call, const db::Comparison& comparison) {
+std::chrono::seconds max_wait_for(const Call& call, const db::Comparison& comparison) {
   constexpr int longest_wait = 3600;
   const auto seconds = call.request.number("wait", 0, 0, longest_wait);
   return std::chrono::seconds(comparison.is_open() ? seconds : 0);

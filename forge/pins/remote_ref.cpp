@@ -1,4 +1,4 @@
-#include "forge/pins/origin.hpp"
+#include "forge/pins/remote_ref.hpp"
 
 #include <algorithm>
 
@@ -15,28 +15,28 @@ std::string without_end(std::string text, const std::vector<std::string>& ends) 
   return text;
 }
 
-std::string bare_place(const std::string& place) {
-  return without_end(util::lower(place), {"/", ".git"});
+std::string bare_location(const std::string& location) {
+  return without_end(util::lower(location), {"/", ".git"});
 }
 
 // Paddle has a variable for GitHub's address.
 bool is_on_github(const std::string& url, const std::vector<std::string>& names) {
-  const auto place = bare_place(without_ssh(url, "github.com"));
+  const auto location = bare_location(without_ssh(url, "github.com"));
   return std::ranges::any_of(names, [&](const std::string& name) {
     return util::fits_any(
-        place, {"https://github.com/" + name, "http://github.com/" + name,
-                "git://github.com/" + name, "https://www.github.com/" + name, "${*}/" + name});
+        location, {"https://github.com/" + name, "http://github.com/" + name,
+                   "git://github.com/" + name, "https://www.github.com/" + name, "${*}/" + name});
   });
 }
 
-std::string last_part(const std::string& place) {
-  const auto bare = bare_place(place);
+std::string last_part(const std::string& location) {
+  const auto bare = bare_location(location);
   return bare.substr(bare.rfind('/') + 1);
 }
 
 }  // namespace
 
-std::string Origin::spec() const {
+std::string RemoteRef::spec() const {
   const bool is_upstream =
       url.empty() || is_on_github(url, util::words("uxlfoundation/onednn oneapi-src/onednn "
                                                    "intel/mkl-dnn 01org/mkl-dnn"));
@@ -44,36 +44,37 @@ std::string Origin::spec() const {
       .text();
 }
 
-std::string Origin::acl() const {
+std::string RemoteRef::acl() const {
   return url.empty() || is_on_github(url, {"arm-software/computelibrary"}) ? ref : url + "#" + ref;
 }
 
-bool names_onednn(const std::string& place) {
-  return util::fits_any(last_part(place), {"*onednn*", "*mkldnn*", "*mkl?dnn*", "dnnl*"});
+bool names_onednn(const std::string& location) {
+  return util::fits_any(last_part(location), {"*onednn*", "*mkldnn*", "*mkl?dnn*", "dnnl*"});
 }
 
-bool names_acl(const std::string& place) {
-  return util::fits_any(last_part(place), {"computelibrary*", "compute?library*"});
+bool names_acl(const std::string& location) {
+  return util::fits_any(last_part(location), {"computelibrary*", "compute?library*"});
 }
 
-std::optional<Origin> origin_of_archive(const std::string& url) {
+std::optional<RemoteRef> archive_ref(const std::string& url) {
   auto address = url.substr(0, url.find('?'));
   if (const auto host = address.rfind("/github.com/"); host != std::string::npos)
     address = "https:/" + address.substr(host);
   const auto at = address.rfind("/archive/");
   if (at == std::string::npos) return std::nullopt;
-  Origin origin{address.substr(0, at), address.substr(at + std::string_view("/archive/").size())};
-  if (origin.url.ends_with("/-"))
-    origin.ref.resize(std::min(origin.ref.rfind('/'), origin.ref.size()));
-  origin.url = without_end(origin.url, {"/-"}) + ".git";
-  origin.ref = without_end(origin.ref, {".zip", ".tgz", ".gz", ".bz2", ".tar"});
+  RemoteRef source{address.substr(0, at),
+                   address.substr(at + std::string_view("/archive/").size())};
+  if (source.url.ends_with("/-"))
+    source.ref.resize(std::min(source.ref.rfind('/'), source.ref.size()));
+  source.url = without_end(source.url, {"/-"}) + ".git";
+  source.ref = without_end(source.ref, {".zip", ".tgz", ".gz", ".bz2", ".tar"});
   for (const std::string_view prefix : {"refs/tags/", "refs/heads/"}) {
-    if (origin.ref.starts_with(prefix)) origin.ref.erase(0, prefix.size());
+    if (source.ref.starts_with(prefix)) source.ref.erase(0, prefix.size());
   }
-  return origin;
+  return source;
 }
 
-std::string site_of_url(const std::string& url) {
+std::string root_of_url(const std::string& url) {
   return url.substr(0, url.find('/', url.find("//") + 2)) + "/";
 }
 

@@ -1,4 +1,4 @@
-#include "forge/policy/history.hpp"
+#include "forge/policy/commit_history.hpp"
 
 #include <fmt/core.h>
 
@@ -18,11 +18,11 @@ std::string url_of_spec(const core::Spec& spec) {
 }
 
 // A backport has the subject of its original, with a word before it or a number after.
-std::string gist_of(const std::string& subject) {
-  auto gist = util::lower(subject.substr(0, subject.find("(#")));
-  gist = util::replace_all(gist, "backport", "");
-  std::erase_if(gist, [](char letter) { return !util::is_word({&letter, 1}, ""); });
-  return gist;
+std::string normalized_subject(const std::string& subject) {
+  auto normalized = util::lower(subject.substr(0, subject.find("(#")));
+  normalized = util::replace_all(normalized, "backport", "");
+  std::erase_if(normalized, [](char letter) { return !util::is_word({&letter, 1}, ""); });
+  return normalized;
 }
 
 // Each release branch has its own of these, and they change no kernel.
@@ -41,10 +41,10 @@ std::optional<Version> declared_version(const std::string& cmake) {
 
 }  // namespace
 
-History::History(const std::filesystem::path& folder, GitSettings settings)
+CommitHistory::CommitHistory(const std::filesystem::path& folder, GitSettings settings)
     : clone_(folder, std::move(settings)) {}
 
-std::string History::fetch(const std::string& url) {
+std::string CommitHistory::fetch(const std::string& url) {
   auto refs = fmt::format("refs/of/{}/", util::short_digest(url));
   if (const auto [failure, is_new] = failures_.try_emplace(url); is_new) {
     const auto remote = Clone::partial(clone_.folder(), url, "tree:0", clone_.settings());
@@ -59,8 +59,8 @@ std::string History::fetch(const std::string& url) {
   return refs;
 }
 
-std::vector<std::pair<Version, std::string>> History::tags(const std::string& refs,
-                                                           const std::string& filter) const {
+std::vector<std::pair<Version, std::string>> CommitHistory::tags(const std::string& refs,
+                                                                 const std::string& filter) const {
   std::vector<std::pair<Version, std::string>> found;
   for (const auto& tag : util::words(
            clone_.git({"for-each-ref", "--format=%(refname:lstrip=4)", filter, refs + "tags"}))) {
@@ -70,8 +70,8 @@ std::vector<std::pair<Version, std::string>> History::tags(const std::string& re
   return found;
 }
 
-Standing History::standing_of(const std::string& spec) {
-  if (const auto known = standings_.find(spec); known != standings_.end()) return known->second;
+VersionInfo CommitHistory::info_of(const std::string& spec) {
+  if (const auto known = infos_.find(spec); known != infos_.end()) return known->second;
   const auto parsed = core::parse_spec(spec);
   const auto& name = parsed.name;
   if (parsed.source != core::Source::git) {
@@ -80,28 +80,26 @@ Standing History::standing_of(const std::string& spec) {
   }
   const auto url = url_of_spec(parsed);
   const auto refs = fetch(url);
-  Standing standing{clone_.commit_of(refs + "tags/" + name)};
-  if (standing.commit.empty()) {
-    standing.commit = clone_.commit_of(refs + "heads/" + name);
-    standing.is_branch = !standing.commit.empty();
+  VersionInfo info{clone_.commit_of(refs + "tags/" + name)};
+  if (info.commit.empty()) {
+    info.commit = clone_.commit_of(refs + "heads/" + name);
+    info.is_branch = !info.commit.empty();
   }
   // As a partial clone, it also fetches a commit that is on no branch.
   const auto remote = Clone::partial(clone_.folder(), url, "tree:0", clone_.settings());
-  if (standing.commit.empty() && core::looks_like_commit(name))
-    standing.commit = remote.commit_of(name);
-  if (standing.commit.empty()) throw GitError(fmt::format("its repository has no '{}'", name));
+  if (info.commit.empty() && core::looks_like_commit(name)) info.commit = remote.commit_of(name);
+  if (info.commit.empty()) throw GitError(fmt::format("its repository has no '{}'", name));
 
-  if (const auto own = tags(refs, "--points-at=" + standing.commit); !own.empty()) {
-    std::tie(standing.version, standing.tag) = own.back();
+  if (const auto own = tags(refs, "--points-at=" + info.commit); !own.empty()) {
+    std::tie(info.version, info.tag) = own.back();
   } else {
-    standing.version =
-        declared_version(remote.read(standing.commit, "CMakeLists.txt").value_or(""));
+    info.version = declared_version(remote.read(info.commit, "CMakeLists.txt").value_or(""));
   }
-  return standings_[spec] = standing;
+  return infos_[spec] = info;
 }
 
-std::string History::first_release_with(const std::string& spec) {
-  const auto commit = standing_of(spec).commit;
+std::string CommitHistory::first_release_with(const std::string& spec) {
+  const auto commit = info_of(spec).commit;
   for (const auto& [version, tag] :
        tags(fetch(url_of_spec(core::parse_spec(spec))), "--contains=" + commit)) {
     if (version.is_formal) return tag;
@@ -109,20 +107,19 @@ std::string History::first_release_with(const std::string& spec) {
   return {};
 }
 
-bool History::contains(const std::string& spec, const std::string& ancestor_spec) {
-  const auto commit = standing_of(spec).commit;
-  const auto ancestor = standing_of(ancestor_spec).commit;
+bool CommitHistory::contains(const std::string& spec, const std::string& ancestor_spec) {
+  const auto commit = info_of(spec).commit;
+  const auto ancestor = info_of(ancestor_spec).commit;
   return !commit.empty() && !ancestor.empty() &&
-         clone_.ask({"merge-base", commit, ancestor}) == ancestor;
+         clone_.try_git({"merge-base", commit, ancestor}) == ancestor;
 }
 
-bool History::follows_release(const std::string& spec) {
-  const auto standing = standing_of(spec);
-  if (standing.commit.empty()) return true;
+bool CommitHistory::follows_release(const std::string& spec) {
+  const auto info = info_of(spec);
+  if (info.commit.empty()) return true;
   return std::ranges::any_of(
-      tags(fetch(url_of_spec(core::parse_spec(spec))), "--merged=" + standing.commit),
-      [&](auto& each) {
-        return each.first.series() == standing.version.value_or(Version{}).series() &&
+      tags(fetch(url_of_spec(core::parse_spec(spec))), "--merged=" + info.commit), [&](auto& each) {
+        return each.first.series() == info.version.value_or(Version{}).series() &&
                (each.first.is_formal || util::contains(each.second, "-rc"));
       });
 }
@@ -130,45 +127,46 @@ bool History::follows_release(const std::string& spec) {
 // A release's fixes are also made on the main branch, though often in other words. So a later
 // series can lack only those from about when it left that branch. Without this, nearly every
 // upgrade warns.
-std::int64_t History::settled_before(const std::string& old_spec, const std::string& new_spec) {
+std::int64_t CommitHistory::backport_cutoff(const std::string& old_spec,
+                                            const std::string& new_spec) {
   constexpr std::int64_t week = 7L * 86400;
-  const auto old = standing_of(old_spec);
-  const auto next = standing_of(new_spec);
+  const auto old = info_of(old_spec);
+  const auto next = info_of(new_spec);
   if (!old.is_release() ||
       old.version.value_or(Version{}).series() >= next.version.value_or(Version{}).series())
     return 0;
   const auto heads = fetch(url_of_spec(core::parse_spec(new_spec))) + "heads/";
   const auto main = heads + (clone_.commit_of(heads + "main").empty() ? "master" : "main");
-  const auto fork = clone_.ask({"merge-base", next.commit, main});
-  return util::parse_number<std::int64_t>(clone_.ask({"log", "-1", "--format=%ct", fork, "--"}))
+  const auto fork = clone_.try_git({"merge-base", next.commit, main});
+  return util::parse_number<std::int64_t>(clone_.try_git({"log", "-1", "--format=%ct", fork, "--"}))
              .value_or(0) -
          week;
 }
 
 // A cherry-pick keeps its author and its date, and a backport by hand mostly its subject.
-std::vector<std::string> History::dropped(const std::string& old_spec,
-                                          const std::string& new_spec) {
+std::vector<std::string> CommitHistory::dropped(const std::string& old_spec,
+                                                const std::string& new_spec) {
   const auto only_in = [&](const std::string& spec, const std::string& other) {
     std::vector<std::vector<std::string>> commits;
     for (const auto& record :
          records_in(clone_.git({"log", "-z", "--no-merges", "--format=%H%n%ae %at%n%s%n%ct",
-                                standing_of(spec).commit, "^" + standing_of(other).commit, "--"})))
+                                info_of(spec).commit, "^" + info_of(other).commit, "--"})))
       commits.push_back(util::split(record, '\n'));
     return commits;
   };
   // One command may give many commits the same date.
   std::multiset<std::string> dates;
-  std::set<std::string> gists;
+  std::set<std::string> subjects;
   for (const auto& commit : only_in(new_spec, old_spec)) {
     dates.insert(commit.at(1));
-    gists.insert(gist_of(commit.at(2)));
+    subjects.insert(normalized_subject(commit.at(2)));
   }
   std::vector<std::string> lost;
-  const auto settled = settled_before(old_spec, new_spec);
+  const auto cutoff = backport_cutoff(old_spec, new_spec);
   for (const auto& commit : only_in(old_spec, new_spec)) {
     const auto& subject = commit.at(2);
-    if (dates.extract(commit.at(1)).empty() && !gists.contains(gist_of(subject)) &&
-        !is_housekeeping(subject) && util::parse_number<std::int64_t>(commit.at(3)) >= settled)
+    if (dates.extract(commit.at(1)).empty() && !subjects.contains(normalized_subject(subject)) &&
+        !is_housekeeping(subject) && util::parse_number<std::int64_t>(commit.at(3)) >= cutoff)
       lost.push_back(commit.at(0).substr(0, 10) + " " + subject);
   }
   return lost;

@@ -7,10 +7,21 @@
 // What the API and the pages both do. Each throws as a route may.
 namespace upgate::server {
 
+// Limits of a request's body. An action is a cancel, a rerun, a bisect or a delete.
+inline constexpr std::size_t largest_action = 4096, largest_submission = 1U << 20U,
+                             largest_upload = 32U << 20U;
+
 [[nodiscard]] db::Comparison comparison_at(const Call& call, db::Id id);
 [[nodiscard]] db::Comparison search_at(const Call& call, db::Id id);
 // The one that the path names.
 [[nodiscard]] db::Job job_at(const Call& call);
+
+// A POST that needs the scope `submit`.
+[[nodiscard]] inline Route submit_route(const std::string& path, Response (*answer)(const Call&),
+                                        std::size_t largest_body = largest_action,
+                                        Lane lane = Lane::pool) {
+  return {"POST", path, Scope::submit, answer, {}, largest_body, lane};
+}
 
 // The parameter `before`, for a page of a list.
 [[nodiscard]] db::Id before_in(const Request& request);
@@ -19,7 +30,7 @@ namespace upgate::server {
 [[nodiscard]] Json page_json(const Call& call, db::Filter filter, const char* name,
                              const std::function<Json(const db::Comparison&)>& json_of);
 // How long the parameter `wait` lets an answer wait for it to end.
-[[nodiscard]] std::chrono::seconds patience_for(const Call& call, const db::Comparison& comparison);
+[[nodiscard]] std::chrono::seconds max_wait_for(const Call& call, const db::Comparison& comparison);
 // Calls `start` with the request's Idempotency-Key.
 db::Id with_key(const Call& call, const std::function<db::Id(const std::string&)>& start);
 
@@ -39,7 +50,6 @@ db::Id submit(const Call& call, core::Submission submission, const std::string& 
 // The jobs with those targets, or all if there are none.
 void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::string> targets);
 
-inline constexpr std::size_t largest_upload = 32U << 20U;
 // What an upload's id may start with.
 [[nodiscard]] bool is_upload_name(const std::string& name);
 // Reads and stores the file. Returns it, with the id that a submission names it by.

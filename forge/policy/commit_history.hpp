@@ -8,7 +8,7 @@ using core::Version;
 using core::version_of_tag;
 
 // Where a spec stands among the releases of its repository.
-struct Standing {
+struct VersionInfo {
   std::string commit;              // empty for a package
   std::string tag;                 // a formal release's before any other; empty if it has none
   std::optional<Version> version;  // of that tag, else as its build file has it
@@ -19,11 +19,11 @@ struct Standing {
 
 // oneDNN's commits and tags, without their files, kept in a folder that is this object's alone. It
 // fetches each repository once. Everything here throws GitError.
-class History {
+class CommitHistory {
  public:
-  explicit History(const std::filesystem::path& folder, GitSettings settings = {});
+  explicit CommitHistory(const std::filesystem::path& folder, GitSettings settings = {});
 
-  [[nodiscard]] Standing standing_of(const std::string& spec);
+  [[nodiscard]] VersionInfo info_of(const std::string& spec);
   // The lowest formal release that has the spec's commit; empty if there is none yet.
   [[nodiscard]] std::string first_release_with(const std::string& spec);
   // The commits of the first that the second has in no form, newest first, each as its short id and
@@ -37,7 +37,7 @@ class History {
 
  private:
   // In seconds since 1970.
-  std::int64_t settled_before(const std::string& old_spec, const std::string& new_spec);
+  std::int64_t backport_cutoff(const std::string& old_spec, const std::string& new_spec);
   // Returns where its refs are.
   std::string fetch(const std::string& url);
   [[nodiscard]] std::vector<std::pair<Version, std::string>> tags(const std::string& refs,
@@ -45,7 +45,7 @@ class History {
 
   Clone clone_;
   std::map<std::string, std::string> failures_;  // by URL; empty where it was fetched
-  std::map<std::string, Standing> standings_;
+  std::map<std::string, VersionInfo> infos_;
 };
 
 }  // namespace upgate::forge

@@ -1,4 +1,4 @@
-#include "server/api/views.hpp"
+#include "server/api/json.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -25,7 +25,7 @@ Json time_json(db::Time time) {
 
 }  // namespace
 
-std::string reason_of_whole(const db::Comparison& comparison, bool with_private) {
+std::string overall_reason(const db::Comparison& comparison, bool with_private) {
   std::vector<std::string> phrases;
   if (comparison.is_open()) return {};
   for (const auto* current : current_jobs(comparison)) {
@@ -86,7 +86,7 @@ Json status_json(const db::Comparison& comparison, Queue& queue, bool with_priva
   json["id"] = std::to_string(comparison.id);
   json["state"] = comparison.state;
   json["verdict"] = text_or_null(comparison.verdict);
-  json["reason"] = text_or_null(reason_of_whole(comparison, with_private));
+  json["reason"] = text_or_null(overall_reason(comparison, with_private));
   json["baseline"] = comparison.baseline;
   json["candidate"] = comparison.candidate;
   json["submitter"] = comparison.caller;
