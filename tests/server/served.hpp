@@ -14,10 +14,13 @@ class Served : public testing::Test {
  protected:
   void SetUp() override { start(); }
 
-  void start(const std::string& config = {}) {
+  // `write_pause` may be shorter than upgate.toml allows.
+  void start(const std::string& config = {}, std::optional<util::Seconds> write_pause = {}) {
     service.reset();
-    service.emplace("127.0.0.1:0", folder / "data",
-                    server::ConfigFile{"upgate.toml", config, core::parse_config(config, "")});
+    server::ConfigFile file{"upgate.toml", config, core::parse_config(config, "")};
+    if (auto& github = file.config.github; github && write_pause)
+      github->write_pause = *write_pause;
+    service.emplace("127.0.0.1:0", folder / "data", file);
     api.url = service->url();
   }
 

@@ -13,25 +13,57 @@ namespace {
 using std::chrono::milliseconds;
 
 // Sends each submission until it is acknowledged, and then again and again, as a client that lost
-// the answer would. Returns the ids.
-std::set<std::string> stream_of(const json& job, const std::string& url,
-                                const std::atomic<int>& kills, int last_kill) {
+// the answer would. Returns how many submissions there were.
+int submit_until(int last_kill, const std::atomic<int>& kills, const json& job,
+                 const std::string& url) {
   Api client(url);
-  std::set<std::string> acknowledged;
-  for (int key = 0; kills < last_kill; ++key) {
-    std::set<std::string> ids;
-    for (const int until = std::min(kills + 2, last_kill); ids.empty() || kills < until;) {
+  int key = 0;
+  for (; kills < last_kill; ++key) {
+    std::set<std::string> paths;
+    for (const int until = std::min(kills + 2, last_kill); paths.empty() || kills < until;) {
       try {
-        ids.insert(client.submit(job, {{"Idempotency-Key", std::to_string(key)}}));
+        paths.insert(client.submit(job, {{"Idempotency-Key", std::to_string(key)}}));
       } catch (const system::NoAnswer&) {
         std::this_thread::yield();
       }
       std::this_thread::sleep_for(milliseconds(20));
     }
-    EXPECT_EQ(ids.size(), 1U);
-    EXPECT_TRUE(acknowledged.insert(*ids.begin()).second);
+    // Comparison 1 came before the kills. No id is skipped, and no key gets two.
+    EXPECT_THAT(paths, ElementsAre("comparisons/" + std::to_string(key + 2)));
   }
-  return acknowledged;
+  return key;
+}
+
+// What must be the same for every comparison of one submission, however often it was cut short.
+json result_of(Api& api, int id) {
+  const auto comparison = api.outcome("comparisons/" + std::to_string(id));
+  json result;
+  for (const auto* key : {"state", "verdict", "reason", "submission", "earlier_jobs"})
+    result[key] = comparison.at(key);
+  for (const auto& job : comparison.at("jobs")) {
+    EXPECT_EQ(job.at("id"), std::to_string(id));
+    result["jobs"] += {job.at("state"), job.at("verdict"), job.at("cause")};
+  }
+  for (const auto& report : comparison.at("reports")) {
+    json brief{{"verdict", report.at("verdict")}};
+    for (const auto& finding : report.at("findings")) brief["findings"] += finding.at("id");
+    for (const auto& each : report.at("cases"))
+      brief["cases"] +=
+          {each.at("id"), each.at("baseline").at("status"), each.at("candidate").at("status")};
+    result["reports"] += brief;
+  }
+  const auto job = api.get("jobs/" + std::to_string(id));
+  for (const auto& file : job.at("files")) result["files"] += file.at("name");
+  return result;
+}
+
+// How often a log has the event, by job.
+std::map<std::string, int> counts_of(const std::string& event, const std::string& log) {
+  std::map<std::string, int> counts;
+  for (const auto& line : util::split(util::trim(log), '\n')) {
+    if (const auto entry = json::parse(line); entry.at("event") == event) ++counts[entry.at("job")];
+  }
+  return counts;
 }
 
 TEST_F(Running, AHundredKillsLoseNoAcknowledgedComparisonAndRecordNoneTwice) {
@@ -41,12 +73,14 @@ TEST_F(Running, AHundredKillsLoseNoAcknowledgedComparisonAndRecordNoneTwice) {
   serve();
   std::array runners{runner("0"), runner("1")};
   const auto job = small_job();
-  const auto first = api.submit(job);
-  ASSERT_EQ(api.outcome(first)["verdict"], "pass");
+  ASSERT_EQ(api.submit(job), "comparisons/1");
+  const auto undisturbed = result_of(api, 1);
+  ASSERT_EQ(undisturbed["verdict"], "pass");
+  ASSERT_EQ(undisturbed["reports"].size(), 1U);
 
   std::atomic<int> kills = 0;
-  auto stream =
-      std::async(std::launch::async, stream_of, job, api.url, std::cref(kills), last_kill);
+  auto submitted =
+      std::async(std::launch::async, submit_until, last_kill, std::cref(kills), job, api.url);
   for (std::mt19937 random(6); kills < last_kill; ++kills) {
     std::this_thread::sleep_for(milliseconds(random() % 500));
     if (const auto victim = random() % 3; victim < runners.size()) {
@@ -56,29 +90,33 @@ TEST_F(Running, AHundredKillsLoseNoAcknowledgedComparisonAndRecordNoneTwice) {
       serve();
     }
   }
-  auto acknowledged = stream.get();
-  acknowledged.insert(first);
+  const int count = 1 + submitted.get();
+  for (int id = 2; id <= count; ++id) EXPECT_EQ(result_of(api, id), undisturbed) << id;
 
+  auto taken = counts_of("job taken", log_of("0") + log_of("1"));
   int failures = 0;
-  for (const auto& path : acknowledged) {
-    const auto comparison = api.outcome(path);
-    EXPECT_EQ(comparison["verdict"], "pass") << comparison["jobs"];
-    EXPECT_EQ(comparison["reports"].size(), 1U);
-    failures += comparison["jobs"][0].value("failures", 0);
+  for (int id = 1; id <= count; ++id) {
+    const int own = api.get("jobs/" + std::to_string(id)).at("failures");
+    // Not equal, since a kill may come between the server's lease and the runner's log.
+    EXPECT_LE(taken[std::to_string(id)], own + 1)
+        << "an attempt at job " << id << " was not counted";
+    failures += own;
   }
   EXPECT_GT(failures, 0) << "no kill met a running job";
-  SQLite::Database database((folder / "data/upgate.db").string());
-  for (const std::string rows : {"comparisons", "jobs", "files WHERE name = 'report.json'"})
-    EXPECT_EQ(database.execAndGet("SELECT count(*) FROM " + rows).getUInt(), acknowledged.size());
+  for (const auto& [id, times] : counts_of("job done", log_of("server"))) EXPECT_EQ(times, 1) << id;
+
+  SQLite::Database database((folder / "data/upgate.db").string(), SQLite::OPEN_READONLY, 30'000);
+  const auto rows_of = [&](const std::string& rows) {
+    return database.execAndGet("SELECT count(*) FROM " + rows).getInt();
+  };
+  EXPECT_TRUE(eventually([&] { return rows_of("jobs WHERE NOT is_in_history") == 0; }));
+  for (const auto* rows :
+       {"comparisons", "jobs", "runs", "overviews", "files WHERE name = 'report.json'"})
+    EXPECT_EQ(rows_of(rows), count) << rows;
   EXPECT_EQ(database.execAndGet("PRAGMA integrity_check").getString(), "ok");
-  std::set<std::string> recorded;
-  for (const auto& line : util::split(util::trim(log_of("server")), '\n')) {
-    const auto entry = json::parse(line);
-    EXPECT_TRUE(entry["event"] != "job done" || recorded.insert(entry["job"]).second) << line;
-  }
   // bubblewrap leaves an idle process behind if it is killed just as it starts.
   for (const auto& process : sandboxes()) kill(process.pid, SIGKILL);
-  std::cout << acknowledged.size() << " comparisons, " << failures << " attempts cut short\n";
+  std::cout << count << " comparisons, " << failures << " attempts cut short\n";
 }
 
 }  // namespace

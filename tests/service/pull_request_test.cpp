@@ -7,7 +7,6 @@
 namespace upgate::test {
 namespace {
 using namespace std::chrono_literals;
-using testing::SizeIs;
 
 class OnGitHub : public Running {
  protected:
@@ -77,11 +76,15 @@ pull-requests = {{workloads = ["own"], cases = ["{3}"], cmake-options = {2}, tim
   EXPECT_THAT(api.call("GET", "jobs/2/files/bug-1.md?private=true").text, HasSubstr("--lrn"));
 }
 
-TEST_F(OnGitHub, AnUpgradeIsValidatedThroughPushesCommandsFaultsAndRestarts) {
-  // Every CPU shows the change of API from 2.6 to 3.7. The gate keeps a job running while it is
-  // shut.
-  github.framework.change(
-      {{"deps.env", "ONEDNN_SUITE=bookworm\n"}, {"upgate.toml", any_speed + R"(api = true
+// A pull request from oneDNN 2.6 to 3.7, whose change of API fails on every CPU. Its job runs until
+// the gate is open.
+class Upgrading : public OnGitHub {
+ protected:
+  void SetUp() override {
+    OnGitHub::SetUp();
+    if (IsSkipped()) return;
+    github.framework.change(
+        {{"deps.env", "ONEDNN_SUITE=bookworm\n"}, {"upgate.toml", any_speed + R"(api = true
 [[pin]]
 file = "deps.env"
 pattern = "ONEDNN_SUITE={}"
@@ -92,107 +95,136 @@ cases = ["--eltwise --alg=relu 64"]
 threads = 1
 timing = false
 )"}});
-  put(folder / "open", "");
-  start_bot(gate);
+    start_bot(gate);
+    github.framework.branch("upgrade");
+    // The pull request's own policy would let everything through.
+    head = github.framework.change({{"deps.env", "ONEDNN_SUITE=trixie\n"}, {"upgate.toml", "#\n"}});
+  }
 
-  // The pull request's own policy would let everything through.
-  github.framework.branch("upgrade");
-  const auto first =
-      github.framework.change({{"deps.env", "ONEDNN_SUITE=trixie\n"}, {"upgate.toml", "#\n"}});
-  const auto opened = github.open(first);
+  void open_gate() { put(folder / "open", ""); }
+
+  void open_and_fail() {
+    open_gate();
+    act(github.open(head));
+    await(head, "failure");
+  }
+
+  std::string head;
+};
+
+TEST_F(Upgrading, AForgedOrReplayedDeliveryStartsNothing) {
+  const auto opened = github.open(head);
   EXPECT_EQ(github.deliver(opened, "a forger's guess").status, 403);
   settle(api, github);
   EXPECT_EQ(comparisons(), 0U);
   act(opened);
-  await(first, "failure");
-  EXPECT_THAT(github.states(first, "upgate/native"), ElementsAre("pending", "failure"));
-  EXPECT_THAT(github.labels(), ElementsAre("upgate: fail"));
-  ASSERT_THAT(github.comments(), SizeIs(1));
-  const auto comment = github.comments()[0];
-  EXPECT_THAT(comment,
-              AllOf(StartsWith("## ❌ FAIL\n\n**1 change of the API; speed not measured**"),
-                    HasSubstr("Not performance only"), HasSubstr("2.6.3 → 3.7.2"),
-                    HasSubstr("upgate compare debian:bookworm debian:trixie")));
-  EXPECT_THAT(system::HttpClient().send({"GET", github.status(first)["target_url"]}).body,
-              AllOf(HasSubstr("FAIL"), HasSubstr("baseline ok, candidate ok")));
-
-  // A replay, also under another id.
   EXPECT_EQ(github.deliver(opened).body["status"], "duplicate");
-  EXPECT_EQ(github.deliver({opened.event, opened.body}).body["status"], "duplicate");
+  EXPECT_EQ(github.deliver({opened.event, opened.body}).body["status"], "duplicate")
+      << "under another id";
   EXPECT_EQ(comparisons(), 1U);
+}
 
-  // Two pushes. The second ends the first one's job.
+TEST_F(Upgrading, TheBaseBranchsPolicyGivesTheStatusTheLabelTheCommentAndTheReport) {
+  open_and_fail();
+  EXPECT_THAT(github.states(head, "upgate/native"), ElementsAre("pending", "failure"));
+  EXPECT_THAT(github.labels(), ElementsAre("upgate: fail"));
+  EXPECT_THAT(
+      github.comments(),
+      ElementsAre(AllOf(StartsWith("## ❌ FAIL\n\n**1 change of the API; speed not measured**"),
+                        HasSubstr("Not performance only"), HasSubstr("2.6.3 → 3.7.2"),
+                        HasSubstr("upgate compare debian:bookworm debian:trixie"))));
+  EXPECT_THAT(system::HttpClient().send({"GET", github.status(head)["target_url"]}).body,
+              AllOf(HasSubstr("FAIL"), HasSubstr("baseline ok, candidate ok")));
+}
+
+TEST_F(Upgrading, APushSupersedesTheVerdictAndTheJobOfTheCommitBefore) {
+  open_and_fail();
   fs::remove(folder / "open");
   const auto second = github.framework.change({{"notes", "second"}});
   act(github.push(second));
   ASSERT_TRUE(eventually([&] { return is_at_gate(); }));
   EXPECT_THAT(github.labels(), IsEmpty());
   EXPECT_THAT(github.comments(), ElementsAre(StartsWith("## ⏳ RUNNING")));
+
   const auto third = github.framework.change({{"notes", "third"}});
   act(github.push(third));
   EXPECT_EQ(api.get("comparisons/2/status")["state"], "cancelled");
   EXPECT_THAT(github.states(second, "upgate/native"), ElementsAre("pending", "error"));
   EXPECT_THAT(github.states(third, "upgate/native"), ElementsAre("pending"));
+  open_gate();
+  await(third, "failure");
+  EXPECT_THAT(github.states(second), ElementsAre("pending", "error"));
+}
 
-  // Each command from those who may give none.
-  std::smatch id;
-  ASSERT_TRUE(std::regex_search(comment, id, std::regex("api-[0-9a-f]{12}")));
-  const auto accept = "accept " + id.str() + " We call none of these functions.";
+TEST_F(Upgrading, ACommandWithoutPermissionGetsARefusalAndDoesNothing) {
+  act(github.open(head));
   for (const auto* words : {"run ci [all]", "run ci [native]", "cancel", "add [pr-ready]"})
     EXPECT_THAT(command("stranger", words),
                 StartsWith("@stranger Only this pull request's author"));
   for (const auto* login : {"stranger", "author"})
-    EXPECT_THAT(command(login, accept), HasSubstr("Only those with write permission can accept"));
-  EXPECT_EQ(api.get("comparisons/3/status")["verdict"], nullptr);
+    EXPECT_THAT(command(login, "accept api-0123456789ab We call none of these functions."),
+                HasSubstr("Only those with write permission can accept"));
+  EXPECT_EQ(comparisons(), 1U);
+  EXPECT_EQ(api.get("comparisons/1/status")["verdict"], nullptr);
   EXPECT_THAT(github.labels(), IsEmpty());
+  for (const auto* login : {"stranger", "author", "maintainer"})
+    EXPECT_THAT(command(login, "help"), HasSubstr("accept FINDING REASON"));
+}
 
-  // And from those who may, once the App's token has run out.
+TEST_F(Upgrading, TheAuthorAndAMaintainerGiveCommandsAlsoAfterTheAppsTokenHasRunOut) {
+  act(github.open(head));
   github.end_tokens();
   for (const std::string login : {"author", "maintainer"}) {
     const auto before = comparisons();
     command(login, "cancel");
-    EXPECT_EQ(github.status(third)["state"], "error");
+    EXPECT_EQ(github.status(head)["state"], "error");
     EXPECT_EQ(command(login, "run ci [native]"), "");
-    EXPECT_EQ(github.status(third)["state"], "pending");
+    EXPECT_EQ(github.status(head)["state"], "pending");
     EXPECT_EQ(comparisons(), before);
     EXPECT_EQ(command(login, "run ci [all]"), "");
     EXPECT_EQ(comparisons(), before + 1);
     EXPECT_EQ(command(login, "add [pr-" + login + "]"), "");
   }
   EXPECT_THAT(github.labels(), ElementsAre("pr-author", "pr-maintainer"));
-  for (const auto* login : {"stranger", "author", "maintainer"})
-    EXPECT_THAT(command(login, "help"), HasSubstr("accept FINDING REASON"));
+}
 
-  // A restart while the job runs. Its result then meets a 502 after a write, and both rate limits.
+TEST_F(Upgrading, AResultIsWrittenOnceThroughARestartA502AndBothRateLimits) {
+  act(github.open(head));
+  for (const auto* words : {"cancel", "run ci [all]", "add [pr-author]"}) command("author", words);
+  ASSERT_TRUE(eventually([&] { return is_at_gate(); }));
   serve({});
-  const auto comments = github.comments().size();
   github.fail({"POST /statuses", 502, true});
   github.fail({"PATCH /comments", 429, false, 2s});
   github.fail({"POST /labels", 403, false, 2s});
-  put(folder / "open", "");
-  await(third, "failure");
+  open_gate();
+  await(head, "failure");
   EXPECT_FALSE(github.has_faults());
-  EXPECT_EQ(std::ranges::count(github.states(third), "failure"), 1);
-  EXPECT_THAT(github.labels(), ElementsAre("pr-author", "pr-maintainer", "upgate: fail"));
-  ASSERT_THAT(github.comments(), SizeIs(comments + 1));
-  EXPECT_THAT(github.comments().back(), StartsWith("**❌ FAIL**, where it was undecided"));
+  EXPECT_EQ(std::ranges::count(github.states(head), "failure"), 1);
+  EXPECT_THAT(github.labels(), ElementsAre("pr-author", "upgate: fail"));
+  EXPECT_THAT(github.comments(), ElementsAre(StartsWith("## ❌ FAIL"),
+                                             StartsWith("**❌ FAIL**, where it was undecided")));
+}
 
-  // A kill between GitHub's taking a comment and its answer.
+TEST_F(Upgrading, AnAcceptanceIsAnnouncedOnceThoughTheServerDiesBeforeGitHubAnswers) {
+  open_and_fail();
+  const auto comment = github.comments().at(0);
+  std::smatch id;
+  ASSERT_TRUE(std::regex_search(comment, id, std::regex("api-[0-9a-f]{12}")));
+  const auto accept = "@upgate accept " + id.str() + " We call none of these functions.";
   github.holds_answer = true;
   github.fail({"POST /7/comments", 502, true});
-  EXPECT_EQ(github.deliver(github.say("maintainer", "@upgate " + accept)).status, 202);
+  EXPECT_EQ(github.deliver(github.say("maintainer", accept)).status, 202);
   ASSERT_TRUE(eventually([&] { return !github.has_faults(); }));
   server.reset();
   github.holds_answer = false;
   serve({});
-  await(third, "success");
-  EXPECT_THAT(github.labels(), ElementsAre("pr-author", "pr-maintainer", "upgate: pass"));
-  ASSERT_THAT(github.comments(), SizeIs(comments + 2));
-  EXPECT_THAT(github.comments().back(), StartsWith("**✅ PASS**, where it was fail"));
-  EXPECT_THAT(github.comments()[0],
-              AllOf(StartsWith("## ✅ PASS"),
-                    HasSubstr("accepted: We call none of these functions. (by maintainer)")));
-  EXPECT_THAT(github.states(second), ElementsAre("pending", "error"));
+  await(head, "success");
+  EXPECT_THAT(github.labels(), ElementsAre("upgate: pass"));
+  EXPECT_THAT(
+      github.comments(),
+      ElementsAre(AllOf(StartsWith("## ✅ PASS"),
+                        HasSubstr("accepted: We call none of these functions. (by maintainer)")),
+                  StartsWith("**✅ PASS**, where it was fail")));
 }
 
 TEST_F(OnGitHub, ABazelPinIsBuiltWithThePatchesOfItsOwnSide) {

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <climits>
 #include <locale>
 #include <nlohmann/json.hpp>
@@ -6,6 +7,7 @@
 
 #include "system/http.hpp"
 #include "tests/support/common.hpp"
+#include "util/text.hpp"
 
 namespace upgate::test {
 
@@ -87,7 +89,7 @@ class Api {
   }
 
   // Stricter than JSON Schema: a field that the document does not name is a fault.
-  void hold(const json& value, const json& named, const std::string& place) const {
+  void check_schema(const json& value, const json& named, const std::string& place) const {
     const auto schema = resolved(named);
     const auto allows = [&](const char* key, const json& wanted) {
       const auto allowed = schema.value(key, wanted);
@@ -98,14 +100,15 @@ class Api {
         << place;
     EXPECT_TRUE(!schema.contains("enum") || allows("enum", value)) << place;
     if (value.is_array()) {
-      for (const auto& item : value) hold(item, schema.at("items"), place + "[]");
+      for (const auto& item : value) check_schema(item, schema.at("items"), place + "[]");
     }
     if (!value.is_object()) return;
     for (const auto& name : schema.value("required", json::array()))
       EXPECT_TRUE(value.contains(name)) << place << " lacks " << name;
     const auto properties = schema.value("properties", json::object());
     for (const auto& [name, field] : value.items()) {
-      if (properties.contains(name)) hold(field, properties[name], (place + ".").append(name));
+      if (properties.contains(name))
+        check_schema(field, properties[name], (place + ".").append(name));
       EXPECT_TRUE(properties.contains(name) || schema.value("additionalProperties", false))
           << place << "." << name << " is not documented";
     }
@@ -113,16 +116,17 @@ class Api {
 
   void check(std::string method, const std::string& path, const Answer& answer) const {
     if (answer.status >= 400)
-      return hold(answer.body, {{"$ref", "#/components/schemas/Problem"}}, path);
+      return check_schema(answer.body, {{"$ref", "#/components/schemas/Problem"}}, path);
     for (auto& letter : method) letter = static_cast<char>(std::tolower(letter));
-    static const std::regex braces(R"(\{\w+\})");
+    const auto fits = [](const std::string& part, const std::string& wanted) {
+      return wanted.starts_with('{') ? !part.empty() : part == wanted;
+    };
     for (const auto& [pattern, operations] : document_.at("paths").items()) {
-      if (!std::regex_match(path, std::regex(std::regex_replace(pattern, braces, "[^/]+"))))
-        continue;
+      if (!std::ranges::equal(util::split(path, '/'), util::split(pattern, '/'), fits)) continue;
       const auto& response =
           operations.at(method).at("responses").at(std::to_string(answer.status));
       if (answer.body.is_object())
-        hold(answer.body, response.at("content").at("application/json").at("schema"), path);
+        check_schema(answer.body, response.at("content").at("application/json").at("schema"), path);
       return;
     }
     ADD_FAILURE() << path << " is not documented";

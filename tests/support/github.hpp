@@ -25,13 +25,12 @@ class GitHubStandIn {
  public:
   static constexpr auto secret = "the webhook's secret", user_token = "github_pat_1",
                         app_id = "4711";
-  static constexpr std::chrono::milliseconds write_pause{100};
 
   // What the next request that holds `what`, such as "POST /statuses", gets in place of its answer.
   struct Fault {
     std::string what;
     int status = 0;
-    bool lands = false;            // it takes effect all the same
+    bool takes_effect = false;     // it takes effect all the same
     std::chrono::seconds limit{};  // a rate limit: by retry-after with a 429, else by its reset
   };
 
@@ -103,7 +102,7 @@ class GitHubStandIn {
   }
   Delivery say(const std::string& login, const std::string& text) {
     const std::scoped_lock lock(mutex_);
-    return told(add_comment(login, text));
+    return comment_delivery(add_comment(login, text));
   }
 
   // Those for upgate's own comments since the last call.
@@ -162,6 +161,8 @@ class GitHubStandIn {
   }
 
   GitRepository framework;
+  // The least time between two writes. The usual one is the shortest that upgate.toml can set.
+  std::chrono::milliseconds write_pause{100};
   std::string hook;                        // upgate's address
   std::string title = "Upgrade";           // of the pull request
   std::atomic<bool> holds_answer = false;  // of a fault
@@ -175,7 +176,7 @@ class GitHubStandIn {
   static Response refusal(int status, const std::string& message) {
     return reply(status, {{"message", message}});
   }
-  static Response breach(int status, const std::string& message) {
+  static Response violation(int status, const std::string& message) {
     ADD_FAILURE() << "GitHub refuses: " << message;
     return refusal(status, message);
   }
@@ -220,7 +221,7 @@ class GitHubStandIn {
     return {event, payload.dump()};
   }
 
-  static Delivery told(const json& comment) {
+  static Delivery comment_delivery(const json& comment) {
     return delivery_of("issue_comment",
                        {{"action", "created"},
                         {"issue", {{"number", 7}, {"pull_request", json::object()}}},
@@ -259,20 +260,20 @@ class GitHubStandIn {
         std::ranges::any_of(description, [](unsigned char byte) { return byte >= 0xF0U; }) ||
         !body.value("target_url", "http").starts_with("http") ||
         framework.git({"cat-file", "-t", commit}) != "commit" || statuses_[commit].size() >= 1000)
-      return breach(422, "Validation Failed: " + body.dump());
+      return violation(422, "Validation Failed: " + body.dump());
     return reply(201, *statuses_[commit].insert(statuses_[commit].begin(), body));
   }
 
   Response write_comment(const std::string& id, const json& body) {
     const auto text = body.value("body", "");
-    if (text.empty() || characters(text) > 65536) return breach(422, "Validation Failed: body");
+    if (text.empty() || characters(text) > 65536) return violation(422, "Validation Failed: body");
     if (id.empty()) {
-      echoes_.push_back(told(add_comment(login(), text)));
+      echoes_.push_back(comment_delivery(add_comment(login(), text)));
       return reply(201, comments_.back());
     }
     for (auto& comment : comments_) {
       if (comment["id"].dump() != id) continue;
-      if (comment["user"]["login"] != login()) return breach(403, "the comment is another's");
+      if (comment["user"]["login"] != login()) return violation(403, "the comment is another's");
       comment["body"] = text;
       return reply(200, comment);
     }
@@ -283,7 +284,7 @@ class GitHubStandIn {
     std::smatch found;
     const auto asked = request.method + " " + path;
     const auto is = [&](const char* pattern) {
-      return std::regex_match(asked, found, std::regex(pattern));
+      return std::regex_match(asked, found, routes_.try_emplace(pattern, pattern).first->second);
     };
     const auto body = request.body.empty() ? json::object() : json::parse(request.body);
     if (is("GET /pulls/7")) return reply(200, pull_);
@@ -311,9 +312,9 @@ class GitHubStandIn {
                  ? reply(200, json::array())
                  : refusal(404, "Label does not exist");
     if (!is("POST /issues/7/labels"))
-      return breach(403, "Resource not accessible by integration: " + asked);
+      return violation(403, "Resource not accessible by integration: " + asked);
     if (!body.contains("labels") || !body["labels"].is_array() || body["labels"].empty())
-      return breach(422, "Validation Failed: labels");
+      return violation(422, "Validation Failed: labels");
     for (const auto& label : body["labels"]) labels_.insert(label.get<std::string>());
     return reply(200, json::array());
   }
@@ -327,7 +328,7 @@ class GitHubStandIn {
         {"POST /app/installations/99/access_tokens", reply(201, {{"token", installation_token_}})}};
     if (for_app.contains(asked))
       return is_app(token) ? for_app.at(asked)
-                           : breach(401, "A JSON web token could not be decoded");
+                           : violation(401, "A JSON web token could not be decoded");
     if (token != live_token()) return refusal(401, "Bad credentials");
     if (asked == "GET /user" && public_key_.empty()) return reply(200, {{"login", login()}});
     if (asked == "GET /repos/acme/framework")
@@ -335,10 +336,10 @@ class GitHubStandIn {
     for (const std::string prefix : {"/repos/acme/framework", "/repositories/1"}) {
       if (path.starts_with(prefix)) return in_repository(request, path.substr(prefix.size()));
     }
-    return breach(404, "Not Found: " + asked);
+    return violation(404, "Not Found: " + asked);
   }
 
-  void check_manners(const server::Request& request) {
+  void check_client_rules(const server::Request& request) {
     EXPECT_NE(request.header("user-agent"), "");
     EXPECT_EQ(request.header("accept"), "application/vnd.github+json");
     EXPECT_EQ(request.header("x-github-api-version"), "2022-11-28");
@@ -397,16 +398,16 @@ class GitHubStandIn {
         return request.path.starts_with(base) ? rest(request, request.path.substr(base.size()))
                                               : git_over_http(request);
       } catch (const std::exception& error) {
-        return breach(422, error.what());
+        return violation(422, error.what());
       }
     };
-    if (request.path.starts_with(base)) check_manners(request);
+    if (request.path.starts_with(base)) check_client_rules(request);
     const auto due = std::ranges::find_if(faults_, [&](const Fault& fault) {
       const auto parts = util::words(fault.what);
       return request.method == parts[0] && util::contains(request.path, parts[1]);
     });
     if (due == faults_.end()) return serve();
-    if (due->lands) serve();
+    if (due->takes_effect) serve();
     auto response = failure_for(*due);
     faults_.erase(due);
     lock.unlock();
@@ -417,6 +418,7 @@ class GitHubStandIn {
   fs::path root_;
   std::mutex mutex_;
   std::string public_key_, installation_token_ = util::random_secret();
+  std::map<std::string, std::regex> routes_;  // compiled once, since that is slow
   json pull_;
   std::vector<json> comments_;
   std::map<std::string, std::vector<json>> statuses_;  // by commit, newest first

@@ -12,6 +12,7 @@ using testing::SizeIs;
 class WithBot : public Served {
  protected:
   void SetUp() override {
+    github.write_pause = 20ms;
     onednn.release("v3.6");
     onednn.release("v3.6.1");
     released = onednn.release("v3.7");
@@ -23,7 +24,8 @@ class WithBot : public Served {
 
   void restart() {
     start("[service]\ndefault-targets = ['x86-64']\n" + github.configure(folder / "data", false) +
-          "public-url = 'https://upgate.example'");
+              "public-url = 'https://upgate.example'",
+          github.write_pause);
     github.hook = api.url;
   }
 
@@ -344,7 +346,7 @@ TEST_F(WithBot, TheWaitOfALimitedWriteDoublesThoughReadsSucceed) {
       {.api_url = github.url() + "/api/v3"}, [] { return GitHubStandIn::user_token; },
       [&] { return now; });
   const auto minutes_to_wait = [&] {
-    std::this_thread::sleep_for(GitHubStandIn::write_pause);
+    std::this_thread::sleep_for(github.write_pause);
     client.call("acme/framework", "GET", "");
     github.fail({"POST /labels", 429});
     EXPECT_THROW(client.call("acme/framework", "POST", "/issues/7/labels"), forge::Outage);
