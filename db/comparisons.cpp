@@ -24,7 +24,7 @@ void add_jobs_to(Comparison& comparison, Transaction& transaction) {
 
 void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jobs) {
   for (const auto& job : jobs) {
-    // A search has nothing for the history.
+    // A search adds nothing to the history, so ?8 also marks it as already there.
     transaction.run(
         "INSERT INTO jobs (comparison, target, labels, isa, is_private, queued, is_background, "
         "is_search, is_in_history) VALUES (?, ?, ?, ?, ?, ?, ?, ?8, ?8)",

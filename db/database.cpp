@@ -15,7 +15,7 @@
 namespace upgate::db {
 namespace fs = std::filesystem;
 
-// The version of a database is how many of these it has had. A released one is never edited.
+// A database's version is the number of migrations it has had. A released one is never edited.
 util::EmbeddedFiles migrations();
 
 namespace {
@@ -29,7 +29,7 @@ std::size_t version_of(SQLite::Database& sqlite) {
 void check_version(const fs::path& file) {
   // A read-only connection could not roll back the journal of a start that was killed.
   SQLite::Database sqlite(file.string(), SQLite::OPEN_READWRITE, 30'000);
-  // Else closing it would move the log into a file that is to be left as it is.
+  // Otherwise closing would merge the write-ahead log into a file that must stay untouched.
   sqlite3_db_config(sqlite.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   if (sqlite.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) return;
   if (sqlite.execAndGet("PRAGMA application_id").getInt() != application_id)
@@ -43,7 +43,7 @@ void check_version(const fs::path& file) {
   }
 }
 
-// SQLite gives its other files the same permissions.
+// SQLite gives its write-ahead log and index the same permissions as this file.
 void create_private(const fs::path& file) {
   const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (descriptor < 0)
@@ -54,7 +54,7 @@ void create_private(const fs::path& file) {
 }  // namespace
 
 bool is_disk_failure(const std::exception& error) {
-  // To SQLite, a quota and an index of the log that cannot grow are I/O errors.
+  // SQLite reports an exceeded quota, or a log index that cannot grow, as an I/O error.
   if (const auto* failure = dynamic_cast<const SQLite::Exception*>(&error))
     return failure->getErrorCode() == SQLITE_FULL || failure->getErrorCode() == SQLITE_IOERR;
   const auto* failure = dynamic_cast<const std::system_error*>(&error);

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+// Opens, migrates and backs up the service's database.
 namespace upgate::db {
 
 using Time = std::chrono::sys_time<std::chrono::milliseconds>;
@@ -15,7 +16,7 @@ using Id = std::int64_t;
   return std::chrono::time_point_cast<Time::duration>(std::chrono::system_clock::now());
 }
 
-// Whether it came from a disk that is full or failing, by way of SQLite or of any other file.
+// Whether the error, from SQLite or from any other file, means a full or failing disk.
 [[nodiscard]] bool is_disk_failure(const std::exception& error);
 
 class Connection;
@@ -24,14 +25,14 @@ class Connection;
 // this folder is one transaction, and what it wrote is on the disk when it returns.
 class Database {
  public:
-  // Creates or migrates it. Throws InputError, having changed nothing, if a newer release wrote it
-  // or it is not upgate's.
+  // Creates or migrates the file. Throws InputError, having changed nothing, if a newer release
+  // wrote the file or it is not upgate's.
   explicit Database(const std::filesystem::path& file);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
 
-  // A consistent copy, while others go on writing. It appears whole or not at all.
+  // Makes a consistent copy while others go on writing. The copy appears whole or not at all.
   void back_up(const std::filesystem::path& copy);
 
  private:

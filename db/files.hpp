@@ -8,18 +8,18 @@ namespace upgate::db {
 
 struct File {
   std::string name;
-  bool is_report = false;  // then it is kept for ever
+  bool is_report = false;  // reports are kept for ever
   std::int64_t size = 0;   // unpacked
 };
 
-// Replaces one of its name. Throws Conflict unless the job is open under this lease, or if it has
-// too many. A private report makes the job private.
+// Replaces any file of that name. Throws Conflict unless the job is open under this lease, or if
+// the job has too many files. A private report makes the job private.
 void put_file(Database& database, Id job, const std::string& lease, const std::string& name,
               std::string_view gzip);
 [[nodiscard]] std::vector<File> files_of(Database& database, Id job);
 [[nodiscard]] std::optional<std::string> gzip_of(Database& database, Id job, std::string_view name);
-// Removes some of the traces and logs from before then, so that no writer waits long. Returns how
-// many.
+// Removes a small batch of the traces and logs that are older than `before`, so that no writer
+// waits long. Returns how many.
 int drop_traces(Database& database, Time before);
 
 struct Upload {
@@ -28,13 +28,13 @@ struct Upload {
   std::string saved;
 };
 
-// An id stands for its contents, so storing one again changes nothing.
+// An id is derived from the contents, so storing an upload again changes nothing.
 void put_upload(Database& database, const Upload& upload);
 [[nodiscard]] std::optional<Upload> find_upload(Database& database, const std::string& id);
 
-// Throws Conflict while an open comparison or search names it. Returns whether there was one.
+// Returns whether the upload existed. Throws Conflict while an open comparison or search uses it.
 bool delete_upload(Database& database, const std::string& id);
-// Whether any comparison or search names it, open or not.
+// Whether any comparison or search, open or not, uses the upload.
 [[nodiscard]] bool is_upload_used(Database& database, const std::string& id);
 
 struct ListedUpload {
@@ -43,10 +43,10 @@ struct ListedUpload {
   bool is_private = false;
   Time created;
 };
-// Newest first, from before that place.
+// Newest first, with a `row_id` below `before`.
 [[nodiscard]] std::vector<ListedUpload> list_uploads(Database& database, Id before, int limit);
 
-// Returns its id, which stands for its contents.
+// Returns the attachment's id, which is derived from its contents.
 [[nodiscard]] std::string put_attachment(Database& database, const std::string& text);
 [[nodiscard]] std::string attachment_text(Database& database, const std::string& id);
 

@@ -4,7 +4,7 @@
 #include "core/report/history.hpp"
 #include "db/records.hpp"
 
-// How each workload and case has fared, job by job.
+// The results of each workload and case, job by job.
 namespace upgate::db {
 
 // The newest job that is done and not yet in the history.
@@ -12,7 +12,7 @@ namespace upgate::db {
 void add_to_history(Database& database, const core::Run& run,
                     const std::vector<std::pair<core::Series, core::Point>>& points,
                     std::string_view overview_gzip);
-// Empty until the job is in the history, and for good if its report cannot be read.
+// Empty until the job is in the history, and for ever if its report cannot be read.
 [[nodiscard]] std::optional<std::string> overview_gzip_of(Database& database, Id job);
 
 // A workload that was private in any run is private.
@@ -21,10 +21,10 @@ void add_to_history(Database& database, const core::Run& run,
 
 struct SeriesFilter {
   bool is_workload = false, with_private = false;
-  std::vector<std::string> words;  // in lower case; its name must have each
+  std::vector<std::string> words;  // in lower case; a name must contain them all
   int limit = 0;
 };
-// Those that ran last come first.
+// The series that ran most recently come first.
 [[nodiscard]] std::vector<core::Series> list_series(Database& database, const SeriesFilter& filter);
 
 // Newest first.

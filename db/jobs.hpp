@@ -5,6 +5,7 @@
 
 #include "db/records.hpp"
 
+// Finds and edits jobs, and stores the latest speedups for the metrics.
 namespace upgate::db {
 
 [[nodiscard]] std::optional<Job> find_job(Database& database, Id id);
@@ -15,11 +16,11 @@ namespace upgate::db {
 
 struct JobChange {
   Job before, after;
-  std::string verdict;  // of the comparison, if this ended it
+  std::string verdict;  // the comparison's, if this change ended it
 };
 
-// Edits the job as it is inside the transaction, and brings its comparison up to date. If `edit`
-// returns false, nothing changes. A new lease drops the reports that came under the old one.
+// Reads and edits the job in one transaction, and updates its comparison. If `edit` returns false,
+// nothing changes. A new lease deletes the reports that were sent under the old lease.
 std::optional<JobChange> change_job(Database& database, Id id,
                                     const std::function<bool(Job&)>& edit);
 

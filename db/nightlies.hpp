@@ -3,7 +3,7 @@
 
 #include "db/database.hpp"
 
-// The JSON in them is the server's.
+// The state of each repository's nightly, as JSON that only the server interprets.
 namespace upgate::db {
 
 // Empty before the repository's first night.

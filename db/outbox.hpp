@@ -3,7 +3,7 @@
 
 #include "db/records.hpp"
 
-// What waits between upgate and GitHub: deliveries to handle, and updates to send.
+// The messages between upgate and GitHub: deliveries to handle, and updates to send.
 namespace upgate::db {
 
 struct PullId {
@@ -19,16 +19,16 @@ struct Message {
   Id id = 0;
   PullId pull;
   Time created;
-  int attempts = 0;  // before this one
+  int attempts = 0;  // before the current attempt
   std::string body;
 };
 
-// Returns false, having stored nothing, if that id or that payload came before.
+// Returns false, and stores nothing, if a delivery with that id or that payload came before.
 bool put_delivery(Database& database, const std::string& guid, const std::string& sha256,
                   const Message& message, bool is_command);
 
-// The oldest that is due. A delivery also waits for the earlier ones of its pull request. The
-// attempt is counted before it is made, so that a kill cannot hide it.
+// The oldest message that is due. A delivery also waits for the earlier deliveries of its pull
+// request. The attempt is counted before it is made, so that a kill cannot hide it.
 [[nodiscard]] std::optional<Message> take_message(Database& database, Box box, Time now);
 void defer_message(Database& database, Box box, Id id, Time until);
 void close_message(Database& database, Box box, Id id);
@@ -39,7 +39,7 @@ struct Backlog {
 };
 [[nodiscard]] Backlog backlog_of(Database& database, Box box);
 
-// Commands stay known for ever, so that none can be replayed.
+// Deliveries with commands are remembered for ever, so that no command can be replayed.
 void forget_deliveries(Database& database, Time before);
 
 [[nodiscard]] Time github_pause(Database& database);

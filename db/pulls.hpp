@@ -1,7 +1,7 @@
 #pragma once
 #include "db/outbox.hpp"
 
-// Pull requests, and the validations of their commits. The JSON in them is the server's.
+// Pull requests, and the validations of their commits. Only the server interprets their JSON.
 namespace upgate::db {
 
 struct Validation {
@@ -10,12 +10,12 @@ struct Validation {
   std::string head, report_key;
   Time created;
   std::string details;
-  bool is_upgrade = false;  // it moves or loses a pin
+  bool is_upgrade = false;  // the commit moves or loses a pin
 };
 
 struct Pull {
   PullId id;
-  bool is_watched = false;  // its comparisons may still change what it shows
+  bool is_watched = false;  // its comparisons may still change what GitHub shows
   std::string state;
   std::optional<Validation> validation;
 };
@@ -25,15 +25,16 @@ struct Pull {
 [[nodiscard]] std::optional<Validation> find_validation(Database& database,
                                                         const std::string& report_key);
 
-// A pull request's, newest first, from before that validation.
+// A pull request's validations with an id below `before`, newest first.
 [[nodiscard]] std::vector<Validation> validations_of(Database& database, const PullId& id,
                                                      Id before, int limit);
-// Of each pull request, its last that was an upgrade. Newest first, from before that validation.
+// Each pull request's last validation that is an upgrade, if its id is below `before`. Newest
+// first.
 [[nodiscard]] std::vector<Validation> last_upgrades(Database& database, Id before, int limit);
 
-// All or nothing: the pull request, its validation if that is new, the updates that follow from it,
-// and the end of the delivery that caused it, if one did. Each update is a place and a body, and
-// replaces one for that place that still waits.
+// In one transaction, stores the pull request, its validation if that is new, and the updates, and
+// marks the delivery, if any, as handled. An update is a key and a body, and replaces a waiting
+// update with the same key.
 void put_pull(Database& database, const Pull& pull,
               const std::vector<std::pair<std::string, std::string>>& updates, Id delivery);
 

@@ -5,8 +5,8 @@
 
 #include "db/database.hpp"
 
-// What is stored of comparisons. States, verdicts and causes are the API's words; a time of 0 and
-// an empty text mean "none yet".
+// The stored form of comparisons and jobs. States, verdicts and causes are the API's words; a time
+// of 0 and an empty text mean "none yet".
 namespace upgate::db {
 
 namespace state {
@@ -21,25 +21,25 @@ struct Job {
   std::string target;
   std::vector<std::string> labels;  // that its workloads need
   std::string isa;
-  bool is_private = false;  // its logs and errors may tell of a private workload
-  bool is_current = true;   // false while another job of its target stands for it
+  bool is_private = false;  // its logs and errors may reveal a private workload
+  bool is_current = true;   // false while another job of its target counts instead
   std::string state, verdict;
-  std::string cause;  // set if the reason is an error's, and no report's
+  std::string cause;  // set if `reason` comes from an error, not from a report
   std::string reason;
   int failures = 0;
-  std::string lease;  // the fence: only its holder may write to the job
+  std::string lease;  // only the lease's holder may write to the job
   std::string runner_id, runner;
   std::string ticket;  // the digest of the token that Slurm's runner got
   std::string slurm_id;
   bool is_in_slurm = false;
   Time queued, not_before, started, finished;
   bool is_search = false;
-  bool is_background = false;  // it gives way to all others
+  bool is_background = false;  // all other jobs go first
 
   [[nodiscard]] bool is_open() const { return finished == Time{}; }
 };
 
-// A search is one too, of its first and its last version.
+// A search is stored as a comparison of its first and its last version.
 struct Comparison {
   Id id = 0;
   std::string state, verdict, baseline, candidate, caller;
@@ -47,7 +47,7 @@ struct Comparison {
   std::string task;
   std::vector<Job> jobs;  // oldest first
 
-  // Of a search, which has one target.
+  // Only for a search, which has one target.
   [[nodiscard]] const Job& current_job() const {
     return *std::ranges::find_if(jobs, &Job::is_current);
   }
@@ -55,7 +55,7 @@ struct Comparison {
   [[nodiscard]] bool is_open() const { return finished == Time{}; }
 };
 
-// What the state of things does not allow. Nothing was changed.
+// The stored state does not allow the operation. Nothing was changed.
 struct Conflict : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

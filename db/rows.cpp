@@ -40,8 +40,8 @@ Job job_of(Row& row) {
 
 namespace {
 
-// A rerun that was cancelled leaves things as they were. One that could not run hides no failure.
-// Returns the jobs that are then current.
+// Makes a target's last finished job current again if its rerun was cancelled, or if the rerun
+// could not run and would hide a failure. Returns the current jobs.
 std::vector<Job> restore_earlier_jobs(Transaction& transaction, Id comparison) {
   auto jobs =
       transaction.all(job_of, select_jobs + "WHERE comparison = ? ORDER BY id DESC", comparison);

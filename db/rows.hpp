@@ -8,8 +8,9 @@ namespace upgate::db {
 extern const std::string select_jobs;
 [[nodiscard]] Job job_of(Row& row);
 
-// Derives the comparison's state and verdict from its current jobs, after a rerun without a report
-// has given way to the report before it. Returns the verdict, if it now has one and is no search.
+// Derives the comparison's state and verdict from its current jobs. A rerun that ended without a
+// report may first yield to the job before it. Returns the verdict; empty while the comparison is
+// open, and for a search.
 std::string update_comparison(Transaction& transaction, Id comparison);
 
 }  // namespace upgate::db

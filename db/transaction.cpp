@@ -6,7 +6,7 @@ namespace upgate::db {
 
 Connection::Connection(const std::filesystem::path& file)
     : sqlite(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX, 30'000) {
-  // FULL: in WAL mode, the usual NORMAL may lose the last commits with the power.
+  // FULL, because in WAL mode the usual NORMAL may lose the last commits in a power failure.
   sqlite.exec(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
       "PRAGMA journal_size_limit = 67108864");

@@ -28,7 +28,7 @@ class Row {
  public:
   explicit Row(SQLite::Statement& statement) : statement_(statement) {}
 
-  // Each takes the next column.
+  // Each call reads the next column.
   [[nodiscard]] std::string text() { return next().getString(); }
   [[nodiscard]] std::int64_t number() { return next().getInt64(); }
   [[nodiscard]] double real() { return next().getDouble(); }
@@ -83,7 +83,7 @@ class Transaction {
   }
 
  private:
-  // A statement that is not reset would keep its snapshot, and its values.
+  // A statement that is not reset would keep its snapshot and its bound values.
   struct Reset {
     void operator()(SQLite::Statement* statement) const;
   };

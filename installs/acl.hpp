@@ -18,8 +18,8 @@ struct Acl {
 [[nodiscard]] Acl resolve_acl(const core::Spec& onednn, const Cache& cache,
                               util::Progress& progress);
 
-// The claim's folder has source/, built in place, which is how oneDNN looks for it and for its
-// version. Throws BuildError.
+// Builds ACL in place, in source/ of the claim's folder, since oneDNN looks there for the library
+// and its version. Throws BuildError.
 [[nodiscard]] Claim build_acl(const Acl& acl, const system::Confinement& confinement,
                               const Cache& cache, util::Progress& progress);
 

@@ -33,7 +33,7 @@ bool machine_failed(const std::string& output) {
       [&](const char* sign) { return util::contains(output, sign); });
 }
 
-// A build that writes outside its folders is refused too, but that is its own fault.
+// "Read-only file system" is not a sign: a build that writes outside its folders gets that too.
 bool cache_failed(const std::string& output) {
   return util::contains(output, "Input/output error") || util::contains(output, "ccache: error: ");
 }

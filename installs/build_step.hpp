@@ -5,6 +5,7 @@
 
 #include "system/run.hpp"
 
+// Runs the steps of a build, and tells a fault of the code from a fault of the machine.
 namespace upgate::installs {
 
 // The code is at fault, not the machine. The message has the first error and the log's path.
@@ -19,7 +20,7 @@ struct BuildError : std::runtime_error {
 
 inline constexpr auto cross_compiler = "aarch64-linux-gnu-g++";
 
-// Asked inside the sandbox, since that is where the tool must be found. Throws std::runtime_error.
+// Runs the tool inside the sandbox, since a build must find it there. Throws std::runtime_error.
 std::string tool_version(const std::string& tool, std::string_view package);
 
 // Runs one step of a build and appends its output to the log. If it fails, throws BuildError

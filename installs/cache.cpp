@@ -61,8 +61,8 @@ Claim Cache::claim(Area area, const std::string& name, Mode mode, util::Progress
   return {root_ / name_of(area) / name, std::move(lock)};
 }
 
-// Goes by the locks, so that only what upgate made is ever listed or removed, even if the cache
-// was pointed at a folder with other things in it.
+// Lists the lock files, so that only what upgate made is ever listed or removed, even if the
+// cache's folder holds other things.
 std::vector<Item> Cache::items() const {
   std::vector<Item> items;
   for (std::size_t index = 0; index < area_names.size(); ++index) {

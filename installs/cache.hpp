@@ -7,6 +7,7 @@
 #include "system/lock.hpp"
 #include "util/progress.hpp"
 
+// The cache on disk, and the locks that let processes share it.
 namespace upgate::installs {
 
 // The cache's folders. Everything in it is an item: a folder in one area, with a lock of its own.
@@ -58,7 +59,7 @@ class Cache {
 
 [[nodiscard]] const char* name_of(Area area);
 
-// The error's message, and what to do if it is a full disk or a part of the cache that is not ours.
+// The error's message, with a remedy if the disk is full or a part of the cache is not writable.
 [[nodiscard]] std::string with_remedy(const std::exception& error);
 
 // Hold this around heavy work, so that it never overlaps a timing.

@@ -11,7 +11,7 @@
 namespace upgate::installs {
 namespace {
 
-// From the tip back to just after the fork. Each stride leads to the parent that it chose.
+// The steps from the tip back to the fork. Each step undoes one commit, and leads to its parent.
 std::vector<CommitStep> path_back(const Repository& repository, std::string tip,
                                   const std::string& fork) {
   std::map<std::string, std::vector<std::string>> commits;

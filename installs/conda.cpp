@@ -33,8 +33,8 @@ system::Output micromamba(const core::Spec& spec, const fs::path& state,
   return system::run(command);
 }
 
-// A home of its own keeps our folders out of the user's list of environments. Their proxy and
-// mirror settings still hold.
+// micromamba gets a home of its own, to keep our folders out of the user's list of environments.
+// These links keep the user's proxy and mirror settings.
 void link_user_settings(const fs::path& state) {
   const fs::path home = system::variable("HOME").value_or("/");
   for (const auto* settings : {".condarc", ".mambarc"}) {

@@ -28,7 +28,7 @@ struct Build {
   std::optional<system::Confinement> confinement;
 };
 
-// Of two spellings, oneDNN would take the one that its release prefers, and not the later.
+// Removes the option's other spellings, or oneDNN would take the one that it prefers, not the last.
 void set_option(Options& options, const std::string& name, const std::string& value) {
   for (const auto& spelling : spellings_of(name)) options.erase(spelling);
   options[name] = value;
@@ -64,7 +64,7 @@ Options cmake_options(const core::Spec& spec) {
   return options;
 }
 
-// The user's own choice stands, but compiler flags add up.
+// An option that the user chose is kept, but compiler flags are appended.
 void apply(const Remedy& remedy, Build& build) {
   std::vector<std::string> applied;
   for (const auto& [name, value] : remedy.options) {
@@ -128,7 +128,7 @@ void prepare_sources(const Build& build, const fs::path& work, const Cache& cach
     repository.check_out(build.commit, partial);
   }
   apply_patches(build.patches, partial, work);
-  // After the patches, which were made against the release as it is.
+  // The edits come after the patches, which were made against the unedited release.
   for (const auto& [file, from, to] : build.edits) {
     if (fs::is_regular_file(fs::symlink_status(partial / file)))
       system::write_file(partial / file,
@@ -146,7 +146,7 @@ void show_progress(util::Progress& progress, const std::string& line) {
   if (done && total && *total > 0) progress.advance(*done / *total);
 }
 
-// upgate reads the tree outside the sandbox, and shows it to workers.
+// A link must not leave the tree, which upgate reads outside the sandbox and shows to workers.
 void refuse_escaping_links(const fs::path& root) {
   const auto inside = fs::canonical(root);
   for (const auto& entry : fs::recursive_directory_iterator(root)) {
@@ -190,7 +190,7 @@ void compile(const Build& build, const fs::path& work, const fs::path& root, con
                           .confinement = build.confinement.value_or(system::Confinement{})};
   for (const auto& [inside, outside] : sandbox.writable) fs::create_directories(outside);
   if (build.confinement) {
-    // Or one candidate could plant its objects in the next baseline.
+    // Read-only, or a candidate could plant objects for the next baseline's build.
     sandbox.readable.insert(sandbox.writable.extract("/ccache"));
     sandbox.environment.insert({{"CCACHE_READONLY", "1"}, {"CCACHE_NOSTATS", "1"}});
   }
@@ -247,7 +247,7 @@ PendingInstall from_git(const core::Spec& spec, const Cache& cache, util::Progre
       try {
         if (fs::exists(work / "source")) return compile(build, work, root, cache, progress);
       } catch (const BuildError&) {
-        // What waited in the cache may be damaged, so only a fresh start can blame the version.
+        // The cached build may be damaged, so only a fresh build can prove that the version fails.
         for (const auto& part : {work / "source", work / "build", work / "build.log", root})
           fs::remove_all(part);
       }

@@ -9,11 +9,12 @@
 #include "installs/cache.hpp"
 #include "installs/tree.hpp"
 
+// An install, and how it enters and is found in the cache.
 namespace upgate::installs {
 
 // What the cache knows about an install.
 struct Manifest {
-  std::string spec;                  // the one it was first made for
+  std::string spec;                  // the spec that it was first made for
   std::string origin;                // a package and its version, a commit, or a folder
   std::vector<std::string> options;  // what it was built with, where we built it
   // Everything that could make two installs differ. The cache key is its digest.
@@ -33,7 +34,7 @@ struct Install {
   Claim claim;
 };
 
-// Fills `root` with an installed tree. What it leaves in `work` is there again on the next try.
+// Fills `root` with an installed tree. Whatever is left in `work` is there again on the next try.
 using Maker =
     std::function<void(const std::filesystem::path& work, const std::filesystem::path& root)>;
 
@@ -42,14 +43,14 @@ using Maker =
 [[nodiscard]] Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
                                    util::Progress& progress);
 
-// Empty if it is absent or damaged.
+// Empty if the install is absent or damaged.
 [[nodiscard]] std::optional<Install> find_install(const Cache& cache, const std::string& key,
                                                   util::Progress& progress);
 
-// It does not count as a use of the item.
+// The check does not count as a use of the item.
 [[nodiscard]] bool is_damaged(const Item& install);
 
-// Of an install or an unfinished build.
+// `folder` is that of an install or of an unfinished build.
 [[nodiscard]] std::optional<Manifest> read_manifest(const std::filesystem::path& folder);
 
 }  // namespace upgate::installs

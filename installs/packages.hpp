@@ -14,7 +14,7 @@ using Download =
     std::function<Manifest(const std::filesystem::path& state, const std::filesystem::path& root)>;
 
 // A package's identity is known only once it is downloaded, so the cache remembers which install
-// the spec meant. It asks again after `lifetime`, and keeps the old answer if it gets none.
+// the spec meant. After `lifetime` it downloads again, and keeps the old install if that fails.
 [[nodiscard]] Install from_packages(const core::Spec& spec, std::chrono::hours lifetime,
                                     const Download& download, const Cache& cache,
                                     util::Progress& progress);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+// Reads and applies the patches of a git: build.
 namespace upgate::installs {
 
 struct Patch {
@@ -13,7 +14,7 @@ struct Patch {
 // Throws InputError if the file is missing, over 64 MiB, or holds no diff.
 [[nodiscard]] Patch read_patch(const std::filesystem::path& file);
 
-// To a checkout, with the output in work/build.log. Throws BuildError.
+// Applies the patches to a checkout, and logs to work/build.log. Throws BuildError.
 void apply_patches(const std::vector<Patch>& patches, const std::filesystem::path& source,
                    const std::filesystem::path& work);
 

@@ -8,8 +8,8 @@
 namespace upgate::installs {
 namespace {
 
-// GCC 12 takes a function for local if its parameter's type names such a constant, and the library
-// then does not load.
+// GCC 12 gives a function internal linkage if a parameter's type names data_type::u8, and then the
+// library does not load.
 Remedy for_rnn_linkage(const Repository& repository, const std::string& commit,
                        const std::string& u8) {
   const std::string condition = "conditional<src_type == ";

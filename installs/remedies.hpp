@@ -5,11 +5,12 @@
 
 #include "installs/repository.hpp"
 
+// The options and edits that old releases of oneDNN need to build today.
 namespace upgate::installs {
 
 using Options = std::map<std::string, std::string>;  // CMake's, by name
 
-// An option of oneDNN's under each name that the project has had. Empty for any other.
+// A oneDNN option under each prefix that the project has had. Empty for any other option.
 [[nodiscard]] std::vector<std::string> spellings_of(const std::string& option);
 
 // What an old release needs to build today, or to build as a newer one does.
@@ -22,8 +23,8 @@ struct Remedy {
   std::vector<Edit> edits;
 };
 
-// Those that the commit's own files call for. Its version number is never asked. `chosen` are
-// the options that the user gave.
+// The remedies that the commit's own build files call for; its version number is never consulted.
+// `chosen` are the options that the user gave.
 [[nodiscard]] std::vector<Remedy> remedies_for(const Repository& repository,
                                                const std::string& commit, const Options& chosen);
 

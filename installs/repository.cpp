@@ -21,14 +21,14 @@ std::string url_of(const core::Spec& spec) {
   return fs::is_directory(spec.url, ignored) ? fs::canonical(spec.url).string() : spec.url;
 }
 
-// The same with or without credentials, since CI tokens change with every run.
+// The name ignores credentials in the URL, since CI tokens change with every run.
 std::string mirror_name(core::Spec spec) {
   spec.url = url_of(spec);
   spec.name.clear();
   return util::short_digest(spec.text());
 }
 
-// For what needs no network, and so fails only through the disk or the mirror.
+// For commands that need no network, and so fail only if the disk or the mirror does.
 std::string run_git(const fs::path& mirror, const fs::path& folder,
                     const std::vector<std::string>& arguments) {
   const auto output = system::run(git(folder, arguments));

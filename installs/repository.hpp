@@ -20,9 +20,9 @@ class Repository {
   [[nodiscard]] std::string resolve();
   // The commit that a ref meant when it was last fetched.
   [[nodiscard]] std::optional<std::string> find(const std::string& ref) const;
-  // Throws InputError if git cannot read the patch: that is bad input, and no failed build.
+  // Throws InputError if git cannot read the patch, which is bad input and not a failed build.
   void check_syntax(const Patch& patch) const;
-  // The lines of those of the files that the commit has.
+  // The text of the files, joined. A file that the commit lacks is skipped.
   [[nodiscard]] std::string read(const std::string& commit,
                                  const std::vector<std::string>& files) const;
   // What git prints, without white space around it; empty if it fails.

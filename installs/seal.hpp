@@ -2,14 +2,14 @@
 #include <filesystem>
 #include <string>
 
-// Damage in the cache must never pass for a version that crashes or does not build. So what is kept
-// there is sealed with a digest, and used only while that holds.
+// Detects damage in the cache, which must never pass for a version that crashes or does not build.
+// A cached file is sealed with its digest, and used only while the digest matches.
 namespace upgate::installs {
 
-// Of a file, or of the names, links and files in a folder. Empty if any of it cannot be read.
+// The digest of a file, or of a folder's names, links and files. Empty if any is unreadable.
 [[nodiscard]] std::string digest_of(const std::filesystem::path& path);
 
-// Writes the digest beside it.
+// Writes the digest to PATH.seal.
 void seal(const std::filesystem::path& path);
 [[nodiscard]] bool is_sealed(const std::filesystem::path& path);
 

@@ -5,6 +5,7 @@
 #include "installs/install.hpp"
 #include "system/sandbox.hpp"
 
+// Turns a spec of any source into an install.
 namespace upgate::installs {
 
 // Gives the install, from the cache or by building it. Call it once. Throws BuildError.

@@ -36,7 +36,7 @@ fs::path find_include(const fs::path& root) {
   throw InputError("it has no oneDNN headers (include/dnnl.h or mkldnn.h).");
 }
 
-// The linker's complaint would read as a failed build.
+// Checked here, since the linker's error would look like a failed build.
 void check_architecture(const fs::path& library, const std::string& wanted) {
   Elf64_Ehdr header{};
   std::ifstream(library).read(reinterpret_cast<char*>(&header), sizeof header);

@@ -9,13 +9,13 @@ namespace upgate::installs {
 struct Tree {
   std::filesystem::path include;
   std::filesystem::path library;                       // with links resolved
-  std::vector<std::filesystem::path> library_folders;  // its own first
+  std::vector<std::filesystem::path> library_folders;  // the library's own folder first
   std::string name =
       "dnnl";  // of its header and library, and before its symbols; "mkldnn" up to 1.0
 };
 
-// Throws InputError with what is missing; the message reads on from "cannot use SPEC: ".
-// An empty architecture is this machine's.
+// Throws InputError with what is missing, worded to follow "cannot use SPEC: ". An empty
+// architecture means this machine's.
 [[nodiscard]] Tree find_tree(const std::filesystem::path& root,
                              const std::string& architecture = {});
 

@@ -86,7 +86,7 @@ std::string report_of(db::Database& database, const db::Job& job, bool with_priv
 }
 
 std::vector<db::File> shown_files(db::Database& database, db::Id job, bool with_private) {
-  // The files first, since a private one makes the job private as it arrives.
+  // The files are read first, since a private file makes the job private as it arrives.
   auto files = db::files_of(database, job);
   const auto owner = db::find_job(database, job).value_or(db::Job{});
   std::erase_if(files, [&](const db::File& file) {
@@ -99,7 +99,7 @@ std::vector<db::File> shown_files(db::Database& database, db::Id job, bool with_
 }
 
 Response show_file(const Call& call) {
-  // Pages may be public, and a log is for more than that.
+  // Even where pages are public, a log needs the scope `read`.
   call.caller.require(Scope::read);
   auto& database = call.context.database;
   const auto& name = call.parts[1];
@@ -125,7 +125,7 @@ db::Id submit(const Call& call, core::Submission submission, const std::string& 
   if (key.size() > longest_key)
     throw core::FieldError("Idempotency-Key", fmt::format("it has over {} bytes.", longest_key));
   submission = admit(std::move(submission), config, database);
-  // A runner need not know.
+  // The nightly's repository is stored in a column, since a runner does not need it.
   const auto nightly = std::exchange(submission.nightly, {});
   return db::submit(database,
                     {submission.specs.baseline, submission.specs.candidate, call.caller.name, key,
@@ -148,8 +148,8 @@ void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::
   std::erase_if(jobs, [&](const db::Job& job) {
     return !job.is_current || std::ranges::count(submission.targets, job.target) == 0;
   });
-  // The operator may have taken something off the lists since. A pull request and a nightly have
-  // their own rules.
+  // Admitted again, since the operator's lists may have changed. Pull requests and nightlies, which
+  // have an attachment, follow their own rules.
   if (submission.attachment.empty())
     jobs = jobs_for(admit(submission, config, database), config, database);
   db::rerun(database, comparison.id, jobs);
@@ -161,7 +161,7 @@ bool is_upload_name(const std::string& name) {
 
 namespace {
 
-// Returns its id, which is also the file's name in reproducers.
+// Returns the upload's id, which is also the file's name in reproducers.
 std::string store_upload(db::Database& database, const core::Workload& workload,
                          const std::string& name) {
   const auto saved = workloads::saved_text(workload);

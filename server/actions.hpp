@@ -4,7 +4,7 @@
 #include "db/files.hpp"
 #include "server/http/router.hpp"
 
-// What the API and the pages both do. Each throws as a route may.
+// What the API and the pages both do. Each function may throw what a route may throw.
 namespace upgate::server {
 
 // Limits of a request's body. An action is a cancel, a rerun, a bisect or a delete.
@@ -13,7 +13,7 @@ inline constexpr std::size_t largest_action = 4096, largest_submission = 1U << 2
 
 [[nodiscard]] db::Comparison comparison_at(const Call& call, db::Id id);
 [[nodiscard]] db::Comparison search_at(const Call& call, db::Id id);
-// The one that the path names.
+// The job that the path names.
 [[nodiscard]] db::Job job_at(const Call& call);
 
 // A POST that needs the scope `submit`.
@@ -29,37 +29,37 @@ inline constexpr std::size_t largest_action = 4096, largest_submission = 1U << 2
 // The API's page of a list, by the parameters `before` and `limit`.
 [[nodiscard]] Json page_json(const Call& call, db::Filter filter, const char* name,
                              const std::function<Json(const db::Comparison&)>& json_of);
-// How long the parameter `wait` lets an answer wait for it to end.
+// How long the response may wait for the comparison to end, by the parameter `wait`.
 [[nodiscard]] std::chrono::seconds max_wait_for(const Call& call, const db::Comparison& comparison);
 // Calls `start` with the request's Idempotency-Key.
 db::Id with_key(const Call& call, const std::function<db::Id(const std::string&)>& start);
 
-// Only when asked for, so that an admin's token in a public CI log gives nothing away.
+// True only if the request asks, so that an admin's token in a public CI log reveals nothing.
 [[nodiscard]] bool wants_private(const Call& call);
 
-// Of a job that is done, as JSON.
+// The JSON report of a job that is done.
 [[nodiscard]] std::string report_of(db::Database& database, const db::Job& job, bool with_private);
 
 [[nodiscard]] std::vector<db::File> shown_files(db::Database& database, db::Id job,
                                                 bool with_private);
-// The route for a path with a job and the name of one of those.
+// Answers a path with a job's id and the name of one of its shown files.
 [[nodiscard]] Response show_file(const Call& call);
 
 // Throws db::Conflict if the caller used the key for another submission.
 db::Id submit(const Call& call, core::Submission submission, const std::string& key);
-// The jobs with those targets, or all if there are none.
+// Reruns the jobs of these targets, or all jobs if no target is given.
 void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::string> targets);
 
-// What an upload's id may start with.
+// Whether the name may be the start of an upload's id.
 [[nodiscard]] bool is_upload_name(const std::string& name);
-// Reads and stores the file. Returns it, with the id that a submission names it by.
+// Imports and stores the file. Returns the workload, with the id that a submission names it by.
 [[nodiscard]] core::Workload upload(const Context& context, const std::string& bytes,
                                     const std::string& name, const std::string& dims,
                                     bool is_private);
-// Stores a public upload as a private one, and returns its new id. The public one is deleted unless
-// a comparison names it. Any other name is returned as it is.
+// Stores a private copy of a public upload, and returns the copy's id. The public upload is deleted
+// unless a comparison uses it. Any other id is returned as it is.
 [[nodiscard]] std::string make_upload_private(db::Database& database, const std::string& id);
-// The one that the path names.
+// Deletes the upload that the path names.
 void delete_upload(const Call& call);
 
 }  // namespace upgate::server

@@ -19,7 +19,7 @@ class Metrics {
   // `route` has its method, or is empty for a request that matched none.
   void count_request(const std::string& route, int status, util::Seconds took);
 
-  // Whether its speedup may have a series: a model at its usual batch, or a public [[workload]].
+  // Whether a workload's speedup is exported: a model at its usual batch, or a public [[workload]].
   [[nodiscard]] bool shows(const std::string& workload) const;
 
   // In Prometheus's text format.

@@ -3,12 +3,13 @@
 
 #include "forge/github/client.hpp"
 
+// Reads the secrets in the data folder, which no runner can see.
 namespace upgate::server {
 
-// The text of a file in the data folder, which no runner is shown. Throws InputError.
+// The file's text, trimmed. Throws InputError, naming the `table` that needs it and the `remedy`.
 [[nodiscard]] std::string secret_in(const std::filesystem::path& file, const char* table,
                                     const char* remedy);
-// The same for a file of its github/.
+// The same for a file in the data folder's github/.
 [[nodiscard]] std::string github_secret(const std::filesystem::path& data, const std::string& name);
 inline constexpr auto webhook_secret = "webhook-secret";
 

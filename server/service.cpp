@@ -31,7 +31,8 @@ system::FileLock own_data(const fs::path& data) {
                   data.string()));
 }
 
-// A round that fails is logged, and the next comes all the same.
+// Calls `round` periodically on a new thread. A round that fails is logged, and the next still
+// runs.
 std::jthread every(util::Seconds period, const char* name,
                    std::function<void(const std::stop_token&)> round) {
   return std::jthread([period, name, round = std::move(round)](const std::stop_token& stop) {
@@ -67,7 +68,7 @@ fs::path make_data_folder(const fs::path& data) {
   return database_in(data);
 }
 
-// In the order in which they start. They end in the reverse, so no thread outlives what it uses.
+// The members start in this order and end in reverse, so no thread outlives what it uses.
 struct Service::Parts {
   Parts(const std::string& listen, const fs::path& data, ConfigFile config_file)
       : file(std::move(config_file)),
@@ -124,7 +125,7 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
                                 [&parts](auto&) { parts.queue.tick(); }));
   parts.threads.push_back(
       every(500ms, "filling in the history", [&parts](const std::stop_token& stop) {
-        // With pauses, so that the jobs of years keep no other writer waiting.
+        // The pauses keep years of old jobs from blocking other writers.
         while (!stop.stop_requested() && extend_history(parts.database)) system::sleep_for(2ms);
       }));
   parts.threads.push_back(every(1h, "dropping old traces", [&parts, &service](auto&) {

@@ -3,12 +3,13 @@
 
 #include "server/http/router.hpp"
 
+// The whole server, as `upgate serve` runs it.
 namespace upgate::server {
 
 // Where a data folder has its database.
 [[nodiscard]] std::filesystem::path database_in(const std::filesystem::path& data);
 
-// The same, once the folder exists. A new one is its owner's alone.
+// Creates the folder if needed, private to its owner, and returns the database's path.
 std::filesystem::path make_data_folder(const std::filesystem::path& data);
 
 // The API, the queue and the hand-off to Slurm, on threads of their own while this object lives.

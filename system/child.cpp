@@ -69,7 +69,7 @@ std::string Exit::text() const {
 Child::Child(const Invocation& command, const Descriptor& out, const Descriptor& err,
              const Descriptor* shared)
     : is_sandboxed_(command.is_sandboxed) {
-  // bubblewrap may end before its processes do, which are then ours to wait for.
+  // bubblewrap may end before its processes do, and then upgate must reap them.
   if (is_sandboxed_) prctl(PR_SET_CHILD_SUBREAPER, 1);
   auto arguments = command.arguments;
   auto variables = variables_for(command);
@@ -128,7 +128,7 @@ int Child::program() const {
     std::ifstream(fmt::format("/proc/{0}/task/{0}/children", pid_)) >> init;
     std::ifstream(fmt::format("/proc/{0}/task/{0}/children", init)) >> inner_;
   }
-  // It is not our child, so its number may have passed to another process.
+  // The inner program is not our child, so its number may have passed to another process.
   return inner_ != 0 && getsid(inner_) == pid_ ? inner_ : pid_;
 }
 

@@ -7,6 +7,7 @@
 
 #include "system/descriptor.hpp"
 
+// Starts, signals and waits for child processes.
 namespace upgate::system {
 
 struct Invocation {
@@ -16,7 +17,7 @@ struct Invocation {
   std::filesystem::path directory;  // empty: ours
   std::vector<int> cpus;            // empty: ours
   std::int64_t memory = 0;          // bytes that each of its processes may hold; 0: no limit
-  bool is_sandboxed = false;        // then pauses, signals and the exit are the inner program's
+  bool is_sandboxed = false;        // if so, signals and the exit are the inner program's
 };
 
 struct Exit {
@@ -24,14 +25,15 @@ struct Exit {
   int signal = 0;  // not 0 if a signal ended the process
 
   [[nodiscard]] bool ok() const { return code == 0 && signal == 0; }
-  // A shell, make or bubblewrap in between passes a signal on as an exit code.
+  // Recovers the signal that a shell, make or bubblewrap has passed on as an exit code.
   [[nodiscard]] Exit unwrapped() const;
   // "SIGSEGV" or "exit code 3".
   [[nodiscard]] std::string text() const;
 };
 
-// A child process in a session of its own, so that the terminal's Ctrl-C is never taken for its
-// crash. It dies, even when paused, with this object or with the thread that started it.
+// A child process in a session of its own, so that the terminal's Ctrl-C is never taken for a
+// crash. The process is killed, even when paused, when this object or the thread that started it
+// ends.
 class Child {
  public:
   // `shared` stays open in the child under its own number.
@@ -48,7 +50,7 @@ class Child {
   void quit() const;
   // Sends SIGTERM.
   void terminate() const;
-  // Empty if it still runs at the deadline.
+  // Empty if the process still runs at the deadline.
   [[nodiscard]] std::optional<Exit> wait(Clock::time_point deadline) const;
 
  private:

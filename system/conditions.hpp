@@ -7,7 +7,7 @@
 
 namespace upgate::system {
 
-// What Linux tells of the things that disturb a timing. What it does not tell is empty.
+// The machine's settings that disturb a timing. A setting that Linux does not report is empty.
 struct Conditions {
   std::set<std::string> governors;
   std::optional<bool> boost, smt;

@@ -14,7 +14,7 @@
 namespace upgate::system {
 namespace {
 
-// Each with the flag in /proc/cpuinfo that came last of those it needs.
+// Each ISA, with the newest of the flags in /proc/cpuinfo that it needs.
 constexpr std::array<std::pair<const char*, const char*>, 11> isa_flags{
     {{"sse41", "sse4_1"},
      {"avx", "avx"},

@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+// Facts about this machine and its CPUs.
 namespace upgate::system {
 
 struct Cpus {
@@ -16,7 +17,7 @@ struct Cpus {
 // As uname gives it: "x86_64" or "aarch64".
 [[nodiscard]] std::string architecture();
 
-// Every ISA that a machine can be found to have, in oneDNN's names, and those that this one has.
+// In oneDNN's names: every ISA that upgate can detect, and the ISAs that this machine has.
 [[nodiscard]] std::vector<std::string> detectable_isas();
 [[nodiscard]] std::vector<std::string> cpu_isas();
 [[nodiscard]] std::string host_name();

@@ -7,6 +7,7 @@
 
 #include "system/interrupt.hpp"
 
+// File descriptors, and line-based channels to child processes.
 namespace upgate::system {
 
 // Owns a file descriptor.
@@ -26,7 +27,7 @@ class Descriptor {
   int number_ = -1;
 };
 
-// Our end of a two-way conversation in lines with a child process.
+// Our end of a two-way exchange of lines with a child process.
 class Channel {
  public:
   // Returns our end and the child's.

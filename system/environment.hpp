@@ -8,7 +8,7 @@
 
 namespace upgate::system {
 
-// An environment variable. One that is set to nothing counts as unset.
+// Reads an environment variable. An empty value counts as unset.
 [[nodiscard]] inline std::optional<std::string> variable(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr || *value == '\0') return std::nullopt;

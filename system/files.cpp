@@ -15,7 +15,7 @@ namespace upgate::system {
 namespace fs = std::filesystem;
 namespace {
 
-// A failed program may have removed what it wrote.
+// Less than this counts as full, since a failed program may have removed what it wrote.
 constexpr std::uintmax_t least_room = 64'000'000;
 
 std::system_error failure(const std::string& action, const fs::path& file, int code = errno) {
@@ -38,7 +38,7 @@ std::string read_file(const fs::path& file, std::uintmax_t from) {
   return std::move(contents).str();
 }
 
-// It writes into room that it has reserved. A rename would not do for links, pipes and mounts.
+// Reserves the space, and then writes in place. A rename would break links, pipes and mounts.
 void write_file(const fs::path& file, std::string_view contents) {
   const bool is_new = !fs::exists(fs::symlink_status(file));
   if (!is_new && !fs::is_regular_file(file)) return put(file, contents, std::ios::trunc);

@@ -3,11 +3,11 @@
 
 namespace upgate::system {
 
-// git, working in `folder` whatever repository upgate was started from.
+// The command that runs git in `folder`, whatever repository upgate was started from.
 [[nodiscard]] Invocation git(const std::filesystem::path& folder,
                              const std::vector<std::string>& arguments);
 
-// A killed git leaves its lock files behind. The caller must know that none of them is live.
+// A killed git leaves its lock files behind. The caller must know that no git is using them.
 void remove_stale_git_locks(const std::filesystem::path& repository);
 
 }  // namespace upgate::system

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+// An HTTP client, and helpers for URLs.
 namespace upgate::system {
 
 // No answer came. The request may still have arrived.
@@ -27,7 +28,7 @@ struct HttpReply {
 // Keeps its connection, checks certificates and follows no redirect. For one thread at a time.
 class HttpClient {
  public:
-  // Without a file of certificate authorities, it trusts the system's.
+  // `authorities` is a file of certificate authorities. If empty, the system's are trusted.
   explicit HttpClient(std::string authorities = {});
 
   // Throws NoAnswer, and std::runtime_error where trying again cannot help.
@@ -38,7 +39,7 @@ class HttpClient {
   std::shared_ptr<void> curl_;
 };
 
-// Of a URL; empty if it is none.
+// Empty if the text is not a URL.
 [[nodiscard]] std::string host_of(const std::string& url);
 [[nodiscard]] bool is_loopback(const std::string& host);
 

@@ -3,6 +3,7 @@
 #include <future>
 #include <thread>
 
+// Turns the signals that end upgate into an exception.
 namespace upgate::system {
 
 using Clock = std::chrono::steady_clock;
@@ -16,12 +17,13 @@ struct Interrupted {
 // Turns SIGINT, SIGTERM and SIGHUP into Interrupted. Call once, from main.
 void catch_interrupts();
 void throw_if_interrupted();
-// Lets waits work again, for an orderly end. A second signal interrupts that too.
+// Lets waits work again, for an orderly shutdown. A second signal interrupts the shutdown too.
 void forget_interrupt();
 void sleep_for(Clock::duration duration);
 
-// For work that has no waits of ours, such as reading a large file or a pipe. After Interrupted it
-// goes on in a thread until the process ends, so it must own all that it uses and write nothing.
+// Runs work that never checks for interrupts, such as reading a large file or a pipe. After
+// Interrupted, the work goes on in a thread until the process ends, so it must own all that it uses
+// and write nothing.
 template <class Work>
 auto interruptibly(Work work) {
   std::packaged_task<std::invoke_result_t<Work>()> task(std::move(work));

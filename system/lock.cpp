@@ -11,7 +11,7 @@
 namespace upgate::system {
 namespace {
 
-// Read-only and without O_CREAT where it exists, so that another user's lock file opens too.
+// An existing file is opened read-only and without O_CREAT, so that another user's lock opens too.
 Descriptor open_lock(const std::filesystem::path& file) {
   constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW;
   constexpr mode_t readable_by_all = 0644;

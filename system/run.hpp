@@ -5,6 +5,7 @@
 
 #include "system/child.hpp"
 
+// Runs a command to its end, and collects its output.
 namespace upgate::system {
 
 struct Output {
@@ -13,19 +14,19 @@ struct Output {
   std::string err;
 };
 
-// Runs a command to its end. `on_line` sees each line of its standard output as it comes.
+// `on_line` sees each line of the standard output as it comes.
 Output run(const Invocation& command, const std::function<void(const std::string&)>& on_line = {});
 
 struct TooMuchOutput : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Its standard output comes byte for byte, where `run` gives whole lines. Throws TooMuchOutput
-// if there is more of it than is kept.
+// Keeps the standard output byte for byte, whereas `run` gives whole lines. Throws TooMuchOutput if
+// the output is over 16 MiB.
 Output run_exactly(const Invocation& command);
 
-// As `run`, for a command that is expected to work: returns its standard output without the last
-// newline, or throws std::runtime_error with its complaint.
+// As `run`, for a command that is expected to work. Returns the standard output without the last
+// newline, or throws std::runtime_error with the command's error output.
 std::string run_checked(const Invocation& command);
 
 }  // namespace upgate::system

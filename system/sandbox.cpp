@@ -6,7 +6,8 @@ namespace upgate::system {
 namespace fs = std::filesystem;
 namespace {
 
-// By the path inside, so that a folder is mounted before those in it. An empty one has no source.
+// Sorted by the path inside, so that a folder is mounted before its subfolders. The mount of an
+// empty folder has no source.
 using Mounts = std::map<fs::path, std::vector<std::string>>;
 
 Mounts mounts_of(const Sandbox& sandbox) {
@@ -15,7 +16,7 @@ Mounts mounts_of(const Sandbox& sandbox) {
                            "/etc/ld.so.cache"}) {
     mounts[path] = {"--ro-bind-try", path};
   }
-  // These stay links, so that a file that is replaced or hidden under /usr is so by every path.
+  // These stay links, so that replacing or hiding a file under /usr affects every path to it.
   for (const std::string path : {"/bin", "/sbin", "/lib", "/lib64"}) {
     if (fs::weakly_canonical(path) == "/usr" + path) mounts[path] = {"--symlink", "usr" + path};
   }

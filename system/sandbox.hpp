@@ -6,12 +6,13 @@
 
 #include "system/child.hpp"
 
+// The bubblewrap sandbox, for code that is not trusted.
 namespace upgate::system {
 
-// How code that is not trusted is held.
+// The limits that an operator sets on such code.
 struct Confinement {
   std::int64_t memory = 0;  // bytes for each process; 0: no limit
-  // Folders that stay out of sight even inside one that is shown.
+  // Folders that stay hidden even if they are inside a mounted folder.
   std::vector<std::filesystem::path> hidden;
 };
 
@@ -32,7 +33,7 @@ struct Sandbox {
 
 // Throws std::runtime_error with the remedy if this machine cannot make a sandbox.
 void check_sandbox();
-// Whether the complaint is the sandbox's own, so that the program in it never started.
+// Whether the error output is bubblewrap's own, which means that the program never started.
 [[nodiscard]] bool sandbox_failed(const std::string& errors);
 
 }  // namespace upgate::system

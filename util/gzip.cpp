@@ -31,7 +31,7 @@ std::size_t size_unpacked(std::string_view packed) {
 }
 
 std::string gunzip(std::string_view packed) {
-  // With this much room behind it, simdjson reads a report where it lies.
+  // With this much spare capacity, simdjson can parse a report without copying it.
   constexpr std::size_t room = 64;
   const auto size = size_unpacked(packed);
   std::string bytes(size + room, '\0');

@@ -41,7 +41,7 @@ struct Encoding {
   std::size_t unit_size;
 };
 
-// The mark of UTF-32LE starts with that of UTF-16LE, so it comes first.
+// UTF-32LE comes first, since its mark starts with the mark of UTF-16LE.
 constexpr std::array<Encoding, 5> encodings{{{{"\xFF\xFE\0\0", 4}, "UTF-32LE", 4},
                                              {{"\0\0\xFE\xFF", 4}, "UTF-32BE", 4},
                                              {"\xFF\xFE", "UTF-16LE", 2},
@@ -70,7 +70,7 @@ struct Input::Stream {
     return {chunk.data(), static_cast<std::size_t>(count)};
   }
 
-  // Without a byte order mark, it is UTF-8 already.
+  // Text without a byte order mark is taken as UTF-8.
   std::string_view begin_text(std::string_view raw) {
     for (const auto& [mark, encoding, size] : encodings) {
       if (!raw.starts_with(mark)) continue;
@@ -84,7 +84,7 @@ struct Input::Stream {
     return raw;
   }
 
-  // A unit that is no part of a character becomes U+FFFD.
+  // An invalid code unit becomes U+FFFD.
   std::string_view decode(std::string_view raw) {
     if (!converter) return raw;
     constexpr std::string_view replacement = "\xEF\xBF\xBD";

@@ -17,17 +17,17 @@ class Input {
   Input& operator=(const Input&) = delete;
   ~Input();
 
-  // Its first bytes, until anything is read.
+  // The file's first bytes. Valid only until anything is read.
   [[nodiscard]] std::string_view start() const { return rest_; }
   // The next bytes as they are; empty at the end. A view lasts until the next call.
   [[nodiscard]] std::string_view bytes();
-  // The next line in UTF-8, without its "\n". One that is too long comes in parts.
+  // The next line in UTF-8, without its "\n". A line over `longest_line` comes in parts.
   [[nodiscard]] std::optional<std::string_view> line();
-  // The last line was such a part, and the next goes on with it.
+  // Whether the last line was such a part, which the next line continues.
   [[nodiscard]] bool is_mid_line() const { return is_mid_line_; }
-  // All its lines; empty if they are over `most` bytes.
+  // All the lines; empty if they are over `most` bytes.
   [[nodiscard]] std::optional<std::string> text(std::size_t most);
-  // Its compressed data ended too soon.
+  // Whether the compressed data ended too soon.
   [[nodiscard]] bool is_cut_short() const;
 
  private:

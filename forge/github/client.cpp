@@ -64,7 +64,7 @@ std::optional<Time> limit_in(const system::HttpReply& reply, Time now, int limit
     until = now + std::chrono::seconds(*wait);
   if (const auto reset = seconds_in("x-ratelimit-reset");
       reset && seconds_in("x-ratelimit-remaining") == 0U) {
-    // By GitHub's clock, which may not be ours.
+    // The reset time is by GitHub's clock, which may differ from ours.
     const auto date = curl_getdate(header_of(reply, "date").c_str(), nullptr);
     const auto theirs = date < 0 ? now : Time(std::chrono::seconds(date));
     until = std::max(until.value_or(now), now + (Time(std::chrono::seconds(*reset)) - theirs) + 1s);
@@ -83,7 +83,7 @@ GitHubClient::GitHubClient(core::GitHub settings, std::function<std::string()> c
       credential_(std::move(credential)),
       now_(std::move(now)),
       http_(settings_.ca_file),
-      writes_{now_()} {  // the server before this one may have just written
+      writes_{now_()} {  // the previous server may have just written
   const auto& url = settings_.api_url;
   if (url.starts_with("http://") && !system::is_loopback(system::host_of(url)))
     throw util::InputError("api-url in [github] would send the token in the clear. Use https://.");
@@ -95,7 +95,7 @@ std::string GitHubClient::app_token() const {
   const auto key = credential_();
   const auto seconds = std::chrono::floor<std::chrono::seconds>(now_()).time_since_epoch().count();
   jwt::jwt_object token{params::algorithm("RS256"), params::secret(key)};
-  // A minute's room at each end, for clocks that differ.
+  // A minute's margin at each end allows for clocks that differ.
   token.add_claim("iat", seconds - 60)
       .add_claim("exp", seconds + 540)
       .add_claim("iss", settings_.app_id);
@@ -130,7 +130,7 @@ system::HttpReply GitHubClient::send(system::HttpRequest request, const std::str
     } catch (const std::runtime_error& error) {
       throw Outage(util::replace_all(error.what(), "--ca-file", "ca-file in [github]"));
     }
-    // A write is tried again behind a read that succeeds, so only time ends a row of limits.
+    // A read succeeds between two limited writes, so only time, not a success, resets the count.
     if (now_() > paused_until_ + 10min) limit_count_ = 0;
     const auto limit = limit_in(reply, now_(), limit_count_);
     if (limit) paused_until_ = *limit;
@@ -154,12 +154,12 @@ std::string GitHubClient::token_for(const std::string& repository) {
         body_of(
             send({"GET", fmt::format("{}/repos/{}/installation", api, repository)}, app_token()))
             .at("id");
-    // It lasts an hour, and a fetch may take a while.
+    // The token lasts an hour, and a fetch that uses it may take a while.
     const auto good_until = now_() + 45min;
     const auto url = fmt::format("{}/app/installations/{}/access_tokens", api, installation);
     cached = {body_of(send({"POST", url}, app_token())).at("token"), good_until};
   } catch (const Denial& denial) {
-    // A 404 here says nothing of what the caller asked for.
+    // Always 401, since the caller would take a 404 to be about its own request.
     throw Denial(401,
                  fmt::format("{}. Check app-id and the key, and that the App is installed on {}.",
                              denial.what(), repository));

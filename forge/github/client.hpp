@@ -8,6 +8,7 @@
 #include "forge/pins/clone.hpp"
 #include "system/http.hpp"
 
+// A client of GitHub's REST API that keeps to its rate limits.
 namespace upgate::forge {
 
 using Time = std::chrono::sys_time<std::chrono::milliseconds>;
@@ -17,23 +18,23 @@ struct Outage : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// GitHub says no.
+// GitHub refuses the request.
 struct Denial : std::runtime_error {
   Denial(int code, const std::string& message) : std::runtime_error(message), status(code) {}
   int status;
 };
 
-// When a reply allows the next request, as GitHub's documentation has it; empty if it sets no
-// limit. `limit_count` counts the limits in a row before this reply.
+// The time from which the reply allows the next request, by GitHub's documented rules; empty if it
+// sets no limit. `limit_count` is the number of consecutive limits before this reply.
 [[nodiscard]] std::optional<Time> limit_in(const system::HttpReply& reply, Time now,
                                            int limit_count);
 
-// GitHub's REST API, as an App or with a token. It never sleeps: while it must wait, it throws
-// Outage without asking. For one thread. Calls throw Outage and Denial.
+// Acts as an App or with a token. It never sleeps: during a rate limit, it throws Outage without
+// sending. For one thread. Calls throw Outage and Denial.
 class GitHubClient {
  public:
-  // `credential` gives the App's private key, or the token; it is asked again after a 401. Throws
-  // InputError for a key that cannot sign, and for a URL that would expose it.
+  // `credential` gives the App's private key, or the token, and is called again after a 401. Throws
+  // InputError for a key that cannot sign, and for a URL that would expose the credential.
   GitHubClient(core::GitHub settings, std::function<std::string()> credential,
                std::function<Time()> now);
 
@@ -44,7 +45,7 @@ class GitHubClient {
   [[nodiscard]] nlohmann::json find(const std::string& repository, const std::string& path,
                                     const std::function<bool(const nlohmann::json&)>& is_wanted);
 
-  // Who its comments are by.
+  // The user name that the bot's comments appear under.
   [[nodiscard]] const std::string& login();
   // Lets git read the repositories on the host of `clone_url`, and sends the token nowhere else.
   [[nodiscard]] GitSettings git_settings(const std::string& repository,
@@ -74,7 +75,7 @@ class GitHubClient {
   std::string login_;
   Time paused_until_;
   int limit_count_ = 0;
-  std::deque<Time> writes_;  // the last hour's worth
+  std::deque<Time> writes_;  // the times of the latest writes, oldest first
 };
 
 [[nodiscard]] std::string clone_url_of(GitHubClient& github, const std::string& repository);

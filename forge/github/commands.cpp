@@ -32,10 +32,10 @@ std::vector<std::string> plain_lines(const std::string& comment) {
       is_in_html_quote = (is_in_html_quote || util::contains(html, "<blockquote")) &&
                          !util::contains(html, "</blockquote");
     }
-    // A mail's "-- " under a command makes it a heading.
+    // A reply by mail may have "-- " under a command, which turns the command into a heading.
     if (is_in_html_quote || (type != CMARK_NODE_PARAGRAPH && type != CMARK_NODE_HEADING)) continue;
     const auto first = cmark_node_get_start_line(node);
-    // A heading's end is told one line too late.
+    // cmark reports a heading's end one line too late.
     const auto last = type == CMARK_NODE_HEADING ? first : cmark_node_get_end_line(node);
     for (auto line = first; line <= last && line <= std::ssize(lines); ++line)
       plain.push_back(lines.at(line - 1));
@@ -54,7 +54,7 @@ std::string stripped(std::string text, std::string_view letters) {
   return text.erase(0, text.find_first_not_of(letters));
 }
 
-// "[a, b]", with or without the brackets. What follows them is talk.
+// Reads "[a, b]", with or without the brackets. Text after the closing bracket is ignored.
 std::vector<std::string> names_in(const std::string& rest) {
   std::vector<std::string> names;
   for (const auto& name :
@@ -88,7 +88,7 @@ BotCommand command_of(std::string rest, const std::string& name) {
                                       : BotCommand{BotCommand::accept, {id}, rest};
   }
   if (verb == "bisect") {
-    // An id has a hyphen, and "please" has none.
+    // Every id has a hyphen, so words such as "please" are ignored.
     auto ids = util::words(
         util::lower(util::replace_all(util::join(names_in(stripped(rest, ".!?")), " "), "`", " ")));
     std::erase_if(ids, [](const std::string& id) { return !util::contains(id, "-"); });

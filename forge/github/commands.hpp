@@ -2,16 +2,17 @@
 #include <string>
 #include <vector>
 
+// Parses the bot's commands out of a comment.
 namespace upgate::forge {
 
 // What a comment asks of the bot.
 struct BotCommand {
   enum Verb { run, cancel, add, accept, help, mistake, bisect } verb{};
-  std::vector<std::string> names;  // jobs, where none is all; labels; or findings
-  std::string text;                // accept's reason; or, in upgate's own words, what is wrong
+  std::vector<std::string> names;  // jobs (empty: all), labels or findings
+  std::string text;                // the reason of `accept`, or the reply to a mistake
 };
 
-// Each line that starts with @NAME, outside quotes, lists, code and HTML.
+// A command is a line that starts with @NAME, outside quotes, lists, code and HTML.
 [[nodiscard]] std::vector<BotCommand> commands_in(const std::string& comment,
                                                   const std::string& name);
 

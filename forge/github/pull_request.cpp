@@ -30,7 +30,7 @@ std::string text_at(const json& value, const char* pointer) {
   return value.contains(at) && value[at].is_string() ? value[at].get<std::string>() : "";
 }
 
-// GitHub refuses characters of four bytes there.
+// GitHub refuses four-byte characters in a status's description.
 std::string description_of(std::string text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (static_cast<unsigned char>(text[at]) >= 0xF0U) text.replace(at, 4, "?");
@@ -66,7 +66,7 @@ class Sender {
     github_.call(repository_, "POST", "/statuses/" + update_.commit, core::json_line(body));
   }
 
-  // 0 if there is none. Anyone can copy a mark, so the author counts too.
+  // Returns 0 if there is no such comment. Anyone can copy a mark, so the author is checked too.
   std::int64_t find_comment() {
     const auto& login = github_.login();
     const auto found = github_.find(repository_, issue_ + "/comments", [&](const json& each) {
@@ -86,7 +86,7 @@ class Sender {
       id = post_comment();
     } else if (!call_if_found("PATCH", fmt::format("/issues/comments/{}", id), comment_)) {
       id = 0;
-      // Not at once, since writes keep their distance.
+      // The new comment waits for the next attempt, since writes must be spaced out.
       throw Outage("the comment was deleted, and will be written anew");
     }
   }

@@ -30,7 +30,7 @@ std::optional<Event> event_of(const std::string& kind, const json& payload,
                ? std::optional(event)
                : std::nullopt;
   }
-  // An edit could put a command into another's mouth.
+  // Edits are ignored, since one user could add a command to another's comment.
   if (action != "created" || !payload.at("issue").contains("pull_request")) return std::nullopt;
   const auto& comment = payload.at("comment");
   event.number = payload.at("issue").at("number");

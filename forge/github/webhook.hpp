@@ -3,25 +3,26 @@
 #include <optional>
 #include <string>
 
+// Checks and reads the deliveries of GitHub's webhook.
 namespace upgate::forge {
 
-// Whether X-Hub-Signature-256 is that of the body. It takes the same time wherever they differ.
+// Whether X-Hub-Signature-256 matches the body. The comparison takes constant time.
 [[nodiscard]] bool is_signed(std::string_view body, const std::string& signature,
                              const std::string& secret);
 
-// A reason to look at a pull request. Deliveries come late and out of order, so its state is always
-// read anew.
+// A reason to look at a pull request. Deliveries come late and out of order, so an event holds none
+// of the pull request's state, which is always read from GitHub.
 struct Event {
   std::string repository;  // in lower case
   std::int64_t number = 0;
-  // Of a comment with commands.
+  // Set only for a comment with commands.
   std::string comment, commenter;
   std::int64_t comment_id = 0;
   bool is_by_bot = false;
 };
 
-// `kind` is X-GitHub-Event. Empty if it is of no interest. Takes JSON or a form, and throws
-// InputError for anything else.
+// `kind` is X-GitHub-Event. Empty for an event of no interest. The body is JSON or a form; anything
+// else throws InputError.
 [[nodiscard]] std::optional<Event> event_in(const std::string& kind, const std::string& body,
                                             const std::string& bot_name);
 

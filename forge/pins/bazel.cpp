@@ -27,7 +27,7 @@ std::string value_of(const Keywords& call, const std::string& keys) {
   return values.empty() ? "" : values.front();
 }
 
-// Empty unless it fetches the library that `is_named` knows.
+// Empty unless the call fetches the library that `is_named` recognises.
 std::optional<RemoteRef> fetched_ref(const Keywords& call, bool (*is_named)(const std::string&)) {
   const auto urls = values_of(call, "url urls");
   auto folder = value_of(call, "strip_prefix");
@@ -38,13 +38,13 @@ std::optional<RemoteRef> fetched_ref(const Keywords& call, bool (*is_named)(cons
   }
   if (const auto remote = value_of(call, "remote"); is_named(remote))
     return RemoteRef{remote, value_of(call, "commit tag branch")};
-  // A team's own copy of upstream's archive, which unpacks to such as oneDNN-3.7.3.
+  // A team's own copy of upstream's archive, which unpacks to a folder such as oneDNN-3.7.3.
   if (urls.empty() || !is_named(folder)) return std::nullopt;
   return RemoteRef{"", ref_of_version(folder.substr(folder.find('-', 4) + 1))};
 }
 
-// A label starts at its workspace's root. That is some folder above the file, and a repository that
-// was copied out of another may still have the other's labels.
+// The paths that a label may mean. A label starts at its workspace's root, which is some folder
+// above the file. A repository that was copied out of another may still use the other's labels.
 std::vector<std::string> paths_of(const std::string& label, const fs::path& file) {
   const auto root = label.find("//");
   const fs::path path =
@@ -60,7 +60,7 @@ std::vector<std::string> paths_of(const std::string& label, const fs::path& file
   return paths;
 }
 
-// git applies a patch with -p1.
+// Adds a/ and b/ to the patch's paths, since git applies a patch with -p1.
 std::string with_prefixes(const std::string& patch) {
   auto lines = util::split(patch, '\n');
   for (std::size_t index = 0; index + 1 < lines.size(); ++index) {
@@ -101,7 +101,7 @@ std::size_t shared_length(const std::string& one, const std::string& other) {
   return std::ranges::mismatch(one, other).in1 - one.begin();
 }
 
-// TensorFlow holds a copy of XLA, so there may be several. The nearest counts.
+// TensorFlow holds a copy of XLA, so there may be several ACL pins. The nearest file wins.
 void assign_acl(core::Pin& pin, const std::vector<core::Pin>& acls) {
   const auto name = "_" + util::replace_all(pin.name, "-", "_") + "_";
   if (util::fits_any(name, {"*_acl_*", "*aarch64*", "*arm64*", "*_arm_*"}))

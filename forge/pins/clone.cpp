@@ -95,7 +95,8 @@ std::optional<std::string> Clone::read(const std::string& commit, const std::str
   return git({"cat-file", "blob", fmt::format("{}:{}", commit, path)});
 }
 
-// A diff against nothing, since only that has a partial clone fetch all the files in one request.
+// Diffs against the empty tree, since only then does a partial clone fetch all files in one
+// request.
 std::vector<std::string> Clone::search(const std::string& commit,
                                        const std::vector<std::string>& globs,
                                        const std::string& expression) const {

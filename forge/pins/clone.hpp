@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+// Reads and fetches the repositories that pins are found in.
 namespace upgate::forge {
 
 // git could not fetch or read something. Trying again may help.
@@ -27,23 +28,23 @@ class Clone {
   [[nodiscard]] static Clone partial(const std::filesystem::path& folder, const std::string& url,
                                      const std::string& filter, GitSettings settings = {});
 
-  // Its standard output.
+  // Runs git, and returns its standard output.
   std::string git(const std::vector<std::string>& arguments) const;
-  // The same without white space around it; empty if git fails.
+  // The same, but trimmed, and empty if git fails.
   [[nodiscard]] std::string try_git(const std::vector<std::string>& arguments) const;
-  // Of a partial clone.
+  // Only for a partial clone.
   void fetch(const std::vector<std::string>& refspecs, bool with_history) const;
 
-  // Empty if there is none.
+  // Empty if there is no such ref.
   [[nodiscard]] std::string commit_of(const std::string& ref) const;
 
   struct Entry {
     std::string type, id;  // "blob", or "commit" for a submodule
   };
-  // Those of the paths that the commit has.
+  // The entries of the paths that exist in the commit.
   [[nodiscard]] std::map<std::string, Entry> entries(const std::string& commit,
                                                      const std::vector<std::string>& paths) const;
-  // Empty if it is no file.
+  // Empty if the path is not a regular file.
   [[nodiscard]] std::optional<std::string> read(const std::string& commit,
                                                 const std::string& path) const;
   // The files that fit one of the globs, and hold a match of the POSIX expression.

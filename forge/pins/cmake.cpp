@@ -11,7 +11,7 @@ namespace {
 using CMakeCall = std::vector<std::string>;
 using Variables = std::map<std::string, std::string>;
 
-// How long the quoted argument, bracket argument or comment at the start is; 0 if there is none.
+// The length of the quoted argument, bracket argument or comment that `rest` starts with, or 0.
 std::size_t enclosed_size(std::string_view rest) {
   const std::size_t start = rest.starts_with('#') ? 1 : 0;
   if (const auto second = rest.substr(start).starts_with('[')
@@ -62,7 +62,7 @@ std::string after(const CMakeCall& words, const std::string& keyword) {
   return found == words.end() || found + 1 == words.end() ? "" : found[1];
 }
 
-// Of a variable such as DNNL_TAG.
+// "DNNL" for a variable such as DNNL_TAG; empty if the variable holds no tag of oneDNN.
 std::string library_of_tag(const std::string& variable) {
   for (const auto* library : {"MKLDNN", "MKL_DNN", "DNNL", "ONEDNN"}) {
     for (const auto* end : {"_TAG", "_GIT_TAG", "_COMMIT", "_COMMIT_ID"}) {

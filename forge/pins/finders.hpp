@@ -11,17 +11,17 @@ namespace upgate::forge {
 
 inline constexpr std::size_t most_pins = 100;
 
-// Where a submodule's commits may be fetched from, to see whether it holds oneDNN in its turn.
+// Where a submodule's commits may be fetched from, to see whether it holds oneDNN itself.
 struct FetchPolicy {
   std::filesystem::path scratch;
-  std::string url;  // of the repository itself, for relative ones
-  // The URL to use; empty if it must not be fetched. A submodule is expected to hold oneDNN if it
-  // is ideep, or if a [[pin]] names a file inside it.
+  std::string url;  // the repository's own, to resolve relative URLs
+  // Returns the URL to fetch, or nothing to forbid the fetch. A submodule is expected to hold
+  // oneDNN if it is ideep, or if a [[pin]] names a file inside it.
   std::function<std::string(const std::string& url, bool is_expected)> permit;
-  bool will_retry = false;  // a failed fetch of such a one throws, so that it can be tried again
+  bool will_retry = false;  // if so, a failed fetch of an expected submodule throws
 };
 
-// A server's: the repository's own host and github.com. A repository chooses its submodules' URLs,
+// Allows only the repository's own host and github.com. A repository chooses its submodules' URLs,
 // so they must not lead into the server's network.
 [[nodiscard]] FetchPolicy server_fetch_policy(const std::filesystem::path& scratch,
                                               const std::string& clone_url, bool will_retry);
@@ -30,8 +30,8 @@ struct FetchPolicy {
 [[nodiscard]] std::vector<core::Pin> cmake_pins(const Clone& clone, const std::string& commit);
 [[nodiscard]] std::vector<core::Pin> pattern_pins(const Clone& clone, const std::string& commit,
                                                   const core::PinRule& rule);
-// It enters the submodules that differ in the commit `other`. Without one, it enters those that are
-// expected to hold oneDNN.
+// Looks inside the submodules that differ in the commit `other`. If `other` is empty, it looks
+// inside the submodules that are expected to hold oneDNN.
 [[nodiscard]] std::vector<core::Pin> submodule_pins(const Clone& clone, const std::string& commit,
                                                     const std::string& other,
                                                     const std::vector<core::PinRule>& rules,

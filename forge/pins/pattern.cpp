@@ -10,7 +10,7 @@
 namespace upgate::forge {
 namespace {
 
-// Empty if the line has none.
+// Empty if the line has no version between the two texts.
 std::string version_in(std::string_view line, const std::string& before, const std::string& after) {
   const auto at = line.find(before);
   if (at == std::string_view::npos || util::trim(line.substr(0, at)).starts_with('#')) return {};

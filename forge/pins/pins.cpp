@@ -31,7 +31,8 @@ bool apply_rules(const std::vector<core::PinRule>& rules, const Clone& clone,
     if (rule.patches.empty()) continue;
     pin.unapplied.clear();
     pin.patches.of_onednn.clear();
-    // Patterns, since an upgrade adds and drops patches, and the rule is the base branch's.
+    // The rule has globs, since it comes from the base branch and an upgrade adds and drops
+    // patches.
     for (const auto& glob : rule.patches) {
       for (const auto& path : clone.search(commit, {glob}, "^(diff|---) "))
         pin.patches.of_onednn.push_back({path, clone.read(commit, path).value_or("")});
@@ -76,7 +77,7 @@ std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const st
   for (const auto& more : {submodule_pins(clone, commit, other, rules, fetch_policy),
                            bazel_pins(clone, commit), cmake_pins(clone, commit)}) {
     for (const auto& pin : more) {
-      // A pattern is the remedy for what cannot be read.
+      // A pin with an unresolved variable yields to a [[pin]] pattern for the same file.
       if (!own_files.contains(pin.file) || !util::contains(pin.spec, "$")) pins.push_back(pin);
     }
   }
@@ -90,7 +91,7 @@ std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const st
   return kept;
 }
 
-// Beside a pin for AArch64, the others are for x86-64.
+// If any pin is for AArch64, the pins without an architecture are for x86-64.
 void assign_architectures(std::vector<Pin>& pins) {
   if (std::ranges::count(pins, core::aarch64, &Pin::architecture) == 0) return;
   for (auto& pin : pins) {
@@ -100,7 +101,7 @@ void assign_architectures(std::vector<Pin>& pins) {
 
 bool is_for_arm(const Pin& pin) { return pin.architecture == core::aarch64; }
 
-// From the surest sign that two pins are one, to the least sure.
+// The signs that an old and a new pin are the same pin, from the surest to the least sure.
 const std::array<bool (*)(const Pin&, const Pin&), 4> matchers{
     [](const Pin& old, const Pin& pin) {
       return old.file == pin.file && old.name == pin.name && old.digest() == pin.digest();
@@ -111,7 +112,8 @@ const std::array<bool (*)(const Pin&, const Pin&), 4> matchers{
     },
     [](const Pin& old, const Pin& pin) { return old.name == pin.name; }};
 
-// A pin with a new name succeeds the newest for its architecture, even if an older one leaves.
+// A pin with a new name replaces the newest old pin of its architecture, even if an older pin is
+// the one that was removed.
 Pin predecessor_of(const Pin& pin, const std::vector<Pin>& old_pins) {
   if (old_pins.empty()) return {};
   return std::ranges::max(old_pins, {}, [&](const Pin& old) {

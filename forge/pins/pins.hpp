@@ -17,11 +17,11 @@ namespace upgate::forge {
                                                const std::vector<core::PinRule>& rules,
                                                const FetchPolicy& fetch_policy);
 
-// A pattern that finds nothing in either commit is a gate that never shuts. Throws InputError.
+// Throws InputError if a pattern finds nothing in either commit, since it could never catch a move.
 void check_patterns(const Clone& clone, const core::Sides<std::string>& commits,
                     std::span<const core::PinRule> rules);
 
-// Empty unless the last pin is gone, which may be an upgrade in a form that is not found.
+// Empty unless the last pin is gone, which may hide an upgrade in a form that upgate cannot read.
 [[nodiscard]] std::string lost_pin_problem(const core::PinChanges& changes);
 
 // The commit's upgate.toml; empty if it has none.

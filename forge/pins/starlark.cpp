@@ -77,7 +77,7 @@ class StarlarkReader {
 
  private:
   static constexpr int deepest = 100;
-  // Each + may double a value, so all that is worked out counts.
+  // Each + may double a value, so every intermediate value counts towards the limit.
   static constexpr std::size_t most_bytes = 64U << 20U, overhead = 32;
 
   struct Value {
@@ -95,7 +95,7 @@ class StarlarkReader {
   }
   bool take(std::string_view mark) { return is_at(mark) && advance().kind == Token::mark; }
 
-  // Takes "NAME =", and returns the name.
+  // Consumes "NAME =", and returns the name.
   std::string assigned() {
     if (current_.kind != Token::word || next_.kind != Token::mark || next_.value != "=") return {};
     auto name = advance().value;

@@ -3,13 +3,14 @@
 #include <string>
 #include <vector>
 
+// Reads the rules of a Bazel file without running it.
 namespace upgate::forge {
 
 // A call's keyword arguments, each as the texts that it holds.
 using Keywords = std::map<std::string, std::vector<std::string>>;
 
-// The calls in a Bazel file that have a `name`. Nothing is run: it follows variables, +, % and
-// format, and takes any other call for its arguments. What it cannot know reads ${NAME}.
+// The calls that have a `name`. It follows variables, +, % and format, and replaces any other call
+// by its arguments. A value that it cannot know becomes ${NAME}.
 [[nodiscard]] std::vector<Keywords> named_calls(const std::string& text);
 
 }  // namespace upgate::forge

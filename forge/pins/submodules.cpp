@@ -17,7 +17,7 @@ struct Submodule {
   std::string name, path, url, commit;
 };
 
-// "../ideep.git" lies beside the repository, as git has it.
+// Resolves a URL such as "../ideep.git" against the parent repository's URL, as git does.
 std::string absolute_url(std::string url, std::string parent) {
   if (!url.starts_with("../") && !url.starts_with("./")) return url;
   while (parent.ends_with('/')) parent.pop_back();
@@ -121,7 +121,7 @@ class SubmoduleWalk {
       cause = error.what();
       if (is_expected(path) && fetch_policy_.will_retry) throw;
     }
-    // Silence would read as "no pin moved".
+    // Without a pin that states the problem, the result would be "no pin moved".
     if (is_expected(path)) {
       pins.push_back({.file = path,
                       .name = fs::path(path).filename(),

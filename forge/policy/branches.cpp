@@ -168,7 +168,7 @@ core::Upgrade upgrade_of(const core::Move& move, CommitHistory* history) {
         if (const auto tag = history->info_of(pin.spec).tag; !tag.empty())
           pin.spec += " (" + tag + ")";
       } catch (const GitError&) {
-        history = nullptr;  // the rules say why
+        history = nullptr;  // the policy's remarks report the error
       }
     }
     upgrade.versions[which] = pin.text();

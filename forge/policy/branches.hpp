@@ -5,9 +5,10 @@
 #include "core/versions/pin.hpp"
 #include "forge/policy/commit_history.hpp"
 
+// The branch policy: which moves of a pin a branch accepts.
 namespace upgate::forge {
 
-// What the branch policy may ask about a pull request's repository. Each may throw GitError.
+// What the policy needs to know of a pull request's repository. The functions may throw GitError.
 struct BranchContext {
   std::string base, main_branch;
   std::function<std::vector<core::Pin>()> pins_on_main;
@@ -17,13 +18,13 @@ struct BranchContext {
 
 [[nodiscard]] bool is_release_branch(const core::Branches& policy, const BranchContext& branches);
 
-// For a move without an obstacle. A rule that cannot be checked says so.
+// The move must have no obstacle. A rule that cannot be checked gives a remark that says so.
 [[nodiscard]] std::vector<core::Remark> check_branch_policy(const core::Move& move,
                                                             const core::Branches& policy,
                                                             const BranchContext& branches,
                                                             CommitHistory& history);
 
-// With the tag that it stands at, where the pin names a commit.
+// The move as a review shows it. A pin that names a commit also gets that commit's tag.
 [[nodiscard]] core::Upgrade upgrade_of(const core::Move& move, CommitHistory* history);
 
 }  // namespace upgate::forge

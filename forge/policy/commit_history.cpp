@@ -25,7 +25,7 @@ std::string normalized_subject(const std::string& subject) {
   return normalized;
 }
 
-// Each release branch has its own of these, and they change no kernel.
+// Each release branch has such commits of its own, and they change no kernel.
 bool is_housekeeping(const std::string& subject) {
   return util::fits_any(subject, {"*bump*version*", "*release notes*", "doc:*", "github:*",
                                   "governance:*", "ci:*", "*copyright*"});
@@ -85,7 +85,7 @@ VersionInfo CommitHistory::info_of(const std::string& spec) {
     info.commit = clone_.commit_of(refs + "heads/" + name);
     info.is_branch = !info.commit.empty();
   }
-  // As a partial clone, it also fetches a commit that is on no branch.
+  // A partial clone also fetches a commit that is on no branch.
   const auto remote = Clone::partial(clone_.folder(), url, "tree:0", clone_.settings());
   if (info.commit.empty() && core::looks_like_commit(name)) info.commit = remote.commit_of(name);
   if (info.commit.empty()) throw GitError(fmt::format("its repository has no '{}'", name));
@@ -124,9 +124,9 @@ bool CommitHistory::follows_release(const std::string& spec) {
       });
 }
 
-// A release's fixes are also made on the main branch, though often in other words. So a later
-// series can lack only those from about when it left that branch. Without this, nearly every
-// upgrade warns.
+// A release's fixes are also made on the main branch, though often with another subject. So a later
+// series can lack only the fixes made since about when it left the main branch. Without this
+// cutoff, nearly every upgrade would get a warning.
 std::int64_t CommitHistory::backport_cutoff(const std::string& old_spec,
                                             const std::string& new_spec) {
   constexpr std::int64_t week = 7L * 86400;
@@ -143,7 +143,7 @@ std::int64_t CommitHistory::backport_cutoff(const std::string& old_spec,
          week;
 }
 
-// A cherry-pick keeps its author and its date, and a backport by hand mostly its subject.
+// A cherry-pick keeps its author and date, and a manual backport usually keeps its subject.
 std::vector<std::string> CommitHistory::dropped(const std::string& old_spec,
                                                 const std::string& new_spec) {
   const auto only_in = [&](const std::string& spec, const std::string& other) {

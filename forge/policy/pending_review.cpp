@@ -22,7 +22,7 @@ std::vector<core::Move> distinct_moves(const std::vector<core::Move>& moves) {
   return kept;
 }
 
-// A job is named for its target, and also for its pin where several meet there.
+// A job is named for its target, and also for its pin if several pins share the target.
 void add_outcomes(PendingReview& pending) {
   std::multiset<std::string> targets;
   for (const auto& comparison : pending.comparisons)

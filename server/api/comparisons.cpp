@@ -60,7 +60,7 @@ Response show_comparison(const Call& call) {
   const bool with_private = wants_private(call);
   const auto comparison = comparison_at(call, call.id());
   const auto max_wait = max_wait_for(call, comparison);
-  // It will be asked again, and only the last answer is sent.
+  // The listener will poll again, and sends only the last response.
   if (max_wait.count() > 0 && !call.request.is_last_poll) return {.max_wait = max_wait};
 
   auto json = status_json(comparison, call.context.queue, with_private);
@@ -69,7 +69,7 @@ Response show_comparison(const Call& call) {
   for (const auto& job : comparison.jobs) {
     if (!job.is_current) earlier.push_back(job_json(job, call.context.queue, with_private));
   }
-  // Reports were checked when they came, so they go in as text.
+  // Reports were checked on arrival, so they are inserted as text, without parsing.
   auto response = json_response(json);
   auto& body = response.body;
   body.replace(body.rfind('}'), std::string::npos, R"(,"reports":[)");

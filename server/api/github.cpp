@@ -1,4 +1,4 @@
-// What GitHub calls, and what its readers follow a link to.
+// GitHub's webhook, and the report that a pull request links to.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -15,7 +15,7 @@
 namespace upgate::server {
 namespace {
 
-// It only stores the delivery, since GitHub waits no more than 10 s.
+// Only stores the delivery, since GitHub waits no more than 10 s.
 Response take_delivery(const Call& call) {
   const auto& request = call.request;
   const auto& github = call.context.file.config.github;

@@ -41,7 +41,7 @@ std::string overall_reason(const db::Comparison& comparison, bool with_private) 
   return util::join(phrases, ". ");
 }
 
-// A runner's error may quote the workload. A report's reason, and the queue's own, do not.
+// A runner's error may quote the workload. The reasons from a report or from the queue never do.
 std::string reason_of(const db::Job& job, bool with_private) {
   const bool may_quote = job.cause == "input" || job.cause == "infrastructure";
   return job.is_private && may_quote && !with_private ? "the details are private" : job.reason;
@@ -100,7 +100,7 @@ Json status_json(const db::Comparison& comparison, Queue& queue, bool with_priva
 
 Json runner_json(const SeenRunner& runner, const std::vector<db::Job>& open) {
   auto json = Json::parse(core::to_json(runner.facts));
-  // It lets a caller end that runner's leases.
+  // The id would let a caller end that runner's leases.
   json.erase("id");
   const auto* job = job_on(runner, open);
   json["job"] = job != nullptr ? Json(std::to_string(job->id)) : Json();

@@ -10,7 +10,7 @@ namespace upgate::server {
 
 // Without `with_private`, an error of a job with a private workload is left out.
 [[nodiscard]] std::string reason_of(const db::Job& job, bool with_private);
-// Of the jobs that decide it; empty while it is open.
+// The reasons of the jobs that decide the verdict; empty while the comparison is open.
 [[nodiscard]] std::string overall_reason(const db::Comparison& comparison, bool with_private);
 [[nodiscard]] Json job_json(const db::Job& job, Queue& queue, bool with_private);
 // With its current jobs, and without reports.

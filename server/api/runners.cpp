@@ -1,4 +1,4 @@
-// What runners call, and what readers may know of them and of the targets.
+// The routes that runners call, and the lists of runners and targets.
 #include <fmt/core.h>
 
 #include <algorithm>

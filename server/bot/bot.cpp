@@ -19,8 +19,8 @@ std::chrono::seconds pause_after(int attempts) {
                                         5min);
 }
 
-// The operator can mend a 401 or a 403. Anything else that GitHub denies may just be too new for
-// it.
+// The operator can fix a 401 or a 403, so those are retried for days. Other denials get a few
+// retries, since GitHub may not know of a new commit yet.
 bool should_give_up(const std::exception& error, const db::Message& message) {
   constexpr int most_denials = 9;
   const auto* denial = dynamic_cast<const forge::Denial*>(&error);
@@ -29,7 +29,7 @@ bool should_give_up(const std::exception& error, const db::Message& message) {
           message.attempts >= most_denials);
 }
 
-// With its bisections.
+// The comparisons of the current validation, and its bisections.
 std::vector<db::Id> comparisons_of_pull(db::Database& database, const db::PullId& id) {
   const auto pull = db::find_pull(database, id);
   if (!pull || !pull->validation) return {};
@@ -49,8 +49,9 @@ Bot::Bot(const Context& context, const core::GitHub& settings, std::string publi
   github_.pause_until(db::github_pause(context.database));
 }
 
-// A result is shown by way of a delivery of our own, so that the head is read first. All are looked
-// at after a start and now and then, since GitHub does not repeat a delivery that we missed.
+// Queues a delivery of our own when a pull request's jobs change, so that its head is read before a
+// result is shown. Every watched pull request also gets one after a start and every ten minutes,
+// since GitHub does not repeat a missed delivery.
 void Bot::watch_jobs() {
   auto& database = context_.database;
   if (db::now() - last_sweep_ > 10min) {
@@ -117,7 +118,7 @@ bool Bot::process_next(db::Box box) {
                  {"number", message->pull.number},
                  {"error", error.what()}});
     if (gives_up) db::close_message(database, box, message->id);
-    // A rate limit holds all letters, and keeps their order.
+    // A rate limit delays all messages alike, which keeps their order.
     if (github_.paused_until() == pause)
       db::defer_message(database, box, message->id, db::now() + pause_after(message->attempts));
   }

@@ -7,8 +7,8 @@
 
 namespace upgate::server {
 
-// Handles GitHub's deliveries, follows the comparisons that they start, and sends what the outbox
-// holds. All its requests are made one after another, on the thread that calls `tick`.
+// Handles GitHub's deliveries, follows the comparisons that they start, and sends the outbox. All
+// requests to GitHub are made one after another, on the thread that calls `tick`.
 class Bot {
  public:
   // Throws InputError if a secret is missing or unusable.
@@ -19,7 +19,7 @@ class Bot {
 
  private:
   void watch_jobs();
-  // Returns whether a letter was due.
+  // Returns whether a message was due.
   bool process_next(db::Box box);
   void handle(const db::Message& delivery);
   void send(const db::Message& update);
@@ -28,8 +28,8 @@ class Bot {
   const core::GitHub& settings_;
   std::string public_url_;
   forge::GitHubClient github_;
-  std::map<db::PullId, std::vector<db::Id>> comparisons_;  // only a visit changes them
-  std::map<db::PullId, std::string> ended_jobs_;  // as each pull request was last looked at
+  std::map<db::PullId, std::vector<db::Id>> comparisons_;  // only a PullSync changes them
+  std::map<db::PullId, std::string> ended_jobs_;           // the jobs' states when last checked
   db::Time last_sweep_;
 };
 

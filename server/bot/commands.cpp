@@ -21,13 +21,13 @@ std::string listed(std::vector<std::string> names) {
   return names.empty() ? "none" : util::join(names, ", ") + (has_more ? " and more" : "");
 }
 
-// Each command returns its reply, in Markdown; none where the pull request shows what was done.
+// Each command returns its reply in Markdown, or nothing if the pull request shows the effect.
 struct CommandHandler {
   PullSync& sync;
   const std::string &login, &bot_name;
   bool is_writer, is_author;
 
-  // Or anyone could spend the bot's rate limit.
+  // Limits users without write permission, who could otherwise use up the bot's rate limit.
   bool spend_allowance(const BotCommand& command) {
     constexpr std::int64_t hour = 3'600'000;
     if (is_writer) return true;
@@ -115,7 +115,7 @@ struct CommandHandler {
         ids.empty() ? "new finding" : "finding with such an id");
   }
 
-  // A label may start other workflows, or a merge.
+  // Labels are restricted, since a label may start other workflows, or a merge.
   std::string add(const std::vector<std::string>& labels) {
     constexpr std::size_t longest_label = 50;
     const auto& validation = sync.validation;

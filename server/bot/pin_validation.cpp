@@ -56,7 +56,7 @@ class Validator {
     validation.review.problem = forge::lost_pin_problem(changes);
     validation.has_lost_pin = !validation.review.problem.empty();
     if (moves.empty()) return;
-    // So that a mistake further on is told in a comment.
+    // Set early, so that an error further on is reported in a comment.
     validation.review.subjects = {forge::upgrade_of(moves.front(), nullptr)};
     is_from_outside_ = pull_.is_from_fork && !forge::may_push(github_, pull_, pull_.author);
     auto pending = forge::prepare_review(
@@ -97,7 +97,7 @@ class Validator {
             [this] { return db::passed_nightly(context_.database, pull_.repository); }};
   }
 
-  // A submodule names a commit, where the list has tags.
+  // A submodule names a commit, but the allow-list has tags, so the commit's tag counts too.
   bool is_listed(const std::string& spec) {
     if (is_allowed(spec, own_.service.sources)) return true;
     const auto parsed = core::parse_spec(spec);
@@ -166,8 +166,8 @@ class Validator {
     }
   }
 
-  // The repository's own join the defaults, as in `compare`. One that is asked for by name must
-  // run.
+  // The repository's workloads join the defaults, as in `compare`. A workload that is asked for by
+  // name must be able to run.
   void choose_workloads(core::Review& review) {
     auto& run = config_.pull_requests.run;
     const bool is_chosen = !run.workloads.empty() || !run.cases.empty();
@@ -208,7 +208,7 @@ class Validator {
       submission = admit(submission, config, database);
       submission.attachment = db::put_attachment(database, core::to_json(attachment_));
       const auto text = core::to_json(submission);
-      (void)core::parse_submission(text);  // for its limits
+      (void)core::parse_submission(text);  // checks the API's limits
       return {db::submit(database, {submission.specs.baseline, submission.specs.candidate,
                                     fmt::format("{}#{}", pull_.repository, pull_.number),
                                     trigger_.key + util::short_digest(pull_.head + text), text,

@@ -31,7 +31,7 @@ void PullSync::validate_if_stale() {
   const auto& review = validation.review;
   const bool is_current = review.commit == pull.head && review.base == pull.base;
   if (pull.is_open && (!is_current || !state.is_open || validation.may_recover)) validate();
-  // What was merged early needs its verdict all the more.
+  // A pull request that was merged before its verdict still needs the verdict.
   if (!pull.is_open && !pull.is_merged) cancel();
 }
 
@@ -40,7 +40,7 @@ void PullSync::approve() {
 }
 
 void PullSync::validate() {
-  // About four minutes of them.
+  // These take about four minutes.
   constexpr int most_attempts = 8;
   auto next = start_validation(context_, github_,
                                {pull, state.approved, std::to_string(delivery_.id) + " ",
@@ -158,7 +158,7 @@ void PullSync::commit() {
   state.title = pull.title;
   state.author = pull.author;
   state.is_open = pull.is_open;
-  // Asked first, so that a job which ends meanwhile is not missed.
+  // Checked before the review is read, so that a job which ends meanwhile is not missed.
   db::Pull kept{delivery_.pull, is_running()};
   if (!stored_.head.empty()) {
     const bool is_upgrade = !validation.review.subjects.empty() || validation.may_recover;

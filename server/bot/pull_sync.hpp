@@ -4,43 +4,43 @@
 
 namespace upgate::server {
 
-// One look at a pull request, for one delivery. Nothing of it is stored or sent before `end`, and
-// what it does to the queue may be done twice, so a visit that throws can be made again.
+// Brings a pull request up to date for one delivery. Nothing is stored or sent before `commit`, and
+// changes to the queue are safe to repeat, so a sync that throws can be retried.
 class PullSync {
  public:
   // Reads the pull request as it is now.
   PullSync(const Context& context, forge::GitHubClient& github, db::Message delivery,
            std::string public_url);
 
-  // Starts a validation, unless the head has one. It supersedes the last.
+  // Starts a validation, unless the head has one. It supersedes the previous validation.
   void validate_if_stale();
   // Approves the pins that were waiting when the delivery came.
   void approve();
   void validate();
   void cancel();
-  // After a cancel: where the same commit had failed before it was validated anew, that stands.
+  // Call it after a cancel. If an earlier validation of the same commit failed, that failure counts
+  // again. A cancelled rerun of single jobs stays in one comparison, and the database restores it.
   void restore_failures();
-  // From the current push on.
+  // The waiver applies from the current push on.
   void waive(analysis::Waiver waiver);
-  // By their places in the review. Those that are open stay as they are.
+  // Takes the outcomes' indexes in the review. Jobs that are still open stay as they are.
   void rerun(const std::vector<std::size_t>& outcomes);
-  // Starts one for each outcome that has something to follow; see bisection_of. Returns whether any
-  // had.
+  // Starts a bisection for each outcome that bisection_of gives one for. Returns whether any did.
   bool bisect(const std::vector<std::string>& ids);
   void send(forge::Update update) { updates_.push_back(std::move(update)); }
   void commit();
 
   [[nodiscard]] core::Review review() const;
-  // A comparison or a bisection.
+  // Whether a comparison or a bisection is open.
   [[nodiscard]] bool is_running() const;
   [[nodiscard]] bool is_bisecting() const;
 
   forge::PullRequest pull;
   PullState state;
-  Validation validation;  // without a commit if there is none
+  Validation validation;  // its commit is empty if there is no validation
 
  private:
-  // Makes `validation` the current one, with a report of its own.
+  // Gives `validation` a new record, with a report key of its own, for `commit` to store.
   void renew_record();
 
   const Context& context_;
@@ -52,8 +52,7 @@ class PullSync {
   std::vector<forge::Update> updates_;
 };
 
-// Does what the comment's commands ask, as far as its author may, and replies where that needs
-// words.
+// Runs the comment's commands, as far as the commenter has permission, and replies where needed.
 void run_commands(const forge::Event& event, const std::string& bot_name,
                   forge::GitHubClient& github, PullSync& sync);
 

@@ -39,7 +39,7 @@ void show_statuses(const core::Review& review, Shown& shown, Updates& updates) {
     return status_of(review, context, review.verdict, dashboards::headline(review));
   };
   std::map<std::string, Update> wanted{{"upgate", whole("upgate")}};
-  // A status cannot be taken back, so one whose job is gone follows the whole.
+  // A status cannot be deleted, so the status of a job that is gone follows the overall verdict.
   for (const auto& [context, status] : shown.statuses) wanted[context] = whole(context);
   for (const auto& outcome : review.outcomes) {
     const auto context = "upgate/" + outcome.name;
@@ -78,7 +78,7 @@ Updates updates_for(const core::Review& review, const Validation& validation, bo
   const auto old_label = is_abandoned ? label : std::exchange(shown.label, label);
 
   Updates updates;
-  // First, since it tells of an older commit.
+  // The old label goes first, since it describes an older commit.
   if (old_label != label && !old_label.empty()) updates.push_back({Update::unlabel, old_label});
   end_old_statuses(review, shown, updates);
   if (is_upgrade || has_problem || validation.always_reports || !shown.statuses.empty())

@@ -3,8 +3,8 @@
 
 namespace upgate::server {
 
-// The updates that take a pull request from what it shows to this review; `shown` follows. One that
-// `is_abandoned` gets no new comment.
+// The updates that make a pull request show this review. Changes `shown` to match. A pull request
+// that `is_abandoned` gets no new comment.
 [[nodiscard]] std::vector<forge::Update> updates_for(const core::Review& review,
                                                      const Validation& validation,
                                                      bool is_abandoned, Shown& shown);

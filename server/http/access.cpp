@@ -28,7 +28,7 @@ std::string session_of(const Request& request) {
   return {};
 }
 
-// Any web page can send requests to loopback: by its address, or by a name of its own for it.
+// Any web page can send requests to loopback, by address or through a host name of its own.
 void require_local_client(const Request& request) {
   const auto host = util::lower(request.header("host"));
   if (!system::is_loopback(system::host_of("http://" + host)) ||
@@ -63,7 +63,8 @@ void Caller::require(Scope scope) const {
 }
 
 void require_own_form(const Request& request, const Caller& caller, const std::string& form_token) {
-  // A browser sends the first only over HTTPS or to loopback. Signing in has no token to go by.
+  // A browser sends Sec-Fetch-Site only over HTTPS or to loopback. The sign-in form has no token,
+  // so these headers are its only protection.
   const auto site = request.header("sec-fetch-site");
   const auto origin = request.header("origin");
   const bool is_own = site.empty()
@@ -86,7 +87,7 @@ Caller Access::identify(const Request& request) const {
   if (const auto secret = bearer_of(request); !secret.empty()) {
     if (auto token = db::find_live_token(database_, secret)) return {token->name, token->scopes};
     const auto digest = util::sha256(secret);
-    // A token's own name holds no space.
+    // These names have a space, so no stored token can have the same name.
     if (digest == util::sha256(local_token_)) return {"local runner", {name_of(Scope::runner)}};
     if (const auto job = db::find_job_by_ticket(database_, digest))
       return {"Slurm runner", {name_of(Scope::runner)}, job->id};

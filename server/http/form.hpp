@@ -3,16 +3,16 @@
 
 namespace upgate::server {
 
-// What a page's form sent. A field that came several times is a list, with commas.
+// A form that a page sent. The values of a repeated field are joined with commas.
 struct Form {
   std::map<std::string, std::string> fields;
-  std::string file_name, file;  // of its one upload; the name is empty if there is none
+  std::string file_name, file;  // the one uploaded file; the name is empty if there is none
 
-  // Without blanks around it; empty if it was not sent.
+  // The field, trimmed; empty if it was not sent.
   [[nodiscard]] std::string text(const std::string& name) const;
 };
 
-// Without `takes_files`, a multipart body is not looked into. Throws HttpError.
+// A multipart body is parsed only with `takes_files`. Throws HttpError.
 [[nodiscard]] Form read_form(const Request& request, bool takes_files);
 
 }  // namespace upgate::server

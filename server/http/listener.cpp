@@ -59,7 +59,7 @@ Request request_of(const http::request_header<>& header) {
 
 class Session;
 
-// All but the pools is for the one thread that moves bytes.
+// Only the network thread uses these members, apart from the pools.
 struct Shared {
   Handlers handlers;
   std::set<Session*> sessions;
@@ -87,7 +87,8 @@ class Session : public std::enable_shared_from_this<Session> {
       goes_on = co_await self->exchange();
   }
 
-  // The latest time there is, while it is we who keep the client waiting.
+  // Since when the server has waited for the client; the maximum while the client waits for the
+  // server.
   [[nodiscard]] Steady::time_point waiting_since() const { return waiting_since_; }
   [[nodiscard]] bool is_idle() const { return is_idle_; }
 
@@ -98,7 +99,8 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
  private:
-  // Ends reading only, so that a refusal can still be sent; or else everything.
+  // After `time`, closes the socket; or, if `is_reading`, only stops reading, so that a 408 can be
+  // sent.
   void limit(Steady::duration time, bool is_reading) {
     is_late_ = false;
     waiting_since_ = Steady::now();
@@ -230,7 +232,7 @@ class Session : public std::enable_shared_from_this<Session> {
     co_return !error;
   }
 
-  // Returns whether the connection takes another.
+  // Handles one request. Returns whether the connection stays open for another.
   awaitable<bool> exchange() {
     if (const bool came = co_await first_byte(); !came) co_return false;
     const auto start = Steady::now();
@@ -321,7 +323,7 @@ class HttpServer::Listener {
   }
 
  private:
-  // Clients that say nothing must not use up the connections of those that do.
+  // Drops the slowest client if necessary, so that silent clients cannot use up the connections.
   bool make_room() {
     if (shared_.sessions.size() < most_connections) return true;
     auto* slowest = *std::ranges::min_element(shared_.sessions, {}, &Session::waiting_since);

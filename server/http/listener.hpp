@@ -5,21 +5,22 @@
 #include "server/http/message.hpp"
 #include "util/time.hpp"
 
+// The HTTP server: connections, limits and threads.
 namespace upgate::server {
 
-// Where an answer is worked out. One thread moves all bytes, and must never wait.
+// Which threads compute a response. One thread does all network I/O, and must never wait.
 enum class Lane {
-  at_once,  // on that thread
+  at_once,  // on the network thread
   pool,
-  pages,  // apart, so that readers who need no token cannot hold up the runners
-  // Each of these takes one after another, since they need much memory.
+  pages,  // separate, so that readers without a token cannot hold up the runners
+  // These two lanes each handle one request at a time, since their requests need much memory.
   results,
   imports
 };
 
 // What to do with a request, decided from its header, so that a refused body is never read.
 struct Dispatch {
-  std::string route;  // names it in metrics
+  std::string route;  // the route's name in metrics
   std::size_t largest_body = 0;
   Lane lane = Lane::at_once;
   std::function<Response(const Request&)> answer;  // it must not throw
@@ -36,7 +37,7 @@ class HttpServer {
  public:
   // Binds HOST:PORT; port 0 is any. Throws InputError.
   explicit HttpServer(const std::string& listen);
-  // Lets the requests that are under way end, for up to 10 s.
+  // Waits up to 10 s for the requests that are under way.
   ~HttpServer();
 
   [[nodiscard]] std::string url() const;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-// Requests and responses as plain values, so that only http.cpp knows Beast.
+// Requests and responses as plain values, so that only listener.cpp needs Beast.
 namespace upgate::server {
 
 using Json = nlohmann::ordered_json;
@@ -16,12 +16,12 @@ struct Request {
   std::map<std::string, std::string> query;    // decoded
   std::map<std::string, std::string> headers;  // by their names in lower case
   std::string body;
-  bool is_last_poll = false;  // see Response::patience
+  bool is_last_poll = false;  // see Response::max_wait
 
   // Each is empty if it was not sent.
   [[nodiscard]] std::string header(const std::string& name) const;
   [[nodiscard]] std::string parameter(const std::string& name) const;
-  // As a browser's request for a page does.
+  // True for a browser's request for a page.
   [[nodiscard]] bool asks_for_html() const;
   // These two throw HttpError.
   [[nodiscard]] std::int64_t number(const std::string& name, std::int64_t usual, std::int64_t low,
@@ -34,8 +34,8 @@ struct Response {
   std::string body;
   std::string type = "application/json";
   std::map<std::string, std::string> headers;
-  // For this long the request is asked again, in the hope of an answer without patience. Only such
-  // an answer is sent, or that to the last ask.
+  // If not zero, the handler is polled again for up to this long, until it gives a response without
+  // a wait. Only that response is sent, or else the response to the last poll.
   std::chrono::seconds max_wait{};
 };
 
@@ -47,11 +47,11 @@ struct HttpError : std::runtime_error {
   std::string field;
 };
 
-// Of "a=1&b=x+y", decoded. One that is repeated is a list, with commas.
+// Decodes a query such as "a=1&b=x+y". The values of a repeated name are joined with commas.
 [[nodiscard]] std::map<std::string, std::string> parameters_in(const std::string& query);
 
 [[nodiscard]] Response json_response(const Json& value, int status = 200);
-// As RFC 9457 has it.
+// An error in the form of RFC 9457.
 [[nodiscard]] Response problem_response(const HttpError& problem);
 
 }  // namespace upgate::server

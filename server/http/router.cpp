@@ -126,7 +126,7 @@ class Router {
   }
 
  private:
-  static constexpr int most_submissions = 1200;  // of a caller in a minute
+  static constexpr int most_submissions = 1200;  // for each caller in a minute
 
   static Dispatch refusal(const std::string& route, const Response& response) {
     return {.route = route,
@@ -233,10 +233,10 @@ HttpError current_error() {
 Handlers handlers_of(const Context& context) {
   const auto observe = [&context](const Request& request, const std::string& route, int status,
                                   util::Seconds took) {
-    // Its time is the client's choice, and would drown that of the others.
+    // The client chooses how long it waits, and such times would distort the route's other times.
     const bool waited = status == 200 && request.query.contains("wait");
     context.metrics.count_request(waited ? route + "?wait" : route, status, took);
-    // Reads and runners' calls come by the thousand, and the queue logs what they change.
+    // Reads and runners' calls are too many to log, and the queue logs what they change.
     if (status < 400 && (request.method == "GET" || status == 200 || status == 204)) return;
     system::log(status < 400 ? system::Level::info : system::Level::warning, "request",
                 {{"method", request.method.substr(0, 16)},

@@ -7,6 +7,7 @@
 #include "server/http/listener.hpp"
 #include "server/jobs/queue.hpp"
 
+// The routes of the API and of the pages, and what their handlers are given.
 namespace upgate::server {
 
 // The operator's file. Runners get its text, and read it themselves.
@@ -30,10 +31,10 @@ struct Call {
   const Context& context;
   const Request& request;
   Caller caller;
-  std::vector<std::string> parts;  // of the path, where the route has {braces}
+  std::vector<std::string> parts;  // the path's values for the route's {braces}
   Form form;                       // of a page's POST, which has passed require_own_form
 
-  // The first of the parts. Throws HttpError if it is no id.
+  // The first of `parts`. Throws HttpError if it is not an id.
   [[nodiscard]] db::Id id() const;
 };
 
@@ -46,12 +47,12 @@ struct Route {
   Lane lane = Lane::pool;
 };
 
-// The API's.
+// The API's routes.
 [[nodiscard]] const std::vector<Route>& routes();
-// The dashboard's. They take a session and ignore unknown parameters. Where the API has the same
-// path, the page is for those who ask for HTML.
+// The dashboard's routes. They accept a session and ignore unknown parameters. Where the API has
+// the same path, the page is for requests that ask for HTML.
 [[nodiscard]] const std::vector<Route>& pages();
-// One file has each of these.
+// Each of these is defined by one file in server/api.
 [[nodiscard]] std::vector<Route> comparison_routes();
 [[nodiscard]] std::vector<Route> github_routes();
 [[nodiscard]] std::vector<Route> runner_routes();
@@ -61,7 +62,7 @@ struct Route {
 // What to tell the caller of the exception that is being handled.
 [[nodiscard]] HttpError current_error();
 
-// The context must outlive it.
+// The context must outlive the handlers.
 [[nodiscard]] Handlers handlers_of(const Context& context);
 
 }  // namespace upgate::server

@@ -29,7 +29,7 @@ std::string in_field(const std::string& field, const std::string& typed, const C
   }
 }
 
-// Each once, in order.
+// Checks each text, and drops repeats while keeping the order.
 template <class Check>
 void check_each(const char* field, Texts& texts, const Check& check) {
   Texts kept;
@@ -50,7 +50,7 @@ void require_allowed(const std::string& text, const Texts& allowed, const char* 
 
 std::string admit_spec(const std::string& typed, const core::Service& service) {
   const auto source = util::lower(typed.substr(0, typed.find(':')));
-  // Without one of these, parse_spec would look for a folder of the server's.
+  // Without one of these sources, parse_spec would look for a folder on the server.
   const bool has_source = source == "git" || source == "debian" || source == "conda";
   const bool is_ref =
       typed.size() > 1 && util::is_word(typed, ".-_") &&
@@ -111,7 +111,7 @@ void admit_build(core::Submission& submission, const core::Service& service) {
 
 }  // namespace
 
-// All up to the last separator must be as the operator wrote it, so no pattern reaches a URL.
+// Everything up to the last '#' must match exactly, so that a pattern never applies to a URL.
 bool is_allowed(const std::string& text, const Texts& allowed) {
   const auto split_off = [](const std::string& whole) {
     const auto at = whole.rfind('#') + 1;

@@ -3,8 +3,8 @@
 #include "core/protocol/job.hpp"
 #include "db/records.hpp"
 
-// What the API may ask for. Everything here throws FieldError, or HttpError for what the operator
-// has not allowed.
+// Checks a submission against the operator's configuration. Everything here throws FieldError, or
+// HttpError for what the operator has not allowed.
 namespace upgate::server {
 
 // Whether a spec, an ACL or an option is on one of the operator's lists.
@@ -18,7 +18,7 @@ namespace upgate::server {
 [[nodiscard]] core::Submission admit(core::Submission submission, const core::Config& config,
                                      db::Database& database);
 
-// One for each target of an admitted submission.
+// Makes one job for each target of an admitted submission.
 [[nodiscard]] std::vector<db::Job> jobs_for(const core::Submission& submission,
                                             const core::Config& config, db::Database& database);
 

@@ -15,7 +15,7 @@ Requirements::Requirements(const db::Job& job, const core::Target& target)
   for (const auto& label : job.labels) {
     if (std::ranges::count(labels, label) == 0) labels.push_back(label);
   }
-  // Of any other, the report tells whether the CPU had it.
+  // For any other ISA, the report says whether the CPU had it.
   if (architecture != core::aarch64 && std::ranges::count(system::detectable_isas(), job.isa) > 0)
     isa = job.isa;
 }

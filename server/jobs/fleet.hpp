@@ -6,13 +6,14 @@
 #include "core/protocol/job.hpp"
 #include "db/records.hpp"
 
+// The runners that a server knows, and which of them should take a job.
 namespace upgate::server {
 
-// What a runner must be, to take a job.
+// What a job requires of a runner.
 struct Requirements {
   std::string architecture, isa;
   std::vector<std::string> labels;
-  bool is_emulated = false;  // on any machine
+  bool is_emulated = false;  // even on an AArch64 machine
 
   Requirements(const db::Job& job, const core::Target& target);
   [[nodiscard]] bool are_met_by(const core::RunnerFacts& runner) const;
@@ -26,11 +27,10 @@ struct SeenRunner {
   bool is_for_one_job = false;
 };
 
-// Null if it is idle.
+// The runner's job; null if the runner is idle.
 [[nodiscard]] const db::Job* job_on(const SeenRunner& runner, const std::vector<db::Job>& open);
 
-// The runners that have called lately. They call often, so none of this is stored. Safe from any
-// thread.
+// The runners that have called lately. They call often, so nothing is stored. Safe from any thread.
 class Fleet {
  public:
   // A runner that was silent for `timeout` is no longer live.
@@ -38,7 +38,7 @@ class Fleet {
 
   // Throws HttpError if there are too many.
   void record(const SeenRunner& runner);
-  // For a call that does not tell its facts. Does nothing if it is not known.
+  // For a call that carries no facts. Does nothing if the runner is not known.
   void note_contact(const std::string& id, db::Time now);
   void forget(const std::string& id);
   [[nodiscard]] std::vector<SeenRunner> live(db::Time now);
@@ -49,8 +49,8 @@ class Fleet {
   std::map<std::string, SeenRunner> runners_;
 };
 
-// Whether the runner should take the job, with the others about. It leaves it to real hardware
-// rather than emulate, and to another rather than fail at it again.
+// Whether the runner should take the job, given the other live runners. Real hardware goes before
+// an emulator, and a runner that failed at the job comes last.
 [[nodiscard]] bool should_take(const core::RunnerFacts& runner, const db::Job& job,
                                const Requirements& requirements,
                                const std::vector<SeenRunner>& live);

@@ -24,7 +24,7 @@ bool extend_history(db::Database& database) {
     system::log(system::Level::warning, "job left out of the history",
                 {{"job", std::to_string(job->id)}, {"error", error.what()}});
   }
-  // Slurm starts a new runner for each job, so there only the node's name tells the machine.
+  // Slurm starts a new runner for each job, so there only the node's name identifies the machine.
   core::Run run{job->id,
                 job->comparison,
                 {job->runner, job->slurm_id.empty() ? job->runner_id : "", report.cpu, job->target,

@@ -81,7 +81,8 @@ bool Queue::is_for(const db::Job& job, const core::RunnerFacts& runner,
   return target && target->partition.empty() && should_take(runner, job, {job, *target}, live);
 }
 
-// Its builds and its steps stay in the runner's cache, so little is lost.
+// Ends a background job for a waiting job. Little is lost: builds and steps stay in the runner's
+// cache.
 void Queue::preempt(const db::Job& job, const core::RunnerFacts& runner) {
   const auto live = runners();
   for (const auto& other : db::open_jobs(database_)) {
@@ -119,7 +120,7 @@ db::Job Queue::take(const core::RunnerFacts& runner, db::Id id) {
   const auto job = db::find_job(database_, id);
   const auto target = job ? target_of(*job) : std::nullopt;
   if (!job || !target) throw db::Conflict(fmt::format("there is no job {} to take.", id));
-  // It may be asking again because our answer was lost.
+  // The runner may be asking again because our answer was lost.
   const bool is_its_own = job->state == db::state::running && job->runner_id == runner.id;
   if (job->state != db::state::queued && !is_its_own)
     throw db::Conflict(fmt::format("job {} is {}.", id, job->state));
@@ -172,7 +173,7 @@ bool Queue::finish(db::Id id, const std::string& lease, const std::string& verdi
   });
 }
 
-// With `may_return`, its runner may still bring the report, until another takes the job.
+// With `may_return`, the job's runner may still deliver the report, until another takes the job.
 void Queue::end_attempt(db::Job& job, const core::Abandonment& release, bool may_return) const {
   const auto& service = config_.service;
   job.cause = core::cause_names.at(static_cast<std::size_t>(release.cause));

@@ -6,6 +6,7 @@
 #include "server/jobs/fleet.hpp"
 #include "server/metrics.hpp"
 
+// The queue that hands jobs to runners.
 namespace upgate::server {
 
 // What an open job is doing or waiting for.
@@ -24,21 +25,21 @@ class Queue {
 
   // The oldest job that the runner should take, now under a new lease. Background jobs come last.
   [[nodiscard]] std::optional<db::Job> take(const core::RunnerFacts& runner);
-  // Throws db::Conflict with the reason why it cannot have that job.
+  // Leases this one job, or throws db::Conflict with the reason why the runner cannot have it.
   [[nodiscard]] db::Job take(const core::RunnerFacts& runner, db::Id id);
 
-  // A lease that ran out comes back to life if nobody else has taken the job. That of a
-  // background job ends if another job has waited for this runner.
+  // Renews the lease, even an expired lease if no other runner has taken the job. A background job
+  // loses its lease if another job has been waiting for this runner.
   void heartbeat(db::Id id, const std::string& lease, const core::RunnerFacts& runner,
                  const Activity& activity);
-  // Any call under the lease is a sign of life: a runner sends no heartbeats while it delivers, and
-  // that lasts for as long as our disk is full. Under another lease it does nothing.
+  // Any call under the lease counts as a heartbeat: a runner sends no heartbeats while it delivers,
+  // which lasts as long as the server's disk is full. A call under another lease does nothing.
   void note_contact(const db::Job& job, const std::string& lease);
   // Returns false if this very result was recorded before.
   bool finish(db::Id id, const std::string& lease, const std::string& verdict,
               const std::string& reason);
   void release(db::Id id, const std::string& lease, const core::Abandonment& release);
-  // For the server's own findings. Does nothing if the job has moved on since it was read.
+  // For failures that the server detects. Does nothing if the job has changed since it was read.
   void fail(const db::Job& seen, const core::Abandonment& release);
   void cancel(db::Id comparison);
 
@@ -48,12 +49,12 @@ class Queue {
   void show_waiting(db::Id id, const std::string& text);
   [[nodiscard]] Activity activity_of(const db::Job& job);
   [[nodiscard]] std::vector<SeenRunner> runners() { return fleet_.live(now_()); }
-  // Empty if the operator no longer defines it.
+  // Empty if the operator no longer defines the job's target.
   [[nodiscard]] std::optional<core::Target> target_of(const db::Job& job) const;
 
  private:
   struct Watch {
-    db::Time since;  // its last heartbeat; or, while queued, when a runner for it was last seen
+    db::Time since;  // the last heartbeat; while queued, when a fitting runner was last seen
     Activity activity;
     std::string state;
   };
@@ -64,7 +65,7 @@ class Queue {
   void preempt(const db::Job& job, const core::RunnerFacts& runner);
   void end_attempt(db::Job& job, const core::Abandonment& release, bool may_return) const;
   bool change(db::Id id, const std::function<bool(db::Job&)>& edit);
-  // For how long the job has gone without a sign of life.
+  // The time since Watch::since, which `is_contact` resets to now.
   util::Seconds time_since_contact(const db::Job& job, bool is_contact);
 
   db::Database& database_;

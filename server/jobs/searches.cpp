@@ -46,7 +46,7 @@ std::optional<core::Submission> bisection_of(db::Database& database, const db::J
   submission.cases.clear();
   submission.is_timed = false;
   for (const auto& finding : findings) {
-    // Only its workload has a private case, or runs one on another number of threads.
+    // A private case, or a case with its own thread count, can be run only through its workload.
     const auto own = std::ranges::find(report.cases, finding.case_id, &core::CaseResult::id);
     const bool stands_alone = own != report.cases.end() && !own->threads;
     auto& names = stands_alone ? submission.cases : submission.workloads;
@@ -84,7 +84,7 @@ db::Id bisect_comparison(const Call& call, const std::string& target,
     const auto bisection =
         outcome.report ? bisection_of(database, *job, *outcome.report, ids) : std::nullopt;
     if (!bisection) continue;
-    // A pull request and a nightly have their own rules.
+    // Pull requests and nightlies, which have an attachment, are not held to the operator's lists.
     return bisection->attachment.empty()
                ? submit(call, *bisection, key)
                : start_bisection(database, *bisection, *job, call.caller.name, key);

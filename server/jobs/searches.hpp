@@ -5,22 +5,22 @@
 // What the API, the pages and the bot all do with searches.
 namespace upgate::server {
 
-// The bisection of what a job's comparison found: the findings with those ids; or else those that
-// block; or else all that got worse. Empty if there is none that can be followed.
+// The submission that bisects a job's findings: those with the given ids; without ids, those that
+// block; if none blocks, all that got worse. Empty if no such finding can be bisected.
 [[nodiscard]] std::optional<core::Submission> bisection_of(db::Database& database,
                                                            const db::Job& job,
                                                            const core::Report& report,
                                                            const std::vector<std::string>& ids);
 
-// Queues it, with the needs of the job that it follows.
+// Queues the bisection, with the same requirements of a runner as `job`.
 db::Id start_bisection(db::Database& database, const core::Submission& bisection,
                        const db::Job& job, const std::string& caller, const std::string& key);
 
-// Of the comparison that the path names, on the first target that fits. Throws as a route may.
+// Bisects the comparison that the path names, on the first target that fits. Throws as a route may.
 db::Id bisect_comparison(const Call& call, const std::string& target,
                          const std::vector<std::string>& ids, const std::string& key);
 
-// With its result, or with why it has none yet.
+// The search with its result, or with the reason why it has none.
 [[nodiscard]] core::Inquiry inquiry_of(db::Database& database, db::Id search, bool with_private);
 
 }  // namespace upgate::server

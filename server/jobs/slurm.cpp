@@ -19,9 +19,9 @@ namespace {
 // sbatch wants a script. This one only passes on its arguments, so no shell reads any of them.
 constexpr auto batch_script = "#!/bin/sh\nexec \"$@\"\n";
 
-// Slurm's tools take options from the environment. These would hide our jobs from squeue and
-// scancel, or make sbatch wait, start several, or put the job or its log elsewhere. Its others
-// stay, since they are how an operator chooses an account or a QOS.
+// Slurm's tools take options from the environment. These variables would hide our jobs from squeue
+// and scancel, or make sbatch wait, start several jobs, or put the job or its log elsewhere. Other
+// variables are kept, since an operator chooses an account or a QOS through them.
 bool misleads_slurm(const std::string& variable) {
   static const auto of_sbatch =
       util::words("SBATCH_WAIT SBATCH_ARRAY_INX SBATCH_CLUSTERS SBATCH_ERROR");
@@ -43,8 +43,8 @@ struct Queued {
   std::string name, state, reason;
 };
 
-// Of our user, by id. What has ended is not among them. Throws if the controller does not answer,
-// which must not read as "all have ended".
+// Our user's jobs that have not ended, by id. Throws if the controller does not answer, which must
+// not look like "all have ended".
 std::map<std::string, Queued> slurm_queue() {
   std::map<std::string, Queued> queued;
   const auto text = system::run_checked(
@@ -100,7 +100,7 @@ void Slurm::follow(const std::vector<db::Job>& jobs) {
                                     job.slurm_id)});
     }
     db::change_job(database_, job.id, [](db::Job& left) {
-      // Its runner took it just before the end, and the next round sees that.
+      // The runner took the job just before Slurm ended it. The next round handles that.
       if (left.is_open() && !left.ticket.empty()) return false;
       left.is_in_slurm = false;
       return true;
@@ -134,7 +134,8 @@ std::vector<std::string> Slurm::sbatch_line(const db::Job& job, const core::Targ
 }
 
 void Slurm::submit(const db::Job& job, const core::Target& target) {
-  // Stored first. If we die before Slurm's id is, the next ticket shuts that runner out.
+  // The ticket is stored first. If the server dies before Slurm's id is stored, the next ticket
+  // shuts out the runner that was already submitted.
   const auto ticket = util::random_secret();
   const auto ticketed = db::change_job(database_, job.id, [&](db::Job& queued) {
     queued.ticket = util::sha256(ticket);
@@ -150,7 +151,7 @@ void Slurm::submit(const db::Job& job, const core::Target& target) {
     const auto answer = system::run_checked(sbatch);
     id = util::split(util::split(answer, '\n').back(), ';').front();
   } catch (const std::runtime_error& error) {
-    // Our own disk must not use up the job's attempts.
+    // A failure of the server's own disk must not use up the job's attempts.
     if (db::is_disk_failure(error)) throw;
     return queue_.fail(ticketed->after, {core::Cause::infrastructure, util::trim(error.what())});
   }

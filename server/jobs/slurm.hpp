@@ -5,8 +5,8 @@
 
 namespace upgate::server {
 
-// Hands each job whose target has a partition to Slurm, follows it, and cancels what is no longer
-// wanted. Which node runs it, and when, is Slurm's affair. For one thread.
+// Hands each job whose target has a partition to Slurm, follows the job, and cancels jobs that are
+// no longer wanted. Slurm decides which node runs a job, and when. For one thread.
 class Slurm {
  public:
   // The nodes call `url`. What their runners print goes into `logs`.

@@ -22,8 +22,8 @@ constexpr std::int64_t import_memory = 2'000'000'000;
 #endif
 constexpr std::chrono::seconds import_time{20};
 
-// In a process of its own and in the sandbox: a model can crash the ONNX library, and a benchdnn
-// file can name others.
+// The import needs a sandboxed process: a model can crash the ONNX library, and a benchdnn file can
+// name other files.
 std::string import_in_sandbox(const std::string& bytes, const std::string& dims,
                               const fs::path& data, const fs::path& scratch) {
   const system::ScratchFolder folder(scratch);
@@ -34,7 +34,7 @@ std::string import_in_sandbox(const std::string& bytes, const std::string& dims,
       .confinement = {import_memory, {data}}};
   std::vector<std::string> arguments{"/upgate", "workload", "import", "upload"};
   if (!dims.empty()) arguments.push_back("--dim=" + dims);
-  // In memory: cut short by a full disk, they would look like a fault of the upload.
+  // The outputs stay in memory. Cut short by a full disk, they would look like a bad upload.
   const system::Descriptor out(memfd_create("saved", MFD_CLOEXEC), "collect a workload");
   const system::Descriptor err(memfd_create("complaint", MFD_CLOEXEC), "collect its errors");
   const auto text_in = [](const system::Descriptor& file) {

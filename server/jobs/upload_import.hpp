@@ -5,8 +5,8 @@
 
 namespace upgate::server {
 
-// Reads a file that somebody sent, in a `scratch` folder of its own and with `data` hidden. `dims`
-// is as for --dim. Throws HttpError and InputError.
+// Imports an uploaded file in the sandbox, with `scratch` as a folder of its own and `data` hidden.
+// `dims` is as for --dim. Throws HttpError and InputError.
 [[nodiscard]] core::Workload import_workload(const std::string& bytes, const std::string& dims,
                                              const std::filesystem::path& data,
                                              const std::filesystem::path& scratch);

@@ -19,7 +19,7 @@
 namespace upgate::server {
 namespace {
 
-// As specs, by "head" and "release".
+// Upstream's versions as specs, under the keys "head" and "release".
 std::map<std::string, std::string> upstream_specs(const core::Nightly& nightly,
                                                   const std::filesystem::path& scratch) {
   const auto& url = nightly.upstream.empty() ? core::upstream_url : nightly.upstream;
@@ -117,8 +117,8 @@ std::vector<NightlyComparison> start_nightly_comparisons(const Context& context,
   for (const auto& pin : pins) {
     for (const auto& against : nightly.against) {
       auto submission = admitted(context, nightly, pin, upstream.at(against));
-      // The patches were made for the pinned version, and upstream may have them by now. Even an
-      // empty attachment tells a rerun or a bisection that the lists are not for these versions.
+      // Only the baseline gets oneDNN's patches, which upstream may contain by now. Even an empty
+      // attachment tells a rerun or a bisection that the operator's lists do not apply.
       submission.attachment = db::put_attachment(
           database,
           core::to_json(core::Attachment{{pin.patches, {{}, pin.patches.of_acl}}, config}));

@@ -2,23 +2,24 @@
 #include "forge/github/client.hpp"
 #include "server/http/router.hpp"
 
+// Submits the comparisons of one night.
 namespace upgate::server {
 
 // One of a night's comparisons.
 struct NightlyComparison {
-  std::string pin, against;  // together, the same every night
+  std::string pin, against;  // together, they identify it from night to night
   std::string candidate;
   db::Id comparison = 0;
 };
 
 // Reads the pins and upstream's refs as they are now, and submits their comparisons. The same `key`
-// again starts none twice. Throws std::runtime_error with the reason why it cannot.
+// never starts a comparison twice. Throws std::runtime_error with the reason if it cannot start.
 [[nodiscard]] std::vector<NightlyComparison> start_nightly_comparisons(const Context& context,
                                                                        const core::Nightly& nightly,
                                                                        forge::GitHubClient* github,
                                                                        const std::string& key);
 
-// The nightly's workloads and targets, as the API would take them. Throws InputError.
+// Checks the nightly's workloads and targets as the API would. Throws InputError.
 void check_nightly(const Context& context, const core::Nightly& nightly);
 
 }  // namespace upgate::server

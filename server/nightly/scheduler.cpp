@@ -102,7 +102,7 @@ void Nightlies::start(const core::Nightly& nightly, db::Time now, State& state) 
   if (day <= state.day || !state.open.empty() || stamp_of(now) < state.start_not_before) return;
   const auto& settings = context_.file.config.github;
   const bool is_served = settings && util::fits_any(nightly.repository, settings->repositories);
-  // It has the bot's credentials, and so the bot's rate limit.
+  // The nightly uses the bot's credentials, and so shares the bot's rate limit.
   if (is_served && now < db::github_pause(context_.database)) return;
   const auto add_notice = [&](const std::string& change) {
     state.notices.push_back(notice_of("upgate's nightly of " + nightly.repository, {change},
@@ -159,7 +159,7 @@ void Nightlies::collect(const core::Nightly& nightly, State& state) {
 }
 
 void Nightlies::notify(db::Time now, State& state) {
-  // About a day of them.
+  // These take about a day.
   constexpr int most_posts = 30;
   if (state.notices.empty() || stamp_of(now) < state.post_not_before) return;
   const auto& notice = state.notices.front();

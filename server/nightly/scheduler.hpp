@@ -4,8 +4,8 @@
 
 namespace upgate::server {
 
-// Starts each [[nightly]] once a day, and posts to the webhook when a result differs from the last.
-// A night that the server missed is made up once. For one thread.
+// Starts each [[nightly]] once a day, and posts to the webhook when a result differs from the night
+// before. After missed nights, it runs once to catch up. For one thread.
 class Nightlies {
  public:
   // Throws InputError if a [[nightly]] or the webhook's file cannot be used.

@@ -40,7 +40,7 @@ std::vector<std::string> cases_in(const std::string& text) {
   return cases;
 }
 
-// One that is chosen and not offered is an upload.
+// A name that is chosen but not offered is an upload.
 View choices_view(std::vector<std::string> offered, const std::vector<std::string>& chosen) {
   for (const auto& name : chosen) {
     if (std::ranges::count(offered, name) == 0) offered.push_back(name);
@@ -99,7 +99,7 @@ Response form_page(const Call& call, const Form& form, const std::optional<HttpE
       error ? error->status : 200);
 }
 
-// It joins the chosen workloads, and so need not be sent again after a mistake in another field.
+// The upload joins the chosen workloads, so a mistake in another field does not lose it.
 void take_upload(const Call& call, Form& form) {
   if (call.form.file_name.empty()) return;
   const auto stem = std::filesystem::path(call.form.file_name).stem().string().substr(0, 64);
@@ -116,7 +116,7 @@ void take_upload(const Call& call, Form& form) {
   }
 }
 
-// The box also holds for a file that was uploaded by an earlier try.
+// The "private" box also applies to a file that an earlier try uploaded.
 void keep_uploads_private(const Call& call, Form& form) {
   if (form.text("private").empty()) return;
   auto names = items_in(form.text("workloads"), ',');
@@ -124,7 +124,7 @@ void keep_uploads_private(const Call& call, Form& form) {
   form.fields["workloads"] = util::join(names, ",");
 }
 
-// By way of the API's JSON, so that both have the same checks.
+// Goes through the API's JSON, so that the form gets the same checks.
 core::Submission submission_in(const Form& form) {
   View json{{"workloads", items_in(form.text("workloads"), ',')},
             {"cases", cases_in(form.text("cases"))},
@@ -162,7 +162,7 @@ Response start_comparison(const Call& call) {
     keep_uploads_private(call, form);
     take_upload(call, form);
     const auto submission = submission_in(form);
-    // One who goes back and changes a field means another comparison.
+    // A user who goes back and changes a field wants another comparison.
     const auto key = util::sha256(form.text("key") + core::to_json(submission));
     return redirect(
         call, path_of({.id = submit(call, submission, key), .task = name_of(submission.task)}));

@@ -55,7 +55,7 @@ Response show_history(const Call& call) {
 
   const core::Series named{request.parameter(is_workload ? "workload" : "case"), is_workload};
   const auto series = db::find_series(database, named);
-  // A private one looks like one that never ran.
+  // A private series looks the same as a series that never ran.
   auto entries = series && (!series->is_private || links.with_private)
                      ? db::history_of(database, named, most_entries + 1)
                      : std::vector<core::HistoryEntry>();

@@ -12,7 +12,7 @@
 namespace upgate::server {
 namespace {
 
-// Behind a proxy, only the operator knows it.
+// Behind a proxy, only the operator knows the server's URL.
 std::string own_url(const Call& call) {
   const auto& config = call.context.file.config;
   if (config.github && !config.github->public_url.empty()) return config.github->public_url;

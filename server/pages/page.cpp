@@ -61,7 +61,7 @@ dashboards::Links links_of(const Call& call) {
 Response page_response(const Call& call, const std::string& name, View view, int status) {
   view["site"] = frame_view(call);
   view["new"] = links_of(call).to("new");
-  // A report's address is its secret, so no other site is told it or may list it.
+  // A report's address is a secret, so it is not sent as a referrer, and not indexed.
   return {status,
           dashboards::page(name, view),
           "text/html; charset=utf-8",

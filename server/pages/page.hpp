@@ -10,7 +10,7 @@ namespace upgate::server {
 
 using dashboards::View;
 
-// One file has each of these.
+// Each of these is defined by one file in this folder.
 [[nodiscard]] std::vector<Route> form_pages();
 [[nodiscard]] std::vector<Route> history_pages();
 [[nodiscard]] std::vector<Route> list_pages();
@@ -23,25 +23,25 @@ using dashboards::View;
 // Whether the caller may read the pages.
 [[nodiscard]] bool may_browse(const Context& context, const Caller& caller);
 
-// From the page that was asked for. They lead to nothing private.
+// Links relative to the requested page. They lead to nothing private.
 [[nodiscard]] dashboards::Links links_of(const Call& call);
 
-// The template in the site's frame. The view needs a "title".
+// Renders the template `name` inside the site's frame. The view needs a "title".
 [[nodiscard]] Response page_response(const Call& call, const std::string& name, View view,
                                      int status = 200);
-// To a path from the home page.
+// `path` is relative to the home page.
 [[nodiscard]] Response redirect(const Call& call, const std::string& path);
-// For one who is not signed in, it is the way to do so.
+// A caller who is not signed in is redirected to the sign-in page.
 [[nodiscard]] Response problem_page(const Call& call, const HttpError& problem);
 
-// The link that shows or hides private workloads on this page; null for one who may not see them.
+// The link that shows or hides private workloads on this page; null if the caller may not see them.
 [[nodiscard]] View privacy_switch(const Call& call, bool with_private);
 
 // "27 Dec 2026, 13:20 UTC".
 [[nodiscard]] std::string when_text(db::Time time);
-// Of a comparison or a job.
+// For the state of a comparison or a job.
 [[nodiscard]] dashboards::Badge state_badge(const std::string& state, const std::string& verdict);
-// These three are of a comparison or a search.
+// These three take a comparison or a search.
 [[nodiscard]] dashboards::Badge badge_of(const db::Comparison& comparison);
 [[nodiscard]] std::string title_of(const db::Comparison& comparison);
 [[nodiscard]] std::string path_of(const db::Comparison& comparison);
@@ -49,14 +49,14 @@ using dashboards::View;
 [[nodiscard]] View link_view(const std::string& text, const std::string& link = {});
 // For progress.html; null unless the job is open.
 [[nodiscard]] View progress_view(const db::Job& job, Queue& queue);
-// The path of the pull request that started it; empty if none did.
+// The path of the pull request that started the comparison; empty if none did.
 [[nodiscard]] std::string pull_path(const db::Comparison& comparison);
 
-// For entries.html: the pull requests that moved a pin, from before that validation. "last" is that
-// of the last row, if there are more.
+// For entries.html: the pull requests that moved a pin, in a validation with an id below `before`.
+// If there are more, "last" is the last row's id.
 [[nodiscard]] View pull_entries(const Call& call, db::Id before, int limit);
-// Takes up to one row more than `limit`, which tells whether there are older ones. If so, it drops
-// that row, and the view has the last one's place as "last".
+// `rows` may have one row more than `limit`, which shows that older rows exist. If so, the extra
+// row is dropped, and the view's "last" is the id of the last row that remains.
 template <class Row>
 [[nodiscard]] View page_of(std::vector<Row>& rows, int limit, db::Id Row::* place) {
   if (std::ssize(rows) <= limit) return View::object();

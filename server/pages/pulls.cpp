@@ -22,7 +22,7 @@ View open_jobs_view(const Call& call, const Validation& validation) {
   return open;
 }
 
-// With the status that GitHub shows, which needs no report to be read.
+// Uses the status that GitHub shows, so that no report has to be read.
 View pull_entry(const Call& call, const db::Validation& stored) {
   const auto& [repository, number] = stored.pull;
   auto state = parse_pull_state(
@@ -70,7 +70,7 @@ View push_view(const Call& call, const db::Validation& stored, const PullState& 
 }
 
 Response show_pull(const Call& call) {
-  // Each has its reports read.
+  // Few, since the reports of each push are read.
   constexpr int most_pushes = 10;
   auto& database = call.context.database;
   const db::PullId id{util::lower(call.parts[0] + "/" + call.parts[1]),

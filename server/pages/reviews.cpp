@@ -23,7 +23,7 @@ struct OpenReview {
   std::vector<db::Job> jobs;  // one for each outcome
   dashboards::Links links;
   View about;                              // for heading.html
-  std::optional<dashboards::Badge> state;  // where it says more than the verdict
+  std::optional<dashboards::Badge> state;  // set if it says more than the verdict
 };
 
 OpenReview open_comparison(const Call& call, Extent extent) {

@@ -18,7 +18,7 @@ std::string cookie_of(const Request& request, const std::string& secret,
                      request.header("origin").starts_with("https://") ? "; Secure" : "");
 }
 
-// It goes into a header, after a path that keeps it on this site.
+// The text goes into a Location header, after a prefix that keeps the redirect on this site.
 std::string safe_return_path(const std::string& next) {
   return util::is_word(next, "/?&=%._~-") ? next : "";
 }
