@@ -109,8 +109,7 @@ class WordSplitter {
     return words_.empty() || (words_.size() == 1 && is_among(words_[0].back(), ")]/~"));
   }
 
-  // A quote opens only a value or a name. Elsewhere it may enclose the whole line, or be an
-  // apostrophe.
+  // A quote opens only a value or a name. Others may enclose the line, or be apostrophes.
   void read_quoted(char quote) {
     const bool opens_name =
         word_.ends_with('n') && word_.find_first_of("0123456789") != std::string::npos;

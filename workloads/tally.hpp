@@ -28,8 +28,7 @@ class Tally {
   explicit Tally(std::size_t most_bytes = 48 << 20) : most_bytes_(most_bytes) {}
 
   // Each returns the count to add to, which is valid until evictions() rises. A line that does not
-  // parse is skipped. A case or reason keeps the `layer`, `implementation` or `place` that it had
-  // first.
+  // parse is skipped. A case or reason keeps its first `layer`, `implementation` or `place`.
   Count& replay(const std::string& line, const std::string& layer = {},
                 const std::string& implementation = {}, const std::string& place = {});
   Count& replay(const cases::Case& parsed, const std::string& layer,

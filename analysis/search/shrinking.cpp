@@ -110,8 +110,7 @@ std::string without_size(const std::string& lists, std::size_t axis) {
   return util::join(parts, ":");
 }
 
-// Drops an axis from tags such as "acbd". Other tags stay: they fit any rank, or the case is
-// invalid.
+// Drops an axis from tags such as "acbd". Any other tag fits every rank, or is refused later.
 std::string without_letter(const std::string& tags, std::size_t axis) {
   const auto gone = static_cast<char>('a' + axis);
   auto parts = util::split(tags, ':');

@@ -24,8 +24,7 @@ void respell_side_types(Respelling& line);
 void add_data(LineWriter& line, const char* type_option = "dt");
 // Replaces --dt by the types of both the source and the destination.
 void add_both_types(LineWriter& line);
-// Adds --dtag only if the destination's layout is not the source's, since benchdnn lacks the
-// option.
+// benchdnn lacks --dtag here, so it is added only if the layout differs from the source's.
 void add_destination_layout(LineWriter& line, const std::string& descriptor);
 void add_normalization(LineWriter& line);
 // Also returns a descriptor such as "mb2ic8ih4".
