@@ -8,8 +8,5 @@
 // Their formulas stand under `#ifndef UPGATE_BINDING`, and their calls of oneDNN 3.x under
 // `#elif UPGATE_ERA == 3`. The calls of the older eras are all in api/.
 #ifdef UPGATE_BINDING
-#include "kernels/api/era.hpp"
-#if UPGATE_ERA == 3
-#include "kernels/api/era3_calls.hpp"
-#endif
+#include "kernels/api/shared.hpp"
 #endif

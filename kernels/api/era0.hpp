@@ -150,10 +150,9 @@ inline Description recurrent(const Plan& p) {
             activation == "eltwise_relu" ? unsigned{dnnl_rnn_cell_with_relu} : 0U, p.problem.alpha,
             0),
         "creating the primitive");
-  return describe_cell(
-      p, [&](auto... arguments) { return create(p, arguments...); }, dnnl_rnn_forward_desc_init,
-      dnnl_rnn_backward_desc_init, std::tuple(&cell, p.direction()), std::tuple(), "src",
-      "src_iter", "weights", "weights_iter", "bias", "dst", "dst_iter");
+  return describe_cell(p, dnnl_rnn_forward_desc_init, dnnl_rnn_backward_desc_init,
+                       std::tuple(&cell, p.direction()), std::tuple(), "src", "src_iter", "weights",
+                       "weights_iter", "bias", "dst", "dst_iter");
 }
 
 Description of_parts(const Plan& p, auto function, auto how) {
@@ -166,17 +165,8 @@ Description of_parts(const Plan& p, auto function, auto how) {
   return make_description(function, p["dst"], static_cast<int>(parts.size()), how, parts.data());
 }
 
-inline Description sum(const Plan& p) {
-  return of_parts(p, dnnl_sum_primitive_desc_create, p.problem.addend_scales.data());
-}
-
-inline Description concat(const Plan& p) {
-  return of_parts(p, dnnl_concat_primitive_desc_create, p.problem.axis);
-}
-
 const Describers& describers() {
-  static const auto all =
-      with_first_operations({{"concat", concat}, {"rnn", recurrent}, {"sum", sum}});
+  static const auto all = with_first_operations({{"rnn", recurrent}});
   return all;
 }
 

@@ -109,17 +109,16 @@ inline Description describe_operation(const Plan& plan, const void* operation) {
 }
 
 inline Description recurrent(const Plan& p) {
-  const auto with_plan = [&](auto... arguments) { return create(p, arguments...); };
   const std::tuple direction(p.direction());
   const std::tuple no_flags(0U);
   const auto lstm = [&](auto forward, auto backward, auto... more_weights) {
-    return describe_cell(p, with_plan, forward, backward, direction, no_flags, "src", "src_iter",
-                         "src_iter_c", "weights", "weights_iter", more_weights..., "bias", "dst",
-                         "dst_iter", "dst_iter_c");
+    return describe_cell(p, forward, backward, direction, no_flags, "src", "src_iter", "src_iter_c",
+                         "weights", "weights_iter", more_weights..., "bias", "dst", "dst_iter",
+                         "dst_iter_c");
   };
   const auto cell = [&](auto forward, auto backward, const auto& before, const auto& after) {
-    return describe_cell(p, with_plan, forward, backward, before, after, "src", "src_iter",
-                         "weights", "weights_iter", "bias", "dst", "dst_iter");
+    return describe_cell(p, forward, backward, before, after, "src", "src_iter", "weights",
+                         "weights_iter", "bias", "dst", "dst_iter");
   };
   const auto& name = p.problem.algorithm;
   const auto& shape = p.problem.recurrence;
@@ -163,22 +162,12 @@ Description of_parts(const Plan& p, auto function, auto how) {
                           p.attributes.get(), engine());
 }
 
-inline Description sum(const Plan& p) {
-  return of_parts(p, dnnl_sum_primitive_desc_create, p.problem.addend_scales.data());
-}
-
-inline Description concat(const Plan& p) {
-  return of_parts(p, dnnl_concat_primitive_desc_create, p.problem.axis);
-}
-
 inline Describers with_operations_of_1(Describers later) {
   later.insert({{"binary", binary},
-                {"concat", concat},
                 {"lnorm", layer_normalization},
                 {"matmul", matmul},
                 {"resampling", resampling},
-                {"rnn", recurrent},
-                {"sum", sum}});
+                {"rnn", recurrent}});
   return with_first_operations(later);
 }
 

@@ -17,24 +17,6 @@ UPGATE_MAY_LACK(logsoftmax_backward_desc_init)
 namespace upgate::kernels::era {
 
 inline Layout copy_layout(LayoutData* layout) { return std::make_shared<LayoutData>(*layout); }
-inline Description describe_operation(const Plan& plan, const void* operation);
-
-// Some 0.x functions take a kind of padding as their last argument. There is only one kind.
-template <class Operation, class... Parameters, class... Arguments>
-Description create(const Plan& plan, dnnl_status_t (*initialise)(Operation*, Parameters...),
-                   const Arguments&... arguments) {
-  Operation operation{};
-  if constexpr (sizeof...(Parameters) > sizeof...(Arguments)) {
-    check(initialise(&operation, arguments..., {}), "creating the primitive");
-  } else {
-    check(initialise(&operation, arguments...), "creating the primitive");
-  }
-  return describe_operation(plan, &operation);
-}
-
-Description create(const Plan& /*plan*/, Absent function, const auto&... /*arguments*/) {
-  function.refuse();
-}
 
 // Many primitives take one layout for the source and the destination, or for both their gradients.
 inline LayoutData* shared_layout(const Plan& plan) {
@@ -102,16 +84,6 @@ inline void stack_scale_and_shift(Plan& plan) {
                {"", Role::destination, channels, {}, true});
 }
 
-Description windowed(const Plan& p, auto forward, auto data, auto weights,
-                     const auto&... dilation) {
-  const auto& window = p.problem.window;
-  const auto with = [&](auto function, auto... arguments) {
-    return create(p, function, arguments..., Sizes(window.strides), dilation...,
-                  Sizes(window.pad_before), Sizes(window.pad_after));
-  };
-  return describe_weighted(p, with, forward, data, weights, p.algorithm());
-}
-
 inline Description convolution(const Plan& p) {
   return windowed(p, dnnl_dilated_convolution_forward_desc_init,
                   dnnl_dilated_convolution_backward_data_desc_init,
@@ -136,12 +108,6 @@ inline Description inner_product(const Plan& p) {
       p, [&](auto... arguments) { return create(p, arguments...); },
       dnnl_inner_product_forward_desc_init, dnnl_inner_product_backward_data_desc_init,
       dnnl_inner_product_backward_weights_desc_init);
-}
-
-// For a forward and a backward function that differ only in the forward one's kind of propagation.
-Description either_way(const Plan& p, auto forward, auto backward, const auto&... arguments) {
-  return p.problem.backward() ? create(p, backward, arguments...)
-                              : create(p, forward, p.propagation(), arguments...);
 }
 
 Description pooled(const Plan& p, auto forward, auto backward, const auto&... dilation) {
@@ -210,9 +176,21 @@ inline Description batch_normalization(const Plan& p) {
                        dnnl_batch_normalization_backward_desc_init);
 }
 
+// Describes a sum or a concat. These have no operation descriptor.
+Description of_parts(const Plan& p, auto function, auto how);
+
+inline Description sum(const Plan& p) {
+  return of_parts(p, dnnl_sum_primitive_desc_create, p.problem.addend_scales.data());
+}
+
+inline Description concat(const Plan& p) {
+  return of_parts(p, dnnl_concat_primitive_desc_create, p.problem.axis);
+}
+
 // Adds this file's primitives to `later`. An entry that `later` already has wins.
 inline Describers with_first_operations(Describers later) {
   later.insert({{"bnorm", batch_normalization},
+                {"concat", concat},
                 {"conv", convolution},
                 {"deconv", deconvolution},
                 {"eltwise", eltwise},
@@ -221,7 +199,8 @@ inline Describers with_first_operations(Describers later) {
                 {"pool", pooling},
                 {"reorder", reorder},
                 {"shuffle", shuffle},
-                {"softmax", softmax}});
+                {"softmax", softmax},
+                {"sum", sum}});
   return later;
 }
 

@@ -4,7 +4,7 @@
 #include "kernels/api/era.hpp"
 #include "kernels/attributes.hpp"
 
-// Helpers that several eras share.
+// Helpers for calling oneDNN, which kernels/primitives and the older eras share.
 namespace upgate::kernels::era {
 
 // The number of the DNNL_ARG_ macro for an operand's name. Only 1.0 and later define this.
@@ -13,6 +13,66 @@ int number_of(std::string name);
 template <class Create, class... Arguments>
 Description make_description(Create create, const Arguments&... arguments) {
   return make("creating the primitive", dnnl_primitive_desc_destroy, create, arguments...);
+}
+
+Description create(const Plan& /*plan*/, Absent function, const auto&... /*arguments*/) {
+  function.refuse();
+}
+
+#if UPGATE_ERA == 3
+// Calls a dnnl_*_primitive_desc_create function with the engine, the arguments and the attributes.
+// A backward function gets the hint too.
+template <class... Parameters, class... Arguments>
+Description create(const Plan& plan,
+                   dnnl_status_t (*function)(dnnl_primitive_desc_t*, dnnl_engine_t, Parameters...),
+                   const Arguments&... arguments) {
+  if constexpr (sizeof...(Parameters) == sizeof...(Arguments) + 2) {
+    return make_description(function, engine(), arguments..., plan.hint.get(),
+                            plan.attributes.get());
+  } else {
+    return make_description(function, engine(), arguments..., plan.attributes.get());
+  }
+}
+
+// For a backward function that takes one of the forward tensors after the two gradients.
+Description with_data(const Plan& p, auto forward, auto backward, dnnl_alg_kind_t algorithm,
+                      auto... last) {
+  if (!p.problem.backward())
+    return create(p, forward, p.propagation(), algorithm, p["src"], p["dst"], last...);
+  return create(p, backward, algorithm, p["diff_src"], p["diff_dst"],
+                p["src"] != nullptr ? p["src"] : p["dst"], last...);
+}
+
+Description normalization(const Plan& p, auto forward, auto backward, auto... own) {
+  const auto with = [&](auto function, auto... layouts) {
+    return create(p, function, p.propagation(), layouts..., own..., p.problem.epsilon,
+                  p.normalization_flags());
+  };
+  return p.problem.backward() ? with(backward, p["diff_src"], p["diff_dst"], p["src"])
+                              : with(forward, p["src"], p["dst"]);
+}
+#else
+inline Description describe_operation(const Plan& plan, const void* operation);
+
+// Calls a dnnl_*_desc_init function with the arguments, and describes the operation. Some 0.x
+// functions take a kind of padding as their last argument. There is only one kind.
+template <class Operation, class... Parameters, class... Arguments>
+Description create(const Plan& plan, dnnl_status_t (*initialise)(Operation*, Parameters...),
+                   const Arguments&... arguments) {
+  Operation operation{};
+  if constexpr (sizeof...(Parameters) > sizeof...(Arguments)) {
+    check(initialise(&operation, arguments..., {}), "creating the primitive");
+  } else {
+    check(initialise(&operation, arguments...), "creating the primitive");
+  }
+  return describe_operation(plan, &operation);
+}
+#endif
+
+// For a forward and a backward function that differ only in the forward one's kind of propagation.
+Description either_way(const Plan& p, auto forward, auto backward, const auto&... arguments) {
+  return p.problem.backward() ? create(p, backward, arguments...)
+                              : create(p, forward, p.propagation(), arguments...);
 }
 
 // Expresses any order of dimensions as strides, since a version may have no name for the order.
@@ -46,13 +106,24 @@ Description describe_weighted(const Plan& p, const auto& create, auto forward, a
                 p.convolved());
 }
 
+// For convolution and deconvolution. `dilation` is there if the functions take it.
+Description windowed(const Plan& p, auto forward, auto data, auto weights,
+                     const auto&... dilation) {
+  const auto& window = p.problem.window;
+  const auto with = [&](auto function, auto... arguments) {
+    return create(p, function, arguments..., Sizes(window.strides), dilation...,
+                  Sizes(window.pad_before), Sizes(window.pad_after));
+  };
+  return describe_weighted(p, with, forward, data, weights, p.algorithm());
+}
+
 // An RNN's functions take the named layouts. The backward function then takes their gradients'.
-template <class Create, class Forward, class Backward, class... Names>
-Description describe_cell(const Plan& plan, Create create, Forward forward, Backward backward,
-                          const auto& before, const auto& after, Names... names) {
+Description describe_cell(const Plan& plan, auto forward, auto backward, const auto& before,
+                          const auto& after, auto... names) {
   const auto with = [&](auto function, const auto& layouts) {
     return std::apply(
-        create, std::tuple_cat(std::tuple(function, plan.propagation()), before, layouts, after));
+        [&](auto... arguments) { return create(plan, function, plan.propagation(), arguments...); },
+        std::tuple_cat(before, layouts, after));
   };
   if (!plan.problem.backward()) return with(forward, std::tuple(plan[names]...));
   return with(backward, std::tuple(plan[names]..., plan[std::string("diff_") + names]...));

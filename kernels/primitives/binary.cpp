@@ -4,7 +4,6 @@
 // A function of two tensors, element by element. Either tensor may be broadcast.
 namespace upgate::kernels::primitives::binary {
 #ifndef UPGATE_BINDING
-namespace {
 
 void add_operands(const cases::Problem& problem, Operands& operands) {
   const auto pattern = problem.algorithm == "binary_div" ? positive_pattern : data_pattern;
@@ -27,8 +26,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
              return function(first(index), second(index));
            }}}};
 }
-
-}  // namespace
 
 const Primitive record{add_operands, expect};
 

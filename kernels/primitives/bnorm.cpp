@@ -4,13 +4,10 @@
 // Batch normalisation: each channel has its own statistics.
 namespace upgate::kernels::primitives::bnorm {
 #ifndef UPGATE_BINDING
-namespace {
 
 Grouping grouping_of(const cases::Problem& problem) {
   return {.dims = problem.destination.dims, .shared = ~0b10, .channels = 0b10};
 }
-
-}  // namespace
 
 const Primitive record = normalization_record<grouping_of>;
 

@@ -3,7 +3,6 @@
 // Joins tensors along one axis.
 namespace upgate::kernels::primitives::concat {
 #ifndef UPGATE_BINDING
-namespace {
 
 void add_operands(const cases::Problem& problem, Operands& operands) {
   add_parts(problem, operands, wide_pattern);
@@ -16,8 +15,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
              return Estimate{(**part)(index)};
            }}}};
 }
-
-}  // namespace
 
 const Primitive record{add_operands, expect};
 

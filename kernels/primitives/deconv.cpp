@@ -5,25 +5,18 @@
 // Deconvolution: a convolution whose window slides over the destination.
 namespace upgate::kernels::primitives::deconv {
 #ifndef UPGATE_BINDING
-namespace {
 
-Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
+const Primitive record = weighted_record([](auto& problem, auto& inputs) {
   return expect_convolution(problem, inputs, WindowOver::destination);
-}
-
-}  // namespace
-
-const Primitive record{.add_operands = add_weighted_operands,
-                       .expect = expect,
-                       .backward_reads = weighted_backward_reads,
-                       .chooses_backward_layouts = true};
+});
 
 #elif UPGATE_ERA == 3
 
 Description describe(const Plan& p) {
-  return era::describe_convolution(p, dnnl_deconvolution_forward_primitive_desc_create,
-                                   dnnl_deconvolution_backward_data_primitive_desc_create,
-                                   dnnl_deconvolution_backward_weights_primitive_desc_create);
+  return era::windowed(p, dnnl_deconvolution_forward_primitive_desc_create,
+                       dnnl_deconvolution_backward_data_primitive_desc_create,
+                       dnnl_deconvolution_backward_weights_primitive_desc_create,
+                       Sizes(p.problem.window.dilation));
 }
 
 #endif

@@ -4,7 +4,6 @@
 // A function of one tensor, element by element. The functions are in reference/functions.cpp.
 namespace upgate::kernels::primitives::eltwise {
 #ifndef UPGATE_BINDING
-namespace {
 
 void add_operands(const cases::Problem& problem, Operands& operands) {
   const auto& name = problem.algorithm;
@@ -40,8 +39,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
 bool backward_reads(const cases::Problem& problem, const std::string& name) {
   return name == (problem.algorithm.ends_with(from_destination) ? "dst" : "src");
 }
-
-}  // namespace
 
 const Primitive record{add_operands, expect, backward_reads};
 

@@ -9,7 +9,6 @@ UPGATE_MAY_LACK(group_normalization_backward_primitive_desc_create)
 // Group normalisation: each group of channels has its own statistics in each image.
 namespace upgate::kernels::primitives::gnorm {
 #ifndef UPGATE_BINDING
-namespace {
 
 // Splits the channels into two axes: the group, and the channel within the group.
 Grouping grouping_of(const cases::Problem& problem) {
@@ -18,8 +17,6 @@ Grouping grouping_of(const cases::Problem& problem) {
   dims.insert(dims.begin() + 1, problem.group);
   return {.dims = dims, .shared = ~0b11, .channels = 0b110};
 }
-
-}  // namespace
 
 const Primitive record = normalization_record<grouping_of>;
 

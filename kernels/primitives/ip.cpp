@@ -5,7 +5,6 @@
 // dimension.
 namespace upgate::kernels::primitives::ip {
 #ifndef UPGATE_BINDING
-namespace {
 
 Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto length = problem.reduction_length();
@@ -33,12 +32,7 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
           {"diff_bias", bias_gradient(inputs)}};
 }
 
-}  // namespace
-
-const Primitive record{.add_operands = add_weighted_operands,
-                       .expect = expect,
-                       .backward_reads = weighted_backward_reads,
-                       .chooses_backward_layouts = true};
+const Primitive record = weighted_record(expect);
 
 #elif UPGATE_ERA == 3
 

@@ -4,15 +4,12 @@
 // Layer normalisation: the statistics are taken along the last axis.
 namespace upgate::kernels::primitives::lnorm {
 #ifndef UPGATE_BINDING
-namespace {
 
 Grouping grouping_of(const cases::Problem& problem) {
   const auto& dims = problem.destination.dims;
   const int last = 1 << (dims.size() - 1);
   return {.dims = dims, .shared = last, .channels = last};
 }
-
-}  // namespace
 
 const Primitive record = normalization_record<grouping_of>;
 

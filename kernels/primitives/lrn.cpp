@@ -3,7 +3,6 @@
 // Local response normalisation: divides each element by a power of its neighbours' squares.
 namespace upgate::kernels::primitives::lrn {
 #ifndef UPGATE_BINDING
-namespace {
 
 class LocalResponse {
  public:
@@ -75,8 +74,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
       {"dst", {std::bind_front(&LocalResponse::destination, response), response.cost()}},
       {"diff_src", {std::bind_front(&LocalResponse::source_gradient, response), response.cost()}}};
 }
-
-}  // namespace
 
 const Primitive record{add_wide_source, expect,
                        [](auto& /*problem*/, auto& name) { return name == "src"; }};

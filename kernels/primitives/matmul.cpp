@@ -4,7 +4,6 @@
 // A product of matrices, or of batches of matrices.
 namespace upgate::kernels::primitives::matmul {
 #ifndef UPGATE_BINDING
-namespace {
 
 Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto length = problem.reduction_length();
@@ -22,8 +21,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   };
   return {{"dst", {destination, static_cast<double>(length)}}};
 }
-
-}  // namespace
 
 const Primitive record{add_weighted_operands, expect};
 

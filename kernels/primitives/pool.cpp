@@ -4,7 +4,6 @@
 // Pooling: the maximum or the average of a sliding window.
 namespace upgate::kernels::primitives::pool {
 #ifndef UPGATE_BINDING
-namespace {
 
 // The elements under the window at one position.
 struct Pool {
@@ -53,8 +52,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto taps = static_cast<double>(cases::product(problem.window.kernel));
   return {{"dst", {destination, 4 * taps}}, {"diff_src", {of_source, 8 * taps}}};
 }
-
-}  // namespace
 
 const Primitive record{add_wide_source, expect};
 

@@ -4,7 +4,6 @@
 // A ReLU whose negative slopes are a second tensor, which may be broadcast.
 namespace upgate::kernels::primitives::prelu {
 #ifndef UPGATE_BINDING
-namespace {
 
 void add_operands(const cases::Problem& problem, Operands& operands) {
   add_wide_source(problem, operands);
@@ -30,8 +29,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
           {"diff_src", {of_source}},
           {"diff_weights", {of_slopes, group_cost(problem.destination.dims, shared)}}};
 }
-
-}  // namespace
 
 const Primitive record{add_operands, expect,
                        [](auto& /*problem*/, auto& name) { return name != "dst"; }};

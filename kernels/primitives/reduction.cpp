@@ -3,7 +3,6 @@
 // Reduces the axes on which the destination has size 1.
 namespace upgate::kernels::primitives::reduction {
 #ifndef UPGATE_BINDING
-namespace {
 
 void add_operands(const cases::Problem& problem, Operands& operands) {
   const auto& source = problem.sources[0];
@@ -53,8 +52,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
            {[&](const Dims& index) { return reduced(problem, source, index); },
             8 * static_cast<double>(length)}}};
 }
-
-}  // namespace
 
 const Primitive record{add_operands, expect};
 

@@ -3,7 +3,6 @@
 // Copies a tensor into another layout or type.
 namespace upgate::kernels::primitives::reorder {
 #ifndef UPGATE_BINDING
-namespace {
 
 Expectations expect(const cases::Problem& /*problem*/, const Inputs& inputs) {
   return {{"dst",
@@ -12,8 +11,6 @@ Expectations expect(const cases::Problem& /*problem*/, const Inputs& inputs) {
              return (Estimate{source(index)} - Estimate{zero(index)}) * Estimate{scale(index)};
            }}}};
 }
-
-}  // namespace
 
 const Primitive record{add_wide_source, expect};
 

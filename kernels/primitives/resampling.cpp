@@ -3,7 +3,6 @@
 // Resizes the spatial dimensions, by the nearest neighbour or by linear interpolation.
 namespace upgate::kernels::primitives::resampling {
 #ifndef UPGATE_BINDING
-namespace {
 
 // The weight of source position `from` in destination position `to`, along one axis.
 Estimate share_of(bool nearest, std::int64_t from, std::int64_t sources, std::int64_t to,
@@ -48,8 +47,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   return {{problem.backward() ? "diff_src" : "dst",
            {[&](const Dims& index) { return resampled(problem, other, index); }, 2 * cost}}};
 }
-
-}  // namespace
 
 const Primitive record{add_wide_source, expect};
 

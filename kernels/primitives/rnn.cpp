@@ -6,7 +6,6 @@
 // Recurrent networks: plain RNN, LSTM and the two kinds of GRU.
 namespace upgate::kernels::primitives::rnn {
 #ifndef UPGATE_BINDING
-namespace {
 
 // An 8-bit RNN stores x as x * data_scale + data_shift.
 constexpr float data_scale = 64, data_shift = 128;
@@ -274,8 +273,6 @@ RnnScales scales_of(const cases::Problem& problem) {
   return {data_scale, data_shift, unrolled({scale, 2 * scale, 4 * scale}, count), scale};
 }
 
-}  // namespace
-
 const Primitive record{.add_operands = add_operands,
                        .expect = expect,
                        .backward_reads = [](auto& /*problem*/, auto& /*name*/) { return true; },
@@ -286,20 +283,18 @@ const Primitive record{.add_operands = add_operands,
 #elif UPGATE_ERA == 3
 
 Description describe(const Plan& p) {
-  const auto with_plan = [&](auto... arguments) { return era::create(p, arguments...); };
   const auto cell = [&](auto forward, auto backward, const auto& before, const auto& after) {
-    return era::describe_cell(p, with_plan, forward, backward, before, after, "src", "src_iter",
-                              "weights", "weights_iter", "bias", "dst", "dst_iter");
+    return era::describe_cell(p, forward, backward, before, after, "src", "src_iter", "weights",
+                              "weights_iter", "bias", "dst", "dst_iter");
   };
   const auto& name = p.problem.algorithm;
   const std::tuple direction(p.direction());
   const std::tuple no_flags(0U);
   if (name == "vanilla_lstm") {
-    return era::describe_cell(p, with_plan, dnnl_lstm_forward_primitive_desc_create,
-                              dnnl_lstm_backward_primitive_desc_create, direction, no_flags, "src",
-                              "src_iter", "src_iter_c", "weights", "weights_iter",
-                              "weights_peephole", "weights_projection", "bias", "dst", "dst_iter",
-                              "dst_iter_c");
+    return era::describe_cell(
+        p, dnnl_lstm_forward_primitive_desc_create, dnnl_lstm_backward_primitive_desc_create,
+        direction, no_flags, "src", "src_iter", "src_iter_c", "weights", "weights_iter",
+        "weights_peephole", "weights_projection", "bias", "dst", "dst_iter", "dst_iter_c");
   }
   if (name == "vanilla_gru")
     return cell(dnnl_gru_forward_primitive_desc_create, dnnl_gru_backward_primitive_desc_create,

@@ -3,7 +3,6 @@
 // Channel shuffle: views one axis as rows of `group` elements, and transposes those rows.
 namespace upgate::kernels::primitives::shuffle {
 #ifndef UPGATE_BINDING
-namespace {
 
 Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto size = problem.destination.dims[problem.axis];
@@ -16,8 +15,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   return {{"dst", {transposed(inputs["src"], problem.group)}},
           {"diff_src", {transposed(inputs["diff_dst"], size / problem.group)}}};
 }
-
-}  // namespace
 
 const Primitive record{add_wide_source, expect};
 

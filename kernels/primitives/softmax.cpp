@@ -3,7 +3,6 @@
 // Softmax and its logarithm, along one axis.
 namespace upgate::kernels::primitives::softmax {
 #ifndef UPGATE_BINDING
-namespace {
 
 Estimate exponential(Estimate x) {
   return through([](double value) { return std::exp(value); }, x, function_accuracy);
@@ -55,14 +54,10 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   return {{"dst", {destination, cost}}, {"diff_src", {of_source, cost}}};
 }
 
-}  // namespace
-
 const Primitive record{add_wide_source, expect,
                        [](auto& /*problem*/, auto& name) { return name == "dst"; }};
 
 #elif UPGATE_ERA == 3
-
-namespace {
 
 // No header lists the algorithm, so this asks the library itself.
 bool knows_softmax(dnnl_alg_kind_t algorithm) {
@@ -73,8 +68,6 @@ bool knows_softmax(dnnl_alg_kind_t algorithm) {
   if (status == dnnl_success) dnnl_primitive_desc_destroy(description);
   return status != dnnl_invalid_arguments;
 }
-
-}  // namespace
 
 Description describe(const Plan& p) {
   auto algorithm = p.algorithm();

@@ -3,7 +3,6 @@
 // A weighted sum of tensors of one shape.
 namespace upgate::kernels::primitives::sum {
 #ifndef UPGATE_BINDING
-namespace {
 
 void add_operands(const cases::Problem& problem, Operands& operands) {
   add_parts(problem, operands, data_pattern);
@@ -17,8 +16,6 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
              return sum.total();
            }}}};
 }
-
-}  // namespace
 
 const Primitive record{add_operands, expect};
 

@@ -11,10 +11,6 @@ void add_weighted_operands(const cases::Problem& problem, Operands& operands) {
   if (bias.present()) operands.read("bias", Role::constant, bias, data_pattern(bias.type, "bias"));
 }
 
-bool weighted_backward_reads(const cases::Problem& problem, const std::string& name) {
-  return name == (problem.data_gradient ? "weights" : "src");
-}
-
 Estimate dot(const Line& one, const Line& other, std::int64_t length,
              std::int64_t elements_per_zero) {
   const double other_zero = other.zeros[0];

@@ -5,7 +5,17 @@
 namespace upgate::kernels {
 
 void add_weighted_operands(const cases::Problem& problem, Operands& operands);
-bool weighted_backward_reads(const cases::Problem& problem, const std::string& name);
+
+// The record of a primitive with weights and a backward pass.
+constexpr Primitive weighted_record(decltype(Primitive::expect) expect) {
+  return {.add_operands = add_weighted_operands,
+          .expect = expect,
+          .backward_reads =
+              [](auto& problem, auto& name) {
+                return name == (problem.data_gradient ? "weights" : "src");
+              },
+          .chooses_backward_layouts = true};
+}
 
 // Evenly spaced elements of an input, less its zero points.
 struct Line {
