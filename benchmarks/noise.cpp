@@ -87,14 +87,8 @@ class Launches {
   }
 
  private:
-  protocol::Done ask(Which which, const protocol::Request& request) {
-    auto done = launches_[which]->ask(request);
-    if (!done) throw std::runtime_error("a worker failed");
-    return *done;
-  }
-
   void ask_both(const protocol::Request& request) {
-    for (const auto which : core::both) ask(which, request);
+    for (const auto which : core::both) ask(*launches_[which], request);
   }
 
   util::Nanoseconds turn(const Subject& subject, Which which) {
@@ -106,7 +100,8 @@ class Launches {
     const auto rank = [&](const protocol::Block& block) {
       return std::pair(method_.undisturbed_only && block.descheduled, block.nanoseconds);
     };
-    return util::Nanoseconds(std::ranges::min(ask(which, time).blocks, {}, rank).nanoseconds);
+    const auto blocks = ask(*launches_[which], time).blocks;
+    return util::Nanoseconds(std::ranges::min(blocks, {}, rank).nanoseconds);
   }
 
   const Method& method_;

@@ -80,6 +80,12 @@ std::vector<cases::Case> plantable(const std::vector<cases::Case>& cases) {
   return distinct;
 }
 
+core::protocol::Done ask(runners::Launch& launch, const core::protocol::Request& request) {
+  auto done = launch.ask(request);
+  if (!done) throw std::runtime_error("a worker failed");
+  return *done;
+}
+
 std::unique_ptr<system::Child> busy_neighbour() {
   const auto nowhere = system::Descriptor::append_to("/dev/null");
   return std::make_unique<system::Child>(

@@ -1,9 +1,9 @@
 #pragma once
 #include <functional>
-#include <map>
 #include <memory>
 
 #include "runners/compare/comparison.hpp"
+#include "runners/worker/launch.hpp"
 #include "system/child.hpp"
 
 // What the benchmarks share.
@@ -38,6 +38,9 @@ class Bench {
 [[nodiscard]] std::vector<cases::Case> cases_of(const std::vector<core::Workload>& workloads);
 // The cases with a unique shape. The wrapper recognises a case only by its shape.
 [[nodiscard]] std::vector<cases::Case> plantable(const std::vector<cases::Case>& cases);
+
+// Throws if the worker fails.
+core::protocol::Done ask(runners::Launch& launch, const core::protocol::Request& request);
 
 // A process that keeps one CPU busy while it lives.
 [[nodiscard]] std::unique_ptr<system::Child> busy_neighbour();

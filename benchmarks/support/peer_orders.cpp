@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "benchmarks/support/bench.hpp"
 #include "benchmarks/support/peer_rules.hpp"
 
 namespace upgate::benchmarks {
@@ -22,14 +23,13 @@ class Process {
   std::vector<double> sample(std::size_t index, int count, util::Nanoseconds length) {
     const int slot = static_cast<int>(index);
     if (prepared_.insert(slot).second) {
-      ask(protocol::Prepare{slot, task_.cases[index].problem});
-      ask(protocol::Time{.slot = slot});
+      ask(launch_, protocol::Prepare{slot, task_.cases[index].problem});
+      ask(launch_, protocol::Time{.slot = slot});
     }
     const auto iterations = std::max(std::llround(length / task_.times[index]), 1LL);
     std::vector<double> times;
-    for (const auto& block :
-         ask(protocol::Time{.slot = slot, .iterations = iterations, .blocks = count}).blocks)
-      times.push_back(block.nanoseconds);
+    const protocol::Time request{.slot = slot, .iterations = iterations, .blocks = count};
+    for (const auto& block : ask(launch_, request).blocks) times.push_back(block.nanoseconds);
     return times;
   }
 
@@ -40,12 +40,6 @@ class Process {
   }
 
  private:
-  protocol::Done ask(const protocol::Request& request) {
-    auto done = launch_.ask(request);
-    if (!done) throw std::runtime_error("a worker failed");
-    return *done;
-  }
-
   const Task& task_;
   runners::Launch launch_;
   std::set<int> prepared_;

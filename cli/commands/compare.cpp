@@ -141,9 +141,7 @@ core::Sweep run_sweep(const runners::Comparison& comparison, const CompareArgume
     throw util::InputError(fmt::format(
         "a sweep has at most {} reports. Name fewer ISAs or thread counts.", largest_sweep));
   }
-  auto sweep = with_progress([&](const auto& cache, auto& progress) {
-    return runners::sweep(comparison, isas, thread_counts, cache, progress);
-  });
+  auto sweep = with_progress(runners::sweep, comparison, isas, thread_counts);
   for (auto& report : sweep.reports) {
     if (arguments.for_public) report = core::public_part(std::move(report));
   }
@@ -186,9 +184,7 @@ int calibrate(CompareArguments arguments) {
   if (arguments.workloads.empty() && arguments.cases.empty()) arguments.workloads = {"resnet50"};
   const auto comparison = comparison_of(arguments, load_config(arguments.config));
   const Output output(arguments.json);
-  const auto calibration = with_progress([&](const auto& cache, auto& progress) {
-    return runners::calibrate(comparison, cache, progress);
-  });
+  const auto calibration = with_progress(runners::calibrate, comparison);
   output.write(dashboards::terminal_text(calibration), core::to_json(calibration));
   return exit_code(calibration.noise.empty() ? core::Verdict::undecided : core::Verdict::pass);
 }

@@ -28,11 +28,11 @@ void protect_inputs(const OutputFiles& outputs, const CompareArguments& argument
 void add_outcomes(core::Review& review, const core::Outcome& common,
                   std::vector<core::Report> reports);
 
-// Calls `work(cache, progress)`. The progress display is removed before this returns.
-template <class Work>
-auto with_progress(const Work& work) {
+// Calls `work(inputs..., cache, progress)`. The progress display is removed before this returns.
+template <class Work, class... Inputs>
+auto with_progress(const Work& work, const Inputs&... inputs) {
   dashboards::ProgressDisplay progress(std::cerr, terminal_columns(STDERR_FILENO));
-  return work(installs::Cache(installs::Cache::default_root()), progress);
+  return work(inputs..., installs::Cache(installs::Cache::default_root()), progress);
 }
 
 }  // namespace upgate::cli

@@ -1,6 +1,5 @@
 // `pins` and `compare --repo`, which work on a framework's clone, with no server and no forge.
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

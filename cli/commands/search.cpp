@@ -88,8 +88,7 @@ int bisect(SearchArguments arguments) {
   search.reports_bugs = !arguments.folder.empty();
   const Output output(arguments.run.json);
   if (search.reports_bugs) prepare_folder(arguments.folder, "--bug-reports");
-  auto found = with_progress(
-      [&](const auto& cache, auto& progress) { return runners::bisect(search, cache, progress); });
+  auto found = with_progress(runners::bisect, search);
   if (arguments.run.for_public) found = core::public_part(std::move(found));
   for (auto& change : found.changes) {
     if (!change.bug_report.empty())
@@ -106,9 +105,7 @@ int recommend(const SearchArguments& arguments) {
   warn_of_ignored(arguments.required);
   search.takes_unreleased = arguments.takes_unreleased;
   const Output output(arguments.run.json);
-  const auto found = with_progress([&](const auto& cache, auto& progress) {
-    return runners::recommend(search, cache, progress);
-  });
+  const auto found = with_progress(runners::recommend, search);
   output.write(dashboards::terminal_text(found, output.has_colour()), core::to_json(found));
   return exit_code(found.verdict);
 }

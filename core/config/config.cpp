@@ -132,6 +132,23 @@ void declare(std::vector<Declaration>& declared, const toml::node& node, const s
   declared.push_back(std::move(entry));
 }
 
+void read_tables(const toml::table& table, const std::string& file, Config& parsed) {
+  const toml::node* service = nullptr;  // read last, since it names targets
+  auto keys = policy_keys(parsed.policy);
+  keys.insert(
+      keys.end(),
+      {{"workload", each_entry([&](auto& node) { declare(parsed.workloads, node, file); })},
+       {"target", each_entry([&](auto& node) { define_target(parsed.targets, node); })},
+       {"pin", each_entry([&](auto& node) { parsed.pins.push_back(read_pin(node)); })},
+       {"branches", [&](auto& node) { read_branches(parsed.branches, node); }},
+       {"pull-requests", [&](auto& node) { read_pull_requests(parsed.pull_requests, node); }},
+       {"nightly", each_entry([&](auto& node) { add_nightly(parsed.nightlies, node); })},
+       {"github", into(parsed.github, read_github)},
+       {"service", [&](const toml::node& node) { service = &node; }}});
+  read_table(table, keys);
+  if (service != nullptr) read_service(parsed.service, parsed.targets, *service);
+}
+
 }  // namespace
 }  // namespace config
 
@@ -141,29 +158,8 @@ Config parse_config(std::string_view text, const std::string& file, const Config
                 .branches = amended.branches,
                 .pull_requests = amended.pull_requests};
   parsed.policy.file = file;
-  auto keys = config::policy_keys(parsed.policy);
-  keys.emplace_back("workload", config::each_entry([&](const toml::node& node) {
-                      config::declare(parsed.workloads, node, file);
-                    }));
-  keys.emplace_back("target", config::each_entry([&](const toml::node& node) {
-                      config::define_target(parsed.targets, node);
-                    }));
-  keys.insert(
-      keys.end(),
-      {{"pin",
-        config::each_entry([&](auto& node) { parsed.pins.push_back(config::read_pin(node)); })},
-       {"branches", std::bind_front(config::read_branches, std::ref(parsed.branches))},
-       {"pull-requests",
-        std::bind_front(config::read_pull_requests, std::ref(parsed.pull_requests))},
-       {"nightly",
-        config::each_entry(std::bind_front(config::add_nightly, std::ref(parsed.nightlies)))},
-       {"github", config::into(parsed.github, config::read_github)}});
-  const toml::node* service = nullptr;  // read last, since it names targets
-  keys.emplace_back("service", [&](const toml::node& node) { service = &node; });
   try {
-    const auto table = config::parse_toml(text);
-    config::read_table(table, keys);
-    if (service != nullptr) config::read_service(parsed.service, parsed.targets, *service);
+    config::read_tables(config::parse_toml(text), file, parsed);
   } catch (const config::Mistake& mistake) {
     throw util::InputError(fmt::format("{}, line {}: {}", file, mistake.line, mistake.message));
   }

@@ -1,7 +1,6 @@
 #pragma once
 #include <nlohmann/json_fwd.hpp>
 #include <string>
-#include <string_view>
 
 // Renders the Mustache templates in dashboards/templates. Safe from any thread.
 namespace upgate::dashboards {

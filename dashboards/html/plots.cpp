@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "dashboards/html/labels.hpp"
@@ -57,17 +58,9 @@ class ValueScale {
 std::string percent_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 SpeedScale::SpeedScale(std::span<const core::Speed* const> speeds) {
-  static constexpr std::array<std::pair<double, double>, 11> ends_and_ticks{{{1.1, 1.05},
-                                                                             {1.25, 1.1},
-                                                                             {1.5, 1.25},
-                                                                             {2, 1.5},
-                                                                             {4, 2},
-                                                                             {10, 3},
-                                                                             {25, 5},
-                                                                             {100, 10},
-                                                                             {1e3, 30},
-                                                                             {1e4, 100},
-                                                                             {1e6, 1e3}}};
+  static const std::map<double, double> tick_by_end{
+      {1.1, 1.05}, {1.25, 1.1}, {1.5, 1.25}, {2, 1.5},   {4, 2},    {10, 3},
+      {25, 5},     {100, 10},   {1e3, 30},   {1e4, 100}, {1e6, 1e3}};
   const auto reach_of = [](double speedup) { return std::max(speedup, 1 / speedup); };
   double estimates = 1;
   double intervals = 1;
@@ -77,8 +70,7 @@ SpeedScale::SpeedScale(std::span<const core::Speed* const> speeds) {
       intervals = std::max({intervals, reach_of(ends->low), reach_of(ends->high)});
   }
   const double reach = std::max(estimates, std::min(intervals, 1.5 * estimates));
-  std::tie(end_, tick_) = *std::find_if(ends_and_ticks.begin(), ends_and_ticks.end() - 1,
-                                        [&](const auto& each) { return each.first >= reach; });
+  std::tie(end_, tick_) = *tick_by_end.lower_bound(std::min(reach, tick_by_end.rbegin()->first));
 }
 
 double SpeedScale::place_of(double speedup) const {

@@ -12,7 +12,6 @@
 #include "system/files.hpp"
 #include "system/log.hpp"
 #include "util/digest.hpp"
-#include "util/error.hpp"
 #include "util/text.hpp"
 
 namespace upgate::runners {
