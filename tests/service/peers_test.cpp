@@ -26,7 +26,7 @@ class OnSlurm : public Running {
     programs.insert(programs.end(), {"slurmctld", "slurmd", "sbatch", "munged"});
     if (const auto why = lack_of(programs); !why.empty()) GTEST_SKIP() << why;
     if (geteuid() != 0) GTEST_SKIP() << "Slurm's daemons need root";
-    slurm_ = start("slurm", {{UPGATE_TESTS "/service/slurm"}});
+    slurm_ = start("slurm", {{UPGATE_TESTS "/support/slurm"}});
     ASSERT_TRUE(eventually([&] { return log_of("slurm").ends_with('\n'); }));
     environment["SLURM_CONF"] = util::trim(log_of("slurm"));
     ASSERT_TRUE(fs::exists(environment["SLURM_CONF"]));

@@ -1,6 +1,6 @@
 #include "core/protocol/job.hpp"
 #include "core/report/json.hpp"
-#include "tests/support/arbitrary.hpp"
+#include "tests/core/json/arbitrary.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
