@@ -15,7 +15,7 @@ using core::Status;
 using core::Which;
 namespace {
 
-bool is_unbuilt(const core::Side& side) { return side.symptom.step == "build"; }
+bool is_unbuilt(const core::Side& side) { return side.symptom.phase == core::Phase::build; }
 
 // Tests that fail on the baseline must not excuse a crash.
 bool is_worse(const core::Side& candidate, const core::Side& baseline) {

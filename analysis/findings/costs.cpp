@@ -66,9 +66,9 @@ std::vector<Finding> find_costs(const core::Result& result, const core::Threshol
   const auto add = [&](const std::optional<Finding>& finding) {
     if (finding) findings.push_back(*finding);
   };
-  add(memory_of(result.sides, thresholds.memory));
+  add(memory_of(result.sides, thresholds[Kind::memory]));
   add(startup_of(Kind::creation_time, "creation", result.creation));
-  if (first_run_stands_out(result, thresholds.first_run))
+  if (first_run_stands_out(result, thresholds[Kind::first_run]))
     add(startup_of(Kind::first_run, "the first run", result.first_run));
   return findings;
 }
@@ -91,7 +91,7 @@ std::optional<Finding> find_resized_buffer(const core::Sides<core::Side>& sides)
 std::optional<Finding> find_size(const core::Sides<core::InstallFacts>& installs,
                                  const core::Thresholds& thresholds) {
   return grown(Kind::size, "the library", installs.baseline.size, installs.candidate.size,
-               thresholds.size, least_exact_growth);
+               thresholds[Kind::size], least_exact_growth);
 }
 
 }  // namespace upgate::analysis

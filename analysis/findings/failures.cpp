@@ -8,7 +8,9 @@ namespace upgate::analysis {
 using core::Kind;
 using core::Origin;
 using core::Status;
+using core::SymptomKind;
 using core::Which;
+using core::protocol::Refusal;
 namespace {
 
 Kind kind_of(Status status) {
@@ -36,13 +38,13 @@ std::string failure_text(Which which, const core::Side& side, const core::Failur
 // Damage to padding or to an input can go unnoticed for years. If that is all the baseline does, a
 // worse failure of the candidate is still new.
 bool leaves_values_right(const core::Failure& failure) {
-  const auto& name = failure.symptom.name;
-  return name == "padding" || name == "input";
+  const auto kind = failure.symptom.kind;
+  return kind == SymptomKind::padding || kind == SymptomKind::input;
 }
 
 // A bad memory access shows in many ways, depending on the heap's layout.
 bool may_be_memory_fault(const core::Side& side) {
-  return side.status == Status::crashed || side.symptom.name == "overrun";
+  return side.status == Status::crashed || side.symptom.kind == SymptomKind::overrun;
 }
 
 bool failed_before(const core::Side& baseline, const core::Side& candidate) {
@@ -71,19 +73,18 @@ std::string primitive_of(const std::string& case_id) {
 
 std::string cause_of(const std::string& subject, const core::Failure& failure,
                      const std::string& implementation) {
-  // A missing function or name is one cause, whichever primitive meets it. So is an error of one
-  // primitive.
-  if (failure.status == Status::unsupported && failure.detail.starts_with("this version"))
-    return failure.detail;
-  if (failure.status == Status::unsupported && !failure.detail.ends_with("unimplemented"))
+  // Something that the version lacks is one cause, whichever primitive needs it. An error is one
+  // cause for each primitive, whichever implementation the other side has.
+  if (failure.refusal == Refusal::missing) return failure.detail;
+  if (failure.status == Status::unsupported && failure.refusal != Refusal::unimplemented)
     return primitive_of(subject) + " " + failure.detail;
   const auto& symptom = failure.symptom;
   const auto* direction = util::contains(subject, "=BWD_W")  ? "weights"
                           : util::contains(subject, "=BWD_") ? "data"
                                                              : "";
   return util::join(
-      {primitive_of(subject), direction, implementation, name_of(failure.status), symptom.name,
-       symptom.step, failure.status == Status::crashed ? symptom.kernel : ""},
+      {primitive_of(subject), direction, implementation, name_of(failure.status), symptom.name(),
+       core::name_of(symptom.phase), failure.status == Status::crashed ? symptom.kernel : ""},
       " ");
 }
 
@@ -109,7 +110,7 @@ std::optional<core::Finding> failure_of(const std::string& subject,
         finding(Which::candidate,
                 failed_before(baseline, candidate) ? Origin::pre_existing : Origin::introduced,
                 candidate.failure());
-    if (is_broken(baseline.status) && baseline.symptom.name != candidate.symptom.name)
+    if (is_broken(baseline.status) && !baseline.symptom.is_like(candidate.symptom))
       found.summary += "; " + failure_text(Which::baseline, baseline, baseline.failure());
     if (baseline.status == Status::unsupported) found.summary += "; the baseline does not run it";
     return found;
@@ -128,7 +129,7 @@ std::optional<core::Finding> failure_of(const std::string& subject,
 int gravity_of(const core::Sides<core::Side>& sides) {
   const auto found = failure_of("", sides);
   if (!found) return 0;
-  if (found->kind == Kind::unsupported) return found->origin == Origin::introduced ? 4 : 0;
+  if (found->is(core::Category::refusal)) return found->origin == Origin::introduced ? 4 : 0;
   return std::array{5, 1, 3, 2}.at(static_cast<std::size_t>(found->origin));
 }
 

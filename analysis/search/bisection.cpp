@@ -50,10 +50,10 @@ bool is_explained(const core::Report& report, const std::string& subject) {
 }  // namespace
 
 void ListedSteps::add_doubts(const core::Report& report, const core::Sides<std::string>& names) {
-  for (const auto& [reason, subjects] : report.doubts) {
+  for (const auto& [reason, subjects, caveat] : report.doubts) {
     if (subjects.empty() ||
         !std::ranges::all_of(subjects, std::bind_front(is_explained, std::cref(report))))
-      doubts_.push_back(in_step(names, reason));
+      doubts_.push_back({in_step(names, reason), subjects, caveat});
   }
 }
 
@@ -107,15 +107,14 @@ std::vector<Suspect> ListedSteps::add_whole(const core::Report& whole,
   return suspects;
 }
 
-std::string ListedSteps::doubt() const {
-  if (steps_ == 0) return "fewer than two versions are usable";
-  if (has_lost_end) return "the first or the last version is unusable";
+std::optional<core::Doubt> ListedSteps::main_doubt() const {
+  if (steps_ == 0) return core::Doubt{"fewer than two versions are usable"};
+  if (has_lost_end) return core::Doubt{"the first or the last version is unusable"};
   for (const auto& [id, steps] : refused_) {
-    if (steps == steps_) return id + " could not be tested (unsupported in every version)";
+    if (steps == steps_)
+      return core::Doubt{id + " could not be tested (unsupported in every version)"};
   }
-  if (doubts_.size() < 2) return doubts_.empty() ? "" : doubts_[0];
-  return fmt::format("{}; and {} in the notes", doubts_[0],
-                     util::counted(doubts_.size() - 1, "more doubt"));
+  return doubts_.empty() ? std::nullopt : std::optional(doubts_[0]);
 }
 
 void ListedSteps::conclude(core::Bisection& found) const {
@@ -130,23 +129,25 @@ void ListedSteps::conclude(core::Bisection& found) const {
   std::ranges::stable_sort(found.changes, {}, [](const core::Transition& change) {
     return std::pair{change.finding.kind, change.finding.subject()};
   });
-  const auto open = doubt();
+  const auto doubt = main_doubt();
   for (const auto& each : doubts_) {
-    if (!open.starts_with(each)) found.notes.push_back({"a change may be hidden", each});
+    if (each != doubt) found.notes.push_back({"a change may be hidden", each.reason});
   }
-  found.reason = found.changes.empty() && !open.empty()
-                     ? open
-                     : util::join_filled({summary_of(found), open}, "; ");
+  found.reason = util::join_filled(
+      {doubt && found.changes.empty() ? "" : summary_of(found), doubt ? doubt->reason : ""}, "; ");
+  if (doubts_.size() > 1 && doubts_[0] == doubt)
+    found.reason +=
+        fmt::format("; and {} in the notes", util::counted(doubts_.size() - 1, "more doubt"));
   for (const auto& [caveat, steps] : caveats_) {
     if (steps < steps_) {
       found.notes.push_back({fmt::format("in {} of the {} steps", steps, steps_), caveat});
-    } else if (!util::contains(found.reason, caveat)) {
+    } else if (!doubt || doubt->caveat != caveat) {
       found.reason += "; " + caveat;
     }
   }
   const bool are_placed =
       std::ranges::all_of(found.changes, [](auto& change) { return change.limit.empty(); });
-  found.verdict = are_placed && open.empty() ? core::Verdict::pass : core::Verdict::undecided;
+  found.verdict = are_placed && !doubt ? core::Verdict::pass : core::Verdict::undecided;
 }
 
 }  // namespace upgate::analysis

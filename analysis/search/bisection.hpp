@@ -23,8 +23,8 @@ class ListedSteps {
 
  private:
   void add_doubts(const core::Report& report, const core::Sides<std::string>& names);
-  // Why a change may have been missed; empty if none can have been.
-  [[nodiscard]] std::string doubt() const;
+  // The main reason that a change may have been missed; empty if there is no such reason.
+  [[nodiscard]] std::optional<core::Doubt> main_doubt() const;
 
   core::Bisection facts_;
   std::size_t steps_ = 0;
@@ -33,7 +33,7 @@ class ListedSteps {
   std::map<std::string, std::size_t> lasting_;
   std::map<std::string, std::size_t> refused_;  // by named case: steps in which both sides refused
   std::map<std::string, std::size_t> caveats_;  // by caveat: steps that had it
-  std::vector<std::string> doubts_;
+  std::vector<core::Doubt> doubts_;
 };
 
 }  // namespace upgate::analysis

@@ -55,8 +55,8 @@ void each_subject(const core::Report& report, const Visit& visit) {
 }
 
 bool is_fix(const core::Report& report, const core::Finding& finding) {
-  return finding.origin == core::Origin::fixed && !finding.case_id.empty() &&
-         finding.kind <= core::Kind::fallback && report.find_case(finding.case_id).named;
+  return finding.origin == core::Origin::fixed && !finding.case_id.empty() && finding.is_defect() &&
+         report.find_case(finding.case_id).named;
 }
 
 // What is still wrong with a required case; empty if nothing is. A reference kernel counts only if

@@ -29,7 +29,7 @@ std::optional<bool> has_failure(const core::Side& side, const core::Side& bad,
                                 const core::Side& good) {
   // If a harmless fault became a harmful one, both ends are wrong and only the symptom differs.
   if (side.status == bad.status)
-    return bad.status != good.status || side.symptom.name != good.symptom.name;
+    return bad.status != good.status || !side.symptom.is_like(good.symptom);
   if (is_supported(side) ? side.failures == 0 : side.status == good.status) return false;
   return std::nullopt;
 }
@@ -39,10 +39,9 @@ std::optional<bool> has_failure(const core::Side& side, const core::Side& bad,
 double Suspect::effect() const { return is_of_speed() ? std::log(finding.growth.value_or(1)) : 0; }
 
 bool can_be_traced(const core::Finding& finding) {
-  const auto kind = finding.kind;
-  return ((kind >= Kind::crash && kind <= Kind::fallback) || kind == Kind::faster) &&
-         (finding.origin == Origin::introduced || finding.origin == Origin::fixed) &&
-         !(finding.case_id.empty() && finding.workload.empty());
+  return !finding.is(core::Category::cost) && finding.kind != Kind::build &&
+         !finding.is_of_install() &&
+         (finding.origin == Origin::introduced || finding.origin == Origin::fixed);
 }
 
 std::vector<Suspect> suspects_in(const core::Report& report) {

@@ -13,7 +13,7 @@ void describe_noise(core::Calibration& calibration) {
   util::Seconds timed_needed{};
   bool whole = true;
   const auto add = [&](std::vector<core::Noise>& rows, const std::string& name,
-                       const core::Result& result) {
+                       const core::Result& result, bool is_case) {
     Moments moments;
     util::Nanoseconds timed{};
     for (const auto& observation : result.observations) {
@@ -28,18 +28,18 @@ void describe_noise(core::Calibration& calibration) {
     const double threshold = result.speed.threshold.value_or(policy::case_threshold);
     // The estimate itself misses the truth a little, so allow a quarter of the threshold for that.
     const auto needed = pairs_to_settle(std::log1p(threshold) / 4, deviation, {threshold});
-    rows.push_back(
-        {name, result.id, moments.count, deviation, threshold, result.speed.detectable, needed});
+    rows.push_back({name, result.id, moments.count, deviation, threshold, result.speed.detectable,
+                    needed, is_case});
     timed_needed += timed / moments.count * needed;
   };
 
   auto& rows = calibration.noise;
   for (const auto& workload : report.workloads) {
-    if (!workload.is_suite) add(rows, workload.name, workload);
+    if (!workload.is_suite) add(rows, workload.name, workload, false);
   }
   for (const auto& result : report.cases) {
     if (result.depth == core::Depth::timed)
-      add(result.named ? rows : unnamed, "named case", result);
+      add(result.named ? rows : unnamed, "named case", result, true);
   }
   std::ranges::sort(unnamed, {}, &core::Noise::deviation);
   if (!unnamed.empty()) {

@@ -8,6 +8,7 @@
 
 namespace upgate::analysis {
 using core::Change;
+using core::Kind;
 using util::Seconds;
 namespace {
 
@@ -53,8 +54,8 @@ bool Schedule::is_open(const State& state) const {
   if (until_ == Until::stopped) return true;
   const auto rule = rule_of(state);
   return !(is_settled(assess(state.evidence, rule), rule) || is_sharp(state.evidence, rule)) ||
-         is_open(state.creation, thresholds_.creation_time) ||
-         is_open(state.first_run, thresholds_.first_run);
+         is_open(state.creation, thresholds_[Kind::creation_time]) ||
+         is_open(state.first_run, thresholds_[Kind::first_run]);
 }
 
 // The verdict needs a narrow interval for each named subject, so a wide interval is urgent.
@@ -116,10 +117,10 @@ void Schedule::conclude(std::size_t subject, core::Result& result) const {
     return speed;
   };
   result.creation =
-      with_time(assess(state.creation.evidence, startup_rule(thresholds_.creation_time)),
+      with_time(assess(state.creation.evidence, startup_rule(thresholds_[Kind::creation_time])),
                 &Observation::creation);
   result.first_run =
-      with_time(assess(state.first_run.evidence, startup_rule(thresholds_.first_run)),
+      with_time(assess(state.first_run.evidence, startup_rule(thresholds_[Kind::first_run])),
                 &Observation::first_run);
   result.speed = with_time(speed(subject), &Observation::time);
   result.speed.detectable = detectable_change(state.evidence, rule_of(state));

@@ -96,7 +96,6 @@ std::optional<Which> side_on_other_threads(const core::Report& report) {
 
 std::string threads_caveat(const core::Report& report, Which which) {
   const int ran = report.threads_of(which);
-
   return fmt::format(
       "{} ran on {}, not {}",
       ran == report.threads_of(other(which)) ? "both sides" : std::string("the ") + name_of(which),
@@ -172,9 +171,10 @@ void add_workload(const core::Report& report, const core::WorkloadResult& worklo
     });
     doubts.add(workload, has_run ? "" : "could not be run");
   } else if (workload.facts.is_counted && !can_be_timed(report, workload)) {
-    doubts.add({fmt::format("only {}, and a pass needs {:.0f} %", share_caveat(report, workload),
-                            100 * least_share),
-                {workload.name}});
+    const auto share = share_caveat(report, workload);
+    doubts.add({fmt::format("only {}, and a pass needs {:.0f} %", share, 100 * least_share),
+                {workload.name},
+                share});
   } else {
     doubts.add(workload, doubt_of(report, workload));
   }
@@ -198,8 +198,9 @@ std::vector<core::Doubt> find_doubts(const core::Report& report) {
   if (const auto which = side_on_other_threads(report); which && report.timing) {
     const auto threads = threads_caveat(report, *which);
     const auto& [baseline, candidate] = report.installs;
-    doubts.add({fmt::format("{}, so no speed can give a pass; try --threads {}", threads,
-                            std::min(baseline.threads, candidate.threads).value_or(1))});
+    doubts.add({.reason = fmt::format("{}, so no speed can give a pass; try --threads {}", threads,
+                                      std::min(baseline.threads, candidate.threads).value_or(1)),
+                .caveat = threads});
   }
   for (const auto& workload : report.workloads) add_workload(report, workload, doubts);
   for (const auto& result : report.cases) {

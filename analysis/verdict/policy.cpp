@@ -72,10 +72,9 @@ bool is_for_lack_of_a_pool(const core::Report& report, const Finding& slower) {
 
 bool blocks(const core::Report& report, const Finding& finding) {
   const auto& policy = report.policy;
-  const bool of_install = finding.workload.empty() && finding.case_id.empty();
   // An unusable candidate is no upgrade, whatever the baseline does.
   const bool counts = finding.origin == core::Origin::introduced ||
-                      (of_install && finding.origin == core::Origin::pre_existing);
+                      (finding.is_of_install() && finding.origin == core::Origin::pre_existing);
   if (finding.kind != Kind::slower) return counts && policy.blocking.contains(finding.kind);
   if (is_for_lack_of_a_pool(report, finding)) return false;
   if (finding.case_id.empty()) return policy.slower_workload_blocks;

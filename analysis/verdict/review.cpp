@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/verdict/verdict.hpp"
-#include "util/text.hpp"
+#include "core/report/privacy.hpp"
 
 namespace upgate::analysis {
 using core::Verdict;
@@ -11,7 +11,7 @@ namespace {
 
 // A private finding's id is only its position in one report, so its waiver holds for one run.
 std::string scope_of(const core::Outcome& outcome, const std::string& id) {
-  return util::contains(id, "-private-") ? "run " + outcome.run : "pin " + outcome.pin;
+  return core::is_private_id(id) ? "run " + outcome.run : "pin " + outcome.pin;
 }
 
 std::string scope_of(const core::Review& review) {

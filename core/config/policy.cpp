@@ -11,6 +11,27 @@
 #include "util/error.hpp"
 #include "util/text.hpp"
 
+namespace upgate::core {
+
+std::vector<Kind> Thresholds::kinds() {
+  std::vector<Kind> kinds;
+  for (const auto& row : finding_kinds) {
+    if (row.threshold > 0) kinds.push_back(row.kind);
+  }
+  std::ranges::sort(kinds, {}, [](Kind kind) { return std::string_view(name_of(kind)); });
+  return kinds;
+}
+
+std::set<Kind> Policy::usual_blocking() {
+  std::set<Kind> kinds;
+  for (const auto& row : finding_kinds) {
+    if (row.blocks) kinds.insert(row.kind);
+  }
+  return kinds;
+}
+
+}  // namespace upgate::core
+
 namespace upgate::core::config {
 namespace {
 
@@ -83,12 +104,11 @@ Acceptance read_acceptance(const toml::node& node) {
 }
 
 void read_thresholds(const toml::node& node, Thresholds& thresholds) {
-  read_table(node, {{"case", into(thresholds.of_case, share_of)},
-                    {"workload", into(thresholds.workload, share_of)},
-                    {"creation-time", into(thresholds.creation_time, share_of)},
-                    {"first-run", into(thresholds.first_run, share_of)},
-                    {"memory", into(thresholds.memory, share_of)},
-                    {"size", into(thresholds.size, share_of)}});
+  Keys keys{{"case", into(thresholds.of_case, share_of)},
+            {"workload", into(thresholds.workload, share_of)}};
+  for (const auto kind : Thresholds::kinds())
+    keys.emplace_back(name_of(kind), into(thresholds[kind], share_of));
+  read_table(node, keys);
 }
 
 std::optional<double> blocking_share_of(const toml::node& node) {
@@ -100,10 +120,9 @@ void read_block(const toml::node& node, Policy& policy) {
   Keys keys{{"slower-workload", into(policy.slower_workload_blocks, flag_of)},
             {"slower-named-case", into(policy.slower_named_case_blocks, flag_of)},
             {"slower-case", into(policy.slower_case_blocks_past, blocking_share_of)}};
-  for (std::size_t index = 0; index < kind_names.size(); ++index) {
-    const auto kind = static_cast<Kind>(index);
-    if (kind == Kind::slower || kind == Kind::faster) continue;
-    keys.emplace_back(kind_names.at(index), [&policy, kind](const toml::node& value) {
+  for (const auto& row : finding_kinds) {
+    if (row.category == Category::speed) continue;
+    keys.emplace_back(row.name, [&policy, kind = row.kind](const toml::node& value) {
       policy.blocking.erase(kind);
       if (flag_of(value)) policy.blocking.insert(kind);
     });

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/report/finding.hpp"
+#include "core/report/kinds.hpp"
 
 // A team's rules for which findings block an upgrade. Each share is a fraction: 0.05 is 5 %.
 // Scripts depend on the defaults.
@@ -14,7 +14,14 @@ namespace upgate::core {
 // A change below its threshold is ignored.
 struct Thresholds {
   double of_case = 0.05, workload = 0.02;
-  double creation_time = 0.5, first_run = 0.5, memory = 0.1, size = 0.1;
+  std::array<double, finding_kinds.size()> of_kind = kinds_column(&KindFacts::threshold);
+
+  // The kinds that have a threshold, in alphabetical order.
+  [[nodiscard]] static std::vector<Kind> kinds();
+  [[nodiscard]] double& operator[](Kind kind) { return of_kind.at(static_cast<std::size_t>(kind)); }
+  [[nodiscard]] double operator[](Kind kind) const {
+    return of_kind.at(static_cast<std::size_t>(kind));
+  }
 };
 
 // Selects by patterns with * and ?. A `workload` alone selects that workload's whole pass. Together
@@ -43,12 +50,13 @@ struct Policy {
   static constexpr double usual_blocking_share = 0.5;
   static constexpr std::size_t largest_file = 1'000'000;
 
+  [[nodiscard]] static std::set<Kind> usual_blocking();
+
   std::string file;  // empty: the defaults
   Thresholds thresholds;
   std::vector<Override> overrides;  // the last that matches wins
   // `slower` is never in this set. The three fields below it decide whether a slowdown blocks.
-  std::set<Kind> blocking{Kind::build, Kind::crash, Kind::wrong_result, Kind::timeout,
-                          Kind::unsupported};
+  std::set<Kind> blocking = usual_blocking();
   bool slower_workload_blocks = true;
   bool slower_named_case_blocks = true;
   std::optional<double> slower_case_blocks_past = usual_blocking_share;

@@ -1,4 +1,5 @@
 #pragma once
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -99,13 +100,26 @@ struct Loaded {
   }
 };
 
-// Sent before the step is taken: "create", "reorder", "execute" or "check". A timed block is not
-// announced, since the message would wake upgate on the CPU that is being timed.
+// What was going on when something failed. A worker announces only `create` to `check`.
+enum class Phase : std::uint8_t {
+  unknown,
+  load,
+  create,
+  reorder,
+  execute,
+  check,
+  exit,
+  build,
+  run
+};
+
+// Sent before the step is taken. A timed block is not announced, since the message would wake
+// upgate on the CPU that is being timed.
 struct Step {
-  std::string name;
+  Phase phase{};
   // How much memory the worker's own code will go through. That time does not count as a hang.
   std::int64_t bytes = 0;
-  auto fields() { return std::tie(name, bytes); }
+  auto fields() { return std::tie(phase, bytes); }
 };
 
 // Names the implementation that the library picked.
@@ -126,15 +140,28 @@ struct BufferSize {
   auto fields() { return std::tie(operand, layout, bytes); }
 };
 
+// How a failure shows. A worker sends only those up to `input`; the runner sees the others.
+enum class SymptomKind : std::uint8_t {
+  none,
+  value,      // an output element is wrong
+  unwritten,  // output elements are never written
+  overrun,    // a write lands outside an operand's elements
+  padding,    // the padding of a blocked layout is not zero
+  input,      // an input is changed
+  hang,
+  nonsense,  // the worker's answer is garbled or impossible
+  death,     // the process ends with a signal, or with an unexpected exit code
+};
+
 // What a check found.
 struct Outcome {
   enum Coverage { all, sampled, none };
-  // Empty if nothing is wrong; else "value", "unwritten", "overrun", "padding" or "input".
-  std::string symptom;
+  SymptomKind symptom = SymptomKind::none;
   std::string detail;
+  cases::Dims index;  // of the first wrong element, if the symptom is `value`
   int coverage = all;
   std::vector<BufferSize> sizes;  // of the operands that the case has blocked or strided
-  auto fields() { return std::tie(symptom, detail, coverage, sizes); }
+  auto fields() { return std::tie(symptom, detail, index, coverage, sizes); }
 };
 
 struct Enumerator {

@@ -4,17 +4,19 @@
 
 #include "core/report/report.hpp"
 
+// The result of timing a version against itself, to learn how noisy the machine is.
 namespace upgate::core {
 
 // How well a machine times one subject against itself. Each share is a fraction.
 struct Noise {
-  std::string name;  // a workload's, or "typical case" and the like
+  std::string name;  // a workload's name, or a label such as "typical case"
   std::string id;
   std::size_t pairs = 0;
   double deviation = 0;  // of one pair's log-ratio
   double threshold = 0;
-  std::optional<double> detectable;  // with these pairs
+  std::optional<double> detectable;  // the smallest change that these pairs could confirm
   std::size_t pairs_needed = 0;      // to show that nothing changed
+  bool is_case = false;
 
   static void json_fields(auto& self, auto& json) {
     json("name", self.name);
@@ -24,10 +26,11 @@ struct Noise {
     json("threshold", self.threshold);
     json("detectable_change", self.detectable);
     json("pairs_needed", self.pairs_needed);
+    json.unstored(self.is_case);
   }
 };
 
-// One thing about the machine that bears on its noise.
+// A property of the machine that affects its noise.
 struct Condition {
   std::string name;
   std::string state;   // empty: it cannot be read here

@@ -4,52 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "core/json/fields.hpp"
+#include "core/report/kinds.hpp"
+#include "core/report/symptom.hpp"
 
+// A finding: one thing that a reviewer must know.
 namespace upgate::core {
-
-// Worst first.
-enum class Kind {
-  build,
-  crash,
-  wrong_result,
-  timeout,
-  unsupported,
-  slower,
-  fallback,
-  memory,
-  creation_time,
-  first_run,
-  size,
-  api,
-  faster
-};
-inline constexpr std::array kind_names{
-    "build",  "crash",         "wrong-result", "timeout", "unsupported", "slower", "fallback",
-    "memory", "creation-time", "first-run",    "size",    "api",         "faster"};
-constexpr auto names_of(Kind /*kind*/) { return kind_names; }
 
 enum class Origin { introduced, fixed, pre_existing, flaky };
 constexpr auto names_of(Origin /*origin*/) {
   return std::array{"new", "fixed", "pre-existing", "flaky"};
 }
-
-// What is known of a crash, a hang or a wrong result.
-struct Symptom {
-  std::string name;    // a signal such as "SIGSEGV", "hang", or what protocol::Outcome has
-  std::string step;    // "create", "reorder", "execute", "check" or "exit"
-  std::string kernel;  // the JIT kernel that it was in
-  std::vector<std::string> backtrace;
-  std::vector<std::string> trace;  // the last that the library printed
-
-  static void json_fields(auto& self, auto& json) {
-    json("name", self.name);
-    json("step", self.step);
-    json.nullable("kernel", self.kernel);
-    json("backtrace", self.backtrace);
-    json("trace", self.trace);
-  }
-};
 
 struct Finding {
   Kind kind{};
@@ -58,10 +22,10 @@ struct Finding {
   bool blocking = false;
   std::string workload, case_id, summary, reproducer;
   std::optional<double> growth;    // candidate / baseline, of a time or a size
-  std::string accepted;            // the policy's reason for letting it through
-  std::string cause;               // the same for findings that seem to have one
-  std::vector<std::string> cases;  // all that it stands for, `case_id` first
-  std::string benchdnn;            // the case as a command of upstream's
+  std::string accepted;            // why the policy or a reviewer lets it through
+  std::string cause;               // equal for findings that seem to share a cause
+  std::vector<std::string> cases;  // every case that it stands for, `case_id` first
+  std::string benchdnn;            // the benchdnn command that runs the case
   std::string implementation;
   std::optional<Symptom> symptom;
 
@@ -70,13 +34,17 @@ struct Finding {
   [[nodiscard]] bool is_worse() const {
     return origin == Origin::introduced && kind != Kind::faster;
   }
-  // Something does not build, does not run, or is wrong.
-  [[nodiscard]] bool is_failure() const { return kind <= Kind::unsupported; }
-  // By default, benchdnn only checks results.
+  // Whether it is about a whole install, and not about a case or a workload.
+  [[nodiscard]] bool is_of_install() const { return subject().empty(); }
+  [[nodiscard]] bool is(Category category) const { return facts_of(kind).category == category; }
+  [[nodiscard]] bool is_of_speed() const { return is(Category::speed); }
+  [[nodiscard]] bool is_failure() const { return is(Category::breakage) || is(Category::refusal); }
+  // A failure or a fallback. Only these can have another origin than "new".
+  [[nodiscard]] bool is_defect() const { return is_failure() || is(Category::fallback); }
+  // Without --mode=P, benchdnn checks results and times nothing.
   [[nodiscard]] const char* benchdnn_program() const {
     return is_failure() ? "benchdnn" : "benchdnn --mode=P";
   }
-  [[nodiscard]] bool is_of_speed() const { return kind == Kind::slower || kind == Kind::faster; }
 
   static void json_fields(auto& self, auto& json) {
     json("kind", self.kind);

@@ -7,7 +7,7 @@
 // What is kept of each report to follow a workload or a case across versions.
 namespace upgate::core {
 
-// Times are comparable only where all of this is the same.
+// Times are comparable only between runs in which all of these are equal.
 struct Machine {
   std::string runner;
   std::string identity;  // tells runners of one name apart, and is never shown
@@ -24,7 +24,7 @@ struct Build {
   auto operator<=>(const Build&) const = default;
 };
 
-// One job that is done.
+// A finished job.
 struct Run {
   std::int64_t job = 0, comparison = 0;
   Machine machine;
@@ -40,8 +40,8 @@ struct Series {
 // How a workload or a case fared in one run.
 struct Point {
   Sides<Status> statuses;
-  Speed speed;             // its change, speedup, interval and times
-  bool is_metric = false;  // then those times are a command's own figures, without a unit
+  Speed speed;             // only the change, speedup, interval and times
+  bool is_metric = false;  // the times are a command's own figures, without a unit
 };
 
 struct HistoryEntry {
@@ -50,7 +50,7 @@ struct HistoryEntry {
 };
 
 // The workloads that ran, and the cases that were timed, named, broken, lost or gained. The
-// thousands that were only found to be right would fill the database and tell nothing.
+// thousands of cases that were only checked and correct would fill the database for nothing.
 [[nodiscard]] std::vector<std::pair<Series, Point>> points_of(const Report& report);
 
 }  // namespace upgate::core

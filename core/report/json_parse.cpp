@@ -3,6 +3,7 @@
 
 #include "core/json/reader.hpp"
 #include "core/report/search.hpp"
+#include "util/text.hpp"
 
 namespace upgate::core {
 namespace {
@@ -39,6 +40,15 @@ void migrate_doubts(Report& report, const json::Reader& json) {
   if (!sentence.empty()) report.doubts = {{sentence}};
 }
 
+// In format 1, a doubt may quote a caveat without naming it in "caveat".
+void migrate_caveats(Report& report) {
+  for (auto& doubt : report.doubts) {
+    for (const auto& caveat : report.caveats) {
+      if (doubt.caveat.empty() && util::contains(doubt.reason, caveat)) doubt.caveat = caveat;
+    }
+  }
+}
+
 void mark_suite_cases(Report& report) {
   std::unordered_set<std::string_view> of_suite;
   for (const bool is_suite : {true, false}) {
@@ -59,6 +69,7 @@ Report parse_report(const std::string& json) {
   return parse<Report>(json, [](Report& report, const json::Reader& json) {
     need_verdict(report, json);
     if (!json.has("doubts")) migrate_doubts(report, json);
+    migrate_caveats(report);
     mark_suite_cases(report);
   });
 }

@@ -10,11 +10,13 @@
 namespace upgate::core {
 namespace {
 
-// An id is a digest of the case, and so could be guessed from likely shapes.
+constexpr auto private_id_mark = "-private-";
+
+// The usual id is a digest of the case, so trying likely shapes could reveal the case.
 Finding public_finding(const Finding& finding, std::vector<std::string> command,
                        std::size_t number) {
   command.insert(command.end(), {"--workload", finding.workload});
-  const auto id = fmt::format("{}-private-{}", name_of(finding.kind), number);
+  const auto id = fmt::format("{}{}{}", name_of(finding.kind), private_id_mark, number);
   Finding kept{.kind = finding.kind,
                .origin = finding.origin,
                .id = finding.case_id.empty() ? finding.id : id,
@@ -26,12 +28,15 @@ Finding public_finding(const Finding& finding, std::vector<std::string> command,
                .cause = id,
                .implementation = finding.implementation};
   std::vector<std::string> phrases;
-  if (finding.is_of_speed() || finding.kind == Kind::fallback) {
+  if (finding.is_of_speed() || finding.is(Category::fallback)) {
     phrases.push_back(finding.summary);
   } else if (const auto& symptom = finding.symptom) {
-    kept.symptom = {symptom->name, symptom->step, symptom->kernel};
-    phrases.push_back(util::trim(
-        fmt::format("{} in {} {}", symptom->name, symptom->step, finding.implementation)));
+    kept.symptom = {.kind = symptom->kind,
+                    .phase = symptom->phase,
+                    .kernel = symptom->kernel,
+                    .exit = symptom->exit};
+    phrases.push_back(util::trim(fmt::format("{} in {} {}", symptom->name(),
+                                             name_of(symptom->phase), finding.implementation)));
   }
   phrases.emplace_back(finding.case_id.empty() ? "the details are private" : "the case is private");
   kept.summary = util::join(phrases, "; ");
@@ -79,15 +84,15 @@ Report public_part(Report report) {
     if (finding.case_id.empty() || hidden.contains(finding.case_id)) {
       finding = public_finding(finding, report.command, ++number);
     } else {
-      finding.workload.clear();  // the case is known, but not that this workload has it
+      finding.workload.clear();  // the case is public, but its use by this workload is not
     }
   }
-  std::set<std::string> with_gaps;
-  std::erase_if(report.not_tested, [&](const NotTested& gap) {
-    if (!gap.private_workload.empty()) with_gaps.insert(gap.private_workload);
-    return !gap.private_workload.empty();
+  std::set<std::string> partly_tested;
+  std::erase_if(report.not_tested, [&](const NotTested& entry) {
+    if (!entry.private_workload.empty()) partly_tested.insert(entry.private_workload);
+    return !entry.private_workload.empty();
   });
-  for (const auto& name : with_gaps)
+  for (const auto& name : partly_tested)
     report.not_tested.push_back({"some or all of " + name, "the details are private"});
   return report;
 }
@@ -99,6 +104,8 @@ Review public_part(Review review) {
   }
   return review;
 }
+
+bool is_private_id(const std::string& id) { return util::contains(id, private_id_mark); }
 
 void drop_traces(Result& result) {
   for (const auto which : both) {

@@ -4,17 +4,21 @@
 
 #include "core/report/review.hpp"
 
+// Removes from reports what private workloads would give away.
 namespace upgate::core {
 
-// The cases that only private workloads use, each with the name of one of them.
+// Maps each case that only private workloads use to the name of one such workload.
 [[nodiscard]] std::map<std::string, std::string> private_cases(const Report& report);
 
 // The judged report as anyone may read it. A private workload keeps its name, its speed, and its
-// findings with their kinds and kernels. It loses its shapes, its command and its logs. Whatever
-// shows a report to others must go through this.
+// findings with their kinds and kernels. It loses its shapes, its command and its logs. Every
+// output for other readers must go through this function.
 [[nodiscard]] Report public_part(Report report);
 // The same for each of its reports, and without errors that may quote a private workload.
 [[nodiscard]] Review public_part(Review review);
+
+// Whether public_part() made this finding id. Such an id is only a position in one report.
+[[nodiscard]] bool is_private_id(const std::string& id);
 
 // Takes out every line that a library or a command printed, for readers who may not read the logs.
 void drop_traces(Result& result);

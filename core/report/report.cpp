@@ -10,13 +10,6 @@
 
 namespace upgate::core {
 
-Speed WorkloadResult::shown_speed() const {
-  auto shown = speed;
-  if (metric)
-    shown.time = {util::Nanoseconds(metric->baseline), util::Nanoseconds(metric->candidate)};
-  return shown;
-}
-
 const CaseResult& Report::find_case(const std::string& id) const {
   const auto known = case_index.find(id);
   if (known == case_index.end() || known->second >= cases.size() || cases[known->second].id != id) {
@@ -42,6 +35,13 @@ std::string Report::reproducer(const std::vector<std::string>& selection,
   return util::shell_line(words);
 }
 
+const Finding* Report::blocking_install_failure() const {
+  const auto found = std::ranges::find_if(findings, [](const Finding& finding) {
+    return finding.blocking && finding.is_of_install() && finding.is_failure();
+  });
+  return found == findings.end() ? nullptr : &*found;
+}
+
 std::string Report::doubt() const {
   std::vector<std::string> reasons;
   reasons.reserve(doubts.size());
@@ -59,30 +59,6 @@ std::optional<double> Report::kernel_share() const {
   std::ranges::for_each(cases, add);
   if (timed.count() == 0) return std::nullopt;
   return timed / *timing;
-}
-
-std::string ratio_text(double ratio) {
-  if (ratio >= 1000) return fmt::format("{:.3g}", ratio);
-  return ratio < 0.1 ? fmt::format("{:.2g}", ratio) : fmt::format("{:.2f}", ratio);
-}
-
-std::string speedup_text(const Speed& speed) {
-  if (!speed.speedup) return "not measured";
-  const auto estimate = ratio_text(*speed.speedup) + "×";
-  if (!speed.interval) return estimate + " (no interval)";
-  return fmt::format("{} ({}–{})", estimate, ratio_text(speed.interval->low),
-                     ratio_text(speed.interval->high));
-}
-
-std::string implementation_text(const Sides<std::string>& names) {
-  const auto name = [](const std::string& text) { return text.empty() ? "none" : text; };
-  if (names.baseline == names.candidate) return name(names.baseline);
-  return name(names.baseline) + " → " + name(names.candidate);
-}
-
-std::string implementation_text(const Sides<Side>& sides) {
-  return implementation_text(
-      Sides<std::string>{sides.baseline.implementation, sides.candidate.implementation});
 }
 
 std::string threads_text(const Report& report) {

@@ -6,11 +6,11 @@
 #include "core/config/upgrades.hpp"
 #include "core/report/search.hpp"
 
-// All that is said about one upgrade: its reports, and what the branch policy makes of its pins.
+// A review of one upgrade: its reports, and the branch policy's remarks on its pins.
 namespace upgate::core {
 
-// What the branch policy has to say. As a verdict, a warning is a pass, a refusal fails, and a rule
-// that refuses and could not be checked is undecided.
+// The result of one rule of the branch policy. A warning has the verdict pass, and a refusal fail.
+// A refusing rule that could not be checked is undecided.
 struct Remark {
   std::string id;  // the rule's key
   Verdict verdict = Verdict::pass;
@@ -28,22 +28,22 @@ struct Remark {
 
 // One comparison on one target.
 struct Outcome {
-  std::string name, target;  // the name tells it from others on that target
+  std::string name, target;  // the name is unique among the target's outcomes
   std::optional<Report> report;
-  std::string obstacle;              // why there will be no report; empty while one may come
-  std::string pin, run;              // each differs whenever the versions do, or the job
-  bool is_obstacle_private = false;  // it is an error that may quote a private workload
+  std::string obstacle;              // why no report will come; empty while one may
+  std::string pin, run;              // `pin` identifies the versions, and `run` the job
+  bool is_obstacle_private = false;  // the obstacle may quote a private workload
 
-  // Empty while it is open.
+  // Empty while the job is queued or running.
   [[nodiscard]] std::optional<Verdict> verdict() const {
     if (report) return report->verdict;
     return obstacle.empty() ? std::nullopt : std::optional(Verdict::undecided);
   }
 };
 
-// A search that was asked for. While it is open, it has no result and no obstacle.
+// A search that someone asked for. While it is queued or running, it has no result and no obstacle.
 struct Inquiry {
-  std::string job;  // the outcome that it follows, if any
+  std::string job;  // the name of the outcome that the search follows, if any
   std::optional<Bisection> bisection;
   std::optional<Recommendation> recommendation;
   std::string obstacle, link;
@@ -55,18 +55,18 @@ struct Upgrade {
 };
 
 struct Review {
-  std::optional<Verdict> verdict;  // empty while it is open
-  std::string base, commit;        // the branch that it is for, and the commit that was judged
+  std::optional<Verdict> verdict;  // empty while it depends on an unfinished job
+  std::string base, commit;        // the target branch, and the commit that was judged
   std::vector<Upgrade> subjects;
   std::vector<Outcome> outcomes;
   std::vector<Remark> remarks;
-  std::vector<NotTested> not_tested;         // beside the reports' own
+  std::vector<NotTested> not_tested;         // in addition to the reports' own
   std::vector<std::string> not_run;          // declared workloads that no job could be given
   std::string problem;                       // why nothing was started
-  Strictness api_changes = Strictness::off;  // on a release branch, they are no fix
+  Strictness api_changes = Strictness::off;  // what a change of the API does on a release branch
   std::string link;                          // to the full report
-  std::string bot;                           // its name, if it takes commands
-  std::vector<Inquiry> inquiries;            // they have no part in the verdict
+  std::string bot;                           // the bot's name, if it takes commands
+  std::vector<Inquiry> inquiries;            // these never affect the verdict
 };
 
 }  // namespace upgate::core

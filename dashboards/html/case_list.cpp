@@ -14,9 +14,8 @@ namespace {
 
 // The case's worst finding that is more than a change of speed or cost; null if there is none.
 const core::Finding* failure_of(const ListedCase& listed) {
-  const auto found = std::ranges::find_if(listed.findings, [](const core::Finding* finding) {
-    return finding->is_failure() || finding->kind == core::Kind::fallback;
-  });
+  const auto found = std::ranges::find_if(
+      listed.findings, [](const core::Finding* finding) { return finding->is_defect(); });
   return found == listed.findings.end() ? nullptr : *found;
 }
 

@@ -30,29 +30,17 @@ Badge badge_of(const core::Finding& finding) {
   using core::Origin;
   const bool is_new = finding.origin == Origin::introduced;
   const bool is_fixed = finding.origin == Origin::fixed;
-  const auto tone = finding.blocking || (is_new && finding.kind <= Kind::slower) ? Tone::bad
-                    : is_fixed || finding.kind == Kind::faster                   ? Tone::good
-                                                                                 : Tone::unsure;
+  const auto tone =
+      finding.blocking || (is_new && (finding.is_failure() || finding.kind == Kind::slower))
+          ? Tone::bad
+      : is_fixed || finding.kind == Kind::faster ? Tone::good
+                                                 : Tone::unsure;
   if (finding.kind == Kind::unsupported && (is_new || is_fixed))
     return {is_new ? "no longer supported" : "newly supported", tone};
-  constexpr std::array nouns{"build failure",
-                             "crash",
-                             "wrong result",
-                             "hang",
-                             "lack of support",
-                             "slower",
-                             "fallback",
-                             "more memory",
-                             "slower to create",
-                             "slower at first",
-                             "change in size",
-                             "API change",
-                             "faster"};
-  static_assert(nouns.size() == core::kind_names.size());
-  const auto* noun = nouns.at(static_cast<std::size_t>(finding.kind));
-  // Only a failure can be anything but new.
-  const bool is_failure = finding.is_failure() || finding.kind == Kind::fallback;
-  return {is_failure || !is_new ? fmt::format("{} {}", name_of(finding.origin), noun) : noun, tone};
+  const auto* noun = facts_of(finding.kind).badge;
+  return {
+      finding.is_defect() || !is_new ? fmt::format("{} {}", name_of(finding.origin), noun) : noun,
+      tone};
 }
 
 Badge badge_of(const core::Sides<core::Status>& statuses, const core::Speed& speed) {

@@ -23,8 +23,9 @@ std::string result_text(const core::Outcome& outcome) {
   const auto& report = outcome.report;
   if (!report) return outcome.obstacle.empty() ? "No verdict yet" : headline(outcome);
   if (report->verdict == core::Verdict::undecided) return "No verdict, since " + report->reason;
-  return report->reason.starts_with("the candidate") ? capitalised(report->reason)
-                                                     : headline(outcome);
+  // If nothing was run, the reason says more than a headline about findings and speed.
+  const bool ran_nothing = report->build_only || report->blocking_install_failure() != nullptr;
+  return ran_nothing ? capitalised(report->reason) : headline(outcome);
 }
 
 View remarks_view(const core::Review& review) {

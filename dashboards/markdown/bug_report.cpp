@@ -8,26 +8,8 @@
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
-using core::Kind;
 using core::Which;
 namespace {
-
-const char* complaint_of(Kind kind) {
-  switch (kind) {
-    case Kind::crash:
-      return "crashes";
-    case Kind::wrong_result:
-      return "gives a wrong result";
-    case Kind::timeout:
-      return "hangs";
-    case Kind::unsupported:
-      return "is no longer supported";
-    case Kind::fallback:
-      return "falls back to a reference implementation";
-    default:
-      return "became slower";
-  }
-}
 
 std::string symptom_text(const core::BugReport& bug) {
   const auto& result = bug.report.cases.front();
@@ -48,7 +30,7 @@ std::string version_line(const core::BugReport& bug, Which which) {
 
 std::string summary_part(const core::BugReport& bug) {
   auto text = fmt::format("# Summary\n\n{} {}: {}.\n", code(bug.finding.case_id, 2000),
-                          complaint_of(bug.finding.kind), prose(symptom_text(bug)));
+                          facts_of(bug.finding.kind).complaint, prose(symptom_text(bug)));
   if (bug.culprit) {
     text += fmt::format("\nIt was bisected to {}{}, and confirmed against that commit's parent.\n",
                         bug.culprit->is_dropped ? "the absence of " : "",
@@ -150,8 +132,8 @@ std::string summary_text(const core::BugReport& bug) {
   }
   rows.push_back({"program", bug.caveat.empty() ? util::join(runs, ", and ") : bug.caveat});
   return util::printable(fmt::format("{} {} in {}\n{}", bug.finding.case_id,
-                                     complaint_of(bug.finding.kind), bug.ends.candidate.text(),
-                                     table(rows, "ll", "  ")));
+                                     facts_of(bug.finding.kind).complaint,
+                                     bug.ends.candidate.text(), table(rows, "ll", "  ")));
 }
 
 }  // namespace upgate::dashboards

@@ -24,11 +24,10 @@ std::string noise_section(const core::Calibration& calibration) {
     rows.push_back({share_text(noise.deviation), std::to_string(noise.pairs),
                     noise.detectable ? share_text(*noise.detectable) : "too few pairs",
                     share_text(noise.threshold), std::to_string(noise.pairs_needed),
-                    noise.name.ends_with(" case") ? noise.name + ": " + noise.id : noise.name});
+                    noise.is_case ? noise.name + ": " + noise.id : noise.name});
   }
-  const auto alarms = std::ranges::count_if(report.findings, [](const core::Finding& finding) {
-    return finding.kind >= core::Kind::slower;
-  });
+  const auto alarms = std::ranges::count_if(
+      report.findings, [](const core::Finding& finding) { return !finding.is_failure(); });
   return fmt::format(
       "{}\n"
       "noise: the standard deviation of one pair of launches\n"

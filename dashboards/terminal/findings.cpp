@@ -29,7 +29,8 @@ std::string in_full(const Group& group) {
       text += indented("at " + util::join(frames, " ← "), indent);
   }
   // A command has no backtrace, so its last line of output is the best hint.
-  if (finding.symptom && finding.symptom->step == "run" && !finding.symptom->trace.empty())
+  if (finding.symptom && finding.symptom->phase == core::Phase::run &&
+      !finding.symptom->trace.empty())
     text += indented("It last printed: " + finding.symptom->trace.back(), indent);
   text += indented(finding.reproducer, indent);
   return finding.benchdnn.empty() ? text : text + indented(finding.benchdnn, indent);

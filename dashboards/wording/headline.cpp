@@ -73,20 +73,6 @@ std::optional<Clause> other_speeds(Outcomes outcomes) {
 
 // A finding that several targets share counts once.
 Clauses finding_clauses(Outcomes outcomes) {
-  static const std::map<Kind, std::pair<const char*, const char*>> nouns{
-      {Kind::build, {"broken build", "broken builds"}},
-      {Kind::crash, {"new crash", "new crashes"}},
-      {Kind::wrong_result, {"new wrong result", "new wrong results"}},
-      {Kind::timeout, {"new hang", "new hangs"}},
-      {Kind::unsupported, {"lost case", "lost cases"}},
-      {Kind::slower, {"slower case", "slower cases"}},
-      {Kind::fallback, {"new fallback", "new fallbacks"}},
-      {Kind::memory, {"rise in memory", "rises in memory"}},
-      {Kind::creation_time, {"slower creation", "slower creations"}},
-      {Kind::first_run, {"slower first run", "slower first runs"}},
-      {Kind::size, {"change in size", "changes in size"}},
-      {Kind::api, {"change of the API", "changes of the API"}},
-      {Kind::faster, {"faster case", "faster cases"}}};
   std::map<Kind, std::set<std::string>> found;
   std::set<std::string> accepted;
   std::set<std::string> fixed;
@@ -94,7 +80,7 @@ Clauses finding_clauses(Outcomes outcomes) {
     if (!outcome.report) continue;
     for (const auto& finding : outcome.report->findings) {
       const auto& cause = finding.cause_or_id();
-      if (finding.origin == core::Origin::fixed && finding.kind < Kind::unsupported)
+      if (finding.origin == core::Origin::fixed && finding.is(core::Category::breakage))
         fixed.insert(cause);
       if (!finding.accepted.empty()) {
         accepted.insert(cause);
@@ -102,17 +88,17 @@ Clauses finding_clauses(Outcomes outcomes) {
         continue;
       } else if (finding.blocking || (finding.is_worse() && finding.is_failure())) {
         auto& same = found[finding.kind];
-        if (finding.kind == Kind::unsupported)
+        if (finding.is(core::Category::refusal) && !finding.cases.empty()) {
           same.insert(finding.cases.begin(), finding.cases.end());
-        if (finding.kind != Kind::unsupported || finding.cases.empty()) same.insert(cause);
+        } else {
+          same.insert(cause);
+        }
       }
     }
   }
   Clauses clauses;
-  for (const auto& [kind, same] : found) {
-    const auto [one, many] = nouns.at(kind);
-    clauses.push_back({fmt::format("{} {}", same.size(), same.size() == 1 ? one : many)});
-  }
+  for (const auto& [kind, same] : found)
+    clauses.push_back({facts_of(kind).in_headline.counted(same.size())});
   if (!accepted.empty()) clauses.push_back({util::counted(accepted.size(), "accepted finding")});
   if (!fixed.empty()) clauses.push_back({util::counted(fixed.size(), "failure") + " fixed"});
   return clauses;
@@ -183,8 +169,7 @@ std::string change_text(const core::Speed& speed) {
     shown.speedup = 1 / *speed.speedup;
     if (speed.interval) shown.interval = {1 / speed.interval->high, 1 / speed.interval->low};
   }
-  auto text = core::speedup_text(shown);
-  return text.insert(text.find(' ') + 1, name_of(*speed.change) + std::string(" "));
+  return core::speedup_text(shown, name_of(*speed.change));
 }
 
 std::string effect_of(const core::Remark& remark) {

@@ -7,6 +7,7 @@
 namespace upgate::kernels {
 namespace {
 using core::protocol::Outcome;
+using core::protocol::SymptomKind;
 
 // In multiply-adds: the budget of one output, the overhead of each element, and the highest cost of
 // an element that is still checked.
@@ -47,10 +48,11 @@ std::string wrong_element(const std::string& name, const Dims& index, double got
 
 }  // namespace
 
-void report(Outcome& outcome, const char* symptom, const std::string& detail) {
-  if (!outcome.symptom.empty()) return;
+void report(Outcome& outcome, SymptomKind symptom, const std::string& detail, const Dims& index) {
+  if (outcome.symptom != SymptomKind::none) return;
   outcome.symptom = symptom;
   outcome.detail = detail;
+  outcome.index = index;
 }
 
 std::optional<std::pair<double, double>> bounds_of(Estimate expected, const Element& element) {
@@ -90,7 +92,7 @@ void check_values(const Output& output, const Expectation& expected, Outcome& ou
     addressing.walk(addressing.dims,
                     [&](auto offset) { unwritten += is_unwritten(offset) ? 1 : 0; });
   if (unwritten > 0)
-    report(outcome, "unwritten",
+    report(outcome, SymptomKind::unwritten,
            of_all(unwritten, elements) + " elements of " + operand.name + " are never written");
   if (expected.cost > highest_cost) {
     outcome.coverage = Outcome::none;
@@ -102,13 +104,17 @@ void check_values(const Output& output, const Expectation& expected, Outcome& ou
                                std::min(fewest_samples, elements), elements);
   std::int64_t wrong = 0;
   std::string first;
+  Dims first_index;
   unwritten = 0;
   const auto compare = [&](const Dims& index) {
     const auto offset = output.addressing.offset(index);
     const double got = element.read(&output.memory[offset * element.size]);
     const auto estimate = expected.formula(index);
     if (admits(estimate, element, got)) return;
-    if (++wrong == 1) first = wrong_element(output.operand.name, index, got, estimate);
+    if (++wrong == 1) {
+      first = wrong_element(output.operand.name, index, got, estimate);
+      first_index = index;
+    }
     unwritten += is_unwritten(offset) ? 1 : 0;
   };
   if (count == elements) {
@@ -118,9 +124,10 @@ void check_values(const Output& output, const Expectation& expected, Outcome& ou
     outcome.coverage = std::max<int>(outcome.coverage, Outcome::sampled);
   }
   if (wrong > unwritten)
-    report(outcome, "value", of_all(wrong, count) + " elements are wrong: " + first);
+    report(outcome, SymptomKind::value, of_all(wrong, count) + " elements are wrong: " + first,
+           first_index);
   if (wrong > 0)
-    report(outcome, "unwritten",
+    report(outcome, SymptomKind::unwritten,
            of_all(wrong, count) + " elements of " + operand.name + " are never written");
 }
 
@@ -136,9 +143,11 @@ void check_surroundings(const Output& output, Outcome& outcome) {
   addressing.walk(addressing.dims, [&](auto offset) { uses[offset] = value; });
   for (std::int64_t offset = 0; offset < places; ++offset) {
     if (uses[offset] == gap && !holds_only(output, offset, filler_of(output.operand)))
-      return report(outcome, "overrun", "it writes between the strided elements of " + name);
+      return report(outcome, SymptomKind::overrun,
+                    "it writes between the strided elements of " + name);
     if (uses[offset] == padding && element.read(&output.memory[offset * element.size]) != 0)
-      return report(outcome, "padding", "it leaves the padding of " + name + " not zero");
+      return report(outcome, SymptomKind::padding,
+                    "it leaves the padding of " + name + " not zero");
   }
 }
 

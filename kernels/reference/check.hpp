@@ -19,7 +19,8 @@ std::optional<std::pair<double, double>> bounds_of(Estimate expected, const Elem
 bool admits(Estimate expected, const Element& element, double got);
 
 // Keeps only the first fault, so callers look for the worst faults first.
-void report(core::protocol::Outcome& outcome, const char* symptom, const std::string& detail);
+void report(core::protocol::Outcome& outcome, core::protocol::SymptomKind symptom,
+            const std::string& detail, const cases::Dims& index = {});
 
 // Compares all elements where that is quick, and else a sample. Every element of a float output is
 // also checked for the filler.

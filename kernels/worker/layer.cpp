@@ -4,6 +4,7 @@
 
 namespace upgate::kernels {
 namespace {
+using core::protocol::Phase;
 using core::protocol::Step;
 
 std::vector<era::Binding> bindings_of(const Plan& plan, const std::vector<Memory>& memories) {
@@ -81,7 +82,7 @@ std::vector<float> Layer::read(const std::string& name) const {
 Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say) {
   using Clock = std::chrono::steady_clock;
   const bool checking = purpose == Purpose::checking;
-  say(Step{"create"});
+  say(Step{Phase::create});
   auto plan = start_forward(problem);
   auto start = Clock::now();
   finish(plan, checking);
@@ -103,11 +104,12 @@ Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say)
   Layer forward;
   if (forward_plan && std::ranges::any_of(layer.plan->arguments, is_from_forward))
     forward = create_layer(*forward_plan);
-  const Step filling{"reorder", layer.plan->bytes() + (forward.plan ? forward.plan->bytes() : 0)};
+  const Step filling{Phase::reorder,
+                     layer.plan->bytes() + (forward.plan ? forward.plan->bytes() : 0)};
   say(filling);
   if (forward.plan) {
     forward = with_data(forward, {}, purpose);
-    say(Step{"execute"});
+    say(Step{Phase::execute});
     forward.run();
     say(filling);
   }

@@ -67,7 +67,7 @@ class Worker {
   }
 
   protocol::Done serve(const protocol::Chain& request) {
-    say(protocol::Step{"reorder"});
+    say(protocol::Step{protocol::Phase::reorder});
     slots_[request.slot] = chain(request.links, slots_);
     return {};
   }
@@ -83,7 +83,7 @@ class Worker {
   }
 
   protocol::Done serve(const protocol::Read& request) {
-    say(protocol::Step{"reorder"});
+    say(protocol::Step{protocol::Phase::reorder});
     return {.values = slots_.at(request.slot).back().read(request.tensor)};
   }
 

@@ -6,6 +6,8 @@
 namespace upgate::kernels {
 namespace {
 using core::protocol::Outcome;
+using core::protocol::Phase;
+using core::protocol::SymptomKind;
 
 // A digest of each argument that the primitive must not change, by name.
 std::map<std::string, std::size_t> digests_of_inputs(const Layer& layer) {
@@ -66,22 +68,24 @@ Outcome inspect(const cases::Problem& problem, const Layer& layer) {
 core::protocol::Done verify(const cases::Problem& problem, const Say& say) try {
   const auto layer = prepare(problem, Purpose::checking, say).layer;
   const auto before = digests_of_inputs(layer);
-  say(core::protocol::Step{"execute"});
+  say(core::protocol::Step{Phase::execute});
   const auto start = std::chrono::steady_clock::now();
   layer.run();
   const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
-  say(core::protocol::Step{"check", layer.plan->bytes()});
+  say(core::protocol::Step{Phase::check, layer.plan->bytes()});
 
   auto outcome = inspect(problem, layer);
-  if (const auto damage = damaged_canary(); !damage.empty()) report(outcome, "overrun", damage);
+  if (const auto damage = damaged_canary(); !damage.empty())
+    report(outcome, SymptomKind::overrun, damage);
   for (const auto& [name, digest] : digests_of_inputs(layer)) {
-    if (digest != before.at(name)) report(outcome, "input", "it changes its input " + name);
+    if (digest != before.at(name))
+      report(outcome, SymptomKind::input, "it changes its input " + name);
   }
   return {.nanoseconds = took.count(), .outcome = outcome};
 } catch (const TooSmall& small) {
-  return {.outcome = {"overrun", "the library reports " + std::to_string(small.reported) +
-                                     " bytes for " + small.name + ", whose layout spans " +
-                                     std::to_string(small.needed)}};
+  return {.outcome = {SymptomKind::overrun,
+                      "the library reports " + std::to_string(small.reported) + " bytes for " +
+                          small.name + ", whose layout spans " + std::to_string(small.needed)}};
 }
 
 }  // namespace upgate::kernels

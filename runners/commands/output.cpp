@@ -90,9 +90,9 @@ void check_loaded(const std::vector<fs::path>& loader_logs, const core::InstallF
 }  // namespace
 
 Metric read_metric(const fs::path& log, const std::string& pattern) {
-  const auto gap = pattern.find("{}");
-  const auto before = squeezed(pattern.substr(0, gap));
-  const auto after = squeezed(pattern.substr(gap + 2));
+  const auto placeholder = pattern.find("{}");
+  const auto before = squeezed(pattern.substr(0, placeholder));
+  const auto after = squeezed(pattern.substr(placeholder + 2));
   std::optional<std::string> last;
   for (workloads::Input input(log); const auto line = input.line();) {
     if (auto number = number_in(squeezed(*line), before, after)) last = std::move(number);
@@ -106,7 +106,7 @@ Metric read_metric(const fs::path& log, const std::string& pattern) {
 }
 
 Metric read_benchmarks(const fs::path& file) {
-  // Its other output may stand around it.
+  // The program's other output may surround the JSON.
   std::string text;
   for (workloads::Input input(file); const auto line = input.line();) {
     if (text.size() > workloads::largest_text_file)

@@ -9,24 +9,23 @@
 // Reads what a run of a team's command left behind.
 namespace upgate::runners {
 
-// The run does not show what was asked of it. The message says what is missing.
+// The run's output lacks what was asked for. The message says what is missing.
 struct NotShown : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
 struct Metric {
   double value = 0;             // above 0
-  std::set<std::string> parts;  // the benchmarks that it adds up
+  std::set<std::string> parts;  // the benchmarks that `value` adds up
 };
 
-// The number in the last line that has the pattern's text around it. Throws NotShown.
+// The number at the pattern's {}, in the last line that matches. Throws NotShown.
 [[nodiscard]] Metric read_metric(const std::filesystem::path& log, const std::string& pattern);
-// The nanoseconds of one iteration of each of Google Benchmark's, added up. Throws NotShown.
+// The sum, over Google Benchmark's results, of one iteration's nanoseconds. Throws NotShown.
 [[nodiscard]] Metric read_benchmarks(const std::filesystem::path& file);
 
-// The primitives that a traced run ran. Throws NotShown unless the loader's logs and the trace's
-// headers agree that the install's library, and no other oneDNN, was in it. A run that failed
-// need not have come as far as a primitive.
+// The primitives of a traced run. Throws NotShown unless the loader's logs and the trace's headers
+// both show the install's library and no other oneDNN. A run that `failed` may have no primitives.
 [[nodiscard]] core::Workload read_trace(const std::filesystem::path& log,
                                         const std::vector<std::filesystem::path>& loader_logs,
                                         const core::InstallFacts& install, bool failed);

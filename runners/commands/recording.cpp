@@ -28,7 +28,7 @@ Recording record(std::vector<std::string> arguments, std::ostream& out) {
     }
     exit = child.wait(system::Clock::time_point::max());
   } catch (const system::Interrupted&) {
-    exit.reset();  // a server has no other end
+    exit.reset();  // an interrupt is the only way to end a server
   }
   return {std::move(reader).finish(), exit};
 }

@@ -7,6 +7,7 @@
 #include "core/workload.hpp"
 #include "system/child.hpp"
 
+// Records the oneDNN calls of any program as a workload.
 namespace upgate::runners {
 
 struct Recording {
@@ -14,7 +15,7 @@ struct Recording {
   std::optional<system::Exit> exit;  // empty if upgate was interrupted, which ends the command
 };
 
-// Runs a command under verbose tracing, with whatever oneDNN it has, and counts its calls as they
+// Runs a command under verbose tracing, with whichever oneDNN it uses, and counts its calls as they
 // come. The rest of its standard output goes to `out`.
 [[nodiscard]] Recording record(std::vector<std::string> arguments, std::ostream& out);
 

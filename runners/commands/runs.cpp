@@ -14,7 +14,9 @@
 
 namespace upgate::runners {
 namespace fs = std::filesystem;
+using core::Phase;
 using core::Status;
+using core::SymptomKind;
 using system::Clock;
 namespace {
 
@@ -28,16 +30,18 @@ std::string end_of(const fs::path& log) {
 
 core::Side side_of(const std::optional<system::Exit>& exit, util::Seconds timeout) {
   if (!exit)
-    return side_with(
-        {Status::timeout, fmt::format("no end after {:g} s", timeout.count()), {"hang"}});
+    return side_with({Status::timeout,
+                      fmt::format("no end after {:g} s", timeout.count()),
+                      {SymptomKind::hang}});
   if (exit->ok()) return {.status = Status::ok};
   const auto cause = exit->unwrapped();
-  return side_with(
-      {cause.signal != 0 ? Status::crashed : Status::wrong, cause.text(), {cause.text()}});
+  return side_with({cause.signal != 0 ? Status::crashed : Status::wrong,
+                    cause.text(),
+                    {.kind = SymptomKind::death, .exit = cause.text()}});
 }
 
-// Every process that the command starts, and its linker, ask for the host's loader and libraries by
-// their paths. So the newer ones take those places, in a view of the files that only they have.
+// The command's processes, and its linker, find the host's loader and libraries by absolute paths.
+// So the newer files are mounted over those paths, in a view that only these processes have.
 std::vector<std::string> with_runtime(const Runtime& runtime) {
   if (runtime.replaced.empty()) return {};
   std::vector<std::string> arguments{system::find_debian_tool("bwrap", "bubblewrap"),
@@ -53,7 +57,7 @@ CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
     : name_(workload.name),
       command_(workload.facts.command.value_or(core::Command{})),
       setting_(std::move(setting)),
-      scratch_(log("work").replace_extension()),
+      scratch_(own_path("work")),
       places_{{"side", name_of(setting_.side)},   {"prefix", setting_.tree.include.parent_path()},
               {"include", setting_.tree.include}, {"lib", setting_.libraries},
               {"library", setting_.tree.library}, {"work", scratch_.path() / "work"}} {
@@ -80,8 +84,13 @@ CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
   }
 }
 
-fs::path CommandRuns::log(const std::string& purpose) const {
-  return setting_.traces / fmt::format("{}-{}-{}.log", name_, name_of(setting_.side), purpose);
+fs::path CommandRuns::own_path(const char* ending) const {
+  return setting_.traces / fmt::format("{}-{}-{}", name_, name_of(setting_.side), ending);
+}
+
+fs::path CommandRuns::log(Log kind) const {
+  constexpr std::array endings{"build.log", "trace.log", "run.log", "failure.log"};
+  return own_path(endings.at(static_cast<std::size_t>(kind)));
 }
 
 std::vector<fs::path> CommandRuns::loader_logs() const {
@@ -121,9 +130,9 @@ CommandRuns::Variables CommandRuns::environment() const {
                                     {"LIBRARY_PATH", "lib"},
                                     {"CPATH", "include"},
                                     {"CMAKE_PREFIX_PATH", "prefix"}}) {
-    auto theirs = setting_.sandbox ? std::nullopt : system::variable(name);
-    if (variables.contains(name)) theirs = variables[name];
-    variables[name] = places_.at(place) + (theirs ? ":" + *theirs : "");
+    auto inherited = setting_.sandbox ? std::nullopt : system::variable(name);
+    if (variables.contains(name)) inherited = variables[name];
+    variables[name] = places_.at(place) + (inherited ? ":" + *inherited : "");
   }
   return variables;
 }
@@ -149,7 +158,7 @@ system::Invocation CommandRuns::command_of(core::Command::Arguments arguments,
   if (command.arguments.empty()) {
     command.environment = variables;
   } else {
-    // bubblewrap itself still runs on the host's.
+    // bubblewrap itself must use the host's libraries, so only the command gets the variables.
     for (const auto& [name, value] : variables)
       command.arguments.insert(command.arguments.end(), {"--setenv", name, value});
     command.arguments.emplace_back("--");
@@ -168,7 +177,7 @@ system::Invocation CommandRuns::confined(system::Sandbox sandbox,
     sandbox.readable[folder] = folder;
   for (const auto& typed : command_.reads) sandbox.readable[whole(typed)] = whole(typed);
   for (const auto& [hosts, newer] : setting_.runtime.replaced) sandbox.readable[hosts] = newer;
-  // Only these: upgate reads and removes what is around them.
+  // Only these two are writable, because upgate reads and removes the folder around them.
   for (const auto* name : {"work", "loader"}) {
     fs::create_directories(scratch_.path() / name);
     sandbox.writable[scratch_.path() / name] = scratch_.path() / name;
@@ -185,10 +194,10 @@ system::Invocation CommandRuns::confined(system::Sandbox sandbox,
   return sandbox.command(arguments);
 }
 
-CommandRuns::Run CommandRuns::execute(system::Invocation command, const std::string& purpose,
+CommandRuns::Run CommandRuns::execute(system::Invocation command, Log purpose,
                                       Clock::time_point deadline) const {
   const auto file = log(purpose);
-  if (purpose != "build") {
+  if (purpose != Log::build) {
     system::write_file(file, "");
     system::Invocation pinned;
     pin_threads(pinned, setting_.threads);
@@ -208,22 +217,22 @@ CommandRuns::Run CommandRuns::execute(system::Invocation command, const std::str
   system::throw_if_disk_full(setting_.traces);
   run.side.failures = 1;
   auto& symptom = run.side.symptom;
-  symptom.step = purpose == "build" ? purpose : "run";
+  symptom.phase = purpose == Log::build ? Phase::build : Phase::run;
   const auto lines = util::split(end_of(file), '\n');
   for (auto place = lines.size() - std::min(lines.size(), last_lines); place < lines.size();
        ++place)
     symptom.trace.push_back(lines[place].substr(0, 1000));
-  // A traced one says more.
-  if (purpose != "run" || !fs::exists(log("failure")))
-    fs::copy_file(file, log("failure"), fs::copy_options::overwrite_existing);
+  // A traced run's log says more, so a plain run never overwrites a failure's log.
+  if (purpose != Log::run || !fs::exists(log(Log::failure)))
+    fs::copy_file(file, log(Log::failure), fs::copy_options::overwrite_existing);
   return run;
 }
 
 core::Side CommandRuns::build() const {
   for (const auto& step : command_.build) {
-    auto side = execute(command_of(step, {}), "build").side;
+    auto side = execute(command_of(step, {}), Log::build).side;
     if (!is_broken(side.status)) continue;
-    side.detail += ": " + installs::first_error(end_of(log("build")));
+    side.detail += ": " + installs::first_error(end_of(log(Log::build)));
     return side;
   }
   return {.status = Status::ok};
@@ -234,11 +243,11 @@ core::Side CommandRuns::trace() const {
   Variables variables{{"LD_DEBUG", "libs"},
                       {"LD_DEBUG_OUTPUT", scratch_.path() / "loader/process"}};
   for (const auto* name : verbose_variables) variables[name] = "2";
-  return execute(command_of(command_.run, variables), "trace").side;
+  return execute(command_of(command_.run, variables), Log::trace).side;
 }
 
 CommandRuns::Run CommandRuns::run(Clock::time_point deadline) const {
-  return execute(command_of(command_.run, {}), "run", deadline);
+  return execute(command_of(command_.run, {}), Log::run, deadline);
 }
 
 }  // namespace upgate::runners

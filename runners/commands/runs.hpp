@@ -8,6 +8,7 @@
 #include "runners/worker/runtime.hpp"
 #include "system/sandbox.hpp"
 
+// Builds and runs a team's command against one install.
 namespace upgate::runners {
 
 // What a team's command needs of one side.
@@ -19,13 +20,16 @@ struct CommandSetting {
   std::filesystem::path traces;  // where logs stay
   int threads = 0;
   std::string isa;
-  std::optional<system::Sandbox> sandbox;  // it shows the installs
+  std::optional<system::Sandbox> sandbox;  // shows both installs
 };
 
-// Starts a team's command against one install. A failure is a result. Throws InputError if the
-// program does not exist, and std::runtime_error if this machine cannot give it the runtime.
+// A failure of the command is a result. Throws InputError if the program does not exist, and
+// std::runtime_error if this machine cannot give the program the install's runtime.
 class CommandRuns {
  public:
+  // A failed run's log is also kept as `failure`.
+  enum class Log { build, trace, run, failure };
+
   struct Run {
     core::Side side;
     util::Nanoseconds wall{};
@@ -34,22 +38,22 @@ class CommandRuns {
   CommandRuns(const core::Workload& workload, CommandSetting setting);
 
   [[nodiscard]] core::Side build() const;
-  // Under verbose tracing, and with the loader naming each library in loader_logs().
+  // Runs the command under verbose tracing. The loader names each library in loader_logs().
   [[nodiscard]] core::Side trace() const;
   // Throws DeadlinePassed.
   [[nodiscard]] Run run(
       system::Clock::time_point deadline = system::Clock::time_point::max()) const;
 
-  // Of the last of that purpose: "build", "trace" or "run". A run that fails is also kept as
-  // "failure".
-  [[nodiscard]] std::filesystem::path log(const std::string& purpose) const;
+  // The latest log of that kind.
+  [[nodiscard]] std::filesystem::path log(Log kind) const;
   [[nodiscard]] std::vector<std::filesystem::path> loader_logs() const;
-  // A file that the command names, as a path of ours.
+  // The absolute path of a file that the command's settings name, with placeholders filled in.
   [[nodiscard]] std::filesystem::path path_of(const std::string& typed) const;
 
  private:
   using Variables = std::map<std::string, std::string>;
 
+  [[nodiscard]] std::filesystem::path own_path(const char* ending) const;
   [[nodiscard]] std::string filled(const std::string& text) const;
   [[nodiscard]] Variables environment() const;
   [[nodiscard]] system::Invocation command_of(core::Command::Arguments arguments,
@@ -57,7 +61,7 @@ class CommandRuns {
   [[nodiscard]] system::Invocation confined(system::Sandbox sandbox,
                                             const core::Command::Arguments& arguments) const;
   [[nodiscard]] Run execute(
-      system::Invocation command, const std::string& purpose,
+      system::Invocation command, Log purpose,
       system::Clock::time_point deadline = system::Clock::time_point::max()) const;
 
   std::string name_;

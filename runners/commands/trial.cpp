@@ -12,9 +12,11 @@ namespace upgate::runners {
 namespace fs = std::filesystem;
 using core::Status;
 using core::Which;
+using Log = CommandRuns::Log;
 namespace {
 
-// What only one side fails at is new or fixed, unless the other fails at it now and then.
+// A failure of one side is new or fixed only if the other side never has it. So the other side gets
+// this many extra runs.
 constexpr int runs_of_other = 5;
 
 fs::file_time_type last_written(const fs::path& file) {
@@ -29,11 +31,11 @@ struct Measured : CommandRuns::Run {
 Measured measure(const core::Command& command, const CommandRuns& runs,
                  system::Clock::time_point deadline) {
   const bool has_file = !command.benchmark_json.empty() && command.benchmark_json != "-";
-  const auto file = has_file ? runs.path_of(command.benchmark_json) : runs.log("run");
+  const auto file = has_file ? runs.path_of(command.benchmark_json) : runs.log(Log::run);
   const auto before = last_written(file);
   Measured measured{runs.run(deadline)};
   if (is_broken(measured.side.status)) return measured;
-  // The other side's would be read in its place.
+  // If this run did not write the file, the file holds the other side's results.
   if (has_file && last_written(file) == before) throw NotShown("it did not write " + file.string());
   if (!command.benchmark_json.empty()) measured.metric = read_benchmarks(file);
   if (!command.metric.empty()) measured.metric = read_metric(file, command.metric);
@@ -56,7 +58,7 @@ void CommandTrial::check(const core::Sides<core::InstallFacts>& installs,
     if (!command_.build.empty())
       progress.begin(fmt::format("Building {} on the {}", result_.name, name_of(which)));
     result_.sides[which] = runs_[which]->build();
-    if (!command_.build.empty()) result_.logs[which] = runs_[which]->log("build");
+    if (!command_.build.empty()) result_.logs[which] = runs_[which]->log(Log::build);
   }
   if (!command_.run.empty()) trace(installs, progress);
 }
@@ -70,9 +72,9 @@ void CommandTrial::trace(const core::Sides<core::InstallFacts>& installs,
     progress.begin(fmt::format("Tracing {} on the {}", result_.name, name_of(which)));
     const auto& runs = *runs_[which];
     const auto& side = first[which].emplace(runs.trace());
-    result_.logs[which] = runs.log("trace");
+    result_.logs[which] = runs.log(Log::trace);
     try {
-      traces[which] = read_trace(runs.log("trace"), runs.loader_logs(), installs[which],
+      traces[which] = read_trace(runs.log(Log::trace), runs.loader_logs(), installs[which],
                                  is_broken(side.status));
     } catch (const NotShown& lack) {
       const auto ending =
@@ -105,16 +107,16 @@ void CommandTrial::settle_failure(Which which, const core::Side& failed, bool tr
   const auto record = [&](Which side, const core::Side& failure, int passed) {
     auto& settled = result_.sides[side] = settle(failure, [&] { return attempt(side); });
     settled.launches += passed;
-    result_.logs[side] = runs_[side]->log("failure");
+    result_.logs[side] = runs_[side]->log(Log::failure);
   };
   record(which, failed, traced ? 0 : result_.sides[which].launches);
-  auto& theirs = result_.sides[other(which)];
+  auto& other_side = result_.sides[other(which)];
   for (int left = runs_of_other; left > 0 && is_broken(result_.sides[which].status) &&
-                                 theirs.status == Status::ok && !theirs.flaky;
+                                 other_side.status == Status::ok && !other_side.flaky;
        --left) {
     const auto again = attempt(other(which));
-    if (is_broken(again.status)) return record(other(which), again, theirs.launches);
-    ++theirs.launches;
+    if (is_broken(again.status)) return record(other(which), again, other_side.launches);
+    ++other_side.launches;
   }
 }
 
@@ -128,7 +130,7 @@ std::optional<core::Observation> CommandTrial::observe(system::Clock::time_point
       runs[which] = measure(command_, *runs_[which], deadline);
     } catch (const NotShown& lack) {
       result_.obstacle = fmt::format("on the {}, {}. Its log is {}", name_of(which), lack.what(),
-                                     runs_[which]->log("run").string());
+                                     runs_[which]->log(Log::run).string());
       return std::nullopt;
     }
     auto& side = result_.sides[which];

@@ -5,19 +5,20 @@
 #include "runners/commands/runs.hpp"
 #include "util/progress.hpp"
 
+// Checks and times a team's command on both sides.
 namespace upgate::runners {
 
-// A team's command on both sides. What it finds goes into the workload's result.
+// Writes what it finds into the workload's result.
 class CommandTrial {
  public:
   CommandTrial(const core::Workload& workload, const core::Sides<CommandSetting>& settings,
                core::WorkloadResult& result);
 
-  // Builds it, runs it traced, and settles any failure. If a side's trace does not prove its
-  // library, the result gets an obstacle and neither side counts as run.
+  // Builds the command, runs it traced, and settles any failure. If a trace does not prove that its
+  // side's library ran, the result gets an obstacle and neither side counts as run.
   void check(const core::Sides<core::InstallFacts>& installs, util::Progress& progress);
 
-  // One run of each side, in balanced, random order. Empty if one failed or gave no metric. Throws
+  // Runs each side once, in balanced, random order. Empty if a run failed or gave no metric. Throws
   // DeadlinePassed.
   [[nodiscard]] std::optional<core::Observation> observe(system::Clock::time_point deadline,
                                                          std::mt19937& random);
@@ -32,7 +33,7 @@ class CommandTrial {
   std::optional<core::Which> next_first_;
 };
 
-// By the place of their workloads in the report.
+// By the index of their workloads in the report.
 using CommandTrials = std::map<std::size_t, CommandTrial>;
 
 }  // namespace upgate::runners

@@ -25,7 +25,7 @@ core::Calibration calibrate(Comparison comparison, const installs::Cache& cache,
   const Contenders contenders(comparison, cache, progress);
   const auto& cpus = contenders.workers().baseline.command.cpus;
 
-  // The load average would still hold our own set-up.
+  // The load is sampled, because the load average would still include upgate's own set-up.
   const auto before = system::read_ticks(cpus);
   system::sleep_for(std::chrono::seconds(1));
   Load load{.busy = share_since(before, cpus, &system::Ticks::busy)};

@@ -15,9 +15,11 @@ using namespace std::chrono_literals;
 using Checked = core::Sides<std::vector<core::Side>>;
 namespace {
 
-// A failure of one launch in three escapes so many once in 130 times.
+// Extra launches of a named case. A failure in one launch of three then goes unseen once in 130
+// times.
 constexpr int launches_of_named = 11;
-// What only one side fails at is new or fixed, unless the other fails at it now and then.
+// A failure of one side is new or fixed only if the other side never has it. So the other side gets
+// extra launches: this many for the first cases of each cause, and one for the rest.
 constexpr int launches_of_other = 5, cases_of_a_cause = 2;
 
 // Both sides run at once, so their threads must not spin, nor be bound to the same CPUs.
@@ -68,27 +70,27 @@ class Round {
           progress.advance(static_cast<double>(done) / static_cast<double>(2 * cases_.size()));
         });
     const auto first = found;
-    on_both_sides([&](Which which) { doubt(which, found[which], first[other(which)]); }, [] {});
+    on_both_sides([&](Which which) { recheck(which, found[which], first[other(which)]); }, [] {});
     for (std::size_t index = 0; index < cases_.size(); ++index)
       keep(*results_[index],
            core::Sides<core::Side>{found.baseline[index], found.candidate[index]});
   }
 
  private:
-  void doubt(Which which, std::vector<core::Side>& own, const std::vector<core::Side>& others) {
+  void recheck(Which which, std::vector<core::Side>& own, const std::vector<core::Side>& others) {
     std::map<std::string, int> seen;
     for (std::size_t index = 0; index < cases_.size(); ++index) {
       const auto& checked = *cases_[index];
-      const auto& theirs = others[index];
+      const auto& other_side = others[index];
       if (own[index].status != Status::ok) continue;
-      if (is_broken(theirs.status)) {
+      if (is_broken(other_side.status)) {
         const int before =
-            seen[analysis::cause_of(checked.id, theirs.failure(), theirs.implementation)]++;
-        checkers_[which].doubt(checked, own[index],
-                               before < cases_of_a_cause ? launches_of_other : 1, 30s);
+            seen[analysis::cause_of(checked.id, other_side.failure(), other_side.implementation)]++;
+        checkers_[which].recheck(checked, own[index],
+                                 before < cases_of_a_cause ? launches_of_other : 1, 30s);
       }
       if (results_[index]->named)
-        checkers_[which].doubt(checked, own[index], launches_of_named, 2s);
+        checkers_[which].recheck(checked, own[index], launches_of_named, 2s);
     }
   }
 

@@ -4,10 +4,11 @@
 #include "runners/worker/launch.hpp"
 #include "util/progress.hpp"
 
+// The checking pass of a comparison.
 namespace upgate::runners {
 
-// The checking pass. Runs every case against the reference on both sides at once, and a suite's
-// again on one thread, and writes the sides into the report. `cases` are in the report's order.
+// Checks every case against the reference, on both sides at once, and writes the sides into the
+// report. A suite's cases are checked again on one thread. `cases` are in the report's order.
 void check_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,
                core::Report& report, util::Progress& progress);
 

@@ -51,7 +51,8 @@ std::vector<std::string> command_of(const Comparison& comparison, int threads) {
   return command;
 }
 
-// Lists the workloads and their cases in the report. Returns the cases, each once, in its order.
+// Lists the workloads and their cases in the report. Returns the distinct cases, in the report's
+// order.
 std::vector<cases::Case> enlist(const Comparison& comparison, core::Report& report) {
   std::vector<cases::Case> cases;
   std::set<std::string> known;
@@ -81,7 +82,8 @@ std::vector<cases::Case> enlist(const Comparison& comparison, core::Report& repo
   return cases;
 }
 
-// A check has its own buffers and scratchpad, so what will be timed is traced and weighed apart.
+// A check uses other buffers and another scratchpad than timing does. So the cases to time are
+// traced and weighed in launches of their own.
 void trace_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,
                core::Report& report, util::Progress& progress) {
   const auto count = std::ranges::count(report.cases, core::Depth::timed, &core::CaseResult::depth);
@@ -96,7 +98,7 @@ void trace_all(const core::Sides<Worker>& workers, const std::vector<cases::Case
       auto traced = trace_case(workers[which], cases[index]);
       traced.launches += side.launches;
       traced.failures += side.failures;
-      // Alone, a first run also generates the kernels that all primitives share.
+      // In a launch of its own, a first run also generates the kernels that all primitives share.
       traced.traced_time = std::min(traced.traced_time, side.traced_time);
       traced.checked = side.checked;
       traced.sizes = side.sizes;
@@ -180,7 +182,7 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
     CommandTrials commands;
     {
       const auto machine = installs::share_machine(progress);
-      // First, since a mistake in one is bad input.
+      // Commands come first, since a mistake in a command is bad input.
       if (!emulated) commands = check_commands(comparison, contenders, report, progress);
       report.api = compare_apis(contenders.workers());
       check_all(contenders.workers(), cases, report, progress);

@@ -12,6 +12,7 @@
 #include "installs/cache.hpp"
 #include "system/sandbox.hpp"
 
+// Compares two versions, from their specs to a judged report.
 namespace upgate::runners {
 
 struct Comparison {
@@ -29,8 +30,8 @@ struct Comparison {
   Seconds timeout = usual_timeout;               // for one step of a worker
   core::Policy policy;
   analysis::Schedule::Until until = analysis::Schedule::Until::settled;
-  std::vector<core::Target> targets;  // those that the operator defined
-  // If set, everything that comes of an install runs in the sandbox, and not only its build.
+  std::vector<core::Target> targets;  // defined by the operator
+  // If set, all code of an install runs in the sandbox. Otherwise only its build does.
   std::optional<system::Confinement> confinement;
   // If set, reproducers have these arguments in place of the specs, their patches and their ACL.
   std::vector<std::string> versions;
@@ -39,9 +40,8 @@ struct Comparison {
 // Writes the patches below `folder`, and gives them to the spec.
 void attach(const core::Patches& patches, const std::filesystem::path& folder, core::Spec& spec);
 
-// Specs → installs → a checking pass → a traced pass → a timing pass → a judged report. Whatever
-// goes wrong with either version is in the report; this throws only for bad input and for faults of
-// the machine.
+// Specs → installs → a checking pass → a traced pass → a timing pass → a judged report. A failure
+// of either version goes into the report. Throws only for bad input and for faults of the machine.
 [[nodiscard]] core::Report compare(const Comparison& comparison, const installs::Cache& cache,
                                    util::Progress& progress);
 
@@ -50,7 +50,8 @@ class Contenders;
 [[nodiscard]] core::Report compare(const Comparison& comparison, const Contenders& contenders,
                                    util::Progress& progress);
 
-// The comparison at each ISA with each thread count. Bad input shows before anything is measured.
+// Runs the comparison at each ISA with each thread count. Bad input throws before anything is
+// measured.
 [[nodiscard]] core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
                                 const std::vector<int>& thread_counts, const installs::Cache& cache,
                                 util::Progress& progress);

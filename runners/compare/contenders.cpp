@@ -17,7 +17,8 @@
 namespace upgate::runners {
 namespace {
 
-// Each is in some release of oneDNN, so none is a typing mistake where both versions lack it.
+// Some release of oneDNN knows each of these, so they are no typing mistakes even if both versions
+// lack them.
 constexpr std::array released_isas{"sse41",
                                    "avx",
                                    "avx2",
@@ -52,7 +53,7 @@ std::vector<std::string> build_options(const installs::Install& install) {
   return options;
 }
 
-// A prefix's folders may be links to elsewhere.
+// Makes the install readable in the sandbox. A prefix's folders may be links to elsewhere.
 void show(const installs::Install& install, system::Sandbox& sandbox) {
   std::vector folders{install.claim.folder, std::filesystem::canonical(install.tree.include),
                       install.tree.library.parent_path()};
@@ -180,16 +181,16 @@ system::Output Contenders::run_program(core::Which which, const std::string& sou
 core::protocol::Loaded Contenders::load(core::Which which) {
   const auto& worker = workers_[which];
   auto& facts = facts_[which];
-  // One death may be the machine's doing.
+  // One failure may be the machine's fault, so loading is tried twice.
   auto attempt = std::make_unique<Launch>(worker);
   if (attempt->failure()) attempt = std::make_unique<Launch>(worker);
   const auto& launch = *attempt;
   facts.trace_file = worker.log;
   if (const auto& failure = launch.failure()) {
-    if (failure->detail == too_slow_to_emulate)
+    if (failure->refusal == core::protocol::Refusal::too_slow)
       throw std::runtime_error(fmt::format("cannot load {}: {}.", facts.spec, failure->detail));
     const auto complaint = installs::first_error(system::read_file(worker.log));
-    // The loader's words for a library that this machine lacks, or has too old.
+    // The loader prints these if a library is missing from this machine, or too old.
     if (util::contains(complaint, "error while loading shared") ||
         util::contains(complaint, "' not found")) {
       throw util::InputError(

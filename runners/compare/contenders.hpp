@@ -10,13 +10,14 @@
 #include "runners/worker/toolchain.hpp"
 #include "system/run.hpp"
 
+// Makes the two versions of a comparison ready to run.
 namespace upgate::runners {
 
-// With its target's ISA and thread count, where it names none.
+// Fills in the target's ISA and thread count where the comparison has none.
 [[nodiscard]] Comparison with_defaults(Comparison comparison);
 
-// Both versions of a comparison, installed and ready to launch on one runtime. What they need stays
-// in the cache while this object lives.
+// Both versions of a comparison, installed and ready to launch on one runtime. Their files stay in
+// the cache while this object lives.
 class Contenders {
  public:
   // A version that does not build or load gets a fault in its facts.
@@ -45,7 +46,7 @@ class Contenders {
   int threads_;
   core::Target target_;
   Toolchain toolchain_;
-  std::optional<system::Sandbox> sandbox_;  // it shows both installs, since they share a runtime
+  std::optional<system::Sandbox> sandbox_;  // shows both installs, since they share a runtime
   core::Sides<std::optional<installs::Install>> installs_;
   core::Sides<std::filesystem::path> programs_;
   std::optional<installs::Claim> traces_;

@@ -8,7 +8,7 @@ namespace protocol = core::protocol;
 using core::Status;
 namespace {
 
-// Memory bugs depend on the heap, so a failure that a few launches escape is still steady.
+// Memory bugs depend on the heap's layout, so a failure is steady even if a few launches pass.
 constexpr int most_launches = 12, most_escapes = 3;
 constexpr std::size_t most_trace_lines = 6;
 
@@ -35,16 +35,15 @@ core::Side run_once(const Worker& worker, const std::vector<protocol::Request>& 
 }  // namespace
 
 core::Side side_with(const core::Failure& failure) {
-  return {.status = failure.status, .detail = failure.detail, .symptom = failure.symptom};
+  core::Side side;
+  side.set_outcome(failure);
+  return side;
 }
 
 core::Side side_of(const Launch& launch, core::Side side) {
-  const auto outcome = launch.failure().value_or(core::Failure{.status = Status::ok});
-  side.status = outcome.status;
-  side.detail = outcome.detail;
-  side.symptom = outcome.symptom;
+  side.set_outcome(launch.failure().value_or(core::Failure{.status = Status::ok}));
   side.implementation = launch.implementation();
-  side.created = !side.implementation.empty() && launch.step() != "create";
+  side.created = !side.implementation.empty() && launch.phase() != core::Phase::create;
   side.launches = 1;
   side.failures = is_broken(side.status) ? 1 : 0;
   return side;
@@ -67,8 +66,8 @@ core::Side settle(const core::Side& failed, const Attempt& attempt, int in_a_row
       continue;
     }
     hangs += side.status == Status::timeout ? 1 : 0;
-    // The first may have shared its launch, so the second replaces it. A hang replaces nothing
-    // else.
+    // The first failure may come from a shared launch, so the second replaces it, unless the second
+    // is a hang. Later failures replace it only if they rank higher.
     const bool replaces_first = ++failures == 2 && side.status != Status::timeout;
     if (replaces_first || rank_of(side.status) > rank_of(worst.status)) worst = std::move(side);
   }
@@ -79,8 +78,8 @@ core::Side settle(const core::Side& failed, const Attempt& attempt, int in_a_row
   return side;
 }
 
-core::Side run_solo(const Worker& worker, const std::vector<protocol::Request>& requests,
-                    const std::optional<core::Failure>& earlier) {
+core::Side run_isolated(const Worker& worker, const std::vector<protocol::Request>& requests,
+                        const std::optional<core::Failure>& earlier) {
   const auto attempt = [&] { return run_once(worker, requests); };
   const auto first = earlier ? side_with(*earlier) : attempt();
   return is_broken(first.status) ? settle(first, attempt) : first;
@@ -100,8 +99,8 @@ TraceReader::TraceReader(const Worker& worker, const cases::Case& traced) : log_
 void TraceReader::annotate(core::Side& side) const {
   for (const auto& line : util::split(util::trim(system::read_file(log_, start_)), '\n')) {
     if (line.empty() || util::contains(line, ",info,")) continue;
-    // The data's reorders come before the case's own line. A line is printed after its primitive
-    // ran, so the last one before a crash is an innocent's.
+    // The case's own line is the last, after the reorders of its data. A line is printed after its
+    // primitive ran, so the last line before a crash belongs to another primitive.
     const bool ran = side.status == Status::ok || side.status == Status::wrong;
     if (ran && util::contains(line, "_verbose,") && util::contains(line, ",exec,"))
       side.trace = line;
@@ -114,10 +113,11 @@ void TraceReader::annotate(core::Side& side) const {
 
 core::Side trace_case(const Worker& worker, const cases::Case& traced) {
   const TraceReader reader(worker, traced);
-  // The plain copies from which the worker fills its tensors are not the library's memory.
-  auto side = run_solo(tracing(worker),
-                       {protocol::Prepare{.problem = traced.problem},
-                        protocol::Weigh{.restart = true}, protocol::Time{}, protocol::Weigh{}});
+  // The peak is reset, because the plain copies from which the worker fills its tensors are not the
+  // library's memory.
+  auto side = run_isolated(tracing(worker),
+                           {protocol::Prepare{.problem = traced.problem},
+                            protocol::Weigh{.restart = true}, protocol::Time{}, protocol::Weigh{}});
   reader.annotate(side);
   return side;
 }

@@ -4,24 +4,25 @@
 
 #include "runners/worker/launch.hpp"
 
-// Launches that hold one case, so that nothing else can be to blame.
+// Runs one case in launches of its own, so that no other case can be to blame.
 namespace upgate::runners {
 
 using Attempt = std::function<core::Side()>;
 
-// Tells a steady failure from a flaky one, by further attempts after `failed`. It is steady once
-// `in_a_row` have failed, or 9 of 12; a hang, which costs a whole timeout, once 2 have. Else the
-// side is ok, and marked flaky.
+// Tells a steady failure from a flaky failure, by making further attempts after `failed`. The
+// failure is steady once `in_a_row` attempts, or 9 of 12, have failed. A hang costs a whole
+// timeout, so 2 hangs are enough. Otherwise the side is ok, and marked flaky.
 inline constexpr int usual_in_a_row = 6;
 [[nodiscard]] core::Side settle(const core::Side& failed, const Attempt& attempt,
                                 int in_a_row = usual_in_a_row);
 
-// Runs the requests, and settles a failure. `earlier` is one that they have had elsewhere.
-[[nodiscard]] core::Side run_solo(const Worker& worker,
-                                  const std::vector<core::protocol::Request>& requests,
-                                  const std::optional<core::Failure>& earlier = {});
+// Runs the requests in a fresh launch, and settles any failure. `earlier` is a failure that the
+// same requests had in a shared launch.
+[[nodiscard]] core::Side run_isolated(const Worker& worker,
+                                      const std::vector<core::protocol::Request>& requests,
+                                      const std::optional<core::Failure>& earlier = {});
 
-// Each era reads another.
+// Each era of the library reads a different variable.
 inline constexpr std::array verbose_variables{"MKLDNN_VERBOSE", "DNNL_VERBOSE", "ONEDNN_VERBOSE"};
 
 // The worker under the library's verbose tracing, which goes to its log.
@@ -31,7 +32,7 @@ inline constexpr std::array verbose_variables{"MKLDNN_VERBOSE", "DNNL_VERBOSE", 
 class TraceReader {
  public:
   TraceReader(const Worker& worker, const cases::Case& traced);
-  // Gives an ok side its execution line, and a failure the last lines.
+  // Gives a side that ran its line of the trace, and a broken side the last lines of the log.
   void annotate(core::Side& side) const;
 
  private:
@@ -39,11 +40,11 @@ class TraceReader {
   std::uintmax_t start_;
 };
 
-// Runs a case once as it would be timed, traced, and weighs its memory.
+// Runs a case once as it would be timed, under tracing, and measures its memory.
 [[nodiscard]] core::Side trace_case(const Worker& worker, const cases::Case& traced);
 
 [[nodiscard]] core::Side side_with(const core::Failure& failure);
-// The side as the launch has left it.
+// `side`, updated with the launch's outcome.
 [[nodiscard]] core::Side side_of(const Launch& launch, core::Side side = {});
 
 }  // namespace upgate::runners

@@ -13,16 +13,11 @@ using core::Status;
 namespace {
 
 constexpr std::size_t most_in_a_launch = 128;
-// A version that fails everywhere must not take hours to say so.
+// These limits keep a version that fails everywhere from taking hours: failures of one cause that
+// are confirmed in full, hangs of one primitive, and searches for a culprit.
 constexpr int most_in_full = 2, most_hangs = 2, most_searches = 4;
 
-// After other errors, the library may go on to refuse cases that it has.
-bool is_plain_refusal(const core::Side& side) {
-  return side.status != Status::unsupported || side.detail.ends_with("unimplemented") ||
-         side.detail.ends_with("invalid_arguments") || !util::contains(side.detail, " returned ");
-}
-
-// Each line of a trace ends in the milliseconds that it took.
+// Removes the milliseconds that end each line of a trace, since an emulator's times mean nothing.
 void drop_times(core::Side& side) {
   const auto drop = [](std::string& line) {
     if (util::contains(line, "_verbose,")) line.erase(line.rfind(','));
@@ -34,7 +29,7 @@ void drop_times(core::Side& side) {
 }  // namespace
 
 Checker::Checker(const Worker& worker) : worker_(tracing(worker)) {
-  // It has the library name its JIT kernels.
+  // This makes the library name its JIT kernels.
   for (const auto* name : {"DNNL_JIT_PROFILE", "ONEDNN_JIT_PROFILE"})
     worker_.command.environment[name] = "2";
 }
@@ -49,10 +44,11 @@ core::Side Checker::check_in(Launch& launch, const cases::Case& checked) const {
     side.traced_time = util::Nanoseconds(done->nanoseconds);
     side.checked = static_cast<protocol::Outcome::Coverage>(outcome.coverage);
     side.sizes = outcome.sizes;
-    if (!outcome.symptom.empty()) {
-      side.status = Status::wrong;
-      side.detail = outcome.detail;
-      side.symptom = {outcome.symptom, "execute"};
+    if (outcome.symptom != core::SymptomKind::none) {
+      side.set_outcome(
+          {Status::wrong,
+           outcome.detail,
+           {.kind = outcome.symptom, .phase = core::Phase::execute, .index = outcome.index}});
       side.failures = 1;
     }
   }
@@ -78,7 +74,8 @@ core::Side Checker::settled(const cases::Case& checked, const core::Side& failed
   return side;
 }
 
-// A case that damages the heap may bring down a later one, or the worker's exit.
+// A case that damages the heap may crash a later case, or the worker's exit. Returns whether any of
+// these earlier cases fails alone.
 bool Checker::find_culprit(std::span<const cases::Case* const> cases, std::span<core::Side> sides) {
   if (cases.empty() || ++searches_ > most_searches) return false;
   bool found = false;
@@ -105,9 +102,10 @@ std::size_t Checker::check_together(std::span<const cases::Case* const> cases,
               ? check_in(launch, *cases[count])
               : core::Side{.detail = fmt::format("{} cases of --{} had hung", most_hangs, kind)};
       if (is_broken(sides[count].status)) failed = sides[count];
-      if (sides[count].detail == too_slow_to_emulate) return count + 1;
-      // It gets a fresh launch, and so does the next.
-      if (!is_plain_refusal(sides[count])) return std::max<std::size_t>(count, 1);
+      if (sides[count].refusal == protocol::Refusal::too_slow) return count + 1;
+      // After an error, the library may refuse cases that it supports. So this case counts only as
+      // the first of a launch, and the next case gets a fresh launch too.
+      if (sides[count].refusal == protocol::Refusal::error) return std::max<std::size_t>(count, 1);
     }
     if (!failed) launch.finish();
     if (!failed && launch.failure()) failed = side_of(launch, sides[count - 1]);
@@ -133,8 +131,8 @@ std::vector<core::Side> Checker::check(std::span<const cases::Case* const> cases
   return sides;
 }
 
-void Checker::doubt(const cases::Case& checked, core::Side& side, int launches,
-                    util::Seconds patience) {
+void Checker::recheck(const cases::Case& checked, core::Side& side, int launches,
+                      util::Seconds patience) {
   const auto start = system::Clock::now();
   for (int left = launches; left > 0 && side.status == Status::ok && !side.flaky; --left) {
     if (side.traced_time + (system::Clock::now() - start) > patience) return;

@@ -30,7 +30,8 @@ struct Subject {
   }
 };
 
-// A pass starts with what its cases add up to.
+// Marks a whole pass as ready to time. Its first guesses of time and scratchpad come from its
+// cases.
 void ready_pass(const core::Report& report, core::WorkloadResult& workload) {
   if (workload.facts.command || !analysis::can_be_timed(report, workload)) return;
   for (const auto which : core::both) {
@@ -64,8 +65,8 @@ std::vector<Subject> list_subjects(const std::vector<cases::Case>& cases,
   return subjects;
 }
 
-// The subject's part of a pair of launches, for one side by itself.
-std::vector<protocol::Request> solo_requests(const Subject& subject, core::Which which) {
+// The requests that one side gets for this subject in a pair of launches.
+std::vector<protocol::Request> isolated_requests(const Subject& subject, core::Which which) {
   const auto& script = subject.script;
   std::vector<protocol::Request> requests{protocol::Place{}};
   requests.insert(requests.end(), script.cases.begin(), script.cases.end());
@@ -98,7 +99,7 @@ class Timing {
       const auto& [baseline, candidate] = subject.result->sides;
       longest = std::max({longest, baseline.traced_time, candidate.traced_time});
     }
-    // A whole pass is one step, and a long one is no hang.
+    // A whole pass is a single step, and a long pass must not count as a hang.
     for (const auto which : core::both)
       workers_[which].timeout += std::chrono::floor<std::chrono::seconds>(4 * longest);
     drop_failed();
@@ -133,7 +134,8 @@ class Timing {
     return elapsed();
   }
 
-  // A pass that is given up for one of its cases says nothing either.
+  // Drops the subjects that failed, with their observations. A whole pass is also dropped once too
+  // few of its cases run.
   void drop_failed() {
     for (std::size_t index = 0; index < subjects_.size(); ++index) {
       const auto& [result, script, workload, command] = subjects_[index];
@@ -154,7 +156,7 @@ class Timing {
     progress_.advance(elapsed() / budget_);
   }
 
-  // It is charged all time since `since`.
+  // Charges the subject all the time since `since`.
   void record(std::size_t index, const core::Observation& observation, util::Seconds since) {
     subjects_[index].result->observations.push_back(observation);
     charged_ = elapsed();
@@ -187,7 +189,8 @@ class Timing {
     }
   }
 
-  // Its cases' times count for themselves too.
+  // Times a workload of call counts. A drawn case that is a subject itself keeps the observation
+  // too.
   void time_counted(std::size_t index) {
     auto draws = analysis::draw_cases(report_, *subjects_[index].workload, random_);
     if (draws.empty()) return schedule_.drop(index);
@@ -227,29 +230,29 @@ class Timing {
     return true;
   }
 
-  // Whichever side ran first failed first, so the other is tried too before anything counts as new.
+  // The side that ran first also failed first, so the other side is tried before a failure counts
+  // as new.
   void investigate(const Subject& subject, core::Which failed, const core::Failure& failure) {
     auto& result = *subject.result;
     const auto keep = [&](core::Which which, const core::Side& found) {
       auto& side = result.sides[which];
-      side.status = found.status;
-      side.detail = found.detail;
-      side.symptom = found.symptom;
+      side.set_outcome(found.failure());
       side.launches += found.launches;
       side.failures += found.failures;
       if (found.flaky) side.flaky = found.flaky;
     };
     const bool second_time = result.sides[failed].flaky.has_value();
     if (second_time && is_broken(failure.status)) {
-      // It is known to be flaky, and would spend the budget on saying so again.
+      // The subject is already known to be flaky. Settling that again would waste the budget.
       result.is_too_flaky = true;
       return;
     }
     keep(failed, is_broken(failure.status)
-                     ? run_solo(workers_[failed], solo_requests(subject, failed), failure)
+                     ? run_isolated(workers_[failed], isolated_requests(subject, failed), failure)
                      : side_with(failure));
     if (result.ran_on_both()) return;
-    keep(other(failed), run_solo(workers_[other(failed)], solo_requests(subject, other(failed))));
+    keep(other(failed),
+         run_isolated(workers_[other(failed)], isolated_requests(subject, other(failed))));
   }
 
   core::Sides<Worker> workers_;
@@ -261,7 +264,7 @@ class Timing {
   core::Report& report_;
   util::Progress& progress_;
   Clock::time_point start_ = Clock::now();
-  util::Seconds charged_{};  // the time that the schedule knows of
+  util::Seconds charged_{};  // the time that has been charged to subjects
 };
 
 }  // namespace

@@ -6,11 +6,12 @@
 #include "runners/worker/launch.hpp"
 #include "util/progress.hpp"
 
+// The timing pass of a comparison.
 namespace upgate::runners {
 
-// The timing pass. Times each workload and case that ran on both sides, over pairs of fresh
-// launches, until its speed is settled or the budget ends, and writes the speeds into the report. A
-// worker that fails is recorded there too, and the rest goes on.
+// Times each workload and case that ran on both sides, in pairs of fresh launches, until its speed
+// is settled or the budget ends. Writes the speeds into the report. If a worker fails, the failure
+// is recorded and the other subjects go on.
 //
 // `cases` and `workloads` are in the report's order. The caller holds the machine's lock.
 void time_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,

@@ -66,16 +66,6 @@ cases::Case smallest_like(const Contenders& contenders, core::BugReport& bug,
   });
 }
 
-// The [1][0] of "dst[1][0] is 2, not 3".
-cases::Dims index_in(const std::string& detail) {
-  cases::Dims index;
-  for (const auto& part : util::split(detail, '[')) {
-    if (const auto number = util::parse_number<std::int64_t>(part.substr(0, part.find(']'))))
-      index.push_back(*number);
-  }
-  return index;
-}
-
 bool has_api(const core::InstallFacts& facts) {
   return util::parse_number<int>(util::split(facts.version, '.').front()) >= 3;
 }
@@ -93,7 +83,7 @@ std::string write_program(const Contenders& contenders, util::Seconds patience,
   auto done =
       Launch(contenders.workers().candidate)
           .ask(core::protocol::Explain{problem, is_wrong ? most_results : 0,
-                                       index_in(bug.report.cases.front().sides.candidate.detail)});
+                                       bug.report.cases.front().sides.candidate.symptom.index});
   if (!done) return "the worker could not work out the expected results";
   for (auto& operand : done->operands) {
     if (!is_wrong) operand.values.resize(std::min(operand.values.size(), enough_values));

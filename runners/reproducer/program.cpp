@@ -214,8 +214,9 @@ std::string trial(const PassWriter& pass, const core::Finding& finding) {
   if (finding.kind == Kind::slower || finding.kind == Kind::fallback) return timing_loop(pass);
   if (finding.kind != Kind::wrong_result)
     return pass.run("prim") + "std::puts(\"ok\");\nreturn 0;\n";
-  const auto symptom = finding.symptom.value_or(core::Symptom{}).name;
-  const bool is_of_values = symptom == "value" || symptom == "unwritten";
+  const auto symptom = finding.symptom.value_or(core::Symptom{}).kind;
+  const bool is_of_values =
+      symptom == core::SymptomKind::value || symptom == core::SymptomKind::unwritten;
   return (is_of_values ? "" : pass.watches()) + pass.run("prim") + "\nint wrong = 0;\n" +
          (is_of_values ? pass.checks()
                        : "for (auto &each : watched) wrong += each.count_changed();\n") +

@@ -16,10 +16,10 @@ std::string identity_of(const Revision& revision) { return revision.id + " " + r
 
 std::string identity_of(const core::Policy& policy) {
   const auto& limits = policy.thresholds;
-  auto text = fmt::format("{} {} {} {} {} {} {} {} {}", limits.of_case, limits.workload,
-                          limits.creation_time, limits.first_run, limits.memory, limits.size,
-                          policy.slower_workload_blocks, policy.slower_named_case_blocks,
-                          policy.slower_case_blocks_past.value_or(-1));
+  auto text = fmt::format("{} {}", limits.of_case, limits.workload);
+  for (const auto kind : core::Thresholds::kinds()) text += fmt::format(" {}", limits[kind]);
+  text += fmt::format(" {} {} {}", policy.slower_workload_blocks, policy.slower_named_case_blocks,
+                      policy.slower_case_blocks_past.value_or(-1));
   for (const auto kind : policy.blocking) text += name_of(kind);
   for (const auto& [selector, threshold] : policy.overrides)
     text += fmt::format("\n{} {} {}", selector.workload, selector.case_id, threshold);

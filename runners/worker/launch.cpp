@@ -12,7 +12,9 @@
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
+using core::Phase;
 using core::Status;
+using core::SymptomKind;
 using system::Clock;
 namespace {
 
@@ -29,7 +31,7 @@ system::Invocation command_of(const Worker& worker, const system::Descriptor& ch
 bool is_possible(const protocol::Request& request, const protocol::Done& done) {
   const auto* time = std::get_if<protocol::Time>(&request);
   return std::ssize(done.blocks) == (time != nullptr ? time->blocks : 0) &&
-         std::isfinite(done.nanoseconds) &&
+         std::isfinite(done.nanoseconds) && done.outcome.symptom <= SymptomKind::input &&
          std::ranges::all_of(done.blocks, [](const protocol::Block& block) {
            return std::isfinite(block.nanoseconds) && block.nanoseconds > 0;
          });
@@ -79,13 +81,14 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
 std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
   if (failure_) return std::nullopt;
   grace_ = {};
-  if (std::holds_alternative<protocol::Time>(request)) step_ = "execute";
+  if (std::holds_alternative<protocol::Time>(request)) phase_ = Phase::execute;
   if (std::holds_alternative<protocol::Check>(request)) implementation_.clear();
   child_.resume();
   channel_.write_line(protocol::encode(request));
   while (auto reply = next_reply()) {
-    if (const auto* step = std::get_if<protocol::Step>(&*reply)) {
-      step_ = step->name;
+    if (const auto* step = std::get_if<protocol::Step>(&*reply);
+        step != nullptr && step->phase <= Phase::check) {
+      phase_ = step->phase;
       grace_ = std::chrono::seconds(
           std::clamp<std::int64_t>(step->bytes / bytes_a_second, 0, longest_grace));
     } else if (const auto* chose = std::get_if<protocol::Chose>(&*reply)) {
@@ -99,7 +102,7 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
         child_.pause();
         return std::move(*done);
       }
-      fail(Status::crashed, "nonsense", "an impossible answer");
+      fail(Status::crashed, SymptomKind::nonsense, "an impossible answer");
       break;
     }
   }
@@ -107,18 +110,16 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
 }
 
 void Launch::forget_refusal() {
-  if (!refusal_ || refusal_ == protocol::Refusal::too_slow) return;
-  failure_.reset();
-  refusal_.reset();
+  if (refusal() && refusal() != protocol::Refusal::too_slow) failure_.reset();
 }
 
 void Launch::finish() {
   if (failure_) return;
-  step_ = "exit";
+  phase_ = Phase::exit;
   child_.resume();
   channel_.finish_writing();
   // An exiting worker sends nothing but crash details, so next_reply() should call record_end().
-  if (next_reply()) fail(Status::crashed, "nonsense", "an answer to nothing");
+  if (next_reply()) fail(Status::crashed, SymptomKind::nonsense, "an answer to nothing");
 }
 
 Clock::time_point Launch::step_deadline() const {
@@ -132,7 +133,7 @@ std::optional<protocol::Reply> Launch::next_reply() {
     auto reply = protocol::decode_reply(*line);
     if (!reply && channel_.closed()) break;
     if (!reply) {
-      fail(Status::crashed, "nonsense", "a garbled answer");
+      fail(Status::crashed, SymptomKind::nonsense, "a garbled answer");
       return std::nullopt;
     }
     if (!std::holds_alternative<protocol::CrashDetail>(*reply)) return reply;
@@ -145,8 +146,7 @@ std::optional<protocol::Reply> Launch::next_reply() {
 void Launch::record_refusal(const protocol::Refused& refused) {
   const bool by_machine =
       refused.kind == protocol::Refusal::too_large || refused.kind == protocol::Refusal::too_slow;
-  failure_ = {by_machine ? Status::not_run : Status::unsupported, refused.reason};
-  refusal_ = refused.kind;
+  failure_ = {by_machine ? Status::not_run : Status::unsupported, refused.reason, {}, refused.kind};
 }
 
 void Launch::record_crash_detail(const protocol::CrashDetail& detail) {
@@ -155,20 +155,22 @@ void Launch::record_crash_detail(const protocol::CrashDetail& detail) {
   if (detail.kind == protocol::CrashDetail::address) address_ = ", " + detail.text;
 }
 
-void Launch::fail(Status status, const std::string& symptom, const std::string& detail) {
-  symptom_.name = symptom;
-  symptom_.step = step_;
-  failure_ = {status, fmt::format("{} in {}{}", detail, step_, address_), symptom_};
+void Launch::fail(Status status, SymptomKind symptom, const std::string& detail) {
+  symptom_.kind = symptom;
+  symptom_.phase = phase_;
+  failure_ = {status, fmt::format("{} in {}{}", detail, core::name_of(phase_), address_), symptom_};
 }
 
 void Launch::record_end(const std::optional<system::Exit>& exit) {
   if (exit) {
-    if (!exit->ok() || step_ != "exit") fail(Status::crashed, exit->text(), exit->text());
-    return;
+    if (exit->ok() && phase_ == Phase::exit) return;
+    symptom_.exit = exit->text();
+    return fail(Status::crashed, SymptomKind::death, exit->text());
   }
   if (Clock::now() >= deadline_) throw DeadlinePassed{};
   if (is_emulated_)
-    return record_refusal({protocol::Refusal::too_slow, std::string(too_slow_to_emulate)});
+    return record_refusal(
+        {protocol::Refusal::too_slow, "it hangs, or is too slow to emulate; raise --timeout"});
   child_.quit();
   const auto details_deadline = Clock::now() + std::chrono::seconds(3);
   while (const auto line = channel_.read_line(details_deadline)) {
@@ -176,7 +178,7 @@ void Launch::record_end(const std::optional<system::Exit>& exit) {
     if (reply && std::holds_alternative<protocol::CrashDetail>(*reply))
       record_crash_detail(std::get<protocol::CrashDetail>(*reply));
   }
-  fail(Status::timeout, "hang", fmt::format("no answer for {:g} s", timeout_.count()));
+  fail(Status::timeout, SymptomKind::hang, fmt::format("no answer for {:g} s", timeout_.count()));
 }
 
 }  // namespace upgate::runners

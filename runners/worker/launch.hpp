@@ -24,10 +24,6 @@ struct Worker {
 // OpenMP run that many threads on them.
 void pin_threads(system::Invocation& command, int threads);
 
-// The text for Refusal::too_slow. After that refusal, the worker takes no further request.
-inline constexpr std::string_view too_slow_to_emulate =
-    "it hangs, or is too slow to emulate; raise --timeout";
-
 // Thrown when a launch's deadline comes before its worker's timeout. Neither side failed.
 struct DeadlinePassed {};
 
@@ -42,7 +38,7 @@ class Launch {
   // Empty after a failure. Between requests the process is paused, since its idle threads would
   // spin on the CPUs that the other side is timed on.
   std::optional<core::protocol::Done> ask(const core::protocol::Request& request);
-  // Clears a refusal, so that the worker can take the next case.
+  // Clears a refusal, so that the worker can take the next case. Refusal::too_slow stays.
   void forget_refusal();
   // Lets the worker exit by itself: a damaged heap may show only then.
   void finish();
@@ -50,11 +46,13 @@ class Launch {
   [[nodiscard]] const std::optional<core::Failure>& failure() const { return failure_; }
   [[nodiscard]] const core::protocol::Loaded& loaded() const { return loaded_; }
   // Set while failure() is a refusal, and not a crash or a hang.
-  [[nodiscard]] std::optional<core::protocol::Refusal> refusal() const { return refusal_; }
+  [[nodiscard]] std::optional<core::protocol::Refusal> refusal() const {
+    return failure_ ? failure_->refusal : std::nullopt;
+  }
   // The implementation of the case that was prepared last.
   [[nodiscard]] const std::string& implementation() const { return implementation_; }
   // The last step that the worker announced.
-  [[nodiscard]] const std::string& step() const { return step_; }
+  [[nodiscard]] core::Phase phase() const { return phase_; }
 
  private:
   Launch(const Worker& worker, system::Clock::time_point deadline,
@@ -63,7 +61,7 @@ class Launch {
   [[nodiscard]] system::Clock::time_point step_deadline() const;
   void record_crash_detail(const core::protocol::CrashDetail& detail);
   void record_refusal(const core::protocol::Refused& refused);
-  void fail(core::Status status, const std::string& symptom, const std::string& detail);
+  void fail(core::Status status, core::SymptomKind symptom, const std::string& detail);
   // An empty `exit` means that the worker hangs.
   void record_end(const std::optional<system::Exit>& exit);
 
@@ -73,13 +71,12 @@ class Launch {
   bool is_emulated_;
   std::chrono::seconds grace_{};  // added to the timeout for the current step
   system::Clock::time_point deadline_;
-  std::string step_ = "load";
+  core::Phase phase_ = core::Phase::load;
   std::string implementation_;
   core::Symptom symptom_;
   std::string address_;
   core::protocol::Loaded loaded_;
   std::optional<core::Failure> failure_;
-  std::optional<core::protocol::Refusal> refusal_;
 };
 
 }  // namespace upgate::runners

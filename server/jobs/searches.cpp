@@ -52,8 +52,8 @@ std::optional<core::Submission> bisection_of(db::Database& database, const db::J
     auto& names = stands_alone ? submission.cases : submission.workloads;
     const auto& name = stands_alone ? finding.case_id : finding.workload;
     if (std::ranges::count(names, name) == 0) names.push_back(name);
-    submission.is_timed = submission.is_timed || finding.kind >= core::Kind::slower ||
-                          (finding.case_id.empty() && report.timing);
+    submission.is_timed =
+        submission.is_timed || !finding.is_failure() || (finding.case_id.empty() && report.timing);
   }
   return submission;
 }

@@ -56,7 +56,7 @@ class FakeWorker {
 
   void serve(const protocol::Prepare& request) {
     const auto& behaviour = slots_[request.slot] = behaviours_[request.problem.kind];
-    say(protocol::Step{"create"});
+    say(protocol::Step{protocol::Phase::create});
     if (behaviour == "refuse") return say(protocol::Refused{.reason = "unimplemented"});
     say(protocol::Chose{"fake:" + request.problem.kind});
     fresh_ = true;
@@ -92,16 +92,17 @@ class FakeWorker {
   // "poison" does not harm its own case. It crashes the next case, or else the exit.
   void serve(const protocol::Check& request) {
     const auto& behaviour = behaviours_[request.problem.kind];
-    say(protocol::Step{"create"});
+    say(protocol::Step{protocol::Phase::create});
     refusing_ = refusing_ || behaviour == "jam";
+    // The words mislead on purpose: only the kind may count.
     if (refusing_)
-      return say(protocol::Refused{protocol::Refusal::error, "creating it returned runtime_error"});
+      return say(protocol::Refused{protocol::Refusal::error, "creating it returned unimplemented"});
     say(protocol::Chose{"fake:" + request.problem.kind});
     if (behaviour == "large") {
-      say(protocol::Step{"reorder", std::int64_t{4} << 30});
+      say(protocol::Step{protocol::Phase::reorder, std::int64_t{4} << 30});
       sleep(1);
     }
-    say(protocol::Step{"execute"});
+    say(protocol::Step{protocol::Phase::execute});
     std::ofstream(marker_, std::ios::app) << '.';
     if (behaviour == "crash" || abort_at_exit_) (void)std::raise(SIGSEGV);
     if (behaviour == "hang") pause();

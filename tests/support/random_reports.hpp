@@ -57,8 +57,8 @@ class RandomReports {
     }
     made.detail = text(is_private, "it failed at");
     made.created = one_in(2);
-    made.symptom = {one_in(2) ? "value" : "overrun",
-                    "execute",
+    made.symptom = {one_in(2) ? core::SymptomKind::value : core::SymptomKind::overrun,
+                    core::Phase::execute,
                     "jit_kernel",
                     {text(is_private, "frame")},
                     {text(is_private, "exec,cpu")}};

@@ -66,7 +66,7 @@ inline core::Report eventful_report() {
     traced.trace = "exec," + traced.implementation + "," + markup + ",0.25";
   }
   const auto& symptom = report.cases[2].sides.candidate.symptom = {
-      "SIGSEGV", "execute", "jit_brgemm", {markup}, {markup}};
+      core::SymptomKind::death, core::Phase::execute, "jit_brgemm", {markup}, {markup}, "SIGSEGV"};
   auto& model = report.workloads.emplace_back(core::Result{"model", {ok, ok}}, formula);
   model.speed = {core::Change::slower, 0.625, {{0.6, 0.65}}, {{5ms, 8100us}}, 0.02};
   model.uses = {{"--conv 1", 3, "stem"}, {"--softmax 1", 1, markup}};

@@ -180,12 +180,13 @@ TEST_F(Doubts, ABisectionIsOpenForOneCaseThoughItPlacesAnothersCrash) {
 TEST_F(Doubts, ACrashIsNewAfterWrongValuesUnlessThoseWereAMemoryFault) {
   report.checking = util::Seconds(1);
   auto& sides = name_case(Status::wrong, Status::crashed).sides;
-  for (const auto* symptom : {"value", "unwritten", "padding", "input"}) {
-    sides.baseline.symptom.name = symptom;
-    EXPECT_EQ(judged(), "fail: new crash!") << symptom;
+  using enum core::SymptomKind;
+  for (const auto symptom : {value, unwritten, padding, input}) {
+    sides.baseline.symptom.kind = symptom;
+    EXPECT_EQ(judged(), "fail: new crash!") << core::name_of(symptom);
   }
   EXPECT_THAT(report.scope, StartsWith("Not performance only: it brings 1 new failure"));
-  sides.baseline.symptom.name = "overrun";
+  sides.baseline.symptom.kind = overrun;
   EXPECT_EQ(judged(), "pass: pre-existing crash");
   sides = {side(Status::timeout), side(Status::crashed)};
   EXPECT_EQ(judged(), "fail: new crash!");
@@ -227,6 +228,31 @@ TEST_F(Doubts, TheHeadlineSaysWhenBothSidesLoadedTheSameFile) {
   auto again = stored();
   analysis::judge_again(again);
   EXPECT_THAT(again.reason, EndsWith("; both sides loaded the same file"));
+}
+
+TEST_F(Doubts, ACaveatThatADoubtStatesIsNotRepeatedHoweverTheDoubtIsWorded) {
+  make_file({skipped(80)});
+  auto again = stored();
+  again.doubts.at(0).reason = "half of it ran";
+  again = core::parse_report(core::to_json(again));
+  analysis::judge_again(again);
+  EXPECT_EQ(again.reason, "half of it ran");
+
+  analysis::ListedSteps steps;
+  core::Bisection found;
+  steps.add_step(again, {"debian:a", "debian:b"});
+  steps.conclude(found);
+  EXPECT_EQ(found.reason, "from debian:a to debian:b, half of it ran");
+}
+
+TEST_F(Doubts, AnOlderStoredDoubtThatOnlyQuotesItsCaveatDoesNotRepeatItEither) {
+  make_file({skipped(80)});
+  judged();
+  report.doubts.at(0).caveat.clear();
+  auto again = core::parse_report(core::to_json(report));
+  analysis::judge_again(again);
+  EXPECT_EQ(again.reason,
+            "only 50.0 % of the time of model ran on both sides, and a pass needs 80 %");
 }
 
 // The promise, written again from the manual and without the code under test.

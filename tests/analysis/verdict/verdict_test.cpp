@@ -12,16 +12,16 @@ class Verdict : public Judging {
     return judged();
   }
 
-  [[nodiscard]] std::string gaps() const {
+  [[nodiscard]] std::string not_tested() const {
     std::string text;
-    for (const auto& gap : report.not_tested) text += gap.what + ": " + gap.reason + "\n";
+    for (const auto& entry : report.not_tested) text += entry.what + ": " + entry.reason + "\n";
     return text;
   }
 };
 
-TEST_F(Verdict, NoChangePassesAndLeavesNoGap) {
+TEST_F(Verdict, NoChangePassesAndLeavesNothingUntested) {
   EXPECT_EQ(judged(), "pass:");
-  EXPECT_EQ(gaps(), "");
+  EXPECT_EQ(not_tested(), "");
 }
 
 TEST_F(Verdict, ThreadsThatALibraryDidNotRunAreNotTested) {
@@ -29,7 +29,7 @@ TEST_F(Verdict, ThreadsThatALibraryDidNotRunAreNotTested) {
   report.installs.baseline.threads = 4;
   report.installs.candidate.threads = 1;
   judged();
-  EXPECT_THAT(gaps(),
+  EXPECT_THAT(not_tested(),
               StartsWith("4 threads on the candidate: with its threading runtime it ran 1"));
 }
 
@@ -45,8 +45,8 @@ TEST_F(Verdict, OnlyNewFailuresBlock) {
   EXPECT_EQ(with(Status::unsupported, Status::unsupported), "pass:");
   report.workloads[0].is_suite = false;
   EXPECT_EQ(judged(), "undecided:");
-  EXPECT_THAT(gaps(), AllOf(HasSubstr("--eltwise 8: unsupported on both sides"),
-                            HasSubstr("model as a whole")));
+  EXPECT_THAT(not_tested(), AllOf(HasSubstr("--eltwise 8: unsupported on both sides"),
+                                  HasSubstr("model as a whole")));
 }
 
 TEST_F(Verdict, AFlakyCrashIsShownAndDoesNotBlock) {
@@ -88,7 +88,7 @@ TEST_F(Verdict, AWorkloadThatMayBeATenthSlowerIsUndecidedUnlessSomethingFails) {
   report.workloads[0].sides = {};
   report.workloads[0].speed = {};
   EXPECT_EQ(judged(), "undecided:");
-  EXPECT_THAT(gaps(), HasSubstr("the speed of model: the timing budget ended"));
+  EXPECT_THAT(not_tested(), HasSubstr("the speed of model: the timing budget ended"));
   EXPECT_EQ(with(Status::ok, Status::crashed), "fail: new crash!");
 }
 
@@ -113,6 +113,21 @@ TEST_F(Verdict, APassWithoutTimingSaysSo) {
   report.workloads[0].speed = {};
   EXPECT_EQ(judged(), "pass:");
   EXPECT_THAT(report.reason, HasSubstr("speed was not measured"));
+}
+
+TEST_F(Verdict, ABlockingFindingOfAnyKindFailsAndIsNamedInTheReason) {
+  for (const auto& row : core::finding_kinds) {
+    report.findings = {
+        {.kind = row.kind, .blocking = true, .workload = "model", .case_id = "--sum 1"}};
+    report.doubts = {{"it is odd"}};
+    analysis::judge_again(report);
+    EXPECT_EQ(report.verdict, core::Verdict::fail) << row.name;
+    EXPECT_EQ(report.reason,
+              row.kind == core::Kind::build ? "model no longer builds" : row.in_reason.counted(1));
+    report.findings[0].blocking = false;
+    analysis::judge_again(report);
+    EXPECT_EQ(report.verdict, core::Verdict::undecided) << row.name;
+  }
 }
 
 TEST_F(Verdict, AFindingsIdDependsOnlyOnItsKindAndCase) {

@@ -59,7 +59,7 @@ reason = "traded for accuracy"
 TEST(PolicyFile, MayBeSavedOrSpeltInAnyOrdinaryWay) {
   for (const auto* text : {"\xEF\xBB\xBF[thresholds]\r\n\r\nfirst-run = \"30%\"\r\n",
                            "[Thresholds]\n\tFirst_Run='30 %'", "thresholds.first-run = 30.0\n"}) {
-    EXPECT_EQ(parse(text).thresholds.first_run, 0.3) << text;
+    EXPECT_EQ(parse(text).thresholds[Kind::first_run], 0.3) << text;
   }
   EXPECT_EQ(parse("[accept]\nkind = 'size'\nreason = 'AMX'").acceptances.size(), 1U);
 }
@@ -87,6 +87,16 @@ TEST(PolicyFile, WhatIsAmbiguousOrIncompleteIsRefusedWithItsCause) {
            {std::string(5000, 'a') + " = 1", "at most 4096 bytes"}}) {
     EXPECT_THAT(refusal(text), AllOf(StartsWith("upgate.toml, line "), HasSubstr(cause)));
   }
+}
+
+TEST(PolicyFile, TheKindsOfFindingGiveItsKeysAndDefaults) {
+  using enum core::Kind;
+  const auto policy = parse("");
+  EXPECT_THAT(policy.blocking, ElementsAre(build, crash, wrong_result, timeout, unsupported));
+  EXPECT_EQ(policy.thresholds[memory], 0.1);
+  EXPECT_EQ(policy.thresholds[creation_time], 0.5);
+  EXPECT_THAT(refusal("thresholds.api = 5"),
+              HasSubstr("Valid here: case, workload, creation-time, first-run, memory, size."));
 }
 
 }  // namespace

@@ -49,6 +49,8 @@ Value arbitrary(std::mt19937& random) {
       const auto key = arbitrary<typename Value::key_type>(random);
       value[key] = arbitrary<typename Value::mapped_type>(random);
     }
+  } else if constexpr (requires { value.fill({}); }) {
+    for (auto& each : value) each = arbitrary<typename Value::value_type>(random);
   } else if constexpr (json::List<Value>) {
     for (auto left = below(3); left > 0; --left)
       value.insert(value.end(), arbitrary<typename Value::value_type>(random));

@@ -58,6 +58,7 @@ void constrain(core::WorkloadResult& value) {
 template <>
 void constrain(core::Report& value) {
   for (auto& result : value.cases) result.id += " of no workload";
+  for (auto& caveat : value.caveats) caveat += " that no doubt quotes";
 }
 
 template <>

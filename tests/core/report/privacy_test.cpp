@@ -9,7 +9,12 @@ namespace {
 TEST(Privacy, ThePublicPartHasAPrivateWorkloadsFindingsAndNoneOfItsText) {
   const std::string hidden = "--eltwise SECRET";
   const std::string shared = "--eltwise 8";
-  const core::Symptom symptom{"SIGSEGV", "execute", "jit_kernel", {"SECRET"}, {"SECRET"}};
+  const core::Symptom symptom{core::SymptomKind::death,
+                              core::Phase::execute,
+                              "jit_kernel",
+                              {"SECRET"},
+                              {"SECRET"},
+                              "SIGSEGV"};
   const core::Side side{
       .status = core::Status::crashed, .detail = "SECRET", .trace = "SECRET", .symptom = symptom};
   core::Report report{.verdict = core::Verdict::fail, .command = {"upgate", "compare"}};

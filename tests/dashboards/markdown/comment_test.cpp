@@ -96,20 +96,6 @@ TEST(Markdown, ItOpensWithTheVerdictAndOneLineAndKeepsWhatIsNotThisPrsApart) {
               StartsWith("BERT int8 1.60× slower (1.25–2.00) on x86-64; ResNet50 1.70× faster"));
 }
 
-TEST(Markdown, ItsLineCallsSpeedUnchangedOnlyWhereThatWasMeasured) {
-  auto report = quiet_report();
-  report.verdict = core::Verdict::pass;
-  const auto line = [&] { return dashboards::headline(core::Outcome{.report = report}); };
-  EXPECT_EQ(line(), "No new crash or wrong result; speed of workloads unchanged");
-  report.workloads[0].speed.change = core::Change::inconclusive;
-  EXPECT_THAT(line(), HasSubstr("speed of workloads inconclusive"));
-  report.workloads.clear();
-  report.cases[0] = {{}, true};
-  EXPECT_THAT(line(), HasSubstr("speed not measured"));
-  report.cases[0].speed = speed(core::Change::faster, 1.5, 2, 2.5);
-  EXPECT_THAT(line(), HasSubstr("1 named case faster"));
-}
-
 TEST(Markdown, NoTextMentionsAnyoneOrChangesItsStructure) {
   const auto plain = rendered(dashboards::markdown(review_saying("plain"))).first;
   const std::vector<std::string> parts{"@team",

@@ -73,7 +73,7 @@ class Mathematics : public WithApt,
     EXPECT_THAT(older.after, testing::Pointwise(testing::FloatNear(tolerance), newer.after));
     // Two eras may also agree on a wrong result.
     for (const auto& checked : {older.checked, newer.checked}) {
-      EXPECT_EQ(checked.symptom, "") << checked.detail;
+      EXPECT_EQ(checked.symptom, core::protocol::SymptomKind::none) << checked.detail;
       EXPECT_EQ(checked.coverage, protocol::Outcome::all);
     }
     EXPECT_GE(std::set(newer.after.begin(), newer.after.end()).size(), 4U)

@@ -53,7 +53,8 @@ TEST_F(Programs, CompileAndFindNothingWrongWithEveryPrimitive) {
   const auto& worker = contenders.workers().candidate;
   const auto cases = sample(worker, 1);
   ASSERT_GT(cases.size(), 45U);
-  const core::Finding wrong{.kind = core::Kind::wrong_result, .symptom = core::Symptom{"value"}};
+  const core::Finding wrong{.kind = core::Kind::wrong_result,
+                            .symptom = core::Symptom{core::SymptomKind::value}};
   std::string helpers;
   std::string functions;
   std::string calls;

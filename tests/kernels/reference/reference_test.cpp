@@ -131,7 +131,9 @@ class CheckedCopy : public testing::Test {
   std::array<float, 16> memory{};
 };
 
-TEST_F(CheckedCopy, IsRightAsFilled) { EXPECT_EQ(checked().symptom, ""); }
+TEST_F(CheckedCopy, IsRightAsFilled) {
+  EXPECT_EQ(checked().symptom, core::protocol::SymptomKind::none);
+}
 
 TEST_F(CheckedCopy, NamesAWrongElementByItsIndex) {
   memory[9] += 1;
@@ -140,24 +142,25 @@ TEST_F(CheckedCopy, NamesAWrongElementByItsIndex) {
 
 TEST_F(CheckedCopy, TellsAnUnwrittenElementFromAWrongOne) {
   std::memset(&memory[2], 0xff, sizeof(float));
-  EXPECT_EQ(checked().symptom, "unwritten");
+  EXPECT_EQ(checked().symptom, core::protocol::SymptomKind::unwritten);
 }
 
 TEST_F(CheckedCopy, FindsAWriteToThePaddingOrBetweenTheRows) {
   memory[11] = 1;
-  EXPECT_EQ(checked().symptom, "padding");
+  EXPECT_EQ(checked().symptom, core::protocol::SymptomKind::padding);
   memory[5] = 0;
-  EXPECT_EQ(checked().symptom, "overrun");
+  EXPECT_EQ(checked().symptom, core::protocol::SymptomKind::overrun);
 }
 
 TEST_F(CheckedCopy, SamplesWhatIsCostlyWithItsLastElementAndSaysWhatItSkips) {
   memory[10] += 1;
   copy.expectations.at("dst").cost = 1e8;
   EXPECT_EQ(checked().coverage, Outcome::sampled);
-  EXPECT_EQ(checked().symptom, "value");
+  EXPECT_EQ(checked().symptom, core::protocol::SymptomKind::value);
+  EXPECT_THAT(checked().index, ElementsAre(1, 2));
   copy.expectations.at("dst").cost = INFINITY;
   EXPECT_EQ(checked().coverage, Outcome::none);
-  EXPECT_EQ(checked().symptom, "");
+  EXPECT_EQ(checked().symptom, core::protocol::SymptomKind::none);
 }
 
 }  // namespace

@@ -1,9 +1,5 @@
 #include "dashboards/terminal/report.hpp"
 
-#include <sstream>
-
-#include "dashboards/terminal/progress.hpp"
-#include "dashboards/wording/figures.hpp"
 #include "tests/support/common.hpp"
 #include "tests/support/reports.hpp"
 
@@ -76,35 +72,13 @@ TEST(Terminal, ASweepPutsAGainAndALossSideBySide) {
               testing::ContainsRegex("faster +0.80[^\n]* slower +--softmax 8x8\n\n==="));
 }
 
-TEST(Figures, HaveThreeDigits) {
-  EXPECT_EQ(dashboards::time_text(999.7us), "1.00 ms");
-  EXPECT_EQ(dashboards::time_text(-12345ns), "-12.3 µs");
-  EXPECT_EQ(dashboards::span_text(200s), "3 min 20 s");
-  EXPECT_EQ(core::speedup_text(speed(Change::slower, 0.00051, 0.00053, 0.00055)),
-            "0.00053× (0.00051–0.00055)");
-}
-
-std::string progress_output(std::optional<int> columns) {
-  std::ostringstream stream;
-  dashboards::ProgressDisplay::Clock::time_point now;
-  {
-    dashboards::ProgressDisplay progress(stream, columns, [&] { return now; });
-    progress.begin("Timing");
-    now += 30s;
-    progress.advance(0.25);
-    progress.advance(0.26);
-  }
-  return stream.str();
-}
-
-TEST(Progress, IsPlainLinesInALog) {
-  EXPECT_EQ(progress_output({}), "Timing\nTiming: 25 %, about 1 min 30 s left\n");
-}
-
-TEST(Progress, IsABarThatIsErasedOnATerminal) {
-  EXPECT_EQ(
-      progress_output(80),
-      "\r\x1b[KTiming\r\x1b[KTiming [#####...............] 25 %, about 1 min 30 s left\r\x1b[K");
+TEST(Terminal, ACalibrationGivesTheLineOfACaseAndOnlyTheNameOfAWorkload) {
+  const core::Calibration calibration{
+      .report = quiet_report(),
+      .noise = {{.name = "worst case", .id = "model"},
+                {.name = "typical", .id = "--sum 4", .is_case = true}}};
+  EXPECT_THAT(dashboards::terminal_text(calibration),
+              AllOf(HasSubstr(" worst case\n"), HasSubstr(" typical: --sum 4\n")));
 }
 
 }  // namespace

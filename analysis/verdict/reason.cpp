@@ -1,0 +1,102 @@
+#include "analysis/verdict/reason.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "util/text.hpp"
+
+namespace upgate::analysis {
+using core::Change;
+using core::Kind;
+using core::Verdict;
+namespace {
+
+using Phrases = std::vector<std::string>;
+
+// Counts the blocking findings of each kind, and then names the workloads that block as a whole.
+Phrases why_it_fails(const core::Report& report) {
+  if (const auto* failure = report.blocking_install_failure())
+    return {failure->kind == Kind::build ? "the candidate does not build"
+                                         : "the candidate crashes on loading"};
+  Phrases of_workloads;
+  std::map<Kind, std::size_t> counts;
+  std::set<std::string> causes;
+  for (const auto& finding : report.findings) {
+    if (!finding.blocking) continue;
+    if (finding.kind == Kind::slower && finding.case_id.empty()) {
+      of_workloads.push_back(finding.workload + " is slower");
+    } else if (finding.kind == Kind::build) {
+      of_workloads.push_back(finding.workload + " no longer builds");
+    } else if (finding.kind == Kind::wrong_result && finding.case_id.empty()) {
+      of_workloads.push_back(finding.workload + " now fails");
+    } else if (finding.is(core::Category::refusal)) {
+      counts[finding.kind] += std::max<std::size_t>(finding.cases.size(), 1);
+    } else if (causes.insert(finding.cause).second) {
+      ++counts[finding.kind];
+    }
+  }
+  Phrases phrases;
+  for (const auto& [kind, count] : counts)
+    phrases.push_back(facts_of(kind).in_reason.counted(count));
+  phrases.insert(phrases.end(), of_workloads.rbegin(), of_workloads.rend());
+  return phrases;
+}
+
+// A pass must not read as "nothing happened" if the policy let something through.
+Phrases let_through(const core::Report& report) {
+  std::size_t failures = 0;
+  std::size_t accepted = 0;
+  for (const auto& finding : report.findings) {
+    failures += finding.is_worse() && finding.is_failure() ? 1 : 0;
+    accepted += finding.accepted.empty() ? 0 : 1;
+  }
+  Phrases phrases{failures == 0
+                      ? "no new crash, wrong result or lost case"
+                      : "the policy lets through " + util::counted(failures, "new failure")};
+  if (accepted > 0) phrases.push_back(util::counted(accepted, "accepted finding"));
+  return phrases;
+}
+
+Phrases why_it_passes(const core::Report& report) {
+  if (report.build_only) return {"the candidate builds", "nothing was run"};
+  std::map<std::optional<Change>, Phrases> workloads;
+  for (const auto& workload : report.workloads) {
+    if (!workload.is_suite) workloads[workload.speed.change].push_back(workload.name);
+  }
+  std::map<std::optional<Change>, std::size_t> named;
+  for (const auto& result : report.cases) named[result.speed.change] += result.named ? 1 : 0;
+  for (const auto& [change, count] : named) {
+    if (count > 0) workloads[change].push_back(util::counted(count, "named case"));
+  }
+
+  auto phrases = let_through(report);
+  if (!report.timing) {
+    phrases.emplace_back(report.emulated ? "emulated, so speed was not measured"
+                                         : "speed was not measured");
+    return phrases;
+  }
+  for (const auto& [change, names] : workloads) {
+    phrases.push_back(fmt::format("{}: {}", change ? name_of(*change) : "speed not measured",
+                                  util::join(names, ", ")));
+  }
+  return phrases;
+}
+
+}  // namespace
+
+std::string verdict_reason(const core::Report& report) {
+  const bool gives_doubts = report.verdict == Verdict::undecided;
+  auto phrases = gives_doubts                      ? Phrases{report.doubt()}
+                 : report.verdict == Verdict::fail ? why_it_fails(report)
+                                                   : why_it_passes(report);
+  for (const auto& caveat : report.caveats) {
+    if (!gives_doubts || std::ranges::count(report.doubts, caveat, &core::Doubt::caveat) == 0)
+      phrases.push_back(caveat);
+  }
+  return util::join(phrases, "; ");
+}
+
+}  // namespace upgate::analysis

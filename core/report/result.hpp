@@ -1,0 +1,267 @@
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/report/symptom.hpp"
+#include "core/sides.hpp"
+#include "core/workload.hpp"
+#include "util/time.hpp"
+
+// What was measured of one case or one workload. An empty string or optional means "not measured",
+// and is null in JSON.
+namespace upgate::core {
+
+// The history stores the numbers of Status and Change, so a new enumerator comes last.
+enum class Status { ok, wrong, crashed, timeout, unsupported, not_run };
+constexpr auto names_of(Status /*status*/) {
+  return std::array{"ok", "wrong", "crashed", "timeout", "unsupported", "not-run"};
+}
+
+enum class Change { faster, slower, equivalent, inconclusive };
+constexpr auto names_of(Change /*change*/) {
+  return std::array{"faster", "slower", "equivalent", "inconclusive"};
+}
+
+namespace protocol {
+constexpr auto names_of(Outcome::Coverage /*coverage*/) {
+  return std::array{"all", "sampled", "none"};
+}
+}  // namespace protocol
+
+// The worker died or hung, or the result is wrong. A refusal does not count as broken.
+[[nodiscard]] constexpr bool is_broken(Status status) {
+  return status == Status::wrong || status == Status::crashed || status == Status::timeout;
+}
+
+struct Failure {
+  Status status{};
+  std::string detail;  // such as "SIGSEGV in execute"
+  Symptom symptom;
+  std::optional<protocol::Refusal> refusal;
+
+  static void json_fields(auto& self, auto& json) {
+    json("status", self.status);
+    json("detail", self.detail);
+    json("symptom", self.symptom);
+    json.unstored(self.refusal);
+  }
+};
+
+// How a case, or a whole pass, fared on one version.
+struct Side {
+  Status status = Status::not_run;
+  std::string detail;
+  std::string implementation;
+  std::string trace;                // the library's verbose line
+  util::Nanoseconds traced_time{};  // of one traced run; only for planning
+  std::optional<Failure> flaky;     // set if only some launches failed
+  // In bytes. The peak is the worker's whole memory, without memory-mapped files.
+  std::optional<std::int64_t> peak_memory, scratchpad;
+  Symptom symptom;
+  int launches = 0, failures = 0;  // launches that checked or traced the case
+  bool created = false;            // the primitive was created, even if too large to run
+  std::optional<protocol::Outcome::Coverage> checked;
+  std::vector<protocol::BufferSize> sizes;
+  std::optional<protocol::Refusal> refusal;  // why the case did not run; needed only for judging
+
+  [[nodiscard]] Failure failure() const { return {status, detail, symptom, refusal}; }
+  // The inverse of failure(). The outcome's status may be ok.
+  void set_outcome(const Failure& outcome) {
+    status = outcome.status;
+    detail = outcome.detail;
+    symptom = outcome.symptom;
+    refusal = outcome.refusal;
+  }
+
+  static void json_fields(auto& self, auto& json) {
+    json("status", self.status);
+    json.nullable("implementation", self.implementation);
+    json.nullable("detail", self.detail);
+    json.nullable("trace", self.trace);
+    json("peak_memory_bytes", self.peak_memory);
+    json("scratchpad_bytes", self.scratchpad);
+    json("created", self.created);
+    json("checked", self.checked);
+    json("launches", self.launches);
+    json("failures", self.failures);
+    json("buffers", self.sizes, [](auto& size, auto& json) {
+      json("operand", size.operand);
+      json("layout", size.layout);
+      json("bytes", size.bytes);
+    });
+    if (is_broken(self.status)) {
+      json("symptom", self.symptom);
+    } else {
+      json.derived("symptom", std::optional<Symptom>());
+      json.unstored(self.symptom);
+    }
+    json.if_set("flaky", self.flaky);
+    json.unstored(self.traced_time, self.refusal);
+  }
+};
+
+// What one pair of fresh launches gave.
+struct Observation {
+  Sides<util::Nanoseconds> time;  // of one iteration in the median turn
+  double log_ratio = 0;           // the median of log(baseline / candidate) over neighbouring turns
+  Sides<util::Nanoseconds> creation, first_run;
+  util::Nanoseconds timed{};            // inside timed blocks, on both sides
+  std::optional<Sides<double>> metric;  // a command's own figure, which `log_ratio` then uses
+
+  static void json_fields(auto& self, auto& json) {
+    json("baseline_ns", self.time.baseline);
+    json("candidate_ns", self.time.candidate);
+    json("log_ratio", self.log_ratio);
+    json.if_set("metric", self.metric);
+    json.if_set("creation_ns", self.creation);
+    json.if_set("first_run_ns", self.first_run);
+    json.if_set("timed_ns", self.timed);
+  }
+};
+
+struct Interval {
+  double low = 0, high = 0;
+};
+
+struct Speed {
+  std::optional<Change> change;
+  std::optional<double> speedup;  // baseline time / candidate time
+  std::optional<Interval> interval;
+  std::optional<Sides<util::Nanoseconds>> time;
+  std::optional<double> threshold;             // a share: 0.05 is 5 %
+  std::optional<double> detectable;            // the smallest share that could have been confirmed
+  std::optional<util::Seconds> budget_needed;  // to settle an inconclusive speed, probably
+
+  [[nodiscard]] bool has_changed() const {
+    return change == Change::faster || change == Change::slower;
+  }
+
+  // A Result stores the other members, under keys of its own.
+  static void json_fields(auto& self, auto& json) {
+    json("speed", self.change);
+    json("speedup", self.speedup);
+    json("interval", self.interval, json::as_array);
+    json("threshold", self.threshold);
+  }
+};
+
+// What cases and workloads have in common: each is run and timed on both sides.
+struct Result {
+  std::string id;
+  Sides<Side> sides;
+  std::vector<Observation> observations;
+  Speed speed;
+  Speed creation, first_run;
+  bool is_too_flaky = false;  // timing gave up, because launches failed too often
+
+  [[nodiscard]] bool ran_on_both() const {
+    return sides.baseline.status == Status::ok && sides.candidate.status == Status::ok;
+  }
+  // Whether both sides ran, with different implementations.
+  [[nodiscard]] bool has_switched() const {
+    return ran_on_both() && sides.baseline.implementation != sides.candidate.implementation;
+  }
+
+  static void json_fields(auto& self, auto& json) {
+    json("id", self.id);
+    Speed::json_fields(self.speed, json);
+    json("detectable_change", self.speed.detectable);
+    json("budget_needed_seconds", self.speed.budget_needed);
+    json("creation", self.creation);
+    json("first_run", self.first_run);
+    for (const auto which : both) {
+      json(name_of(which), self, [which](auto& self, auto& json) {
+        Side::json_fields(self.sides[which], json);
+        json.side("time_ns", self.speed.time, which);
+        json.side("creation_ns", self.creation.time, which);
+        json.side("first_run_ns", self.first_run.time, which);
+      });
+    }
+    json("observations", self.observations);
+    json.if_set("too_flaky", self.is_too_flaky);
+    json.unstored(self.creation.detectable, self.creation.budget_needed, self.first_run.detectable,
+                  self.first_run.budget_needed);
+  }
+};
+
+// Most cases of a suite are only checked. A few of them are then timed, to confirm a fallback.
+enum class Depth { timed, checked, probed };
+constexpr auto names_of(Depth /*depth*/) { return std::array{"timed", "checked", "probed"}; }
+
+struct CaseResult : Result {
+  bool named = false;  // with --case
+  Depth depth = Depth::timed;
+  bool of_suite = false;       // only a suite has it, and it was not named
+  std::optional<int> threads;  // set if `sides` come from another count than the report's
+
+  static void json_fields(auto& self, auto& json) {
+    Result::json_fields(self, json);
+    json("threads", self.threads);
+    json("named", self.named);
+    json("depth", self.depth);
+    json.unstored(self.of_suite);  // parse_report tells it from the workloads
+  }
+};
+
+// What a command's traced runs did with one shape of one primitive.
+struct KernelChange {
+  std::string problem;                // such as "--conv mb1ic64ih56oc64oh56kh3ph1"
+  Sides<std::string> implementation;  // empty on a side that never ran it
+  Sides<std::int64_t> calls;
+
+  static void json_fields(auto& self, auto& json) {
+    json("problem", self.problem);
+    json("implementation", self.implementation);
+    json("calls", self.calls);
+  }
+};
+
+// The sides describe the workload's command, or else its whole pass, which runs only to be timed.
+struct WorkloadResult : Result {
+  std::string name;
+  std::vector<Use> uses;
+  bool is_suite = false;  // a suite has no whole pass
+  WorkloadFacts facts;
+
+  // Only a command has these.
+  Sides<std::string> logs;  // the failed run's log, or else the traced run's
+  std::optional<std::vector<KernelChange>> kernels;
+  std::optional<Sides<double>> metric;  // medians
+  std::string obstacle;                 // why the command was not compared, or gave no metric
+
+  // `speed`, with the metric in place of the times if the metric was compared.
+  [[nodiscard]] Speed shown_speed() const;
+  // Whether public_part() has removed the workload's shapes or command.
+  [[nodiscard]] bool is_hidden() const {
+    return facts.is_private && uses.empty() && !facts.command && facts.skipped.empty() &&
+           facts.notes.empty();
+  }
+
+  static void json_fields(auto& self, auto& json) {
+    json("name", self.name);
+    json("suite", self.is_suite);
+    Result::json_fields(self, json);
+    contents_fields(self.uses, self.facts, json);
+    json.if_set("command", self.facts.command, [&self](auto& command, auto& json) {
+      json("arguments", command.run);  // the rest may hold secrets
+      json("logs", self.logs);
+      json("metric", self.metric);
+      json("kernels", self.kernels);
+    });
+    json.if_set("counted", self.facts.is_counted);
+    json.if_set("flags", self.facts.flags);
+    json.if_set("obstacle", self.obstacle);
+  }
+};
+
+// Two decimals, or two digits for a ratio far below 1.
+[[nodiscard]] std::string ratio_text(double ratio);
+// "1.23× (1.20–1.26)", or as much of that as was measured. `word` goes before the interval.
+[[nodiscard]] std::string speedup_text(const Speed& speed, const std::string& word = "");
+// "jit:avx2 → brgconv:avx2", or the one name if it did not change.
+[[nodiscard]] std::string implementation_text(const Sides<std::string>& names);
+[[nodiscard]] std::string implementation_text(const Sides<Side>& sides);
+
+}  // namespace upgate::core
