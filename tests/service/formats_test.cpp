@@ -159,10 +159,10 @@ TEST_F(FormatOneSettings, ThePolicyMeansWhatItMeant) {
   const auto& policy = config.policy;
   EXPECT_DOUBLE_EQ(policy.thresholds.workload, 0.03);
   EXPECT_DOUBLE_EQ(policy.thresholds.of_case, 0.06);
-  EXPECT_DOUBLE_EQ(policy.thresholds.creation_time, 0.6);
-  EXPECT_DOUBLE_EQ(policy.thresholds.first_run, 0.7);
-  EXPECT_DOUBLE_EQ(policy.thresholds.memory, 0.15);
-  EXPECT_DOUBLE_EQ(policy.thresholds.size, 0.2);
+  EXPECT_DOUBLE_EQ(policy.thresholds[core::Kind::creation_time], 0.6);
+  EXPECT_DOUBLE_EQ(policy.thresholds[core::Kind::first_run], 0.7);
+  EXPECT_DOUBLE_EQ(policy.thresholds[core::Kind::memory], 0.15);
+  EXPECT_DOUBLE_EQ(policy.thresholds[core::Kind::size], 0.2);
   ASSERT_EQ(policy.overrides.size(), 1U);
   EXPECT_EQ(policy.overrides[0].selector.workload, "bert");
   EXPECT_EQ(policy.overrides[0].selector.case_id, "--softmax *");
