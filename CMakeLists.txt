@@ -82,7 +82,7 @@ upgate_room(dashboards USES core LIBRARIES Boost::headers nlohmann_json::nlohman
 upgate_files(template_files dashboards/templates/*)
 upgate_embed(dashboards template_files ${template_files})
 
-upgate_room(db USES core LIBRARIES nlohmann_json::nlohmann_json SQLiteCpp)
+upgate_room(db USES core LIBRARIES Boost::headers nlohmann_json::nlohmann_json SQLiteCpp)
 upgate_files(migrations db/migrations/*.sql)
 upgate_embed(db migrations ${migrations})
 

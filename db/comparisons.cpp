@@ -12,14 +12,9 @@ const std::string select_comparisons =
     "SELECT id, state, verdict, baseline, candidate, caller, created, finished, task FROM "
     "comparisons ";
 
-Comparison comparison_of(Row& row) {
-  return {row.number(), row.text(), row.text(), row.text(), row.text(),
-          row.text(),   row.time(), row.time(), row.text()};
-}
-
 void add_jobs_to(Comparison& comparison, Transaction& transaction) {
   comparison.jobs =
-      transaction.all(job_of, select_jobs + "WHERE comparison = ? ORDER BY id", comparison.id);
+      transaction.all<Job>(select_jobs + "WHERE comparison = ? ORDER BY id", comparison.id);
 }
 
 void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jobs) {
@@ -31,7 +26,7 @@ void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jo
         comparison, job.target, util::join(job.labels, " "), job.isa, job.is_private, now(),
         job.is_background, job.is_search);
   }
-  if (transaction.first(&Row::number, "SELECT count(*) FROM jobs WHERE finished = 0") >
+  if (transaction.first<std::int64_t>("SELECT count(*) FROM jobs WHERE finished = 0") >
       most_open_jobs) {
     throw QueueFull(
         fmt::format("the queue holds at most {} jobs. Try again later, or cancel some comparisons.",
@@ -43,16 +38,19 @@ void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jo
 
 Id submit(Database& database, const NewComparison& comparison) {
   Transaction transaction(database, Transaction::writing);
-  const auto earlier =
-      transaction.first([](Row& row) { return std::pair{row.number(), row.text()}; },
-                        "SELECT id, submission FROM comparisons "
-                        "WHERE caller = ? AND idempotency_key = ? AND idempotency_key != ''",
-                        comparison.caller, comparison.idempotency_key);
-  if (earlier && earlier->second == comparison.submission) return earlier->first;
+  struct Earlier {
+    Id id = 0;
+    std::string submission;
+  };
+  const auto earlier = transaction.first<Earlier>(
+      "SELECT id, submission FROM comparisons "
+      "WHERE caller = ? AND idempotency_key = ? AND idempotency_key != ''",
+      comparison.caller, comparison.idempotency_key);
+  if (earlier && earlier->submission == comparison.submission) return earlier->id;
   if (earlier) {
     throw Conflict(fmt::format(
         "this Idempotency-Key was used for comparison {}, with another body. Send a new key.",
-        earlier->first));
+        earlier->id));
   }
   transaction.run(
       "INSERT INTO comparisons (baseline, candidate, caller, created, idempotency_key, submission, "
@@ -67,14 +65,14 @@ Id submit(Database& database, const NewComparison& comparison) {
 
 std::optional<Comparison> find_comparison(Database& database, Id id) {
   Transaction transaction(database, Transaction::reading);
-  auto found = transaction.first(comparison_of, select_comparisons + "WHERE id = ?", id);
+  auto found = transaction.first<Comparison>(select_comparisons + "WHERE id = ?", id);
   if (found) add_jobs_to(*found, transaction);
   return found;
 }
 
 std::string submission_of(Database& database, Id id) {
   return read(database)
-      .first(&Row::text, "SELECT submission FROM comparisons WHERE id = ?", id)
+      .first<std::string>("SELECT submission FROM comparisons WHERE id = ?", id)
       .value_or("");
 }
 
@@ -92,16 +90,15 @@ std::vector<Comparison> list_comparisons(Database& database, const Filter& filte
     if (!value->empty()) sql.append(" AND ").append(condition);
   }
   Transaction transaction(database, Transaction::reading);
-  auto found = transaction.all(comparison_of, sql + " ORDER BY id DESC LIMIT ?7", filter.before,
-                               filter.state, filter.verdict, filter.baseline, filter.candidate,
-                               filter.target, filter.limit);
+  auto found = transaction.all<Comparison>(sql + " ORDER BY id DESC LIMIT ?7", filter.before,
+                                           filter.state, filter.verdict, filter.baseline,
+                                           filter.candidate, filter.target, filter.limit);
   for (auto& comparison : found) add_jobs_to(comparison, transaction);
   return found;
 }
 
 std::vector<std::string> passed_nightly(Database& database, const std::string& repository) {
-  return read(database).all(
-      &Row::text,
+  return read(database).all<std::string>(
       "SELECT candidate FROM comparisons WHERE verdict = 'pass' AND id IN (SELECT max(id) "
       "FROM comparisons WHERE nightly = ? AND nightly != '' AND state = 'done' "
       "GROUP BY candidate) ORDER BY id DESC LIMIT 100",
@@ -128,7 +125,7 @@ void rerun(Database& database, Id id, const std::vector<Job>& jobs) {
       throw Conflict(fmt::format("the job {} has not ended. Wait for it, or cancel.", job.target));
   }
   enqueue(transaction, id, jobs);
-  if (transaction.first(&Row::number, "SELECT count(*) FROM jobs WHERE comparison = ?", id) >
+  if (transaction.first<std::int64_t>("SELECT count(*) FROM jobs WHERE comparison = ?", id) >
       most_jobs_of_one)
     throw Conflict(fmt::format("a comparison has at most {} jobs, reruns included. Submit it anew.",
                                most_jobs_of_one));

@@ -29,20 +29,19 @@ void put_file(Database& database, Id job, const std::string& lease, const std::s
   transaction.run("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", job, name,
                   is_private || name == names::report || name == names::text,
                   util::size_unpacked(gzip), now(), Blob{gzip});
-  if (transaction.first(&Row::number, "SELECT count(*) FROM files WHERE job = ?", job) > most_files)
+  if (transaction.first<std::int64_t>("SELECT count(*) FROM files WHERE job = ?", job) > most_files)
     throw Conflict(fmt::format("a job has at most {} files.", most_files));
   transaction.commit();
 }
 
 std::vector<File> files_of(Database& database, Id job) {
-  return read(database).all([](Row& row) { return File{row.text(), row.flag(), row.number()}; },
-                            "SELECT name, is_report, size FROM files WHERE job = ? ORDER BY name",
-                            job);
+  return read(database).all<File>(
+      "SELECT name, is_report, size FROM files WHERE job = ? ORDER BY name", job);
 }
 
 std::optional<std::string> gzip_of(Database& database, Id job, std::string_view name) {
-  return read(database).first(&Row::text, "SELECT gzip FROM files WHERE job = ? AND name = ?", job,
-                              std::string(name));
+  return read(database).first<std::string>("SELECT gzip FROM files WHERE job = ? AND name = ?", job,
+                                           std::string(name));
 }
 
 int drop_traces(Database& database, Time before) {
@@ -58,14 +57,13 @@ void put_upload(Database& database, const Upload& upload) {
 }
 
 std::optional<Upload> find_upload(Database& database, const std::string& id) {
-  return read(database).first([](Row& row) { return Upload{row.text(), row.flag(), row.text()}; },
-                              "SELECT id, is_private, saved FROM uploads WHERE id = ?", id);
+  return read(database).first<Upload>("SELECT id, is_private, saved FROM uploads WHERE id = ?", id);
 }
 
 bool delete_upload(Database& database, const std::string& id) {
   Transaction transaction(database, Transaction::writing);
   if (const auto user =
-          transaction.first(&Row::number, select_users + " AND finished = 0 LIMIT 1", id))
+          transaction.first<std::int64_t>(select_users + " AND finished = 0 LIMIT 1", id))
     throw Conflict(fmt::format(
         "comparison or search {} still needs this workload. Wait for it, or cancel it.", *user));
   const int deleted = transaction.run("DELETE FROM uploads WHERE id = ?", id);
@@ -74,12 +72,11 @@ bool delete_upload(Database& database, const std::string& id) {
 }
 
 bool is_upload_used(Database& database, const std::string& id) {
-  return read(database).first(&Row::number, select_users + " LIMIT 1", id).has_value();
+  return read(database).first<std::int64_t>(select_users + " LIMIT 1", id).has_value();
 }
 
 std::vector<ListedUpload> list_uploads(Database& database, Id before, int limit) {
-  return read(database).all(
-      [](Row& row) { return ListedUpload{row.number(), row.text(), row.flag(), row.time()}; },
+  return read(database).all<ListedUpload>(
       "SELECT rowid, id, is_private, created FROM uploads WHERE rowid < ? "
       "ORDER BY rowid DESC LIMIT ?",
       before, limit);
@@ -93,7 +90,7 @@ std::string put_attachment(Database& database, const std::string& text) {
 
 std::string attachment_text(Database& database, const std::string& id) {
   return util::gunzip(read(database)
-                          .first(&Row::text, "SELECT gzip FROM attachments WHERE id = ?", id)
+                          .first<std::string>("SELECT gzip FROM attachments WHERE id = ?", id)
                           .value_or(""));
 }
 

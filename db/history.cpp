@@ -1,5 +1,7 @@
 #include "db/history.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "core/report/json.hpp"
@@ -10,38 +12,28 @@ namespace {
 
 const std::string select_series = "SELECT name, is_workload, is_private FROM series ";
 
-core::Series series_of(Row& row) { return {row.text(), row.flag(), row.flag()}; }
+// A run, and then the columns of `points`.
+struct PointRow {
+  core::Run run;
+  core::Sides<core::Status> statuses;
+  bool is_metric = false;
+  std::optional<double> change, speedup, threshold, low, high, baseline, candidate;
+};
 
-core::Speed speed_of(Row& row) {
+core::HistoryEntry entry_of(const PointRow& row) {
   core::Speed speed;
-  if (const auto change = row.real_or_none())
-    speed.change = static_cast<core::Change>(static_cast<int>(*change));
-  speed.speedup = row.real_or_none();
-  speed.threshold = row.real_or_none();
-  const auto low = row.real_or_none();
-  if (const double high = row.real(); low) speed.interval = {*low, high};
-  if (const auto before = row.real_or_none())
-    speed.time = {util::Nanoseconds(*before), util::Nanoseconds(row.real())};
-  return speed;
-}
-
-core::HistoryEntry entry_of(Row& row) {
-  const auto build = [&] { return core::Build{row.text(), row.text(), row.text()}; };
-  const auto status = [&] { return static_cast<core::Status>(row.number()); };
-  core::HistoryEntry entry{
-      {row.number(),
-       row.number(),
-       {row.text(), row.text(), row.text(), row.text(), row.text(), static_cast<int>(row.number())},
-       {build(), build()}},
-      {.statuses = {status(), status()}, .is_metric = row.flag()}};
-  entry.point.speed = speed_of(row);
-  return entry;
+  if (row.change) speed.change = static_cast<core::Change>(static_cast<int>(*row.change));
+  speed.speedup = row.speedup;
+  speed.threshold = row.threshold;
+  if (row.low && row.high) speed.interval = {*row.low, *row.high};
+  if (row.baseline && row.candidate)
+    speed.time = {util::Nanoseconds(*row.baseline), util::Nanoseconds(*row.candidate)};
+  return {row.run, {.statuses = row.statuses, .speed = speed, .is_metric = row.is_metric}};
 }
 
 void add_point(Transaction& transaction, Id job, const core::Series& series,
                const core::Point& point) {
-  const auto id = transaction.first(
-      &Row::number,
+  const auto id = transaction.first<std::int64_t>(
       "INSERT INTO series (is_workload, is_private, last_job, name) VALUES (?1, ?2, ?3, ?4) "
       "ON CONFLICT DO UPDATE SET is_private = is_private OR ?2, last_job = max(last_job, ?3) "
       "RETURNING id",
@@ -61,10 +53,10 @@ void add_point(Transaction& transaction, Id job, const core::Series& series,
 }  // namespace
 
 std::optional<Job> next_for_history(Database& database) {
-  return read(database).first(
-      job_of, select_jobs +
-                  "INDEXED BY jobs_for_history WHERE state = 'done' AND NOT is_in_history "
-                  "ORDER BY id DESC LIMIT 1");
+  return read(database).first<Job>(
+      select_jobs +
+      "INDEXED BY jobs_for_history WHERE state = 'done' AND NOT is_in_history "
+      "ORDER BY id DESC LIMIT 1");
 }
 
 void add_to_history(Database& database, const core::Run& run,
@@ -84,17 +76,16 @@ void add_to_history(Database& database, const core::Run& run,
 }
 
 std::optional<std::string> overview_gzip_of(Database& database, Id job) {
-  return read(database).first(&Row::text, "SELECT gzip FROM overviews WHERE job = ?", job);
+  return read(database).first<std::string>("SELECT gzip FROM overviews WHERE job = ?", job);
 }
 
 std::optional<core::Series> find_series(Database& database, const core::Series& named) {
-  return read(database).first(series_of, select_series + "WHERE is_workload = ? AND name = ?",
-                              named.is_workload, named.name);
+  return read(database).first<core::Series>(select_series + "WHERE is_workload = ? AND name = ?",
+                                            named.is_workload, named.name);
 }
 
 std::vector<core::Series> list_series(Database& database, const SeriesFilter& filter) {
-  return read(database).all(
-      series_of,
+  return read(database).all<core::Series>(
       select_series +
           "WHERE is_workload = ? AND (? OR NOT is_private) AND NOT EXISTS (SELECT 1 FROM "
           "json_each(?) WHERE instr(lower(name), value) = 0) ORDER BY last_job DESC, name "
@@ -104,14 +95,15 @@ std::vector<core::Series> list_series(Database& database, const SeriesFilter& fi
 
 std::vector<core::HistoryEntry> history_of(Database& database, const core::Series& series,
                                            int limit) {
-  return read(database).all(
-      entry_of,
-      "SELECT runs.*, baseline_status, candidate_status, is_metric, change, speedup, "
-      "threshold, "
+  const auto rows = read(database).all<PointRow>(
+      "SELECT runs.*, baseline_status, candidate_status, is_metric, change, speedup, threshold, "
       "low, high, points.baseline, points.candidate FROM points JOIN runs USING (job) WHERE "
       "series = (SELECT id FROM series WHERE is_workload = ? AND name = ?) "
       "ORDER BY points.job DESC LIMIT ?",
       series.is_workload, series.name, limit);
+  std::vector<core::HistoryEntry> entries(rows.size());
+  std::ranges::transform(rows, entries.begin(), entry_of);
+  return entries;
 }
 
 }  // namespace upgate::db

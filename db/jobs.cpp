@@ -5,25 +5,25 @@
 namespace upgate::db {
 
 std::optional<Job> find_job(Database& database, Id id) {
-  return read(database).first(job_of, select_jobs + "WHERE id = ?", id);
+  return read(database).first<Job>(select_jobs + "WHERE id = ?", id);
 }
 
 std::optional<Job> find_job_by_ticket(Database& database, const std::string& ticket) {
-  return read(database).first(job_of, select_jobs + "WHERE ticket = ? AND ticket != ''", ticket);
+  return read(database).first<Job>(select_jobs + "WHERE ticket = ? AND ticket != ''", ticket);
 }
 
 std::vector<Job> open_jobs(Database& database) {
-  return read(database).all(job_of, select_jobs + "WHERE finished = 0 ORDER BY id");
+  return read(database).all<Job>(select_jobs + "WHERE finished = 0 ORDER BY id");
 }
 
 std::vector<Job> jobs_in_slurm(Database& database) {
-  return read(database).all(job_of, select_jobs + "WHERE is_in_slurm ORDER BY id");
+  return read(database).all<Job>(select_jobs + "WHERE is_in_slurm ORDER BY id");
 }
 
 std::optional<JobChange> change_job(Database& database, Id id,
                                     const std::function<bool(Job&)>& edit) {
   Transaction transaction(database, Transaction::writing);
-  const auto found = transaction.first(job_of, select_jobs + "WHERE id = ?", id);
+  const auto found = transaction.first<Job>(select_jobs + "WHERE id = ?", id);
   if (!found) return std::nullopt;
   JobChange changed{*found, *found};
   auto& job = changed.after;
@@ -44,17 +44,14 @@ std::optional<JobChange> change_job(Database& database, Id id,
 
 void put_speedups(Database& database, const Speedups& speedups) {
   Transaction transaction(database, Transaction::writing);
-  for (const auto& [key, speedup] : speedups)
-    transaction.run("REPLACE INTO latest_speedups VALUES (?, ?, ?)", key.first, key.second,
-                    speedup);
+  for (const auto& [target, workload, speedup] : speedups)
+    transaction.run("REPLACE INTO latest_speedups VALUES (?, ?, ?)", target, workload, speedup);
   transaction.commit();
 }
 
 Speedups latest_speedups(Database& database) {
-  const auto rows = read(database).all(
-      [](Row& row) { return std::pair{std::pair{row.text(), row.text()}, row.real()}; },
-      "SELECT target, workload, speedup FROM latest_speedups");
-  return {rows.begin(), rows.end()};
+  return read(database).all<LatestSpeedup>(
+      "SELECT target, workload, speedup FROM latest_speedups ORDER BY 1, 2");
 }
 
 }  // namespace upgate::db

@@ -1,6 +1,5 @@
 #pragma once
 #include <functional>
-#include <map>
 #include <optional>
 
 #include "db/records.hpp"
@@ -24,8 +23,11 @@ struct JobChange {
 std::optional<JobChange> change_job(Database& database, Id id,
                                     const std::function<bool(Job&)>& edit);
 
-// By target and workload.
-using Speedups = std::map<std::pair<std::string, std::string>, double>;
+struct LatestSpeedup {
+  std::string target, workload;
+  double speedup = 0;
+};
+using Speedups = std::vector<LatestSpeedup>;
 void put_speedups(Database& database, const Speedups& speedups);
 [[nodiscard]] Speedups latest_speedups(Database& database);
 

@@ -6,7 +6,7 @@ namespace upgate::db {
 
 std::string nightly_state(Database& database, const std::string& repository) {
   return read(database)
-      .first(&Row::text, "SELECT state FROM nightlies WHERE repository = ?", repository)
+      .first<std::string>("SELECT state FROM nightlies WHERE repository = ?", repository)
       .value_or("");
 }
 

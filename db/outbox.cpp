@@ -19,15 +19,7 @@ bool put_delivery(Database& database, const std::string& guid, const std::string
 }
 
 std::optional<Message> take_message(Database& database, Box box, Time now) {
-  const auto message_of = [](Row& row) {
-    return Message{row.number(),
-                   {row.text(), row.number()},
-                   row.time(),
-                   static_cast<int>(row.number()),
-                   row.text()};
-  };
-  auto message = read(database).first(
-      message_of,
+  auto message = read(database).first<Message>(
       box == Box::outbox
           ? "SELECT id, repository, number, created, attempts, body FROM outbox "
             "WHERE not_before <= ? ORDER BY id LIMIT 1"
@@ -55,9 +47,8 @@ void close_message(Database& database, Box box, Id id) {
 
 Backlog backlog_of(Database& database, Box box) {
   return read(database)
-      .first([](Row& row) { return Backlog{row.number(), row.time()}; },
-             "SELECT count(*), min(created) FROM " + table_of(box) +
-                 (box == Box::outbox ? "" : " WHERE event != ''"))
+      .first<Backlog>("SELECT count(*), min(created) FROM " + table_of(box) +
+                      (box == Box::outbox ? "" : " WHERE event != ''"))
       .value_or(Backlog{});
 }
 
@@ -67,7 +58,7 @@ void forget_deliveries(Database& database, Time before) {
 }
 
 Time github_pause(Database& database) {
-  return read(database).first(&Row::time, "SELECT until FROM github_pause").value_or(Time{});
+  return read(database).first<Time>("SELECT until FROM github_pause").value_or(Time{});
 }
 
 void put_github_pause(Database& database, Time until) {

@@ -9,45 +9,39 @@ const std::string select_validations =
     "SELECT id, repository, number, head, report_key, created, plan, is_upgrade FROM validations ";
 const std::string of_pull = "WHERE repository = ? AND number = ?";
 
-Validation validation_of(Row& row) {
-  return {row.number(), {row.text(), row.number()}, row.text(), row.text(), row.time(), row.text(),
-          row.flag()};
-}
-
 }  // namespace
 
 std::optional<Pull> find_pull(Database& database, const PullId& id) {
   Transaction transaction(database, Transaction::reading);
-  auto pull =
-      transaction.first([&](Row& row) { return Pull{id, row.flag(), row.text()}; },
-                        "SELECT is_watched, state FROM pulls " + of_pull, id.repository, id.number);
-  if (pull) {
-    pull->validation =
-        transaction.first(validation_of, select_validations + of_pull + " ORDER BY id DESC LIMIT 1",
-                          id.repository, id.number);
-  }
-  return pull;
+  struct Stored {
+    bool is_watched = false;
+    std::string state;
+  };
+  const auto stored = transaction.first<Stored>("SELECT is_watched, state FROM pulls " + of_pull,
+                                                id.repository, id.number);
+  if (!stored) return std::nullopt;
+  return Pull{
+      id, stored->is_watched, stored->state,
+      transaction.first<Validation>(select_validations + of_pull + " ORDER BY id DESC LIMIT 1",
+                                    id.repository, id.number)};
 }
 
 std::vector<PullId> watched_pulls(Database& database) {
-  return read(database).all([](Row& row) { return PullId{row.text(), row.number()}; },
-                            "SELECT repository, number FROM pulls WHERE is_watched");
+  return read(database).all<PullId>("SELECT repository, number FROM pulls WHERE is_watched");
 }
 
 std::optional<Validation> find_validation(Database& database, const std::string& report_key) {
-  return read(database).first(validation_of, select_validations + "WHERE report_key = ?",
-                              report_key);
+  return read(database).first<Validation>(select_validations + "WHERE report_key = ?", report_key);
 }
 
 std::vector<Validation> validations_of(Database& database, const PullId& id, Id before, int limit) {
-  return read(database).all(validation_of,
-                            select_validations + of_pull + " AND id < ? ORDER BY id DESC LIMIT ?",
-                            id.repository, id.number, before, limit);
+  return read(database).all<Validation>(
+      select_validations + of_pull + " AND id < ? ORDER BY id DESC LIMIT ?", id.repository,
+      id.number, before, limit);
 }
 
 std::vector<Validation> last_upgrades(Database& database, Id before, int limit) {
-  return read(database).all(
-      validation_of,
+  return read(database).all<Validation>(
       select_validations +
           "WHERE id IN (SELECT max(id) FROM validations WHERE is_upgrade GROUP BY repository, "
           "number) AND id < ? ORDER BY id DESC LIMIT ?",
@@ -80,7 +74,7 @@ void put_pull(Database& database, const Pull& pull,
 
 std::int64_t comment_id_of(Database& database, const PullId& id) {
   return read(database)
-      .first(&Row::number, "SELECT comment FROM pulls " + of_pull, id.repository, id.number)
+      .first<std::int64_t>("SELECT comment FROM pulls " + of_pull, id.repository, id.number)
       .value_or(0);
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "util/text.hpp"
-
 namespace upgate::db {
 
 const std::string select_jobs =
@@ -11,40 +9,13 @@ const std::string select_jobs =
     "reason, failures, lease, runner_id, runner, ticket, slurm_id, is_in_slurm, queued, "
     "not_before, started, finished, is_search, is_background FROM jobs ";
 
-Job job_of(Row& row) {
-  return {.id = row.number(),
-          .comparison = row.number(),
-          .target = row.text(),
-          .labels = util::words(row.text()),
-          .isa = row.text(),
-          .is_private = row.flag(),
-          .is_current = row.flag(),
-          .state = row.text(),
-          .verdict = row.text(),
-          .cause = row.text(),
-          .reason = row.text(),
-          .failures = static_cast<int>(row.number()),
-          .lease = row.text(),
-          .runner_id = row.text(),
-          .runner = row.text(),
-          .ticket = row.text(),
-          .slurm_id = row.text(),
-          .is_in_slurm = row.flag(),
-          .queued = row.time(),
-          .not_before = row.time(),
-          .started = row.time(),
-          .finished = row.time(),
-          .is_search = row.flag(),
-          .is_background = row.flag()};
-}
-
 namespace {
 
 // Makes a target's last finished job current again if its rerun was cancelled, or if the rerun
 // could not run and would hide a failure. Returns the current jobs.
 std::vector<Job> restore_earlier_jobs(Transaction& transaction, Id comparison) {
   auto jobs =
-      transaction.all(job_of, select_jobs + "WHERE comparison = ? ORDER BY id DESC", comparison);
+      transaction.all<Job>(select_jobs + "WHERE comparison = ? ORDER BY id DESC", comparison);
   for (auto& job : jobs) {
     if (!job.is_current || job.is_open() || job.state == state::done) continue;
     const auto last = std::ranges::find_if(jobs, [&](const Job& earlier) {

@@ -12,8 +12,6 @@ namespace {
 
 const std::string select_tokens = "SELECT name, scopes, created, revoked FROM tokens ";
 
-Token token_of(Row& row) { return {row.text(), util::words(row.text()), row.time(), row.time()}; }
-
 }  // namespace
 
 std::string make_token(Database& database, const std::string& name,
@@ -35,16 +33,16 @@ void revoke_token(Database& database, const std::string& name) {
 }
 
 std::optional<Token> find_live_token(Database& database, const std::string& secret) {
-  return read(database).first(token_of, select_tokens + "WHERE sha256 = ? AND revoked = 0",
-                              util::sha256(secret));
+  return read(database).first<Token>(select_tokens + "WHERE sha256 = ? AND revoked = 0",
+                                     util::sha256(secret));
 }
 
 std::vector<Token> list_tokens(Database& database) {
-  return read(database).all(token_of, select_tokens + "ORDER BY rowid");
+  return read(database).all<Token>(select_tokens + "ORDER BY rowid");
 }
 
 bool has_tokens(Database& database) {
-  return read(database).first(&Row::number, "SELECT 1 FROM tokens LIMIT 1").has_value();
+  return read(database).first<std::int64_t>("SELECT 1 FROM tokens LIMIT 1").has_value();
 }
 
 std::string start_session(Database& database, const std::string& token) {
@@ -61,11 +59,11 @@ std::string start_session(Database& database, const std::string& token) {
 }
 
 std::optional<Token> find_session(Database& database, const std::string& secret, Time now) {
-  return read(database).first(token_of,
-                              select_tokens +
-                                  "WHERE revoked = 0 AND sha256 = "
-                                  "(SELECT token FROM sessions WHERE sha256 = ? AND created > ?)",
-                              util::sha256(secret), Time(now - session_life));
+  return read(database).first<Token>(
+      select_tokens +
+          "WHERE revoked = 0 AND sha256 = "
+          "(SELECT token FROM sessions WHERE sha256 = ? AND created > ?)",
+      util::sha256(secret), Time(now - session_life));
 }
 
 void end_session(Database& database, const std::string& secret) {

@@ -2,11 +2,12 @@
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/Statement.h>
 
-#include <functional>
+#include <boost/pfr/core.hpp>
 #include <map>
 #include <optional>
 
-#include "db/database.hpp"
+#include "db/records.hpp"
+#include "util/text.hpp"
 
 // How this folder talks to SQLite. Values are always bound, and never part of a statement's text.
 namespace upgate::db {
@@ -23,21 +24,36 @@ struct Blob {
   std::string_view bytes;
 };
 
-// One row of a result. NULL reads as 0 or as no text.
+// One row of a result. NULL reads as 0, as no text, or as an empty optional.
 class Row {
  public:
   explicit Row(SQLite::Statement& statement) : statement_(statement) {}
 
-  // Each call reads the next column.
-  [[nodiscard]] std::string text() { return next().getString(); }
-  [[nodiscard]] std::int64_t number() { return next().getInt64(); }
-  [[nodiscard]] double real() { return next().getDouble(); }
-  [[nodiscard]] std::optional<double> real_or_none() {
-    const auto column = next();
-    return column.isNull() ? std::nullopt : std::optional(column.getDouble());
+  // Reads the next column. A struct takes a column for each member, in the members' order.
+  template <class Value>
+  [[nodiscard]] Value get() {
+    if constexpr (std::is_same_v<Value, std::string>) {
+      return next().getString();
+    } else if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
+      return util::words(next().getString());
+    } else if constexpr (std::is_same_v<Value, std::vector<Job>>) {
+      return {};  // a comparison's jobs are rows of another query
+    } else if constexpr (std::is_same_v<Value, Time>) {
+      return Time(Time::duration(next().getInt64()));
+    } else if constexpr (std::is_same_v<Value, double>) {
+      return next().getDouble();
+    } else if constexpr (std::is_same_v<Value, std::optional<double>>) {
+      const auto column = next();
+      return column.isNull() ? std::nullopt : std::optional(column.getDouble());
+    } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
+      return static_cast<Value>(next().getInt64());
+    } else {
+      Value value;
+      boost::pfr::for_each_field(value,
+                                 [this]<class Field>(Field& field) { field = get<Field>(); });
+      return value;
+    }
   }
-  [[nodiscard]] bool flag() { return number() != 0; }
-  [[nodiscard]] Time time() { return Time(Time::duration(number())); }
 
  private:
   SQLite::Column next() { return statement_.getColumn(column_++); }
@@ -65,21 +81,19 @@ class Transaction {
     return bound(sql, values...)->exec();
   }
 
-  template <class Read, class... Values>
-  auto all(const Read& read, const std::string& sql, const Values&... values) {
-    std::vector<std::invoke_result_t<Read, Row&>> found;
-    for (const auto statement = bound(sql, values...); statement->executeStep();) {
-      Row row(*statement);
-      found.push_back(std::invoke(read, row));
-    }
+  // Each row as a Result; see Row::get.
+  template <class Result, class... Values>
+  std::vector<Result> all(const std::string& sql, const Values&... values) {
+    std::vector<Result> found;
+    for (const auto statement = bound(sql, values...); statement->executeStep();)
+      found.push_back(Row(*statement).get<Result>());
     return found;
   }
 
-  template <class Read, class... Values>
-  auto first(const Read& read, const std::string& sql, const Values&... values) {
-    auto found = all(read, sql, values...);
-    using Value = decltype(found)::value_type;
-    return found.empty() ? std::nullopt : std::optional<Value>(std::move(found.front()));
+  template <class Result, class... Values>
+  std::optional<Result> first(const std::string& sql, const Values&... values) {
+    auto found = all<Result>(sql, values...);
+    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
   }
 
  private:

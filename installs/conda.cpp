@@ -11,7 +11,6 @@
 #include "system/files.hpp"
 #include "system/run.hpp"
 #include "util/error.hpp"
-#include "util/text.hpp"
 
 namespace upgate::installs {
 namespace fs = std::filesystem;

@@ -3,7 +3,6 @@
 #include <elf.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <fstream>
 
 #include "core/config/target.hpp"

@@ -8,6 +8,7 @@
 
 #include "core/protocol/request_body.hpp"
 #include "db/comparisons.hpp"
+#include "server/api/json.hpp"
 #include "server/jobs/admission.hpp"
 #include "server/jobs/upload_import.hpp"
 #include "util/digest.hpp"
@@ -32,6 +33,10 @@ db::Comparison search_at(const Call& call, db::Id id) {
       404, fmt::format("there is no search {}{}.", id, found ? "; that is a comparison" : ""));
 }
 
+std::string path_of(const db::Comparison& comparison) {
+  return fmt::format("{}/{}", comparison.is_search() ? "searches" : "comparisons", comparison.id);
+}
+
 db::Job job_at(const Call& call) {
   if (auto found = db::find_job(call.context.database, call.id())) return std::move(*found);
   throw HttpError(404, fmt::format("there is no job {}.", call.id()));
@@ -48,16 +53,23 @@ std::chrono::seconds max_wait_for(const Call& call, const db::Comparison& compar
   return std::chrono::seconds(comparison.is_open() ? seconds : 0);
 }
 
-db::Id with_key(const Call& call, const std::function<db::Id(const std::string&)>& start) {
+Response accepted(const Call& call, db::Id id) {
+  const auto found = db::find_comparison(call.context.database, id).value_or(db::Comparison{});
+  auto response = json_response(status_json(found, call.context.queue, false), 202);
+  response.headers["Location"] = "/api/v1/" + path_of(found);
+  return response;
+}
+
+Response accept_with_key(const Call& call, const std::function<db::Id(const std::string&)>& start) {
   try {
-    return start(call.request.header("idempotency-key"));
+    return accepted(call, start(call.request.header("idempotency-key")));
   } catch (const db::Conflict& conflict) {
     throw HttpError(422, conflict.what(), "Idempotency-Key");
   }
 }
 
-Json page_json(const Call& call, db::Filter filter, const char* name,
-               const std::function<Json(const db::Comparison&)>& json_of) {
+Response list_response(const Call& call, db::Filter filter) {
+  const auto* name = filter.is_search ? "searches" : "comparisons";
   const auto limit = call.request.number("limit", 50, 1, 200);
   filter.before = before_in(call.request);
   filter.limit = static_cast<int>(limit) + 1;
@@ -67,8 +79,8 @@ Json page_json(const Call& call, db::Filter filter, const char* name,
     found.pop_back();
     page["next"] = std::to_string(found.back().id);
   }
-  for (const auto& each : found) page[name].push_back(json_of(each));
-  return page;
+  for (const auto& each : found) page[name].push_back(status_json(each, call.context.queue, false));
+  return json_response(page);
 }
 
 bool wants_private(const Call& call) {

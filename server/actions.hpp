@@ -13,6 +13,8 @@ inline constexpr std::size_t largest_action = 4096, largest_submission = 1U << 2
 
 [[nodiscard]] db::Comparison comparison_at(const Call& call, db::Id id);
 [[nodiscard]] db::Comparison search_at(const Call& call, db::Id id);
+// Such as "searches/5".
+[[nodiscard]] std::string path_of(const db::Comparison& comparison);
 // The job that the path names.
 [[nodiscard]] db::Job job_at(const Call& call);
 
@@ -26,13 +28,21 @@ inline constexpr std::size_t largest_action = 4096, largest_submission = 1U << 2
 // The parameter `before`, for a page of a list.
 [[nodiscard]] db::Id before_in(const Request& request);
 
-// The API's page of a list, by the parameters `before` and `limit`.
-[[nodiscard]] Json page_json(const Call& call, db::Filter filter, const char* name,
-                             const std::function<Json(const db::Comparison&)>& json_of);
+// The API's page of comparisons or searches, by the parameters `before` and `limit`.
+[[nodiscard]] Response list_response(const Call& call, db::Filter filter);
 // How long the response may wait for the comparison to end, by the parameter `wait`.
 [[nodiscard]] std::chrono::seconds max_wait_for(const Call& call, const db::Comparison& comparison);
-// Calls `start` with the request's Idempotency-Key.
-db::Id with_key(const Call& call, const std::function<db::Id(const std::string&)>& start);
+// The API's 202 for a comparison or a search.
+[[nodiscard]] Response accepted(const Call& call, db::Id id);
+// The same for what `start` submits under the request's Idempotency-Key.
+Response accept_with_key(const Call& call, const std::function<db::Id(const std::string&)>& start);
+
+// `find` is comparison_at or search_at.
+template <auto find>
+Response cancel_from_api(const Call& call) {
+  call.context.queue.cancel(find(call, call.id()).id);
+  return accepted(call, call.id());
+}
 
 // True only if the request asks, so that an admin's token in a public CI log reveals nothing.
 [[nodiscard]] bool wants_private(const Call& call);

@@ -157,9 +157,9 @@ std::string Metrics::text(db::Database& database, const std::vector<SeenRunner>&
   if (config_.github) add_backlogs(present, database);
   auto& speedups = gauges(present, "upgate_latest_speedup_ratio",
                           "Baseline time over candidate time, in the last report that has it.");
-  for (const auto& [key, speedup] : db::latest_speedups(database)) {
-    if (shows(key.second) && std::ranges::count(targets, key.first) > 0)
-      speedups.Add({{"target", key.first}, {"workload", key.second}}).Set(speedup);
+  for (const auto& [target, workload, speedup] : db::latest_speedups(database)) {
+    if (shows(workload) && std::ranges::count(targets, target) > 0)
+      speedups.Add({{"target", target}, {"workload", workload}}).Set(speedup);
   }
   auto all = families_->registry.Collect();
   std::ranges::move(present.Collect(), std::back_inserter(all));

@@ -1,6 +1,4 @@
 // What CI bots call: submitting, following and reading comparisons.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -13,17 +11,10 @@
 namespace upgate::server {
 namespace {
 
-Response accepted(const Call& call, db::Id id) {
-  auto response =
-      json_response(status_json(comparison_at(call, id), call.context.queue, false), 202);
-  response.headers["Location"] = fmt::format("/api/v1/comparisons/{}", id);
-  return response;
-}
-
 Response submit_comparison(const Call& call) {
-  return accepted(call, with_key(call, [&](const std::string& key) {
-                    return submit(call, core::parse_submission(call.request.body), key);
-                  }));
+  return accept_with_key(call, [&](const std::string& key) {
+    return submit(call, core::parse_submission(call.request.body), key);
+  });
 }
 
 std::string choice_in(const Request& request, const std::string& name, const std::string& valid) {
@@ -43,9 +34,7 @@ Response list_comparisons(const Call& call) {
                           .baseline = spec_in("baseline"),
                           .candidate = spec_in("candidate"),
                           .target = util::normal(request.parameter("target"))};
-  return json_response(page_json(call, filter, "comparisons", [&](const auto& comparison) {
-    return status_json(comparison, call.context.queue, false);
-  }));
+  return list_response(call, filter);
 }
 
 Response show_status(const Call& call) {
@@ -83,11 +72,6 @@ Response show_comparison(const Call& call) {
   return response;
 }
 
-Response cancel_comparison(const Call& call) {
-  call.context.queue.cancel(comparison_at(call, call.id()).id);
-  return accepted(call, call.id());
-}
-
 Response rerun_comparison(const Call& call) {
   const auto comparison = comparison_at(call, call.id());
   rerun(call, comparison, core::RequestBody(call.request.body, {"jobs"}).texts("jobs", 16));
@@ -114,7 +98,7 @@ std::vector<Route> comparison_routes() {
           {"GET", all, Scope::read, list_comparisons,
            util::words("state verdict baseline candidate target limit before")},
           {"GET", one, Scope::read, show_comparison, {"wait", "private"}},
-          submit_route(one + "/cancel", cancel_comparison),
+          submit_route(one + "/cancel", cancel_from_api<comparison_at>),
           submit_route(one + "/rerun", rerun_comparison),
           {"GET", "/api/v1/jobs/{id}", Scope::read, show_job, {"private"}},
           {"GET", "/api/v1/jobs/{id}/files/{name}", Scope::read, show_file, {"private"}}};

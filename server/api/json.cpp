@@ -95,6 +95,7 @@ Json status_json(const db::Comparison& comparison, Queue& queue, bool with_priva
   auto& jobs = json["jobs"] = Json::array();
   for (const auto* job : current_jobs(comparison))
     jobs.push_back(job_json(*job, queue, with_private));
+  if (comparison.is_search()) json["task"] = comparison.task;
   return json;
 }
 

@@ -13,7 +13,7 @@ namespace upgate::server {
 // The reasons of the jobs that decide the verdict; empty while the comparison is open.
 [[nodiscard]] std::string overall_reason(const db::Comparison& comparison, bool with_private);
 [[nodiscard]] Json job_json(const db::Job& job, Queue& queue, bool with_private);
-// With its current jobs, and without reports.
+// Of a comparison or a search, with its current jobs, and without reports.
 [[nodiscard]] Json status_json(const db::Comparison& comparison, Queue& queue, bool with_private);
 [[nodiscard]] Json runner_json(const SeenRunner& runner, const std::vector<db::Job>& open);
 [[nodiscard]] Json target_json(const core::Target& target);

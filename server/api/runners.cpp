@@ -100,7 +100,7 @@ db::Speedups speedups_in(nlohmann::json& summary, const db::Job& job, const Metr
   for (auto& workload : summary["workloads"]) {
     if (workload.is_object() && workload["name"].is_string() && workload["speedup"].is_number() &&
         workload["private"] == false && metrics.shows(workload["name"]))
-      speedups[{job.target, workload["name"]}] = workload["speedup"];
+      speedups.push_back({job.target, workload["name"], workload["speedup"]});
   }
   return speedups;
 }

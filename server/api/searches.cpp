@@ -1,6 +1,4 @@
 // Bisections and recommendations over the API.
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "core/protocol/request_body.hpp"
@@ -13,45 +11,28 @@ namespace upgate::server {
 namespace {
 using core::Task;
 
-Json search_json(const Call& call, const db::Comparison& search, bool with_private) {
-  auto json = status_json(search, call.context.queue, with_private);
-  json["task"] = search.task;
-  return json;
-}
-
-Response search_accepted(const Call& call, db::Id id) {
-  auto response = json_response(search_json(call, search_at(call, id), false), 202);
-  response.headers["Location"] = fmt::format("/api/v1/searches/{}", id);
-  return response;
-}
-
 template <Task task>
 Response submit_search(const Call& call) {
-  return search_accepted(call, with_key(call, [&](const std::string& key) {
-                           return submit(call, core::parse_search(call.request.body, task), key);
-                         }));
+  return accept_with_key(call, [&](const std::string& key) {
+    return submit(call, core::parse_search(call.request.body, task), key);
+  });
 }
 
 Response bisect_findings(const Call& call) {
   const core::RequestBody fields(call.request.body, {"target", "findings"});
-  return search_accepted(call, with_key(call, [&](const std::string& key) {
-                           return bisect_comparison(call, fields.text("target"),
-                                                    fields.texts("findings", 32), key);
-                         }));
+  return accept_with_key(call, [&](const std::string& key) {
+    return bisect_comparison(call, fields.text("target"), fields.texts("findings", 32), key);
+  });
 }
 
-Response list_searches(const Call& call) {
-  return json_response(page_json(call, {.is_search = true}, "searches", [&](const auto& search) {
-    return search_json(call, search, false);
-  }));
-}
+Response list_searches(const Call& call) { return list_response(call, {.is_search = true}); }
 
 Response show_search(const Call& call) {
   auto& database = call.context.database;
   const bool with_private = wants_private(call);
   const auto search = search_at(call, call.id());
   const auto& job = search.current_job();
-  auto json = search_json(call, search, with_private);
+  auto json = status_json(search, call.context.queue, with_private);
   json["submission"] = Json::parse(db::submission_of(database, search.id));
   json["result"] =
       job.state == db::state::done ? Json::parse(report_of(database, job, with_private)) : Json();
@@ -60,14 +41,9 @@ Response show_search(const Call& call) {
   return response;
 }
 
-Response cancel_search(const Call& call) {
-  call.context.queue.cancel(search_at(call, call.id()).id);
-  return search_accepted(call, call.id());
-}
-
 Response rerun_search(const Call& call) {
   rerun(call, search_at(call, call.id()), {});
-  return search_accepted(call, call.id());
+  return accepted(call, call.id());
 }
 
 }  // namespace
@@ -80,7 +56,7 @@ std::vector<Route> search_routes() {
       submit_route("/api/v1/comparisons/{id}/bisect", bisect_findings),
       {"GET", "/api/v1/searches", Scope::read, list_searches, {"limit", "before"}},
       {"GET", one, Scope::read, show_search, {"wait", "private"}},
-      submit_route(one + "/cancel", cancel_search),
+      submit_route(one + "/cancel", cancel_from_api<search_at>),
       submit_route(one + "/rerun", rerun_search)};
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "core/protocol/request_body.hpp"
 #include "db/tokens.hpp"
@@ -35,6 +36,18 @@ Response show_metrics(const Call& call) {
   const auto& context = call.context;
   return {200, context.metrics.text(context.database, context.queue.runners()),
           "text/plain; version=0.0.4; charset=utf-8"};
+}
+
+std::vector<Route> own_routes() {
+  return {{"GET", "/", Scope::none, show_index, {}, 0, Lane::at_once},
+          {"GET", "/healthz", Scope::none, show_health, {}, 0, Lane::at_once},
+          {"GET", "/api/v1/openapi.json", Scope::none, show_openapi},
+          {"GET", "/metrics", Scope::read, show_metrics}};
+}
+
+std::vector<Route> joined(const std::vector<std::vector<Route>>& lists) {
+  auto all = std::views::join(lists);
+  return {all.begin(), all.end()};
 }
 
 // Empty if the path is not the route's.
@@ -181,27 +194,14 @@ db::Id Call::id() const {
 }
 
 const std::vector<Route>& routes() {
-  static const auto all = [] {
-    std::vector<Route> list{{"GET", "/", Scope::none, show_index, {}, 0, Lane::at_once},
-                            {"GET", "/healthz", Scope::none, show_health, {}, 0, Lane::at_once},
-                            {"GET", "/api/v1/openapi.json", Scope::none, show_openapi},
-                            {"GET", "/metrics", Scope::read, show_metrics}};
-    for (const auto& more : {comparison_routes(), github_routes(), runner_routes(), search_routes(),
-                             workload_routes()})
-      list.insert(list.end(), more.begin(), more.end());
-    return list;
-  }();
+  static const auto all = joined({own_routes(), comparison_routes(), github_routes(),
+                                  runner_routes(), search_routes(), workload_routes()});
   return all;
 }
 
 const std::vector<Route>& pages() {
-  static const auto all = [] {
-    std::vector<Route> list;
-    for (const auto& more : {list_pages(), review_pages(), search_pages(), pull_pages(),
-                             history_pages(), form_pages(), upload_pages(), session_pages()})
-      list.insert(list.end(), more.begin(), more.end());
-    return list;
-  }();
+  static const auto all = joined({list_pages(), review_pages(), search_pages(), pull_pages(),
+                                  history_pages(), form_pages(), upload_pages(), session_pages()});
   return all;
 }
 

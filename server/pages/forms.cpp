@@ -1,6 +1,4 @@
-// Starting a comparison or a search from a page, and cancelling and rerunning a comparison.
-#include <fmt/core.h>
-
+// Starting, cancelling and rerunning a comparison or a search from a page.
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -11,7 +9,6 @@
 #include "core/report/json.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "db/comparisons.hpp"
-#include "server/actions.hpp"
 #include "server/pages/page.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
@@ -171,14 +168,19 @@ Response start_comparison(const Call& call) {
   }
 }
 
+// `find` is comparison_at or search_at.
+template <auto find>
 Response cancel_from_page(const Call& call) {
-  call.context.queue.cancel(comparison_at(call, call.id()).id);
-  return redirect(call, fmt::format("comparisons/{}", call.id()));
+  const auto found = find(call, call.id());
+  call.context.queue.cancel(found.id);
+  return redirect(call, path_of(found));
 }
 
+template <auto find>
 Response rerun_from_page(const Call& call) {
-  rerun(call, comparison_at(call, call.id()), {});
-  return redirect(call, fmt::format("comparisons/{}", call.id()));
+  const auto found = find(call, call.id());
+  rerun(call, found, {});
+  return redirect(call, path_of(found));
 }
 
 }  // namespace
@@ -187,8 +189,10 @@ std::vector<Route> form_pages() {
   return {
       {"GET", "/new", Scope::submit, show_form},
       submit_route("/new", start_comparison, largest_upload + largest_submission, Lane::imports),
-      submit_route("/comparisons/{id}/cancel", cancel_from_page),
-      submit_route("/comparisons/{id}/rerun", rerun_from_page)};
+      submit_route("/comparisons/{id}/cancel", cancel_from_page<comparison_at>),
+      submit_route("/comparisons/{id}/rerun", rerun_from_page<comparison_at>),
+      submit_route("/searches/{id}/cancel", cancel_from_page<search_at>),
+      submit_route("/searches/{id}/rerun", rerun_from_page<search_at>)};
 }
 
 }  // namespace upgate::server

@@ -4,7 +4,6 @@
 #include "dashboards/html/views.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "db/history.hpp"
-#include "server/actions.hpp"
 #include "server/pages/page.hpp"
 #include "util/text.hpp"
 

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "db/comparisons.hpp"
-#include "server/actions.hpp"
 #include "server/api/json.hpp"
 #include "server/pages/page.hpp"
 #include "util/text.hpp"

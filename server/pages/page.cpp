@@ -127,8 +127,9 @@ std::string title_of(const db::Comparison& comparison) {
                      comparison.candidate);
 }
 
-std::string path_of(const db::Comparison& comparison) {
-  return fmt::format("{}/{}", comparison.is_search() ? "searches" : "comparisons", comparison.id);
+View action_view(const db::Comparison& comparison, const dashboards::Links& links) {
+  return comparison.is_open() ? link_view("Cancel", links.to(path_of(comparison) + "/cancel"))
+                              : link_view("Rerun", links.to(path_of(comparison) + "/rerun"));
 }
 
 View progress_view(const db::Job& job, Queue& queue) {

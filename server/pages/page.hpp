@@ -3,7 +3,7 @@
 
 #include "dashboards/html/labels.hpp"
 #include "dashboards/html/links.hpp"
-#include "server/http/router.hpp"
+#include "server/actions.hpp"
 
 // What all of the dashboard's pages share.
 namespace upgate::server {
@@ -41,12 +41,13 @@ using dashboards::View;
 [[nodiscard]] std::string when_text(db::Time time);
 // For the state of a comparison or a job.
 [[nodiscard]] dashboards::Badge state_badge(const std::string& state, const std::string& verdict);
-// These three take a comparison or a search.
+// These two take a comparison or a search.
 [[nodiscard]] dashboards::Badge badge_of(const db::Comparison& comparison);
 [[nodiscard]] std::string title_of(const db::Comparison& comparison);
-[[nodiscard]] std::string path_of(const db::Comparison& comparison);
 // A text that may be a link.
 [[nodiscard]] View link_view(const std::string& text, const std::string& link = {});
+// The button that cancels or reruns a comparison or a search.
+[[nodiscard]] View action_view(const db::Comparison& comparison, const dashboards::Links& links);
 // For progress.html; null unless the job is open.
 [[nodiscard]] View progress_view(const db::Job& job, Queue& queue);
 // The path of the pull request that started the comparison; empty if none did.
@@ -58,10 +59,10 @@ using dashboards::View;
 // `rows` may have one row more than `limit`, which shows that older rows exist. If so, the extra
 // row is dropped, and the view's "last" is the id of the last row that remains.
 template <class Row>
-[[nodiscard]] View page_of(std::vector<Row>& rows, int limit, db::Id Row::* place) {
+[[nodiscard]] View page_of(std::vector<Row>& rows, int limit, db::Id Row::* id) {
   if (std::ssize(rows) <= limit) return View::object();
   rows.pop_back();
-  return {{"last", std::to_string(rows.back().*place)}};
+  return {{"last", std::to_string(rows.back().*id)}};
 }
 // Adds the links of pager.html to a list that has "last".
 void add_pager(View& list, const Call& call, dashboards::Parameters parameters = {});

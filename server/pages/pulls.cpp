@@ -5,7 +5,6 @@
 
 #include "dashboards/html/views.hpp"
 #include "dashboards/wording/headline.hpp"
-#include "server/actions.hpp"
 #include "server/bot/pull_state.hpp"
 #include "server/pages/page.hpp"
 #include "util/text.hpp"

@@ -9,7 +9,6 @@
 #include "core/report/privacy.hpp"
 #include "dashboards/html/exports.hpp"
 #include "dashboards/html/views.hpp"
-#include "server/actions.hpp"
 #include "server/api/json.hpp"
 #include "server/bot/pull_state.hpp"
 #include "server/pages/page.hpp"
@@ -37,10 +36,7 @@ OpenReview open_comparison(const Call& call, Extent extent) {
                      pull.empty() ? link_view("by " + comparison.caller)
                                   : link_view(comparison.caller, links.to(pull)),
                      link_view(when_text(comparison.created))};
-  if (call.caller.may(Scope::submit)) {
-    about["action"] = comparison.is_open() ? link_view("Cancel", links.to(links.base + "/cancel"))
-                                           : link_view("Rerun", links.to(links.base + "/rerun"));
-  }
+  if (call.caller.may(Scope::submit)) about["action"] = action_view(comparison, links);
   links.with_private = wants_private(call);
   for (const auto* job : current_jobs(comparison)) {
     jobs.push_back(*job);

@@ -1,11 +1,10 @@
-// The page of a bisection or a recommendation, and its buttons.
+// The page of a bisection or a recommendation, and the button that starts a bisection.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
 #include "dashboards/html/search.hpp"
 #include "db/comparisons.hpp"
-#include "server/actions.hpp"
 #include "server/jobs/searches.hpp"
 #include "server/pages/page.hpp"
 #include "util/digest.hpp"
@@ -35,10 +34,7 @@ Response show_search_page(const Call& call) {
          pull.empty() ? link_view("by " + search.caller) : link_view(search.caller, links.to(pull)),
          link_view("on " + job.target), link_view(when_text(search.created))}}});
   if (job.is_private) view["privacy"] = privacy_switch(call, links.with_private);
-  if (call.caller.may(Scope::submit)) {
-    view["action"] = search.is_open() ? link_view("Cancel", links.to(path_of(search) + "/cancel"))
-                                      : link_view("Rerun", links.to(path_of(search) + "/rerun"));
-  }
+  if (call.caller.may(Scope::submit)) view["action"] = action_view(search, links);
   for (const auto& file : shown_files(database, job.id, links.with_private)) {
     if (may_read)
       view["files"]["list"].push_back(link_view(file.name, links.to(files + file.name)));
@@ -46,34 +42,19 @@ Response show_search_page(const Call& call) {
   return page_response(call, "search", std::move(view));
 }
 
-Response to_search(const Call& call, db::Id id) {
-  return redirect(call, fmt::format("searches/{}", id));
-}
-
 // A second click starts nothing more, unless there is a newer report.
 Response bisect_from_page(const Call& call) {
   std::string reports;
   for (const auto& job : comparison_at(call, call.id()).jobs)
     reports += job.state == db::state::done ? fmt::format("{} ", job.id) : "";
-  return to_search(call, bisect_comparison(call, "", {}, util::sha256(reports)));
-}
-
-Response cancel_search_from_page(const Call& call) {
-  call.context.queue.cancel(search_at(call, call.id()).id);
-  return to_search(call, call.id());
-}
-
-Response rerun_search_from_page(const Call& call) {
-  rerun(call, search_at(call, call.id()), {});
-  return to_search(call, call.id());
+  const auto search = bisect_comparison(call, "", {}, util::sha256(reports));
+  return redirect(call, fmt::format("searches/{}", search));
 }
 
 }  // namespace
 
 std::vector<Route> search_pages() {
   return {{"GET", "/searches/{id}", Scope::read, show_search_page},
-          submit_route("/searches/{id}/cancel", cancel_search_from_page),
-          submit_route("/searches/{id}/rerun", rerun_search_from_page),
           submit_route("/comparisons/{id}/bisect", bisect_from_page)};
 }
 

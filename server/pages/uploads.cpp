@@ -1,7 +1,6 @@
 // The uploaded workloads, and deleting one.
 #include <nlohmann/json.hpp>
 
-#include "server/actions.hpp"
 #include "server/pages/page.hpp"
 
 namespace upgate::server {
