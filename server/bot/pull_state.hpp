@@ -11,8 +11,8 @@ struct Validation {
   core::Review review;              // without reports
   std::vector<db::Id> comparisons;  // one for each outcome; 0 where none was started
   std::vector<std::string> held;    // the pins that wait for someone with write permission
-  bool may_recover = false;         // its problem may pass by itself
-  bool has_lost_pin = false;        // that is its problem
+  bool may_recover = false;         // the review's problem may go away by itself
+  bool has_lost_pin = false;        // the review's problem is that the pin is gone
   // From the base branch.
   std::vector<std::string> labels, author_labels;
   bool always_reports = false;
@@ -22,9 +22,9 @@ struct Validation {
 struct Shown {
   std::string head;
   std::map<std::string, forge::Update> statuses;  // by context
-  std::string comment;                            // its digest; empty if there is none
+  std::string comment;                            // the comment's digest; empty if there is none
   std::string label;
-  std::string verdict;  // the last that subscribers were told of
+  std::string verdict;  // the last verdict that subscribers were notified of
 };
 
 // A bisection of one of the current validation's outcomes.
@@ -43,7 +43,7 @@ struct PullState {
   Shown shown;
   std::vector<PullBisection> pursuits;
 
-  // Those that were given on this push, or before it.
+  // The waivers that were given on this push, or before it.
   [[nodiscard]] std::vector<analysis::Waiver> waivers_for(const db::Validation& push) const;
 };
 
@@ -55,7 +55,7 @@ struct PullState {
 // The current job of each outcome; its id is 0 where there is none.
 [[nodiscard]] std::vector<db::Job> jobs_of(db::Database& database, const Validation& validation);
 
-// The current job of each.
+// The current job of each bisection.
 [[nodiscard]] std::vector<db::Job> jobs_of(db::Database& database,
                                            const std::vector<PullBisection>& bisections);
 
@@ -66,11 +66,11 @@ struct PullState {
 // How much of a report is read. An overview has each case's statuses and speed, and is quick.
 enum class Extent { overview, whole };
 
-// With the job's report, or with why it has none.
+// Gives the outcome the job's report, or the reason why the job has none.
 void load_outcome(core::Outcome& outcome, const db::Job& job, db::Database& database, Extent extent,
                   bool with_private);
 
-// With the public reports that have come, judged.
+// The validation's review, judged on the public reports that have arrived.
 [[nodiscard]] core::Review review_of(db::Database& database, const Validation& validation,
                                      const std::vector<analysis::Waiver>& waivers,
                                      Extent extent = Extent::overview);

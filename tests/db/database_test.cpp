@@ -55,7 +55,7 @@ TEST_F(Stored, AnAcknowledgedWriteSurvivesAKillAndNoneIsHalfThere) {
   for (int kills = 0; kills < 30; ++kills) {
     const auto before = acknowledged().size();
     const pid_t pid = writer();
-    // The first few die while the database is made.
+    // The first few writers die while the database is being created.
     if (kills >= 5) {
       ASSERT_TRUE(eventually([&] { return acknowledged().size() > before; }));
     }
@@ -102,7 +102,7 @@ TEST_F(Stored, ANewerOrForeignDatabaseIsRefusedUntouched) {
     EXPECT_EQ(util::sha256_of_file(file), before);
     return message;
   };
-  // It dies with its change still in the log.
+  // The writer dies with its change still in the write-ahead log.
   wait_status(in_another_process([&] {
     const db::Database made(file);
     SQLite::Database(file.string(), SQLite::OPEN_READWRITE).exec("PRAGMA user_version = 99");

@@ -19,7 +19,7 @@ class Cache : public testing::Test {
     put(root / "lib/libdnnl.so", library);
   }
 
-  // Each making leaves one mark.
+  // Each time that an install is made, one mark is added.
   installs::Install obtain(const std::function<void()>& halfway = [] {}) {
     const auto make = [&](const fs::path&, const fs::path& root) {
       system::append_file(folder / "marks", "*");

@@ -195,7 +195,7 @@ TEST_F(Browsing, WithoutScriptsThePagesAndTheFileCanStillBeRead) {
   EXPECT_THAT(browser->text(":target"), HasSubstr("jit_brgemm"));
 }
 
-// Its source, from the npm registry; empty without npm.
+// The source of axe-core; empty without npm.
 std::string accessibility_checker() {
   const auto folder = shared_cache() / "axe-core-4.14.1";
   const auto file = folder / "node_modules/axe-core/axe.min.js";

@@ -86,7 +86,7 @@ TEST_F(OnSlurm, JobsRunOnExclusiveNodesAndAreFollowedAndCancelled) {
   EXPECT_THAT(log_of("data/slurm/" + comparison["jobs"][0].value("slurm_id", "")),
               HasSubstr("job taken"));
 
-  // One that Slurm ends is submitted anew, also by a server that has restarted.
+  // A job that Slurm ends is submitted again, even by a server that has restarted.
   const auto path = reach_gate({{"targets", {"intel"}}});
   const auto waiting = api.submit({{"targets", {"intel"}}});
   const auto job_of = [&](const std::string& of) { return api.get(of + "/status")["jobs"][0]; };
@@ -107,8 +107,7 @@ TEST_F(OnSlurm, JobsRunOnExclusiveNodesAndAreFollowedAndCancelled) {
               HasSubstr("JobState=CANCELLED"));
 }
 
-// With the settings and the rules that the compose file gives it, and the file "token" of the
-// folder.
+// Prometheus with the compose file's settings and rules. It reads the file "token" in the folder.
 class Prometheus {
  public:
   Prometheus(const fs::path& folder, const std::string& server) {

@@ -35,7 +35,7 @@ class Running : public Binary {
     return system::read_file(folder / (name + ".log"));
   }
 
-  // On the port that it had before, and at first on any.
+  // Starts or restarts the server. A restarted server keeps its port.
   void serve(Arguments flags = {"--no-runner"}) {
     server.reset();
     const auto listen = api.url.empty() ? "127.0.0.1:0" : api.url.substr(api.url.rfind('/') + 1);

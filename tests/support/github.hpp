@@ -105,7 +105,7 @@ class GitHubStandIn {
     return comment_delivery(add_comment(login, text));
   }
 
-  // Those for upgate's own comments since the last call.
+  // The deliveries for upgate's own comments since the last call.
   std::vector<Delivery> echoes() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(echoes_, {});
@@ -128,7 +128,7 @@ class GitHubStandIn {
     std::erase_if(comments_, [&](const json& each) { return each["user"]["login"] == login(); });
   }
 
-  // upgate's, oldest first.
+  // upgate's comments, oldest first.
   std::vector<std::string> comments() {
     const std::scoped_lock lock(mutex_);
     std::vector<std::string> bodies;
@@ -137,7 +137,7 @@ class GitHubStandIn {
     }
     return bodies;
   }
-  // Of a context, oldest first.
+  // The states of a context, oldest first.
   std::vector<std::string> states(const std::string& commit,
                                   const std::string& context = "upgate") {
     const std::scoped_lock lock(mutex_);
@@ -147,7 +147,7 @@ class GitHubStandIn {
     }
     return found;
   }
-  // The latest; its state is "none" if there is none.
+  // The latest status; its state is "none" if there is none.
   json status(const std::string& commit, const std::string& context = "upgate") {
     const std::scoped_lock lock(mutex_);
     for (const auto& each : statuses_[commit]) {

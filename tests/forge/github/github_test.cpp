@@ -96,14 +96,14 @@ TEST(RateLimits, WritesAreASecondApartAndFiveHundredAnHour) {
   int writes = 0;
   for (const auto end = now + 1h; now < end; now += 100ms) {
     if (!github.may_write()) continue;
-    // While it is paused, it counts the attempt and asks nobody.
+    // While the client is paused, it counts the attempt and sends nothing.
     github.pause_until(now + 1ms);
     EXPECT_THAT(
         error_of<forge::Outage>([&] { return github.call("a/b", "POST", "/issues/1/labels"); }),
         HasSubstr("rate limit"));
     EXPECT_GT(now, forge::Time(1000s + 1s * ++writes));
   }
-  // One is kept for the server that ran before.
+  // One write is reserved for the server that ran before.
   EXPECT_EQ(writes, 499);
 }
 

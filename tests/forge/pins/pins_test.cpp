@@ -13,7 +13,7 @@ namespace {
 
 class Pinned : public testing::Test {
  protected:
-  // Of the last commit, as "FILE: OLD -> NEW".
+  // The moves of the last commit, as "FILE: OLD -> NEW".
   std::vector<std::string> moves(const std::string& config = {}) {
     const forge::Clone clone(repository.folder());
     changes = forge::find_moves(

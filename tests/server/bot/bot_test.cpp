@@ -286,7 +286,7 @@ TEST_F(WithBot, TalkDoesNothingAndATypoOrAForbiddenLabelGetsOneShortReply) {
   for (int count = 0; count < 12; ++count)
     (void)github.deliver(github.say("stranger", "@upgate cancel"));
   settle(api, github);
-  // The other bot had one of the ten. The author has an allowance of their own.
+  // The other bot used one of the ten replies. The author has a separate allowance.
   EXPECT_THAT(github.comments(), SizeIs(3 + 9));
   EXPECT_THAT(reply_to("author", "@upgate help"), HasSubstr("run ci"));
   EXPECT_EQ(candidate_of(lease()), "git:v3.7");
@@ -315,7 +315,7 @@ TEST_F(WithBot, AReleaseBranchTakesAPatchReleaseOnceMainAndANightlyHaveHadIt) {
 
 TEST_F(WithBot, AnOutageAndARestartLoseNothingAndWriteNothingTwice) {
   const auto head = propose("v3.7");
-  // Its own comment is on a later page than one that copies the mark.
+  // The bot's comment is on a later page than a comment that copies its mark.
   for (int count = 0; count < 7; ++count) (void)github.say("stranger", "<!-- upgate review -->");
   github.is_down = true;
   finish(lease(), "pass");
@@ -325,7 +325,7 @@ TEST_F(WithBot, AnOutageAndARestartLoseNothingAndWriteNothingTwice) {
   github.fail({"POST /labels", 429, false, 2s});
   restart();
   github.is_down = false;
-  // The limit is stored, and so outlasts this too.
+  // The rate limit is stored, and so outlasts this restart too.
   ASSERT_TRUE(eventually([&] { return !github.has_faults(); }));
   restart();
   settle(api, github);

@@ -7,7 +7,7 @@ namespace upgate::test {
 namespace {
 using namespace std::chrono_literals;
 
-// On a clock of its own. A lease is 60 s.
+// The queue runs on the test's clock. A lease is 60 s.
 class Queueing : public testing::Test {
  protected:
   db::Id submit(const db::Job& job = {.target = "native"}) {

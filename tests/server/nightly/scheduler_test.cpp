@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 using testing::SizeIs;
 
-// On a clock of its own, with a webhook that is the test's.
+// The scheduler runs on the test's clock, and posts to the test's webhook.
 class Nights : public testing::Test {
  protected:
   void SetUp() override {
@@ -42,7 +42,7 @@ class Nights : public testing::Test {
       server::Nightlies(context, "https://upgate.example").tick(now);
   }
 
-  // Returns their candidates.
+  // Returns the jobs' candidates.
   std::vector<std::string> run_jobs(bool head_crashes) {
     std::vector<std::string> candidates;
     while (const auto job = queue.take({"1", "one", "x86_64"})) {
