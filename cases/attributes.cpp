@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "cases/line.hpp"
-#include "util/error.hpp"
 #include "util/text.hpp"
 
 namespace upgate::cases {
@@ -60,10 +59,8 @@ std::string part_of(const Entry& entry, std::size_t index, const std::string& us
 
 void check_length(const Entry& entry, std::size_t least, std::size_t most, std::string_view form) {
   if (entry.size() < least || entry.size() > most)
-    throw util::InputError(fmt::format("'{}' is not of the form {}", fmt::join(entry, ":"), form));
+    refuse("'{}' is not of the form {}", fmt::join(entry, ":"), form);
 }
-
-std::string float_text(float value) { return util::replace_all(fmt::format("{}", value), "+", ""); }
 
 int policy_mask(const Problem& problem, const std::string& policy, bool is_binary) {
   if (const auto mask = util::parse_number<unsigned short>(policy)) return *mask;

@@ -52,8 +52,6 @@ using Entry = std::vector<std::string>;
 // Throws InputError, which shows `form`, unless the entry has from `least` to `most` parts.
 void check_length(const Entry& entry, std::size_t least, std::size_t most, std::string_view form);
 
-// A number without a plus sign in its exponent.
-[[nodiscard]] std::string float_text(float value);
 // The axes of the destination that a policy such as per_oc, or a number, stands for.
 [[nodiscard]] int policy_mask(const Problem& problem, const std::string& policy,
                               bool is_binary = false);

@@ -1,7 +1,6 @@
 #include "cases/benchdnn_arguments.hpp"
 
 #include <algorithm>
-#include <set>
 #include <span>
 
 #include "cases/primitives.hpp"
@@ -13,28 +12,17 @@ namespace {
 
 using CommandWords = std::span<const std::string>;
 
-std::set<std::string> set_of_words(std::string_view text) {
-  const auto list = util::words(text);
-  return {list.begin(), list.end()};
-}
-
 // These options say how benchdnn checks, measures and prints.
-bool only_steers(const std::string& option) {
-  static const auto options = set_of_words(
-      "allow-enum-tags-only allow-unimpl attr-same-pd-check attr-scratchpad canonical check-alg "
-      "check-ref-impl debug-check-ws def-scales execution-mode fast-ref fast-ref-gpu "
-      "fix-times-per-prb max-ms-per-prb mem-check memory-kind mode mode-modifier num-streams "
-      "perf-template repeats-per-prb scratchpad stream-kind summary sycl-memory-kind verbose");
-  return options.contains(option);
-}
+constexpr auto steering_options =
+    "allow-enum-tags-only allow-unimpl attr-same-pd-check attr-scratchpad canonical check-alg "
+    "check-ref-impl debug-check-ws def-scales execution-mode fast-ref fast-ref-gpu "
+    "fix-times-per-prb max-ms-per-prb mem-check memory-kind mode mode-modifier num-streams "
+    "perf-template repeats-per-prb scratchpad stream-kind summary sycl-memory-kind verbose";
 
 // These options choose problems, kernels, threads or data, but change no problem.
-bool steers_the_run(const std::string& option) {
-  static const auto options = set_of_words(
-      "buffer-prefix cold-cache cpu-isa-hints ctx-exe ctx-init global-impl global-skip-impl impl "
-      "match skip-impl skip-nonlinear start");
-  return options.contains(option);
-}
+constexpr auto run_options =
+    "buffer-prefix cold-cache cpu-isa-hints ctx-exe ctx-init global-impl global-skip-impl impl "
+    "match skip-impl skip-nonlinear start";
 
 bool starts_with_digit(std::string_view word) { return !word.empty() && util::is_digit(word[0]); }
 
@@ -145,9 +133,9 @@ CommandWords read_command(CommandWords all, CaseCommand& command) {
     if (is_command && is_shell_operator(word)) {
       if (word.find_first_of("<>") == std::string::npos) return all.subspan(place + 1);
       ++place;  // the file that it redirects to
-    } else if (steers_the_run(name)) {
+    } else if (util::is_listed(name, run_options)) {
       command.ignored.push_back("--" + name);
-    } else if (!only_steers(name) && !is_verbosity(word)) {
+    } else if (!util::is_listed(name, steering_options) && !is_verbosity(word)) {
       command.arguments.push_back(word);
       if (!of_variables.empty() && (name == "reset" || names_driver(word)))
         command.arguments.push_back(of_variables);

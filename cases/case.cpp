@@ -15,7 +15,7 @@ constexpr std::size_t longest_line = 4096;
 Case read_case(CaseLine line) {
   const auto& primitive = primitive_named(line.driver());
   Problem problem{.kind = line.driver()};
-  if (line.descriptor().empty()) throw util::InputError("it has no shape after its options");
+  if (line.descriptor().empty()) refuse("it has no shape after its options");
   const auto descriptor = primitive.parse(line, problem);
   const bool takes_attributes = primitive.takes_attributes && !problem.backward();
   for (const auto& attribute : all_attributes()) {
@@ -25,8 +25,7 @@ Case read_case(CaseLine line) {
       line.keep(option, attribute.parse(problem, value));
   }
   auto id = line.finish(descriptor);
-  if (id.size() > longest_line)
-    throw util::InputError(fmt::format("spelled out, it has over {} characters", longest_line));
+  if (id.size() > longest_line) refuse("spelled out, it has over {} characters", longest_line);
   return {std::move(id), std::move(problem)};
 }
 

@@ -121,8 +121,7 @@ std::string descriptor_arguments(const Tensor& tensor) {
   const auto& [dims, type, tag, given] = tensor;
   const auto start = fmt::format("{}, dt::{}, ", dims_literal(dims), type);
   if (!given.empty()) return start + dims_literal(given);
-  if (tag == "any" || std::ranges::count(util::words("ba acb acdb acdeb"), tag) > 0 ||
-      std::string_view("abcdef").starts_with(tag))
+  if (util::is_listed(tag, "any ba acb acdb acdeb") || std::string_view("abcdef").starts_with(tag))
     return start + "tag::" + tag;
   // The C API names more blocked layouts than the C++ API does. Neither names every plain order.
   if (tag.find_first_not_of("abcdefghijkl") != std::string::npos) return start + "(tag)dnnl_" + tag;

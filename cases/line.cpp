@@ -7,7 +7,6 @@
 
 #include "cases/benchdnn_arguments.hpp"
 #include "cases/data_types.hpp"
-#include "util/error.hpp"
 #include "util/text.hpp"
 
 namespace upgate::cases {
@@ -20,16 +19,13 @@ std::string choose(std::string_view what, std::string_view typed, std::string_vi
 }
 
 void refuse_choice(std::string_view what, std::string_view typed, std::string_view choices) {
-  throw util::InputError(fmt::format("{} '{}' is not one that upgate runs. Use one of: {}", what,
-                                     typed, util::join(util::words(choices), ", ")));
+  refuse("{} '{}' is not one that upgate runs. Use one of: {}", what, typed,
+         util::join(util::words(choices), ", "));
 }
 
-const std::string& data_type_names() {
-  static const auto names = [] {
-    std::string all;
-    for (const auto& type : data_type_table) all += fmt::format("{} ", type.name);
-    return all;
-  }();
+std::string data_type_names() {
+  std::string names;
+  for (const auto& type : data_type_table) names.append(type.name) += ' ';
   return names;
 }
 
@@ -39,10 +35,11 @@ std::string choose_type(std::string_view typed) {
 
 float parse_float(std::string_view what, std::string_view typed) {
   const auto value = util::parse_number<float>(typed);
-  if (!value || !std::isfinite(*value))
-    throw util::InputError(fmt::format("{} needs a number, not '{}'", what, typed));
+  if (!value || !std::isfinite(*value)) refuse("{} needs a number, not '{}'", what, typed);
   return *value;
 }
+
+std::string float_text(float value) { return util::replace_all(fmt::format("{}", value), "+", ""); }
 
 CaseLine::CaseLine(std::string_view line) {
   for (const auto& word : parse_case_command(line).arguments) {
@@ -51,11 +48,10 @@ CaseLine::CaseLine(std::string_view line) {
     } else if (descriptor_.empty()) {
       descriptor_ = word;
     } else {
-      throw util::InputError(fmt::format(
-          "it has two problems, '{}' and '{}'. Give each its own --case", descriptor_, word));
+      refuse("it has two problems, '{}' and '{}'. Give each its own --case", descriptor_, word);
     }
   }
-  if (driver_.empty()) throw util::InputError("it names no primitive, such as --conv or --matmul");
+  if (driver_.empty()) refuse("it names no primitive, such as --conv or --matmul");
   respell_options(driver_, options_);
 }
 
@@ -66,12 +62,11 @@ void CaseLine::read_option(const std::string& word) {
     if (descriptor_.empty()) reset_options(options_);
   } else if (equals == std::string::npos) {
     if (!driver_.empty() && names_driver(word))
-      throw util::InputError(fmt::format(
-          "it has two primitives, --{} and {}. Give each its own --case", driver_, word));
-    if (!driver_.empty()) throw util::InputError(fmt::format("{} needs '=' and a value", word));
+      refuse("it has two primitives, --{} and {}. Give each its own --case", driver_, word);
+    if (!driver_.empty()) refuse("{} needs '=' and a value", word);
     driver_ = option;
   } else if (util::contains(word, ",")) {
-    throw util::InputError(fmt::format("{} lists several values. Give each its own --case", word));
+    refuse("{} lists several values. Give each its own --case", word);
   } else {
     options_[option] = word.substr(equals + 1);
   }
@@ -102,9 +97,8 @@ float CaseLine::number(const std::string& option, float usual) {
 
 int CaseLine::integer(const std::string& option, int usual, int highest) {
   const auto value = util::parse_number<int>(take(option, std::to_string(usual)));
-  if (!value || *value < 0 || *value > highest) {
-    throw util::InputError(fmt::format("--{} needs a number from 0 to {}", option, highest));
-  }
+  if (!value || *value < 0 || *value > highest)
+    refuse("--{} needs a number from 0 to {}", option, highest);
   keep(option, std::to_string(*value), std::to_string(usual));
   return *value;
 }
@@ -114,8 +108,8 @@ std::vector<std::string> CaseLine::spread(const std::string& option,
                                           const std::string& usual) {
   if (count > 0 && values.size() == 1) values.resize(count, std::string(values[0]));
   if (count > 0 && values.size() != count) {
-    throw util::InputError(fmt::format(
-        "--{} needs {}", option, count == 1 ? "one value" : fmt::format("1 or {} values", count)));
+    refuse("--{} needs {}", option,
+           count == 1 ? "one value" : fmt::format("1 or {} values", count));
   }
   // Where the default has a value for each source, benchdnn does not take a single value.
   const bool uniform = std::ranges::count(values, values[0]) == std::ssize(values);
@@ -136,17 +130,12 @@ std::vector<std::string> CaseLine::tags(const std::string& option, std::size_t c
   return spread(option, util::split(take(option, usual), ':'), count, usual);
 }
 
-std::string CaseLine::tag(const std::string& option, const std::string& usual) {
-  return tags(option, 1, usual).front();
-}
-
 std::string CaseLine::finish(const std::string& shortest_descriptor) const {
   for (const auto& [option, value] : options_) {
     // An empty value means the default, whatever the option is.
     if (asked_.contains("--" + option) || value.find_first_not_of(':') == std::string::npos)
       continue;
-    throw util::InputError(fmt::format("upgate's --{} takes no --{}. It takes: {}", driver_, option,
-                                       fmt::join(asked_, ", ")));
+    refuse("upgate's --{} takes no --{}. It takes: {}", driver_, option, fmt::join(asked_, ", "));
   }
   return fmt::format("--{}{} {}", driver_, kept_, shortest_descriptor);
 }

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <ranges>
 
-#include "util/error.hpp"
+#include "cases/line.hpp"
 #include "util/text.hpp"
 
 namespace upgate::cases {
@@ -17,10 +17,8 @@ constexpr double most_elements = 0x1p48;
 
 std::int64_t parse_size(std::string_view text, std::string_view whole, std::int64_t least) {
   const auto size = util::parse_number<std::int64_t>(text);
-  if (!size || *size < least || *size > largest_number) {
-    throw util::InputError(fmt::format("'{}' in '{}' is not a number from {} to {}", text, whole,
-                                       least, largest_number));
-  }
+  if (!size || *size < least || *size > largest_number)
+    refuse("'{}' in '{}' is not a number from {} to {}", text, whole, least, largest_number);
   return *size;
 }
 
@@ -45,8 +43,8 @@ Values split_keys(std::string_view whole, const Notation& notation) {
     const auto key =
         std::ranges::find_if(valid, [&](auto& name) { return rest.starts_with(name); });
     if (key == valid.end()) {
-      throw util::InputError(fmt::format("'{}' cannot be read from '{}' on. Its keys are: {}",
-                                         whole, rest, fmt::join(valid, ", ")));
+      refuse("'{}' cannot be read from '{}' on. Its keys are: {}", whole, rest,
+             fmt::join(valid, ", "));
     }
     const auto end = rest.find_first_not_of(
         key - valid.begin() < whole_numbers ? "0123456789-" : "0123456789.e-", key->size());
@@ -67,22 +65,22 @@ struct Axis {
   }
 };
 
-class Reader {
- public:
-  Reader(std::string_view text, const Notation& notation)
-      : text_(text), values_(split_keys(text, notation)) {}
+// The sizes that a descriptor gives.
+struct Reader {
+  std::string_view text;
+  const Notation& notation;
+  Values values = split_keys(text, notation);
 
-  [[nodiscard]] bool has(const std::string& key) const { return values_.contains(key); }
-  [[nodiscard]] const std::string& raw(const std::string& key) const { return values_.at(key); }
+  [[nodiscard]] bool has(const std::string& key) const { return values.contains(key); }
 
   [[nodiscard]] std::int64_t required(const std::string& key) const {
-    if (!has(key)) throw util::InputError(fmt::format("'{}' lacks {}", text_, key));
-    return parse_size(raw(key), text_, 1);
+    if (!has(key)) refuse("'{}' lacks {}", text, key);
+    return parse_size(values.at(key), text, 1);
   }
 
   [[nodiscard]] std::int64_t optional(const std::string& key, std::int64_t usual,
                                       std::int64_t least) const {
-    return has(key) ? parse_size(raw(key), text_, least) : usual;
+    return has(key) ? parse_size(values.at(key), text, least) : usual;
   }
 
   [[nodiscard]] bool mentions(char axis) const {
@@ -90,7 +88,7 @@ class Reader {
                                [&](char key) { return has({key, axis}); });
   }
 
-  [[nodiscard]] Axis read(char name, const Notation& notation) const {
+  [[nodiscard]] Axis read(char name) const {
     Axis axis{.input = required({'i', name}), .transposed = notation.transposed};
     if (!util::contains(notation.keys, "k*")) {
       if (util::contains(notation.keys, "o*")) axis.output = required({'o', name});
@@ -106,19 +104,14 @@ class Reader {
     } else if (axis.transposed) {
       axis.output = (axis.input - 1) * axis.stride + axis.span() - 2 * axis.pad;
       if (axis.output < 1 || axis.output > largest_number)
-        throw util::InputError(fmt::format("in '{}', o{} would be {}", text_, name, axis.output));
+        refuse("in '{}', o{} would be {}", text, name, axis.output);
     } else {
       const auto room = axis.input + 2 * axis.pad - axis.span();
-      if (room < 0)
-        throw util::InputError(fmt::format("in '{}', k{} exceeds the input", text_, name));
+      if (room < 0) refuse("in '{}', k{} exceeds the input", text, name);
       axis.output = room / axis.stride + 1;
     }
     return axis;
   }
-
- private:
-  std::string text_;
-  Values values_;
 };
 
 // Depth alone stands for a cube and height alone for a square.
@@ -127,11 +120,9 @@ std::vector<Axis> read_axes(const Reader& reader, const Notation& notation) {
   while (!names.empty() && !reader.mentions(names[0])) names.remove_prefix(1);
   const bool alone = std::ranges::count_if(names, [&](char c) { return reader.mentions(c); }) == 1;
   std::vector<Axis> axes;
-  for (const char name : names) axes.push_back(reader.read(alone ? names[0] : name, notation));
-  if (util::contains(notation.keys, "o*") && axes.empty()) {
-    throw util::InputError(fmt::format("the descriptor lacks ih and {}",
-                                       util::contains(notation.keys, "k*") ? "kh" : "oh"));
-  }
+  for (const char name : names) axes.push_back(reader.read(alone ? names[0] : name));
+  if (util::contains(notation.keys, "o*") && axes.empty())
+    refuse("the descriptor lacks ih and {}", util::contains(notation.keys, "k*") ? "kh" : "oh");
   return axes;
 }
 
@@ -164,8 +155,8 @@ void check_size(const Dims& dims) {
   double elements = 1;
   for (const auto size : dims) elements *= static_cast<double>(size);
   if (dims.size() > highest_rank || elements > most_elements) {
-    throw util::InputError(fmt::format("the tensor {} has over {} dimensions or 2^48 elements",
-                                       dims_text({dims}), highest_rank));
+    refuse("the tensor {} has over {} dimensions or 2^48 elements", dims_text({dims}),
+           highest_rank);
   }
 }
 
@@ -180,15 +171,13 @@ std::vector<Dims> parse_dims_list(std::string_view text) {
 
 Dims parse_strides(std::string_view text, const Dims& dims) {
   const auto parts = util::split(without_name(text), 'x');
-  if (parts.size() != dims.size()) {
-    throw util::InputError(
-        fmt::format("the strides {} do not fit the tensor {}", text, dims_text({dims})));
-  }
+  if (parts.size() != dims.size())
+    refuse("the strides {} do not fit the tensor {}", text, dims_text({dims}));
   Dims strides;
   for (std::size_t axis = 0; axis < dims.size(); ++axis) {
     const auto stride = util::parse_number<std::int64_t>(parts[axis]);
     if (stride == 0 && dims[axis] > 1)
-      throw util::InputError("upgate runs a stride of 0 only on an axis of size 1");
+      refuse("upgate runs a stride of 0 only on an axis of size 1");
     const bool is_void = dims[axis] == 1 && stride && (*stride < 1 || *stride > largest_number);
     strides.push_back(is_void ? 0 : parse_size(parts[axis], text, 1));
   }
@@ -196,14 +185,12 @@ Dims parse_strides(std::string_view text, const Dims& dims) {
 }
 
 std::string dims_text(const std::vector<Dims>& list) {
-  std::vector<std::string> parts;
-  parts.reserve(list.size());
-  for (const auto& dims : list) parts.push_back(fmt::to_string(fmt::join(dims, "x")));
-  return util::join(parts, ":");
+  const auto text_of = [](const Dims& dims) { return fmt::to_string(fmt::join(dims, "x")); };
+  return fmt::to_string(fmt::join(std::views::transform(list, text_of), ":"));
 }
 
 Descriptor parse_descriptor(std::string_view text, const Notation& notation, std::int64_t batch) {
-  const Reader reader(text, notation);
+  const Reader reader{text, notation};
   Descriptor descriptor{
       .groups = reader.optional("g", 0, 1),
       .batch = batch > 0 ? batch : reader.optional("mb", 2, 1),
@@ -222,11 +209,11 @@ Descriptor parse_descriptor(std::string_view text, const Notation& notation, std
   }
   descriptor.text = shortest_text(descriptor, axes);
   for (const auto& [key, usual] : notation.extras) {
-    const auto value = reader.has(key) ? util::parse_number<float>(reader.raw(key)).value_or(-1)
-                                       : static_cast<float>(usual);
-    if (value < 0) throw util::InputError(key + " needs a number that is not negative");
-    if (value != usual)
-      descriptor.text += util::replace_all(fmt::format("{}{}", key, value), "+", "");
+    const auto value = reader.has(key)
+                           ? util::parse_number<float>(reader.values.at(key)).value_or(-1)
+                           : static_cast<float>(usual);
+    if (value < 0) refuse("{} needs a number that is not negative", key);
+    if (value != usual) descriptor.text += key + float_text(value);
     descriptor.extras[key] = value;
   }
   return descriptor;
@@ -240,7 +227,7 @@ std::map<std::string, std::int64_t> parse_sizes(std::string_view text, std::stri
 
 std::string expand_tag(std::string tag, std::size_t rank) {
   if (tag == "any" || tag == "undef") return "any";
-  if (!util::is_word(tag, "")) throw util::InputError(fmt::format("'{}' is not a layout", tag));
+  if (!util::is_word(tag, "")) refuse("'{}' is not a layout", tag);
   const auto letters = std::string("abcdefghijkl").substr(0, rank);
   const auto typed = tag;
   if (const auto x = tag.find('x'); x != std::string::npos) {
@@ -251,8 +238,8 @@ std::string expand_tag(std::string tag, std::size_t rank) {
   }
   if (tag.find_first_not_of("abcdefghijkl") == std::string::npos &&
       !std::ranges::is_permutation(tag, letters)) {
-    throw util::InputError(fmt::format("the layout '{}' does not fit a tensor of {}; '{}' would",
-                                       typed, util::counted(rank, "dimension"), letters));
+    refuse("the layout '{}' does not fit a tensor of {}; '{}' would", typed,
+           util::counted(rank, "dimension"), letters);
   }
   return tag;
 }

@@ -36,15 +36,10 @@ std::string in_ascii(std::string text) {
                                      {"–-", "--"},
                                      {"-–", "--"}})
     text = util::replace_all(text, shown, meant);
-  constexpr std::string_view dash = "–";
-  std::string plain;
-  std::size_t from = 0;
-  for (auto at = text.find(dash); at != std::string::npos; at = text.find(dash, from)) {
-    plain.append(text, from, at - from);
-    plain += at == 0 || is_among(text[at - 1], " \t\n'\"`") ? "--" : "-";
-    from = at + dash.size();
-  }
-  return plain.append(text, from);
+  if (text.starts_with("–")) text.insert(0, "-");
+  for (const std::string before : {" ", "\t", "\n", "'", "\"", "`"})
+    text = util::replace_all(text, before + "–", before + "--");
+  return util::replace_all(text, "–", "-");
 }
 
 // Joins continued lines. As in benchdnn's files, a list or a word continues after the indentation.
@@ -166,8 +161,7 @@ std::string without_escapes(std::string_view text) {
 }
 
 std::vector<std::string> command_words(std::string_view line) {
-  const auto text = unbroken(in_ascii(without_escapes(line)));
-  return WordSplitter(text).run();
+  return WordSplitter(unbroken(in_ascii(without_escapes(line)))).run();
 }
 
 bool is_continued(std::string_view line) {

@@ -4,7 +4,7 @@
 
 #include "cases/attributes.hpp"
 #include "cases/case.hpp"
-#include "util/error.hpp"
+#include "cases/line.hpp"
 #include "util/text.hpp"
 
 namespace upgate::cases {
@@ -16,7 +16,7 @@ struct LackingOption {
   bool asks_for_gpu = false;
 };
 
-void drop_defaults(CaseOptions& options) {
+void drop_defaults(Respelling& line) {
   constexpr LackingOption run_time{"0 false", "upgate runs no sizes that are given at run time"};
   static const std::map<std::string, LackingOption> lacking{
       {"attr-acc-mode", {"strict", "upgate runs only the strict accumulation mode"}},
@@ -42,17 +42,16 @@ void drop_defaults(CaseOptions& options) {
       {"ss_dt", {"f32", "upgate runs a normalisation's scale and shift in f32 only"}},
       {"stat_tag", {"any undef abx", "upgate keeps a normalisation's statistics in plain order"}},
       {"trivial-strides", {"true 1", "upgate runs no strided tensors in --rnn"}}};
-  for (const auto& [name, value] : options) {
-    const auto found = lacking.find(name);
-    if (found == lacking.end()) continue;
-    for (const auto& part : util::split(util::replace_all(util::lower(value), "+", ":"), ':')) {
-      if (part.empty() || util::is_listed(part, found->second.defaults)) continue;
-      const auto cause = fmt::format("it sets --{}, but {}", name, found->second.cause);
-      if (found->second.asks_for_gpu) throw GpuCaseError(cause, cause);
-      throw util::InputError(cause);
+  for (const auto& [name, option] : lacking) {
+    const auto value = util::lower(line.extract(name));
+    if (value.empty()) continue;
+    for (const auto& part : util::split(util::replace_all(value, "+", ":"), ':')) {
+      if (part.empty() || util::is_listed(part, option.defaults)) continue;
+      const auto cause = fmt::format("it sets --{}, but {}", name, option.cause);
+      if (option.asks_for_gpu) throw GpuCaseError(cause, cause);
+      refuse("{}", cause);
     }
   }
-  std::erase_if(options, [](auto& option) { return lacking.contains(option.first); });
 }
 
 // Before 1.6, all attributes are in one option: --attr=oscale=common:2;post_ops=sum;relu.
@@ -64,7 +63,7 @@ void split_attributes(Respelling& line) {
       name = util::normal(piece.substr(0, equals));
       named[name] = piece.substr(equals + 1);
     } else if (!piece.empty()) {
-      if (name.empty()) throw util::InputError("--attr needs a value such as post_ops='relu'");
+      if (name.empty()) refuse("--attr needs a value such as post_ops='relu'");
       named[name] += ";" + piece;
     }
   }
@@ -80,7 +79,7 @@ void respell_options(const std::string& driver, CaseOptions& options) {
   const auto* primitive = find_primitive(driver);
   Respelling line{options, primitive != nullptr && primitive->has_weights};
   split_attributes(line);
-  drop_defaults(options);
+  drop_defaults(line);
   for (auto& [name, value] : options) {
     if ((name.starts_with("attr-") && util::contains(value, ";")) ||
         (name == "attr-oscale" && !util::split(value, ':')[0].empty()))
@@ -103,8 +102,7 @@ std::string Respelling::extract(const std::string& name) {
 void Respelling::set(const std::string& name, const std::string& value,
                      const std::string& old_name) {
   if (value.empty()) return;
-  if (!options[name].empty())
-    throw util::InputError(fmt::format("--{} is the older form of --{}. Give one", old_name, name));
+  if (!options[name].empty()) refuse("--{} is the older form of --{}. Give one", old_name, name);
   options[name] = value;
 }
 

@@ -19,7 +19,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t deepest_include = 16, most_includes = 10'000, most_problems = 200'000;
-using Words = std::vector<std::string>;
 using cases::is_option;
 using cases::names_driver;
 
@@ -175,7 +174,7 @@ class BatchReader {
 
   Tally tally_;
   std::string driver_;
-  std::map<std::string, Words> options_;
+  std::map<std::string, std::vector<std::string>> options_;
   std::vector<fs::path> files_;  // the open files, the innermost last
   std::string place_, first_prose_;
   std::vector<std::string> includes_;

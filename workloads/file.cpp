@@ -27,11 +27,6 @@ bool is_empty(const core::Workload& workload) {
   return workload.cases.empty() && workload.facts.skipped.empty();
 }
 
-// An ONNX file starts with the protobuf key of its version, a byte that no text starts with.
-bool is_onnx(const std::string& file, const Input& input) {
-  return input.start().starts_with('\x08') || util::lower(file).ends_with(".onnx");
-}
-
 struct Text {
   std::string kept;  // of a log or a large file, only the start
   bool is_log = false, is_large = false;
@@ -98,7 +93,9 @@ core::Workload read_text(const std::string& file, Input& input) {
 
 core::Workload read_file(const std::string& file, const core::DynamicDims& dims) {
   Input input(file);
-  auto workload = is_onnx(file, input) ? read_onnx(input, file, dims) : read_text(file, input);
+  // An ONNX file starts with the protobuf key of its version, a byte that no text starts with.
+  const bool is_onnx = input.start().starts_with('\x08') || util::lower(file).ends_with(".onnx");
+  auto workload = is_onnx ? read_onnx(input, file, dims) : read_text(file, input);
   workload.name = file == "-" ? "/dev/stdin" : file;
   workload.id = std::filesystem::path(workload.name).lexically_normal();
   return workload;

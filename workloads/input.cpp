@@ -26,10 +26,7 @@ struct Packing {
 constexpr std::array<Packing, 7> packings{
     {{0, "PK\x03\x04", "a zip archive", "unzip"},
      {0, "7z\xBC\xAF\x27\x1C", "a 7z archive", "7z x"},
-     {0,
-      "\xFD"
-      "7zXZ",
-      "compressed with xz", "xz -dk"},
+     {0, "\xFD\x37\x7A\x58\x5A", "compressed with xz", "xz -dk"},
      {0, "\x28\xB5\x2F\xFD", "compressed with zstd", "zstd -d"},
      {0, "\x04\x22\x4D\x18", "compressed with lz4", "lz4 -d"},
      {4, "1AY&SY", "compressed with bzip2", "bzip2 -dk"},

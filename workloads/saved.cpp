@@ -23,11 +23,10 @@ std::string one_line(const auto& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string list_text(const std::vector<OrderedJson>& values) {
-  std::vector<std::string> lines;
-  lines.reserve(values.size());
-  for (const auto& value : values) lines.push_back("    " + one_line(value));
-  return lines.empty() ? "[]" : "[\n" + util::join(lines, ",\n") + "\n  ]";
+std::string list_text(const OrderedJson& values) {
+  std::string lines;
+  for (const auto& value : values) lines += (lines.empty() ? "    " : ",\n    ") + one_line(value);
+  return lines.empty() ? "[]" : "[\n" + lines + "\n  ]";
 }
 
 OrderedJson counted_json(std::int64_t calls, util::Milliseconds logged) {
@@ -80,17 +79,16 @@ core::Workload workload_of(const Json& json) {
 }  // namespace
 
 std::string saved_text(const core::Workload& workload) {
-  std::vector<OrderedJson> cases;
+  auto cases = OrderedJson::array();
   for (const auto& use : uses_of(workload)) {
     auto& entry = cases.emplace_back(counted_json(use.calls, use.logged));
     entry["id"] = use.case_id;
     if (!use.implementation.empty()) entry["implementation"] = use.implementation;
   }
-  std::vector<OrderedJson> skipped;
+  auto skipped = OrderedJson::array();
   for (const auto& [reason, calls, logged, kind] : workload.facts.skipped)
     skipped.emplace_back(counted_json(calls, logged))["reason"] = without_place(reason);
-  std::vector<OrderedJson> notes;
-  notes.reserve(workload.facts.notes.size());
+  auto notes = OrderedJson::array();
   for (const auto& note : workload.facts.notes) notes.emplace_back(without_place(note));
   return fmt::format(
       "{{\n  \"format\": {},\n  \"private\": {},\n  \"cases\": {},\n  \"skipped\": {},\n  "

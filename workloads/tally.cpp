@@ -21,12 +21,11 @@ std::string shortened(const std::string& text) {
 std::string reason_of(const std::string& cause) {
   auto parts = util::words(cause.substr(0, cause.find(". ")));
   for (auto& word : parts) {
-    const auto before = [&](char c, char next) {
-      return util::is_digit(c) && !util::is_digit(next) && next != '\'' && next != '_';
-    };
     int sizes = 0;
-    for (std::size_t at = 1; at < word.size(); ++at)
-      sizes += before(word[at - 1], word[at]) ? 1 : 0;
+    for (std::size_t at = 1; at < word.size(); ++at) {
+      const char c = word[at];
+      if (util::is_digit(word[at - 1]) && !util::is_digit(c) && c != '\'' && c != '_') ++sizes;
+    }
     if (sizes > 1 || (sizes == 1 && util::is_digit(word[0]) && util::contains(word, "x")))
       word = "'…'";
   }
@@ -74,10 +73,6 @@ Tally::Count& Tally::replay(const cases::Case& parsed, const std::string& layer,
   auto& entry = *candidates_.emplace(parsed.id, candidate).first;
   bytes_ += bytes_of(entry);
   return entry.second;
-}
-
-Tally::Weight Tally::Candidate::weight() const {
-  return {logged + lost.first, static_cast<double>(calls) * work + lost.second};
 }
 
 // As in Space-Saving (Metwally, Agrawal and El Abbadi, 2005), a newcomer is credited with what it

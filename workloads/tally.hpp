@@ -57,7 +57,9 @@ class Tally {
     double work = 0;        // of one call
     Weight lost;            // the most that earlier evictions can have taken from this case
 
-    [[nodiscard]] Weight weight() const;
+    [[nodiscard]] Weight weight() const {
+      return {logged + lost.first, static_cast<double>(calls) * work + lost.second};
+    }
   };
   using Candidates = std::unordered_map<std::string, Candidate>;  // by the case's id
 

@@ -20,8 +20,7 @@ std::string parse_fpmath(Problem& problem, std::string_view value) {
   };
   const auto& weights = weights_type(problem);
   if (weights.empty() || (is_kept(weights) && is_kept(problem.sources[0].type))) return {};
-  throw util::InputError(
-      "upgate does not run the attribute fpmath. Leave it out for strict arithmetic");
+  refuse("upgate does not run the attribute fpmath. Leave it out for strict arithmetic");
 }
 
 void fpmath_from_log(verbose::LineWriter& line, const std::string& value) {

@@ -6,8 +6,7 @@
 #include "cases/data_types.hpp"
 #include "cases/line.hpp"
 #include "cases/shapes.hpp"
-#include "cases/verbose/differences.hpp"
-#include "util/error.hpp"
+#include "cases/verbose/line_writer.hpp"
 #include "util/text.hpp"
 
 // Post-ops: sum, eltwise, binary, PReLU and a fused depthwise convolution.
@@ -55,7 +54,7 @@ PostOp parse_depthwise(const Problem& problem, Entry& parts) {
   auto dims = problem.destination.dims;
   if (!primitive_named(problem.kind).fuses_depthwise || dims.size() != 4 || size(1) < 1 ||
       size(2) < 1 || size(3) < 0 || parts[1] != fmt::format("k{}s{}p{}", size(1), size(2), size(3)))
-    throw util::InputError("dw follows a 2-D convolution, and takes a window such as k3s1p1");
+    refuse("dw follows a 2-D convolution, and takes a window such as k3s1p1");
   for (const auto axis : {2, 3}) dims[axis] = (dims[axis] + size(2) - 1) / size(2);
   if (parts.size() > 2) parts[2] = choose_type(parts[2]);
   const auto twice = [&](std::size_t index) { return Dims(2, size(index)); };
@@ -75,7 +74,7 @@ PostOp parse_post_op(const Problem& problem, Entry& parts) {
   const bool sum = parts[0] == "sum";
   if (sum && parts.size() == 4) {
     if (util::lower(parts[3]) != problem.destination.type && parts[3] != "undef")
-      throw util::InputError("upgate's sum reads the destination in the destination's own type");
+      refuse("upgate's sum reads the destination in the destination's own type");
     parts.pop_back();
   }
   check_length(parts, 1, 3, sum ? "sum[:SCALE[:ZERO_POINT]]" : "ALGORITHM[:ALPHA[:BETA]]");
@@ -84,7 +83,7 @@ PostOp parse_post_op(const Problem& problem, Entry& parts) {
                  .alpha = parts.size() > 1 ? parse_float(parts[0], parts[1]) : usual_alpha,
                  .beta = parts.size() > 2 ? parse_float(parts[0], parts[2]) : 0};
   if (sum && parts.size() > 2 && !util::parse_number<std::int16_t>(parts[2]))
-    throw util::InputError("a sum's zero point needs a whole number");
+    refuse("a sum's zero point needs a whole number");
   parts.resize(1);
   if (post_op.alpha != usual_alpha || post_op.beta != 0) parts.push_back(float_text(post_op.alpha));
   if (post_op.beta != 0) parts.push_back(float_text(post_op.beta));
@@ -98,16 +97,14 @@ std::string parse_post_ops(Problem& problem, std::string_view text) {
     shortest.push_back(util::join(parts, ":"));
   }
   const auto& post_ops = problem.post_ops;
-  if (const auto fused = std::ranges::count(post_ops, "dw", &PostOp::algorithm); fused > 0) {
+  if (std::ranges::count(post_ops, "dw", &PostOp::algorithm) > 0) {
     const auto eltwise = std::ranges::count_if(
         post_ops, [](const PostOp& post_op) { return post_op.algorithm.starts_with("eltwise_"); });
     if (eltwise + 1 != std::ssize(post_ops) || !problem.scales.empty() ||
         !problem.zero_points.empty())
-      throw util::InputError(
-          "upgate runs one dw post-op, with no other attributes than eltwise ones");
+      refuse("upgate runs one dw post-op, with no other attributes than eltwise ones");
   }
-  if (shortest.size() > most_post_ops)
-    throw util::InputError(fmt::format("oneDNN takes at most {} post-ops", most_post_ops));
+  if (shortest.size() > most_post_ops) refuse("oneDNN takes at most {} post-ops", most_post_ops);
   return util::join(shortest, "+");
 }
 

@@ -7,7 +7,6 @@
 #include "cases/attributes.hpp"
 #include "cases/line.hpp"
 #include "cases/verbose/line_writer.hpp"
-#include "util/error.hpp"
 #include "util/text.hpp"
 
 // Scales, zero points, and the output scale that releases before 3.0 had in place of scales.
@@ -57,7 +56,7 @@ std::vector<Quantisation> read_quantisation(const Problem& problem, std::string_
     const auto rank = problem.destination.dims.size();
     const int mask = mask_of(policy);
     if (!of_weights && (mask >= 1 << rank || (primitive.has_weights && (mask & 1) != 0)))
-      throw util::InputError(util::join(parts, ":") + " does not fit this problem");
+      refuse("{} does not fit this problem", fmt::join(parts, ":"));
     given[argument] = {of_weights ? "weights" : argument, mask, common ? read_value(parts[2]) : 0};
   }
   std::vector<Quantisation> ordered;
@@ -84,7 +83,7 @@ std::string quantisation_text(const std::vector<Quantisation>& list) {
 std::string parse_scales(Problem& problem, std::string_view text) {
   problem.scales = read_quantisation(problem, text, "wei", [](const std::string& typed) {
     const float value = parse_float("a scale", typed);
-    if (value <= 0) throw util::InputError(fmt::format("the scale {} must be above 0", typed));
+    if (value <= 0) refuse("the scale {} must be above 0", typed);
     return value;
   });
   return quantisation_text(problem.scales);
@@ -93,11 +92,10 @@ std::string parse_scales(Problem& problem, std::string_view text) {
 std::string parse_zero_points(Problem& problem, std::string_view text) {
   if (const auto& primitive = primitive_named(problem.kind);
       !primitive.has_weights && !primitive.quantises)
-    throw util::InputError(fmt::format("--{} takes no zero points", problem.kind));
+    refuse("--{} takes no zero points", problem.kind);
   problem.zero_points = read_quantisation(problem, text, "src dst", [](const std::string& typed) {
     const auto value = util::parse_number<std::int16_t>(typed);
-    if (!value)
-      throw util::InputError(fmt::format("a zero point needs a whole number, not '{}'", typed));
+    if (!value) refuse("a zero point needs a whole number, not '{}'", typed);
     return static_cast<float>(*value);
   });
   return quantisation_text(problem.zero_points);
@@ -114,8 +112,7 @@ std::string respelled_quantisation(Entry parts, std::string_view usual_type) {
   const bool is_common = policy == "common";
   if (parts.size() > 2 && parts.back() == usual_type) parts.pop_back();
   if (!is_common && parts.size() == 3 && util::parse_number<float>(parts[2])) parts.pop_back();
-  if (parts.size() > (is_common ? 3U : 2U))
-    throw util::InputError(fmt::format("{}, and none in groups", other_types));
+  if (parts.size() > (is_common ? 3U : 2U)) refuse("{}, and none in groups", other_types);
   return util::join(parts, ":");
 }
 
@@ -129,9 +126,9 @@ std::string respelled_zero_point(const Respelling& line, Entry parts) {
   if (parts.size() == 2 && (line.has_bare_zero_points || parts[1].ends_with('*'))) {
     parts.insert(parts.begin() + 1, "common");
   } else if (parts.size() == 2 && util::parse_number<int>(parts[1])) {
-    throw util::InputError(fmt::format(
+    refuse(
         "the zero point {0}:{1} may be a value or a mask. Write {0}:common:{1}, or {0}:per_dim_1",
-        parts[0], parts[1]));
+        parts[0], parts[1]);
   }
   return respelled_quantisation(parts, "s32");
 }
@@ -152,8 +149,7 @@ void respell_output_scale(Respelling& line) {
   parts.insert(parts.begin(), argument);
   auto& scales = line.options["attr-scales"];
   if (util::contains(util::lower(scales), argument + ":"))
-    throw util::InputError(
-        fmt::format("--attr-oscale is the older form of --attr-scales={}. Give one", argument));
+    refuse("--attr-oscale is the older form of --attr-scales={}. Give one", argument);
   scales = util::join_filled({scales, respelled_scale(line, parts)}, "+");
 }
 

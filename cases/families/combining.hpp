@@ -4,13 +4,27 @@
 // What the primitives that combine or copy tensors share.
 namespace upgate::cases::primitives {
 
-// The types and the layouts of all sources in a log, joined by colons.
-[[nodiscard]] std::string source_types(const LineWriter& line);
-[[nodiscard]] std::string source_layouts(const LineWriter& line);
+// A property of each source in a log, such as &Memory::type, joined by colons.
+[[nodiscard]] std::string of_sources(const LineWriter& line, const auto& property) {
+  std::vector<std::string> values;
+  for (const auto& each : line.record.memories) {
+    if (each.name == "src") values.push_back(std::invoke(property, each));
+  }
+  return util::join(values, ":");
+}
+
 // Writes --sdt, --ddt, --stag and --dtag for any number of sources.
-void add_parts(LineWriter& line);
+inline void add_parts(LineWriter& line) {
+  const auto& destination = line.memory("dst");
+  line.add_sides(of_sources(line, &Memory::short_layout),
+                 destination.is_any ? "undef" : destination.layout());
+}
+
 // 0.x logs one source for all, and their count.
-[[nodiscard]] std::size_t source_count(LineWriter& line);
+[[nodiscard]] inline std::size_t source_count(LineWriter& line) {
+  const auto count = util::parse_number<std::size_t>(line.auxiliary("num"));
+  return std::min<std::size_t>(count.value_or(1), 1024);
+}
 
 // The sets that their tables in the kernel suite share.
 inline constexpr std::string_view combining_sets = R"(

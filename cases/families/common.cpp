@@ -14,7 +14,7 @@ Dims joined(Dims first, const Dims& second) {
 
 int override_of(CaseLine& line, const std::string& key) {
   const auto size = util::parse_number<int>(line.take(key, "0"));
-  if (!size || *size < 0) throw util::InputError(fmt::format("--{} needs a size", key));
+  if (!size || *size < 0) refuse("--{} needs a size", key);
   return *size;
 }
 
@@ -25,9 +25,8 @@ Descriptor descriptor_of(CaseLine& line, const Notation& notation) {
 std::vector<Dims> shapes_of(const CaseLine& line, std::size_t least, std::size_t most,
                             std::string_view example) {
   auto list = parse_dims_list(line.descriptor());
-  if (list.size() < least || list.size() > most) {
-    throw util::InputError(fmt::format("--{} takes shapes such as {}", line.driver(), example));
-  }
+  if (list.size() < least || list.size() > most)
+    refuse("--{} takes shapes such as {}", line.driver(), example);
   return list;
 }
 
@@ -37,17 +36,14 @@ std::vector<Dims> whole_and_part(const CaseLine& line, std::string_view example,
                                  std::string_view where) {
   auto shapes = shapes_of(line, 2, 2, example);
   if (shapes[0].size() != shapes[1].size() || broadcast(shapes[0], shapes[1]) != shapes[0])
-    throw util::InputError(
-        fmt::format("the second shape must be the first, with a 1 wherever {}", where));
+    refuse("the second shape must be the first, with a 1 wherever {}", where);
   return shapes;
 }
 
 Dims broadcast(Dims first, const Dims& second) {
   for (std::size_t axis = 0; axis < first.size(); ++axis) {
-    if (first[axis] != second[axis] && std::min(first[axis], second[axis]) != 1) {
-      throw util::InputError(
-          fmt::format("the sizes {} and {} do not broadcast", first[axis], second[axis]));
-    }
+    if (first[axis] != second[axis] && std::min(first[axis], second[axis]) != 1)
+      refuse("the sizes {} and {} do not broadcast", first[axis], second[axis]);
     first[axis] = std::max(first[axis], second[axis]);
   }
   return first;
@@ -89,9 +85,8 @@ void read_strides(CaseLine& line, const std::vector<Tensor*>& tensors) {
   const auto typed = line.take("strides");
   if (typed.empty()) return;
   auto parts = util::split(typed, ':');
-  if (parts.size() != tensors.size()) {
-    throw util::InputError(fmt::format("--strides needs {} parts, joined by ':'", tensors.size()));
-  }
+  if (parts.size() != tensors.size())
+    refuse("--strides needs {} parts, joined by ':'", tensors.size());
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (parts[i].empty()) continue;
     auto& strides = tensors[i]->strides = parse_strides(parts[i], tensors[i]->dims);

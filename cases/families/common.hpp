@@ -10,7 +10,6 @@
 #include "cases/primitives.hpp"
 #include "cases/shapes.hpp"
 #include "cases/verbose/line_writer.hpp"
-#include "util/error.hpp"
 #include "util/text.hpp"
 
 // The headers and the readers of options that the file of any primitive may need.
@@ -18,6 +17,7 @@
 namespace upgate::cases::primitives {
 
 using verbose::LineWriter;
+using verbose::Memory;
 
 [[nodiscard]] Tensor tensor(const Dims& dims, const std::string& type, const std::string& tag);
 [[nodiscard]] Dims joined(Dims first, const Dims& second);

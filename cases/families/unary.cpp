@@ -37,7 +37,7 @@ void read_normalization(CaseLine& line, Problem& problem, const Dims& dims,
   // Older releases have S for a scale and a shift together.
   const auto typed = util::replace_all(util::upper(line.take("flags")), "S", "CH");
   if (typed != "NONE" && typed.find_first_not_of(flags) != std::string::npos)
-    throw util::InputError(fmt::format("--flags takes the letters {}", flags));
+    refuse("--flags takes the letters {}", flags);
   std::ranges::copy_if(flags, std::back_inserter(problem.flags),
                        [&](char flag) { return util::contains(typed, {&flag, 1}); });
   line.keep("flags", problem.flags);

@@ -41,8 +41,7 @@ std::string parse_convolution(CaseLine& line, Problem& problem, std::string_view
       descriptor_of(line, {"g mb ic i* oc o* k* s* p* d*", {}, primitive.is_transposed});
   Dims weights{shape.output_channels, shape.input_channels};
   if (const auto groups = shape.groups; groups > 0) {
-    if (weights[0] % groups != 0 || weights[1] % groups != 0)
-      throw util::InputError("g must divide ic and oc");
+    if (weights[0] % groups != 0 || weights[1] % groups != 0) refuse("g must divide ic and oc");
     weights = {groups, weights[0] / groups, weights[1] / groups};
   }
   read_layer(line, problem, shape, joined(weights, shape.window.kernel));
@@ -58,10 +57,9 @@ void add_weighted(LineWriter& line) {
   const auto& source = line.memory("src");
   const auto& destination = line.memory("dst");
   // A fused depthwise layer writes the destination, and its post-op names that type.
-  const auto& result =
-      line.record.find("src_fused") != nullptr ? line.memory("src_fused") : destination;
+  const auto& result = line.memory(line.record.find("src_fused") != nullptr ? "src_fused" : "dst");
   line.add("dt", fmt::format("{}:{}:{}", source.type, line.memory("wei").type, result.type));
-  const auto unless_strided = [](const verbose::Memory& each, const std::string& layout) {
+  const auto unless_strided = [](const Memory& each, const std::string& layout) {
     return each.strides.empty() ? layout : "any";
   };
   line.add("stag", unless_strided(source, source.layout_or_any()));

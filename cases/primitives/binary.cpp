@@ -4,8 +4,7 @@ namespace upgate::cases::primitives::binary {
 
 std::string parse(CaseLine& line, Problem& problem) {
   auto shapes = shapes_of(line, 2, 2, "8x64x28x28:1x64x1x1");
-  if (shapes[1].size() > shapes[0].size())
-    throw util::InputError("the second shape has more dimensions");
+  if (shapes[1].size() > shapes[0].size()) refuse("the second shape has more dimensions");
   shapes[1].resize(shapes[0].size(), 1);
   const auto types = line.types("sdt", 2, "f32:f32");
   const auto destination_type = line.type("ddt");
@@ -21,13 +20,14 @@ std::string parse(CaseLine& line, Problem& problem) {
 }
 
 std::string from_log(LineWriter& line) {
-  const auto tags = util::split(source_layouts(line), ':');
-  line.add_sides(tags.size() == 2 && tags[0] == tags[1] ? tags[0] + ":any" : source_layouts(line),
+  const auto layouts = of_sources(line, &Memory::short_layout);
+  const auto tags = util::split(layouts, ':');
+  line.add_sides(tags.size() == 2 && tags[0] == tags[1] ? tags[0] + ":any" : layouts,
                  line.memory("dst").layout_or_any());
-  line.add("sdt", source_types(line));
+  line.add("sdt", of_sources(line, &Memory::type));
   line.add("alg", line.auxiliary("alg"));
   if (tags.size() > 2) throw verbose::Unreplayable("upgate does not run binary_select");
-  return line.record.shapes()[0];
+  return line.record.shapes[0];
 }
 
 Primitive record() {

@@ -15,7 +15,7 @@ std::string parse(CaseLine& line, Problem& problem) {
     problem.sources.push_back(tensor(shapes[i], types[0], tags[i]));
     if (shapes[i].size() != whole.size() ||
         masked(shapes[i], ~(1 << axis)) != masked(whole, ~(1 << axis)))
-      throw util::InputError("the shapes may differ only along the axis");
+      refuse("the shapes may differ only along the axis");
     whole[axis] += shapes[i][axis];
   }
   problem.destination = tensor(whole, types[1], destination_tag);
@@ -25,7 +25,7 @@ std::string parse(CaseLine& line, Problem& problem) {
 std::string from_log(LineWriter& line) {
   add_parts(line);
   line.add("axis", line.auxiliary("axis", "1"));
-  if (line.auxiliary("num").empty()) return line.record.shapes()[0];
+  if (line.auxiliary("num").empty()) return line.record.shapes[0];
   line.note("early logs name only a concat's result, so its parts are equal in channels");
   auto whole = parse_dims_list(line.record.problem).front();
   if (whole.size() < 2) verbose::refuse_as_damaged();

@@ -5,7 +5,7 @@ namespace upgate::cases::primitives::gnorm {
 std::string parse(CaseLine& line, Problem& problem) {
   auto shape = descriptor_of(line, {"g mb ic i*", {{"eps", usual_epsilon}}});
   if (shape.groups == 0 || shape.input_channels % shape.groups != 0)
-    throw util::InputError("--gnorm needs a g that divides ic");
+    refuse("--gnorm needs a g that divides ic");
   read_normalization(line, problem, source_of(shape), "GCH");
   problem.group = shape.groups;
   problem.epsilon = static_cast<float>(shape.extras["eps"]);

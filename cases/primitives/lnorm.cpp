@@ -4,7 +4,7 @@ namespace upgate::cases::primitives::lnorm {
 
 std::string parse(CaseLine& line, Problem& problem) {
   const auto dims = shape_of(line);
-  if (dims.size() < 2) throw util::InputError("--lnorm needs at least 2 dimensions");
+  if (dims.size() < 2) refuse("--lnorm needs at least 2 dimensions");
   read_normalization(line, problem, dims, "GCHM");
   problem.epsilon = usual_epsilon;
   return dims_text({dims});

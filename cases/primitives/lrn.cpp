@@ -11,7 +11,7 @@ std::string parse(CaseLine& line, Problem& problem) {
   constexpr double widest = 1 << 20;
   problem.group = static_cast<std::int64_t>(std::clamp(shape.extras["ls"], 1., widest));
   if (static_cast<double>(problem.group) != shape.extras["ls"])
-    throw util::InputError(fmt::format("ls needs a whole number from 1 to {}", widest));
+    refuse("ls needs a whole number from 1 to {}", widest);
   problem.alpha = static_cast<float>(shape.extras["alpha"]);
   problem.beta = static_cast<float>(shape.extras["beta"]);
   problem.epsilon = static_cast<float>(shape.extras["k"]);

@@ -7,11 +7,11 @@ std::string parse(CaseLine& line, Problem& problem) {
   const auto &source = shapes[0], &weights = shapes[1];
   const auto rank = source.size();
   if (rank < 2 || weights.size() != rank || source.back() != weights[rank - 2])
-    throw util::InputError("the shapes must be MxK:KxN, each behind as many batch dimensions");
+    refuse("the shapes must be MxK:KxN, each behind as many batch dimensions");
   const auto destination = joined(broadcast({source.begin(), source.end() - 2}, weights),
                                   {source[rank - 2], weights.back()});
   if (shapes.size() == 3 && shapes[2] != destination)
-    throw util::InputError("the third shape must be " + dims_text({destination}));
+    refuse("the third shape must be {}", dims_text({destination}));
   read_weighted(line, problem, source, weights, destination);
   read_strides(line, {problem.sources.data(), &problem.weights, &problem.destination});
   problem.channels = destination.back();
@@ -80,11 +80,8 @@ std::string from_log(LineWriter& line) {
   line.add_strides({"src", "wei", "dst"});
   if (const auto* bias = line.record.find("bia")) {
     line.add("bia_dt", bias->type);
-    line.add(
-        "bia_mask",
-        bias->mask.empty()
-            ? std::to_string(1U << (std::clamp<std::size_t>(line.record.rank("dst"), 1, 12) - 1))
-            : bias->mask);
+    const auto columns = 1U << (std::clamp<std::size_t>(line.record.rank("dst"), 1, 12) - 1);
+    line.add("bia_mask", bias->mask.empty() ? std::to_string(columns) : bias->mask);
   }
   if (has_shapes) return line.record.problem;
   auto sizes = verbose::sizes_of(line.record.problem);

@@ -7,12 +7,9 @@ std::string parse(CaseLine& line, Problem& problem) {
   const auto types = read_side_types(line);
   problem.sources = {tensor(shapes[0], types[0], line.tag("stag", "abx"))};
   problem.destination = tensor(shapes[1], types[1], line.tag("dtag", "any"));
-  problem.algorithm =
-      read_algorithm(line,
-                     prefixed("reduction_",
-                              "sum max min mul mean norm_lp_max norm_lp_sum norm_lp_power_p_max "
-                              "norm_lp_power_p_sum"),
-                     "sum");
+  constexpr auto algorithms =
+      "sum max min mul mean norm_lp_max norm_lp_sum norm_lp_power_p_max norm_lp_power_p_sum";
+  problem.algorithm = read_algorithm(line, prefixed("reduction_", algorithms), "sum");
   problem.alpha = line.number("p", 1);
   problem.epsilon = line.number("eps", 0);
   return dims_text(shapes);

@@ -1,15 +1,12 @@
 #include "cases/families/combining.hpp"
+#include "cases/families/unary.hpp"
 
 namespace upgate::cases::primitives::reorder {
 
 std::string parse(CaseLine& line, Problem& problem) {
   const auto dims = shape_of(line);
   const auto types = read_side_types(line);
-  const auto source_tag = line.tag("stag", "abx");
-  const auto destination_tag = line.tag("dtag", "abx");
-  problem.sources = {tensor(dims, types[0], source_tag)};
-  problem.destination =
-      tensor(dims, types[1], destination_tag == "any" ? source_tag : destination_tag);
+  set_unary(problem, dims, types, {line.tag("stag", "abx"), line.tag("dtag", "abx")});
   read_strides(line, {problem.sources.data(), &problem.destination});
   return dims_text({dims});
 }

@@ -17,10 +17,9 @@ std::string parse(CaseLine& line, Problem& problem) {
 
 // Older logs have the two shapes in place of a descriptor.
 std::string logged_descriptor(const verbose::Record& record) {
-  const auto shapes = record.shapes();
-  if (shapes.size() < 2) return record.descriptor();
-  const auto from = util::split(shapes[0], 'x');
-  const auto to = util::split(shapes[1], 'x');
+  if (record.shapes.size() < 2) return record.descriptor();
+  const auto from = util::split(record.shapes[0], 'x');
+  const auto to = util::split(record.shapes[1], 'x');
   if (from.size() != to.size() || from.size() < 3 || from.size() > 5) verbose::refuse_as_damaged();
   auto text = "mb" + from[0] + "ic" + from[1];
   for (std::size_t axis = 2; axis < from.size(); ++axis)

@@ -21,13 +21,11 @@ void check_channels(const Problem& problem, std::int64_t steps, std::int64_t sou
   const auto& [layers, state, hidden, output, direction, activation, peephole, projection,
                state_type, cell_type, weights_type] = problem.recurrence;
   if ((peephole || projection) && problem.algorithm != "vanilla_lstm")
-    throw util::InputError("only VANILLA_LSTM has a peephole or a projection");
-  if (!projection && hidden != output)
-    throw util::InputError("dic must be dhc without a projection");
-  if (layers > 1 && source_channels != output)
-    throw util::InputError("several layers need slc to be dic");
+    refuse("only VANILLA_LSTM has a peephole or a projection");
+  if (!projection && hidden != output) refuse("dic must be dhc without a projection");
+  if (layers > 1 && source_channels != output) refuse("several layers need slc to be dic");
   if ((steps > 1 || util::contains(problem.algorithm, "gru")) && state != output)
-    throw util::InputError("a GRU, or several steps, need sic to be dic");
+    refuse("a GRU, or several steps, need sic to be dic");
   for (const auto input : {state, source_channels, output}) check_size({layers, 8, input, hidden});
 }
 
@@ -35,9 +33,9 @@ void check_channels(const Problem& problem, std::int64_t steps, std::int64_t sou
 std::vector<std::string> read_layouts(CaseLine& line) {
   auto tags = util::split(line.take("tag", "any"), ':');
   if (tags.size() == 1) tags = {tags[0], "any", tags[0]};
-  if (tags.size() != 3) throw util::InputError("--tag needs 1 or 3 values");
+  if (tags.size() != 3) refuse("--tag needs 1 or 3 values");
   if (tags[1] != "any")
-    throw util::InputError("upgate lets the library lay out an RNN's weights. Write any for them");
+    refuse("upgate lets the library lay out an RNN's weights. Write any for them");
   for (auto* tag : {&tags.front(), &tags.back()}) {
     const auto name = choose("the layout", *tag, "any abx abc tnc bac ntc");
     *tag = name == "bac" || name == "ntc" ? "bac" : "abc";
@@ -48,8 +46,7 @@ std::vector<std::string> read_layouts(CaseLine& line) {
 
 std::string parse(CaseLine& line, Problem& problem) {
   auto sizes = parse_sizes(line.descriptor(), "l t mb sic slc dhc dic");
-  if (!sizes.contains("sic"))
-    throw util::InputError(fmt::format("'{}' lacks sic", line.descriptor()));
+  if (!sizes.contains("sic")) refuse("'{}' lacks sic", line.descriptor());
   for (const auto* key : {"l", "t", "mb"}) {
     if (const int size = override_of(line, key); size > 0) sizes[key] = size;
   }
@@ -118,14 +115,14 @@ void note_fixed_operands(LineWriter& line) {
 
 std::string from_log(LineWriter& line) {
   auto sizes = verbose::sizes_of(line.record.problem);
+  const auto size = [&](auto key) { return util::parse_number<int>(sizes[key]).value_or(0); };
   if (!sizes.contains("sic")) throw verbose::Unreplayable(verbose::lacks_sizes);
   // Until 2.1, dhc is logged as dic, and dic as dlc, which counts both directions.
   if (!sizes.contains("dhc")) sizes["dhc"] = sizes["dic"];
   const auto algorithm = line.auxiliary("alg");
   const auto both = algorithm + line.auxiliary("direction");
   if (!sizes.contains("dic"))
-    sizes["dic"] = std::to_string(util::parse_number<int>(sizes["dlc"]).value_or(0) /
-                                  (both.ends_with("concat") ? 2 : 1));
+    sizes["dic"] = std::to_string(size("dlc") / (both.ends_with("concat") ? 2 : 1));
   const auto cell = algorithm.substr(0, std::min(algorithm.find("_uni"), algorithm.find("_bi")));
   line.add_direction("prop");
   line.add("alg", cell == "gru_linear_before_reset" ? "LBR_GRU" : cell);
@@ -139,11 +136,9 @@ std::string from_log(LineWriter& line) {
     line.add("with-projection", "true");
   if (!line.record.is_first_era) {
     line.add("cfg", configuration(line));
+    const bool is_same = verbose::same_layout("abc", "bac", {size("t"), size("mb"), 0});
     const auto order = [&](const char* name) {
-      const Dims dims{util::parse_number<int>(sizes["t"]).value_or(0),
-                      util::parse_number<int>(sizes["mb"]).value_or(0), 0};
-      return line.memory(name).tag == "bac" && !verbose::same_layout("abc", "bac", dims) ? "bac"
-                                                                                         : "abc";
+      return line.memory(name).tag == "bac" && !is_same ? "bac" : "abc";
     };
     line.add("tag", fmt::format("{}:any:{}", order("src_layer"), order("dst_layer")));
     note_fixed_operands(line);

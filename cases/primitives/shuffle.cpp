@@ -8,7 +8,7 @@ std::string parse(CaseLine& line, Problem& problem) {
   problem.axis = line.integer("axis", 1, static_cast<int>(dims.size()) - 1);
   problem.group = line.integer("group", 1, static_cast<int>(dims[problem.axis]));
   if (problem.group == 0 || dims[problem.axis] % problem.group != 0)
-    throw util::InputError("--group must divide the size of the axis");
+    refuse("--group must divide the size of the axis");
   return dims_text({dims});
 }
 

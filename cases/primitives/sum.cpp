@@ -21,7 +21,7 @@ std::string from_log(LineWriter& line) {
   add_parts(line);
   line.add("sdt", line.record.is_first_era
                       ? util::join({source_count(line), line.memory("src").type}, ":")
-                      : source_types(line));
+                      : of_sources(line, &Memory::type));
   return line.record.dims();
 }
 

@@ -52,6 +52,9 @@ class LineWriter {
   bool has_direction_ = false;
 };
 
+// The note for a memory that has strides but no gaps, and so runs without its strides.
+inline constexpr auto unit_strides = "some strides on axes of size 1 are left out";
+
 [[noreturn]] void refuse_attribute(const std::string& name);
 
 }  // namespace upgate::cases::verbose

@@ -186,15 +186,11 @@ std::string Record::descriptor() const {
   return problem_of(sizes);
 }
 
-std::vector<std::string> Record::shapes() const { return util::words(problem_as_logged); }
-
 Curve logged_curve(Curve logged) {
   // A log rounds to six digits.
   if (logged.alpha == "0.166667") logged.alpha = "0.16666667";
   return modern_curve(std::move(logged));
 }
-
-void refuse_as_damaged() { throw Unreplayable(damaged_line); }
 
 std::vector<std::string> cut_before(const std::string& text, std::string_view words,
                                     std::string_view not_after) {
@@ -224,6 +220,19 @@ bool same_layout(std::string first, std::string second, const Dims& dims) {
   return first == second;
 }
 
+bool has_no_gaps(const Memory& memory, const Dims& dims) {
+  const auto strides = util::split(memory.strides, 'x');
+  if (strides.size() != dims.size() || memory.tag.size() != dims.size()) return false;
+  std::int64_t dense = 1;
+  for (const char letter : std::string(memory.tag.rbegin(), memory.tag.rend())) {
+    const auto axis = static_cast<std::size_t>(letter - 'a');
+    if (axis >= dims.size()) return false;
+    if (dims[axis] > 1 && util::parse_number<std::int64_t>(strides[axis]) != dense) return false;
+    dense *= dims[axis];
+  }
+  return true;
+}
+
 Record parse_record(std::string_view columns) {
   auto parts = util::split(repaired(columns), ',');
   if (parts.size() == 7 && parts[1] == "gemm_api") parts.insert(parts.begin() + 6, "");
@@ -238,7 +247,7 @@ Record parse_record(std::string_view columns) {
                 .attributes = without_spaces(parts[5]),
                 .auxiliary = without_spaces(parts[6]),
                 .problem = without_spaces(parts[7]),
-                .problem_as_logged = parts[7]};
+                .shapes = util::words(parts[7])};
   if (!util::is_word(record.primitive, "_") || !util::is_word(record.propagation, "_") ||
       !util::is_word(record.implementation + "_", "_:+.") ||
       !util::is_word(record.problem, "_:.*+-"))

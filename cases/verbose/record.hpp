@@ -19,7 +19,7 @@ struct Unreplayable : std::runtime_error {
 
 inline constexpr auto damaged_line = "the line is damaged";
 inline constexpr auto lacks_sizes = "the log does not give all its sizes";
-[[noreturn]] void refuse_as_damaged();
+[[noreturn]] inline void refuse_as_damaged() { throw Unreplayable(damaged_line); }
 
 struct Memory {
   std::string name;  // "src", "wei", "bia", "dst", "data", "src_iter", ...
@@ -50,7 +50,8 @@ struct Record {
   std::vector<Memory> memories, gradients;  // without those that are undefined
   // Spaces are removed from these three, since the wrapping of a line may have lost some.
   std::string attributes, auxiliary, problem;
-  std::string problem_as_logged;
+  // The words of the problem. Before 2.3, the destination's shape is a second word.
+  std::vector<std::string> shapes;
 
   // Null if there is no such memory.
   [[nodiscard]] const Memory* find(const std::string& name) const;
@@ -61,8 +62,6 @@ struct Record {
   // The problem in one of benchdnn's notations, such as "2x3x5" or "ic3ih5mb2".
   [[nodiscard]] std::string dims() const;
   [[nodiscard]] std::string descriptor() const;
-  // The words of the problem. Before 2.3, the destination's shape is a second word.
-  [[nodiscard]] std::vector<std::string> shapes() const;
 };
 
 // Takes the columns from the engine (in 0.x, from the primitive) up to the problem.
@@ -77,6 +76,9 @@ struct Record {
 
 // Whether two tags without an x place every element alike. An axis of size 1 may stand anywhere.
 [[nodiscard]] bool same_layout(std::string first, std::string second, const Dims& dims);
+
+// Whether the memory has the strides that its tag implies, on every axis whose size is over 1.
+[[nodiscard]] bool has_no_gaps(const Memory& memory, const Dims& dims);
 
 // Cuts the text in front of each of the words, unless a character of `not_after` precedes the word.
 [[nodiscard]] std::vector<std::string> cut_before(const std::string& text, std::string_view words,

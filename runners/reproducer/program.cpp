@@ -92,11 +92,9 @@ class PassWriter {
       if (operand.name != overwriter_)
         text += fmt::format("{} = {};\n", slot(operand), made(operand));
     }
-    for (const auto& operand : operands_) {
-      if (operand.name == overwriter_)
-        text += fmt::format("{} = {};\n", slot(operand),
-                            is_backward_ ? "args[DNNL_ARG_DIFF_DST]" : slot(operands_.front()));
-    }
+    if (std::ranges::count(operands_, overwriter_, &Explained::name) > 0)
+      text += fmt::format("{}[{}] = {};\n", arguments_, cases::argument_macro(overwriter_),
+                          is_backward_ ? "args[DNNL_ARG_DIFF_DST]" : slot(operands_.front()));
     text += fmt::format(
         "if ({0}.scratchpad_desc().get_size() > 0)\n"
         "  {1}[DNNL_ARG_SCRATCHPAD] = allocate({0}.scratchpad_desc(), 0x4b);\n",

@@ -8,73 +8,59 @@
 namespace upgate::workloads {
 namespace {
 
-class Expander {
- public:
-  Expander(const std::string& type, int batch)
-      : values_{{"type", type}, {"batch", std::to_string(batch)}} {}
-
-  void read(std::string line) {
-    if (line.empty() || line.starts_with('#')) return;
-    if (line.starts_with('[')) {
-      const auto end = line.find(']');
-      if (std::ranges::count(util::words(line.substr(1, end - 1)), values_["type"]) == 0) return;
-      line.erase(0, end + 1);
-    }
-    line = substitute(line);
-    const auto words = util::words(line);
-    if (words.at(0) == "set") {
-      values_[words.at(1)] = util::trim(line.substr(line.find('=') + 1));
-    } else if (words[0] == "repeat") {
-      repeats_ = std::stoi(words.at(1));
-      first_repeated_ = std::ssize(workload_.layers);
-    } else if (words[0] == "end") {
-      auto& layers = workload_.layers;
-      const std::vector body(layers.begin() + first_repeated_, layers.end());
-      while (--repeats_ > 0) layers.insert(layers.end(), body.begin(), body.end());
-    } else {
-      add_layer(util::split(line, '|'));
-    }
+std::string substituted(std::string line, const std::map<std::string, std::string>& values) {
+  for (auto open = line.find('{'); open != std::string::npos; open = line.find('{', open)) {
+    const auto length = line.find('}', open) - open + 1;
+    const auto factors = util::split(line.substr(open + 1, length - 2), '*');
+    auto value = values.at(factors[0]);
+    if (factors.size() > 1) value = std::to_string(std::stoll(value) * std::stoll(factors[1]));
+    line.replace(open, length, value);
   }
+  return line;
+}
 
-  [[nodiscard]] const core::Workload& workload() const { return workload_; }
-
- private:
-  [[nodiscard]] std::string substitute(std::string line) const {
-    for (auto open = line.find('{'); open != std::string::npos; open = line.find('{', open)) {
-      const auto length = line.find('}', open) - open + 1;
-      const auto factors = util::split(line.substr(open + 1, length - 2), '*');
-      const auto& value = values_.at(factors[0]);
-      line.replace(
-          open, length,
-          factors.size() == 1 ? value : std::to_string(std::stoll(value) * std::stoll(factors[1])));
-    }
-    return line;
-  }
-
-  void add_layer(const std::vector<std::string>& columns) {
-    auto parsed = cases::parse_case(columns.at(2));
-    auto& cases = workload_.cases;
-    const std::size_t index = std::ranges::find(cases, parsed.id, &cases::Case::id) - cases.begin();
-    if (index == cases.size()) cases.push_back(std::move(parsed));
-    const auto arrow = columns[1].find("->");
-    workload_.layers.push_back({.name = util::trim(columns[0]),
-                                .case_index = index,
-                                .inputs = util::words(columns[1].substr(0, arrow)),
-                                .output = util::trim(columns[1].substr(arrow + 2))});
-  }
-
-  std::map<std::string, std::string> values_;
-  core::Workload workload_;
-  int repeats_ = 0;
-  std::ptrdiff_t first_repeated_ = 0;
-};
+void add_model_layer(core::Workload& workload, const std::vector<std::string>& columns) {
+  auto parsed = cases::parse_case(columns.at(2));
+  auto& cases = workload.cases;
+  const std::size_t index = std::ranges::find(cases, parsed.id, &cases::Case::id) - cases.begin();
+  if (index == cases.size()) cases.push_back(std::move(parsed));
+  const auto arrow = columns[1].find("->");
+  workload.layers.push_back({.name = util::trim(columns[0]),
+                             .case_index = index,
+                             .inputs = util::words(columns[1].substr(0, arrow)),
+                             .output = util::trim(columns[1].substr(arrow + 2))});
+}
 
 }  // namespace
 
 core::Workload expand_model(std::string_view text, const std::string& type, int batch) {
-  Expander expander(type, batch);
-  for (const auto& line : util::split(text, '\n')) expander.read(util::trim(line));
-  return expander.workload();
+  std::map<std::string, std::string> values{{"type", type}, {"batch", std::to_string(batch)}};
+  core::Workload workload;
+  int repeats = 0;
+  std::ptrdiff_t first_repeated = 0;
+  for (auto line : util::split(text, '\n')) {
+    line = util::trim(line);
+    if (line.empty() || line.starts_with('#')) continue;
+    if (line.starts_with('[')) {
+      const auto end = line.find(']');
+      if (!util::is_listed(type, line.substr(1, end - 1))) continue;
+      line.erase(0, end + 1);
+    }
+    line = substituted(line, values);
+    const auto words = util::words(line);
+    if (words.at(0) == "set") {
+      values[words.at(1)] = util::trim(line.substr(line.find('=') + 1));
+    } else if (words[0] == "repeat") {
+      repeats = std::stoi(words.at(1));
+      first_repeated = std::ssize(workload.layers);
+    } else if (words[0] == "end") {
+      const std::vector body(workload.layers.begin() + first_repeated, workload.layers.end());
+      while (--repeats > 0) workload.layers.insert(workload.layers.end(), body.begin(), body.end());
+    } else {
+      add_model_layer(workload, util::split(line, '|'));
+    }
+  }
+  return workload;
 }
 
 }  // namespace upgate::workloads

@@ -36,12 +36,7 @@ class Dealer {
     random_.seed(seed);
   }
 
-  std::string deal(const std::string& line) {
-    std::map<std::string, std::string> dealt;
-    return fill_in(line, dealt);
-  }
-
- private:
+  // `dealt` holds the values that names have within this case.
   std::string fill_in(std::string line, std::map<std::string, std::string>& dealt) {
     for (auto open = line.find('{'); open != std::string::npos; open = line.find('{', open)) {
       const auto length = line.find('}', open) - open + 1;
@@ -53,6 +48,7 @@ class Dealer {
     return line;
   }
 
+ private:
   // std::shuffle differs between standard libraries, and the cases must not.
   std::string draw(const std::string& name, bool is_named) {
     auto& deck = decks_[name];
@@ -123,7 +119,8 @@ void expand_tables(std::string_view text, core::Workload& suite) {
          --tries) {
       if (tries == 0)
         throw std::logic_error(fmt::format("the table {} lacks {} cases", name, missing));
-      auto dealt = case_of(dealer.deal(line.substr(line.find(':') + 1)));
+      std::map<std::string, std::string> values;
+      auto dealt = case_of(dealer.fill_in(line.substr(line.find(':') + 1), values));
       if (!known.insert(dealt.id).second) continue;
       suite.layers.push_back({.name = name, .case_index = suite.cases.size()});
       suite.cases.push_back(std::move(dealt));

@@ -88,10 +88,8 @@ Tally::Count& replay_columns(std::string_view columns, Tally& tally) {
 }  // namespace
 
 bool LogReader::read(std::string_view line) {
-  return line.find('\x1b') == none ? read_plain(line) : read_plain(cases::without_escapes(line));
-}
-
-bool LogReader::read_plain(std::string_view line) {
+  std::string plain;
+  if (line.find('\x1b') != none) line = plain = cases::without_escapes(line);
   const auto name = marker.substr(0, marker.size() - 1);
   auto at = find(line, name);
   const auto respelled = at == none ? "" : with_commas(line, at + name.size());

@@ -33,7 +33,6 @@ class LogReader {
     using is_transparent = void;
   };
 
-  bool read_plain(std::string_view line);
   // `before` is the line up to "_verbose,", and `text` the rest. False if columns are missing.
   bool take(std::string_view before, std::string_view text, bool counting = true);
   void go_on(Open& open, std::string_view line);

@@ -9,19 +9,6 @@ namespace {
 using Readers = std::map<std::string, std::vector<std::size_t>>;
 constexpr std::size_t longest_composite = 9;
 
-// A key lists the operators alphabetically, since exporters put them in different orders.
-const std::map<std::string, std::string>& composites() {
-  static const std::map<std::string, std::string> all{
-      {"Add Add Div Mul Pow ReduceMean ReduceMean Sqrt Sub", "LayerNormalization"},
-      {"Add Add Mul Mul Mul Mul Pow Tanh", "FastGelu"},
-      {"Add Add Mul Mul Mul Mul Mul Mul Tanh", "FastGelu"},
-      {"Add Div Erf Mul Mul", "Gelu"},
-      {"Add Erf Mul Mul Mul", "Gelu"},
-      {"Mul Sigmoid", "Swish"},
-      {"HardSigmoid Mul", "HardSwish"}};
-  return all;
-}
-
 // The nodes that compute a function of `source` alone, in order, as far as a composite can reach.
 std::vector<std::size_t> function_of(const Graph& graph, Readers& readers,
                                      const std::string& source) {
@@ -70,6 +57,15 @@ bool has_last_axis_means(const Graph& graph, const std::vector<std::size_t>& pla
 }  // namespace
 
 void recognise_composites(Graph& graph) {
+  // A key lists the operators alphabetically, since exporters put them in different orders.
+  const std::map<std::string, std::string> composites{
+      {"Add Add Div Mul Pow ReduceMean ReduceMean Sqrt Sub", "LayerNormalization"},
+      {"Add Add Mul Mul Mul Mul Pow Tanh", "FastGelu"},
+      {"Add Add Mul Mul Mul Mul Mul Mul Tanh", "FastGelu"},
+      {"Add Div Erf Mul Mul", "Gelu"},
+      {"Add Erf Mul Mul Mul", "Gelu"},
+      {"Mul Sigmoid", "Swish"},
+      {"HardSigmoid Mul", "HardSwish"}};
   auto readers = graph.readers();
   for (const auto& [source, value] : graph.values) {
     if (value.is_constant) continue;
@@ -78,8 +74,8 @@ void recognise_composites(Graph& graph) {
       ops.reserve(places.size());
       for (const auto place : places) ops.push_back(graph.nodes[place].op);
       std::ranges::sort(ops);
-      const auto found = composites().find(util::join(ops, " "));
-      if (found == composites().end() || !is_closed(graph, readers, places, source) ||
+      const auto found = composites.find(util::join(ops, " "));
+      if (found == composites.end() || !is_closed(graph, readers, places, source) ||
           !has_last_axis_means(graph, places))
         continue;
       auto& last = graph.nodes[places.back()];

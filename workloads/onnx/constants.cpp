@@ -38,8 +38,7 @@ View transposed(const Node& node, const cases::Dims& dims) {
   const View plain(dims);
   auto view = plain;
   for (std::size_t axis = 0; axis < dims.size(); ++axis) {
-    const auto from = static_cast<std::size_t>(
-        node.integer("perm", static_cast<int>(dims.size() - 1 - axis), axis));
+    const std::size_t from = node.integer("perm", static_cast<int>(dims.size() - 1 - axis), axis);
     view.steps[axis] = plain.steps[from % dims.size()];
   }
   return view;

@@ -9,16 +9,14 @@ namespace upgate::workloads::graph {
 
 bool Node::is_one_of(std::string_view ops) const { return util::is_listed(op, ops); }
 
-double Node::number(const std::string& attribute, double usual) const {
+double Node::number(const std::string& attribute, double usual, std::size_t index) const {
   const auto found = numbers.find(attribute);
-  return found == numbers.end() || found->second.empty() ? usual : found->second[0];
+  return found == numbers.end() || index >= found->second.size() ? usual : found->second[index];
 }
 
 std::int64_t Node::integer(const std::string& attribute, std::int64_t usual,
                            std::size_t index) const {
-  const auto found = numbers.find(attribute);
-  return found == numbers.end() || index >= found->second.size() ? usual
-                                                                 : whole(found->second[index]);
+  return whole(number(attribute, static_cast<double>(usual), index));
 }
 
 std::string Node::text(const std::string& attribute) const {

@@ -28,7 +28,8 @@ struct Node {
   std::map<std::string, std::string> texts;
 
   [[nodiscard]] bool is_one_of(std::string_view ops) const;
-  [[nodiscard]] double number(const std::string& attribute, double usual) const;
+  [[nodiscard]] double number(const std::string& attribute, double usual,
+                              std::size_t index = 0) const;
   [[nodiscard]] std::int64_t integer(const std::string& attribute, std::int64_t usual,
                                      std::size_t index = 0) const;
   [[nodiscard]] std::string text(const std::string& attribute) const;

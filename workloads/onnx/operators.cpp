@@ -23,12 +23,7 @@ std::optional<double> scalar_of(const Value& value) {
 class Operator {
  public:
   Operator(const Graph& graph, const Node& node, const std::string& tag)
-      : graph_(graph),
-        node_(node),
-        tag_(tag),
-        type_(graph.input(node, 0).type),
-        from_(padded(dims_of(graph.input(node, 0)), 1)),
-        to_(padded(dims_of(graph.output(node)), 1)) {}
+      : graph_(graph), node_(node), tag_(tag) {}
 
   [[nodiscard]] std::string eltwise(const std::string& post_op) const {
     auto parts = util::split(post_op, ':');
@@ -197,8 +192,10 @@ class Operator {
 
   const Graph& graph_;
   const Node& node_;
-  const std::string &tag_, &type_;
-  cases::Dims from_, to_;
+  const std::string& tag_;
+  const std::string& type_ = graph_.input(node_, 0).type;
+  cases::Dims from_ = padded(dims_of(graph_.input(node_, 0)), 1);
+  cases::Dims to_ = padded(dims_of(graph_.output(node_)), 1);
 };
 
 }  // namespace

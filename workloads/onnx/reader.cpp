@@ -23,28 +23,23 @@ constexpr auto keep_their_shape =
     "Gelu FastGelu QuickGelu BiasGelu Mish Swish GroupNormalization LayerNormalization "
     "RMSNormalization SimplifiedLayerNormalization SkipLayerNormalization RotaryEmbedding";
 
-const std::map<int, std::string>& type_names() {
-  static const auto names = [] {
-    std::map<int, std::string> all;
-    for (int type = 0; type <= Tensor::DataType_MAX; ++type) {
-      const auto& name = Tensor::DataType_Name(static_cast<Tensor::DataType>(type));
-      const auto own = std::ranges::find(cases::data_type_table, name, &cases::DataType::onnx_name);
-      all[type] = own == cases::data_type_table.end() ? util::lower(name) : std::string(own->name);
-    }
-    all[Tensor::DOUBLE] = "f64";
-    return all;
-  }();
-  return names;
+std::string type_name(int type) {
+  if (!Tensor::DataType_IsValid(type)) return "an unknown type";
+  if (type == Tensor::DOUBLE) return "f64";
+  const auto& name = Tensor::DataType_Name(static_cast<Tensor::DataType>(type));
+  const auto own = std::ranges::find(cases::data_type_table, name, &cases::DataType::onnx_name);
+  return own == cases::data_type_table.end() ? util::lower(name) : std::string(own->name);
 }
 
 int type_number(const std::string& name) {
-  const auto found =
-      std::ranges::find_if(type_names(), [&](auto& type) { return type.second == name; });
-  return found == type_names().end() ? 0 : found->first;
+  for (int type = 0; type <= Tensor::DataType_MAX; ++type) {
+    if (type_name(type) == name) return type;
+  }
+  return 0;
 }
 
 Value value_of(int type, const cases::Dims& dims) {
-  Value value{.type = type_names().contains(type) ? type_names().at(type) : "an unknown type"};
+  Value value{.type = type_name(type)};
   double elements = 1;
   for (const auto size : dims)
     elements *= size < 0 || size > INT32_MAX ? INFINITY
