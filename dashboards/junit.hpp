@@ -2,6 +2,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
+// The JUnit output, for CI systems.
 namespace upgate::dashboards {
 
 // Turns a comparison's JSON from the API into JUnit XML for a CI system. Each target is a suite,

@@ -3,6 +3,7 @@
 
 #include "analysis/timing/speedup.hpp"
 
+// Shares the timing budget among cases and workloads.
 namespace upgate::analysis {
 
 // Decides what each pair of launches times, and when timing is over. The schedule reads no clock,

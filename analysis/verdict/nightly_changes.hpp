@@ -11,7 +11,8 @@ namespace upgate::analysis {
 // What a team has been notified of, for one comparison on one target.
 struct NotifiedState {
   struct Blocker {
-    std::string kind, subject;  // a case, a workload, or nothing
+    std::string kind;     // the stored name of a core::Kind
+    std::string subject;  // a case, a workload, or nothing
   };
   std::map<std::string, Blocker> blockers;  // by the finding's id
   bool is_blind = false;                    // nothing could be compared

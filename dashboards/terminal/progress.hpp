@@ -7,6 +7,7 @@
 
 #include "util/progress.hpp"
 
+// The progress line of a long command.
 namespace upgate::dashboards {
 
 // Shows progress. A terminal gets one line, which is redrawn and finally erased. Any other stream

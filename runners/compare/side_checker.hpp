@@ -5,6 +5,7 @@
 
 #include "runners/compare/isolate.hpp"
 
+// One side's part of the checking pass.
 namespace upgate::runners {
 
 // Checks cases on one side. Cases share a launch while nothing fails. A failure counts only if it
