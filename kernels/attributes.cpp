@@ -35,28 +35,8 @@ void add_depthwise_operands(const cases::Problem& problem, const cases::PostOp& 
   operands.read("dw:weights", Role::constant,
                 {{problem.channels, 1, 1, kernel[0], kernel[1]}, type, "any"},
                 weights_pattern(type, "dw", cases::product(kernel)));
-  if (!problem.bias.present()) return;
-  operands.read("dw:bias", Role::constant, plain({problem.channels}, "f32"),
-                data_pattern("f32", "dw:bias"));
-}
-
-void add_post_op_operands(const cases::Problem& problem, Operands& operands) {
-  const auto destination = [&] { return std::ranges::find(operands.list, "dst", &Operand::name); };
-  for (int index = 0; const auto& post_op : problem.post_ops) {
-    const auto name = post_op_operand(post_op, index++);
-    const auto& type = post_op.operand.type;
-    if (post_op.algorithm == "sum") {
-      destination()->pattern = problem.in_place ? operands.list[0].pattern
-                                                : data_pattern(problem.destination.type, "dst");
-    } else if (post_op.algorithm == "dw") {
-      destination()->tensor = post_op.operand;
-      add_depthwise_operands(problem, post_op, operands);
-    } else if (post_op.operand.present()) {
-      operands.read(
-          name, Role::source, post_op.operand,
-          (post_op.algorithm == "binary_div" ? positive_pattern : data_pattern)(type, name));
-    }
-  }
+  if (problem.bias.present())
+    operands.read("dw:bias", Role::constant, plain({problem.channels}, "f32"), data_pattern);
 }
 
 Formula with_depthwise(const cases::Problem& problem, const cases::PostOp& post_op,
@@ -97,7 +77,20 @@ Formula with_post_op(const cases::Problem& problem, const cases::PostOp& post_op
 
 void add_attribute_operands(const cases::Problem& problem, Operands& operands) {
   if (primitive_of(problem).rnn_scales == nullptr) add_quantisation_operands(problem, operands);
-  add_post_op_operands(problem, operands);
+  const auto destination = [&] { return std::ranges::find(operands.list, "dst", &Operand::name); };
+  for (int index = 0; const auto& post_op : problem.post_ops) {
+    const auto name = post_op_operand(post_op, index++);
+    if (post_op.algorithm == "sum") {
+      destination()->pattern = problem.in_place ? operands.list[0].pattern
+                                                : data_pattern(problem.destination.type, "dst");
+    } else if (post_op.algorithm == "dw") {
+      destination()->tensor = post_op.operand;
+      add_depthwise_operands(problem, post_op, operands);
+    } else if (post_op.operand.present()) {
+      operands.read(name, Role::source, post_op.operand,
+                    post_op.algorithm == "binary_div" ? positive_pattern : data_pattern);
+    }
+  }
 }
 
 Expectation with_attributes(const cases::Problem& problem, const Inputs& inputs,

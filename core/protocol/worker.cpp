@@ -1,5 +1,6 @@
 #include "core/protocol/worker.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <string_view>
@@ -22,10 +23,6 @@ constexpr bool is_list = false;
 template <class Element>
 constexpr bool is_list<std::vector<Element>> = true;
 
-void swap_all(std::string& text, char from, char to) {
-  for (char& c : text) c = c == from ? to : c;
-}
-
 template <class Value>
 void put(std::string& line, Value& value) {
   if constexpr (travels_as_int<Value>) {
@@ -34,7 +31,7 @@ void put(std::string& line, Value& value) {
     std::array<char, 32> digits{};
     line.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr) += ' ';
   } else if constexpr (std::is_same_v<Value, std::string>) {
-    swap_all(value, '\n', '\0');
+    std::ranges::replace(value, '\n', '\0');
     line += std::to_string(value.size()) + ' ' + value + ' ';
   } else if constexpr (is_list<Value>) {
     line += std::to_string(value.size()) + ' ';
@@ -59,7 +56,7 @@ bool take(std::string_view& rest, Value& value) {
   } else if constexpr (std::is_same_v<Value, std::string>) {
     if (!take(rest, number) || number >= rest.size()) return false;
     value = rest.substr(0, number);
-    swap_all(value, '\0', '\n');
+    std::ranges::replace(value, '\0', '\n');
     rest.remove_prefix(number + 1);
     return true;
   } else if constexpr (is_list<Value>) {

@@ -151,8 +151,7 @@ inline Description recurrent(const Plan& p) {
             0),
         "creating the primitive");
   return describe_cell(p, dnnl_rnn_forward_desc_init, dnnl_rnn_backward_desc_init,
-                       std::tuple(&cell, p.direction()), std::tuple(), "src", "src_iter", "weights",
-                       "weights_iter", "bias", "dst", "dst_iter");
+                       std::tuple(&cell, p.direction()), std::tuple());
 }
 
 Description of_parts(const Plan& p, auto function, auto how) {

@@ -109,32 +109,20 @@ inline Description describe_operation(const Plan& plan, const void* operation) {
 }
 
 inline Description recurrent(const Plan& p) {
-  const std::tuple direction(p.direction());
-  const std::tuple no_flags(0U);
-  const auto lstm = [&](auto forward, auto backward, auto... more_weights) {
-    return describe_cell(p, forward, backward, direction, no_flags, "src", "src_iter", "src_iter_c",
-                         "weights", "weights_iter", more_weights..., "bias", "dst", "dst_iter",
-                         "dst_iter_c");
-  };
-  const auto cell = [&](auto forward, auto backward, const auto& before, const auto& after) {
-    return describe_cell(p, forward, backward, before, after, "src", "src_iter", "weights",
-                         "weights_iter", "bias", "dst", "dst_iter");
-  };
   const auto& name = p.problem.algorithm;
   const auto& shape = p.problem.recurrence;
   if (shape.projection || shape.peephole)
-    return lstm(::dnnl_lstm_forward_desc_init_v3, ::dnnl_lstm_backward_desc_init_v3,
-                "weights_peephole", "weights_projection");
+    return describe_lstm(p, ::dnnl_lstm_forward_desc_init_v3, ::dnnl_lstm_backward_desc_init_v3,
+                         "weights_peephole", "weights_projection");
   if (name == "vanilla_lstm")
-    return lstm(dnnl_lstm_forward_desc_init, dnnl_lstm_backward_desc_init);
+    return describe_lstm(p, dnnl_lstm_forward_desc_init, dnnl_lstm_backward_desc_init);
   if (name == "vanilla_gru")
-    return cell(dnnl_gru_forward_desc_init, dnnl_gru_backward_desc_init, direction, no_flags);
+    return describe_gru(p, dnnl_gru_forward_desc_init, dnnl_gru_backward_desc_init);
   if (name == "lbr_gru")
-    return cell(dnnl_lbr_gru_forward_desc_init, dnnl_lbr_gru_backward_desc_init, direction,
-                no_flags);
-  return cell(dnnl_vanilla_rnn_forward_desc_init, dnnl_vanilla_rnn_backward_desc_init,
-              std::tuple(algorithm_named(shape.activation), p.direction()),
-              std::tuple(0U, p.problem.alpha, 0.F));
+    return describe_gru(p, dnnl_lbr_gru_forward_desc_init, dnnl_lbr_gru_backward_desc_init);
+  return describe_cell(p, dnnl_vanilla_rnn_forward_desc_init, dnnl_vanilla_rnn_backward_desc_init,
+                       std::tuple(algorithm_named(shape.activation), p.direction()),
+                       std::tuple(0U, p.problem.alpha, 0.F));
 }
 
 inline Description matmul(const Plan& p) {

@@ -36,15 +36,12 @@ struct OlderCurve {
 
 // Some curves that 3.x selects by parameters had their own algorithm before, or did not exist.
 inline OlderCurve older_curve(const std::string& name, float alpha, float beta) {
-  const auto has = [](const std::string& each) {
-    return find_enumerator("alg_kind_t", each).has_value();
-  };
-  if (name == "eltwise_clip" && alpha == 0 && !has(name))
+  if (name == "eltwise_clip" && alpha == 0 && !find_enumerator("alg_kind_t", name))
     return {algorithm_named("eltwise_bounded_relu"), beta, 0};
   const bool is_stretched = name == "eltwise_soft_relu" && alpha != 1;
-  if (is_stretched && alpha == -1 && has("eltwise_logsigmoid"))
+  if (is_stretched && alpha == -1 && find_enumerator("alg_kind_t", "eltwise_logsigmoid"))
     return {algorithm_named("eltwise_logsigmoid"), 0, 0};
-  if (is_stretched && has("eltwise_soft_relu_v2"))
+  if (is_stretched && find_enumerator("alg_kind_t", "eltwise_soft_relu_v2"))
     return {algorithm_named("eltwise_soft_relu_v2"), alpha, beta};
   if (is_stretched ||
       (name == "eltwise_hardswish" && (std::abs(alpha - 1.F / 6) > 1e-6 || beta != 0.5F)))
@@ -52,22 +49,17 @@ inline OlderCurve older_curve(const std::string& name, float alpha, float beta) 
   return {algorithm_named(name), alpha, beta};
 }
 
-inline dnnl_status_t append_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
+inline dnnl_status_t append_sum_or_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
   const auto& all = plan.problem.post_ops;
   const auto& [name, alpha, beta, operand, window] = all[index];
+  if (name == "sum" && beta != 0) throw Missing("this version's sum has no zero point");
+  if (name == "sum") return dnnl_post_ops_append_sum(post_ops, alpha);
   if (operand.present())
     throw Missing("this version has no " + name.substr(0, name.find('_')) + " post-op");
   const auto curve = older_curve(name, alpha, beta);
   return dnnl_post_ops_append_eltwise(post_ops,
                                       index + 1 == std::ssize(all) ? plan.last_eltwise_scale : 1,
                                       curve.algorithm, curve.alpha, curve.beta);
-}
-
-inline dnnl_status_t append_sum_or_eltwise(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
-  const auto& post_op = plan.problem.post_ops[index];
-  if (post_op.algorithm != "sum") return append_eltwise(post_ops, plan, index);
-  if (post_op.beta != 0) throw Missing("this version's sum has no zero point");
-  return dnnl_post_ops_append_sum(post_ops, post_op.alpha);
 }
 
 // Before 2.3, a normalisation's scale and shift are the two rows of one tensor.
@@ -108,13 +100,6 @@ inline Description inner_product(const Plan& p) {
       p, [&](auto... arguments) { return create(p, arguments...); },
       dnnl_inner_product_forward_desc_init, dnnl_inner_product_backward_data_desc_init,
       dnnl_inner_product_backward_weights_desc_init);
-}
-
-Description pooled(const Plan& p, auto forward, auto backward, const auto&... dilation) {
-  const auto& window = p.problem.window;
-  return either_way(p, forward, backward, p.algorithm(), p.flowing("src"), p.flowing("dst"),
-                    Sizes(window.strides), Sizes(window.kernel), dilation...,
-                    Sizes(window.pad_before), Sizes(window.pad_after));
 }
 
 inline Description pooling(const Plan& p) {

@@ -23,18 +23,6 @@ Plan start_plan(const cases::Problem& problem, const Operands& operands) {
   return plan;
 }
 
-void set_post_ops(Plan& plan) {
-  const auto post_ops = make("creating post-ops", dnnl_post_ops_destroy, dnnl_post_ops_create);
-  for (int index = 0; const auto& post_op : plan.problem.post_ops) {
-    check(era::append(post_ops.get(), plan, index++), "adding a post-op");
-    if (post_op.algorithm == "dw")
-      plan.inner =
-          era::layout_of({.name = "dst", .tensor = plan.problem.destination}, plan.problem);
-  }
-  check(dnnl_primitive_attr_set_post_ops(plan.attributes.get(), post_ops.get()),
-        "setting post-ops");
-}
-
 }  // namespace
 
 Argument* Plan::find(const std::string& name) {
@@ -147,7 +135,15 @@ Attributes create_attributes(const cases::Problem& problem) {
 Plan start_forward(const cases::Problem& problem) {
   const auto forward = forward_of(problem);
   auto plan = start_plan(forward, forward_operands(forward));
-  set_post_ops(plan);
+  const auto post_ops = make("creating post-ops", dnnl_post_ops_destroy, dnnl_post_ops_create);
+  for (int index = 0; const auto& post_op : plan.problem.post_ops) {
+    check(era::append(post_ops.get(), plan, index++), "adding a post-op");
+    if (post_op.algorithm == "dw")
+      plan.inner =
+          era::layout_of({.name = "dst", .tensor = plan.problem.destination}, plan.problem);
+  }
+  check(dnnl_primitive_attr_set_post_ops(plan.attributes.get(), post_ops.get()),
+        "setting post-ops");
   return plan;
 }
 

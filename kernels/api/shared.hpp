@@ -117,9 +117,16 @@ Description windowed(const Plan& p, auto forward, auto data, auto weights,
   return describe_weighted(p, with, forward, data, weights, p.algorithm());
 }
 
+Description pooled(const Plan& p, auto forward, auto backward, const auto&... dilation) {
+  const auto& window = p.problem.window;
+  return either_way(p, forward, backward, p.algorithm(), p.flowing("src"), p.flowing("dst"),
+                    Sizes(window.strides), Sizes(window.kernel), dilation...,
+                    Sizes(window.pad_before), Sizes(window.pad_after));
+}
+
 // An RNN's functions take the named layouts. The backward function then takes their gradients'.
-Description describe_cell(const Plan& plan, auto forward, auto backward, const auto& before,
-                          const auto& after, auto... names) {
+Description describe_rnn(const Plan& plan, auto forward, auto backward, const auto& before,
+                         const auto& after, auto... names) {
   const auto with = [&](auto function, const auto& layouts) {
     return std::apply(
         [&](auto... arguments) { return create(plan, function, plan.propagation(), arguments...); },
@@ -127,6 +134,23 @@ Description describe_cell(const Plan& plan, auto forward, auto backward, const a
   };
   if (!plan.problem.backward()) return with(forward, std::tuple(plan[names]...));
   return with(backward, std::tuple(plan[names]..., plan[std::string("diff_") + names]...));
+}
+
+// For a cell with one state.
+Description describe_cell(const Plan& p, auto forward, auto backward, const auto& before,
+                          const auto& after) {
+  return describe_rnn(p, forward, backward, before, after, "src", "src_iter", "weights",
+                      "weights_iter", "bias", "dst", "dst_iter");
+}
+
+Description describe_gru(const Plan& p, auto forward, auto backward) {
+  return describe_cell(p, forward, backward, std::tuple(p.direction()), std::tuple(0U));
+}
+
+Description describe_lstm(const Plan& p, auto forward, auto backward, auto... more_weights) {
+  return describe_rnn(p, forward, backward, std::tuple(p.direction()), std::tuple(0U), "src",
+                      "src_iter", "src_iter_c", "weights", "weights_iter", more_weights..., "bias",
+                      "dst", "dst_iter", "dst_iter_c");
 }
 
 }  // namespace upgate::kernels::era

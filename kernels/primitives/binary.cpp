@@ -7,10 +7,8 @@ namespace upgate::kernels::primitives::binary {
 
 void add_operands(const cases::Problem& problem, Operands& operands) {
   const auto pattern = problem.algorithm == "binary_div" ? positive_pattern : data_pattern;
-  for (int index = 0; const std::string name : {"src", "src1"}) {
-    const auto& source = problem.sources[index++];
-    operands.read(name, Role::source, source, pattern(source.type, name));
-  }
+  operands.read("src", Role::source, problem.sources[0], pattern);
+  operands.read("src1", Role::source, problem.sources[1], pattern);
 }
 
 Expectations expect(const cases::Problem& problem, const Inputs& inputs) {

@@ -4,10 +4,6 @@
 namespace upgate::kernels::primitives::concat {
 #ifndef UPGATE_BINDING
 
-void add_operands(const cases::Problem& problem, Operands& operands) {
-  add_parts(problem, operands, wide_pattern);
-}
-
 Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   return {{"dst", {[axis = problem.axis, parts = parts_of(problem, inputs)](Dims index) {
              auto part = parts.begin();
@@ -16,7 +12,7 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
            }}}};
 }
 
-const Primitive record{add_operands, expect};
+const Primitive record{add_parts<wide_pattern>, expect};
 
 #elif UPGATE_ERA == 3
 

@@ -7,11 +7,10 @@ namespace upgate::kernels::primitives::eltwise {
 
 void add_operands(const cases::Problem& problem, Operands& operands) {
   const auto& name = problem.algorithm;
-  const auto& source = problem.sources[0];
   const bool positive =
       name == "eltwise_log" || name.starts_with("eltwise_sqrt") || name == "eltwise_pow";
-  operands.read("src", Role::source, source,
-                (positive ? positive_pattern : wide_pattern)(source.type, "src"));
+  operands.read("src", Role::source, problem.sources[0],
+                positive ? positive_pattern : wide_pattern);
 }
 
 Expectations expect(const cases::Problem& problem, const Inputs& inputs) {

@@ -58,12 +58,8 @@ const Primitive record{add_wide_source, expect};
 #elif UPGATE_ERA == 3
 
 Description describe(const Plan& p) {
-  const auto& window = p.problem.window;
-  return era::either_way(p, dnnl_pooling_forward_primitive_desc_create,
-                         dnnl_pooling_backward_primitive_desc_create, p.algorithm(),
-                         p.flowing("src"), p.flowing("dst"), window.strides.data(),
-                         window.kernel.data(), window.dilation.data(), window.pad_before.data(),
-                         window.pad_after.data());
+  return era::pooled(p, dnnl_pooling_forward_primitive_desc_create,
+                     dnnl_pooling_backward_primitive_desc_create, Sizes(p.problem.window.dilation));
 }
 
 #endif

@@ -7,8 +7,7 @@ namespace upgate::kernels::primitives::prelu {
 
 void add_operands(const cases::Problem& problem, Operands& operands) {
   add_wide_source(problem, operands);
-  const auto& slopes = problem.sources[1];
-  operands.read("weights", Role::source, slopes, data_pattern(slopes.type, "weights"));
+  operands.read("weights", Role::source, problem.sources[1], data_pattern);
 }
 
 Expectations expect(const cases::Problem& problem, const Inputs& inputs) {

@@ -1,7 +1,9 @@
 #include <set>
 
-#include "kernels/reference/autodiff.hpp"
 #include "kernels/registry.hpp"
+#ifndef UPGATE_BINDING
+#include "kernels/reference/autodiff.hpp"
+#endif
 
 // Recurrent networks: plain RNN, LSTM and the two kinds of GRU.
 namespace upgate::kernels::primitives::rnn {
@@ -77,10 +79,7 @@ class Network {
       for (std::int64_t row = std::ssize(rows_) == batch_ ? batch_ : 0; row < batch_; ++row)
         run_row(row);
     }
-    std::int64_t offset = 0;
-    for (std::size_t axis = 0; axis < dims.size(); ++axis)
-      offset = offset * dims[axis] + index[axis];
-    return results_of(name)[offset];
+    return results_of(name)[position_of(index, dims)];
   }
 
  private:
@@ -283,30 +282,22 @@ const Primitive record{.add_operands = add_operands,
 #elif UPGATE_ERA == 3
 
 Description describe(const Plan& p) {
-  const auto cell = [&](auto forward, auto backward, const auto& before, const auto& after) {
-    return era::describe_cell(p, forward, backward, before, after, "src", "src_iter", "weights",
-                              "weights_iter", "bias", "dst", "dst_iter");
-  };
   const auto& name = p.problem.algorithm;
-  const std::tuple direction(p.direction());
-  const std::tuple no_flags(0U);
-  if (name == "vanilla_lstm") {
-    return era::describe_cell(
-        p, dnnl_lstm_forward_primitive_desc_create, dnnl_lstm_backward_primitive_desc_create,
-        direction, no_flags, "src", "src_iter", "src_iter_c", "weights", "weights_iter",
-        "weights_peephole", "weights_projection", "bias", "dst", "dst_iter", "dst_iter_c");
-  }
+  if (name == "vanilla_lstm")
+    return era::describe_lstm(p, dnnl_lstm_forward_primitive_desc_create,
+                              dnnl_lstm_backward_primitive_desc_create, "weights_peephole",
+                              "weights_projection");
   if (name == "vanilla_gru")
-    return cell(dnnl_gru_forward_primitive_desc_create, dnnl_gru_backward_primitive_desc_create,
-                direction, no_flags);
-  if (name == "lbr_gru") {
-    return cell(dnnl_lbr_gru_forward_primitive_desc_create,
-                dnnl_lbr_gru_backward_primitive_desc_create, direction, no_flags);
-  }
-  return cell(dnnl_vanilla_rnn_forward_primitive_desc_create,
-              dnnl_vanilla_rnn_backward_primitive_desc_create,
-              std::tuple(algorithm_named(p.problem.recurrence.activation), p.direction()),
-              std::tuple(0U, p.problem.alpha, 0.F));
+    return era::describe_gru(p, dnnl_gru_forward_primitive_desc_create,
+                             dnnl_gru_backward_primitive_desc_create);
+  if (name == "lbr_gru")
+    return era::describe_gru(p, dnnl_lbr_gru_forward_primitive_desc_create,
+                             dnnl_lbr_gru_backward_primitive_desc_create);
+  return era::describe_cell(
+      p, dnnl_vanilla_rnn_forward_primitive_desc_create,
+      dnnl_vanilla_rnn_backward_primitive_desc_create,
+      std::tuple(algorithm_named(p.problem.recurrence.activation), p.direction()),
+      std::tuple(0U, p.problem.alpha, 0.F));
 }
 
 #endif

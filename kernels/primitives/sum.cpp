@@ -4,10 +4,6 @@
 namespace upgate::kernels::primitives::sum {
 #ifndef UPGATE_BINDING
 
-void add_operands(const cases::Problem& problem, Operands& operands) {
-  add_parts(problem, operands, data_pattern);
-}
-
 Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   return {{"dst", {[&problem, parts = parts_of(problem, inputs)](const Dims& index) {
              Sum sum;
@@ -17,7 +13,7 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
            }}}};
 }
 
-const Primitive record{add_operands, expect};
+const Primitive record{add_parts<data_pattern>, expect};
 
 #elif UPGATE_ERA == 3
 

@@ -1,11 +1,13 @@
 #include "kernels/process/buffer.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <new>
 #include <optional>
 #include <random>
@@ -85,6 +87,22 @@ void place_buffers(const core::protocol::Place& placement) {
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   // Where address space is rationed, the heap will do.
   if (memory != MAP_FAILED) arena.emplace(static_cast<std::byte*>(memory), placement);
+}
+
+std::int64_t peak_bytes() {
+  std::int64_t peak = 0;
+  std::int64_t files = 0;
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> peak;
+    if (word == "RssFile:") status >> files;
+  }
+  return (peak - files) * 1024;
+}
+
+void restart_peak() {
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << "5";
 }
 
 }  // namespace upgate::kernels

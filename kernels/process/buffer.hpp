@@ -4,7 +4,7 @@
 
 #include "core/protocol/worker.hpp"
 
-// Allocates the buffers of timed cases.
+// Allocates the buffers of timed cases, and accounts for the memory of the process.
 namespace upgate::kernels {
 
 using Buffer = std::shared_ptr<std::byte>;
@@ -23,5 +23,10 @@ void check_room(std::size_t bytes);
 // From here on, buffers come from an arena and not from the heap, where their addresses would
 // depend on what the library has allocated.
 void place_buffers(const core::protocol::Place& placement);
+
+// The most memory that the process has held, without the pages of its program and libraries.
+std::int64_t peak_bytes();
+// Lowers that peak to what the process holds now.
+void restart_peak();
 
 }  // namespace upgate::kernels

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <set>
 #include <sstream>
 
 namespace upgate::kernels {
@@ -46,15 +47,7 @@ std::string wrong_element(const std::string& name, const Dims& index, double got
   return text.str();
 }
 
-}  // namespace
-
-void report(Outcome& outcome, SymptomKind symptom, const std::string& detail, const Dims& index) {
-  if (outcome.symptom != SymptomKind::none) return;
-  outcome.symptom = symptom;
-  outcome.detail = detail;
-  outcome.index = index;
-}
-
+// The range of values that a correct computation could have stored; empty if any value is correct.
 std::optional<std::pair<double, double>> bounds_of(Estimate expected, const Element& element) {
   const double error = expected.rounded(element.precision).error + element.smallest;
   if (!std::isfinite(expected.value + error)) return std::nullopt;
@@ -68,6 +61,42 @@ std::optional<std::pair<double, double>> bounds_of(Estimate expected, const Elem
   const double ceiling = std::min(element.highest, 0x1p31 - 128);
   return std::pair{std::clamp(std::nearbyint(low), element.lowest, ceiling),
                    std::clamp(std::nearbyint(high), element.lowest, element.highest)};
+}
+
+// Positions in logical order: all of them, or an even spread plus the requested index.
+std::set<std::int64_t> positions_in(const Dims& dims, const core::protocol::Explain& request) {
+  const auto elements = cases::product(dims);
+  const auto count = std::min(elements, request.most_results);
+  std::set<std::int64_t> positions;
+  for (std::int64_t number = 0; number < count; ++number)
+    positions.insert(count == 1 ? 0 : number * (elements - 1) / (count - 1));
+  if (request.index.size() != dims.size()) return positions;
+  std::int64_t position = 0;
+  for (std::size_t axis = 0; axis < dims.size(); ++axis)
+    position = position * dims[axis] + std::min(request.index[axis], dims[axis] - 1);
+  positions.insert(position);
+  return positions;
+}
+
+std::vector<core::protocol::Bounded> results_of(const Operand& operand, const Expectation& expected,
+                                                const core::protocol::Explain& request) {
+  const auto& dims = operand.tensor.dims;
+  std::vector<core::protocol::Bounded> results;
+  for (const auto position : positions_in(dims, request)) {
+    const auto estimate = expected.formula(index_at(position, dims));
+    if (const auto bounds = bounds_of(estimate, element_of(operand.tensor.type)))
+      results.push_back({position, bounds->first, bounds->second});
+  }
+  return results;
+}
+
+}  // namespace
+
+void report(Outcome& outcome, SymptomKind symptom, const std::string& detail, const Dims& index) {
+  if (outcome.symptom != SymptomKind::none) return;
+  outcome.symptom = symptom;
+  outcome.detail = detail;
+  outcome.index = index;
 }
 
 bool admits(Estimate expected, const Element& element, double got) {
@@ -149,6 +178,28 @@ void check_surroundings(const Output& output, Outcome& outcome) {
       return report(outcome, SymptomKind::padding,
                     "it leaves the padding of " + name + " not zero");
   }
+}
+
+std::vector<core::protocol::Explained> explain(const core::protocol::Explain& request) {
+  const auto& problem = request.problem;
+  const Inputs inputs(problem);
+  const auto expectations =
+      request.most_results > 0 ? expectations_of(problem, inputs) : Expectations{};
+  std::vector<core::protocol::Explained> operands;
+  const auto add = [&](const Operands& pass, bool is_backward) {
+    for (const auto& operand : pass.list) {
+      auto values = operand.pattern;
+      values.resize(std::min(std::ssize(values), cases::product(operand.tensor.dims)));
+      operands.push_back({operand.name, operand.tensor, values, operand.written,
+                          operand.role == Role::constant, is_backward});
+      const auto expected = expectations.find(operand.name);
+      if (operand.written && is_backward == problem.backward() && expected != expectations.end())
+        operands.back().results = results_of(operand, expected->second, request);
+    }
+  };
+  add(forward_operands(forward_of(problem)), false);
+  if (problem.backward()) add(backward_operands(problem), true);
+  return operands;
 }
 
 }  // namespace upgate::kernels

@@ -13,8 +13,6 @@ struct Output {
   std::span<const std::byte> memory;
 };
 
-// The range of values that a correct computation could have stored; empty if any value is correct.
-std::optional<std::pair<double, double>> bounds_of(Estimate expected, const Element& element);
 // Whether a correct computation could have stored `got`.
 bool admits(Estimate expected, const Element& element, double got);
 
@@ -28,5 +26,9 @@ void check_values(const Output& output, const Expectation& expected,
                   core::protocol::Outcome& outcome);
 // Padding must still be zero, and the gaps between strided elements must be unchanged.
 void check_surroundings(const Output& output, core::protocol::Outcome& outcome);
+
+// Lists the inputs and the expected results, so that a standalone reproducer can make the check.
+// The operands of the forward pass come first, and then those of the backward pass if there is one.
+std::vector<core::protocol::Explained> explain(const core::protocol::Explain& request);
 
 }  // namespace upgate::kernels

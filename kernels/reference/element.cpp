@@ -47,18 +47,13 @@ void store_f16(std::byte* data, float value) {
   store<std::uint16_t>(data, (bits >> 16U & 0x8000U) | (bits >> 13U & 0x7fffU));
 }
 
-constexpr Element converted(std::string_view name, decltype(Element::read) read,
-                            decltype(Element::write) write) {
-  return {*cases::find_data_type(name), read, write};
-}
-
 constexpr std::array all_elements{
-    converted("f32", load<float>, store<float>),
-    converted("bf16", load_bf16, store_bf16),
-    converted("f16", load_f16, store_f16),
-    converted("s32", load<std::int32_t>, store<std::int32_t>),
-    converted("s8", load<std::int8_t>, store<std::int8_t>),
-    converted("u8", load<std::uint8_t>, store<std::uint8_t>),
+    Element{*cases::find_data_type("f32"), load<float>, store<float>},
+    Element{*cases::find_data_type("bf16"), load_bf16, store_bf16},
+    Element{*cases::find_data_type("f16"), load_f16, store_f16},
+    Element{*cases::find_data_type("s32"), load<std::int32_t>, store<std::int32_t>},
+    Element{*cases::find_data_type("s8"), load<std::int8_t>, store<std::int8_t>},
+    Element{*cases::find_data_type("u8"), load<std::uint8_t>, store<std::uint8_t>},
 };
 static_assert(all_elements.size() == cases::data_type_table.size(),
               "each data type needs a conversion");

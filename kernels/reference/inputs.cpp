@@ -33,6 +33,20 @@ const Input& Inputs::operator[](const std::string& name) const {
   return name.starts_with("scale") ? ones : zeros;
 }
 
+std::int64_t position_of(const Dims& index, const Dims& dims) {
+  std::int64_t position = 0;
+  for (std::size_t axis = 0; axis < dims.size(); ++axis)
+    position = position * dims[axis] + index[axis];
+  return position;
+}
+
+Dims index_at(std::int64_t position, const Dims& dims) {
+  Dims index(dims.size());
+  for (auto axis = dims.size(); axis-- > 0; position /= dims[axis])
+    index[axis] = position % dims[axis];
+  return index;
+}
+
 int broadcast_axes(const Dims& part) {
   int mask = 0;
   for (std::size_t axis = 0; axis < part.size(); ++axis) mask |= part[axis] == 1 ? 1 << axis : 0;

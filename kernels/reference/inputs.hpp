@@ -66,6 +66,10 @@ void along(Dims index, const Dims& dims, int mask, const Visit& visit) {
   }
 }
 
+// Convert between an index and its position in logical order.
+std::int64_t position_of(const Dims& index, const Dims& dims);
+Dims index_at(std::int64_t position, const Dims& dims);
+
 inline constexpr int all_axes = -1;
 // The axes on which `part` has size 1.
 int broadcast_axes(const Dims& part);

@@ -1,7 +1,5 @@
 #include "kernels/reference/normalization.hpp"
 
-#include <utility>
-
 namespace upgate::kernels {
 namespace {
 
@@ -15,17 +13,6 @@ Dims sizes_along(const Dims& dims, int mask) {
     if ((mask & (1 << axis)) != 0) sizes.push_back(dims[axis]);
   }
   return sizes;
-}
-
-// Converts an index into a tensor of `sizes`, which spans only the axes in `mask`, to an index into
-// `dims`. The two may split those axes differently.
-Dims spread_index(const Dims& dims, const Dims& index, const Dims& sizes, int mask) {
-  std::int64_t flat = 0;
-  for (std::size_t axis = 0; axis < index.size(); ++axis) flat = flat * sizes[axis] + index[axis];
-  auto whole = cases::masked(dims, mask);
-  for (auto axis = whole.size(); axis-- > 0;)
-    flat /= std::exchange(whole[axis], flat % whole[axis]);
-  return whole;
 }
 
 class Normalization {
@@ -140,37 +127,35 @@ class Normalization {
 void add_normalization_operands(const cases::Problem& problem, const Grouping& grouping,
                                 Operands& operands) {
   const auto& source = problem.sources[0];
-  operands.read("src", Role::source, source, data_pattern(source.type, "src"));
-  if (has_flag(problem, 'A'))
-    operands.read("src1", Role::source, source, data_pattern(source.type, "src1"));
+  operands.read("src", Role::source, source, data_pattern);
+  if (has_flag(problem, 'A')) operands.read("src1", Role::source, source, data_pattern);
   const auto statistics = plain(sizes_along(grouping.dims, ~grouping.shared), "f32");
   for (const std::string name : {"mean", "variance"}) {
     if (name == "mean" && has_flag(problem, 'M')) continue;
     if (has_flag(problem, 'G')) {
       operands.read(name, Role::constant, statistics,
-                    (name == "mean" ? data_pattern : positive_pattern)("f32", name));
+                    name == "mean" ? data_pattern : positive_pattern);
     } else if (problem.training) {
       operands.write(name, Role::constant, statistics);
     }
   }
   const auto channels =
       plain({cases::product(sizes_along(grouping.dims, grouping.channels))}, "f32");
-  if (has_flag(problem, 'C'))
-    operands.read("scale", Role::constant, channels, positive_pattern("f32", "scale"));
-  if (has_flag(problem, 'H'))
-    operands.read("shift", Role::constant, channels, data_pattern("f32", "shift"));
+  if (has_flag(problem, 'C')) operands.read("scale", Role::constant, channels, positive_pattern);
+  if (has_flag(problem, 'H')) operands.read("shift", Role::constant, channels, data_pattern);
 }
 
 Expectations expect_normalization(const cases::Problem& problem, const Grouping& grouping,
                                   const Inputs& inputs) {
   const auto shared = std::make_shared<Normalization>(problem, inputs, grouping);
   Expectations expectations;
+  // The output has `sizes`, and spans only the grouping's `axes`. The two may split those axes
+  // differently.
   const auto add = [&](const char* name, const Dims& sizes, int axes, int summed, auto formula) {
-    expectations[name] = {[=](auto& index) {
-                            return formula(*shared,
-                                           spread_index(grouping.dims, index, sizes, axes));
-                          },
-                          4 * group_cost(grouping.dims, summed)};
+    const auto element = [=, spanned = cases::masked(grouping.dims, axes)](const Dims& index) {
+      return formula(*shared, index_at(position_of(index, sizes), spanned));
+    };
+    expectations[name] = {element, 4 * group_cost(grouping.dims, summed)};
   };
   const auto& dims = problem.destination.dims;
   const auto statistics = sizes_along(grouping.dims, ~grouping.shared);

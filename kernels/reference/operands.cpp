@@ -12,6 +12,11 @@ void Operands::read(const std::string& name, Role role, const cases::Tensor& ten
   list.push_back({name, role, tensor, std::move(pattern)});
 }
 
+void Operands::read(const std::string& name, Role role, const cases::Tensor& tensor,
+                    PatternMaker pattern) {
+  read(name, role, tensor, pattern(tensor.type, name));
+}
+
 void Operands::write(const std::string& name, Role role, const cases::Tensor& tensor) {
   list.push_back({.name = name, .role = role, .tensor = tensor, .written = true});
 }
@@ -50,7 +55,7 @@ Operands backward_operands(const cases::Problem& problem) {
       operands.read(name, operand.role, tensor, operand.pattern);
     const auto gradient = "diff_" + name;
     if (name.starts_with("dst")) {
-      operands.read(gradient, Role::source, tensor, data_pattern(tensor.type, gradient));
+      operands.read(gradient, Role::source, tensor, data_pattern);
     } else if (name.starts_with("src")
                    ? problem.data_gradient
                    : problem.weights_gradient && name != "mean" && name != "variance") {

@@ -28,6 +28,7 @@ struct Operand {
 class Operands {
  public:
   void read(const std::string& name, Role role, const cases::Tensor& tensor, Pattern pattern);
+  void read(const std::string& name, Role role, const cases::Tensor& tensor, PatternMaker pattern);
   void write(const std::string& name, Role role, const cases::Tensor& tensor);
   // Null if there is none.
   [[nodiscard]] const Operand* find(const std::string& name) const;

@@ -12,15 +12,7 @@ Expectations expectations_of(const cases::Problem& problem, const Inputs& inputs
 }
 
 void add_wide_source(const cases::Problem& problem, Operands& operands) {
-  const auto& source = problem.sources[0];
-  operands.read("src", Role::source, source, wide_pattern(source.type, "src"));
-}
-
-void add_parts(const cases::Problem& problem, Operands& operands, decltype(data_pattern) pattern) {
-  for (const auto& source : problem.sources) {
-    const auto name = "part:" + std::to_string(operands.list.size());
-    operands.read(name, Role::source, source, pattern(source.type, name));
-  }
+  operands.read("src", Role::source, problem.sources[0], wide_pattern);
 }
 
 std::vector<const Input*> parts_of(const cases::Problem& problem, const Inputs& inputs) {

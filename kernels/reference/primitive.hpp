@@ -55,7 +55,11 @@ Expectations expectations_of(const cases::Problem& problem, const Inputs& inputs
 // Adds "src" with the wide pattern.
 void add_wide_source(const cases::Problem& problem, Operands& operands);
 // Adds the sources as "part:0", "part:1" and so on.
-void add_parts(const cases::Problem& problem, Operands& operands, decltype(data_pattern) pattern);
+template <PatternMaker pattern>
+void add_parts(const cases::Problem& problem, Operands& operands) {
+  for (const auto& source : problem.sources)
+    operands.read("part:" + std::to_string(operands.list.size()), Role::source, source, pattern);
+}
 std::vector<const Input*> parts_of(const cases::Problem& problem, const Inputs& inputs);
 
 // The precision of the tensor's type, or that of f32 for integers, which are computed in f32.

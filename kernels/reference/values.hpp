@@ -9,6 +9,7 @@ namespace upgate::kernels {
 // A pattern is repeated over a tensor in logical order. The operand's name seeds the patterns
 // below.
 using Pattern = std::vector<float>;
+using PatternMaker = Pattern (*)(const std::string& type, const std::string& name);
 
 // For long sums. Floats are eighths from -7/8 to 7/8, and integers go from -7 to 7. u8 goes from 0
 // to 15, and a few values are 128 higher, to reveal a kernel that reads u8 as s8.

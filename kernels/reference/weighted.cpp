@@ -4,11 +4,11 @@ namespace upgate::kernels {
 
 void add_weighted_operands(const cases::Problem& problem, Operands& operands) {
   const auto &source = problem.sources[0], &weights = problem.weights, &bias = problem.bias;
-  operands.read("src", Role::source, source, data_pattern(source.type, "src"));
+  operands.read("src", Role::source, source, data_pattern);
   // Weights in a layout that the caller chose may be another layer's output, as in attention.
   operands.read("weights", weights.tag == "any" ? Role::constant : Role::source, weights,
                 weights_pattern(weights.type, "weights", problem.reduction_length()));
-  if (bias.present()) operands.read("bias", Role::constant, bias, data_pattern(bias.type, "bias"));
+  if (bias.present()) operands.read("bias", Role::constant, bias, data_pattern);
 }
 
 Estimate dot(const Line& one, const Line& other, std::int64_t length,

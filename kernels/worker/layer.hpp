@@ -1,12 +1,35 @@
 #pragma once
 #include <chrono>
 #include <functional>
+#include <span>
 
 #include "core/protocol/worker.hpp"
-#include "kernels/worker/memory.hpp"
+#include "kernels/api/era.hpp"
+#include "kernels/process/buffer.hpp"
 
 // Creates a primitive and fills its memory.
 namespace upgate::kernels {
+
+// Timing wants buffers placed as in a framework. A check wants them guarded, and filled without the
+// library's reorders wherever that is possible, so that a reorder's fault is not blamed on the
+// case.
+enum class Purpose { timing, checking };
+
+struct Memory {
+  Layout layout;
+  Buffer buffer;
+
+  [[nodiscard]] std::span<std::byte> bytes() const { return {buffer.get(), era::size_of(layout)}; }
+};
+
+// Thrown when the library reports a size that is too small for the layout that it describes.
+struct TooSmall {
+  std::string name;
+  std::size_t needed, reported;
+};
+
+// The argument's values, dense and in logical order.
+Memory made_plain(const Plan& plan, const Argument& argument, const Memory& memory);
 
 // A primitive with its data, ready to run.
 struct Layer {

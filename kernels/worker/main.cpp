@@ -6,10 +6,9 @@
 #include <cstdlib>
 
 #include "kernels/process/crash_handler.hpp"
-#include "kernels/process/usage.hpp"
-#include "kernels/reference/explanation.hpp"
-#include "kernels/worker/block.hpp"
+#include "kernels/reference/check.hpp"
 #include "kernels/worker/loaded.hpp"
+#include "kernels/worker/pass.hpp"
 #include "kernels/worker/verify.hpp"
 
 namespace upgate::kernels {

@@ -1,5 +1,10 @@
 #include "kernels/worker/pass.hpp"
 
+#ifndef UPGATE_EMULATED
+#include <benchmark/benchmark.h>
+#endif
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <cstring>
 #include <set>
@@ -32,9 +37,8 @@ Pass chain(const std::vector<core::protocol::Link>& links, const std::map<int, P
   for (const auto& link : links) {
     const auto& layer = slots.at(link.slot).front();
     const auto names = tensor_names(layer, link);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      sizes[names[i]] = std::max(sizes[names[i]], era::size_of(layer.memories[i].layout));
-    }
+    for (std::size_t i = 0; i < names.size(); ++i)
+      sizes[names[i]] = std::max(sizes[names[i]], layer.memories[i].bytes().size());
   }
 
   std::map<std::string, Buffer> tensors;
@@ -61,4 +65,70 @@ Pass chain(const std::vector<core::protocol::Link>& links, const std::map<int, P
   return pass;
 }
 
+#ifdef UPGATE_EMULATED
+
+// An emulator's times mean nothing, so its worker needs no Google Benchmark.
+std::vector<core::protocol::Block> time_blocks(const Pass& /*pass*/,
+                                               const core::protocol::Time& /*request*/) {
+  throw Unsupported(Refusal::invalid, "nothing is timed under an emulator");
+}
+
+#else
+namespace {
+
+struct Stopwatch : benchmark::BenchmarkReporter {
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const auto& run : runs) {
+      if (run.run_type == Run::RT_Iteration) nanoseconds.push_back(run.GetAdjustedRealTime());
+    }
+  }
+  std::vector<double> nanoseconds;
+};
+
+void run_once(const Pass& pass) {
+  for (const auto& layer : pass) layer.run();
+}
+
+// How often the scheduler has taken a CPU from a thread of the process.
+std::int64_t preemptions() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_nivcsw;
+}
+
+}  // namespace
+
+std::vector<core::protocol::Block> time_blocks(const Pass& pass,
+                                               const core::protocol::Time& request) {
+  for (std::int64_t i = 0; i < request.warmups; ++i) run_once(pass);
+
+  // An exception must not pass through Google Benchmark.
+  std::exception_ptr failure;
+  std::vector<core::protocol::Block> blocks;
+  const auto block = [&](benchmark::State& state) {
+    try {
+      const auto before = preemptions();
+      while (state.KeepRunning()) run_once(pass);
+      blocks.push_back({.descheduled = preemptions() > before});
+    } catch (const Unsupported& error) {
+      failure = std::current_exception();
+      state.SkipWithError(error.what());
+    }
+  };
+  benchmark::ClearRegisteredBenchmarks();
+  benchmark::RegisterBenchmark("block", block)
+      ->Iterations(request.iterations)
+      ->Repetitions(request.blocks)
+      ->UseRealTime()
+      ->Unit(benchmark::kNanosecond);
+  Stopwatch stopwatch;
+  benchmark::RunSpecifiedBenchmarks(&stopwatch, "block");
+  if (failure) std::rethrow_exception(failure);
+  for (std::size_t i = 0; i < blocks.size(); ++i)
+    blocks[i].nanoseconds = stopwatch.nanoseconds.at(i);
+  return blocks;
+}
+
+#endif
 }  // namespace upgate::kernels

@@ -1,6 +1,5 @@
 #pragma once
 #include <filesystem>
-#include <string>
 
 #include "installs/install.hpp"
 #include "runners/worker/toolchain.hpp"

@@ -35,9 +35,8 @@ Folders host_folders() {
   dl_iterate_phdr(
       [](dl_phdr_info* object, std::size_t, void* list) {
         const fs::path file = object->dlpi_name;
-        if (file.filename() == glibc_names[0] || file.filename() == gcc_names[0]) {
+        if (file.filename() == glibc_names[0] || file.filename() == gcc_names[0])
           static_cast<Folders*>(list)->push_back(file.parent_path());
-        }
         return 0;
       },
       &folders);
