@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/overwrite.hpp"
+#include "cli/output.hpp"
 #include "core/config/config.hpp"
 #include "core/workload.hpp"
 

@@ -3,7 +3,6 @@
 #include <csignal>
 #include <iostream>
 
-#include "cli/commands/local.hpp"
 #include "cli/flags/common.hpp"
 #include "cli/output.hpp"
 #include "installs/cache.hpp"
@@ -39,8 +38,8 @@ int run(int count, char** words) {
 
   Chosen chosen;
   for (const auto add :
-       {add_compare, add_search_commands, add_workload, add_installs, add_calibrate, add_pins,
-        add_service_commands, add_doctor, add_man, add_complete})
+       {add_compare, add_bisect, add_recommend, add_shrink, add_workload, add_installs,
+        add_calibrate, add_pins, add_service_commands, add_doctor, add_man, add_complete})
     add(app, chosen);
 
   try {

@@ -15,6 +15,24 @@
 
 namespace upgate::cli {
 namespace fs = std::filesystem;
+namespace {
+
+// Writing to a device or a pipe replaces nothing.
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code absent;
+  return fs::is_regular_file(one, absent) && fs::equivalent(one, other, absent);
+}
+
+bool will_be_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code unknown;
+  if (fs::exists(one, unknown)) return is_same_file(one, other);
+  const auto whole = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path, unknown), unknown);
+  };
+  return whole(one) == whole(other) && !unknown;
+}
+
+}  // namespace
 
 void require_writable(const std::optional<std::string>& name, std::string_view flag) {
   if (!name || *name == "-") return;
@@ -27,6 +45,44 @@ void require_writable(const std::optional<std::string>& name, std::string_view f
   if (!fs::is_directory(folder)) throw refusal("its folder does not exist");
   if (access((fs::exists(file) ? file : folder).c_str(), W_OK) != 0)
     throw refusal("it is read-only");
+}
+
+OutputFiles::OutputFiles(const std::vector<File>& files) {
+  for (const auto& file : files) {
+    const auto path = file.path.value_or("-");
+    if (path == "-") continue;
+    for (const auto& [flag, earlier] : files_) {
+      if (will_be_same_file(path, earlier))
+        throw util::InputError(
+            fmt::format("{} and {} would both write '{}'. Name two files.", flag, file.flag, path));
+    }
+    files_.emplace_back(file.flag, path);
+  }
+}
+
+void OutputFiles::protect(const std::vector<std::string>& inputs) const {
+  for (const auto& [flag, path] : files_) {
+    for (const auto& input : inputs) {
+      if (is_same_file(path, input == "-" ? "/dev/stdin" : input))
+        throw util::InputError(fmt::format(
+            "{} would overwrite '{}', which is an input. Name another file.", flag, path));
+    }
+  }
+}
+
+void OutputFiles::protect(const core::Config& config) const {
+  std::vector inputs{config.policy.file};
+  for (const auto& entry : config.workloads) {
+    inputs.push_back(entry.file);
+    if (!entry.command) continue;
+    const fs::path directory = entry.command->directory;
+    auto steps = entry.command->build;
+    steps.push_back(entry.command->run);
+    for (const auto& step : steps) {
+      for (const auto& argument : step) inputs.push_back(directory / argument);
+    }
+  }
+  protect(inputs);
 }
 
 Output::Output(std::optional<std::string> json_file, std::string_view flag)

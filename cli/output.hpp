@@ -1,14 +1,37 @@
 #pragma once
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "core/config/config.hpp"
 #include "core/report/review.hpp"
 
-// Writes a command's results, and chooses its exit code.
+// Checks a command's output files, writes its results, and chooses its exit code.
 namespace upgate::cli {
 
 // Throws InputError, which names `flag`, if the file cannot be written. Call it before the work.
 void require_writable(const std::optional<std::string>& name, std::string_view flag);
+
+// The files that a command will write. Call `protect` before writing: it throws InputError if an
+// output is the same file as an input, even under another path.
+class OutputFiles {
+ public:
+  struct File {
+    std::string flag;
+    std::optional<std::string> path;  // empty or "-" if there is no file
+  };
+
+  // Throws InputError if two outputs are the same file.
+  explicit OutputFiles(const std::vector<File>& files);
+
+  // An input that is not a file is ignored. "-" is the standard input.
+  void protect(const std::vector<std::string>& inputs) const;
+  // Protects the configuration's own file, and the files that its workloads name.
+  void protect(const core::Config& config) const;
+
+ private:
+  std::vector<std::pair<std::string, std::string>> files_;  // each flag with its path
+};
 
 // Where a command's text and its JSON go. With `--json -`, the JSON takes the standard output and
 // the text moves to the standard error.

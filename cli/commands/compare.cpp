@@ -105,12 +105,11 @@ runners::Comparison comparison_of(const CompareArguments& arguments, const core:
 
 runners::Comparison comparison_without_specs(const CompareArguments& arguments,
                                              const core::Config& config) {
-  using Seconds = runners::Comparison::Seconds;
   runners::Comparison comparison{.target = core::find_target(arguments.target, config.targets).name,
                                  .threads = arguments.threads,
                                  .isa = util::lower(util::trim(arguments.isa)),
-                                 .budget = Seconds(arguments.budget),
-                                 .timeout = Seconds(arguments.timeout),
+                                 .budget = util::Seconds(arguments.budget),
+                                 .timeout = util::Seconds(arguments.timeout),
                                  .policy = config.policy,
                                  .targets = config.targets};
   const auto outputs = outputs_of(arguments);

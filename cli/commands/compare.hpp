@@ -5,7 +5,6 @@
 
 #include "cli/commands/local.hpp"
 #include "cli/output.hpp"
-#include "cli/overwrite.hpp"
 #include "core/config/config.hpp"
 #include "dashboards/terminal/progress.hpp"
 #include "runners/compare/comparison.hpp"

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/sides.hpp"
+#include "runners/search/search.hpp"
 
 // The commands that need no server. Each returns its exit code, or throws for exit code 2.
 namespace upgate::cli {
@@ -41,9 +42,8 @@ struct SearchArguments {
   std::vector<std::string> specs;
   CompareArguments run;  // its specs are unused
   std::vector<std::string> required;
-  std::string folder;  // for bug reports
-  std::size_t most_builds = 0;
-  bool restarts = false, stops_at_releases = false, builds_all = false, takes_unreleased = false;
+  std::string folder;      // for bug reports
+  runners::Search search;  // the flags set its options, and the command fills in the rest
 };
 
 struct PinsArguments {

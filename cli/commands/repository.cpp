@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "analysis/verdict/review.hpp"
 #include "cli/commands/compare.hpp"
@@ -45,11 +44,11 @@ class LocalChange {
               const std::optional<std::string>& config_file)
       : clone(clone_in(folder)), tips{commit_of(refs.baseline), commit_of(refs.candidate)} {
     // The configuration comes from the base, so that a pull request cannot choose how it is judged.
-    const auto text = config_file ? "" : forge::config_at(clone, tips.baseline);
-    config = config_file ? load_config(config_file)
-             : text.empty()
-                 ? core::Config{}
-                 : core::parse_config(text, fs::proximate(clone.folder() / "upgate.toml"));
+    if (config_file) {
+      config = load_config(config_file);
+    } else if (const auto text = forge::config_at(clone, tips.baseline); !text.empty()) {
+      config = core::parse_config(text, fs::proximate(clone.folder() / "upgate.toml"));
+    }
     const auto fork = clone.try_git({"merge-base", tips.baseline, tips.candidate});
     if (fork.empty()) {
       throw util::InputError(fmt::format(
@@ -119,20 +118,17 @@ class LocalChange {
   system::ScratchFolder scratch_{scratch_path()};
 };
 
-std::vector<core::Move> chosen_moves(const LocalChange& change, const CompareArguments& arguments) {
-  auto moves = change.changes.moved;
+std::vector<core::Move> chosen_moves(const std::vector<core::Move>& moved, const std::string& pin) {
+  if (pin.empty()) return moved;
+  std::vector<core::Move> chosen;
   std::vector<std::string> names;
-  names.reserve(moves.size());
-  for (const auto& move : moves) names.push_back(move.candidate.name);
-  std::erase_if(moves, [&](const core::Move& move) {
-    const auto& pin = move.candidate;
-    return !arguments.pin.empty() && pin.name != arguments.pin && pin.file != arguments.pin;
-  });
-  if (moves.empty() && !arguments.pin.empty()) {
-    throw util::InputError(fmt::format("no pin '{}' has moved. Those that have: {}.", arguments.pin,
-                                       names.empty() ? "none" : util::join(names, ", ")));
+  for (const auto& move : moved) {
+    names.push_back(move.candidate.name);
+    if (move.candidate.name == pin || move.candidate.file == pin) chosen.push_back(move);
   }
-  return moves;
+  if (!chosen.empty()) return chosen;
+  throw util::InputError(fmt::format("no pin '{}' has moved. Those that have: {}.", pin,
+                                     names.empty() ? "none" : util::join(names, ", ")));
 }
 
 // Keeps the pins that suit --target, as one job of a CI matrix needs. Returns the pins left out.
@@ -219,7 +215,7 @@ int compare_in_repository(const CompareArguments& given) {
   protect_inputs(outputs, arguments);
   auto usual = config.pull_requests.run.targets;
   if (usual.empty()) usual = {given.target};
-  auto moves = chosen_moves(change, given);
+  auto moves = chosen_moves(change.changes.moved, given.pin);
   const auto left_out =
       given.has_target ? keep_for_target(moves, given, config) : std::vector<core::NotTested>{};
 

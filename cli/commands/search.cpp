@@ -25,7 +25,7 @@ runners::Search search_of(const SearchArguments& arguments, std::size_t fewest) 
                     fewest, core::most_listed_versions));
   }
   const auto& git = arguments.run.git_for_both;
-  runners::Search search{.restarts = arguments.restarts};
+  auto search = arguments.search;
   bool builds_any = false;
   for (const auto& text : typed) {
     auto& spec = search.specs.emplace_back(core::parse_spec(text));
@@ -82,9 +82,6 @@ int bisect(SearchArguments arguments) {
        !arguments.folder.empty() && number <= runners::Search::most_bug_reports; ++number)
     expect_bug_files(arguments, fmt::format("bug-{}", number));
   auto search = search_of(arguments, 2);
-  search.most_builds = arguments.most_builds;
-  search.stops_at_releases = arguments.stops_at_releases;
-  search.builds_all = arguments.builds_all;
   search.reports_bugs = !arguments.folder.empty();
   const Output output(arguments.run.json);
   if (search.reports_bugs) prepare_folder(arguments.folder, "--bug-reports");
@@ -103,7 +100,6 @@ int recommend(const SearchArguments& arguments) {
   auto search = search_of(arguments, 2);
   for (const auto& line : arguments.required) search.required.push_back(cases::parse_case(line));
   warn_of_ignored(arguments.required);
-  search.takes_unreleased = arguments.takes_unreleased;
   const Output output(arguments.run.json);
   const auto found = with_progress(runners::recommend, search);
   output.write(dashboards::terminal_text(found, output.has_colour()), core::to_json(found));

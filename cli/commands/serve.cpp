@@ -12,6 +12,7 @@
 #include "dashboards/terminal/report.hpp"
 #include "runners/agent/job_folder.hpp"
 #include "server/service.hpp"
+#include "system/child.hpp"
 #include "system/log.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"

@@ -6,7 +6,6 @@
 #include "cli/commands/service.hpp"
 #include "cli/config.hpp"
 #include "cli/output.hpp"
-#include "cli/overwrite.hpp"
 #include "core/report/json.hpp"
 #include "core/versions/spec.hpp"
 #include "dashboards/junit.hpp"

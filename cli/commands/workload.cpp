@@ -6,7 +6,6 @@
 #include "cli/commands/local.hpp"
 #include "cli/config.hpp"
 #include "cli/output.hpp"
-#include "cli/overwrite.hpp"
 #include "core/report/json.hpp"
 #include "dashboards/terminal/report.hpp"
 #include "runners/commands/recording.hpp"

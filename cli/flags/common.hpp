@@ -40,7 +40,7 @@ CLI::Validator between(Number low, Number high) {
           ""};
 }
 
-// A flag with one value, which the help calls `value`.
+// A flag or an operand with one value, which the help calls `value`.
 template <class Field>
 CLI::Option* add_value(CLI::App& app, const std::string& flag, const std::string& value,
                        Field& field, const std::string& help) {
@@ -87,7 +87,9 @@ void add_how_to_run(CLI::App& app, CompareArguments& arguments);
 void add_compare(CLI::App& upgate, Chosen& chosen);
 void add_calibrate(CLI::App& upgate, Chosen& chosen);
 void add_pins(CLI::App& upgate, Chosen& chosen);
-void add_search_commands(CLI::App& upgate, Chosen& chosen);
+void add_bisect(CLI::App& upgate, Chosen& chosen);
+void add_recommend(CLI::App& upgate, Chosen& chosen);
+void add_shrink(CLI::App& upgate, Chosen& chosen);
 void add_workload(CLI::App& upgate, Chosen& chosen);
 void add_installs(CLI::App& upgate, Chosen& chosen);
 void add_doctor(CLI::App& upgate, Chosen& chosen);

@@ -17,12 +17,9 @@ void add_calibrate(CLI::App& upgate, Chosen& chosen) {
 void add_compare(CLI::App& upgate, Chosen& chosen) {
   auto [app, arguments] = add_command<CompareArguments>(
       upgate, "compare", "Compare two oneDNN versions", compare, chosen);
-  app.add_option("BASELINE", arguments.specs.baseline, "The version in use")
-      ->required()
-      ->type_name("SPEC");
-  app.add_option("CANDIDATE", arguments.specs.candidate, "The version to move to")
-      ->required()
-      ->type_name("SPEC");
+  add_value(app, "BASELINE", "SPEC", arguments.specs.baseline, "The version in use")->required();
+  add_value(app, "CANDIDATE", "SPEC", arguments.specs.candidate, "The version to move to")
+      ->required();
   add_what_to_run(app, arguments, runners::Comparison::usual_budget);
   add_value(app, "--threads", "N[,N...]", arguments.thread_counts,
             "Default: one for each core. A list is a sweep")

@@ -15,8 +15,10 @@ void add_search(CLI::App& app, const char* of_specs, SearchArguments& arguments,
 }
 
 void add_restart(CLI::App& app, SearchArguments& arguments) {
-  app.add_flag("--restart", arguments.restarts, "Ignore what an interrupted run has found");
+  app.add_flag("--restart", arguments.search.restarts, "Ignore what an interrupted run has found");
 }
+
+}  // namespace
 
 void add_bisect(CLI::App& upgate, Chosen& chosen) {
   auto [app, arguments] = add_command<SearchArguments>(
@@ -25,11 +27,13 @@ void add_bisect(CLI::App& upgate, Chosen& chosen) {
              runners::Search::usual_step_budget);
   add_value(app, "--bug-reports", "DIR", arguments.folder,
             "Shrink what broke, and write reports for upstream here");
-  app.add_flag("--releases-only", arguments.stops_at_releases, "Do not go on to the commits");
-  add_value(app, "--max-builds", "N", arguments.most_builds, "Report ranges after this many builds")
+  app.add_flag("--releases-only", arguments.search.stops_at_releases,
+               "Do not go on to the commits");
+  add_value(app, "--max-builds", "N", arguments.search.most_builds,
+            "Report ranges after this many builds")
       ->default_val(runners::Search::usual_builds)
       ->check(between(2, 10'000));
-  app.add_flag("--all-primitives", arguments.builds_all,
+  app.add_flag("--all-primitives", arguments.search.builds_all,
                "Build all of oneDNN, and not only what the cases need");
   add_restart(app, arguments);
   app.footer(
@@ -45,7 +49,7 @@ void add_recommend(CLI::App& upgate, Chosen& chosen) {
              runners::Comparison::usual_budget);
   add_repeated(app, "--require", "LINE", arguments.required,
                "A case that the release must get right; repeatable");
-  app.add_flag("--unreleased", arguments.takes_unreleased,
+  app.add_flag("--unreleased", arguments.search.takes_unreleased,
                "A commit, a release candidate or a prefix: may be chosen too");
   add_restart(app, arguments);
   app.footer(
@@ -65,14 +69,6 @@ void add_shrink(CLI::App& upgate, Chosen& chosen) {
       ->default_val(".");
   app.footer(
       "Exit codes: 0 the report is written, 2 bad usage or input, 3 the case does not fail.");
-}
-
-}  // namespace
-
-void add_search_commands(CLI::App& upgate, Chosen& chosen) {
-  add_bisect(upgate, chosen);
-  add_recommend(upgate, chosen);
-  add_shrink(upgate, chosen);
 }
 
 }  // namespace upgate::cli

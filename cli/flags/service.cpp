@@ -10,9 +10,7 @@ void add_data(CLI::App& app, std::string& data) {
 }
 
 void add_server(CLI::App& app, runners::ServerAddress& server) {
-  app.add_option("--server", server.url, "The token comes from $UPGATE_TOKEN")
-      ->required()
-      ->type_name("URL");
+  add_value(app, "--server", "URL", server.url, "The token comes from $UPGATE_TOKEN")->required();
   add_value(app, "--ca-file", "FILE", server.ca_file, "The authority of the server's certificate");
   app.add_flag("--allow-http", server.allows_http, "Allow plain HTTP beyond loopback");
 }
@@ -61,9 +59,7 @@ void add_submit(CLI::App& upgate, Chosen& chosen) {
       upgate, "submit", "Have a service compare two versions", submit, chosen);
   auto& submission = arguments.submission;
   for (const auto which : core::both)
-    app.add_option(util::upper(name_of(which)), submission.specs[which])
-        ->required()
-        ->type_name("SPEC");
+    add_value(app, util::upper(name_of(which)), "SPEC", submission.specs[which], "")->required();
   add_server(app, arguments.server);
   auto* waits =
       app.add_flag("--wait", arguments.waits, "Print the report, and exit as compare does");
@@ -85,8 +81,7 @@ void add_submit(CLI::App& upgate, Chosen& chosen) {
                "For git: builds; repeatable");
   add_value(app, "--acl", "REF", arguments.acl, "The Arm Compute Library for both");
   for (const auto which : core::both)
-    app.add_option(fmt::format("--{}-acl", name_of(which)), submission.acls[which])
-        ->type_name("REF");
+    add_value(app, fmt::format("--{}-acl", name_of(which)), "REF", submission.acls[which], "");
   add_value(app, "--idempotency-key", "TEXT", arguments.idempotency_key,
             "The same key again gives the same comparison");
   add_json(app, arguments.json);

@@ -39,7 +39,7 @@ Spec parse_git(std::string_view typed, std::string_view rest) {
 }
 
 bool looks_like_tag(std::string_view text) {
-  return text.size() > 1 && text[0] == 'v' && text[1] >= '0' && text[1] <= '9';
+  return text.size() > 1 && text[0] == 'v' && util::is_digit(text[1]);
 }
 
 std::string without_credentials(std::string url) {
@@ -53,16 +53,9 @@ std::string without_credentials(std::string url) {
 }  // namespace
 
 std::string Spec::text() const {
-  switch (source) {
-    case Source::debian:
-      return "debian:" + name;
-    case Source::conda:
-      return "conda:" + name;
-    case Source::prefix:
-      return "prefix:" + name;
-    case Source::git:
-      break;
-  }
+  if (source == Source::debian) return "debian:" + name;
+  if (source == Source::conda) return "conda:" + name;
+  if (source == Source::prefix) return "prefix:" + name;
   return url.empty() ? "git:" + name : fmt::format("git:{}#{}", without_credentials(url), name);
 }
 

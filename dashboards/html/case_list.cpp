@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <unordered_map>
 
 #include "util/error.hpp"
@@ -121,35 +122,6 @@ std::optional<double> ListedCase::figure(std::string_view column) const {
   return (column == "baseline" ? speed.time->baseline : speed.time->candidate).count();
 }
 
-std::span<const Choice> show_choices() {
-  static constexpr std::array<Choice, 12> choices{{{"", "All cases"},
-                                                   {"blocking", "Blocking"},
-                                                   {"broken", "New failures"},
-                                                   {"slower", "Slower"},
-                                                   {"faster", "Faster"},
-                                                   {"inconclusive", "Inconclusive"},
-                                                   {"equivalent", "Equivalent"},
-                                                   {"timed", "Timed"},
-                                                   {"fixed", "Fixed or newly supported"},
-                                                   {"shared", "Pre-existing or flaky"},
-                                                   {"switched", "Changed implementation"},
-                                                   {"not-run", "Not run on the candidate"}}};
-  return choices;
-}
-
-std::span<const Choice> sort_choices() {
-  static constexpr std::array<Choice, 9> choices{{{"", "Worst first"},
-                                                  {"case", "Case, A to Z"},
-                                                  {"-case", "Case, Z to A"},
-                                                  {"speedup", "Lowest speedup"},
-                                                  {"-speedup", "Highest speedup"},
-                                                  {"-baseline", "Longest on the baseline"},
-                                                  {"baseline", "Shortest on the baseline"},
-                                                  {"-candidate", "Longest on the candidate"},
-                                                  {"candidate", "Shortest on the candidate"}}};
-  return choices;
-}
-
 std::vector<ListedCase> list_cases(const core::Review& review) {
   std::vector<ListedCase> cases;
   for (const auto& outcome : review.outcomes) {
@@ -173,7 +145,7 @@ std::vector<ListedCase> list_cases(const core::Review& review) {
 }
 
 std::vector<ListedCase> choose_cases(std::vector<ListedCase> cases, const Parameters& query) {
-  (void)chosen(query, "show", show_choices());
+  (void)chosen(query, "show", show_choices);
   for (const auto* filter : case_filters) {
     const auto value = chosen(query, filter);
     if (value.empty()) continue;
@@ -187,7 +159,7 @@ std::vector<ListedCase> choose_cases(std::vector<ListedCase> cases, const Parame
       return !std::ranges::all_of(words, [&](auto& word) { return util::contains(text, word); });
     });
   }
-  const auto sort = chosen(query, "sort", sort_choices());
+  const auto sort = chosen(query, "sort", sort_choices);
   const bool is_descending = sort.starts_with('-');
   const auto column = sort.substr(is_descending ? 1 : 0);
   if (column == "case") {

@@ -1,5 +1,5 @@
 #pragma once
-#include <span>
+#include <array>
 
 #include "dashboards/html/labels.hpp"
 #include "dashboards/html/links.hpp"
@@ -34,8 +34,29 @@ inline constexpr std::array figure_columns{"baseline", "candidate", "speedup"};
 
 // The values of `show` and of `sort`, each with its title.
 using Choice = std::pair<const char*, const char*>;
-[[nodiscard]] std::span<const Choice> show_choices();
-[[nodiscard]] std::span<const Choice> sort_choices();
+inline constexpr auto show_choices =
+    std::to_array<Choice>({{"", "All cases"},
+                           {"blocking", "Blocking"},
+                           {"broken", "New failures"},
+                           {"slower", "Slower"},
+                           {"faster", "Faster"},
+                           {"inconclusive", "Inconclusive"},
+                           {"equivalent", "Equivalent"},
+                           {"timed", "Timed"},
+                           {"fixed", "Fixed or newly supported"},
+                           {"shared", "Pre-existing or flaky"},
+                           {"switched", "Changed implementation"},
+                           {"not-run", "Not run on the candidate"}});
+inline constexpr auto sort_choices =
+    std::to_array<Choice>({{"", "Worst first"},
+                           {"case", "Case, A to Z"},
+                           {"-case", "Case, Z to A"},
+                           {"speedup", "Lowest speedup"},
+                           {"-speedup", "Highest speedup"},
+                           {"-baseline", "Longest on the baseline"},
+                           {"baseline", "Shortest on the baseline"},
+                           {"-candidate", "Longest on the candidate"},
+                           {"candidate", "Shortest on the candidate"}});
 
 // Worst first.
 [[nodiscard]] std::vector<ListedCase> list_cases(const core::Review& review);

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "dashboards/html/findings.hpp"
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/trace_difference.hpp"
 #include "dashboards/html/views.hpp"

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/views.hpp"
@@ -12,48 +11,39 @@
 namespace upgate::dashboards {
 namespace {
 
-View option_view(const std::string& value, const std::string& title, const std::string& selected) {
-  return {{"value", value}, {"text", title}, {"is_selected", value == selected}};
-}
-
-View select_view(const char* name, const char* label, const char* all, std::set<std::string> values,
-                 const std::string& selected) {
-  if (!selected.empty()) values.insert(selected);
-  auto options = View::array({option_view("", all, selected)});
-  for (const auto& value : values) options.push_back(option_view(value, value, selected));
-  return {{"name", name}, {"label", label}, {"options", options}};
-}
-
 View selects_view(const core::Review& review, const std::vector<ListedCase>& all,
                   Parameters query) {
+  View selects;
+  const auto add = [&](const char* name, const char* label, const auto& choices) {
+    View options;
+    for (const auto& [value, title] : choices)
+      options.push_back({{"value", value}, {"text", title}, {"is_selected", value == query[name]}});
+    selects.push_back({{"name", name}, {"label", label}, {"options", options}});
+  };
   std::map<std::string, std::size_t> counts{{"", all.size()}};
   for (const auto& listed : all) {
     for (const auto& state : listed.tags("show")) ++counts[state];
   }
-  View show{{"name", "show"}, {"label", "Show"}};
-  for (const auto& [value, title] : show_choices()) {
-    show["options"].push_back(option_view(
-        value, fmt::format("{} ({})", title, count_text(counts[value])), query["show"]));
-  }
-  auto selects = View::array({show});
-  std::set<std::string> jobs;
-  std::set<std::string> workloads;
+  std::vector<std::pair<std::string, std::string>> states(show_choices.begin(), show_choices.end());
+  for (auto& [value, title] : states) title += " (" + count_text(counts[value]) + ")";
+  add("show", "Show", states);
+
+  std::map<std::string, std::string> jobs{{"", "All jobs"}};
+  std::map<std::string, std::string> workloads{{"", "All workloads"}};
   for (const auto& outcome : review.outcomes) {
     if (!outcome.report) continue;
-    jobs.insert(outcome.name);
+    jobs.emplace(outcome.name, outcome.name);
     for (const auto& workload : outcome.report->workloads) {
-      if (!workload.uses.empty()) workloads.insert(workload.name);
+      if (!workload.uses.empty()) workloads.emplace(workload.name, workload.name);
     }
   }
-  if (review.outcomes.size() > 1)
-    selects.push_back(select_view("job", "Job", "All jobs", jobs, query["job"]));
-  if (!workloads.empty())
-    selects.push_back(
-        select_view("workload", "Workload", "All workloads", workloads, query["workload"]));
-  View sort{{"name", "sort"}, {"label", "Order"}};
-  for (const auto& [value, title] : sort_choices())
-    sort["options"].push_back(option_view(value, title, query["sort"]));
-  selects.push_back(sort);
+  const bool has_workloads = workloads.size() > 1;
+  // The query's own value is listed even if the review does not have it.
+  jobs.emplace(query["job"], query["job"]);
+  workloads.emplace(query["workload"], query["workload"]);
+  if (review.outcomes.size() > 1) add("job", "Job", jobs);
+  if (has_workloads) add("workload", "Workload", workloads);
+  add("sort", "Order", sort_choices);
   return selects;
 }
 
@@ -110,7 +100,6 @@ View cases_view(const core::Review& review, const Parameters& query, const Links
             {"csv", links.to(links.base + "/cases.csv", state)},
             {"json", links.to(links.base + "/cases.json", state)},
             {"page_size", cases_on_a_page},
-            {"chips", View::array()},
             {"rows", View::array()}};
   // These filters have no control in the form. Links set them, and the form preserves them.
   for (const auto* name : {"implementation", "finding"}) {

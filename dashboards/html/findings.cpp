@@ -1,11 +1,10 @@
-#include "dashboards/html/findings.hpp"
-
+// The cards that show findings.
 #include <fmt/core.h>
 
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "dashboards/html/labels.hpp"
+#include "dashboards/html/views.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "util/text.hpp"
 

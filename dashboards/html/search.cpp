@@ -1,8 +1,7 @@
-#include "dashboards/html/search.hpp"
-
+// The page of a bisection or a recommendation.
 #include <nlohmann/json.hpp>
 
-#include "dashboards/html/labels.hpp"
+#include "dashboards/html/views.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/search.hpp"
 #include "util/text.hpp"
@@ -26,12 +25,6 @@ View change_view(const core::Transition& change,
           {"bug_report", change.bug_report.empty() ? "" : link_to(change.bug_report)},
           {"reproducer", command_view("upgate", finding.reproducer)},
           {"narrowing", command_view("bisect", change.next)}};
-}
-
-View notes_view(const char* title, const std::vector<core::NotTested>& notes) {
-  auto rows = View::array();
-  for (const auto& note : notes) rows.push_back({{"what", note.what}, {"reason", note.reason}});
-  return notes.empty() ? View() : View{{"heading", title}, {"rows", rows}};
 }
 
 View cell_view(const core::Recommendation::Cell& cell) {
@@ -84,9 +77,11 @@ View search_view(const core::Inquiry& inquiry,
          {"machine", machine_text(found->cpu, found->isa, found->threads) + builds_text(*found)}});
     for (const auto& change : found->changes)
       view["changes"].push_back(change_view(change, link_to));
-    for (const auto& notes :
-         {notes_view("Skipped", found->skipped), notes_view("Notes", found->notes)}) {
-      if (!notes.is_null()) view["notes"].push_back(notes);
+    for (const auto& [title, notes] :
+         {std::pair{"Skipped", found->skipped}, {"Notes", found->notes}}) {
+      View rows;
+      for (const auto& note : notes) rows.push_back({{"what", note.what}, {"reason", note.reason}});
+      if (!notes.empty()) view["notes"].push_back({{"heading", title}, {"rows", rows}});
     }
   }
   return view;

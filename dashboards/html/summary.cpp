@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "dashboards/html/findings.hpp"
 #include "dashboards/html/views.hpp"
 #include "dashboards/html/waterfall.hpp"
 #include "dashboards/wording/headline.hpp"

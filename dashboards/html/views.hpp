@@ -1,7 +1,8 @@
 #pragma once
-#include <nlohmann/json_fwd.hpp>
+#include <functional>
 
 #include "dashboards/html/case_list.hpp"
+#include "dashboards/wording/findings.hpp"
 
 // The pages of a review. They hide nothing, so apply core::public_part first for a public page.
 namespace upgate::dashboards {
@@ -15,6 +16,15 @@ namespace upgate::dashboards {
 // For tested.html: what was not tested, and what was.
 [[nodiscard]] View tested_view(const core::Review& review);
 
+// For findings.html: a card for each cause, worst first. Findings that the candidate did not
+// introduce are listed separately.
+[[nodiscard]] View findings_view(const core::Review& review, const Links& links);
+// For finding.html.
+[[nodiscard]] View finding_view(const Group& group, const core::Outcome& outcome,
+                                const Links& links);
+// For symptom.html; null if the symptom has no backtrace, trace or kernel.
+[[nodiscard]] View symptom_view(const core::Symptom& symptom);
+
 inline constexpr std::size_t cases_on_a_page = 100;
 // For cases.html: one page of the query's cases, and the filter form. Throws as choose_cases does.
 [[nodiscard]] View cases_view(const core::Review& review, const Parameters& query,
@@ -27,6 +37,11 @@ inline constexpr std::size_t cases_on_a_page = 100;
 // For history.html, from the newest entry to the oldest. Each machine has its own chart and table.
 [[nodiscard]] View history_view(const std::vector<core::HistoryEntry>& entries, std::size_t page,
                                 const core::Series& series, const Links& links);
+
+// The page of a bisection or a recommendation, for search.html. `link_to` returns the URL of one of
+// the job's files, or "".
+[[nodiscard]] View search_view(const core::Inquiry& inquiry,
+                               const std::function<std::string(const std::string&)>& link_to);
 
 // All of a review's pages as one document, which needs no network.
 [[nodiscard]] std::string html_file(const core::Review& review);

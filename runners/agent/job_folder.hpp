@@ -6,7 +6,6 @@
 #include "core/config/config.hpp"
 #include "core/protocol/job.hpp"
 #include "core/report/search.hpp"
-#include "system/sandbox.hpp"
 #include "util/progress.hpp"
 
 // The files of a runner's current job, and the work that the job's process does.

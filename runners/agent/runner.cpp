@@ -94,9 +94,8 @@ class Runner {
 
   // A result that has not been sent stays for the next start.
   void hand_back() {
-    if (!running_ || folder_.has_ended()) return;
-    release(*running_,
-            {core::Cause::shutdown, fmt::format("the runner {} was stopped", spool_.name)});
+    if (running_ && !folder_.has_ended())
+      release(*running_, {core::Cause::shutdown, "the runner " + spool_.name + " was stopped"});
   }
 
  private:

@@ -9,7 +9,6 @@
 #include "installs/commit_path.hpp"
 #include "runners/reproducer/bug_report.hpp"
 #include "runners/search/binary_search.hpp"
-#include "runners/search/minimal_build.hpp"
 #include "runners/search/search.hpp"
 #include "util/text.hpp"
 
@@ -244,11 +243,10 @@ class Bisector {
   // Makes one bug report for each cause. Reports are meant to be shared, so private cases get none.
   void report_bugs() {
     std::multimap<std::pair<bool, core::Kind>, std::size_t> worst_first;
-    for (std::size_t index = 0; const auto& change : found_.changes) {
-      const auto& finding = change.finding;
-      if (finding.is_worse() && !finding.case_id.empty() && !change.is_private)
+    for (std::size_t index = 0; index < found_.changes.size(); ++index) {
+      const auto& finding = found_.changes[index].finding;
+      if (finding.is_worse() && !finding.case_id.empty() && !found_.changes[index].is_private)
         worst_first.emplace(std::pair{finding.kind == core::Kind::slower, finding.kind}, index);
-      ++index;
     }
     std::set<std::string> known;
     for (const auto& [rank, index] : worst_first) {

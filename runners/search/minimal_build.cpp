@@ -1,10 +1,9 @@
-#include "runners/search/minimal_build.hpp"
-
 #include <fmt/format.h>
 
 #include <set>
 
 #include "cases/primitives.hpp"
+#include "runners/search/search.hpp"
 #include "util/text.hpp"
 
 namespace upgate::runners {

@@ -30,6 +30,10 @@ struct Search {
 // step of its own, so that no commit is blamed for it.
 [[nodiscard]] Search search_for(const core::Submission& submission, Comparison comparison);
 
+// Makes a search's builds quick, with CMake options that leave out the graph API and the primitives
+// that the comparison's cases cannot reach. There are none for a command, which may call anything.
+[[nodiscard]] std::vector<std::string> minimal_build_options(const Comparison& comparison);
+
 // Compares each version with the next. If both come from one repository, it then searches the
 // releases between them, and then the commits.
 [[nodiscard]] core::Bisection bisect(const Search& search, const installs::Cache& cache,

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "dashboards/html/search.hpp"
+#include "dashboards/html/views.hpp"
 #include "db/comparisons.hpp"
 #include "server/jobs/searches.hpp"
 #include "server/pages/page.hpp"

@@ -133,10 +133,8 @@ TEST_F(Browsing, TheOneFileReportChoosesAndExportsCasesAsTheServerDoes) {
                                               {{"workload", formula}},
                                               {{"finding", "crash-1"}},
                                               {{"implementation", "jit:avx2 → ref:any"}}};
-  for (const auto& [value, title] : dashboards::show_choices())
-    queries.push_back({{"show", value}});
-  for (const auto& [value, title] : dashboards::sort_choices())
-    queries.push_back({{"sort", value}});
+  for (const auto& [value, title] : dashboards::show_choices) queries.push_back({{"show", value}});
+  for (const auto& [value, title] : dashboards::sort_choices) queries.push_back({{"sort", value}});
   for (const auto& query : queries) {
     json expected = json::array();
     for (const auto& listed : dashboards::choose_cases(dashboards::list_cases(review), query)) {

@@ -1,5 +1,4 @@
 #include "runners/search/search.hpp"
-#include "runners/search/minimal_build.hpp"
 #include "tests/support/common.hpp"
 #include "util/text.hpp"
 
