@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "db/rows.hpp"
+#include "db/jobs.hpp"
+#include "db/transaction.hpp"
 #include "util/text.hpp"
 
 namespace upgate::db {

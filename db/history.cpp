@@ -5,7 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/report/json.hpp"
-#include "db/rows.hpp"
+#include "db/jobs.hpp"
+#include "db/transaction.hpp"
 
 namespace upgate::db {
 namespace {

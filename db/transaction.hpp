@@ -24,43 +24,33 @@ struct Blob {
   std::string_view bytes;
 };
 
-// One row of a result. NULL reads as 0, as no text, or as an empty optional.
-class Row {
- public:
-  explicit Row(SQLite::Statement& statement) : statement_(statement) {}
-
-  // Reads the next column. A struct takes a column for each member, in the members' order.
-  template <class Value>
-  [[nodiscard]] Value get() {
-    if constexpr (std::is_same_v<Value, std::string>) {
-      return next().getString();
-    } else if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
-      return util::words(next().getString());
-    } else if constexpr (std::is_same_v<Value, std::vector<Job>>) {
-      return {};  // a comparison's jobs are rows of another query
-    } else if constexpr (std::is_same_v<Value, Time>) {
-      return Time(Time::duration(next().getInt64()));
-    } else if constexpr (std::is_same_v<Value, double>) {
-      return next().getDouble();
-    } else if constexpr (std::is_same_v<Value, std::optional<double>>) {
-      const auto column = next();
-      return column.isNull() ? std::nullopt : std::optional(column.getDouble());
-    } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
-      return static_cast<Value>(next().getInt64());
-    } else {
-      Value value;
-      boost::pfr::for_each_field(value,
-                                 [this]<class Field>(Field& field) { field = get<Field>(); });
-      return value;
-    }
+// Reads a value from the row's `column`, and advances `column`. A struct takes a column for each
+// member, in the members' order. NULL reads as 0, as no text, or as an empty optional.
+template <class Value>
+Value read_value(SQLite::Statement& row, int& column) {
+  [[maybe_unused]] const auto next = [&] { return row.getColumn(column++); };
+  if constexpr (std::is_same_v<Value, std::string>) {
+    return next().getString();
+  } else if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
+    return util::words(next().getString());
+  } else if constexpr (std::is_same_v<Value, std::vector<Job>>) {
+    return {};  // a comparison's jobs are rows of another query
+  } else if constexpr (std::is_same_v<Value, Time>) {
+    return Time(Time::duration(next().getInt64()));
+  } else if constexpr (std::is_same_v<Value, double>) {
+    return next().getDouble();
+  } else if constexpr (std::is_same_v<Value, std::optional<double>>) {
+    const auto cell = next();
+    return cell.isNull() ? std::nullopt : std::optional(cell.getDouble());
+  } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
+    return static_cast<Value>(next().getInt64());
+  } else {
+    Value value;
+    boost::pfr::for_each_field(
+        value, [&]<class Field>(Field& field) { field = read_value<Field>(row, column); });
+    return value;
   }
-
- private:
-  SQLite::Column next() { return statement_.getColumn(column_++); }
-
-  SQLite::Statement& statement_;
-  int column_ = 0;
-};
+}
 
 // Rolls back unless it is committed.
 class Transaction {
@@ -81,12 +71,14 @@ class Transaction {
     return bound(sql, values...)->exec();
   }
 
-  // Each row as a Result; see Row::get.
+  // Each row as a Result; see read_value.
   template <class Result, class... Values>
   std::vector<Result> all(const std::string& sql, const Values&... values) {
     std::vector<Result> found;
-    for (const auto statement = bound(sql, values...); statement->executeStep();)
-      found.push_back(Row(*statement).get<Result>());
+    for (const auto statement = bound(sql, values...); statement->executeStep();) {
+      int column = 0;
+      found.push_back(read_value<Result>(*statement, column));
+    }
     return found;
   }
 

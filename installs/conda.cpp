@@ -5,7 +5,6 @@
 
 #include "core/config/target.hpp"
 #include "installs/build_step.hpp"
-#include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"

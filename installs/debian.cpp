@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "core/config/target.hpp"
-#include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"

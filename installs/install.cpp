@@ -45,13 +45,13 @@ std::optional<Tree> whole_tree(const Manifest& manifest, const fs::path& folder)
   }
 }
 
+}  // namespace
+
 void write_manifest(const fs::path& folder, const Manifest& manifest) {
   system::write_file(
       folder / "install.json",
       nlohmann::json(manifest).dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
-
-}  // namespace
 
 std::optional<Manifest> read_manifest(const fs::path& folder) {
   try {

@@ -52,5 +52,6 @@ using Maker =
 
 // `folder` is that of an install or of an unfinished build.
 [[nodiscard]] std::optional<Manifest> read_manifest(const std::filesystem::path& folder);
+void write_manifest(const std::filesystem::path& folder, const Manifest& manifest);
 
 }  // namespace upgate::installs

@@ -28,19 +28,19 @@ std::string mirror_name(core::Spec spec) {
   return util::short_digest(spec.text());
 }
 
+}  // namespace
+
 // For commands that need no network, and so fail only if the disk or the mirror does.
-std::string run_git(const fs::path& mirror, const fs::path& folder,
-                    const std::vector<std::string>& arguments) {
+std::string Repository::run_git(const fs::path& folder,
+                                const std::vector<std::string>& arguments) const {
   const auto output = system::run(git(folder, arguments));
   if (output.exit.ok()) return output.out;
   system::throw_if_disk_full(folder);
   throw std::runtime_error(
       fmt::format("git failed in the cache: {}\nIts copy of the repository may be damaged. Remove "
                   "{}, and run this again.",
-                  first_error(output.err), mirror.string()));
+                  first_error(output.err), mirror_.folder.string()));
 }
-
-}  // namespace
 
 Repository::Repository(const core::Spec& spec, const Cache& cache, util::Progress& progress)
     : spec_(spec),
@@ -50,7 +50,7 @@ Repository::Repository(const core::Spec& spec, const Cache& cache, util::Progres
                           progress)) {
   fs::create_directories(mirror_.folder);
   system::remove_stale_git_locks(mirror_.folder);
-  run_git(mirror_.folder, mirror_.folder, {"init", "--quiet", "--bare"});
+  run_git(mirror_.folder, {"init", "--quiet", "--bare"});
 }
 
 std::optional<std::string> Repository::find(const std::string& ref) const {
@@ -64,9 +64,9 @@ std::string Repository::try_git(const std::vector<std::string>& arguments) const
 }
 
 std::string Repository::newest(const std::string& refs) const {
-  const auto names = util::words(run_git(
-      mirror_.folder, mirror_.folder,
-      {"for-each-ref", "--count=8", "--sort=-creatordate", "--format=%(refname:short)", refs}));
+  const auto names =
+      util::words(run_git(mirror_.folder, {"for-each-ref", "--count=8", "--sort=-creatordate",
+                                           "--format=%(refname:short)", refs}));
   return names.empty() ? "none" : util::join(names, ", ");
 }
 
@@ -94,7 +94,7 @@ std::string Repository::resolve() {
   }
   if (!fetched.exit.ok()) {
     system::throw_if_disk_full(mirror_.folder);
-    run_git(mirror_.folder, mirror_.folder, {"rev-list", "--quiet", "--no-walk", "--all"});
+    run_git(mirror_.folder, {"rev-list", "--quiet", "--no-walk", "--all"});
     throw std::runtime_error(
         fmt::format("cannot fetch {}: {}\nCheck the URL and the network. A local clone works too: "
                     "git:DIR#REF.",
@@ -136,11 +136,10 @@ std::string Repository::read(const std::string& commit,
 
 void Repository::check_out(const std::string& commit, const fs::path& folder) const {
   system::reset_folder(folder);
-  run_git(mirror_.folder, folder, {"init", "--quiet"});
-  run_git(
-      mirror_.folder, folder,
-      {"-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", "--", mirror_.folder, commit});
-  run_git(mirror_.folder, folder, {"checkout", "--quiet", "--detach", commit});
+  run_git(folder, {"init", "--quiet"});
+  run_git(folder, {"-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", "--",
+                   mirror_.folder, commit});
+  run_git(folder, {"checkout", "--quiet", "--detach", commit});
 }
 
 }  // namespace upgate::installs

@@ -31,6 +31,8 @@ class Repository {
   void check_out(const std::string& commit, const std::filesystem::path& folder) const;
 
  private:
+  std::string run_git(const std::filesystem::path& folder,
+                      const std::vector<std::string>& arguments) const;
   [[nodiscard]] std::string newest(const std::string& refs) const;
 
   core::Spec spec_;

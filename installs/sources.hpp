@@ -1,4 +1,5 @@
 #pragma once
+#include <chrono>
 #include <functional>
 
 #include "core/versions/spec.hpp"
@@ -24,6 +25,17 @@ using PendingInstall = std::function<Install()>;
 std::string check_apt();
 std::string find_micromamba();
 void check_build_tools();
+
+// Unpacks the spec's packages into `root`, with `state` as the package manager's private folder.
+// Returns their origin and identity.
+using Download =
+    std::function<Manifest(const std::filesystem::path& state, const std::filesystem::path& root)>;
+
+// A package's identity is known only once it is downloaded, so the cache remembers which install
+// the spec meant. After `lifetime` it downloads again, and keeps the old install if that fails.
+[[nodiscard]] Install from_packages(const core::Spec& spec, std::chrono::hours lifetime,
+                                    const Download& download, const Cache& cache,
+                                    util::Progress& progress);
 
 // One file for each source.
 [[nodiscard]] Install from_debian(const core::Spec&, const Cache&, util::Progress&);

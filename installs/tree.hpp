@@ -10,8 +10,8 @@ struct Tree {
   std::filesystem::path include;
   std::filesystem::path library;                       // with links resolved
   std::vector<std::filesystem::path> library_folders;  // the library's own folder first
-  std::string name =
-      "dnnl";  // of its header and library, and before its symbols; "mkldnn" up to 1.0
+  // The name of its header and library, and the prefix of its symbols; "mkldnn" up to 1.0.
+  std::string name = "dnnl";
 };
 
 // Throws InputError with what is missing, worded to follow "cannot use SPEC: ". An empty

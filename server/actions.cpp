@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "core/protocol/request_body.hpp"
 #include "db/comparisons.hpp"
-#include "server/api/json.hpp"
 #include "server/jobs/admission.hpp"
 #include "server/jobs/upload_import.hpp"
 #include "util/digest.hpp"
@@ -45,42 +43,6 @@ db::Job job_at(const Call& call) {
 db::Id before_in(const Request& request) {
   constexpr auto last_id = std::numeric_limits<db::Id>::max();
   return request.number("before", last_id, 1, last_id);
-}
-
-std::chrono::seconds max_wait_for(const Call& call, const db::Comparison& comparison) {
-  constexpr int longest_wait = 3600;
-  const auto seconds = call.request.number("wait", 0, 0, longest_wait);
-  return std::chrono::seconds(comparison.is_open() ? seconds : 0);
-}
-
-Response accepted(const Call& call, db::Id id) {
-  const auto found = db::find_comparison(call.context.database, id).value_or(db::Comparison{});
-  auto response = json_response(status_json(found, call.context.queue, false), 202);
-  response.headers["Location"] = "/api/v1/" + path_of(found);
-  return response;
-}
-
-Response accept_with_key(const Call& call, const std::function<db::Id(const std::string&)>& start) {
-  try {
-    return accepted(call, start(call.request.header("idempotency-key")));
-  } catch (const db::Conflict& conflict) {
-    throw HttpError(422, conflict.what(), "Idempotency-Key");
-  }
-}
-
-Response list_response(const Call& call, db::Filter filter) {
-  const auto* name = filter.is_search ? "searches" : "comparisons";
-  const auto limit = call.request.number("limit", 50, 1, 200);
-  filter.before = before_in(call.request);
-  filter.limit = static_cast<int>(limit) + 1;
-  auto found = db::list_comparisons(call.context.database, filter);
-  Json page{{name, Json::array()}, {"next", nullptr}};
-  if (std::ssize(found) > limit) {
-    found.pop_back();
-    page["next"] = std::to_string(found.back().id);
-  }
-  for (const auto& each : found) page[name].push_back(status_json(each, call.context.queue, false));
-  return json_response(page);
 }
 
 bool wants_private(const Call& call) {

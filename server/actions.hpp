@@ -1,6 +1,5 @@
 #pragma once
 #include "core/workload.hpp"
-#include "db/comparisons.hpp"
 #include "db/files.hpp"
 #include "server/http/router.hpp"
 
@@ -27,22 +26,6 @@ inline constexpr std::size_t largest_action = 4096, largest_submission = 1U << 2
 
 // The parameter `before`, for a page of a list.
 [[nodiscard]] db::Id before_in(const Request& request);
-
-// The API's page of comparisons or searches, by the parameters `before` and `limit`.
-[[nodiscard]] Response list_response(const Call& call, db::Filter filter);
-// How long the response may wait for the comparison to end, by the parameter `wait`.
-[[nodiscard]] std::chrono::seconds max_wait_for(const Call& call, const db::Comparison& comparison);
-// The API's 202 for a comparison or a search.
-[[nodiscard]] Response accepted(const Call& call, db::Id id);
-// The same for what `start` submits under the request's Idempotency-Key.
-Response accept_with_key(const Call& call, const std::function<db::Id(const std::string&)>& start);
-
-// `find` is comparison_at or search_at.
-template <auto find>
-Response cancel_from_api(const Call& call) {
-  call.context.queue.cancel(find(call, call.id()).id);
-  return accepted(call, call.id());
-}
 
 // True only if the request asks, so that an admin's token in a public CI log reveals nothing.
 [[nodiscard]] bool wants_private(const Call& call);

@@ -86,7 +86,7 @@ struct Service::Parts {
   Context context;
   HttpServer http;
   std::optional<Bot> bot;
-  std::optional<Nightlies> nightlies;
+  std::optional<NightlyScheduler> nightlies;
   std::vector<std::jthread> threads;
 };
 
@@ -101,14 +101,14 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
                     listen, data.string()));
   }
   const auto& github = parts.file.config.github;
-  const auto public_url = github && !github->public_url.empty() ? github->public_url
-                          : !github && !service.url.empty()     ? service.url
-                                                                : url();
+  parts.context.public_url = github && !github->public_url.empty() ? github->public_url
+                             : !github && !service.url.empty()     ? service.url
+                                                                   : url();
   if (github) {
     parts.context.webhook_secret = github_secret(data, webhook_secret);
-    parts.bot.emplace(parts.context, *github, public_url);
+    parts.bot.emplace(parts.context, *github);
   }
-  if (!parts.file.config.nightlies.empty()) parts.nightlies.emplace(parts.context, public_url);
+  if (!parts.file.config.nightlies.empty()) parts.nightlies.emplace(parts.context);
   parts.http.start(handlers_of(parts.context));
 
   if (github && parts.bot) {
@@ -132,11 +132,10 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
     const auto before = db::now() - std::chrono::days(service.keep_traces_days);
     while (db::drop_traces(parts.database, before) > 0) system::sleep_for(20ms);
   }));
+  const auto slurm_url = service.url.empty() ? local_url() : service.url;
   parts.threads.push_back(
       every(std::min<util::Seconds>(5s, service.lease / 4), "following Slurm",
-            [slurm = Slurm(parts.database, parts.queue, service,
-                           service.url.empty() ? local_url() : service.url,
-                           parts.context.data / "slurm")](auto&) mutable { slurm.tick(); }));
+            [&parts, slurm_url](auto&) { tend_slurm(parts.context, slurm_url); }));
 }
 
 Service::~Service() = default;

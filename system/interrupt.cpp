@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <thread>
 
 namespace upgate::system {
 namespace {

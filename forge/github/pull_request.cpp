@@ -2,24 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "core/report/json.hpp"
 #include "util/text.hpp"
 
 namespace upgate::forge {
 using nlohmann::json;
-
-void to_json(json& value, const Update& update) {
-  value = {{"kind", update.kind},     {"name", update.name},   {"text", update.text},
-           {"commit", update.commit}, {"state", update.state}, {"link", update.link}};
-}
-
-void from_json(const json& value, Update& update) {
-  update = {value.at("kind"),   value.at("name"),  value.at("text"),
-            value.at("commit"), value.at("state"), value.at("link")};
-}
-
 namespace {
 
 constexpr std::string_view mark_start = "<!-- upgate ";
@@ -38,84 +25,68 @@ std::string description_of(std::string text) {
   return text;
 }
 
-class Sender {
- public:
-  Sender(GitHubClient& github, const std::string& repository, std::int64_t number,
-         const Update& update)
-      : github_(github),
-        repository_(repository),
-        issue_(fmt::format("/issues/{}", number)),
-        update_(update),
-        mark_(fmt::format("{}{} -->", mark_start, update.name)),
-        comment_(core::json_line({{"body", update.text + "\n" + mark_}})) {}
+// Empty if GitHub answers 404.
+std::optional<json> call_if_found(GitHubClient& github, const std::string& repository,
+                                  const char* method, const std::string& path,
+                                  const std::string& body = {}) {
+  try {
+    return std::make_optional(github.call(repository, method, path, body));
+  } catch (const Denial& denial) {
+    if (denial.status != 404) throw;
+    return std::nullopt;
+  }
+}
+
+struct Sender {
+  GitHubClient& github;
+  const std::string& repository;
+  std::string issue;
+  const Update& update;
+  std::string mark = fmt::format("{}{} -->", mark_start, update.name);
+  std::string comment = core::json_line({{"body", update.text + "\n" + mark}});
 
   void status(bool may_be_written) {
-    json body{{"state", update_.state},
-              {"context", update_.name},
-              {"description", description_of(update_.text)}};
-    if (!update_.link.empty()) body["target_url"] = update_.link;
+    json body{{"state", update.state},
+              {"context", update.name},
+              {"description", description_of(update.text)}};
+    if (!update.link.empty()) body["target_url"] = update.link;
     if (may_be_written) {
       // The newest comes first.
       auto latest =
-          github_.find(repository_, "/commits/" + update_.commit + "/statuses",
-                       [&](const json& each) { return each.at("context") == update_.name; });
+          github.find(repository, "/commits/" + update.commit + "/statuses",
+                      [&](const json& each) { return each.at("context") == update.name; });
       if (std::ranges::all_of(util::words("state description target_url"),
                               [&](auto& key) { return latest[key] == body.value(key, json()); }))
         return;
     }
-    github_.call(repository_, "POST", "/statuses/" + update_.commit, core::json_line(body));
+    github.call(repository, "POST", "/statuses/" + update.commit, core::json_line(body));
   }
 
   // Returns 0 if there is no such comment. Anyone can copy a mark, so the author is checked too.
   std::int64_t find_comment() {
-    const auto& login = github_.login();
-    const auto found = github_.find(repository_, issue_ + "/comments", [&](const json& each) {
+    const auto& login = github.login();
+    const auto found = github.find(repository, issue + "/comments", [&](const json& each) {
       return text_at(each, "/user/login") == login &&
-             util::trim(text_at(each, "/body")).ends_with(mark_);
+             util::trim(text_at(each, "/body")).ends_with(mark);
     });
     return found.is_null() ? 0 : found.at("id").get<std::int64_t>();
   }
 
   std::int64_t post_comment() {
-    return github_.call(repository_, "POST", issue_ + "/comments", comment_).at("id");
+    return github.call(repository, "POST", issue + "/comments", comment).at("id");
   }
 
   void review(std::int64_t& id) {
     if (id == 0) id = find_comment();
     if (id == 0) {
       id = post_comment();
-    } else if (!call_if_found("PATCH", fmt::format("/issues/comments/{}", id), comment_)) {
+    } else if (!call_if_found(github, repository, "PATCH", fmt::format("/issues/comments/{}", id),
+                              comment)) {
       id = 0;
       // The new comment waits for the next attempt, since writes must be spaced out.
       throw Outage("the comment was deleted, and will be written anew");
     }
   }
-
-  void label() {
-    github_.call(repository_, "POST", issue_ + "/labels",
-                 core::json_line({{"labels", json::array({update_.name})}}));
-  }
-
-  void unlabel() {
-    call_if_found("DELETE", issue_ + "/labels/" + system::percent_encoded(update_.name), "");
-  }
-
- private:
-  bool call_if_found(const char* method, const std::string& path, const std::string& body) {
-    try {
-      github_.call(repository_, method, path, body);
-      return true;
-    } catch (const Denial& denial) {
-      if (denial.status != 404) throw;
-      return false;
-    }
-  }
-
-  GitHubClient& github_;
-  const std::string& repository_;
-  std::string issue_;
-  const Update& update_;
-  std::string mark_, comment_;
 };
 
 }  // namespace
@@ -147,18 +118,10 @@ std::string merge_base(GitHubClient& github, const PullRequest& pull,
 }
 
 bool may_push(GitHubClient& github, const PullRequest& pull, const std::string& login) {
-  try {
-    // The role "maintain" reads "write" here, and "triage" reads "read".
-    const auto permission =
-        github
-            .call(pull.repository, "GET",
-                  "/collaborators/" + system::percent_encoded(login) + "/permission")
-            .at("permission");
-    return permission == "admin" || permission == "write";
-  } catch (const Denial& denial) {
-    if (denial.status != 404) throw;
-    return false;
-  }
+  const auto path = "/collaborators/" + system::percent_encoded(login) + "/permission";
+  const auto answer = call_if_found(github, pull.repository, "GET", path);
+  // The role "maintain" reads "write" here, and "triage" reads "read".
+  return answer && (answer->at("permission") == "admin" || answer->at("permission") == "write");
 }
 
 std::string Update::key() const {
@@ -172,7 +135,7 @@ Update parse_update(std::string_view text) { return json::parse(text).get<Update
 
 void send_update(GitHubClient& github, const std::string& repository, std::int64_t number,
                  const Update& update, bool may_be_written, std::int64_t& review_comment) {
-  Sender sender(github, repository, number, update);
+  Sender sender{github, repository, fmt::format("/issues/{}", number), update};
   switch (update.kind) {
     case Update::status:
       return sender.status(may_be_written);
@@ -182,9 +145,12 @@ void send_update(GitHubClient& github, const std::string& repository, std::int64
       if (!may_be_written || sender.find_comment() == 0) sender.post_comment();
       return;
     case Update::label:
-      return sender.label();
+      github.call(repository, "POST", sender.issue + "/labels",
+                  core::json_line({{"labels", json::array({update.name})}}));
+      return;
     case Update::unlabel:
-      return sender.unlabel();
+      call_if_found(github, repository, "DELETE",
+                    sender.issue + "/labels/" + system::percent_encoded(update.name));
   }
 }
 

@@ -1,4 +1,6 @@
 #pragma once
+#include <nlohmann/json.hpp>
+
 #include "forge/github/client.hpp"
 
 // Reads and writes a pull request on GitHub. Everything here throws Outage and Denial.
@@ -32,8 +34,7 @@ struct Update {
   [[nodiscard]] std::string key() const;
   bool operator==(const Update&) const = default;
 };
-void to_json(nlohmann::json& value, const Update& update);
-void from_json(const nlohmann::json& value, Update& update);
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Update, kind, name, text, commit, state, link)
 [[nodiscard]] std::string to_json(const Update& update);
 [[nodiscard]] Update parse_update(std::string_view text);
 

@@ -35,9 +35,6 @@ std::vector<std::string> records_in(const std::string& output) {
   return records;
 }
 
-Clone::Clone(fs::path folder, GitSettings settings)
-    : folder_(std::move(folder)), settings_(std::move(settings)) {}
-
 Clone Clone::partial(const fs::path& folder, const std::string& url, const std::string& filter,
                      GitSettings settings) {
   settings["remote.origin.url"] = url;

@@ -22,7 +22,8 @@ using GitSettings = std::map<std::string, std::string>;
 // throws GitError, and InputError for a file of over 16 MiB.
 class Clone {
  public:
-  explicit Clone(std::filesystem::path folder, GitSettings settings = {});
+  explicit Clone(std::filesystem::path folder, GitSettings settings = {})
+      : folder_(std::move(folder)), settings_(std::move(settings)) {}
   // A bare repository that fetches from `url` only what `filter` lets through, and the rest when
   // it is read.
   [[nodiscard]] static Clone partial(const std::filesystem::path& folder, const std::string& url,

@@ -64,10 +64,12 @@ std::map<std::string, Submodule> submodules_at(const Clone& clone, const std::st
   return found;
 }
 
-class SubmoduleWalk {
- public:
-  SubmoduleWalk(const std::vector<core::PinRule>& rules, const FetchPolicy& fetch_policy)
-      : rules_(rules), fetch_policy_(fetch_policy) {}
+struct SubmoduleWalk {
+  static constexpr int deepest = 3, most_fetches = 20;
+  const std::vector<core::PinRule>& rules;
+  const FetchPolicy& fetch_policy;
+  std::vector<core::Pin> pins;
+  int fetches = 0;
 
   void add(const Clone& clone, const std::map<std::string, Submodule>& submodules,
            std::map<std::string, Submodule> others, const std::string& prefix, int depth) {
@@ -83,14 +85,9 @@ class SubmoduleWalk {
     }
   }
 
-  std::vector<core::Pin> pins;
-
- private:
-  static constexpr int deepest = 3, most_fetches = 20;
-
   [[nodiscard]] bool is_expected(const std::string& path) const {
     return util::fits_any(fs::path(path).filename(), {"*ideep*"}) ||
-           std::ranges::any_of(rules_, [&](auto& rule) {
+           std::ranges::any_of(rules, [&](auto& rule) {
              return rule.pattern.empty() && rule.file.starts_with(path + "/");
            });
   }
@@ -103,9 +100,9 @@ class SubmoduleWalk {
       if (!fs::exists(folder / ".git", absent) && !fs::exists(folder / "objects", absent)) continue;
       if (Clone own(folder); !own.commit_of(submodule.commit).empty()) return own;
     }
-    const auto url = fetch_policy_.permit(submodule.url, is_wanted);
-    if (url.empty() || (!is_wanted && ++fetches_ > most_fetches)) return std::nullopt;
-    auto fetched = Clone::partial(fetch_policy_.scratch / util::short_digest(url), url, "blob:none",
+    const auto url = fetch_policy.permit(submodule.url, is_wanted);
+    if (url.empty() || (!is_wanted && ++fetches > most_fetches)) return std::nullopt;
+    auto fetched = Clone::partial(fetch_policy.scratch / util::short_digest(url), url, "blob:none",
                                   parent.settings());
     fetched.fetch({submodule.commit}, false);
     return fetched;
@@ -119,7 +116,7 @@ class SubmoduleWalk {
                    depth + 1);
     } catch (const GitError& error) {
       cause = error.what();
-      if (is_expected(path) && fetch_policy_.will_retry) throw;
+      if (is_expected(path) && fetch_policy.will_retry) throw;
     }
     // Without a pin that states the problem, the result would be "no pin moved".
     if (is_expected(path)) {
@@ -129,10 +126,6 @@ class SubmoduleWalk {
                                              util::short_commit(submodule.commit), path, cause)});
     }
   }
-
-  const std::vector<core::PinRule>& rules_;
-  const FetchPolicy& fetch_policy_;
-  int fetches_ = 0;
 };
 
 }  // namespace
@@ -151,7 +144,7 @@ std::vector<core::Pin> submodule_pins(const Clone& clone, const std::string& com
                                       const std::string& other,
                                       const std::vector<core::PinRule>& rules,
                                       const FetchPolicy& fetch_policy) {
-  SubmoduleWalk walk(rules, fetch_policy);
+  SubmoduleWalk walk{rules, fetch_policy};
   std::map<std::string, Submodule> others;
   if (!other.empty()) others = submodules_at(clone, other, fetch_policy.url);
   walk.add(clone, submodules_at(clone, commit, fetch_policy.url), others, "", 0);

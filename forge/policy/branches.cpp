@@ -73,16 +73,15 @@ struct Rules {
       return Remark{.summary = fmt::format("{} takes only fix-only patch releases, and {}.",
                                            branches.base, why)};
     };
-    const auto is_new = [&](const core::PatchFile& patch) {
-      return !core::has_patch(old.patches.of_onednn, patch);
+    const auto has_new = [&](auto kind) {
+      return std::ranges::any_of(pin.patches.*kind, [&](auto& patch) {
+        return !core::has_patch(old.patches.*kind, patch);
+      });
     };
     if (old.acl != pin.acl) return refusal("this moves ACL");
-    if (std::ranges::any_of(pin.patches.of_acl, [&](const core::PatchFile& patch) {
-          return !core::has_patch(old.patches.of_acl, patch);
-        }))
-      return refusal("this changes the patches");
+    if (has_new(&core::Patches::of_acl)) return refusal("this changes the patches");
     if (is_same(old.spec) && old.spec != pin.spec && pin.patches.of_onednn.empty()) return {};
-    if (old.spec == pin.spec || std::ranges::any_of(pin.patches.of_onednn, is_new))
+    if (old.spec == pin.spec || has_new(&core::Patches::of_onednn))
       return refusal("this changes the patches");
     const auto info = is_built() ? history.info_of(pin.spec) : numbered(pin.spec);
     if (!info.is_release() || info.is_branch) return refusal(name() + " is no formal release");

@@ -13,8 +13,9 @@
 namespace upgate::forge {
 namespace {
 
-std::string url_of_spec(const core::Spec& spec) {
-  return spec.url.empty() ? core::upstream_url : spec.url;
+std::string url_of_spec(const std::string& spec) {
+  const auto url = core::parse_spec(spec).url;
+  return url.empty() ? core::upstream_url : url;
 }
 
 // A backport has the subject of its original, with a word before it or a number after.
@@ -40,9 +41,6 @@ std::optional<Version> declared_version(const std::string& cmake) {
 }
 
 }  // namespace
-
-CommitHistory::CommitHistory(const std::filesystem::path& folder, GitSettings settings)
-    : clone_(folder, std::move(settings)) {}
 
 std::string CommitHistory::fetch(const std::string& url) {
   auto refs = fmt::format("refs/of/{}/", util::short_digest(url));
@@ -78,7 +76,7 @@ VersionInfo CommitHistory::info_of(const std::string& spec) {
     const auto version = version_of_tag("v" + name);
     return {.tag = version ? "v" + name : "", .version = version};
   }
-  const auto url = url_of_spec(parsed);
+  const auto url = url_of_spec(spec);
   const auto refs = fetch(url);
   VersionInfo info{clone_.commit_of(refs + "tags/" + name)};
   if (info.commit.empty()) {
@@ -100,8 +98,7 @@ VersionInfo CommitHistory::info_of(const std::string& spec) {
 
 std::string CommitHistory::first_release_with(const std::string& spec) {
   const auto commit = info_of(spec).commit;
-  for (const auto& [version, tag] :
-       tags(fetch(url_of_spec(core::parse_spec(spec))), "--contains=" + commit)) {
+  for (const auto& [version, tag] : tags(fetch(url_of_spec(spec)), "--contains=" + commit)) {
     if (version.is_formal) return tag;
   }
   return {};
@@ -118,7 +115,7 @@ bool CommitHistory::follows_release(const std::string& spec) {
   const auto info = info_of(spec);
   if (info.commit.empty()) return true;
   return std::ranges::any_of(
-      tags(fetch(url_of_spec(core::parse_spec(spec))), "--merged=" + info.commit), [&](auto& each) {
+      tags(fetch(url_of_spec(spec)), "--merged=" + info.commit), [&](auto& each) {
         return each.first.series() == info.version.value_or(Version{}).series() &&
                (each.first.is_formal || util::contains(each.second, "-rc"));
       });
@@ -135,7 +132,7 @@ std::int64_t CommitHistory::backport_cutoff(const std::string& old_spec,
   if (!old.is_release() ||
       old.version.value_or(Version{}).series() >= next.version.value_or(Version{}).series())
     return 0;
-  const auto heads = fetch(url_of_spec(core::parse_spec(new_spec))) + "heads/";
+  const auto heads = fetch(url_of_spec(new_spec)) + "heads/";
   const auto main = heads + (clone_.commit_of(heads + "main").empty() ? "master" : "main");
   const auto fork = clone_.try_git({"merge-base", next.commit, main});
   return util::parse_number<std::int64_t>(clone_.try_git({"log", "-1", "--format=%ct", fork, "--"}))

@@ -1,4 +1,4 @@
-// What CI bots call: submitting, following and reading comparisons.
+// What CI bots call: submitting, following and reading comparisons and searches.
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -6,10 +6,55 @@
 #include "db/comparisons.hpp"
 #include "server/actions.hpp"
 #include "server/api/json.hpp"
+#include "server/jobs/searches.hpp"
 #include "util/text.hpp"
 
 namespace upgate::server {
 namespace {
+
+// How long the response may wait for the comparison to end.
+std::chrono::seconds max_wait_for(const Call& call, const db::Comparison& comparison) {
+  constexpr int longest_wait = 3600;
+  const auto seconds = call.request.number("wait", 0, 0, longest_wait);
+  return std::chrono::seconds(comparison.is_open() ? seconds : 0);
+}
+
+Response accepted(const Call& call, db::Id id) {
+  const auto found = db::find_comparison(call.context.database, id).value_or(db::Comparison{});
+  auto response = json_response(status_json(found, call.context.queue, false), 202);
+  response.headers["Location"] = "/api/v1/" + path_of(found);
+  return response;
+}
+
+Response accept_with_key(const Call& call, const std::function<db::Id(const std::string&)>& start) {
+  try {
+    return accepted(call, start(call.request.header("idempotency-key")));
+  } catch (const db::Conflict& conflict) {
+    throw HttpError(422, conflict.what(), "Idempotency-Key");
+  }
+}
+
+Response list_response(const Call& call, db::Filter filter) {
+  const auto* name = filter.is_search ? "searches" : "comparisons";
+  const auto limit = call.request.number("limit", 50, 1, 200);
+  filter.before = before_in(call.request);
+  filter.limit = static_cast<int>(limit) + 1;
+  auto found = db::list_comparisons(call.context.database, filter);
+  Json page{{name, Json::array()}, {"next", nullptr}};
+  if (std::ssize(found) > limit) {
+    found.pop_back();
+    page["next"] = std::to_string(found.back().id);
+  }
+  for (const auto& each : found) page[name].push_back(status_json(each, call.context.queue, false));
+  return json_response(page);
+}
+
+// `find` is comparison_at or search_at.
+template <auto find>
+Response cancel_from_api(const Call& call) {
+  call.context.queue.cancel(find(call, call.id()).id);
+  return accepted(call, call.id());
+}
 
 Response submit_comparison(const Call& call) {
   return accept_with_key(call, [&](const std::string& key) {
@@ -88,11 +133,47 @@ Response show_job(const Call& call) {
   return json_response(json);
 }
 
+template <core::Task task>
+Response submit_search(const Call& call) {
+  return accept_with_key(call, [&](const std::string& key) {
+    return submit(call, core::parse_search(call.request.body, task), key);
+  });
+}
+
+Response bisect_findings(const Call& call) {
+  const core::RequestBody fields(call.request.body, {"target", "findings"});
+  return accept_with_key(call, [&](const std::string& key) {
+    return bisect_comparison(call, fields.text("target"), fields.texts("findings", 32), key);
+  });
+}
+
+Response list_searches(const Call& call) { return list_response(call, {.is_search = true}); }
+
+Response show_search(const Call& call) {
+  auto& database = call.context.database;
+  const bool with_private = wants_private(call);
+  const auto search = search_at(call, call.id());
+  const auto& job = search.current_job();
+  auto json = status_json(search, call.context.queue, with_private);
+  json["submission"] = Json::parse(db::submission_of(database, search.id));
+  json["result"] =
+      job.state == db::state::done ? Json::parse(report_of(database, job, with_private)) : Json();
+  auto response = json_response(json);
+  response.max_wait = max_wait_for(call, search);
+  return response;
+}
+
+Response rerun_search(const Call& call) {
+  rerun(call, search_at(call, call.id()), {});
+  return accepted(call, call.id());
+}
+
 }  // namespace
 
 std::vector<Route> comparison_routes() {
   const std::string all = "/api/v1/comparisons";
   const auto one = all + "/{id}";
+  const std::string search = "/api/v1/searches/{id}";
   return {{"GET", one + "/status", Scope::read, show_status, {"wait", "private"}, 0, Lane::at_once},
           submit_route(all, submit_comparison, largest_submission),
           {"GET", all, Scope::read, list_comparisons,
@@ -101,7 +182,15 @@ std::vector<Route> comparison_routes() {
           submit_route(one + "/cancel", cancel_from_api<comparison_at>),
           submit_route(one + "/rerun", rerun_comparison),
           {"GET", "/api/v1/jobs/{id}", Scope::read, show_job, {"private"}},
-          {"GET", "/api/v1/jobs/{id}/files/{name}", Scope::read, show_file, {"private"}}};
+          {"GET", "/api/v1/jobs/{id}/files/{name}", Scope::read, show_file, {"private"}},
+          submit_route("/api/v1/bisections", submit_search<core::Task::bisect>, largest_submission),
+          submit_route("/api/v1/recommendations", submit_search<core::Task::recommend>,
+                       largest_submission),
+          submit_route(one + "/bisect", bisect_findings),
+          {"GET", "/api/v1/searches", Scope::read, list_searches, {"limit", "before"}},
+          {"GET", search, Scope::read, show_search, {"wait", "private"}},
+          submit_route(search + "/cancel", cancel_from_api<search_at>),
+          submit_route(search + "/rerun", rerun_search)};
 }
 
 }  // namespace upgate::server

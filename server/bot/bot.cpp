@@ -41,11 +41,8 @@ std::vector<db::Id> comparisons_of_pull(db::Database& database, const db::PullId
 
 }  // namespace
 
-Bot::Bot(const Context& context, const core::GitHub& settings, std::string public_url)
-    : context_(context),
-      settings_(settings),
-      public_url_(std::move(public_url)),
-      github_(github_client(context.data, settings)) {
+Bot::Bot(const Context& context, const core::GitHub& settings)
+    : context_(context), settings_(settings), github_(github_client(context.data, settings)) {
   github_.pause_until(db::github_pause(context.database));
 }
 
@@ -80,7 +77,7 @@ void Bot::watch_jobs() {
 void Bot::handle(const db::Message& delivery) {
   comparisons_.erase(delivery.pull);
   const auto event = forge::parse_event(delivery.body);
-  PullSync sync(context_, github_, delivery, public_url_);
+  PullSync sync(context_, github_, delivery);
   sync.validate_if_stale();
   if (!event.comment.empty()) run_commands(event, settings_.name, github_, sync);
   sync.commit();

@@ -12,7 +12,7 @@ namespace upgate::server {
 class Bot {
  public:
   // Throws InputError if a secret is missing or unusable.
-  Bot(const Context& context, const core::GitHub& settings, std::string public_url);
+  Bot(const Context& context, const core::GitHub& settings);
 
   // Does what is due. Call it often.
   void tick(const std::stop_token& stop);
@@ -26,7 +26,6 @@ class Bot {
 
   const Context& context_;
   const core::GitHub& settings_;
-  std::string public_url_;
   forge::GitHubClient github_;
   std::map<db::PullId, std::vector<db::Id>> comparisons_;  // only a PullSync changes them
   std::map<db::PullId, std::string> ended_jobs_;           // the jobs' states when last checked

@@ -1,5 +1,4 @@
-#include "server/bot/pin_validation.hpp"
-
+// Starts the validation of a pull request's head commit.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "forge/pins/pins.hpp"
 #include "forge/pins/remote_ref.hpp"
 #include "forge/policy/pending_review.hpp"
+#include "server/bot/pull_sync.hpp"
 #include "server/jobs/admission.hpp"
 #include "server/jobs/upload_import.hpp"
 #include "system/files.hpp"
@@ -25,16 +25,7 @@ namespace {
 class Validator {
  public:
   Validator(const Context& context, forge::GitHubClient& github, const Trigger& trigger)
-      : context_(context),
-        own_(context.file.config),
-        github_(github),
-        trigger_(trigger),
-        pull_(trigger.pull),
-        forge_root_(forge::root_of_url(pull_.clone_url)),
-        scratch_(context.data / "clones"),
-        clone_(forge::Clone::partial(scratch_.path() / "repository", pull_.clone_url, "blob:none",
-                                     github.git_settings(pull_.repository, pull_.clone_url))),
-        history_(context.data / "history", clone_.settings()) {}
+      : context_(context), github_(github), trigger_(trigger) {}
 
   void run(Validation& validation) {
     tips_ = {fetch_branch(pull_.base), pull_.head};
@@ -127,7 +118,8 @@ class Validator {
   std::string obstacle_for(const core::Move& move, Validation& validation) {
     if (auto obstacle = core::obstacle_of(move); !obstacle.empty()) return obstacle;
     const auto is_remote = [&](const std::string& url) {
-      return url.empty() || url.starts_with("https://") || url.starts_with(forge_root_);
+      return url.empty() || url.starts_with("https://") ||
+             url.starts_with(forge::root_of_url(pull_.clone_url));
     };
     for (const auto which : core::both) {
       const auto& pin = move[which];
@@ -222,14 +214,15 @@ class Validator {
   }
 
   const Context& context_;
-  const core::Config& own_;
   forge::GitHubClient& github_;
   const Trigger& trigger_;
-  const forge::PullRequest& pull_;
-  std::string forge_root_;
-  system::ScratchFolder scratch_;
-  forge::Clone clone_;
-  forge::CommitHistory history_;
+  const core::Config& own_ = context_.file.config;
+  const forge::PullRequest& pull_ = trigger_.pull;
+  system::ScratchFolder scratch_{context_.data / "clones"};
+  forge::Clone clone_ =
+      forge::Clone::partial(scratch_.path() / "repository", pull_.clone_url, "blob:none",
+                            github_.git_settings(pull_.repository, pull_.clone_url));
+  forge::CommitHistory history_{context_.data / "history", clone_.settings()};
   core::Sides<std::string> tips_;
   core::Config config_;
   core::Attachment attachment_;

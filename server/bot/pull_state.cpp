@@ -28,7 +28,8 @@ namespace upgate::server {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Validation, review, comparisons, held, may_recover,
                                                 labels, author_labels, always_reports, has_lost_pin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Shown, head, statuses, comment, label, verdict)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PullDisplay, head, statuses, comment, label,
+                                                verdict)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PullBisection, job, search)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PullState, title, author, is_open, approved,
                                                 waivers, writes_for_author, writes_for_others,

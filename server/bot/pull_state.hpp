@@ -19,7 +19,7 @@ struct Validation {
 };
 
 // What the pull request will show once the outbox is empty.
-struct Shown {
+struct PullDisplay {
   std::string head;
   std::map<std::string, forge::Update> statuses;  // by context
   std::string comment;                            // the comment's digest; empty if there is none
@@ -40,7 +40,7 @@ struct PullState {
   std::vector<analysis::Waiver> waivers;
   // When those without write permission made the bot write, in milliseconds.
   std::vector<std::int64_t> writes_for_author, writes_for_others;
-  Shown shown;
+  PullDisplay shown;
   std::vector<PullBisection> pursuits;
 
   // The waivers that were given on this push, or before it.

@@ -5,20 +5,17 @@
 #include <algorithm>
 
 #include "db/comparisons.hpp"
-#include "server/bot/updates.hpp"
 #include "server/jobs/searches.hpp"
 #include "system/log.hpp"
 #include "util/digest.hpp"
 
 namespace upgate::server {
 
-PullSync::PullSync(const Context& context, forge::GitHubClient& github, db::Message delivery,
-                   std::string public_url)
+PullSync::PullSync(const Context& context, forge::GitHubClient& github, db::Message delivery)
     : pull(forge::read_pull_request(github, delivery.pull.repository, delivery.pull.number)),
       context_(context),
       github_(github),
-      delivery_(std::move(delivery)),
-      public_url_(std::move(public_url)) {
+      delivery_(std::move(delivery)) {
   const auto known = db::find_pull(context.database, delivery_.pull);
   if (known) state = parse_pull_state(known->state);
   if (!known || !known->validation) return;
@@ -134,12 +131,12 @@ void PullSync::rerun(const std::vector<std::size_t>& outcomes) {
 
 core::Review PullSync::review() const {
   auto review = review_of(context_.database, validation, state.waivers);
-  review.link = public_url_ + "/reports/" + stored_.report_key;
+  review.link = context_.public_url + "/reports/" + stored_.report_key;
   review.bot = context_.file.config.github.value_or(core::GitHub{}).name;
   for (const auto& [job, search] : state.pursuits) {
     auto& inquiry = review.inquiries.emplace_back(inquiry_of(context_.database, search, false));
     inquiry.job = job;
-    inquiry.link = fmt::format("{}/searches/{}", public_url_, search);
+    inquiry.link = fmt::format("{}/searches/{}", context_.public_url, search);
   }
   return review;
 }

@@ -1,16 +1,35 @@
 #pragma once
 #include "forge/github/webhook.hpp"
-#include "server/bot/pin_validation.hpp"
+#include "server/bot/pull_state.hpp"
+#include "server/http/router.hpp"
 
+// The steps that bring a pull request up to date.
 namespace upgate::server {
+
+struct Trigger {
+  forge::PullRequest pull;
+  std::vector<std::string> approved;  // pins that need not be on the allow-list
+  std::string key;                    // the same key never starts a comparison twice
+  bool will_retry = true;             // if false, a GitError or Denial becomes the problem
+};
+
+// Finds the pins that a pull request moves, checks them against the branch policy, and submits
+// their comparisons. All configuration is the base branch's. Throws Outage, Denial and QueueFull.
+[[nodiscard]] Validation start_validation(const Context& context, forge::GitHubClient& github,
+                                          const Trigger& trigger);
+
+// The updates that make a pull request show this review. Changes `shown` to match. A pull request
+// that `is_abandoned` gets no new comment.
+[[nodiscard]] std::vector<forge::Update> updates_for(const core::Review& review,
+                                                     const Validation& validation,
+                                                     bool is_abandoned, PullDisplay& shown);
 
 // Brings a pull request up to date for one delivery. Nothing is stored or sent before `commit`, and
 // changes to the queue are safe to repeat, so a sync that throws can be retried.
 class PullSync {
  public:
   // Reads the pull request as it is now.
-  PullSync(const Context& context, forge::GitHubClient& github, db::Message delivery,
-           std::string public_url);
+  PullSync(const Context& context, forge::GitHubClient& github, db::Message delivery);
 
   // Starts a validation, unless the head has one. It supersedes the previous validation.
   void validate_if_stale();
@@ -46,7 +65,6 @@ class PullSync {
   const Context& context_;
   forge::GitHubClient& github_;
   db::Message delivery_;
-  std::string public_url_;
   db::Validation stored_;
   std::vector<std::string> held_before_;
   std::vector<forge::Update> updates_;

@@ -1,8 +1,8 @@
-#include "server/bot/updates.hpp"
-
+// Decides which statuses, comments and labels a pull request gets.
 #include "dashboards/markdown/comment.hpp"
 #include "dashboards/markdown/markup.hpp"
 #include "dashboards/wording/headline.hpp"
+#include "server/bot/pull_sync.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
 
@@ -24,7 +24,7 @@ Update status_of(const core::Review& review, const std::string& context,
           review.link};
 }
 
-void end_old_statuses(const core::Review& review, Shown& shown, Updates& updates) {
+void end_old_statuses(const core::Review& review, PullDisplay& shown, Updates& updates) {
   if (std::exchange(shown.head, review.commit) == review.commit) return;
   for (auto& [context, status] : std::exchange(shown.statuses, {})) {
     if (status.state != "pending") continue;
@@ -34,7 +34,7 @@ void end_old_statuses(const core::Review& review, Shown& shown, Updates& updates
   }
 }
 
-void show_statuses(const core::Review& review, Shown& shown, Updates& updates) {
+void show_statuses(const core::Review& review, PullDisplay& shown, Updates& updates) {
   const auto whole = [&](const std::string& context) {
     return status_of(review, context, review.verdict, dashboards::headline(review));
   };
@@ -52,7 +52,8 @@ void show_statuses(const core::Review& review, Shown& shown, Updates& updates) {
 }
 
 // The first comment waits for a verdict, since its edits will notify nobody.
-void show_comments(const core::Review& review, bool is_judged, Shown& shown, Updates& updates) {
+void show_comments(const core::Review& review, bool is_judged, PullDisplay& shown,
+                   Updates& updates) {
   if (shown.comment.empty() && !is_judged) return;
   const auto text = dashboards::markdown(review);
   if (const auto digest = util::sha256(text); std::exchange(shown.comment, digest) != digest)
@@ -68,7 +69,7 @@ void show_comments(const core::Review& review, bool is_judged, Shown& shown, Upd
 }  // namespace
 
 Updates updates_for(const core::Review& review, const Validation& validation, bool is_abandoned,
-                    Shown& shown) {
+                    PullDisplay& shown) {
   const bool has_problem = !review.problem.empty();
   const bool is_upgrade = !review.subjects.empty() || validation.has_lost_pin ||
                           (has_problem && !shown.comment.empty());

@@ -1,5 +1,6 @@
 #include "server/http/message.hpp"
 
+#include <cgicc/Cgicc.h>
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -14,6 +15,25 @@ std::string value_in(const std::map<std::string, std::string>& values, const std
   const auto found = values.find(name);
   return found == values.end() ? "" : found->second;
 }
+
+class PostedBody : public cgicc::CgiInput {
+ public:
+  explicit PostedBody(const Request& request) : request_(request) {}
+
+  std::size_t read(char* data, std::size_t length) override {
+    return request_.body.copy(data, length);
+  }
+
+  std::string getenv(const char* variable) override {
+    const std::string_view name = variable;
+    if (name == "REQUEST_METHOD") return "POST";
+    if (name == "CONTENT_LENGTH") return std::to_string(request_.body.size());
+    return name == "CONTENT_TYPE" ? request_.header("content-type") : "";
+  }
+
+ private:
+  const Request& request_;
+};
 
 }  // namespace
 
@@ -50,6 +70,29 @@ std::map<std::string, std::string> parameters_in(const std::string& query) {
              system::percent_decoded(pair.substr(std::min(equals + 1, pair.size())));
   }
   return parameters;
+}
+
+std::string Form::text(const std::string& name) const { return util::trim(value_in(fields, name)); }
+
+Form read_form(const Request& request, bool takes_files) {
+  if (!takes_files || !request.header("content-type").starts_with("multipart/form-data"))
+    return {parameters_in(request.body)};
+  try {
+    PostedBody body(request);
+    const cgicc::Cgicc parts(&body);
+    Form form;
+    for (const auto& entry : parts.getElements()) {
+      auto& value = form.fields[entry.getName()];
+      value += (value.empty() ? "" : ",") + entry.getValue();
+    }
+    for (const auto& file : parts.getFiles()) {
+      form.file_name = file.getFilename();
+      form.file = file.getData();
+    }
+    return form;
+  } catch (const std::exception&) {
+    throw HttpError(400, "the form arrived damaged. Go back, and send it again.");
+  }
 }
 
 Response json_response(const Json& value, int status) {

@@ -4,7 +4,6 @@
 #include <nlohmann/json_fwd.hpp>
 #include <stdexcept>
 #include <string>
-#include <vector>
 
 // Requests and responses as plain values, so that only listener.cpp needs Beast.
 namespace upgate::server {
@@ -28,6 +27,18 @@ struct Request {
                                     std::int64_t high) const;
   [[nodiscard]] bool flag(const std::string& name) const;
 };
+
+// A form that a page sent. The values of a repeated field are joined with commas.
+struct Form {
+  std::map<std::string, std::string> fields;
+  std::string file_name, file;  // the one uploaded file; the name is empty if there is none
+
+  // The field, trimmed; empty if it was not sent.
+  [[nodiscard]] std::string text(const std::string& name) const;
+};
+
+// A multipart body is parsed only with `takes_files`. Throws HttpError.
+[[nodiscard]] Form read_form(const Request& request, bool takes_files);
 
 struct Response {
   int status = 200;

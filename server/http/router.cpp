@@ -194,14 +194,14 @@ db::Id Call::id() const {
 }
 
 const std::vector<Route>& routes() {
-  static const auto all = joined({own_routes(), comparison_routes(), github_routes(),
-                                  runner_routes(), search_routes(), workload_routes()});
+  static const auto all = joined(
+      {own_routes(), comparison_routes(), github_routes(), runner_routes(), workload_routes()});
   return all;
 }
 
 const std::vector<Route>& pages() {
   static const auto all = joined({list_pages(), review_pages(), search_pages(), pull_pages(),
-                                  history_pages(), form_pages(), upload_pages(), session_pages()});
+                                  history_pages(), form_pages(), session_pages()});
   return all;
 }
 

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "server/http/access.hpp"
-#include "server/http/form.hpp"
 #include "server/http/listener.hpp"
+#include "server/http/message.hpp"
 #include "server/jobs/queue.hpp"
 
 // The routes of the API and of the pages, and what their handlers are given.
@@ -24,7 +24,7 @@ struct Context {
   Metrics& metrics;
   Queue& queue;
   const Access& access;
-  std::string webhook_secret;
+  std::string public_url, webhook_secret;
 };
 
 struct Call {
@@ -56,7 +56,6 @@ struct Route {
 [[nodiscard]] std::vector<Route> comparison_routes();
 [[nodiscard]] std::vector<Route> github_routes();
 [[nodiscard]] std::vector<Route> runner_routes();
-[[nodiscard]] std::vector<Route> search_routes();
 [[nodiscard]] std::vector<Route> workload_routes();
 
 // What to tell the caller of the exception that is being handled.

@@ -2,7 +2,6 @@
 
 #include "core/protocol/job.hpp"
 #include "core/report/json.hpp"
-#include "core/report/review.hpp"
 #include "db/files.hpp"
 #include "db/history.hpp"
 #include "system/log.hpp"

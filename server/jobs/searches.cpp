@@ -9,7 +9,6 @@
 #include "server/actions.hpp"
 #include "server/api/json.hpp"
 #include "server/bot/pull_state.hpp"
-#include "server/jobs/admission.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
@@ -63,14 +62,10 @@ db::Id start_bisection(db::Database& database, const core::Submission& bisection
   auto own = job;
   own.is_search = own.is_background = true;
   own.is_private = job.is_private && !bisection.workloads.empty();
-  return db::submit(database, {bisection.specs.baseline,
-                               bisection.specs.candidate,
-                               caller,
-                               key,
-                               core::to_json(bisection),
-                               {own},
-                               "",
-                               name_of(bisection.task)});
+  const auto& [first, last] = bisection.specs;
+  return db::submit(
+      database,
+      {first, last, caller, key, core::to_json(bisection), {own}, "", name_of(bisection.task)});
 }
 
 db::Id bisect_comparison(const Call& call, const std::string& target,

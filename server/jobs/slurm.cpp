@@ -57,26 +57,7 @@ std::map<std::string, Queued> slurm_queue() {
   return queued;
 }
 
-}  // namespace
-
-Slurm::Slurm(db::Database& database, Queue& queue, const core::Service& service, std::string url,
-             std::filesystem::path logs)
-    : database_(database),
-      queue_(queue),
-      service_(service),
-      url_(std::move(url)),
-      logs_(std::move(logs)) {}
-
-void Slurm::tick() {
-  if (const auto jobs = db::jobs_in_slurm(database_); !jobs.empty()) follow(jobs);
-  for (const auto& job : db::open_jobs(database_)) {
-    if (job.state != db::state::queued || job.is_in_slurm || job.not_before > db::now()) continue;
-    if (const auto target = queue_.target_of(job); target && !target->partition.empty())
-      submit(job, *target);
-  }
-}
-
-void Slurm::follow(const std::vector<db::Job>& jobs) {
+void follow_slurm_jobs(const Context& context, const std::vector<db::Job>& jobs) {
   const auto queued = slurm_queue();
   for (const auto& job : jobs) {
     const auto found = queued.find(job.slurm_id);
@@ -85,21 +66,22 @@ void Slurm::follow(const std::vector<db::Job>& jobs) {
     const bool is_wanted = job.is_open() && !job.ticket.empty();
     if (is_there && is_wanted) {
       const auto& [name, state, reason] = found->second;
-      queue_.show_waiting(job.id,
-                          fmt::format("Slurm job {} is {}{}", job.slurm_id, util::lower(state),
-                                      reason == "None" ? "" : ": " + reason));
+      context.queue.show_waiting(
+          job.id, fmt::format("Slurm job {} is {}{}", job.slurm_id, util::lower(state),
+                              reason == "None" ? "" : ": " + reason));
       continue;
     }
     // The runner of a finished job ends by itself.
     if (is_there && job.state != db::state::done)
       system::run_checked(slurm_command({"scancel", job.slurm_id}));
     if (is_wanted) {
-      queue_.fail(job, {core::Cause::infrastructure,
-                        fmt::format("Slurm job {0} ended without a report; see slurm/{0}.log in "
-                                    "the server's data folder, on its node",
-                                    job.slurm_id)});
+      context.queue.fail(job,
+                         {core::Cause::infrastructure,
+                          fmt::format("Slurm job {0} ended without a report; see slurm/{0}.log in "
+                                      "the server's data folder, on its node",
+                                      job.slurm_id)});
     }
-    db::change_job(database_, job.id, [](db::Job& left) {
+    db::change_job(context.database, job.id, [](db::Job& left) {
       // The runner took the job just before Slurm ended it. The next round handles that.
       if (left.is_open() && !left.ticket.empty()) return false;
       left.is_in_slurm = false;
@@ -108,7 +90,9 @@ void Slurm::follow(const std::vector<db::Job>& jobs) {
   }
 }
 
-std::vector<std::string> Slurm::sbatch_line(const db::Job& job, const core::Target& target) const {
+std::vector<std::string> sbatch_line(const db::Job& job, const core::Target& target,
+                                     const core::Service& service, const std::string& url,
+                                     const std::filesystem::path& logs) {
   constexpr double minutes_to_report = 10;
   std::vector<std::string> line{
       "sbatch",
@@ -121,46 +105,61 @@ std::vector<std::string> Slurm::sbatch_line(const db::Job& job, const core::Targ
       "--chdir=/tmp",
       "--job-name=" + slurm_name(job),
       "--partition=" + target.partition,
-      fmt::format("--time={}", std::ceil(service_.job_timeout.count() / 60 + minutes_to_report)),
-      fmt::format("--output={}/%j.log", util::replace_all(logs_, "%", "%%"))};
+      fmt::format("--time={}", std::ceil(service.job_timeout.count() / 60 + minutes_to_report)),
+      fmt::format("--output={}/%j.log", util::replace_all(logs, "%", "%%"))};
   if (job.is_background) line.emplace_back("--nice=10000");
   if (!target.constraint.empty()) line.push_back("--constraint=" + target.constraint);
-  line.insert(line.end(), {logs_ / "runner.sh",
-                           service_.program.empty() ? system::own_program() : service_.program,
-                           "runner", "--server", url_, "--job", std::to_string(job.id)});
+  line.insert(line.end(), {logs / "runner.sh",
+                           service.program.empty() ? system::own_program() : service.program,
+                           "runner", "--server", url, "--job", std::to_string(job.id)});
   for (const auto& label : target.labels) line.insert(line.end(), {"--label", label});
-  std::ranges::copy(service_.runner_arguments, std::back_inserter(line));
+  std::ranges::copy(service.runner_arguments, std::back_inserter(line));
   return line;
 }
 
-void Slurm::submit(const db::Job& job, const core::Target& target) {
+void submit_to_slurm(const Context& context, const db::Job& job, const core::Target& target,
+                     const std::string& url) {
   // The ticket is stored first. If the server dies before Slurm's id is stored, the next ticket
   // shuts out the runner that was already submitted.
   const auto ticket = util::random_secret();
-  const auto ticketed = db::change_job(database_, job.id, [&](db::Job& queued) {
+  const auto ticketed = db::change_job(context.database, job.id, [&](db::Job& queued) {
     queued.ticket = util::sha256(ticket);
     return queued.state == db::state::queued;
   });
   if (!ticketed) return;
   std::string id;
   try {
-    std::filesystem::create_directories(logs_);
-    system::write_file(logs_ / "runner.sh", batch_script);
-    auto sbatch = slurm_command(sbatch_line(job, target));
+    const auto logs = context.data / "slurm";
+    std::filesystem::create_directories(logs);
+    system::write_file(logs / "runner.sh", batch_script);
+    auto sbatch = slurm_command(sbatch_line(job, target, context.file.config.service, url, logs));
     sbatch.environment["UPGATE_TOKEN"] = ticket;
     const auto answer = system::run_checked(sbatch);
     id = util::split(util::split(answer, '\n').back(), ';').front();
   } catch (const std::runtime_error& error) {
     // A failure of the server's own disk must not use up the job's attempts.
     if (db::is_disk_failure(error)) throw;
-    return queue_.fail(ticketed->after, {core::Cause::infrastructure, util::trim(error.what())});
+    return context.queue.fail(ticketed->after,
+                              {core::Cause::infrastructure, util::trim(error.what())});
   }
-  db::change_job(database_, job.id, [&](db::Job& submitted) {
+  db::change_job(context.database, job.id, [&](db::Job& submitted) {
     submitted.slurm_id = id;
     return submitted.is_in_slurm = true;
   });
   system::log(system::Level::info, "job submitted to Slurm",
               {{"job", std::to_string(job.id)}, {"slurm_id", id}});
+}
+
+}  // namespace
+
+void tend_slurm(const Context& context, const std::string& url) {
+  if (const auto jobs = db::jobs_in_slurm(context.database); !jobs.empty())
+    follow_slurm_jobs(context, jobs);
+  for (const auto& job : db::open_jobs(context.database)) {
+    if (job.state != db::state::queued || job.is_in_slurm || job.not_before > db::now()) continue;
+    if (const auto target = context.queue.target_of(job); target && !target->partition.empty())
+      submit_to_slurm(context, job, *target, url);
+  }
 }
 
 }  // namespace upgate::server

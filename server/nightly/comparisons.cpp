@@ -1,5 +1,4 @@
-#include "server/nightly/comparisons.hpp"
-
+// Submits the comparisons of one night.
 #include <fmt/core.h>
 
 #include <set>
@@ -10,6 +9,7 @@
 #include "db/files.hpp"
 #include "forge/pins/pins.hpp"
 #include "server/jobs/admission.hpp"
+#include "server/nightly/scheduler.hpp"
 #include "system/files.hpp"
 #include "util/digest.hpp"
 #include "util/error.hpp"

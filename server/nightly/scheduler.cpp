@@ -12,43 +12,14 @@
 #include "db/outbox.hpp"
 #include "server/api/json.hpp"
 #include "server/bot/pull_state.hpp"
-#include "server/nightly/comparisons.hpp"
 #include "server/secrets.hpp"
 #include "system/http.hpp"
 #include "system/log.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
-namespace upgate::analysis {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NotifiedState::Blocker, kind, subject)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NotifiedState, blockers, is_blind)
-}  // namespace upgate::analysis
-
 namespace upgate::server {
 using namespace std::chrono_literals;
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NightlyComparison, pin, against, candidate,
-                                                comparison)
-
-// Fields may be added, and old JSON must still be read. Times are milliseconds since 1970.
-struct Nightlies::State {
-  std::int64_t day = 0;  // of the last night that was started, or given up
-  int failed_starts = 0;
-  std::int64_t start_not_before = 0;
-  bool is_stuck = false;  // the team was told that it cannot start
-  std::vector<NightlyComparison> open;
-  std::map<std::string, analysis::NotifiedState> told;  // by pin, upstream's ref and target
-  std::string release;                                  // the newest that was compared
-
-  std::vector<std::string> notices;  // that the webhook has not taken yet
-  int failed_posts = 0;
-  std::int64_t post_not_before = 0;
-
-  NLOHMANN_DEFINE_TYPE_INTRUSIVE_WITH_DEFAULT(State, day, failed_starts, start_not_before, is_stuck,
-                                              open, told, release, notices, failed_posts,
-                                              post_not_before)
-};
-
 namespace {
 
 constexpr auto webhook_file = "nightly-webhook";
@@ -88,14 +59,14 @@ std::string notice_of(const std::string& headline, const std::vector<std::string
 
 }  // namespace
 
-Nightlies::Nightlies(const Context& context, std::string public_url)
-    : context_(context), public_url_(std::move(public_url)), webhook_(read_webhook(context.data)) {
+NightlyScheduler::NightlyScheduler(const Context& context)
+    : context_(context), webhook_(read_webhook(context.data)) {
   const auto& config = context.file.config;
   for (const auto& nightly : config.nightlies) check_nightly(context, nightly);
   if (config.github) github_.emplace(github_client(context.data, *config.github));
 }
 
-void Nightlies::start(const core::Nightly& nightly, db::Time now, State& state) {
+void NightlyScheduler::start(const core::Nightly& nightly, db::Time now, NightlyState& state) {
   constexpr int most_starts = 4;
   const std::int64_t day =
       std::chrono::floor<std::chrono::days>(now - nightly.at).time_since_epoch().count();
@@ -124,7 +95,7 @@ void Nightlies::start(const core::Nightly& nightly, db::Time now, State& state) 
   state.failed_starts = 0;
 }
 
-void Nightlies::collect(const core::Nightly& nightly, State& state) {
+void NightlyScheduler::collect(const core::Nightly& nightly, NightlyState& state) {
   auto& database = context_.database;
   std::erase_if(state.open, [&](const NightlyComparison& started) {
     const auto comparison = db::find_comparison(database, started.comparison);
@@ -153,12 +124,12 @@ void Nightlies::collect(const core::Nightly& nightly, State& state) {
          {"candidate", started.candidate},
          {"verdict", comparison->verdict},
          {"comparison", std::to_string(comparison->id)},
-         {"url", fmt::format("{}/comparisons/{}", public_url_, comparison->id)}}));
+         {"url", fmt::format("{}/comparisons/{}", context_.public_url, comparison->id)}}));
     return true;
   });
 }
 
-void Nightlies::notify(db::Time now, State& state) {
+void NightlyScheduler::notify(db::Time now, NightlyState& state) {
   // These take about a day.
   constexpr int most_posts = 30;
   if (state.notices.empty() || stamp_of(now) < state.post_not_before) return;
@@ -189,12 +160,12 @@ void Nightlies::notify(db::Time now, State& state) {
   state.failed_posts = 0;
 }
 
-void Nightlies::tick(db::Time now) {
+void NightlyScheduler::tick(db::Time now) {
   for (const auto& nightly : context_.file.config.nightlies) {
     auto stored = db::nightly_state(context_.database, nightly.repository);
-    auto state = stored.empty() ? State{} : nlohmann::json::parse(stored).get<State>();
+    auto state = parse_nightly_state(stored);
     const auto keep = [&] {
-      const auto text = core::json_line(state);
+      const auto text = to_json(state);
       if (std::exchange(stored, text) != text)
         db::put_nightly_state(context_.database, nightly.repository, text);
     };

@@ -3,7 +3,6 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "util/text.hpp"
 

@@ -18,7 +18,6 @@ using dashboards::View;
 [[nodiscard]] std::vector<Route> review_pages();
 [[nodiscard]] std::vector<Route> search_pages();
 [[nodiscard]] std::vector<Route> session_pages();
-[[nodiscard]] std::vector<Route> upload_pages();
 
 // Whether the caller may read the pages.
 [[nodiscard]] bool may_browse(const Context& context, const Caller& caller);

@@ -1,8 +1,8 @@
 #include <csignal>
 
-#include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "system/files.hpp"
+#include "tests/support/arbitrary.hpp"
 #include "tests/support/processes.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
@@ -148,6 +148,18 @@ TEST_F(Cache, ASuiteIsAskedAgainWhenStaleAndKeptWhenOffline) {
   EXPECT_EQ(origin(0h), "3.13");
   published = "";
   EXPECT_EQ(origin(0h), "3.13");
+}
+
+TEST(RoundTrip, OfAManifestThroughItsFile) {
+  const TemporaryFolder folder;
+  expect_round_trips<installs::Manifest>(
+      [&](const installs::Manifest& manifest) {
+        installs::write_manifest(folder.path(), manifest);
+        return system::read_file(folder / "install.json");
+      },
+      [&](const std::string& /*text*/) {
+        return installs::read_manifest(folder.path()).value_or(installs::Manifest{});
+      });
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include "installs/packages.hpp"
 #include "installs/sources.hpp"
 #include "tests/support/common.hpp"
 #include "util/error.hpp"

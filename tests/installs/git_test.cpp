@@ -5,8 +5,8 @@
 #include "installs/sources.hpp"
 #include "system/files.hpp"
 #include "system/sandbox.hpp"
+#include "tests/support/git_repository.hpp"
 #include "tests/support/processes.hpp"
-#include "tests/support/tiny_repository.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 

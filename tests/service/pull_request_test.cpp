@@ -1,8 +1,8 @@
 // A pull request's life, with the built upgate as a GitHub App, its own runner and the real oneDNN.
 #include "tests/service/running.hpp"
+#include "tests/support/git_repository.hpp"
 #include "tests/support/github.hpp"
 #include "tests/support/planted.hpp"
-#include "tests/support/tiny_repository.hpp"
 
 namespace upgate::test {
 namespace {

@@ -4,8 +4,8 @@
 #include "system/files.hpp"
 #include "system/sandbox.hpp"
 #include "tests/support/binary.hpp"
+#include "tests/support/git_repository.hpp"
 #include "tests/support/processes.hpp"
-#include "tests/support/tiny_repository.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
 

@@ -1,7 +1,7 @@
 #include "system/files.hpp"
 #include "tests/support/binary.hpp"
+#include "tests/support/git_repository.hpp"
 #include "tests/support/needs.hpp"
-#include "tests/support/tiny_repository.hpp"
 
 namespace upgate::test {
 namespace {

@@ -1,42 +1,10 @@
 #include "core/protocol/job.hpp"
 #include "core/report/json.hpp"
-#include "tests/core/json/arbitrary.hpp"
+#include "tests/support/arbitrary.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
 namespace upgate::test {
-
-struct Anything {
-  template <class Value>
-  operator Value() const;
-};
-
-// Whether the struct has more members than `Tied` holds. Its base counts as one.
-template <class Value, class Tied>
-constexpr bool has_more_members = []<std::size_t... index>(std::index_sequence<index...>) {
-  return requires { Value{std::declval<std::tuple_element_t<index, Tied>>()..., Anything{}}; };
-}(std::make_index_sequence<std::tuple_size_v<Tied>>());
-
-template <class Derived>
-auto with_result(Derived& value, auto&... members) {
-  using Base = std::conditional_t<std::is_const_v<Derived>, const core::Result, core::Result>;
-  auto tied = std::tie(static_cast<Base&>(value), members...);
-  static_assert(!has_more_members<Derived, decltype(tied)>, "Name the new member in Members::of.");
-  return tied;
-}
-
-template <>
-struct Members<core::CaseResult> {
-  static auto of(auto& v) { return with_result(v, v.named, v.depth, v.of_suite, v.threads); }
-};
-
-template <>
-struct Members<core::WorkloadResult> {
-  static auto of(auto& v) {
-    return with_result(v, v.name, v.uses, v.is_suite, v.facts, v.logs, v.kernels, v.metric,
-                       v.obstacle);
-  }
-};
 
 // Of a command only the arguments are stored, and of a policy only the file's name.
 template <>
@@ -66,21 +34,6 @@ void constrain(core::Transition& value) {
   auto& finding = value.finding;
   UnstoredReset().unstored(finding.id, finding.blocking, finding.accepted, finding.cause,
                            finding.benchdnn, finding.implementation, finding.symptom);
-}
-
-template <>
-void constrain(core::Recommendation& value) {
-  const auto keep_ratio = [](core::Speed& speed) {
-    UnstoredReset().unstored(speed.time, speed.detectable, speed.budget_needed);
-  };
-  for (std::size_t index = 0; auto& choice : value.choices) {
-    choice.install.spec += std::to_string(index++);
-    choice.cells.resize(value.subjects.size());
-    keep_ratio(choice.speed);
-    for (auto& cell : choice.cells) keep_ratio(cell.speed);
-  }
-  if (value.choices.empty()) value.chosen.reset();
-  if (value.chosen) *value.chosen %= value.choices.size();
 }
 
 // What the API would refuse, or change, is never stored.

@@ -1,10 +1,10 @@
-#include "forge/github/client.hpp"
-
 #include <nlohmann/json.hpp>
 
+#include "forge/github/client.hpp"
 #include "forge/github/commands.hpp"
 #include "forge/github/pull_request.hpp"
 #include "forge/github/webhook.hpp"
+#include "tests/support/arbitrary.hpp"
 #include "tests/support/common.hpp"
 #include "util/text.hpp"
 
@@ -105,6 +105,12 @@ TEST(RateLimits, WritesAreASecondApartAndFiveHundredAnHour) {
   }
   // One write is reserved for the server that ran before.
   EXPECT_EQ(writes, 499);
+}
+
+TEST(RoundTrip, OfEventsAndUpdates) {
+  const auto write = [](const auto& value) { return forge::to_json(value); };
+  expect_round_trips<forge::Event>(write, forge::parse_event);
+  expect_round_trips<forge::Update>(write, forge::parse_update);
 }
 
 }  // namespace

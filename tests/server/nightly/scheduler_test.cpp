@@ -1,5 +1,4 @@
 #include "server/nightly/scheduler.hpp"
-
 #include "db/comparisons.hpp"
 #include "db/files.hpp"
 #include "db/outbox.hpp"
@@ -38,8 +37,7 @@ class Nights : public testing::Test {
   // A new object each time, as after a restart.
   void pass(std::chrono::minutes time) {
     now += time;
-    for (int round = 0; round < 3; ++round)
-      server::Nightlies(context, "https://upgate.example").tick(now);
+    for (int round = 0; round < 3; ++round) server::NightlyScheduler(context).tick(now);
   }
 
   // Returns the jobs' candidates.
@@ -70,7 +68,8 @@ class Nights : public testing::Test {
   server::Metrics metrics{file.config};
   server::Queue queue{database, file.config, metrics};
   server::Access access{database};
-  server::Context context{file, folder.path(), database, metrics, queue, access};
+  server::Context context{file,   folder.path(),           database, metrics, queue,
+                          access, "https://upgate.example"};
   std::vector<json> notices;
   std::atomic<int> hook_status = 200;
   server::HttpServer hook{"127.0.0.1:0"};

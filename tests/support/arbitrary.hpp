@@ -4,6 +4,8 @@
 #include <random>
 
 #include "core/json/fields.hpp"
+#include "core/report/report.hpp"
+#include "core/report/search.hpp"
 #include "tests/support/common.hpp"
 
 // Seeded values of any plain struct, for tests that take them through JSON and back. The members
@@ -20,6 +22,38 @@ struct Members {
   static auto of(auto& value) { return boost::pfr::structure_tie(value); }
 };
 
+struct Anything {
+  template <class Value>
+  operator Value() const;
+};
+
+// Whether the struct has more members than `Tied` holds. Its base counts as one.
+template <class Value, class Tied>
+constexpr bool has_more_members = []<std::size_t... index>(std::index_sequence<index...>) {
+  return requires { Value{std::declval<std::tuple_element_t<index, Tied>>()..., Anything{}}; };
+}(std::make_index_sequence<std::tuple_size_v<Tied>>());
+
+template <class Derived>
+auto with_result(Derived& value, auto&... members) {
+  using Base = std::conditional_t<std::is_const_v<Derived>, const core::Result, core::Result>;
+  auto tied = std::tie(static_cast<Base&>(value), members...);
+  static_assert(!has_more_members<Derived, decltype(tied)>, "Name the new member in Members::of.");
+  return tied;
+}
+
+template <>
+struct Members<core::CaseResult> {
+  static auto of(auto& v) { return with_result(v, v.named, v.depth, v.of_suite, v.threads); }
+};
+
+template <>
+struct Members<core::WorkloadResult> {
+  static auto of(auto& v) {
+    return with_result(v, v.name, v.uses, v.is_suite, v.facts, v.logs, v.kernels, v.metric,
+                       v.obstacle);
+  }
+};
+
 // Resets what a struct's json_fields declares not to be stored.
 struct UnstoredReset {
   void operator()(const auto&... /*field*/) const {}
@@ -30,6 +64,22 @@ struct UnstoredReset {
   void restored(auto& member, const auto& value) const { member = value; }
   void unstored(auto&... members) const { ((members = {}), ...); }
 };
+
+// The chosen version must be one of the choices, wherever a recommendation occurs.
+template <>
+inline void constrain(core::Recommendation& value) {
+  const auto keep_ratio = [](core::Speed& speed) {
+    UnstoredReset().unstored(speed.time, speed.detectable, speed.budget_needed);
+  };
+  for (std::size_t index = 0; auto& choice : value.choices) {
+    choice.install.spec += std::to_string(index++);
+    choice.cells.resize(value.subjects.size());
+    keep_ratio(choice.speed);
+    for (auto& cell : choice.cells) keep_ratio(cell.speed);
+  }
+  if (value.choices.empty()) value.chosen.reset();
+  if (value.chosen) *value.chosen %= value.choices.size();
+}
 
 template <class Value>
 concept Map = requires { typename Value::mapped_type; };
