@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/timing/subjects.hpp"
+#include "analysis/timing/schedule.hpp"
 #include "benchmarks/support/bench.hpp"
 #include "benchmarks/support/recording.hpp"
 #include "runners/compare/contenders.hpp"

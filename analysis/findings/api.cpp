@@ -1,11 +1,11 @@
-#include "analysis/findings/api.hpp"
-
+// Compares the C APIs of two versions.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "analysis/findings/findings.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {

@@ -1,12 +1,11 @@
-#include "analysis/findings/commands.hpp"
-
+// Interprets the runs of a team's own command.
 #include <fmt/format.h>
 
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <map>
 #include <set>
 
-#include "analysis/findings/failures.hpp"
+#include "analysis/findings/findings.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {

@@ -1,8 +1,9 @@
-#include "analysis/findings/costs.hpp"
-
+// Findings on what a version costs apart from its steady speed.
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "analysis/findings/findings.hpp"
 
 namespace upgate::analysis {
 using core::Finding;

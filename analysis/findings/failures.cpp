@@ -1,7 +1,8 @@
-#include "analysis/findings/failures.hpp"
-
+// Decides which side a crash, hang, wrong result or refusal belongs to, and which failures share a
+// cause.
 #include <fmt/core.h>
 
+#include "analysis/findings/findings.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {

@@ -1,11 +1,11 @@
-#include "analysis/findings/fallbacks.hpp"
-
+// Finds fallbacks: cases that go from an optimised implementation to a reference implementation.
+// Some "ref" implementations call fast kernels, so timing must confirm each fallback.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
-#include "analysis/findings/failures.hpp"
+#include "analysis/findings/findings.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {

@@ -6,11 +6,6 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/findings/api.hpp"
-#include "analysis/findings/commands.hpp"
-#include "analysis/findings/costs.hpp"
-#include "analysis/findings/failures.hpp"
-#include "analysis/findings/fallbacks.hpp"
 #include "analysis/verdict/policy.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"

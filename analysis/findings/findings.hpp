@@ -1,9 +1,12 @@
 #pragma once
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/report/report.hpp"
 
-// Collects all findings of a report.
+// Detects each kind of finding, and collects all findings of a report. A detector leaves the
+// finding's case or workload to its caller.
 namespace upgate::analysis {
 
 // The findings on the report's installs, workloads and cases. Blocking findings come first, and
@@ -12,5 +15,73 @@ namespace upgate::analysis {
 
 // `subject` is the id of a case or a workload.
 [[nodiscard]] std::string finding_id(core::Kind kind, const std::string& subject);
+
+// Whether it is a reference implementation, such as "ref:any", "ref_int8:any", "bnorm_ref:any",
+// "gemm:ref" and "conv:any+ref:any".
+[[nodiscard]] bool is_reference(std::string implementation);
+
+// The only side that has a reference implementation. Empty unless both sides ran the case.
+[[nodiscard]] std::optional<core::Which> side_on_reference(const core::Result& result);
+
+// A key that is equal for cases of one primitive with the same change of implementation.
+[[nodiscard]] std::string fallback_cause(const core::Result& result);
+
+// For each fallback cause, marks the longest of its untimed cases to be timed as a probe.
+void choose_probes(core::Report& report);
+
+// A new or a fixed fallback. Empty unless the reference side was measured to be slower.
+[[nodiscard]] std::optional<core::Finding> fallback_of(const core::Result& result);
+
+// A creation or a first run that loses less time is not reported, whatever its ratio.
+inline constexpr util::Nanoseconds least_startup_loss = std::chrono::milliseconds(1);
+
+// Findings on memory, creation time and the first run.
+[[nodiscard]] std::vector<core::Finding> find_costs(const core::Result& result,
+                                                    const core::Thresholds& thresholds);
+[[nodiscard]] std::optional<core::Finding> find_size(
+    const core::Sides<core::InstallFacts>& installs, const core::Thresholds& thresholds);
+
+// A framework that sizes a buffer by itself breaks when the library wants another size.
+[[nodiscard]] std::optional<core::Finding> find_resized_buffer(
+    const core::Sides<core::Side>& sides);
+
+// Like failure_of(), for a command. An exit with an error counts as a wrong result.
+[[nodiscard]] std::optional<core::Finding> command_failure(const core::WorkloadResult& workload);
+
+// Compares a command's two traces. Each version prints layouts and attributes differently, so calls
+// are matched by primitive, direction and shape.
+[[nodiscard]] std::vector<core::KernelChange> kernel_changes(
+    const core::Sides<core::Workload>& traces);
+
+// Each side's median; empty if the observations have no metric.
+[[nodiscard]] std::optional<core::Sides<double>> median_metric(
+    const std::vector<core::Observation>& observations);
+
+[[nodiscard]] core::ApiChanges api_changes(const core::Sides<core::protocol::Api>& apis);
+
+// One finding for all the changes; empty if there are none.
+[[nodiscard]] std::optional<core::Finding> find_api_change(const core::ApiChanges& api);
+
+// The crash, hang, wrong result or refusal, with its origin, summary, cause and symptom. Empty if
+// both sides ran correctly, or neither side ran. `subject` is the id of a case or a workload.
+[[nodiscard]] std::optional<core::Finding> failure_of(const std::string& subject,
+                                                      const core::Sides<core::Side>& sides);
+
+// A key that is equal for failures with the same primitive, implementation, symptom and place.
+// Finding ids are digests of it, so it must stay the same between releases.
+[[nodiscard]] std::string cause_of(const std::string& subject, const core::Failure& failure,
+                                   const std::string& implementation);
+
+// How much the sides' failure matters to a reviewer: higher is more, and 0 means no failure.
+[[nodiscard]] int gravity_of(const core::Sides<core::Side>& sides);
+
+// The case ran correctly, or its primitive was created and is too large to run on this machine.
+[[nodiscard]] bool is_supported(const core::Side& side);
+
+// The case crashed, hung or was wrong on both sides, and the upgrade is not to blame.
+[[nodiscard]] bool is_broken_on_both(const core::Result& result);
+
+// "--conv" for a convolution's id.
+[[nodiscard]] std::string primitive_of(const std::string& case_id);
 
 }  // namespace upgate::analysis

@@ -6,8 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "analysis/findings/failures.hpp"
-#include "analysis/findings/fallbacks.hpp"
+#include "analysis/findings/findings.hpp"
 #include "core/versions/release.hpp"
 #include "util/text.hpp"
 

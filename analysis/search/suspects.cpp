@@ -1,10 +1,9 @@
-#include "analysis/search/suspects.hpp"
-
+// The findings that a bisection follows, and how other versions stand towards them.
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/findings/failures.hpp"
-#include "analysis/findings/fallbacks.hpp"
+#include "analysis/findings/findings.hpp"
+#include "analysis/search/bisection.hpp"
 #include "core/report/privacy.hpp"
 
 namespace upgate::analysis {

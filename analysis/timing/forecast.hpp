@@ -1,5 +1,6 @@
 #pragma once
 #include "analysis/timing/speedup.hpp"
+#include "core/report/calibration.hpp"
 
 // Forecasts: the change that a subject's pairs could have shown, and how many pairs would settle
 // it.
@@ -19,5 +20,10 @@ namespace upgate::analysis {
 // The number of pairs that settles a change of `log_ratio`, if one pair has the standard
 // `deviation`.
 [[nodiscard]] std::size_t pairs_to_settle(double log_ratio, double deviation, const Rule& rule);
+
+// Fills in the machine's noise and the budget from a comparison of one version with itself. There
+// is a row for each workload and named case, and for the typical and the noisiest of the other
+// cases. A row needs three pairs.
+void describe_noise(core::Calibration& calibration);
 
 }  // namespace upgate::analysis

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/findings/costs.hpp"
+#include "analysis/findings/findings.hpp"
 #include "analysis/timing/forecast.hpp"
 
 namespace upgate::analysis {

@@ -68,4 +68,8 @@ class Schedule {
   std::size_t suspects_ = 0;
 };
 
+// The subjects of a traced report: its workloads other than suites, then its cases to time, each in
+// the report's order.
+[[nodiscard]] std::vector<Schedule::Subject> subjects_of(const core::Report& report);
+
 }  // namespace upgate::analysis

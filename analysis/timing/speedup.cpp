@@ -9,19 +9,17 @@ namespace statistics = boost::math::statistics;
 using core::Change;
 namespace {
 
-template <class Value, class Measure>
-std::vector<double> each(std::span<const Value> values, Measure measure) {
-  std::vector<double> measures(values.size());
-  std::ranges::transform(values, measures.begin(), measure);
-  return measures;
-}
+// The precision of the mixture's prior on mean / deviation. This wide prior gives a 95 % interval
+// from three pairs on. The price: at twenty pairs, the interval is about 12 % wider than with a
+// precision of 1.
+constexpr double prior_precision = 0.09;
 
 template <class Value, class Time>
 core::Sides<util::Nanoseconds> medians_of(std::span<const Value> values, Time time_of) {
   core::Sides<util::Nanoseconds> medians;
   for (const auto which : core::both) {
-    auto times = each(
-        values, [&](const Value& value) { return std::invoke(time_of, value)[which].count(); });
+    std::vector<double> times;
+    for (const auto& value : values) times.push_back(std::invoke(time_of, value)[which].count());
     medians[which] = util::Nanoseconds(statistics::median(times));
   }
   return medians;
@@ -45,9 +43,34 @@ Change classify(double speedup, const std::optional<core::Interval>& own,
 
 }  // namespace
 
+// Welford's update.
+void Moments::add(double value) {
+  const double distance = value - mean;
+  mean += distance / static_cast<double>(++count);
+  squares += distance * (value - mean);
+}
+
+// The confidence sequence of the scale-invariant t-test with a normal mixture: Lai (1976), in the
+// form of Wang and Ramdas, "Anytime-valid t-tests and confidence sequences for Gaussian means with
+// unknown variance".
+std::optional<double> Moments::radius(double alpha) const {
+  if (count < 2) return std::nullopt;
+  const auto values = static_cast<double>(count);
+  const double weight = values + prior_precision;
+  const double root = std::pow(alpha * alpha * prior_precision / weight, 1 / values);
+  const double room = root * weight - prior_precision;
+  if (room <= 0) return std::nullopt;
+  return std::sqrt(squares / values * weight * (1 - root) / room);
+}
+
+void Evidence::add(double log_ratio) {
+  (all.count < screening_pairs ? screening : confirming).add(log_ratio);
+  all.add(log_ratio);
+}
+
 core::Observation observe(std::span<const core::Sides<util::Nanoseconds>> rounds) {
-  auto log_ratios =
-      each(rounds, [](const auto& round) { return std::log(round.baseline / round.candidate); });
+  std::vector<double> log_ratios;
+  for (const auto& round : rounds) log_ratios.push_back(std::log(round.baseline / round.candidate));
   return {.time = medians_of(rounds, std::identity{}), .log_ratio = statistics::median(log_ratios)};
 }
 

@@ -1,7 +1,7 @@
-#include "analysis/timing/subjects.hpp"
-
+// Decides how workloads and cases share the timing budget.
 #include <map>
 
+#include "analysis/timing/schedule.hpp"
 #include "analysis/timing/weighted_workload.hpp"
 
 namespace upgate::analysis {

@@ -1,14 +1,13 @@
-#include "analysis/verdict/doubts.hpp"
-
+// Finds the evidence that a measured report lacks. Findings play no part here.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
-#include "analysis/findings/failures.hpp"
+#include "analysis/findings/findings.hpp"
 #include "analysis/timing/weighted_workload.hpp"
-#include "analysis/verdict/not_tested.hpp"
 #include "analysis/verdict/policy.hpp"
+#include "analysis/verdict/verdict.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {

@@ -1,13 +1,13 @@
-#include "analysis/verdict/not_tested.hpp"
-
+// Lists what a comparison left unknown.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "analysis/findings/fallbacks.hpp"
+#include "analysis/findings/findings.hpp"
 #include "analysis/timing/weighted_workload.hpp"
+#include "analysis/verdict/verdict.hpp"
 #include "core/report/privacy.hpp"
 #include "util/text.hpp"
 

@@ -1,11 +1,11 @@
-#include "analysis/verdict/reason.hpp"
-
+// Puts a verdict into words. Nothing is decided here.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "analysis/verdict/verdict.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {

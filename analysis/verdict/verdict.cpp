@@ -7,10 +7,7 @@
 #include <set>
 
 #include "analysis/findings/findings.hpp"
-#include "analysis/verdict/doubts.hpp"
-#include "analysis/verdict/not_tested.hpp"
 #include "analysis/verdict/policy.hpp"
-#include "analysis/verdict/reason.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {

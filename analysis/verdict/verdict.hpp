@@ -1,7 +1,10 @@
 #pragma once
+#include <string>
+#include <vector>
+
 #include "core/report/report.hpp"
 
-// Judges reports and sweeps.
+// Judges reports and sweeps, and says what they leave unknown.
 namespace upgate::analysis {
 
 // Completes a measured report: its findings, what was not tested, and the verdict with its reason.
@@ -14,5 +17,32 @@ void judge_again(core::Report& report);
 
 // Gives a sweep the worst verdict of its reports.
 void judge(core::Sweep& sweep);
+
+// The evidence that a pass still needs. Each workload and each named case needs its own.
+[[nodiscard]] std::vector<core::Doubt> find_doubts(const core::Report& report);
+
+// Facts without which the headline would mislead. No caveat holds a private shape.
+[[nodiscard]] std::vector<std::string> find_caveats(const core::Report& report);
+
+// The sentence for the report's `reason`, from its verdict, findings, doubts and caveats.
+[[nodiscard]] std::string verdict_reason(const core::Report& report);
+
+// The entries for the report's `not_tested`. Both versions must have loaded.
+[[nodiscard]] std::vector<core::NotTested> find_not_tested(const core::Report& report);
+
+// Such as "only created on the baseline", for a side whose status is not_run.
+[[nodiscard]] std::string not_run_text(const core::Result& result, core::Which which);
+
+// How many of the workload's cases did not run correctly on both sides.
+[[nodiscard]] std::size_t missing_cases(const core::Report& report,
+                                        const core::WorkloadResult& workload);
+
+// Whether enough of the workload ran to time it as a whole: all of a model, `least_share` of a
+// file, or a command that asks for timing.
+[[nodiscard]] bool can_be_timed(const core::Report& report, const core::WorkloadResult& workload);
+
+// Why the workload's whole pass could not be timed although its cases ran. Empty if it did not
+// fail.
+[[nodiscard]] std::string pass_failure(const core::WorkloadResult& workload);
 
 }  // namespace upgate::analysis

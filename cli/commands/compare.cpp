@@ -1,13 +1,14 @@
+#include "cli/commands/compare.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "cli/commands/compare.hpp"
 #include "cli/config.hpp"
 #include "core/report/json.hpp"
 #include "core/report/privacy.hpp"
 #include "dashboards/terminal/report.hpp"
-#include "runners/compare/calibration.hpp"
+#include "runners/compare/comparison.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 #include "workloads/builtin/catalog.hpp"

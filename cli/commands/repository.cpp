@@ -9,7 +9,6 @@
 #include "core/report/json.hpp"
 #include "core/report/privacy.hpp"
 #include "dashboards/terminal/report.hpp"
-#include "dashboards/terminal/review.hpp"
 #include "forge/pins/pins.hpp"
 #include "forge/policy/pending_review.hpp"
 #include "system/files.hpp"

@@ -2,7 +2,7 @@
 #include <functional>
 
 #include "dashboards/html/case_list.hpp"
-#include "dashboards/wording/findings.hpp"
+#include "dashboards/wording/headline.hpp"
 
 // The pages of a review. They hide nothing, so apply core::public_part first for a public page.
 namespace upgate::dashboards {

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "dashboards/markdown/markup.hpp"
-#include "dashboards/wording/findings.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "dashboards/wording/search.hpp"
 #include "util/text.hpp"
@@ -63,13 +62,13 @@ class JobStatements {
     if (jobs.empty() || jobs.back() != job) jobs.push_back(job);
   }
 
-  [[nodiscard]] Entries entries(std::size_t all_jobs, const char* before, const char* after) const {
+  [[nodiscard]] Entries entries(std::size_t all_jobs, const char* before) const {
     Entries lines;
     for (const auto& text : order_) {
       const auto& jobs = jobs_.at(text);
       const auto where = jobs.size() == all_jobs ? "" : prose(util::join(jobs, ", "), 200);
       lines.push_back(
-          fmt::format("{}{}{}{}", before, where.empty() ? "" : "On " + where + ": ", text, after));
+          fmt::format("{}{}{}\n", before, where.empty() ? "" : "On " + where + ": ", text));
     }
     return lines;
   }
@@ -88,7 +87,7 @@ std::string scope_part(const core::Review& review) {
     scopes.add(scope.empty() ? "not known, since no case was compared." : prose(scope),
                outcome.name);
   }
-  return part("", scopes.entries(review.outcomes.size(), "- **Scope.** ", "\n"), for_scope);
+  return part("", scopes.entries(review.outcomes.size(), "- **Scope.** "), for_scope);
 }
 
 std::string subjects_part(const core::Review& review) {
@@ -229,8 +228,7 @@ std::string not_tested_part(const core::Review& review) {
     for (const auto& entry : outcome.report->not_tested)
       statements.add(text_of(entry), outcome.name);
   }
-  return folded("Not tested", statements.entries(review.outcomes.size(), "- ", "\n"),
-                for_not_tested);
+  return folded("Not tested", statements.entries(review.outcomes.size(), "- "), for_not_tested);
 }
 
 std::string footer_of(const core::Review& review) {

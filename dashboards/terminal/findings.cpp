@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "dashboards/terminal/sections.hpp"
+#include "dashboards/terminal/report.hpp"
 #include "dashboards/terminal/table.hpp"
-#include "dashboards/wording/findings.hpp"
+#include "dashboards/wording/headline.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
-#include "dashboards/terminal/sections.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/figures.hpp"
 #include "util/text.hpp"
@@ -125,13 +125,12 @@ std::string switches_section(const core::Report& report) {
     if (!result.named && result.has_switched()) ++counts[implementation_text(result.sides)];
   }
   if (counts.empty()) return {};
-  std::vector<std::pair<std::string, std::size_t>> switches(counts.begin(), counts.end());
-  std::ranges::stable_sort(switches,
-                           [](auto& left, auto& right) { return left.second > right.second; });
-  switches.resize(std::min(switches.size(), most_switches));
+  std::multimap<std::size_t, std::string, std::greater<>> ranked;
+  for (const auto& [text, count] : counts) ranked.emplace(count, text);
   std::vector<Row> rows;
-  rows.reserve(switches.size());
-  for (const auto& [text, count] : switches) rows.push_back({util::counted(count, "case"), text});
+  for (const auto& [count, text] : ranked) {
+    if (rows.size() < most_switches) rows.push_back({util::counted(count, "case"), text});
+  }
   return "Implementation changes\n" + table(rows, "ll", "  ") +
          more_text(counts.size(), most_switches);
 }
@@ -188,6 +187,88 @@ std::string loaded_section(const core::Report& report) {
   return "What was loaded\n" + table(rows, "ll", "  ");
 }
 
+constexpr auto not_measured = "not measured";
+
+std::string times_text(const core::Speed& speed) {
+  if (!speed.time) return not_measured;
+  return time_text(speed.time->baseline) + " → " + time_text(speed.time->candidate);
+}
+
+std::string sizes_text(std::optional<std::int64_t> before, std::optional<std::int64_t> after) {
+  if (!before || !after) return not_measured;
+  return size_text(*before) + " → " + size_text(*after);
+}
+
+// Creation, first run and memory of the workloads and named cases, and the library's size.
+std::string costs_section(const core::Report& report) {
+  std::vector<Row> rows{{"creation", "first run", "peak memory", "scratchpad", "of"}};
+  const auto add = [&](const std::string& name, const core::Result& result) {
+    const auto& [baseline, candidate] = result.sides;
+    if (!result.ran_on_both()) return;
+    rows.push_back({times_text(result.creation), times_text(result.first_run),
+                    sizes_text(baseline.peak_memory, candidate.peak_memory),
+                    sizes_text(baseline.scratchpad, candidate.scratchpad), name});
+  };
+  for (const auto& workload : report.workloads) {
+    if (!workload.facts.is_counted && !workload.facts.command) add(workload.name, workload);
+  }
+  for (const auto& result : report.cases) {
+    if (result.named) add(result.id, result);
+  }
+  const auto& [baseline, candidate] = report.installs;
+  if (!baseline.size || !candidate.size) return {};
+  return fmt::format("Beside speed, baseline → candidate\n{}  library size {}\n",
+                     rows.size() > 1 ? table(rows, "lllll", "  ") : "",
+                     sizes_text(baseline.size, candidate.size));
+}
+
+// One row for several speeds, with the worst value in each column.
+Row row_of(const std::string& name, const std::vector<core::Speed>& speeds) {
+  double detectable = 0;
+  std::optional<util::Seconds> budget;
+  for (const auto& speed : speeds) {
+    detectable = std::max(detectable, speed.detectable.value_or(INFINITY));
+    budget = std::max(budget, speed.budget_needed);
+  }
+  return {std::isinf(detectable) ? "none: too few pairs" : share_text(detectable),
+          budget ? budget_text(*budget) : "none: it lies at the threshold", name};
+}
+
+// For each inconclusive speed: the smallest change that could have been seen, and the budget that
+// would settle it.
+std::string inconclusive_section(const core::Report& report) {
+  const auto is_open = [](const core::Result& result) {
+    return result.speed.change == core::Change::inconclusive;
+  };
+  std::vector<Row> rows{{"smallest change it could see", "would probably settle it", "of"}};
+  for (const auto& workload : report.workloads) {
+    if (is_open(workload)) rows.push_back(row_of(workload.name, {workload.speed}));
+  }
+  // Unnamed cases go in groups, so that the hardest cases do not hide what a little more time would
+  // settle.
+  std::vector<core::Speed> others;
+  std::vector<core::Speed> barely_timed;
+  std::vector<core::Speed> at_threshold;
+  for (const auto& result : report.cases) {
+    const auto& speed = result.speed;
+    if (!is_open(result) || result.depth != core::Depth::timed) continue;
+    if (result.named) {
+      rows.push_back(row_of(result.id, {speed}));
+    } else if (!speed.budget_needed) {
+      at_threshold.push_back(speed);
+    } else {
+      (speed.detectable ? others : barely_timed).push_back(speed);
+    }
+  }
+  std::ranges::sort(others, {}, &core::Speed::budget_needed);
+  const auto middle = others.begin() + std::ssize(others) / 2;
+  for (const auto& group :
+       {{others.begin(), middle}, {middle, others.end()}, barely_timed, at_threshold}) {
+    if (!group.empty()) rows.push_back(row_of(util::counted(group.size(), "case"), group));
+  }
+  return rows.size() > 1 ? "Inconclusive\n" + table(rows, "lll", "  ") : "";
+}
+
 }  // namespace
 
 std::string terminal_text(const core::Report& report, bool colour) {
@@ -208,10 +289,6 @@ std::string not_tested_section(const std::vector<core::NotTested>& entries) {
   std::string text = "Not tested\n";
   for (const auto& entry : entries) text += fmt::format("  {}: {}\n", entry.what, entry.reason);
   return entries.empty() ? "" : text;
-}
-
-std::string verdict_text(core::Verdict verdict, bool colour) {
-  return verdict_text(verdict, colour, {"PASS", "FAIL", "UNDECIDED"});
 }
 
 std::string verdict_text(core::Verdict verdict, bool colour, std::array<const char*, 3> words) {

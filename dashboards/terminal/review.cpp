@@ -1,9 +1,7 @@
-#include "dashboards/terminal/review.hpp"
-
+// Pins and reviews for a terminal or a CI log.
 #include <fmt/core.h>
 
 #include "dashboards/terminal/report.hpp"
-#include "dashboards/terminal/sections.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "util/text.hpp"
 

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "dashboards/terminal/report.hpp"
-#include "dashboards/terminal/sections.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/figures.hpp"
 #include "util/text.hpp"

@@ -1,7 +1,10 @@
 #pragma once
+#include <string>
+
+#include "core/report/report.hpp"
 #include "core/report/review.hpp"
 
-// The headline: the one line that a reviewer reads first, as plain text.
+// What a reviewer reads first, as plain text: the headline, and the headings of the findings.
 namespace upgate::dashboards {
 
 // Such as "ResNet50 1.70× faster (1.66–1.74) on aarch64; 1 new crash".
@@ -19,5 +22,15 @@ namespace upgate::dashboards {
 
 // "refuses", "warns", "undecided" or "accepted: REASON".
 [[nodiscard]] std::string effect_of(const core::Remark& remark);
+
+// Findings with one cause. `first` points into the report.
+struct Group {
+  const core::Finding* first;
+  std::size_t cases, findings;
+};
+// Worst first, without gains in speed.
+[[nodiscard]] std::vector<Group> groups_of(const core::Report& report);
+// Such as "new crash in kernels, 26 cases".
+[[nodiscard]] std::string heading_of(const Group& group);
 
 }  // namespace upgate::dashboards

@@ -1,10 +1,10 @@
-#include "runners/commands/output.hpp"
-
+// Reads what a run of a team's command left behind.
 #include <fmt/core.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "runners/commands/runs.hpp"
 #include "util/text.hpp"
 #include "workloads/batch.hpp"
 #include "workloads/input.hpp"

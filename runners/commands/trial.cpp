@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "analysis/findings/commands.hpp"
-#include "runners/commands/output.hpp"
+#include "analysis/findings/findings.hpp"
+#include "runners/commands/runs.hpp"
 #include "runners/compare/isolate.hpp"
 
 namespace upgate::runners {

@@ -1,6 +1,6 @@
-#include "runners/compare/calibration.hpp"
-
-#include "analysis/timing/noise.hpp"
+// Measures how well this machine can time.
+#include "analysis/timing/forecast.hpp"
+#include "runners/compare/comparison.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/machine/advice.hpp"
 #include "system/cpu.hpp"

@@ -1,10 +1,10 @@
-#include "runners/compare/check_pass.hpp"
-
+// The checking pass of a comparison.
 #include <fmt/core.h>
 
 #include <future>
 
-#include "analysis/findings/failures.hpp"
+#include "analysis/findings/findings.hpp"
+#include "runners/compare/passes.hpp"
 #include "runners/compare/side_checker.hpp"
 #include "util/text.hpp"
 

@@ -7,14 +7,12 @@
 #include <random>
 #include <set>
 
-#include "analysis/findings/api.hpp"
-#include "analysis/findings/fallbacks.hpp"
+#include "analysis/findings/findings.hpp"
 #include "analysis/timing/weighted_workload.hpp"
 #include "analysis/verdict/verdict.hpp"
-#include "runners/compare/check_pass.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/compare/isolate.hpp"
-#include "runners/compare/timing_pass.hpp"
+#include "runners/compare/passes.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
 #include "util/text.hpp"
@@ -121,13 +119,6 @@ CommandTrials check_commands(const Comparison& comparison, const Contenders& con
   return trials;
 }
 
-void warn_about_threads(const core::Report& report, util::Progress& progress) {
-  if (const auto cpus = std::ssize(system::available_cpus().allowed); report.threads > cpus) {
-    progress.warn(
-        fmt::format("{} threads share {} CPUs, so times will be noisy", report.threads, cpus));
-  }
-}
-
 std::optional<core::ApiChanges> compare_apis(const core::Sides<Worker>& workers) {
   core::Sides<core::protocol::Api> apis;
   for (const auto which : core::both) {
@@ -191,7 +182,9 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
     }
     if (comparison.budget && !emulated) {
       analysis::choose_probes(report);
-      warn_about_threads(report, progress);
+      if (const auto cpus = std::ssize(system::available_cpus().allowed); report.threads > cpus)
+        progress.warn(
+            fmt::format("{} threads share {} CPUs, so times will be noisy", report.threads, cpus));
       const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, [&] {
         progress.begin("Waiting for another upgate's build or timing to end");
       });

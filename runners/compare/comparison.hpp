@@ -7,6 +7,7 @@
 #include "analysis/timing/schedule.hpp"
 #include "core/config/target.hpp"
 #include "core/protocol/job.hpp"
+#include "core/report/calibration.hpp"
 #include "core/report/report.hpp"
 #include "core/versions/spec.hpp"
 #include "installs/cache.hpp"
@@ -55,5 +56,10 @@ class Contenders;
 [[nodiscard]] core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
                                 const std::vector<int>& thread_counts, const installs::Cache& cache,
                                 util::Progress& progress);
+
+// Times the comparison's baseline against itself for the whole budget, and inspects the machine's
+// settings and load.
+[[nodiscard]] core::Calibration calibrate(Comparison comparison, const installs::Cache& cache,
+                                          util::Progress& progress);
 
 }  // namespace upgate::runners

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/findings/failures.hpp"
+#include "analysis/findings/findings.hpp"
 #include "util/text.hpp"
 
 namespace upgate::runners {

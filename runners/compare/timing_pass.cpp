@@ -1,13 +1,12 @@
-#include "runners/compare/timing_pass.hpp"
-
 #include <algorithm>
 #include <utility>
 
-#include "analysis/findings/commands.hpp"
-#include "analysis/timing/subjects.hpp"
+#include "analysis/findings/findings.hpp"
+#include "analysis/timing/schedule.hpp"
 #include "analysis/timing/weighted_workload.hpp"
-#include "analysis/verdict/not_tested.hpp"
+#include "analysis/verdict/verdict.hpp"
 #include "runners/compare/isolate.hpp"
+#include "runners/compare/passes.hpp"
 #include "runners/worker/pair.hpp"
 
 namespace upgate::runners {

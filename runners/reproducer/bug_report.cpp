@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "analysis/findings/failures.hpp"
+#include "analysis/findings/findings.hpp"
 #include "analysis/search/shrinking.hpp"
 #include "cases/cpp_call.hpp"
 #include "installs/build_step.hpp"
@@ -22,17 +22,19 @@ namespace {
 
 constexpr auto longest_shrinking = std::chrono::minutes(5);
 
+// The worst finding of a kind that gets a bug report.
 std::optional<core::Finding> bug_in(const core::Report& report) {
   // A fallback says more than the slowdown that comes with it.
-  for (const auto kind : {Kind::crash, Kind::wrong_result, Kind::timeout, Kind::unsupported,
-                          Kind::fallback, Kind::slower}) {
-    for (const auto& finding : report.findings) {
-      if (finding.kind == kind && (finding.origin == core::Origin::introduced ||
-                                   finding.origin == core::Origin::pre_existing))
-        return finding;
-    }
+  const auto rank = [](const auto& finding) {
+    return std::pair{finding.is_of_speed(), finding.kind};
+  };
+  std::optional<core::Finding> worst;
+  for (const auto& finding : report.findings) {
+    if (std::string_view(facts_of(finding.kind).complaint).empty()) continue;
+    if (finding.origin == core::Origin::fixed || finding.origin == core::Origin::flaky) continue;
+    if (!worst || rank(finding) < rank(*worst)) worst = finding;
   }
-  return std::nullopt;
+  return worst;
 }
 
 core::Side checked_on(const Worker& worker, const cases::Case& each) {

@@ -2,7 +2,7 @@
 #include <functional>
 #include <vector>
 
-#include "analysis/search/suspects.hpp"
+#include "analysis/search/bisection.hpp"
 #include "runners/search/step_journal.hpp"
 
 // Finds where, in an ordered list of versions, each suspect changed.

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "dashboards/terminal/review.hpp"
+#include "dashboards/terminal/report.hpp"
 #include "db/files.hpp"
 #include "forge/github/webhook.hpp"
 #include "server/bot/pull_state.hpp"

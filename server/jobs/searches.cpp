@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/search/suspects.hpp"
+#include "analysis/search/bisection.hpp"
 #include "db/comparisons.hpp"
 #include "server/actions.hpp"
 #include "server/api/json.hpp"

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "analysis/search/suspects.hpp"
+#include "analysis/search/bisection.hpp"
 #include "core/report/privacy.hpp"
 #include "dashboards/html/exports.hpp"
 #include "dashboards/html/views.hpp"

@@ -1,5 +1,4 @@
-#include "analysis/findings/api.hpp"
-
+#include "analysis/findings/findings.hpp"
 #include "tests/support/judging.hpp"
 
 namespace upgate::test {

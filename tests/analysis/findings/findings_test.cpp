@@ -1,6 +1,6 @@
 #include "analysis/findings/findings.hpp"
 
-#include "analysis/timing/subjects.hpp"
+#include "analysis/timing/schedule.hpp"
 #include "tests/support/judging.hpp"
 
 namespace upgate::test {

@@ -1,5 +1,4 @@
-#include "analysis/timing/noise.hpp"
-
+#include "analysis/timing/forecast.hpp"
 #include "tests/support/common.hpp"
 #include "tests/support/reports.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/findings/commands.hpp"
+#include "analysis/findings/findings.hpp"
 #include "analysis/verdict/verdict.hpp"
 #include "tests/support/common.hpp"
 

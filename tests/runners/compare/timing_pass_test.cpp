@@ -1,5 +1,4 @@
-#include "runners/compare/timing_pass.hpp"
-
+#include "runners/compare/passes.hpp"
 #include "tests/support/fake_worker.hpp"
 #include "tests/support/processes.hpp"
 #include "workloads/builtin/model.hpp"

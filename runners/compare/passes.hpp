@@ -6,8 +6,13 @@
 #include "runners/worker/launch.hpp"
 #include "util/progress.hpp"
 
-// The timing pass of a comparison.
+// The checking pass and the timing pass of a comparison.
 namespace upgate::runners {
+
+// Checks every case against the reference, on both sides at once, and writes the sides into the
+// report. A suite's cases are checked again on one thread. `cases` are in the report's order.
+void check_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,
+               core::Report& report, util::Progress& progress);
 
 // Times each workload and case that ran on both sides, in pairs of fresh launches, until its speed
 // is settled or the budget ends. Writes the speeds into the report. If a worker fails, the failure
