@@ -38,7 +38,7 @@ std::string in_ascii(std::string text) {
     text = util::replace_all(text, shown, meant);
   if (text.starts_with("–")) text.insert(0, "-");
   for (const std::string before : {" ", "\t", "\n", "'", "\"", "`"})
-    text = util::replace_all(text, before + "–", before + "--");
+    text = util::replace_all(std::move(text), before + "–", before + "--");
   return util::replace_all(text, "–", "-");
 }
 

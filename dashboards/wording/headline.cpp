@@ -52,10 +52,11 @@ std::optional<Clause> other_speeds(Outcomes outcomes) {
   Changes of_cases;
   for (const auto& outcome : outcomes) {
     if (!outcome.report) continue;
-    for (const auto& result : outcome.report->cases) {
+    const auto& report = *outcome.report;
+    for (const auto& result : report.cases) {
       if (result.named && result.speed.change) of_cases.insert(*result.speed.change);
     }
-    for (const auto& workload : outcome.report->workloads) {
+    for (const auto& workload : report.workloads) {
       if (workload.speed.change) of_workloads.insert(*workload.speed.change);
     }
   }

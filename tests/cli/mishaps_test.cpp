@@ -41,7 +41,7 @@ class Mishaps : public Binary {
   // The one file of that name under the folder.
   static fs::path find(const fs::path& root, const std::string& name) {
     for (const auto& entry : fs::recursive_directory_iterator(root)) {
-      if (entry.path().filename() == name) return entry.path();
+      if (entry.is_regular_file() && entry.path().filename() == name) return entry.path();
     }
     throw std::runtime_error("there is no " + name);
   }

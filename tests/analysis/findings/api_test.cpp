@@ -3,9 +3,9 @@
 
 namespace upgate::test {
 namespace {
-using Api = JudgingASuite;
+using ApiFindings = JudgingASuite;
 
-TEST_F(Api, TheApiIsComparedByName) {
+TEST_F(ApiFindings, TheApiIsComparedByName) {
   add("--sum 1", ok, ok);
   const core::protocol::Api before{
       "dnnl_", "libdnnl.so.1", {"old", "kept"}, {{"tag_t", "ab", 3}, {"tag_t", "last", 4}}};
