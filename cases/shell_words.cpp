@@ -37,8 +37,11 @@ std::string in_ascii(std::string text) {
                                      {"-–", "--"}})
     text = util::replace_all(text, shown, meant);
   if (text.starts_with("–")) text.insert(0, "-");
-  for (const std::string before : {" ", "\t", "\n", "'", "\"", "`"})
-    text = util::replace_all(std::move(text), before + "–", before + "--");
+  for (const std::string before : {" ", "\t", "\n", "'", "\"", "`"}) {
+    const auto option_start = before + "--";
+    const auto dash = before + "–";
+    text = util::replace_all(text, dash, option_start);
+  }
   return util::replace_all(text, "–", "-");
 }
 
