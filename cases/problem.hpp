@@ -25,6 +25,13 @@ using Dims = std::vector<std::int64_t>;
   return dims;
 }
 
+// The inverse of masked(): a bit for each dimension that is not 1.
+[[nodiscard]] inline int mask_of(const Dims& dims) {
+  int mask = 0;
+  for (std::size_t axis = 0; axis < dims.size(); ++axis) mask |= dims[axis] == 1 ? 0 : 1 << axis;
+  return mask;
+}
+
 // The softmax of oneDNN's own attention, from 3.8 on, which gives 0 for a row of -inf. The library
 // takes its number, but no header names it.
 inline constexpr auto softmax_inf_as_zero = "softmax_accurate_inf_as_zero";

@@ -130,7 +130,7 @@ dnnl_status_t era::append(dnnl_post_ops_t post_ops, const Plan& plan, int index)
   const auto& [name, alpha, beta, operand, window] = post_op;
   if (name == "sum")
     return dnnl_post_ops_append_sum(post_ops, alpha, static_cast<int>(beta), dnnl_data_type_undef);
-  if (name == "prelu") return dnnl_post_ops_append_prelu(post_ops, mask_of(operand));
+  if (name == "prelu") return dnnl_post_ops_append_prelu(post_ops, cases::mask_of(operand.dims));
   if (name == "dw") {
     return dnnl_post_ops_append_dw(post_ops, type_named(plan.problem.weights.type),
                                    plan["dw:bias"] != nullptr ? dnnl_f32 : dnnl_data_type_undef,

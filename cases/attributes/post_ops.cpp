@@ -187,12 +187,7 @@ std::string post_op_call(const Problem& problem, int index, const Naming& name) 
                        problem.bias.present() ? "f32" : "undef", operand.type, window.kernel[0],
                        window.strides[0], window.pad_before[0]);
   }
-  if (algorithm == "prelu") {
-    unsigned mask = 0;
-    for (std::size_t axis = 0; axis < operand.dims.size(); ++axis)
-      mask |= operand.dims[axis] > 1 ? 1U << axis : 0;
-    return fmt::format("prelu({})", mask);
-  }
+  if (algorithm == "prelu") return fmt::format("prelu({})", mask_of(operand.dims));
   if (operand.present())
     return fmt::format("binary(algorithm::{}, {})", algorithm,
                        name(fmt::format("binary:{}", index)));

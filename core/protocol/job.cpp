@@ -114,7 +114,7 @@ Assignment parse_assignment(std::string_view json) {
 
 std::string to_json(const Assignment& assignment) { return json_line(assignment); }
 
-Abandonment parse_release(std::string_view json) {
+Abandonment parse_abandonment(std::string_view json) {
   const RequestBody body(json, {"cause", "reason"});
   body.require({"cause", "reason"});
   Abandonment why;

@@ -141,7 +141,7 @@ struct Abandonment {
     json("reason", self.reason);
   }
 };
-[[nodiscard]] Abandonment parse_release(std::string_view json);
+[[nodiscard]] Abandonment parse_abandonment(std::string_view json);
 [[nodiscard]] std::string to_json(const Abandonment& release);
 
 // The files of a job, beside its traces and logs. The private files exist only if they differ from

@@ -21,7 +21,7 @@ dnnl_status_t append(dnnl_post_ops_t post_ops, const Plan& plan, int index) {
   if (name == "sum" && beta != 0)
     return ::dnnl_post_ops_append_sum_v3(post_ops, alpha, static_cast<int>(beta),
                                          dnnl_data_type_undef);
-  if (name == "prelu") return ::dnnl_post_ops_append_prelu(post_ops, mask_of(operand));
+  if (name == "prelu") return ::dnnl_post_ops_append_prelu(post_ops, cases::mask_of(operand.dims));
   if (name == "dw" && exists(::dnnl_post_ops_append_dw)) {
     return append_depthwise(post_ops, plan, post_op, ::dnnl_post_ops_append_dw, window.kernel[0],
                             window.strides[0], window.pad_before[0]);

@@ -89,11 +89,6 @@ inline cases::Dims strides_of(const cases::Tensor& tensor) {
   return strides;
 }
 
-// The axes along which a PReLU's slopes vary.
-inline int mask_of(const cases::Tensor& tensor) {
-  return ~broadcast_axes(tensor.dims) & ((1 << tensor.dims.size()) - 1);
-}
-
 // A primitive with weights has three functions: forward, backward for data, and for weights.
 Description describe_weighted(const Plan& p, const auto& create, auto forward, auto data,
                               auto weights, auto... algorithm) {

@@ -127,7 +127,7 @@ Response finish_job(const Call& call) {
 
 Response release_job(const Call& call) {
   call.context.queue.release(leased_job(call).id, lease_in(call),
-                             core::parse_release(call.request.body));
+                             core::parse_abandonment(call.request.body));
   return no_content;
 }
 

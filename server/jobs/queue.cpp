@@ -176,7 +176,7 @@ bool Queue::finish(db::Id id, const std::string& lease, const std::string& verdi
 // With `may_return`, the job's runner may still deliver the report, until another takes the job.
 void Queue::end_attempt(db::Job& job, const core::Abandonment& release, bool may_return) const {
   const auto& service = config_.service;
-  job.cause = core::cause_names.at(static_cast<std::size_t>(release.cause));
+  job.cause = name_of(release.cause);
   job.reason = release.reason;
   job.failures += release.cause == Cause::shutdown ? 0 : 1;
   if (!may_return || !job.ticket.empty()) job.lease.clear();

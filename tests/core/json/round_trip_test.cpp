@@ -98,7 +98,7 @@ TEST(RoundTrip, OfWhatServersAndRunnersSend) {
   expect_round_trips<core::Attachment>(as_json, core::parse_attachment);
   expect_round_trips<core::RunnerFacts>(as_json, core::parse_runner);
   expect_round_trips<core::Assignment>(as_json, core::parse_assignment);
-  expect_round_trips<core::Abandonment>(as_json, core::parse_release);
+  expect_round_trips<core::Abandonment>(as_json, core::parse_abandonment);
 }
 
 TEST(RoundTrip, NamesAMemberThatIsLost) {
