@@ -2,6 +2,19 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+# Two tests run at a time, one from each of two lanes. A timing holds up every other upgate, so the
+# tests that time share a lane with those that wait for a job with a deadline. These slow tests of
+# the command line do neither, and give the two lanes about the same length.
+set(untimed Releases.*:Emulated.*:Mishaps.*:Compare.TheOldest*:Searching.TheProgram*)
+# These look at every worker of the shared cache, so they run alone.
+set(watching Compare.*LeavesNoStoppedWorker:Running.AHundredKills*)
+
+function(upgate_discover folder filter)
+  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. TEST_FILTER ${filter}
+    DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1" ${ARGN})
+endfunction()
+
 # The tests in tests/FOLDER, as one program. See upgate_room for why it links all of ROOM's objects.
 function(upgate_tests folder room)
   upgate_files(sources ${folder}/*_test.cpp)
@@ -10,13 +23,18 @@ function(upgate_tests folder room)
   target_link_libraries(${folder}_tests PRIVATE
     upgate_${room} GTest::gmock_main rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
   target_compile_options(${folder}_tests PRIVATE -O0)
-  # Two tests run at a time, but only one of those that may build a library or take the machine's lock.
-  set(lane light)
-  if(folder MATCHES "^(installs|runners|primitives|cli|service|benchmarks)$")
-    set(lane machine)
+  if(folder STREQUAL cli)
+    upgate_discover(cli ${watching} RUN_SERIAL ON)
+    upgate_discover(cli ${untimed} RESOURCE_LOCK untimed)
+    upgate_discover(cli -${watching}:${untimed} RESOURCE_LOCK timed)
+  elseif(folder STREQUAL service)
+    upgate_discover(service ${watching} RUN_SERIAL ON)
+    upgate_discover(service -${watching} RESOURCE_LOCK timed)
+  elseif(folder MATCHES "^(runners|benchmarks)$")
+    upgate_discover(${folder} * RESOURCE_LOCK timed)
+  else()
+    upgate_discover(${folder} * RESOURCE_LOCK untimed)
   endif()
-  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST
-    NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1" RESOURCE_LOCK ${lane})
 endfunction()
 
 add_executable(fake_worker support/fake_worker.cpp)
