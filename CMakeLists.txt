@@ -53,7 +53,7 @@ upgate_room(core USES cases
 set_source_files_properties(core/report/json_parse.cpp util/text.cpp dashboards/html/case_list.cpp
   dashboards/html/page.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
-upgate_room(system LIBRARIES Boost::headers CURL::libcurl nlohmann_json::nlohmann_json)
+upgate_room(system USES util LIBRARIES CURL::libcurl nlohmann_json::nlohmann_json)
 
 upgate_room(installs USES core system LIBRARIES nlohmann_json::nlohmann_json)
 

@@ -45,10 +45,8 @@ std::vector<Entry> typed_entries(std::string_view value) {
 // Before 2.3, entries were joined by ";" or "_".
 std::vector<Entry> logged_entries(std::string value) {
   std::erase(value, '\'');
-  for (const auto& [old, joined] :
-       {std::pair{";", "+"}, {"_src", "+src"}, {"_wei:", "+wei:"}, {"_dst:", "+dst:"}})
-    value = util::replace_all(value, old, joined);
-  auto entries = typed_entries(value);
+  auto entries = typed_entries(util::replace_all(
+      value, {{";", "+"}, {"_src", "+src"}, {"_wei:", "+wei:"}, {"_dst:", "+dst:"}}));
   std::erase(entries, Entry(1));
   return entries;
 }

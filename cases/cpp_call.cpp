@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 #include "cases/attributes.hpp"
@@ -27,9 +26,9 @@ std::string flags_of(const Problem& problem) {
   const std::map<char, std::string> names{{'G', "use_global_stats"},   {'C', "use_scale"},
                                           {'H', "use_shift"},          {'R', "fuse_norm_relu"},
                                           {'A', "fuse_norm_add_relu"}, {'M', "rms_norm"}};
-  std::vector<std::string> flags;
-  for (const char flag : problem.flags) flags.push_back("normalization_flags::" + names.at(flag));
-  return flags.empty() ? "normalization_flags::none" : util::join(flags, " | ");
+  const auto literal = [&](char flag) { return "normalization_flags::" + names.at(flag); };
+  return problem.flags.empty() ? "normalization_flags::none"
+                               : util::join(problem.flags, " | ", literal);
 }
 
 // As in the worker, a release without inf_as_zero runs the plain softmax.
@@ -48,9 +47,8 @@ std::map<std::string, std::string> values_of(const Problem& problem, bool is_bac
   std::vector<std::string> parts(problem.sources.size());
   for (std::size_t part = 0; part < parts.size(); ++part)
     parts[part] = name(fmt::format("part:{}", part));
-  std::vector<std::string> scales(problem.addend_scales.size());
-  std::ranges::transform(problem.addend_scales, scales.begin(), float_literal);
-  const bool has_depthwise = std::ranges::count(problem.post_ops, "dw", &PostOp::algorithm) > 0;
+  const auto scales = util::join(problem.addend_scales, ", ", float_literal);
+  const bool has_depthwise = util::has(problem.post_ops, "dw", &PostOp::algorithm);
   return {{"$engine", "eng"},
           {"$prop", "prop_kind::" + propagation_of(problem, is_backward)},
           {"$alg", algorithm_literal(problem.algorithm)},
@@ -66,7 +64,7 @@ std::map<std::string, std::string> values_of(const Problem& problem, bool is_bac
           {"$beta", float_literal(problem.beta)},
           {"$epsilon", float_literal(problem.epsilon)},
           {"$flags", flags_of(problem)},
-          {"$scales", "std::vector<float>{" + util::join(scales, ", ") + "}"},
+          {"$scales", "std::vector<float>{" + scales + "}"},
           {"$parts", "std::vector<memory::desc>{" + util::join(parts, ", ") + "}"},
           {"$statistics", name("variance") == name("") ? "" : name("variance")},
           {"data", name(name("src") == name("") ? "dst" : "src")},

@@ -23,11 +23,7 @@ void refuse_choice(std::string_view what, std::string_view typed, std::string_vi
          util::join(util::words(choices), ", "));
 }
 
-std::string data_type_names() {
-  std::string names;
-  for (const auto& type : data_type_table) names.append(type.name) += ' ';
-  return names;
-}
+std::string data_type_names() { return util::join(data_type_table, " ", &DataType::name); }
 
 std::string choose_type(std::string_view typed) {
   return choose("the data type", typed, data_type_names());
@@ -74,8 +70,8 @@ void CaseLine::read_option(const std::string& word) {
 
 std::string CaseLine::take(const std::string& option, const std::string& usual) {
   asked_.insert("--" + option);
-  const auto found = options_.find(option);
-  return found == options_.end() || found->second.empty() ? usual : found->second;
+  const auto typed = util::value_or(options_, option);
+  return typed.empty() ? usual : typed;
 }
 
 void CaseLine::keep(const std::string& option, const std::string& value, const std::string& usual) {
@@ -120,9 +116,8 @@ std::vector<std::string> CaseLine::spread(const std::string& option,
 
 std::vector<std::string> CaseLine::types(const std::string& option, std::size_t count,
                                          const std::string& usual) {
-  auto values = util::split(take(option, usual), ':');
-  for (auto& value : values) value = choose_type(value);
-  return spread(option, values, count, usual);
+  return spread(option, util::map(util::split(take(option, usual), ':'), choose_type), count,
+                usual);
 }
 
 std::vector<std::string> CaseLine::tags(const std::string& option, std::size_t count,

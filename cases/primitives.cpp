@@ -25,14 +25,12 @@ const std::vector<Primitive>& all_primitives() {
 }
 
 const Primitive* find_primitive(std::string_view name) {
-  const auto found = std::ranges::find(all_primitives(), name, &Primitive::name);
-  return found == all_primitives().end() ? nullptr : &*found;
+  return util::find(all_primitives(), name, &Primitive::name);
 }
 
 const Primitive& primitive_named(std::string_view name) {
   if (const auto* primitive = find_primitive(name)) return *primitive;
-  std::vector<std::string> names;
-  for (const auto& primitive : all_primitives()) names.emplace_back(primitive.name);
+  auto names = util::map(all_primitives(), [](auto& each) { return std::string(each.name); });
   std::ranges::sort(names);
   refuse_choice("the primitive", name, util::join(names, " "));
 }

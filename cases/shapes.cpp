@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "cases/line.hpp"
 #include "util/text.hpp"
@@ -119,8 +118,7 @@ std::vector<Axis> read_axes(const Reader& reader, const Notation& notation) {
   std::string_view names = "dhw";
   while (!names.empty() && !reader.mentions(names[0])) names.remove_prefix(1);
   const bool alone = std::ranges::count_if(names, [&](char c) { return reader.mentions(c); }) == 1;
-  std::vector<Axis> axes;
-  for (const char name : names) axes.push_back(reader.read(alone ? names[0] : name));
+  auto axes = util::map(names, [&](char name) { return reader.read(alone ? names[0] : name); });
   if (util::contains(notation.keys, "o*") && axes.empty())
     refuse("the descriptor lacks ih and {}", util::contains(notation.keys, "k*") ? "kh" : "oh");
   return axes;
@@ -161,12 +159,9 @@ void check_size(const Dims& dims) {
 }
 
 std::vector<Dims> parse_dims_list(std::string_view text) {
-  std::vector<Dims> list;
-  for (const auto& part : util::split(without_name(text), ':')) {
-    auto& dims = list.emplace_back();
-    for (const auto& size : util::split(part, 'x')) dims.push_back(parse_size(size, text, 1));
-  }
-  return list;
+  return util::map(util::split(without_name(text), ':'), [&](const std::string& part) {
+    return util::map(util::split(part, 'x'), [&](auto& size) { return parse_size(size, text, 1); });
+  });
 }
 
 Dims parse_strides(std::string_view text, const Dims& dims) {
@@ -185,8 +180,7 @@ Dims parse_strides(std::string_view text, const Dims& dims) {
 }
 
 std::string dims_text(const std::vector<Dims>& list) {
-  const auto text_of = [](const Dims& dims) { return fmt::to_string(fmt::join(dims, "x")); };
-  return fmt::to_string(fmt::join(std::views::transform(list, text_of), ":"));
+  return util::join(list, ":", [](auto& dims) { return fmt::to_string(fmt::join(dims, "x")); });
 }
 
 Descriptor parse_descriptor(std::string_view text, const Notation& notation, std::int64_t batch) {

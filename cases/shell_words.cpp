@@ -18,24 +18,23 @@ bool is_among(char c, std::string_view characters) {
 // one hyphen anywhere else.
 std::string in_ascii(std::string text) {
   if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text;
-  for (const auto& [shown, meant] : {std::pair{"‘", "'"},
-                                     {"’", "'"},
-                                     {"“", "\""},
-                                     {"”", "\""},
-                                     {"„", "\""},
-                                     {"×", "x"},
-                                     {"\u00A0", " "},
-                                     {"\u202F", " "},
-                                     {"\u200B", ""},
-                                     {"\uFEFF", ""},
-                                     {"\u2010", "-"},
-                                     {"\u2011", "-"},
-                                     {"\u2212", "-"},
-                                     {"—", "–"},
-                                     {"––", "--"},
-                                     {"–-", "--"},
-                                     {"-–", "--"}})
-    text = util::replace_all(text, shown, meant);
+  text = util::replace_all(text, {{"‘", "'"},
+                                  {"’", "'"},
+                                  {"“", "\""},
+                                  {"”", "\""},
+                                  {"„", "\""},
+                                  {"×", "x"},
+                                  {"\u00A0", " "},
+                                  {"\u202F", " "},
+                                  {"\u200B", ""},
+                                  {"\uFEFF", ""},
+                                  {"\u2010", "-"},
+                                  {"\u2011", "-"},
+                                  {"\u2212", "-"},
+                                  {"—", "–"},
+                                  {"––", "--"},
+                                  {"–-", "--"},
+                                  {"-–", "--"}});
   if (text.starts_with("–")) text.insert(0, "-");
   for (const std::string before : {" ", "\t", "\n", "'", "\"", "`"}) {
     const auto option_start = before + "--";

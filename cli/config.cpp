@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <iostream>
 #include <set>
 
@@ -10,6 +9,7 @@
 #include "dashboards/terminal/report.hpp"
 #include "system/interrupt.hpp"
 #include "util/error.hpp"
+#include "util/filesystem.hpp"
 #include "util/text.hpp"
 #include "workloads/choice.hpp"
 #include "workloads/input.hpp"
@@ -25,8 +25,7 @@ core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
     const auto equals = entry.rfind('=');
     const auto size = util::parse_number<int>(util::trim(entry.substr(equals + 1)));
     if (equals == std::string::npos || !size || *size < 1)
-      throw util::InputError(
-          fmt::format("--dim '{}' needs a name and a size, such as batch=1.", entry));
+      throw util::InputError("--dim '{}' needs a name and a size, such as batch=1.", entry);
     dims[util::trim(entry.substr(0, equals))] = *size;
   }
   return dims;
@@ -36,17 +35,16 @@ core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
 
 ConfigText read_config(const std::optional<std::string>& given) {
   const auto file = given.value_or("upgate.toml");
-  if (!given && !std::filesystem::exists(std::filesystem::symlink_status(file))) return {};
+  if (!given && !fs::exists(fs::symlink_status(file))) return {};
   std::optional<std::string> text;
   try {
     text = system::interruptibly(
         [file] { return workloads::Input(file).text(core::Policy::largest_file); });
   } catch (const util::InputError& error) {
-    throw util::InputError(fmt::format("{} Give --config a TOML file.", error.what()));
+    throw util::InputError("{} Give --config a TOML file.", error.what());
   }
   if (!text)
-    throw util::InputError(
-        fmt::format("cannot read '{}': it is over 1 MB. Give --config a TOML file.", file));
+    throw util::InputError("cannot read '{}': it is over 1 MB. Give --config a TOML file.", file);
   return {file, *text};
 }
 
@@ -93,8 +91,8 @@ void refuse_named_cases(const std::vector<std::string>& cases) {
 void require_cases(const core::Workload& workload) {
   if (workload.facts.command || !workload.cases.empty()) return;
   throw util::InputError(
-      fmt::format("there is nothing to replay.\n{}upgate runs oneDNN's primitives on the CPU.",
-                  dashboards::coverage_text(workload)));
+      "there is nothing to replay.\n{}upgate runs oneDNN's primitives on the CPU.",
+      dashboards::coverage_text(workload));
 }
 
 }  // namespace upgate::cli

@@ -20,8 +20,7 @@ std::string usage_error(const CLI::App* app, const CLI::ParseError& error) {
     app = app->get_subcommands().front();
     path += " " + app->get_name();
   }
-  std::vector<std::string> choices;
-  for (const auto* command : commands_of(*app)) choices.push_back(command->get_name());
+  auto choices = util::map(commands_of(*app), &CLI::App::get_name);
   for (const auto* option : app->get_options()) choices.push_back(option->get_name());
   const auto unknown = app->remaining();
   return fmt::format(

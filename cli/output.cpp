@@ -1,6 +1,5 @@
 #include "cli/output.hpp"
 
-#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -14,7 +13,6 @@
 #include "util/error.hpp"
 
 namespace upgate::cli {
-namespace fs = std::filesystem;
 namespace {
 
 // Writing to a device or a pipe replaces nothing.
@@ -38,7 +36,7 @@ void require_writable(const std::optional<std::string>& name, std::string_view f
   if (!name || *name == "-") return;
   const fs::path file = *name;
   const auto refusal = [&](std::string_view cause) {
-    return util::InputError(fmt::format("cannot write {} '{}': {}.", flag, file.string(), cause));
+    return util::InputError("cannot write {} '{}': {}.", flag, file.string(), cause);
   };
   if (!file.has_filename() || fs::is_directory(file)) throw refusal("name a file, not a folder");
   const auto folder = fs::absolute(file).parent_path();
@@ -53,8 +51,8 @@ OutputFiles::OutputFiles(const std::vector<File>& files) {
     if (path == "-") continue;
     for (const auto& [flag, earlier] : files_) {
       if (will_be_same_file(path, earlier))
-        throw util::InputError(
-            fmt::format("{} and {} would both write '{}'. Name two files.", flag, file.flag, path));
+        throw util::InputError("{} and {} would both write '{}'. Name two files.", flag, file.flag,
+                               path);
     }
     files_.emplace_back(file.flag, path);
   }
@@ -64,8 +62,8 @@ void OutputFiles::protect(const std::vector<std::string>& inputs) const {
   for (const auto& [flag, path] : files_) {
     for (const auto& input : inputs) {
       if (is_same_file(path, input == "-" ? "/dev/stdin" : input))
-        throw util::InputError(fmt::format(
-            "{} would overwrite '{}', which is an input. Name another file.", flag, path));
+        throw util::InputError("{} would overwrite '{}', which is an input. Name another file.",
+                               flag, path);
     }
   }
 }
@@ -124,8 +122,7 @@ ReviewFiles::ReviewFiles(std::optional<std::string> markdown, std::optional<std:
     : markdown_(std::move(markdown)), html_(std::move(html)), shows_private_(shows_private) {
   for (const auto& [file, flag] : {std::pair{markdown_, "--markdown"}, {html_, "--html"}}) {
     if (file == "-")
-      throw util::InputError(
-          fmt::format("{} needs a file; the standard output has the text.", flag));
+      throw util::InputError("{} needs a file; the standard output has the text.", flag);
     require_writable(file, flag);
   }
 }

@@ -37,4 +37,8 @@ struct Sides {
   }
 };
 
+[[nodiscard]] auto each_side(auto value_of) {
+  return Sides<decltype(value_of(Which{}))>{value_of(Which::baseline), value_of(Which::candidate)};
+}
+
 }  // namespace upgate::core

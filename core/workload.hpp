@@ -6,6 +6,7 @@
 
 #include "cases/case.hpp"
 #include "core/config/command.hpp"
+#include "core/json/fields.hpp"
 
 // A workload: cases, how often each is called, and the calls that upgate does not replay.
 namespace upgate::core {
@@ -43,8 +44,7 @@ struct Skipped {
   [[nodiscard]] bool is_cpu_work() const { return kind == SkipKind::cpu_work; }
 
   static void json_fields(auto& self, auto& json) {
-    json("reason", self.reason);
-    json("calls", self.calls);
+    UPGATE_FIELDS(json, reason, calls);
     json.nullable("logged_ms", self.logged);
     json.restored(self.kind, skip_kind_of_stored(self.reason));
   }
@@ -84,8 +84,7 @@ struct Use {
 
   static void json_fields(auto& self, auto& json) {
     json("id", self.case_id);
-    json("calls", self.calls);
-    json("layer", self.layer);
+    UPGATE_FIELDS(json, calls, layer);
     json.if_set("logged_ms", self.logged);
     json.if_set("implementation", self.implementation);
   }

@@ -12,16 +12,14 @@ using Json = nlohmann::ordered_json;
 
 // XML cannot hold control characters, nor U+FFFE and U+FFFF, in any form.
 std::string xml_text(const Json& value) {
-  auto text = util::printable(value.is_string() ? value.get<std::string>() : "");
-  for (const auto& [from, to] : {std::pair{"&", "&amp;"},
-                                 {"<", "&lt;"},
-                                 {">", "&gt;"},
-                                 {"\"", "&quot;"},
-                                 {"\n", "&#10;"},
-                                 {"\xef\xbf\xbe", " "},
-                                 {"\xef\xbf\xbf", " "}})
-    text = util::replace_all(text, from, to);
-  return text;
+  return util::replace_all(util::printable(value.is_string() ? value.get<std::string>() : ""),
+                           {{"&", "&amp;"},
+                            {"<", "&lt;"},
+                            {">", "&gt;"},
+                            {"\"", "&quot;"},
+                            {"\n", "&#10;"},
+                            {"\xef\xbf\xbe", " "},
+                            {"\xef\xbf\xbf", " "}});
 }
 
 struct Suite {

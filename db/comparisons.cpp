@@ -1,7 +1,5 @@
 #include "db/comparisons.hpp"
 
-#include <fmt/core.h>
-
 #include "db/jobs.hpp"
 #include "db/transaction.hpp"
 #include "util/text.hpp"
@@ -29,9 +27,8 @@ void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jo
   }
   if (transaction.first<std::int64_t>("SELECT count(*) FROM jobs WHERE finished = 0") >
       most_open_jobs) {
-    throw QueueFull(
-        fmt::format("the queue holds at most {} jobs. Try again later, or cancel some comparisons.",
-                    most_open_jobs));
+    throw QueueFull("the queue holds at most {} jobs. Try again later, or cancel some comparisons.",
+                    most_open_jobs);
   }
 }
 
@@ -49,9 +46,9 @@ Id submit(Database& database, const NewComparison& comparison) {
       comparison.caller, comparison.idempotency_key);
   if (earlier && earlier->submission == comparison.submission) return earlier->id;
   if (earlier) {
-    throw Conflict(fmt::format(
+    throw Conflict(
         "this Idempotency-Key was used for comparison {}, with another body. Send a new key.",
-        earlier->id));
+        earlier->id);
   }
   transaction.run(
       "INSERT INTO comparisons (baseline, candidate, caller, created, idempotency_key, submission, "
@@ -123,13 +120,13 @@ void rerun(Database& database, Id id, const std::vector<Job>& jobs) {
     if (transaction.run("UPDATE jobs SET is_current = 0 "
                         "WHERE comparison = ? AND target = ? AND is_current AND finished != 0",
                         id, job.target) == 0)
-      throw Conflict(fmt::format("the job {} has not ended. Wait for it, or cancel.", job.target));
+      throw Conflict("the job {} has not ended. Wait for it, or cancel.", job.target);
   }
   enqueue(transaction, id, jobs);
   if (transaction.first<std::int64_t>("SELECT count(*) FROM jobs WHERE comparison = ?", id) >
       most_jobs_of_one)
-    throw Conflict(fmt::format("a comparison has at most {} jobs, reruns included. Submit it anew.",
-                               most_jobs_of_one));
+    throw Conflict("a comparison has at most {} jobs, reruns included. Submit it anew.",
+                   most_jobs_of_one);
   update_comparison(transaction, id);
   transaction.commit();
 }

@@ -13,7 +13,6 @@
 #include "util/error.hpp"
 
 namespace upgate::db {
-namespace fs = std::filesystem;
 
 // A database's version is the number of migrations it has had. A released one is never edited.
 util::EmbeddedFiles migrations();
@@ -33,13 +32,13 @@ void check_version(const fs::path& file) {
   sqlite3_db_config(sqlite.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   if (sqlite.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) return;
   if (sqlite.execAndGet("PRAGMA application_id").getInt() != application_id)
-    throw util::InputError(
-        fmt::format("{} is not upgate's database. Give --data another folder.", file.string()));
+    throw util::InputError("{} is not upgate's database. Give --data another folder.",
+                           file.string());
   if (const auto version = version_of(sqlite); version > migrations().size()) {
     throw util::InputError(
-        fmt::format("{} has version {}, and this upgate knows up to {}. It was left as it is. Run "
-                    "the newer upgate, or restore a backup from before it.",
-                    file.string(), version, migrations().size()));
+        "{} has version {}, and this upgate knows up to {}. It was left as it is. Run "
+        "the newer upgate, or restore a backup from before it.",
+        file.string(), version, migrations().size());
   }
 }
 
@@ -76,10 +75,9 @@ Database::Database(const fs::path& file) : file_(fs::absolute(file)) {
     }
     transaction.commit();
   } catch (const SQLite::Exception& error) {
-    throw util::InputError(
-        fmt::format("cannot open the database {}: {}. {}", file_.string(), error.what(),
-                    is_disk_failure(error) ? "Check that its disk has room."
-                                           : "Check --data and its permissions."));
+    throw util::InputError("cannot open the database {}: {}. {}", file_.string(), error.what(),
+                           is_disk_failure(error) ? "Check that its disk has room."
+                                                  : "Check --data and its permissions.");
   }
 }
 
@@ -96,7 +94,7 @@ void Database::back_up(const fs::path& copy) {
       throw SQLite::Exception("the database is locked");
   } catch (const SQLite::Exception& error) {
     fs::remove(partial);
-    throw std::runtime_error(fmt::format("cannot write {}: {}.", copy.string(), error.what()));
+    throw util::Error("cannot write {}: {}.", copy.string(), error.what());
   }
   fs::rename(partial, copy);
 }

@@ -1,10 +1,11 @@
 #pragma once
 #include <chrono>
 #include <exception>
-#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <vector>
+
+#include "util/filesystem.hpp"
 
 // Opens, migrates and backs up the service's database.
 namespace upgate::db {
@@ -27,18 +28,18 @@ class Database {
  public:
   // Creates or migrates the file. Throws InputError, having changed nothing, if a newer release
   // wrote the file or it is not upgate's.
-  explicit Database(const std::filesystem::path& file);
+  explicit Database(const fs::path& file);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
 
   // Makes a consistent copy while others go on writing. The copy appears whole or not at all.
-  void back_up(const std::filesystem::path& copy);
+  void back_up(const fs::path& copy);
 
  private:
   friend class Transaction;
 
-  std::filesystem::path file_;
+  fs::path file_;
   std::mutex writing_, pooling_;
   std::vector<std::unique_ptr<Connection>> idle_;
 };

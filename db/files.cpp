@@ -1,7 +1,5 @@
 #include "db/files.hpp"
 
-#include <fmt/core.h>
-
 #include "core/protocol/job.hpp"
 #include "db/transaction.hpp"
 #include "util/digest.hpp"
@@ -30,7 +28,7 @@ void put_file(Database& database, Id job, const std::string& lease, const std::s
                   is_private || name == names::report || name == names::text,
                   util::size_unpacked(gzip), now(), Blob{gzip});
   if (transaction.first<std::int64_t>("SELECT count(*) FROM files WHERE job = ?", job) > most_files)
-    throw Conflict(fmt::format("a job has at most {} files.", most_files));
+    throw Conflict("a job has at most {} files.", most_files);
   transaction.commit();
 }
 
@@ -64,8 +62,8 @@ bool delete_upload(Database& database, const std::string& id) {
   Transaction transaction(database, Transaction::writing);
   if (const auto user =
           transaction.first<std::int64_t>(select_users + " AND finished = 0 LIMIT 1", id))
-    throw Conflict(fmt::format(
-        "comparison or search {} still needs this workload. Wait for it, or cancel it.", *user));
+    throw Conflict("comparison or search {} still needs this workload. Wait for it, or cancel it.",
+                   *user);
   const int deleted = transaction.run("DELETE FROM uploads WHERE id = ?", id);
   transaction.commit();
   return deleted > 0;

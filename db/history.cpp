@@ -1,6 +1,5 @@
 #include "db/history.hpp"
 
-#include <algorithm>
 #include <functional>
 #include <nlohmann/json.hpp>
 
@@ -102,9 +101,7 @@ std::vector<core::HistoryEntry> history_of(Database& database, const core::Serie
       "series = (SELECT id FROM series WHERE is_workload = ? AND name = ?) "
       "ORDER BY points.job DESC LIMIT ?",
       series.is_workload, series.name, limit);
-  std::vector<core::HistoryEntry> entries(rows.size());
-  std::ranges::transform(rows, entries.begin(), entry_of);
-  return entries;
+  return util::map(rows, entry_of);
 }
 
 }  // namespace upgate::db

@@ -29,8 +29,7 @@ std::vector<Job> restore_earlier_jobs(Transaction& transaction, Id comparison) {
     job.is_current = false;
     last->is_current = true;
   }
-  std::erase_if(jobs, [](const Job& job) { return !job.is_current; });
-  return jobs;
+  return util::filter(std::move(jobs), &Job::is_current);
 }
 
 }  // namespace

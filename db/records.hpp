@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "db/database.hpp"
+#include "util/error.hpp"
 
 // The stored form of comparisons and jobs. States, verdicts and causes are the API's words; a time
 // of 0 and an empty text mean "none yet".
@@ -56,12 +57,12 @@ struct Comparison {
 };
 
 // The stored state does not allow the operation. Nothing was changed.
-struct Conflict : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Conflict : util::Error {
+  using Error::Error;
 };
 
-struct QueueFull : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct QueueFull : util::Error {
+  using Error::Error;
 };
 
 }  // namespace upgate::db

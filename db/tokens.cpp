@@ -1,7 +1,5 @@
 #include "db/tokens.hpp"
 
-#include <fmt/core.h>
-
 #include "db/transaction.hpp"
 #include "util/digest.hpp"
 #include "util/error.hpp"
@@ -20,16 +18,14 @@ std::string make_token(Database& database, const std::string& name,
   if (write(database,
             "INSERT OR IGNORE INTO tokens (name, scopes, created, sha256) VALUES (?, ?, ?, ?)",
             name, util::join(scopes, " "), now(), util::sha256(secret)) == 0)
-    throw util::InputError(
-        fmt::format("there is a token named '{}'. Revoke it, or choose another name.", name));
+    throw util::InputError("there is a token named '{}'. Revoke it, or choose another name.", name);
   return secret;
 }
 
 void revoke_token(Database& database, const std::string& name) {
   if (write(database, "UPDATE tokens SET revoked = ? WHERE name = ? AND revoked = 0", now(),
             name) == 0)
-    throw util::InputError(
-        fmt::format("no live token is named '{}'. 'upgate token list' shows them.", name));
+    throw util::InputError("no live token is named '{}'. 'upgate token list' shows them.", name);
 }
 
 std::optional<Token> find_live_token(Database& database, const std::string& secret) {

@@ -4,7 +4,7 @@
 
 namespace upgate::db {
 
-Connection::Connection(const std::filesystem::path& file)
+Connection::Connection(const fs::path& file)
     : sqlite(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX, 30'000) {
   // FULL, because in WAL mode the usual NORMAL may lose the last commits in a power failure.
   sqlite.exec(

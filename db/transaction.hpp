@@ -14,7 +14,7 @@ namespace upgate::db {
 
 class Connection {
  public:
-  explicit Connection(const std::filesystem::path& file);
+  explicit Connection(const fs::path& file);
 
   SQLite::Database sqlite;
   std::map<std::string, SQLite::Statement> prepared;

@@ -11,7 +11,6 @@
 #include "util/text.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 namespace {
 
 // The options of oneDNN's own CI. With multi_isa, one build serves every CPU.

@@ -57,12 +57,11 @@ std::string first_error(const std::string& output) {
 std::string tool_version(const std::string& tool, std::string_view package) {
   const auto output = system::run(system::Sandbox{}.command({tool, "--version"}));
   if (output.exit.ok()) return util::split(output.out, '\n').front();
-  throw std::runtime_error(
-      fmt::format("git: builds need '{}' under /usr or /opt. Install it with: apt-get install {}",
-                  tool, package));
+  throw util::Error("git: builds need '{}' under /usr or /opt. Install it with: apt-get install {}",
+                    tool, package);
 }
 
-void run_build_step(const system::Invocation& command, const std::filesystem::path& log,
+void run_build_step(const system::Invocation& command, const fs::path& log,
                     const std::string& failure,
                     const std::function<void(const std::string&)>& on_line) {
   system::append_file(log, "$ " + util::shell_line(command.arguments) + "\n");
@@ -76,18 +75,18 @@ void run_build_step(const system::Invocation& command, const std::filesystem::pa
   const auto all = output.out + output.err;
   const auto cause = fmt::format("{}\nlog: {}", first_error(all), log.string());
   if (machine_failed(all) || was_killed(output.exit)) {
-    throw std::runtime_error(
-        fmt::format("a build was killed, or ran out of disk or memory: {}\nFree some and run "
-                    "again; it resumes.",
-                    cause));
+    throw util::Error(
+        "a build was killed, or ran out of disk or memory: {}\nFree some and run "
+        "again; it resumes.",
+        cause);
   }
   system::throw_if_disk_full(log.parent_path());
   if (cache_failed(all)) {
-    throw std::runtime_error(
-        fmt::format("a build cannot use its disk: {}\nCheck that all of the cache is sound and "
-                    "writable, or set "
-                    "UPGATE_CACHE to another folder.",
-                    cause));
+    throw util::Error(
+        "a build cannot use its disk: {}\nCheck that all of the cache is sound and "
+        "writable, or set "
+        "UPGATE_CACHE to another folder.",
+        cause);
   }
   if (system::sandbox_failed(output.err))
     throw std::runtime_error("cannot start a build in the sandbox: " + output.err);

@@ -1,5 +1,4 @@
 #pragma once
-#include <filesystem>
 #include <stdexcept>
 #include <string>
 
@@ -25,7 +24,7 @@ std::string tool_version(const std::string& tool, std::string_view package);
 
 // Runs one step of a build and appends its output to the log. If it fails, throws BuildError
 // starting with `failure`, or std::runtime_error where the machine ran out of disk or memory.
-void run_build_step(const system::Invocation& command, const std::filesystem::path& log,
+void run_build_step(const system::Invocation& command, const fs::path& log,
                     const std::string& failure,
                     const std::function<void(const std::string&)>& on_line = {});
 

@@ -13,7 +13,6 @@
 #include "util/text.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 using Mode = system::FileLock::Mode;
 namespace {
 constexpr std::array area_names{"installs", "builds", "downloads", "repositories",
@@ -38,8 +37,8 @@ Cache::Cache(const fs::path& root) : root_(fs::absolute(root).lexically_normal()
   }
   if (error) {
     throw util::InputError(
-        fmt::format("cannot write to the cache {}: {}.\nSet UPGATE_CACHE to a folder of your own.",
-                    root_.string(), error.message()));
+        "cannot write to the cache {}: {}.\nSet UPGATE_CACHE to a folder of your own.",
+        root_.string(), error.message());
   }
 }
 

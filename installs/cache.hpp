@@ -1,6 +1,5 @@
 #pragma once
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -23,26 +22,26 @@ enum class Area {
 
 // While a claim lives, its item is not pruned. The folder need not exist.
 struct Claim {
-  std::filesystem::path folder;
+  fs::path folder;
   system::FileLock lock;
 };
 
 struct Item {
   Area area{};
   std::string name;
-  std::filesystem::path folder;
-  std::filesystem::file_time_type last_used;
+  fs::path folder;
+  fs::file_time_type last_used;
 };
 
 // Safe to share between processes.
 class Cache {
  public:
   // Creates the folder. Throws InputError if it cannot be written.
-  explicit Cache(const std::filesystem::path& root);
+  explicit Cache(const fs::path& root);
 
   // $UPGATE_CACHE, else $XDG_CACHE_HOME/upgate, else ~/.cache/upgate.
-  [[nodiscard]] static std::filesystem::path default_root();
-  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+  [[nodiscard]] static fs::path default_root();
+  [[nodiscard]] const fs::path& root() const { return root_; }
 
   // Waits for other processes' claims where they conflict, and marks the item as used.
   [[nodiscard]] Claim claim(Area area, const std::string& name, system::FileLock::Mode mode,
@@ -53,8 +52,8 @@ class Cache {
   [[nodiscard]] bool remove(const Item& item) const;
 
  private:
-  [[nodiscard]] std::filesystem::path locks(Area area) const;
-  std::filesystem::path root_;
+  [[nodiscard]] fs::path locks(Area area) const;
+  fs::path root_;
 };
 
 [[nodiscard]] const char* name_of(Area area);

@@ -10,9 +10,9 @@
 #include "system/files.hpp"
 #include "system/run.hpp"
 #include "util/error.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 using nlohmann::json;
 namespace {
 
@@ -22,7 +22,7 @@ constexpr std::chrono::hours version_lifetime{30 * 24};
 system::Output micromamba(const core::Spec& spec, const fs::path& state,
                           std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), find_micromamba());
-  arguments.insert(arguments.end(), {"--override-channels", "--channel", "conda-forge"});
+  util::append(arguments, {"--override-channels", "--channel", "conda-forge"});
   system::Invocation command{.arguments = arguments,
                              .environment = {{"HOME", state},
                                              {"MAMBA_ROOT_PREFIX", state / "mamba"},
@@ -60,12 +60,11 @@ Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs:
   if (!created.exit.ok()) {
     const auto versions = published_versions(spec, state);
     if (!versions.empty() && !versions.contains(spec.name)) {
-      throw util::InputError(fmt::format("conda-forge has no oneDNN {}. It has: {}.", spec.name,
-                                         fmt::join(versions, ", ")));
+      throw util::InputError("conda-forge has no oneDNN {}. It has: {}.", spec.name,
+                             fmt::join(versions, ", "));
     }
-    throw std::runtime_error(
-        fmt::format("cannot download {}: {}\nCheck the network and micromamba's proxy settings.",
-                    spec.text(), first_error(created.out + created.err)));
+    throw util::Error("cannot download {}: {}\nCheck the network and micromamba's proxy settings.",
+                      spec.text(), first_error(created.out + created.err));
   }
 
   Manifest manifest;

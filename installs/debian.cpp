@@ -10,7 +10,6 @@
 #include "util/text.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 namespace {
 
 constexpr auto keyring = "/usr/share/keyrings/debian-archive-keyring.gpg";
@@ -88,8 +87,8 @@ system::Invocation private_apt(const fs::path& state, const std::string& suite) 
                                       {"Log", "none"},
                                       {"Cache", "cache"},
                                       {"Cache::archives", "cache/archives"}}) {
-    apt.arguments.insert(apt.arguments.end(),
-                         {"-o", fmt::format("Dir::{}={}", setting, (state / file).string())});
+    util::append(apt.arguments,
+                 {"-o", fmt::format("Dir::{}={}", setting, (state / file).string())});
   }
   return apt;
 }
@@ -111,7 +110,7 @@ const char* remedy_for(const std::string& errors) {
 
 void run_apt(system::Invocation apt, const std::vector<std::string>& action,
              const core::Spec& spec) {
-  apt.arguments.insert(apt.arguments.end(), action.begin(), action.end());
+  util::append(apt.arguments, action);
   const auto output = system::run(apt);
   if (output.exit.ok()) return;
 
@@ -119,21 +118,21 @@ void run_apt(system::Invocation apt, const std::vector<std::string>& action,
   if (util::contains(err, "does not have a Release file") ||
       util::contains(err, "Unable to locate package")) {
     throw util::InputError(
-        fmt::format("the Debian mirror has no oneDNN for the suite '{}'. Use {}.\nFor a suite that "
-                    "has moved to Debian's archive, set UPGATE_DEBIAN_MIRROR to that.",
-                    spec.name, suites));
+        "the Debian mirror has no oneDNN for the suite '{}'. Use {}.\nFor a suite that "
+        "has moved to Debian's archive, set UPGATE_DEBIAN_MIRROR to that.",
+        spec.name, suites);
   }
   const auto error = err.substr(util::contains(err, "E: ") ? err.find("E: ") : 0);
-  throw std::runtime_error(fmt::format("cannot download {}: {}\n{}", spec.text(),
-                                       util::split(error, '\n').front(), remedy_for(err)));
+  throw util::Error("cannot download {}: {}\n{}", spec.text(), util::split(error, '\n').front(),
+                    remedy_for(err));
 }
 
 // With an empty package status, apt fetches the library's whole runtime along with it.
 Manifest download_debs(const core::Spec& spec, const fs::path& state, const fs::path& root) {
   auto apt = private_apt(state, spec.name);
   if (spec.architecture == core::aarch64) {
-    apt.arguments.insert(apt.arguments.end(),
-                         {"-o", "APT::Architecture=arm64", "-o", "APT::Architectures::=arm64"});
+    util::append(apt.arguments,
+                 {"-o", "APT::Architecture=arm64", "-o", "APT::Architectures::=arm64"});
   }
   const auto dpkg_deb = system::find_debian_tool("dpkg-deb", "dpkg");
   run_apt(apt, {"update", "--error-on=any"}, spec);

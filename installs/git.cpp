@@ -14,7 +14,6 @@
 #include "util/text.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 namespace {
 
 struct Build {
@@ -84,9 +83,8 @@ void apply(const Remedy& remedy, Build& build) {
 Manifest describe(const Build& build) {
   check_build_tools();
   const auto compiler = [&](const std::string& option, const std::string& usual) {
-    const auto chosen = build.options.find(option);
-    return chosen == build.options.end() ? tool_version(usual, "g++")
-                                         : tool_version(chosen->second, "ITS-PACKAGE");
+    return tool_version(util::value_or(build.options, option, usual),
+                        build.options.contains(option) ? "ITS-PACKAGE" : "g++");
   };
 
   Manifest manifest{
@@ -163,9 +161,9 @@ void configure_build(const Build& build, const system::Sandbox& sandbox, const f
   for (const auto& [name, value] : build.options) {
     configure.push_back(fmt::format("-D{}={}", name, value));
   }
-  configure.insert(configure.end(),
-                   {"-DCMAKE_C_COMPILER_LAUNCHER=ccache", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
-                    "-DCMAKE_INSTALL_PREFIX=/prefix", "-DCMAKE_INSTALL_LIBDIR=lib"});
+  util::append(configure,
+               {"-DCMAKE_C_COMPILER_LAUNCHER=ccache", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
+                "-DCMAKE_INSTALL_PREFIX=/prefix", "-DCMAKE_INSTALL_LIBDIR=lib"});
   try {
     run_build_step(sandbox.command(configure), log, "CMake failed");
   } catch (const BuildError& error) {

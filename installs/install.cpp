@@ -11,7 +11,6 @@
 #include "util/error.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 using Mode = system::FileLock::Mode;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Manifest, spec, origin, options, identity,
@@ -85,10 +84,10 @@ Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
   if (const Item damaged{Area::installs, key, cache.root() / name_of(Area::installs) / key};
       fs::exists(damaged.folder)) {
     if (!cache.remove(damaged)) {
-      throw std::runtime_error(fmt::format(
+      throw util::Error(
           "the cached {} is damaged, and another upgate is using it. Run this again once that one "
           "has ended.",
-          manifest.spec));
+          manifest.spec);
     }
     progress.warn(fmt::format("the cached {} is damaged, and is made again", manifest.spec));
   }
@@ -102,7 +101,7 @@ Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
     manifest.sha256 =
         util::sha256_of_file(find_tree(root_of(manifest, staging), manifest.architecture).library);
   } catch (const util::InputError& error) {
-    throw util::InputError(fmt::format("cannot use {}: {}", manifest.spec, error.what()));
+    throw util::InputError("cannot use {}: {}", manifest.spec, error.what());
   }
   manifest.tree_digest = digest_of(staging / "root");
   write_manifest(staging, manifest);

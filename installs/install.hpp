@@ -1,5 +1,4 @@
 #pragma once
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
@@ -35,8 +34,7 @@ struct Install {
 };
 
 // Fills `root` with an installed tree. Whatever is left in `work` is there again on the next try.
-using Maker =
-    std::function<void(const std::filesystem::path& work, const std::filesystem::path& root)>;
+using Maker = std::function<void(const fs::path& work, const fs::path& root)>;
 
 // Returns the cached install with this identity, and makes it first if it is absent or damaged.
 // It enters the cache by one rename, and only one process makes it.
@@ -51,7 +49,7 @@ using Maker =
 [[nodiscard]] bool is_damaged(const Item& install);
 
 // `folder` is that of an install or of an unfinished build.
-[[nodiscard]] std::optional<Manifest> read_manifest(const std::filesystem::path& folder);
-void write_manifest(const std::filesystem::path& folder, const Manifest& manifest);
+[[nodiscard]] std::optional<Manifest> read_manifest(const fs::path& folder);
+void write_manifest(const fs::path& folder, const Manifest& manifest);
 
 }  // namespace upgate::installs

@@ -11,7 +11,6 @@
 #include "util/text.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 namespace {
 constexpr std::uintmax_t largest_patch = 64U << 20U;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -19,7 +18,7 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 Patch read_patch(const fs::path& file) {
   const auto refusal = [&](std::string_view cause) {
-    return util::InputError(fmt::format("cannot use the patch {}: {}", file.string(), cause));
+    return util::InputError("cannot use the patch {}: {}", file.string(), cause);
   };
   if (!fs::is_regular_file(file)) throw refusal("there is no such file.");
   if (fs::file_size(file) > largest_patch) {

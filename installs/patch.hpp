@@ -1,7 +1,8 @@
 #pragma once
-#include <filesystem>
 #include <string>
 #include <vector>
+
+#include "util/filesystem.hpp"
 
 // Reads and applies the patches of a git: build.
 namespace upgate::installs {
@@ -12,10 +13,9 @@ struct Patch {
 };
 
 // Throws InputError if the file is missing, over 64 MiB, or holds no diff.
-[[nodiscard]] Patch read_patch(const std::filesystem::path& file);
+[[nodiscard]] Patch read_patch(const fs::path& file);
 
 // Applies the patches to a checkout, and logs to work/build.log. Throws BuildError.
-void apply_patches(const std::vector<Patch>& patches, const std::filesystem::path& source,
-                   const std::filesystem::path& work);
+void apply_patches(const std::vector<Patch>& patches, const fs::path& source, const fs::path& work);
 
 }  // namespace upgate::installs

@@ -1,11 +1,9 @@
-#include <fmt/core.h>
 
 #include "installs/sources.hpp"
 #include "util/digest.hpp"
 #include "util/error.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 
 Install from_prefix(const core::Spec& spec, const Cache& cache, util::Progress& progress) {
   const auto root = fs::weakly_canonical(fs::absolute(spec.name));
@@ -13,10 +11,10 @@ Install from_prefix(const core::Spec& spec, const Cache& cache, util::Progress& 
   try {
     tree = find_tree(root, spec.architecture);
   } catch (const util::InputError& error) {
-    throw util::InputError(fmt::format(
+    throw util::InputError(
         "cannot use {}: {}\nName the folder that was given to 'cmake --install --prefix'. "
         "For a source checkout, write git:DIR#REF.",
-        spec.text(), error.what()));
+        spec.text(), error.what());
   }
 
   // The user may install over the folder at any time, so its contents are its identity.

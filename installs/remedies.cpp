@@ -49,7 +49,7 @@ Remedy for_option_names(const Repository& repository, const std::string& commit,
 std::vector<std::string> spellings_of(const std::string& option) {
   const auto rest = option.substr(option.find('_') + 1);
   std::vector<std::string> spellings{"ONEDNN_" + rest, "DNNL_" + rest, "MKLDNN_" + rest};
-  if (std::ranges::count(spellings, option) == 0) spellings.clear();
+  if (!util::has(spellings, option)) spellings.clear();
   return spellings;
 }
 

@@ -11,7 +11,6 @@
 #include "util/text.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 using system::git;
 namespace {
 
@@ -36,10 +35,10 @@ std::string Repository::run_git(const fs::path& folder,
   const auto output = system::run(git(folder, arguments));
   if (output.exit.ok()) return output.out;
   system::throw_if_disk_full(folder);
-  throw std::runtime_error(
-      fmt::format("git failed in the cache: {}\nIts copy of the repository may be damaged. Remove "
-                  "{}, and run this again.",
-                  first_error(output.err), mirror_.folder.string()));
+  throw util::Error(
+      "git failed in the cache: {}\nIts copy of the repository may be damaged. Remove "
+      "{}, and run this again.",
+      first_error(output.err), mirror_.folder.string());
 }
 
 Repository::Repository(const core::Spec& spec, const Cache& cache, util::Progress& progress)
@@ -95,10 +94,10 @@ std::string Repository::resolve() {
   if (!fetched.exit.ok()) {
     system::throw_if_disk_full(mirror_.folder);
     run_git(mirror_.folder, {"rev-list", "--quiet", "--no-walk", "--all"});
-    throw std::runtime_error(
-        fmt::format("cannot fetch {}: {}\nCheck the URL and the network. A local clone works too: "
-                    "git:DIR#REF.",
-                    spec_.text(), util::split(fetched.err, '\n').front()));
+    throw util::Error(
+        "cannot fetch {}: {}\nCheck the URL and the network. A local clone works too: "
+        "git:DIR#REF.",
+        spec_.text(), util::split(fetched.err, '\n').front());
   }
   if (const auto head = find("refs/heads/" + ref)) return *head;
   if (const auto commit = find_commit()) return *commit;
@@ -107,9 +106,9 @@ std::string Repository::resolve() {
     if (const auto asked = find("refs/upgate/asked")) return *asked;
   }
   throw util::InputError(
-      fmt::format("cannot use {}: the repository has no tag, branch or commit '{}'.\n"
-                  "Its newest tags: {}.\nIts newest branches: {}.",
-                  spec_.text(), ref, newest("refs/tags"), newest("refs/heads")));
+      "cannot use {}: the repository has no tag, branch or commit '{}'.\n"
+      "Its newest tags: {}.\nIts newest branches: {}.",
+      spec_.text(), ref, newest("refs/tags"), newest("refs/heads"));
 }
 
 void Repository::check_syntax(const Patch& patch) const {
@@ -118,20 +117,16 @@ void Repository::check_syntax(const Patch& patch) const {
   const auto read =
       system::run(git(mirror_.folder, {"apply", "--numstat", scratch.path() / "patch"}));
   if (read.exit.ok()) return;
-  throw util::InputError(fmt::format(
+  throw util::InputError(
       "cannot read the patch {}: {}\nIt is cut short or was edited; make it again with 'git diff'.",
-      patch.name, first_error(read.err)));
+      patch.name, first_error(read.err));
 }
 
 std::string Repository::read(const std::string& commit,
                              const std::vector<std::string>& files) const {
-  std::string text;
-  for (const auto& file : files) {
-    text +=
-        system::run(git(mirror_.folder, {"cat-file", "blob", fmt::format("{}:{}", commit, file)}))
-            .out;
-  }
-  return text;
+  return util::join(files, "", [&](const std::string& file) {
+    return system::run(git(mirror_.folder, {"cat-file", "blob", commit + ":" + file})).out;
+  });
 }
 
 void Repository::check_out(const std::string& commit, const fs::path& folder) const {

@@ -1,5 +1,4 @@
 #pragma once
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,11 +27,10 @@ class Repository {
   // What git prints, without white space around it; empty if it fails.
   [[nodiscard]] std::string try_git(const std::vector<std::string>& arguments) const;
   // Makes `folder` a checkout that stands alone, so that oneDNN's build can read its commit.
-  void check_out(const std::string& commit, const std::filesystem::path& folder) const;
+  void check_out(const std::string& commit, const fs::path& folder) const;
 
  private:
-  std::string run_git(const std::filesystem::path& folder,
-                      const std::vector<std::string>& arguments) const;
+  std::string run_git(const fs::path& folder, const std::vector<std::string>& arguments) const;
   [[nodiscard]] std::string newest(const std::string& refs) const;
 
   core::Spec spec_;

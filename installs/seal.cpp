@@ -6,7 +6,6 @@
 #include "util/digest.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 namespace {
 
 std::string contents_of(const fs::path& path) {

@@ -10,7 +10,6 @@
 #include "util/text.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 namespace {
 PendingInstall ready(Install install) {
   return [held = std::make_shared<Install>(std::move(install))] { return std::move(*held); };

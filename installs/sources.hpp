@@ -28,8 +28,7 @@ void check_build_tools();
 
 // Unpacks the spec's packages into `root`, with `state` as the package manager's private folder.
 // Returns their origin and identity.
-using Download =
-    std::function<Manifest(const std::filesystem::path& state, const std::filesystem::path& root)>;
+using Download = std::function<Manifest(const fs::path& state, const fs::path& root)>;
 
 // A package's identity is known only once it is downloaded, so the cache remembers which install
 // the spec meant. After `lifetime` it downloads again, and keeps the old install if that fails.

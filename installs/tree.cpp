@@ -1,7 +1,6 @@
 #include "installs/tree.hpp"
 
 #include <elf.h>
-#include <fmt/core.h>
 
 #include <fstream>
 
@@ -12,7 +11,6 @@
 #include "util/text.hpp"
 
 namespace upgate::installs {
-namespace fs = std::filesystem;
 using util::InputError;
 namespace {
 
@@ -43,8 +41,7 @@ void check_architecture(const fs::path& library, const std::string& wanted) {
                             : header.e_machine == EM_AARCH64 ? core::aarch64
                                                              : wanted;
   if (found != wanted)
-    throw InputError(
-        fmt::format("its library is for {}, and the target is {}. Check --target.", found, wanted));
+    throw InputError("its library is for {}, and the target is {}. Check --target.", found, wanted);
 }
 
 }  // namespace

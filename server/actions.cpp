@@ -20,15 +20,13 @@ namespace job_files = core::job_files;
 db::Comparison comparison_at(const Call& call, db::Id id) {
   auto found = db::find_comparison(call.context.database, id);
   if (found && !found->is_search()) return std::move(*found);
-  throw HttpError(
-      404, fmt::format("there is no comparison {}{}.", id, found ? "; that is a search" : ""));
+  throw HttpError(404, "there is no comparison {}{}.", id, found ? "; that is a search" : "");
 }
 
 db::Comparison search_at(const Call& call, db::Id id) {
   auto found = db::find_comparison(call.context.database, id);
   if (found && found->is_search()) return std::move(*found);
-  throw HttpError(
-      404, fmt::format("there is no search {}{}.", id, found ? "; that is a comparison" : ""));
+  throw HttpError(404, "there is no search {}{}.", id, found ? "; that is a comparison" : "");
 }
 
 std::string path_of(const db::Comparison& comparison) {
@@ -37,7 +35,7 @@ std::string path_of(const db::Comparison& comparison) {
 
 db::Job job_at(const Call& call) {
   if (auto found = db::find_job(call.context.database, call.id())) return std::move(*found);
-  throw HttpError(404, fmt::format("there is no job {}.", call.id()));
+  throw HttpError(404, "there is no job {}.", call.id());
 }
 
 db::Id before_in(const Request& request) {
@@ -55,7 +53,7 @@ std::string report_of(db::Database& database, const db::Job& job, bool with_priv
   auto gzip =
       with_private ? db::gzip_of(database, job.id, job_files::private_report) : std::nullopt;
   if (!gzip) gzip = db::gzip_of(database, job.id, job_files::report);
-  if (!gzip) throw std::runtime_error(fmt::format("job {} is done and has no report", job.id));
+  if (!gzip) throw util::Error("job {} is done and has no report", job.id);
   return util::gunzip(*gzip);
 }
 
@@ -83,9 +81,10 @@ Response show_file(const Call& call) {
   const auto file = std::ranges::find(files, name, &db::File::name);
   const auto gzip = file != files.end() ? db::gzip_of(database, id, name) : std::nullopt;
   if (!gzip) {
-    throw HttpError(404, fmt::format("job {} shows no such file. Traces and logs are kept for {} "
-                                     "days, and those of private workloads need ?private=true.",
-                                     id, call.context.file.config.service.keep_traces_days));
+    throw HttpError(404,
+                    "job {} shows no such file. Traces and logs are kept for {} "
+                    "days, and those of private workloads need ?private=true.",
+                    id, call.context.file.config.service.keep_traces_days);
   }
   return {200, util::gunzip(*gzip),
           name.ends_with(".json") && file->is_report ? "application/json"
@@ -114,13 +113,13 @@ void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::
   auto submission = core::parse_stored(db::submission_of(database, comparison.id));
   for (auto& name : targets) {
     name = util::normal(name);
-    if (std::ranges::count(submission.targets, name) == 0)
+    if (!util::has(submission.targets, name))
       throw core::FieldError("jobs", fmt::format("it has no job '{}'. Its jobs: {}.", name,
                                                  util::join(submission.targets, ", ")));
   }
   if (!targets.empty()) submission.targets = targets;
   std::erase_if(jobs, [&](const db::Job& job) {
-    return !job.is_current || std::ranges::count(submission.targets, job.target) == 0;
+    return !job.is_current || !util::has(submission.targets, job.target);
   });
   // Admitted again, since the operator's lists may have changed. Pull requests and nightlies, which
   // have an attachment, follow their own rules.

@@ -97,7 +97,7 @@ struct Metrics::Families {
 Metrics::Metrics(const core::Config& config)
     : config_(config), families_(std::make_unique<Families>()) {
   // A series that begins at 1 hides its first event from increase().
-  constexpr std::array verdicts{"pass", "fail", "undecided"};
+  constexpr auto verdicts = names_of(core::Verdict{});
   for (const auto* verdict : verdicts) families_->verdicts.Add({{"verdict", verdict}});
   for (const auto& target : core::target_names(config.targets)) {
     families_->waits.Add({{"target", target}}, job_buckets);
@@ -158,11 +158,11 @@ std::string Metrics::text(db::Database& database, const std::vector<SeenRunner>&
   auto& speedups = gauges(present, "upgate_latest_speedup_ratio",
                           "Baseline time over candidate time, in the last report that has it.");
   for (const auto& [target, workload, speedup] : db::latest_speedups(database)) {
-    if (shows(workload) && std::ranges::count(targets, target) > 0)
+    if (shows(workload) && util::has(targets, target))
       speedups.Add({{"target", target}, {"workload", workload}}).Set(speedup);
   }
   auto all = families_->registry.Collect();
-  std::ranges::move(present.Collect(), std::back_inserter(all));
+  util::append(all, present.Collect());
   return prometheus::TextSerializer().Serialize(all);
 }
 

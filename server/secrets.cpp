@@ -1,7 +1,5 @@
 #include "server/secrets.hpp"
 
-#include <fmt/core.h>
-
 #include "db/database.hpp"
 #include "system/files.hpp"
 #include "util/error.hpp"
@@ -9,7 +7,7 @@
 
 namespace upgate::server {
 
-std::string secret_in(const std::filesystem::path& file, const char* table, const char* remedy) {
+std::string secret_in(const fs::path& file, const char* table, const char* remedy) {
   std::string cause = "it is empty";
   try {
     auto text = util::trim(util::replace_all(system::read_file(file), "\xEF\xBB\xBF", ""));
@@ -21,10 +19,10 @@ std::string secret_in(const std::filesystem::path& file, const char* table, cons
   } catch (const std::system_error& error) {
     cause = error.code().message();
   }
-  throw util::InputError(fmt::format("{} needs {}: {}. {}", table, file.string(), cause, remedy));
+  throw util::InputError("{} needs {}: {}. {}", table, file.string(), cause, remedy);
 }
 
-std::string github_secret(const std::filesystem::path& data, const std::string& name) {
+std::string github_secret(const fs::path& data, const std::string& name) {
   return secret_in(data / "github" / name, "[github]",
                    name == webhook_secret
                        ? "Make it with 'openssl rand -hex 32', and give GitHub the same text."
@@ -32,7 +30,7 @@ std::string github_secret(const std::filesystem::path& data, const std::string& 
                                      : "Put the App's private key there.");
 }
 
-forge::GitHubClient github_client(const std::filesystem::path& data, const core::GitHub& settings) {
+forge::GitHubClient github_client(const fs::path& data, const core::GitHub& settings) {
   return {
       settings,
       std::bind_front(github_secret, data, settings.app_id.empty() ? "token" : "private-key.pem"),

@@ -17,7 +17,6 @@
 #include "util/error.hpp"
 
 namespace upgate::server {
-namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 namespace {
 
@@ -27,8 +26,7 @@ system::FileLock own_data(const fs::path& data) {
       system::FileLock::try_acquire(data / "server.lock", system::FileLock::Mode::exclusive);
   if (lock) return std::move(*lock);
   throw util::InputError(
-      fmt::format("another 'upgate serve' is using {}. Stop it, or give --data another folder.",
-                  data.string()));
+      "another 'upgate serve' is using {}. Stop it, or give --data another folder.", data.string());
 }
 
 // Calls `round` periodically on a new thread. A round that fails is logged, and the next still
@@ -61,9 +59,8 @@ fs::path make_data_folder(const fs::path& data) {
   try {
     system::make_private_folder(data);
   } catch (const std::system_error& error) {
-    throw util::InputError(
-        fmt::format("cannot keep the data in {}: {}. Give --data a folder of your own.",
-                    data.string(), error.code().message()));
+    throw util::InputError("cannot keep the data in {}: {}. Give --data a folder of your own.",
+                           data.string(), error.code().message());
   }
   return database_in(data);
 }
@@ -96,9 +93,9 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
   const auto& service = parts.file.config.service;
   if (!parts.http.is_on_loopback() && !db::has_tokens(parts.database)) {
     throw util::InputError(
-        fmt::format("cannot listen on {} without tokens: anyone could run jobs. First run: upgate "
-                    "token create NAME --scope admin --data {}",
-                    listen, data.string()));
+        "cannot listen on {} without tokens: anyone could run jobs. First run: upgate "
+        "token create NAME --scope admin --data {}",
+        listen, data.string());
   }
   const auto& github = parts.file.config.github;
   parts.context.public_url = github && !github->public_url.empty() ? github->public_url

@@ -7,17 +7,17 @@
 namespace upgate::server {
 
 // Where a data folder has its database.
-[[nodiscard]] std::filesystem::path database_in(const std::filesystem::path& data);
+[[nodiscard]] fs::path database_in(const fs::path& data);
 
 // Creates the folder if needed, private to its owner, and returns the database's path.
-std::filesystem::path make_data_folder(const std::filesystem::path& data);
+fs::path make_data_folder(const fs::path& data);
 
 // The API, the queue and the hand-off to Slurm, on threads of their own while this object lives.
 class Service {
  public:
   // Throws InputError if another server has the data folder, or if `listen` is beyond loopback and
   // no token has been made.
-  Service(const std::string& listen, const std::filesystem::path& data, ConfigFile file);
+  Service(const std::string& listen, const fs::path& data, ConfigFile file);
   ~Service();
 
   [[nodiscard]] std::string url() const;

@@ -16,6 +16,7 @@
 #include <ranges>
 
 #include "system/environment.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::system {
 namespace {
@@ -24,11 +25,7 @@ namespace {
 std::vector<std::string> variables_for(const Invocation& command) {
   auto environment = command.environment;
   if (command.inherits_environment) environment.merge(all_variables());
-  std::vector<std::string> entries;
-  entries.reserve(environment.size());
-  for (const auto& [name, value] : environment)
-    entries.push_back(fmt::format("{}={}", name, value));
-  return entries;
+  return util::map(environment, [](auto& entry) { return entry.first + "=" + entry.second; });
 }
 
 // With the null pointer at the end that execve expects.
@@ -40,8 +37,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 
 bool has_running_thread(int pid) {
   std::error_code gone;
-  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", pid), gone), end;
-       thread != end; thread.increment(gone)) {
+  for (fs::directory_iterator thread(fmt::format("/proc/{}/task", pid), gone), end; thread != end;
+       thread.increment(gone)) {
     std::string facts;
     std::getline(std::ifstream(thread->path() / "stat"), facts);
     const auto state = facts.find_first_not_of(") ", facts.rfind(')'));
@@ -165,17 +162,17 @@ std::optional<Exit> Child::wait(Clock::time_point deadline) const {
 std::string find_tool(const std::string& name, const std::string& remedy) {
   const auto folders = variable("PATH").value_or("");
   for (const auto folder : std::views::split(folders, ':')) {
-    const auto file = std::filesystem::path(folder.begin(), folder.end()) / name;
+    const auto file = fs::path(folder.begin(), folder.end()) / name;
     std::error_code absent;
-    if (std::filesystem::is_regular_file(file, absent) && access(file.c_str(), X_OK) == 0)
-      return std::filesystem::absolute(file);
+    if (fs::is_regular_file(file, absent) && access(file.c_str(), X_OK) == 0)
+      return fs::absolute(file);
   }
   throw std::runtime_error("'" + name + "' is not on PATH. " + remedy);
 }
 
 std::string own_program() {
   // Asked once, since an upgrade replaces the file under a running service.
-  static const auto path = std::filesystem::read_symlink("/proc/self/exe").string();
+  static const auto path = fs::read_symlink("/proc/self/exe").string();
   return path;
 }
 

@@ -1,11 +1,11 @@
 #pragma once
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "system/descriptor.hpp"
+#include "util/filesystem.hpp"
 
 // Starts, signals and waits for child processes.
 namespace upgate::system {
@@ -14,10 +14,10 @@ struct Invocation {
   std::vector<std::string> arguments;  // the first is the program's path
   std::map<std::string, std::string> environment;
   bool inherits_environment = true;
-  std::filesystem::path directory;  // empty: ours
-  std::vector<int> cpus;            // empty: ours
-  std::int64_t memory = 0;          // bytes that each of its processes may hold; 0: no limit
-  bool is_sandboxed = false;        // if so, signals and the exit are the inner program's
+  fs::path directory;         // empty: ours
+  std::vector<int> cpus;      // empty: ours
+  std::int64_t memory = 0;    // bytes that each of its processes may hold; 0: no limit
+  bool is_sandboxed = false;  // if so, signals and the exit are the inner program's
 };
 
 struct Exit {

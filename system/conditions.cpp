@@ -10,7 +10,6 @@
 #include <sstream>
 
 namespace upgate::system {
-namespace fs = std::filesystem;
 namespace {
 
 std::string first_line(const fs::path& file) {

@@ -1,9 +1,10 @@
 #pragma once
-#include <filesystem>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
+
+#include "util/filesystem.hpp"
 
 namespace upgate::system {
 
@@ -16,15 +17,13 @@ struct Conditions {
 };
 
 // `root` holds proc/ and sys/.
-[[nodiscard]] Conditions read_conditions(const std::vector<int>& cpus,
-                                         const std::filesystem::path& root = "/");
+[[nodiscard]] Conditions read_conditions(const std::vector<int>& cpus, const fs::path& root = "/");
 
 // The clock ticks of some CPUs since boot.
 struct Ticks {
   double busy = 0, stolen = 0, all = 0;
 };
 
-[[nodiscard]] Ticks read_ticks(const std::vector<int>& cpus,
-                               const std::filesystem::path& root = "/");
+[[nodiscard]] Ticks read_ticks(const std::vector<int>& cpus, const fs::path& root = "/");
 
 }  // namespace upgate::system

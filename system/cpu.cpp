@@ -5,11 +5,12 @@
 #include <sys/utsname.h>
 
 #include <array>
-#include <boost/algorithm/string/trim.hpp>
 #include <fstream>
 #include <map>
 #include <set>
 #include <system_error>
+
+#include "util/text.hpp"
 
 namespace upgate::system {
 namespace {
@@ -33,7 +34,7 @@ std::map<std::string, std::string> facts_of_first_cpu() {
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line) && !line.empty();) {
     const auto colon = line.find(':');
-    facts[boost::trim_copy(line.substr(0, colon))] = boost::trim_copy(line.substr(colon + 1));
+    facts[util::trim(line.substr(0, colon))] = util::trim(line.substr(colon + 1));
   }
   return facts;
 }
@@ -63,7 +64,7 @@ Cpus available_cpus() {
     (cores.insert(core).second ? cpus.allowed : siblings).push_back(cpu);
   }
   cpus.cores = static_cast<int>(cpus.allowed.size());
-  cpus.allowed.insert(cpus.allowed.end(), siblings.begin(), siblings.end());
+  util::append(cpus.allowed, siblings);
   return cpus;
 }
 
@@ -84,18 +85,15 @@ std::string cpu_model() {
 std::string architecture() { return system_names().machine; }
 
 std::vector<std::string> detectable_isas() {
-  std::vector<std::string> names;
-  names.reserve(isa_flags.size());
-  for (const auto& [name, flag] : isa_flags) names.emplace_back(name);
-  return names;
+  return util::map(isa_flags, [](auto& isa) { return std::string(isa.first); });
 }
 
 std::vector<std::string> cpu_isas() {
   auto facts = facts_of_first_cpu();
-  const auto flags = fmt::format(" {}{} ", facts["flags"], facts["Features"]);
+  const auto flags = facts["flags"] + facts["Features"];
   std::vector<std::string> isas;
   for (const auto& [name, flag] : isa_flags) {
-    if (flags.find(fmt::format(" {} ", flag)) != std::string::npos) isas.emplace_back(name);
+    if (util::is_listed(flag, flags)) isas.emplace_back(name);
   }
   return isas;
 }

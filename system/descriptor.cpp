@@ -30,7 +30,7 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
-Descriptor Descriptor::append_to(const std::filesystem::path& file) {
+Descriptor Descriptor::append_to(const fs::path& file) {
   return {open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666),
           "write " + file.string()};
 }

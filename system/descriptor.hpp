@@ -1,11 +1,11 @@
 #pragma once
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "system/interrupt.hpp"
+#include "util/filesystem.hpp"
 
 // File descriptors, and line-based channels to child processes.
 namespace upgate::system {
@@ -20,7 +20,7 @@ class Descriptor {
   Descriptor& operator=(Descriptor&& other) noexcept;
   ~Descriptor();
 
-  [[nodiscard]] static Descriptor append_to(const std::filesystem::path& file);
+  [[nodiscard]] static Descriptor append_to(const fs::path& file);
   [[nodiscard]] int number() const { return number_; }
 
  private:

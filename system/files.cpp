@@ -12,7 +12,6 @@
 #include "system/descriptor.hpp"
 
 namespace upgate::system {
-namespace fs = std::filesystem;
 namespace {
 
 // Less than this counts as full, since a failed program may have removed what it wrote.

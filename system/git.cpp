@@ -1,7 +1,8 @@
 #include "system/git.hpp"
 
+#include "util/ranges.hpp"
+
 namespace upgate::system {
-namespace fs = std::filesystem;
 
 Invocation git(const fs::path& folder, const std::vector<std::string>& arguments) {
   Invocation command{
@@ -14,7 +15,7 @@ Invocation git(const fs::path& folder, const std::vector<std::string>& arguments
                       {"GIT_HTTP_LOW_SPEED_LIMIT", "1"},
                       {"GIT_HTTP_LOW_SPEED_TIME", "120"}},
       .directory = folder};
-  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  util::append(command.arguments, arguments);
   return command;
 }
 

@@ -4,10 +4,9 @@
 namespace upgate::system {
 
 // The command that runs git in `folder`, whatever repository upgate was started from.
-[[nodiscard]] Invocation git(const std::filesystem::path& folder,
-                             const std::vector<std::string>& arguments);
+[[nodiscard]] Invocation git(const fs::path& folder, const std::vector<std::string>& arguments);
 
 // A killed git leaves its lock files behind. The caller must know that no git is using them.
-void remove_stale_git_locks(const std::filesystem::path& repository);
+void remove_stale_git_locks(const fs::path& repository);
 
 }  // namespace upgate::system

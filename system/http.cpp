@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <boost/algorithm/string/case_conv.hpp>
 
 #include "system/interrupt.hpp"
+#include "util/text.hpp"
 
 namespace upgate::system {
 namespace {
@@ -44,7 +44,7 @@ HttpReply HttpClient::send(const HttpRequest& request) {
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(nullptr, curl_slist_free_all);
   for (const auto& [name, value] : request.headers) {
     if (value.find_first_of("\r\n") != std::string::npos)
-      throw std::runtime_error(fmt::format("the header {} cannot hold a line break.", name));
+      throw util::Error("the header {} cannot hold a line break.", name);
     headers.reset(curl_slist_append(headers.release(), fmt::format("{}: {}", name, value).c_str()));
   }
   HttpReply reply;
@@ -83,7 +83,7 @@ HttpReply HttpClient::send(const HttpRequest& request) {
   reply.status = static_cast<int>(status);
   for (curl_header* header = nullptr;
        (header = curl_easy_nextheader(curl, CURLH_HEADER, -1, header)) != nullptr;)
-    reply.headers[boost::to_lower_copy(std::string(header->name))] = header->value;
+    reply.headers[util::lower(header->name)] = header->value;
   return reply;
 }
 

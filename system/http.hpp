@@ -1,15 +1,25 @@
 #pragma once
 #include <map>
 #include <memory>
-#include <stdexcept>
 #include <string>
+
+#include "util/error.hpp"
 
 // An HTTP client, and helpers for URLs.
 namespace upgate::system {
 
 // No answer came. The request may still have arrived.
-struct NoAnswer : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct NoAnswer : util::Error {
+  using Error::Error;
+};
+
+// A request is refused, with this HTTP status. The message may be a format and its values.
+struct StatusError : util::Error {
+  StatusError(int code, const std::string& message) : Error(message), status(code) {}
+  template <class First, class... Rest>
+  StatusError(int code, fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest)
+      : Error(format, std::forward<First>(first), std::forward<Rest>(rest)...), status(code) {}
+  int status;
 };
 
 struct HttpRequest {

@@ -12,7 +12,7 @@ namespace upgate::system {
 namespace {
 
 // An existing file is opened read-only and without O_CREAT, so that another user's lock opens too.
-Descriptor open_lock(const std::filesystem::path& file) {
+Descriptor open_lock(const fs::path& file) {
   constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW;
   constexpr mode_t readable_by_all = 0644;
   int number = open(file.c_str(), flags | O_CREAT | O_EXCL, readable_by_all);
@@ -25,7 +25,7 @@ Descriptor open_lock(const std::filesystem::path& file) {
   return {number, "open the lock " + file.string()};
 }
 
-bool is_still_named(const Descriptor& opened, const std::filesystem::path& file) {
+bool is_still_named(const Descriptor& opened, const fs::path& file) {
   struct stat held{};
   struct stat named{};
   return fstat(opened.number(), &held) == 0 && stat(file.c_str(), &named) == 0 &&
@@ -34,7 +34,7 @@ bool is_still_named(const Descriptor& opened, const std::filesystem::path& file)
 
 }  // namespace
 
-std::optional<FileLock> FileLock::try_acquire(const std::filesystem::path& file, Mode mode) {
+std::optional<FileLock> FileLock::try_acquire(const fs::path& file, Mode mode) {
   auto opened = open_lock(file);
   if (flock(opened.number(), (mode == Mode::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0) {
     if (errno == EWOULDBLOCK) return std::nullopt;
@@ -44,8 +44,7 @@ std::optional<FileLock> FileLock::try_acquire(const std::filesystem::path& file,
   return FileLock(std::move(opened));
 }
 
-FileLock FileLock::acquire(const std::filesystem::path& file, Mode mode,
-                           const std::function<void()>& on_wait) {
+FileLock FileLock::acquire(const fs::path& file, Mode mode, const std::function<void()>& on_wait) {
   for (bool first = true;; first = false) {
     if (auto lock = try_acquire(file, mode)) return std::move(*lock);
     if (first && on_wait) on_wait();
@@ -53,9 +52,7 @@ FileLock FileLock::acquire(const std::filesystem::path& file, Mode mode,
   }
 }
 
-std::filesystem::path machine_lock_file() {
-  return variable("UPGATE_LOCK").value_or("/tmp/upgate.lock");
-}
+fs::path machine_lock_file() { return variable("UPGATE_LOCK").value_or("/tmp/upgate.lock"); }
 
 FileLock lock_machine(FileLock::Mode mode, const std::function<void()>& on_wait) {
   return FileLock::acquire(machine_lock_file(), mode, on_wait);

@@ -1,5 +1,4 @@
 #pragma once
-#include <filesystem>
 #include <functional>
 #include <optional>
 
@@ -13,11 +12,10 @@ class FileLock {
   enum class Mode { shared, exclusive };
 
   // Waits for the lock, and calls `on_wait` once if it has to. Creates the file.
-  [[nodiscard]] static FileLock acquire(const std::filesystem::path& file, Mode mode,
+  [[nodiscard]] static FileLock acquire(const fs::path& file, Mode mode,
                                         const std::function<void()>& on_wait = {});
   // The holder of an exclusive lock may delete its file.
-  [[nodiscard]] static std::optional<FileLock> try_acquire(const std::filesystem::path& file,
-                                                           Mode mode);
+  [[nodiscard]] static std::optional<FileLock> try_acquire(const fs::path& file, Mode mode);
 
  private:
   explicit FileLock(Descriptor file) : file_(std::move(file)) {}
@@ -25,7 +23,7 @@ class FileLock {
 };
 
 // $UPGATE_LOCK, else /tmp/upgate.lock.
-[[nodiscard]] std::filesystem::path machine_lock_file();
+[[nodiscard]] fs::path machine_lock_file();
 // The machine-wide lock, for all users and caches.
 // A timing holds it exclusively; builds and other heavy work share it.
 [[nodiscard]] FileLock lock_machine(FileLock::Mode mode, const std::function<void()>& on_wait);

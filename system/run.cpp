@@ -1,6 +1,5 @@
 #include "system/run.hpp"
 
-#include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -41,7 +40,7 @@ Output run_exactly(const Invocation& command) {
   for (;;) {
     const auto exit = child.wait(Clock::now() + std::chrono::milliseconds(20));
     if (std::cmp_greater(lseek(out.number(), 0, SEEK_CUR), kept_bytes))
-      throw TooMuchOutput(fmt::format("over {} MiB", kept_bytes >> 20U));
+      throw TooMuchOutput("over {} MiB", kept_bytes >> 20U);
     if (exit) return {*exit, contents(out), contents(err)};
   }
 }
@@ -49,9 +48,8 @@ Output run_exactly(const Invocation& command) {
 std::string run_checked(const Invocation& command) {
   auto output = run(command);
   if (!output.exit.ok()) {
-    throw std::runtime_error(fmt::format("{} failed with {}:\n{}", command.arguments.front(),
-                                         output.exit.text(),
-                                         output.err.empty() ? output.out : output.err));
+    throw util::Error("{} failed with {}:\n{}", command.arguments.front(), output.exit.text(),
+                      output.err.empty() ? output.out : output.err);
   }
   if (output.out.ends_with('\n')) output.out.pop_back();
   return output.out;

@@ -1,9 +1,9 @@
 #pragma once
 #include <functional>
-#include <stdexcept>
 #include <string>
 
 #include "system/child.hpp"
+#include "util/error.hpp"
 
 // Runs a command to its end, and collects its output.
 namespace upgate::system {
@@ -17,8 +17,8 @@ struct Output {
 // `on_line` sees each line of the standard output as it comes.
 Output run(const Invocation& command, const std::function<void(const std::string&)>& on_line = {});
 
-struct TooMuchOutput : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct TooMuchOutput : util::Error {
+  using Error::Error;
 };
 
 // Keeps the standard output byte for byte, whereas `run` gives whole lines. Throws TooMuchOutput if

@@ -1,9 +1,9 @@
 #include "system/sandbox.hpp"
 
 #include "system/run.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::system {
-namespace fs = std::filesystem;
 namespace {
 
 // Sorted by the path inside, so that a folder is mounted before its subfolders. The mount of an
@@ -46,13 +46,13 @@ Invocation Sandbox::command(const std::vector<std::string>& arguments) const {
       .is_sandboxed = true};
   auto& line = command.arguments;
   for (const auto& [inside, mount] : mounts_of(*this)) {
-    line.insert(line.end(), mount.begin(), mount.end());
+    util::append(line, mount);
     line.push_back(inside);
   }
   // Not in bubblewrap's own environment, where LD_LIBRARY_PATH would let code out.
-  for (const auto& [name, value] : environment) line.insert(line.end(), {"--setenv", name, value});
+  for (const auto& [name, value] : environment) util::append(line, {"--setenv", name, value});
   line.emplace_back("--");
-  line.insert(line.end(), arguments.begin(), arguments.end());
+  util::append(line, arguments);
   return command;
 }
 

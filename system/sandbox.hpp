@@ -1,5 +1,4 @@
 #pragma once
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -13,22 +12,22 @@ namespace upgate::system {
 struct Confinement {
   std::int64_t memory = 0;  // bytes for each process; 0: no limit
   // Folders that stay hidden even if they are inside a mounted folder.
-  std::vector<std::filesystem::path> hidden;
+  std::vector<fs::path> hidden;
 };
 
 // Runs programs with no network, none of our environment, and no files but the system's programs
 // and libraries (read-only) and the folders named here. All its processes die with the first.
 struct Sandbox {
   // Path inside → folder outside.
-  std::map<std::string, std::filesystem::path> readable;
-  std::map<std::string, std::filesystem::path> writable;
+  std::map<std::string, fs::path> readable;
+  std::map<std::string, fs::path> writable;
   std::map<std::string, std::string> environment;
-  std::filesystem::path directory = "/tmp";
+  fs::path directory = "/tmp";
   Confinement confinement;
 
   // The program is looked up inside the sandbox.
   [[nodiscard]] Invocation command(const std::vector<std::string>& arguments) const;
-  [[nodiscard]] bool shows(const std::filesystem::path& inside) const;
+  [[nodiscard]] bool shows(const fs::path& inside) const;
 };
 
 // Throws std::runtime_error with the remedy if this machine cannot make a sandbox.

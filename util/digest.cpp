@@ -36,7 +36,7 @@ std::string sha256(std::string_view bytes) {
   return sha256_of(stream);
 }
 
-std::string sha256_of_file(const std::filesystem::path& file) {
+std::string sha256_of_file(const fs::path& file) {
   std::ifstream stream(file);
   auto digest = sha256_of(stream);
   if (!stream.eof()) {

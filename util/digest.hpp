@@ -1,7 +1,8 @@
 #pragma once
-#include <filesystem>
 #include <string>
 #include <string_view>
+
+#include "util/filesystem.hpp"
 
 // Hashes and random secrets.
 namespace upgate::util {
@@ -9,7 +10,7 @@ namespace upgate::util {
 // SHA-256 in lower-case hexadecimal.
 [[nodiscard]] std::string sha256(std::string_view bytes);
 // Throws std::system_error if the file cannot be read.
-[[nodiscard]] std::string sha256_of_file(const std::filesystem::path& file);
+[[nodiscard]] std::string sha256_of_file(const fs::path& file);
 // SHA-256 in Base64, the form that a content security policy uses.
 [[nodiscard]] std::string sha256_base64(std::string_view bytes);
 // The first 12 digits of the SHA-256, for names and ids.

@@ -1,13 +1,23 @@
 #pragma once
+#include <fmt/core.h>
+
 #include <stdexcept>
 #include <string>
 
-// The exceptions for bad input.
 namespace upgate::util {
 
-// The user's input cannot be used. The message names the input, the cause and the next step.
-struct InputError : std::runtime_error {
+// Takes a message, or a format and its values.
+struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
+  template <class First, class... Rest>
+  Error(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest)
+      : std::runtime_error(
+            fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...)) {}
+};
+
+// The user's input cannot be used. The message names the input, the cause and the next step.
+struct InputError : Error {
+  using Error::Error;
 };
 
 // A case's line cannot be used.

@@ -49,6 +49,11 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
   return text;
 }
 
+std::string replace_all(std::string text, Replacements replacements) {
+  for (const auto& [from, to] : replacements) boost::replace_all(text, from, to);
+  return text;
+}
+
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
@@ -105,13 +110,9 @@ std::string printable(std::string text) {
 }
 
 std::string shell_line(std::span<const std::string> arguments) {
-  std::vector<std::string> quoted;
-  for (const auto& argument : arguments) {
-    quoted.push_back(is_word(argument, "_-+=:,./@")
-                         ? argument
-                         : "'" + replace_all(argument, "'", R"('\'')") + "'");
-  }
-  return join(quoted, " ");
+  return join(arguments, " ", [](const std::string& word) {
+    return is_word(word, "_-+=:,./@") ? word : "'" + replace_all(word, "'", R"('\'')") + "'";
+  });
 }
 
 }  // namespace upgate::util

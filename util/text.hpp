@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "util/ranges.hpp"
+
 // Splitting, matching and formatting of text.
 namespace upgate::util {
 
@@ -15,6 +17,10 @@ namespace upgate::util {
 // Splits at white space, and drops empty parts.
 [[nodiscard]] std::vector<std::string> words(std::string_view text);
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+[[nodiscard]] std::string join(auto&& range, std::string_view separator, auto text_of) {
+  return join(map(range, [&](auto& each) { return std::string(std::invoke(text_of, each)); }),
+              separator);
+}
 // Like `join`, but skips empty parts.
 [[nodiscard]] std::string join_filled(std::vector<std::string> parts, std::string_view separator);
 [[nodiscard]] std::string trim(std::string_view text);
@@ -23,6 +29,9 @@ namespace upgate::util {
 [[nodiscard]] std::string normal(std::string_view name);
 [[nodiscard]] std::string upper(std::string_view text);
 [[nodiscard]] std::string replace_all(std::string text, std::string_view from, std::string_view to);
+// Makes one replacement after the other.
+using Replacements = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+[[nodiscard]] std::string replace_all(std::string text, Replacements replacements);
 [[nodiscard]] bool contains(std::string_view text, std::string_view part);
 // Whether the word is in a space-separated list, such as "conv ip matmul".
 [[nodiscard]] bool is_listed(std::string_view word, std::string_view list);

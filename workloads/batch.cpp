@@ -3,19 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "cases/benchdnn_arguments.hpp"
 #include "cases/primitives.hpp"
 #include "cases/shell_words.hpp"
 #include "util/error.hpp"
+#include "util/filesystem.hpp"
 #include "util/text.hpp"
 #include "workloads/input.hpp"
 #include "workloads/tally.hpp"
 
 namespace upgate::workloads {
-namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t deepest_include = 16, most_includes = 10'000, most_problems = 200'000;
@@ -33,9 +32,8 @@ std::string driver_of(const fs::path& file) {
   const auto folder = fs::absolute(file).lexically_normal().parent_path();
   auto names = util::split(file.stem().string(), '_');
   names.insert(names.begin(), {folder.filename(), folder.parent_path().filename()});
-  const auto found = std::ranges::find_if(
-      names, [](const auto& name) { return cases::find_primitive(name) != nullptr; });
-  return found == names.end() ? "" : *found;
+  const auto* found = util::find_if(names, cases::find_primitive);
+  return found == nullptr ? "" : *found;
 }
 
 class BatchReader {
@@ -47,7 +45,7 @@ class BatchReader {
     std::string joined;
     std::size_t number = 0;
     for (const auto& raw :
-         util::split(util::replace_all(util::replace_all(text, "\r\n", "\n"), "\r", "\n"), '\n')) {
+         util::split(util::replace_all(text, {{"\r\n", "\n"}, {"\r", "\n"}}), '\n')) {
       const auto line = util::trim(util::replace_all(cases::without_escapes(raw), "\u00A0", " "));
       ++number;
       if (line.starts_with('#')) continue;
@@ -72,7 +70,7 @@ class BatchReader {
 
  private:
   [[noreturn]] void refuse(const std::string& cause) const {
-    throw util::InputError(fmt::format("{}: {}.", place_, cause));
+    throw util::InputError("{}: {}.", place_, cause);
   }
 
   void read_line(const std::string& line) {

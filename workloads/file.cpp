@@ -1,12 +1,10 @@
 #include "workloads/file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <filesystem>
 
 #include "cases/shell_words.hpp"
 #include "util/error.hpp"
+#include "util/filesystem.hpp"
 #include "util/text.hpp"
 #include "workloads/batch.hpp"
 #include "workloads/input.hpp"
@@ -54,8 +52,7 @@ core::Workload read_text(const std::string& file, Input& input) {
   auto logged = std::move(log).finish();
   if (input.is_cut_short()) {
     if (!is_log)
-      throw util::InputError(
-          fmt::format("cannot read '{}': its gzip data is cut short. Copy it again.", file));
+      throw util::InputError("cannot read '{}': its gzip data is cut short. Copy it again.", file);
     logged.facts.notes.emplace_back("the gzip data is cut short, and what followed is not counted");
   }
   if (!is_log && !is_large) {
@@ -75,18 +72,17 @@ core::Workload read_text(const std::string& file, Input& input) {
         logged = std::move(listed);
     } catch (const util::InputError& error) {
       if (is_empty(logged))
-        throw util::InputError(
-            fmt::format("{}\nIf it is meant as a log, it has no execution lines. {}", error.what(),
-                        how_to_record));
+        throw util::InputError("{}\nIf it is meant as a log, it has no execution lines. {}",
+                               error.what(), how_to_record);
     }
   }
   if (!is_empty(logged)) return logged;
-  throw util::InputError(fmt::format(
+  throw util::InputError(
       "'{}' has no execution lines of oneDNN{}.\n{}", file,
       is_log     ? ", only others such as creations"
       : is_large ? ", and is over the 16 MB of a benchdnn file or the 64 MB of a saved workload"
                  : " and no benchdnn lines",
-      how_to_record));
+      how_to_record);
 }
 
 }  // namespace
@@ -97,7 +93,7 @@ core::Workload read_file(const std::string& file, const core::DynamicDims& dims)
   const bool is_onnx = input.start().starts_with('\x08') || util::lower(file).ends_with(".onnx");
   auto workload = is_onnx ? read_onnx(input, file, dims) : read_text(file, input);
   workload.name = file == "-" ? "/dev/stdin" : file;
-  workload.id = std::filesystem::path(workload.name).lexically_normal();
+  workload.id = fs::path(workload.name).lexically_normal();
   return workload;
 }
 

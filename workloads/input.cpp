@@ -57,7 +57,7 @@ struct Input::Stream {
   int state = Z_OK;
 
   [[noreturn]] void refuse(std::string_view cause) const {
-    throw util::InputError(fmt::format("cannot read '{}': {}.", name, cause));
+    throw util::InputError("cannot read '{}': {}.", name, cause);
   }
 
   std::string_view read() {

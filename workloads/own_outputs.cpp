@@ -1,7 +1,5 @@
 #include "workloads/own_outputs.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "util/error.hpp"
@@ -53,11 +51,11 @@ void refuse_if_report(std::string_view text, const std::string& file) {
   auto start = text.substr(0, report_start_size);
   start.remove_prefix(std::min(start.find_first_not_of(" \t\r\n"), start.size()));
   if (!is_json_report(start) && !is_text_report(start)) return;
-  throw util::InputError(fmt::format(
+  throw util::InputError(
       "'{}' is a report that upgate wrote, and not a workload.\nGive the log, the benchdnn file, "
       "the model or the saved workload that was compared. To run one case of a report again, give "
       "its line to --case.",
-      file));
+      file);
 }
 
 }  // namespace upgate::workloads

@@ -44,8 +44,8 @@ void count_entry(const Json& entry, Tally::Count& count) {
   const auto& calls = entry.at("calls");
   if (!calls.is_number() || calls < 1 || calls > Tally::most_calls ||
       calls != calls.get<std::int64_t>())
-    throw util::InputError(fmt::format("'calls' is {}, and needs a whole number from 1 to 10^12",
-                                       one_line(calls).substr(0, 40)));
+    throw util::InputError("'calls' is {}, and needs a whole number from 1 to 10^12",
+                           one_line(calls).substr(0, 40));
   const auto logged = entry.value("logged_ms", Json());
   count.add(calls,
             util::Milliseconds(logged.is_null() ? 0 : std::clamp(logged.get<double>(), 0.0, 1e15)));
@@ -53,15 +53,14 @@ void count_entry(const Json& entry, Tally::Count& count) {
 
 core::Workload workload_of(const Json& json) {
   if (json.value("format", Json(format)) != format)
-    throw util::InputError(fmt::format("its format is not {}, so a later upgate wrote it", format));
+    throw util::InputError("its format is not {}, so a later upgate wrote it", format);
   // A mistyped "private" must not make it public.
   const auto keys =
       util::words("format private cases skipped notes name id multiply_adds replayed");
   for (const auto& [key, value] : json.items()) {
-    if (std::ranges::count(keys, key) == 0)
-      throw util::InputError(
-          fmt::format("it has an unknown key '{}'. Did you mean '{}'? Correct it",
-                      key.substr(0, 40), util::nearest(key.substr(0, 40), keys)));
+    if (!util::has(keys, key))
+      throw util::InputError("it has an unknown key '{}'. Did you mean '{}'? Correct it",
+                             key.substr(0, 40), util::nearest(key.substr(0, 40), keys));
   }
   Tally tally;
   for (const auto& entry : json.at("cases"))
@@ -88,8 +87,7 @@ std::string saved_text(const core::Workload& workload) {
   auto skipped = OrderedJson::array();
   for (const auto& [reason, calls, logged, kind] : workload.facts.skipped)
     skipped.emplace_back(counted_json(calls, logged))["reason"] = without_place(reason);
-  auto notes = OrderedJson::array();
-  for (const auto& note : workload.facts.notes) notes.emplace_back(without_place(note));
+  const auto notes = util::map(workload.facts.notes, without_place);
   return fmt::format(
       "{{\n  \"format\": {},\n  \"private\": {},\n  \"cases\": {},\n  \"skipped\": {},\n  "
       "\"notes\": {}\n}}\n",
@@ -102,7 +100,7 @@ core::Workload read_saved(const std::string& text, const std::string& file) {
   try {
     // The parser's own callback could check this, but takes quadratic time on a list of objects.
     if (outline_of(text, deepest).is_too_deep)
-      throw util::InputError(fmt::format("it is nested over {} deep", deepest));
+      throw util::InputError("it is nested over {} deep", deepest);
     return workload_of(Json::parse(text, nullptr, true, true));
   } catch (const Json::exception& error) {
     cause = error.what();
@@ -111,8 +109,8 @@ core::Workload read_saved(const std::string& text, const std::string& file) {
     cause = error.what();
   }
   throw util::InputError(
-      fmt::format("cannot use '{}' as a saved workload: {}.\n'upgate workload import' writes one.",
-                  file, cause));
+      "cannot use '{}' as a saved workload: {}.\n'upgate workload import' writes one.", file,
+      cause);
 }
 
 }  // namespace upgate::workloads

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "analysis/findings/findings.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::analysis {
 using core::Finding;
@@ -76,9 +77,9 @@ std::vector<Finding> find_costs(const core::Result& result, const core::Threshol
 
 std::optional<Finding> find_resized_buffer(const core::Sides<core::Side>& sides) {
   for (const auto& [operand, layout, bytes] : sides.candidate.sizes) {
-    const auto before =
-        std::ranges::find(sides.baseline.sizes, operand, &core::protocol::BufferSize::operand);
-    if (before == sides.baseline.sizes.end() || before->bytes == bytes) continue;
+    const auto* before =
+        util::find(sides.baseline.sizes, operand, &core::protocol::BufferSize::operand);
+    if (before == nullptr || before->bytes == bytes) continue;
     return Finding{
         .kind = Kind::size,
         .summary = fmt::format("the buffer of {}, laid out by {}, went from {} to {} bytes",

@@ -21,7 +21,7 @@ constexpr std::size_t most_probes = 24, most_with_gains = 12;
 bool is_reference(std::string implementation) {
   std::ranges::replace_if(
       implementation, [](char c) { return c == ':' || c == '+' || c == '_'; }, ' ');
-  return std::ranges::count(util::words(implementation), "ref") > 0;
+  return util::has(util::words(implementation), "ref");
 }
 
 std::optional<Which> side_on_reference(const core::Result& result) {

@@ -42,7 +42,7 @@ std::string benchdnn_line(const core::Report& report, const core::CaseResult& re
                           const Finding& finding) {
   std::vector<std::string> words{
       fmt::format("OMP_NUM_THREADS={}", result.threads.value_or(report.threads))};
-  if (std::ranges::count(report.command, "--isa") > 0)
+  if (util::has(report.command, "--isa"))
     words.push_back("DNNL_MAX_CPU_ISA=" + util::upper(report.isa));
   words.emplace_back(finding.benchdnn_program());
   return util::join(words, " ") + " " + util::shell_line(cases::benchdnn_words(result.id));

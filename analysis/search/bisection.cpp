@@ -124,7 +124,7 @@ void ListedSteps::conclude(core::Bisection& found) const {
   for (const auto& [id, steps] : lasting_) {
     if (steps == steps_) found.notes.push_back({id, "it fails in every version"});
   }
-  found.notes.insert(found.notes.end(), facts_.notes.begin(), facts_.notes.end());
+  util::append(found.notes, facts_.notes);
   // A failure stays beside its fix, in the order of the versions.
   std::ranges::stable_sort(found.changes, {}, [](const core::Transition& change) {
     return std::pair{change.finding.kind, change.finding.subject()};

@@ -42,14 +42,12 @@ template <class Visit>
 void each_subject(const core::Report& report, const Visit& visit) {
   for (const auto& workload : report.workloads) {
     visit(workload.name, workload.speed,
-          core::Sides<Status>{status_of(report, workload, core::Which::baseline),
-                              status_of(report, workload, core::Which::candidate)});
+          core::each_side([&](auto which) { return status_of(report, workload, which); }));
   }
   for (const auto& result : report.cases) {
     if (result.named)
       visit(result.id, result.speed,
-            core::Sides<Status>{shown_status(result.sides.baseline),
-                                shown_status(result.sides.candidate)});
+            core::each_side([&](auto which) { return shown_status(result.sides[which]); }));
   }
 }
 
@@ -138,7 +136,7 @@ bool is_clearly_slower(const Choice& one, const Choice& other) {
 std::string reason_for(const Choice& choice, const core::Report& report, const Demands& demands,
                        std::size_t takeable, std::size_t peers, std::size_t as_fast) {
   std::vector<std::string> phrases{"no new blocking finding"};
-  std::ranges::copy(report.caveats, std::back_inserter(phrases));
+  util::append(phrases, report.caveats);
   if (!demands.required.empty()) phrases.emplace_back("it has every required fix");
   if (choice.fixes > 0) phrases.push_back("it fixes " + util::counted(choice.fixes, "named case"));
   phrases.push_back(choice.speed.speedup ? "speedup " + speedup_text(choice.speed)
@@ -187,8 +185,7 @@ core::Recommendation recommend(const core::Tried& baseline, const std::vector<Of
                              .threads = fullest.threads,
                              .baseline = baseline};
   each_subject(fullest, [&](const std::string& name, auto& /*speed*/, const auto& statuses) {
-    found.subjects.push_back(
-        {name, std::ranges::count(demands.required, name) > 0, statuses.baseline});
+    found.subjects.push_back({name, util::has(demands.required, name), statuses.baseline});
   });
   std::vector<std::size_t> takeable;
   std::vector<std::string> open;

@@ -35,9 +35,7 @@ Sizes sizes_in(const std::string& text) {
 }
 
 std::string text_of_sizes(const Sizes& sizes) {
-  std::string text;
-  for (const auto& [key, value] : sizes) text += key + std::to_string(value);
-  return text;
+  return util::join(sizes, "", [](auto& size) { return size.key + std::to_string(size.value); });
 }
 
 // Kernels have separate code for a tail, so some of these values keep the remainder modulo 16.
@@ -101,13 +99,11 @@ void edit_sizes(const Words& words, std::size_t place, Lines& lines) {
 
 // Drops an axis from shapes such as "2x3x4:2x4x5", or from strides.
 std::string without_size(const std::string& lists, std::size_t axis) {
-  auto parts = util::split(lists, ':');
-  for (auto& part : parts) {
+  return util::join(util::split(lists, ':'), ":", [axis](const std::string& part) {
     auto sizes = util::split(part, 'x');
     if (axis < sizes.size()) sizes.erase(sizes.begin() + static_cast<int>(axis));
-    part = util::join(sizes, "x");
-  }
-  return util::join(parts, ":");
+    return util::join(sizes, "x");
+  });
 }
 
 // Drops an axis from tags such as "acbd". Any other tag fits every rank, or is refused later.
@@ -159,7 +155,7 @@ void drop_options(const Words& words, Lines& lines) {
 auto bulk_of(const cases::Case& each) {
   const auto& problem = each.problem;
   auto tensors = problem.sources;
-  tensors.insert(tensors.end(), {problem.weights, problem.destination});
+  util::append(tensors, {problem.weights, problem.destination});
   std::int64_t elements = 0;
   for (const auto& tensor : tensors) elements += tensor.present() ? cases::product(tensor.dims) : 0;
   std::int64_t numbers = 0;
@@ -188,10 +184,7 @@ std::vector<cases::Case> smaller_cases(const cases::Case& start) {
       continue;  // most edits break a rule of the primitive, and the parser knows them all
     }
   }
-  std::vector<cases::Case> cases;
-  cases.reserve(ranked.size());
-  for (auto& [rank, each] : ranked) cases.push_back(std::move(each));
-  return cases;
+  return util::map(ranked, [](auto& entry) { return std::move(entry.second); });
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "analysis/findings/findings.hpp"
 #include "analysis/search/bisection.hpp"
 #include "core/report/privacy.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::analysis {
 using core::Kind;
@@ -14,13 +15,8 @@ namespace {
 
 // The result of the finding's case or workload; null if the report has none.
 const core::Result* result_for(const core::Finding& finding, const core::Report& report) {
-  if (!finding.case_id.empty()) {
-    const auto found = std::ranges::find(report.cases, finding.case_id, &core::CaseResult::id);
-    return found == report.cases.end() ? nullptr : &*found;
-  }
-  const auto found =
-      std::ranges::find(report.workloads, finding.workload, &core::WorkloadResult::name);
-  return found == report.workloads.end() ? nullptr : &*found;
+  if (!finding.case_id.empty()) return util::find(report.cases, finding.case_id, &core::Result::id);
+  return util::find(report.workloads, finding.workload, &core::WorkloadResult::name);
 }
 
 // Whether `side` fails as `bad` does. Empty if it fails in another way, or only now and then.
@@ -51,9 +47,8 @@ std::vector<Suspect> suspects_in(const core::Report& report) {
     if (result == nullptr) continue;
     Suspect suspect{
         finding, result->sides, {}, hidden.contains(finding.case_id), finding.is_worse()};
-    const auto user =
-        std::ranges::find(report.workloads, finding.workload, &core::WorkloadResult::name);
-    const bool has_private_user = user != report.workloads.end() && user->facts.is_private;
+    const auto* user = util::find(report.workloads, finding.workload, &core::WorkloadResult::name);
+    const bool has_private_user = user != nullptr && user->facts.is_private;
     if (finding.case_id.empty()) {
       suspect.is_private = has_private_user;
     } else {

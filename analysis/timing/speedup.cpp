@@ -4,6 +4,8 @@
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 
+#include "util/ranges.hpp"
+
 namespace upgate::analysis {
 namespace statistics = boost::math::statistics;
 using core::Change;
@@ -16,13 +18,11 @@ constexpr double prior_precision = 0.09;
 
 template <class Value, class Time>
 core::Sides<util::Nanoseconds> medians_of(std::span<const Value> values, Time time_of) {
-  core::Sides<util::Nanoseconds> medians;
-  for (const auto which : core::both) {
-    std::vector<double> times;
-    for (const auto& value : values) times.push_back(std::invoke(time_of, value)[which].count());
-    medians[which] = util::Nanoseconds(statistics::median(times));
-  }
-  return medians;
+  return core::each_side([&](core::Which which) {
+    auto times =
+        util::map(values, [&](auto& value) { return std::invoke(time_of, value)[which].count(); });
+    return util::Nanoseconds(statistics::median(times));
+  });
 }
 
 std::optional<core::Interval> interval_of(const Moments& moments, double alpha) {
@@ -69,8 +69,8 @@ void Evidence::add(double log_ratio) {
 }
 
 core::Observation observe(std::span<const core::Sides<util::Nanoseconds>> rounds) {
-  std::vector<double> log_ratios;
-  for (const auto& round : rounds) log_ratios.push_back(std::log(round.baseline / round.candidate));
+  auto log_ratios =
+      util::map(rounds, [](auto& round) { return std::log(round.baseline / round.candidate); });
   return {.time = medians_of(rounds, std::identity{}), .log_ratio = statistics::median(log_ratios)};
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "util/ranges.hpp"
+
 namespace upgate::analysis {
 namespace {
 
@@ -15,9 +17,7 @@ struct Weighed {
 bool counts(const core::Result& result) { return result.ran_on_both() && !result.is_too_flaky; }
 
 std::vector<core::Skipped> skipped_cpu_work(const core::WorkloadResult& workload) {
-  auto skipped = workload.facts.skipped;
-  std::erase_if(skipped, std::not_fn(&core::Skipped::is_cpu_work));
-  return skipped;
+  return util::filter(workload.facts.skipped, &core::Skipped::is_cpu_work);
 }
 
 std::vector<Weighed> heaviest_first(const core::Report& report,

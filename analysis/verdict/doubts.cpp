@@ -44,7 +44,7 @@ class DoubtList {
       const auto names =
           util::join_filled({util::join(group.workloads, ", "), cases_text(group.cases)}, ", ");
       auto& doubt = doubts.emplace_back(fmt::format("{} {}", names, predicate), group.workloads);
-      std::ranges::copy(group.cases, std::back_inserter(doubt.subjects));
+      util::append(doubt.subjects, group.cases);
     }
     return doubts;
   }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "util/text.hpp"
 
 namespace upgate::analysis {
@@ -11,7 +9,7 @@ namespace {
 
 bool is_gone(const std::string& id, const NotifiedState::Blocker& blocker,
              const core::Report& report) {
-  if (std::ranges::count(report.findings, id, &core::Finding::id) > 0) return false;
+  if (util::has(report.findings, id, &core::Finding::id)) return false;
   if (blocker.subject.empty()) return true;
   const auto is_open = [&](const core::Result& result) {
     const auto change = result.speed.change;
@@ -19,14 +17,12 @@ bool is_gone(const std::string& id, const NotifiedState::Blocker& blocker,
            (blocker.kind == name_of(core::Kind::slower) && change != core::Change::equivalent &&
             change != core::Change::faster);
   };
-  const auto workload =
-      std::ranges::find(report.workloads, blocker.subject, &core::WorkloadResult::name);
-  const auto result = std::ranges::find(report.cases, blocker.subject, &core::CaseResult::id);
-  if (result != report.cases.end()) return !is_open(*result);
+  const auto* workload = util::find(report.workloads, blocker.subject, &core::WorkloadResult::name);
+  if (const auto* result = util::find(report.cases, blocker.subject, &core::Result::id))
+    return !is_open(*result);
   if (!report.checking) return false;
   // The subject is a workload. A finding on a private case also names only its workload.
-  return workload == report.workloads.end() || blocker.kind != name_of(core::Kind::slower) ||
-         !is_open(*workload);
+  return workload == nullptr || blocker.kind != name_of(core::Kind::slower) || !is_open(*workload);
 }
 
 }  // namespace

@@ -190,7 +190,7 @@ std::vector<core::NotTested> find_not_tested(const core::Report& report) {
   for (const auto& workload : report.workloads) {
     if (workload.is_suite) continue;
     add_whole(report, workload, entries);
-    std::ranges::copy(own_entries(report, workload), std::back_inserter(entries));
+    util::append(entries, own_entries(report, workload));
   }
   add_cases(report, entries);
   add_unchecked(report, entries);

@@ -31,7 +31,7 @@ bool selects(const Selector& selector, const core::Report& report, const std::st
   if (!matches(selector.case_id, case_id)) return false;
   return selector.workload.empty() || std::ranges::any_of(report.workloads, [&](auto& workload) {
            return is_named_by(selector.workload, workload) &&
-                  std::ranges::count(workload.uses, case_id, &core::Use::case_id) > 0;
+                  util::has(workload.uses, case_id, &core::Use::case_id);
          });
 }
 
@@ -66,7 +66,7 @@ bool is_for_lack_of_a_pool(const core::Report& report, const Finding& slower) {
     return workload.facts.command && workload.name == slower.workload;
   };
   return candidate.threads < baseline.threads &&
-         std::ranges::count(candidate.build_options, "DNNL_CPU_RUNTIME=THREADPOOL") > 0 &&
+         util::has(candidate.build_options, "DNNL_CPU_RUNTIME=THREADPOOL") &&
          std::ranges::none_of(report.workloads, is_its_command);
 }
 

@@ -38,9 +38,8 @@ Phrases why_it_fails(const core::Report& report) {
       ++counts[finding.kind];
     }
   }
-  Phrases phrases;
-  for (const auto& [kind, count] : counts)
-    phrases.push_back(facts_of(kind).in_reason.counted(count));
+  auto phrases =
+      util::map(counts, [](auto& of) { return facts_of(of.first).in_reason.counted(of.second); });
   phrases.insert(phrases.end(), of_workloads.rbegin(), of_workloads.rend());
   return phrases;
 }
@@ -93,7 +92,7 @@ std::string verdict_reason(const core::Report& report) {
                  : report.verdict == Verdict::fail ? why_it_fails(report)
                                                    : why_it_passes(report);
   for (const auto& caveat : report.caveats) {
-    if (!gives_doubts || std::ranges::count(report.doubts, caveat, &core::Doubt::caveat) == 0)
+    if (!gives_doubts || !util::has(report.doubts, caveat, &core::Doubt::caveat))
       phrases.push_back(caveat);
   }
   return util::join(phrases, "; ");

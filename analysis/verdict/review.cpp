@@ -4,6 +4,7 @@
 
 #include "analysis/verdict/verdict.hpp"
 #include "core/report/privacy.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::analysis {
 using core::Verdict;
@@ -27,16 +28,16 @@ bool is_called(const core::Finding& finding, const std::string& id) {
 void check_api(core::Review& review) {
   constexpr auto id = "not-a-fix";
   if (review.api_changes == core::Strictness::off ||
-      std::ranges::count(review.remarks, id, &core::Remark::id) > 0)
+      util::has(review.remarks, id, &core::Remark::id))
     return;
-  if (std::ranges::any_of(review.outcomes, [](const core::Outcome& outcome) {
-        return outcome.report && std::ranges::count(outcome.report->findings, core::Kind::api,
-                                                    &core::Finding::kind) > 0;
-      })) {
-    review.remarks.push_back(
-        {id, review.api_changes == core::Strictness::refuse ? Verdict::fail : Verdict::pass,
-         review.base + " takes only fix-only patch releases, and this changes the API."});
-  }
+  const auto changes_api = [](const core::Outcome& outcome) {
+    return outcome.report &&
+           util::has(outcome.report->findings, core::Kind::api, &core::Finding::kind);
+  };
+  if (std::ranges::none_of(review.outcomes, changes_api)) return;
+  review.remarks.push_back(
+      {id, review.api_changes == core::Strictness::refuse ? Verdict::fail : Verdict::pass,
+       review.base + " takes only fix-only patch releases, and this changes the API."});
 }
 
 void apply(const Waiver& waiver, core::Review& review) {
@@ -64,9 +65,8 @@ std::vector<std::string> scopes_of(const core::Review& review, const std::string
   for (const auto& remark : review.remarks) {
     if (remark.id == id && remark.verdict != Verdict::pass) scopes.push_back(scope_of(review));
   }
-  for (const auto& outcome : review.outcomes) {
-    if (outcome.report && std::ranges::any_of(outcome.report->findings,
-                                              [&](auto& each) { return is_called(each, id); }))
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
+    if (std::ranges::any_of(report.findings, [&](auto& each) { return is_called(each, id); }))
       scopes.push_back(scope_of(outcome, id));
   }
   return scopes;
@@ -77,9 +77,8 @@ std::vector<std::string> blocking_ids(const core::Review& review) {
   for (const auto& remark : review.remarks) {
     if (remark.verdict != Verdict::pass) ids.push_back(remark.id);
   }
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report) continue;
-    for (const auto& finding : outcome.report->findings) {
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
+    for (const auto& finding : report.findings) {
       if (finding.blocking) ids.push_back(finding.id);
     }
   }
@@ -95,7 +94,7 @@ void judge(core::Review& review, const std::vector<Waiver>& waivers) {
   for (const auto& outcome : review.outcomes) verdicts.push_back(outcome.verdict());
   review.verdict = Verdict::pass;
   for (const auto worse : {std::optional(Verdict::undecided), {}, {Verdict::fail}}) {
-    if (std::ranges::count(verdicts, worse) > 0) review.verdict = worse;
+    if (util::has(verdicts, worse)) review.verdict = worse;
   }
 }
 

@@ -83,7 +83,7 @@ void judge_again(core::Report& report) {
 void judge(core::Sweep& sweep) {
   sweep.verdict = core::Verdict::pass;
   for (const auto worse : {core::Verdict::undecided, core::Verdict::fail}) {
-    if (std::ranges::count(sweep.reports, worse, &core::Report::verdict) > 0) sweep.verdict = worse;
+    if (util::has(sweep.reports, worse, &core::Report::verdict)) sweep.verdict = worse;
   }
 }
 

@@ -46,8 +46,7 @@ PostOp parse_prelu(const Problem& problem, Entry& parts) {
 
 PostOp parse_depthwise(const Problem& problem, Entry& parts) {
   check_length(parts, 2, 3, "dw:k3s1p1[:TYPE]");
-  const auto sizes =
-      util::split(util::replace_all(util::replace_all(parts[1], "s", "k"), "p", "k"), 'k');
+  const auto sizes = util::split(util::replace_all(parts[1], {{"s", "k"}, {"p", "k"}}), 'k');
   const auto size = [&](std::size_t index) -> std::int64_t {
     return sizes.size() == 4 ? util::parse_number<std::int8_t>(sizes[index]).value_or(-1) : -1;
   };
@@ -65,8 +64,7 @@ PostOp parse_depthwise(const Problem& problem, Entry& parts) {
 
 // Also rewrites `parts` to their shortest form.
 PostOp parse_post_op(const Problem& problem, Entry& parts) {
-  parts[0] = choose("the post-op",
-                    util::replace_all(util::replace_all(parts[0], "eltwise_", ""), "binary_", ""),
+  parts[0] = choose("the post-op", util::replace_all(parts[0], {{"eltwise_", ""}, {"binary_", ""}}),
                     fmt::format("sum prelu dw {} {}", eltwise_algorithms, binary_algorithms));
   if (util::is_listed(parts[0], binary_algorithms)) return parse_binary(problem, parts);
   if (parts[0] == "prelu") return parse_prelu(problem, parts);
@@ -97,7 +95,7 @@ std::string parse_post_ops(Problem& problem, std::string_view text) {
     shortest.push_back(util::join(parts, ":"));
   }
   const auto& post_ops = problem.post_ops;
-  if (std::ranges::count(post_ops, "dw", &PostOp::algorithm) > 0) {
+  if (util::has(post_ops, "dw", &PostOp::algorithm)) {
     const auto eltwise = std::ranges::count_if(
         post_ops, [](const PostOp& post_op) { return post_op.algorithm.starts_with("eltwise_"); });
     if (eltwise + 1 != std::ssize(post_ops) || !problem.scales.empty() ||

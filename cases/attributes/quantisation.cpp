@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -136,8 +135,7 @@ std::string respelled_zero_point(const Respelling& line, Entry parts) {
 // Older releases joined the entries by "_".
 void respell_list(Respelling& line, const std::string& option, Respelling::OfEntry respell) {
   auto& value = line.options[option];
-  for (const auto& [typed, meant] : {std::pair{"_src", "+src"}, {"_wei", "+wei"}, {"_dst", "+dst"}})
-    value = util::replace_all(value, typed, meant);
+  value = util::replace_all(value, {{"_src", "+src"}, {"_wei", "+wei"}, {"_dst", "+dst"}});
   line.rewrite_entries(option, respell);
 }
 
@@ -157,10 +155,9 @@ void respell_output_scale(Respelling& line) {
 void check_mask(verbose::LineWriter& line, std::vector<Quantisation> Problem::* list,
                 const std::string& argument, int mask) {
   line.checks.emplace_back([=, &line](const Problem& problem) {
-    const auto& replayed = problem.*list;
-    const auto found = std::ranges::find(replayed, argument == "wei" ? "weights" : argument,
-                                         &Quantisation::operand);
-    if (found != replayed.end() && found->mask != mask)
+    const auto* found =
+        util::find(problem.*list, argument == "wei" ? "weights" : argument, &Quantisation::operand);
+    if (found != nullptr && found->mask != mask)
       line.note(fmt::format(
           "in --{}, scales or zero points vary by channel, where the log has other axes",
           problem.kind));

@@ -6,11 +6,8 @@ namespace upgate::cases::primitives {
 
 // A property of each source in a log, such as &Memory::type, joined by colons.
 [[nodiscard]] std::string of_sources(const LineWriter& line, const auto& property) {
-  std::vector<std::string> values;
-  for (const auto& each : line.record.memories) {
-    if (each.name == "src") values.push_back(std::invoke(property, each));
-  }
-  return util::join(values, ":");
+  const auto is_source = [](const Memory& each) { return each.name == "src"; };
+  return util::join(util::filter(line.record.memories, is_source), ":", property);
 }
 
 // Writes --sdt, --ddt, --stag and --dtag for any number of sources.

@@ -8,7 +8,7 @@ Tensor tensor(const Dims& dims, const std::string& type, const std::string& tag)
 }
 
 Dims joined(Dims first, const Dims& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  util::append(first, second);
   return first;
 }
 
@@ -90,7 +90,7 @@ void read_strides(CaseLine& line, const std::vector<Tensor*>& tensors) {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (parts[i].empty()) continue;
     auto& strides = tensors[i]->strides = parse_strides(parts[i], tensors[i]->dims);
-    if (std::ranges::count(strides, 0) > 0) parts[i] = dims_text({strides});
+    if (util::has(strides, 0)) parts[i] = dims_text({strides});
   }
   line.keep("strides", util::join(parts, ":"));
 }

@@ -1,7 +1,4 @@
 #pragma once
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <map>
 #include <string>
 

@@ -34,8 +34,7 @@ void compare_layout(LineWriter& line, const Memory& memory, const Tensor& tensor
     } else if (memory.is_gradient || util::is_listed(memory.name, "bia stats scale shift")) {
       line.note(memory, "is dense, where the log has strides");
     } else {
-      throw Unreplayable(
-          fmt::format("upgate runs no strided tensors in --{}", line.primitive.name));
+      throw Unreplayable("upgate runs no strided tensors in --{}", line.primitive.name);
     }
   }
   if (tensor.tag != "any" && !same_layout(memory.tag, tensor.tag, tensor.dims))
@@ -128,9 +127,8 @@ void LineWriter::add_direction(const char* option) {
 }
 
 void LineWriter::add_strides(const std::vector<std::string>& names) {
-  std::vector<std::string> parts;
-  parts.reserve(names.size());
-  for (const auto& name : names) parts.push_back(memory(name).is_any ? "" : memory(name).strides);
+  const auto parts =
+      util::map(names, [&](auto& name) { return memory(name).is_any ? "" : memory(name).strides; });
   if (!util::join(parts, "").empty()) add("strides", util::join(parts, ":"));
 }
 

@@ -9,18 +9,15 @@ namespace {
 
 // Chat and issue trackers turn ":abcd:" into a picture, and Markdown escapes underscores.
 std::string repaired(std::string_view columns) {
-  std::string text(columns);
-  for (const auto& [shown, meant] : {std::pair{"🔡", ":abcd:"},
-                                     {"🔤", ":abc:"},
-                                     {"🆎", ":ab:"},
-                                     {"🅰", ":a:"},
-                                     {"🅱", ":b:"},
-                                     {"\uFE0F", ""},
-                                     {"\u00A0", " "},
-                                     {"\"", ""},
-                                     {"\\", ""}})
-    text = util::replace_all(text, shown, meant);
-  return text;
+  return util::replace_all(std::string(columns), {{"🔡", ":abcd:"},
+                                                  {"🔤", ":abc:"},
+                                                  {"🆎", ":ab:"},
+                                                  {"🅰", ":a:"},
+                                                  {"🅱", ":b:"},
+                                                  {"\uFE0F", ""},
+                                                  {"\u00A0", " "},
+                                                  {"\"", ""},
+                                                  {"\\", ""}});
 }
 
 std::string without_spaces(const std::string& text) { return util::join(util::words(text), ""); }
@@ -123,8 +120,7 @@ std::string Memory::short_layout() const {
 }
 
 const Memory* Record::find(const std::string& name) const {
-  const auto found = std::ranges::find(memories, name, &Memory::name);
-  return found == memories.end() ? nullptr : &*found;
+  return util::find(memories, name, &Memory::name);
 }
 
 const Memory& Record::memory(const std::string& name) const {
@@ -151,9 +147,7 @@ std::map<std::string, std::string> sizes_of(const std::string& problem) {
 }
 
 std::string problem_of(const std::map<std::string, std::string>& sizes) {
-  std::string text;
-  for (const auto& [key, size] : sizes) text += key + size;
-  return text;
+  return util::join(sizes, "", [](auto& size) { return size.first + size.second; });
 }
 
 // Early logs have a descriptor such as "mb2ic3ih0" for every primitive, with 0 for a missing axis.

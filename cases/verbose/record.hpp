@@ -1,20 +1,20 @@
 #pragma once
 #include <map>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cases/problem.hpp"
 #include "cases/spellings.hpp"
+#include "util/error.hpp"
 
 // One execution line of a verbose log, in one form for all releases. Whatever here finds the line
 // damaged or incomplete throws Unreplayable.
 namespace upgate::cases::verbose {
 
 // upgate does not replay the call. The message says why, and holds no shapes.
-struct Unreplayable : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Unreplayable : util::Error {
+  using Error::Error;
 };
 
 inline constexpr auto damaged_line = "the line is damaged";

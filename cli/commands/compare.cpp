@@ -27,14 +27,14 @@ core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
     if (spec.source == core::Source::git) {
       any_built = true;
       for (const auto& git : {arguments.git_for_both, arguments.git[which]}) {
-        std::ranges::copy(git.cmake_options, std::back_inserter(spec.cmake_options));
-        std::ranges::copy(git.patches, std::back_inserter(spec.patches));
+        util::append(spec.cmake_options, git.cmake_options);
+        util::append(spec.patches, git.patches);
         if (!git.acl.empty()) spec.acl = git.acl;
       }
     } else if (!arguments.git[which].is_empty()) {
-      throw util::InputError(fmt::format(
+      throw util::InputError(
           "the {} {} is already built, so it takes no CMake option, patch or ACL. Use a git: spec.",
-          name_of(which), spec.text()));
+          name_of(which), spec.text());
     }
   }
   if (!any_built && !arguments.git_for_both.is_empty()) {
@@ -49,7 +49,7 @@ template <class Value>
 std::vector<Value> distinct(const std::vector<Value>& values, const Value& usual) {
   std::vector<Value> kept;
   for (const auto& value : values) {
-    if (std::ranges::count(kept, value) == 0) kept.push_back(value);
+    util::add_once(kept, value);
     if (kept.size() > largest_sweep) break;
   }
   return kept.empty() ? std::vector{usual} : kept;
@@ -69,10 +69,9 @@ core::Workload workload_for(const std::string& name, const CompareArguments& arg
     const bool may_include = !workloads::is_built_in(name) &&
                              std::ranges::any_of(config.workloads, &core::Declaration::is_private);
     if (!arguments.for_public || (!is_private && !may_include)) throw;
-    throw util::InputError(fmt::format("cannot read {}. Run this without --public to see why.",
-                                       is_private
-                                           ? "the private workload '" + name + "'"
-                                           : "'" + name + "', which may include a private file"));
+    throw util::InputError("cannot read {}. Run this without --public to see why.",
+                           is_private ? "the private workload '" + name + "'"
+                                      : "'" + name + "', which may include a private file");
   }
 }
 
@@ -128,7 +127,7 @@ runners::Comparison comparison_without_specs(const CompareArguments& arguments,
        chosen ? arguments.workloads : workloads::default_names(config.workloads)) {
     auto workload = workload_for(name, arguments, config, outputs);
     require_cases(workload);
-    if (std::ranges::count(comparison.workloads, workload.id, &core::Workload::id) > 0) continue;
+    if (util::has(comparison.workloads, workload.id, &core::Workload::id)) continue;
     comparison.workloads.push_back(std::move(workload));
   }
   return comparison;
@@ -138,8 +137,8 @@ core::Sweep run_sweep(const runners::Comparison& comparison, const CompareArgume
   const auto isas = distinct(split_lists({comparison.isa}), {});
   const auto thread_counts = distinct(arguments.thread_counts, arguments.threads);
   if (isas.size() * thread_counts.size() > largest_sweep) {
-    throw util::InputError(fmt::format(
-        "a sweep has at most {} reports. Name fewer ISAs or thread counts.", largest_sweep));
+    throw util::InputError("a sweep has at most {} reports. Name fewer ISAs or thread counts.",
+                           largest_sweep);
   }
   auto sweep = with_progress(runners::sweep, comparison, isas, thread_counts);
   for (auto& report : sweep.reports) {

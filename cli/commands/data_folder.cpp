@@ -16,15 +16,14 @@
 #include "util/text.hpp"
 
 namespace upgate::cli {
-namespace fs = std::filesystem;
 namespace {
 
 // A mistyped folder must not look like a service with nothing in it.
 fs::path existing_database(const std::string& data) {
   auto file = server::database_in(data_folder(data));
   if (fs::exists(file)) return file;
-  throw util::InputError(fmt::format(
-      "there is no {}. Give --data the folder that 'upgate serve' uses.", file.string()));
+  throw util::InputError("there is no {}. Give --data the folder that 'upgate serve' uses.",
+                         file.string());
 }
 
 std::string day_of(db::Time time) {
@@ -45,11 +44,10 @@ int create_token(const DataArguments& arguments) {
   if (!util::is_word(arguments.name, "_-.@") || arguments.name.size() > 64)
     throw util::InputError("a token's name has up to 64 letters, digits, '-', '_', '.' and '@'.");
   const auto scopes = split_lists({util::lower(util::join(arguments.scopes, " "))});
-  const std::vector<std::string> valid(server::scope_names.begin(), server::scope_names.end());
-  if (scopes.empty() || !std::ranges::all_of(scopes, [&](auto& scope) {
-        return std::ranges::count(valid, scope) > 0;
-      }))
-    throw util::InputError(fmt::format("--scope takes some of: {}.", util::join(valid, ", ")));
+  const auto is_valid = [](auto& scope) { return util::has(server::scope_names, scope); };
+  if (scopes.empty() || !std::ranges::all_of(scopes, is_valid))
+    throw util::InputError("--scope takes some of: {}.",
+                           util::join(server::scope_names, ", ", std::identity()));
   const auto data = data_folder(arguments.data);
   db::Database database(server::make_data_folder(data));
   print(db::make_token(database, arguments.name, scopes) + '\n');

@@ -21,7 +21,7 @@ using installs::Item;
 namespace {
 
 std::chrono::duration<double> idle_time(const Item& item) {
-  return std::filesystem::file_time_type::clock::now() - item.last_used;
+  return fs::file_time_type::clock::now() - item.last_used;
 }
 
 bool is_named(const Item& item, const std::string& name) {
@@ -72,8 +72,8 @@ int prune_installs(const PruneArguments& arguments) {
   auto items = cache.items();
   for (const auto& name : arguments.names) {
     if (std::ranges::none_of(items, [&](const Item& item) { return is_named(item, name); })) {
-      throw util::InputError(fmt::format(
-          "the cache has no '{}'. Name a key or a spec that 'upgate installs' lists.", name));
+      throw util::InputError(
+          "the cache has no '{}'. Name a key or a spec that 'upgate installs' lists.", name);
     }
   }
   std::erase_if(items, [&](const Item& item) {

@@ -1,5 +1,4 @@
 // `pins` and `compare --repo`, which work on a framework's clone, with no server and no forge.
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -18,7 +17,6 @@
 #include "workloads/builtin/catalog.hpp"
 
 namespace upgate::cli {
-namespace fs = std::filesystem;
 namespace {
 
 fs::path scratch_path() { return fs::temp_directory_path() / ("upgate-" + util::random_secret()); }
@@ -31,8 +29,7 @@ forge::Clone clone_in(const std::string& folder) {
     const auto root = given.try_git({"rev-parse", "--show-toplevel"});
     return root.empty() ? given : forge::Clone(root);
   } catch (const forge::GitError& error) {
-    throw util::InputError(
-        fmt::format("cannot use --repo '{}': {}. Name a git clone.", folder, error.what()));
+    throw util::InputError("cannot use --repo '{}': {}. Name a git clone.", folder, error.what());
   }
 }
 
@@ -50,9 +47,9 @@ class LocalChange {
     }
     const auto fork = clone.try_git({"merge-base", tips.baseline, tips.candidate});
     if (fork.empty()) {
-      throw util::InputError(fmt::format(
+      throw util::InputError(
           "'{}' and '{}' have no commit in common. In a shallow clone, run: git fetch --unshallow",
-          refs.baseline, refs.candidate));
+          refs.baseline, refs.candidate);
     }
     forge::check_patterns(clone, tips, config.pins);
     changes = forge::find_moves(clone, {fork, tips.candidate}, config.pins, fetch_policy());
@@ -82,9 +79,9 @@ class LocalChange {
     const auto refs = named.empty()
                           ? util::words("origin/HEAD origin/main origin/master main master")
                           : std::vector{"origin/" + named, named};
-    const auto found =
-        std::ranges::find_if(refs, [&](auto& ref) { return !clone.commit_of(ref).empty(); });
-    const auto main = found == refs.end() ? "" : *found;
+    const auto* found =
+        util::find_if(refs, [&](auto& ref) { return !clone.commit_of(ref).empty(); });
+    const auto main = found == nullptr ? "" : *found;
     return {branch_of(base_ref), main.empty() ? "the main branch" : branch_of(main), [this, main] {
               if (main.empty()) throw forge::GitError("the clone does not have the main branch");
               return forge::find_pins(clone, clone.commit_of(main), config.pins, fetch_policy());
@@ -109,9 +106,8 @@ class LocalChange {
   [[nodiscard]] std::string commit_of(const std::string& ref) const {
     if (auto commit = clone.commit_of(ref); !commit.empty()) return commit;
     throw util::InputError(
-        fmt::format("{} has no branch, tag or commit '{}'. {}", clone.folder().string(), ref,
-                    clone.commit_of("origin/" + ref).empty() ? "Fetch it first."
-                                                             : "Write origin/" + ref + "."));
+        "{} has no branch, tag or commit '{}'. {}", clone.folder().string(), ref,
+        clone.commit_of("origin/" + ref).empty() ? "Fetch it first." : "Write origin/" + ref + ".");
   }
 
   system::ScratchFolder scratch_{scratch_path()};
@@ -119,15 +115,12 @@ class LocalChange {
 
 std::vector<core::Move> chosen_moves(const std::vector<core::Move>& moved, const std::string& pin) {
   if (pin.empty()) return moved;
-  std::vector<core::Move> chosen;
-  std::vector<std::string> names;
-  for (const auto& move : moved) {
-    names.push_back(move.candidate.name);
-    if (move.candidate.name == pin || move.candidate.file == pin) chosen.push_back(move);
-  }
+  auto chosen = util::filter(
+      moved, [&](auto& move) { return move.candidate.name == pin || move.candidate.file == pin; });
   if (!chosen.empty()) return chosen;
-  throw util::InputError(fmt::format("no pin '{}' has moved. Those that have: {}.", pin,
-                                     names.empty() ? "none" : util::join(names, ", ")));
+  const auto names = util::join(moved, ", ", [](auto& move) { return move.candidate.name; });
+  throw util::InputError("no pin '{}' has moved. Those that have: {}.", pin,
+                         moved.empty() ? "none" : names);
 }
 
 // Keeps the pins that suit --target, as one job of a CI matrix needs. Returns the pins left out.
@@ -227,7 +220,7 @@ int compare_in_repository(const CompareArguments& given) {
                                  history, core::obstacle_of);
   });
   auto& review = plan.review;
-  std::ranges::copy(left_out, std::back_inserter(review.not_tested));
+  util::append(review.not_tested, left_out);
   review.problem = forge::lost_pin_problem(change.changes);
   review.commit = change.tips.candidate;
   const auto planned = std::exchange(review.outcomes, {});

@@ -13,16 +13,15 @@
 #include "util/text.hpp"
 
 namespace upgate::cli {
-namespace fs = std::filesystem;
 namespace {
 
 runners::Search search_of(const SearchArguments& arguments, std::size_t fewest) {
   const auto typed = core::expand_ranges(arguments.specs);
   if (typed.size() < fewest || typed.size() > core::most_listed_versions) {
     throw util::InputError(
-        fmt::format("name from {} to {} versions, such as debian:bookworm debian:trixie, or a "
-                    "range such as git:v3.6..v3.7.",
-                    fewest, core::most_listed_versions));
+        "name from {} to {} versions, such as debian:bookworm debian:trixie, or a "
+        "range such as git:v3.6..v3.7.",
+        fewest, core::most_listed_versions);
   }
   const auto& git = arguments.run.git_for_both;
   auto search = arguments.search;
@@ -54,8 +53,7 @@ void prepare_folder(const fs::path& folder, const char* flag) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error)
-    throw util::InputError(
-        fmt::format("cannot write to {} '{}': {}.", flag, folder.string(), error.message()));
+    throw util::InputError("cannot write to {} '{}': {}.", flag, folder.string(), error.message());
   require_writable(folder / "bug.md", flag);
 }
 

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -19,7 +18,6 @@
 #include "workloads/choice.hpp"
 
 namespace upgate::cli {
-namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 namespace {
 
@@ -36,8 +34,8 @@ std::vector<std::string> checked_labels(const std::vector<std::string>& typed) {
   auto labels = split_lists({util::lower(util::join(typed, " "))});
   for (const auto& label : labels) {
     if (!util::is_word(label, "_-."))
-      throw util::InputError(
-          fmt::format("--label '{}' may have only letters, digits, '-', '_' and '.'.", label));
+      throw util::InputError("--label '{}' may have only letters, digits, '-', '_' and '.'.",
+                             label);
   }
   return labels;
 }

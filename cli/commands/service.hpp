@@ -3,6 +3,7 @@
 
 #include "core/protocol/job.hpp"
 #include "runners/agent/runner.hpp"
+#include "util/filesystem.hpp"
 
 // The commands of the service and its clients. Each returns its exit code.
 namespace upgate::cli {
@@ -33,7 +34,7 @@ struct DataArguments {
 };
 
 // The given folder, else $XDG_DATA_HOME/upgate, else ~/.local/share/upgate.
-[[nodiscard]] std::filesystem::path data_folder(const std::string& given);
+[[nodiscard]] fs::path data_folder(const std::string& given);
 
 int serve(const ServeArguments& arguments);
 int run_runner(runners::RunnerSettings settings);

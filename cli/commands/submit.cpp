@@ -18,7 +18,6 @@
 #include "workloads/saved.hpp"
 
 namespace upgate::cli {
-namespace fs = std::filesystem;
 namespace {
 using Json = nlohmann::ordered_json;
 
@@ -65,8 +64,8 @@ std::string upload_file(const std::string& file, const SubmitArguments& argument
                         RetryingClient& server) {
   auto workload = read_workload(file, config, arguments.dims, outputs);
   if (workload.facts.command)
-    throw util::InputError(fmt::format(
-        "'{}' is a command, and a server runs only those that its operator declares.", file));
+    throw util::InputError(
+        "'{}' is a command, and a server runs only those that its operator declares.", file);
   require_cases(workload);
   workload.facts.is_private = workload.facts.is_private || arguments.is_private;
   auto stem = fs::path(file).stem().string().substr(0, 64);
@@ -101,10 +100,10 @@ void upload_files(SubmitArguments& arguments, const core::Config& config,
       name = upload_file(name, arguments, config, outputs, server);
     } else if (arguments.is_private && (declared != known.end() ? declared->at("private") != true
                                                                 : is_public_upload(name, server))) {
-      throw util::InputError(fmt::format(
+      throw util::InputError(
           "the server has '{}' as a public workload, so --private cannot hide it. Give --workload "
           "your own file. To see private workloads in full, use --show-private.",
-          name));
+          name);
     }
   }
 }
@@ -126,9 +125,8 @@ void wait_for(const std::string& path, RetryingClient& server) {
 }
 
 core::Verdict verdict_in(const Json& comparison) {
-  const auto& verdict = comparison.at("verdict");
-  if (verdict == "pass") return core::Verdict::pass;
-  return verdict == "fail" ? core::Verdict::fail : core::Verdict::undecided;
+  return core::from_name<core::Verdict>(text_at(comparison, "verdict"))
+      .value_or(core::Verdict::undecided);
 }
 
 std::string text_of(const Json& job, bool with_private, RetryingClient& server) {

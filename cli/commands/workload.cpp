@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <iostream>
 
 #include "cli/commands/local.hpp"
@@ -45,8 +44,8 @@ int import_workload(WorkloadArguments arguments) {
   const Output output(arguments.output, "--output");
   const auto workload = chosen(arguments, OutputFiles({{"--output", arguments.output}}));
   if (!workload.facts.is_counted)
-    throw util::InputError(fmt::format(
-        "'{}' is not a file. Import a log, benchdnn lines or an ONNX model.", arguments.name));
+    throw util::InputError("'{}' is not a file. Import a log, benchdnn lines or an ONNX model.",
+                           arguments.name);
   require_cases(workload);
   save(workload, arguments, output);
   return 0;
@@ -55,7 +54,7 @@ int import_workload(WorkloadArguments arguments) {
 int record_workload(WorkloadArguments arguments) {
   if (arguments.output.empty()) {
     arguments.output = "workload.json";
-    if (std::filesystem::exists(arguments.output))
+    if (fs::exists(arguments.output))
       throw util::InputError("workload.json exists. Name it, or another file, with --output.");
   }
   const Output output(arguments.output, "--output");

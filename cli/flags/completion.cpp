@@ -30,8 +30,7 @@ Words choices_after(const CLI::App& upgate, const Words& typed, const std::strin
     }
   }
   if (open != nullptr) return values_of(open->get_name());
-  Words choices;
-  for (const auto* command : commands_of(*app)) choices.push_back(command->get_name());
+  auto choices = util::map(commands_of(*app), &CLI::App::get_name);
   bool takes_spec = false;
   for (const auto* option : app->get_options()) {
     if (start.starts_with('-') && option->nonpositional()) choices.push_back(option->get_name());
@@ -39,8 +38,7 @@ Words choices_after(const CLI::App& upgate, const Words& typed, const std::strin
   }
   // A spec may also be a folder, so suites are offered only once a letter is typed.
   if (takes_spec && !start.empty())
-    choices.insert(choices.end(),
-                   {"debian:bullseye", "debian:bookworm", "debian:trixie", "debian:sid"});
+    util::append(choices, {"debian:bullseye", "debian:bookworm", "debian:trixie", "debian:sid"});
   return choices;
 }
 

@@ -51,11 +51,10 @@ The manual starts at \fIshare/doc/upgate/README.md\fR under upgate's prefix, suc
 )";
 
 // "\&" keeps a line that starts with a full stop or a quote from being read as a request.
-std::string roff(std::string text) {
-  for (const auto& [plain, escaped] :
-       {std::pair{"\\", "\\e"}, {"-", "\\-"}, {"'", "\\(aq"}, {"~", "\\(ti"}, {"\n", "\n\\&"}})
-    text = util::replace_all(text, plain, escaped);
-  return "\\&" + text;
+std::string roff(const std::string& text) {
+  return "\\&" +
+         util::replace_all(
+             text, {{"\\", "\\e"}, {"-", "\\-"}, {"'", "\\(aq"}, {"~", "\\(ti"}, {"\n", "\n\\&"}});
 }
 
 std::string section_of(const CLI::App& command, const std::string& path) {

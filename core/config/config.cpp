@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <filesystem>
-
 #include "core/config/values.hpp"
 #include "util/error.hpp"
+#include "util/filesystem.hpp"
 #include "util/text.hpp"
 
 namespace upgate::core {
@@ -38,9 +36,7 @@ Command::Arguments arguments_of(const toml::node& node) {
 std::vector<Command::Arguments> steps_of(const toml::node& node) {
   const auto* list = node.as_array();
   if (list == nullptr || !list->is_homogeneous(toml::node_type::array)) return {arguments_of(node)};
-  std::vector<Command::Arguments> steps;
-  for (const auto& step : *list) steps.push_back(arguments_of(step));
-  return steps;
+  return util::map(*list, arguments_of);
 }
 
 std::map<std::string, std::string> environment_of(const toml::node& node) {
@@ -76,7 +72,7 @@ std::string metric_of(const toml::node& node) {
   return pattern;
 }
 
-Declaration read_declaration(const toml::node& node, const std::filesystem::path& folder) {
+Declaration read_declaration(const toml::node& node, const fs::path& folder) {
   const auto path_of = [&](const toml::node& value) {
     return (folder / text_of(value)).lexically_normal().string();
   };
@@ -120,9 +116,8 @@ Declaration read_declaration(const toml::node& node, const std::filesystem::path
 }
 
 void declare(std::vector<Declaration>& declared, const toml::node& node, const std::string& file) {
-  auto entry = read_declaration(node, std::filesystem::path(file).parent_path());
-  if (std::ranges::any_of(
-          declared, [&](auto& old) { return util::lower(old.name) == util::lower(entry.name); }))
+  auto entry = read_declaration(node, fs::path(file).parent_path());
+  if (find_declaration(declared, entry.name) != nullptr)
     refuse(node, fmt::format("two workloads are named '{}'. Rename one.", entry.name));
   // If several workloads name one file and any of them is private, all of them are.
   for (auto& old : declared) {
@@ -135,22 +130,27 @@ void declare(std::vector<Declaration>& declared, const toml::node& node, const s
 void read_tables(const toml::table& table, const std::string& file, Config& parsed) {
   const toml::node* service = nullptr;  // read last, since it names targets
   auto keys = policy_keys(parsed.policy);
-  keys.insert(
-      keys.end(),
-      {{"workload", each_entry([&](auto& node) { declare(parsed.workloads, node, file); })},
-       {"target", each_entry([&](auto& node) { define_target(parsed.targets, node); })},
-       {"pin", each_entry([&](auto& node) { parsed.pins.push_back(read_pin(node)); })},
-       {"branches", [&](auto& node) { read_branches(parsed.branches, node); }},
-       {"pull-requests", [&](auto& node) { read_pull_requests(parsed.pull_requests, node); }},
-       {"nightly", each_entry([&](auto& node) { add_nightly(parsed.nightlies, node); })},
-       {"github", into(parsed.github, read_github)},
-       {"service", [&](const toml::node& node) { service = &node; }}});
+  util::append(
+      keys, {{"workload", each_entry([&](auto& node) { declare(parsed.workloads, node, file); })},
+             {"target", each_entry([&](auto& node) { define_target(parsed.targets, node); })},
+             {"pin", each_entry([&](auto& node) { parsed.pins.push_back(read_pin(node)); })},
+             {"branches", [&](auto& node) { read_branches(parsed.branches, node); }},
+             {"pull-requests", [&](auto& node) { read_pull_requests(parsed.pull_requests, node); }},
+             {"nightly", each_entry([&](auto& node) { add_nightly(parsed.nightlies, node); })},
+             {"github", into(parsed.github, read_github)},
+             {"service", [&](const toml::node& node) { service = &node; }}});
   read_table(table, keys);
   if (service != nullptr) read_service(parsed.service, parsed.targets, *service);
 }
 
 }  // namespace
 }  // namespace config
+
+const Declaration* find_declaration(const std::vector<Declaration>& declared,
+                                    std::string_view name) {
+  return util::find(declared, util::lower(util::trim(name)),
+                    [](auto& entry) { return util::lower(entry.name); });
+}
 
 Config parse_config(std::string_view text, const std::string& file, const Config& amended) {
   Config parsed{.policy = amended.policy,
@@ -161,7 +161,7 @@ Config parse_config(std::string_view text, const std::string& file, const Config
   try {
     config::read_tables(config::parse_toml(text), file, parsed);
   } catch (const config::Mistake& mistake) {
-    throw util::InputError(fmt::format("{}, line {}: {}", file, mistake.line, mistake.message));
+    throw util::InputError("{}, line {}: {}", file, mistake.line, mistake.message);
   }
   return parsed;
 }

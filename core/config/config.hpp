@@ -28,6 +28,10 @@ struct Declaration {
   std::vector<std::string> labels;  // a runner must have all of these
 };
 
+// Null if none has that name, in any letter case.
+[[nodiscard]] const Declaration* find_declaration(const std::vector<Declaration>& declared,
+                                                  std::string_view name);
+
 struct Config {
   Policy policy;
   std::vector<Declaration> workloads;

@@ -50,10 +50,8 @@ double share_of(const toml::node& node) {
 }
 
 Kind kind_of(const toml::node& node) {
-  std::vector<std::string> names(kind_names.begin(), kind_names.end());
-  const auto found = std::ranges::find(names, util::normal(text_of(node)));
-  if (found == names.end()) refuse(node, unknown("kind", text_of(node), names));
-  return static_cast<Kind>(found - names.begin());
+  if (const auto kind = from_name<Kind>(util::normal(text_of(node)))) return *kind;
+  refuse(node, unknown("kind", text_of(node), {kind_names.begin(), kind_names.end()}));
 }
 
 // A line without wildcards becomes its case id, so that any spelling of the case matches.

@@ -1,8 +1,6 @@
 // The tables of an upgate.toml that say where comparisons run: [[target]] and [service].
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/config/values.hpp"
 #include "core/versions/spec.hpp"
 #include "util/error.hpp"
@@ -12,7 +10,7 @@ namespace upgate::core::config {
 namespace {
 
 std::string without_pattern(const std::string& text) {
-  return util::replace_all(util::replace_all(text, "*", "v"), "?", "v");
+  return util::replace_all(text, {{"*", "v"}, {"?", "v"}});
 }
 
 std::string allowed_source(const std::string& text) {
@@ -72,7 +70,7 @@ void define_target(std::vector<Target>& defined, const toml::node& node) {
               {"partition", into(target.partition, text_of)},
               {"constraint", into(target.constraint, text_of)}});
   check_target(node, target);
-  if (std::ranges::count(target_names(defined), target.name) > 0)
+  if (util::has(target_names(defined), target.name))
     refuse(node, fmt::format("there is already a target '{}'. Rename this one.", target.name));
   defined.push_back(std::move(target));
 }

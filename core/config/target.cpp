@@ -1,9 +1,5 @@
 #include "core/config/target.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "util/error.hpp"
 #include "util/text.hpp"
 
@@ -19,22 +15,20 @@ std::vector<std::string> emulated_cpus() { return {"neoverse-n1", "a64fx", "cort
 std::vector<Target> all_targets(const std::vector<Target>& defined) {
   std::vector<Target> targets{{"native"}, {"x86-64", x86_64}, {"aarch64", aarch64}};
   for (const auto& cpu : emulated_cpus()) targets.push_back({"aarch64:" + cpu, aarch64, cpu});
-  std::ranges::copy(defined, std::back_inserter(targets));
+  util::append(targets, defined);
   return targets;
 }
 
 std::vector<std::string> target_names(const std::vector<Target>& defined) {
-  std::vector<std::string> names;
-  for (const auto& target : all_targets(defined)) names.push_back(target.name);
-  return names;
+  return util::map(all_targets(defined), &Target::name);
 }
 
 Target find_target(std::string_view typed, const std::vector<Target>& defined) {
   for (const auto& target : all_targets(defined)) {
     if (target.name == util::normal(typed)) return target;
   }
-  throw util::InputError(fmt::format("there is no target '{}'. Use one of: {}.",
-                                     typed.substr(0, 80), util::join(target_names(defined), ", ")));
+  throw util::InputError("there is no target '{}'. Use one of: {}.", typed.substr(0, 80),
+                         util::join(target_names(defined), ", "));
 }
 
 }  // namespace upgate::core

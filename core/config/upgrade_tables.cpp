@@ -38,7 +38,7 @@ std::string path_in_repository(const toml::node& node) {
   auto path = util::replace_all(text_of(node), "\\", "/");
   if (path.starts_with("./")) path.erase(0, 2);
   while (path.ends_with('/')) path.pop_back();
-  if (path.empty() || path.starts_with('/') || std::ranges::count(util::split(path, '/'), "..") > 0)
+  if (path.empty() || path.starts_with('/') || util::has(util::split(path, '/'), ".."))
     refuse(node, R"(expected a path from the repository's root, such as "docker/Dockerfile".)");
   return path;
 }
@@ -132,11 +132,11 @@ void read_branches(Branches& branches, const toml::node& node) {
 
 void read_pull_requests(PullRequests& pulls, const toml::node& node) {
   auto keys = run_keys(pulls.run);
-  keys.insert(keys.end(), {{"pass-label", into(pulls.labels[0], label_of)},
-                           {"fail-label", into(pulls.labels[1], label_of)},
-                           {"undecided-label", into(pulls.labels[2], label_of)},
-                           {"author-labels", into(pulls.author_labels, list_of(text_of))},
-                           {"always-report", into(pulls.always_reports, flag_of)}});
+  util::append(keys, {{"pass-label", into(pulls.labels[0], label_of)},
+                      {"fail-label", into(pulls.labels[1], label_of)},
+                      {"undecided-label", into(pulls.labels[2], label_of)},
+                      {"author-labels", into(pulls.author_labels, list_of(text_of))},
+                      {"always-report", into(pulls.always_reports, flag_of)}});
   read_table(node, keys);
 }
 
@@ -164,7 +164,7 @@ void add_nightly(std::vector<Nightly>& nightlies, const toml::node& node) {
   if (!util::is_word(nightly.repository, "/-_."))
     refuse(node, R"(a [[nightly]] needs one 'repository', such as "acme/framework".)");
   if (nightly.against.empty()) refuse(node, R"('against' needs "release", "head" or both.)");
-  if (std::ranges::count(nightlies, nightly.repository, &Nightly::repository) > 0)
+  if (util::has(nightlies, nightly.repository, &Nightly::repository))
     refuse(node,
            fmt::format("there is already a [[nightly]] of {}. Keep one.", nightly.repository));
   nightlies.push_back(std::move(nightly));

@@ -23,8 +23,7 @@ std::string unknown(std::string_view noun, std::string_view typed,
 }
 
 void read_table(const toml::node& node, const Keys& keys) {
-  std::vector<std::string> names;
-  for (const auto& [name, reader] : keys) names.push_back(name);
+  const auto names = util::map(keys, &Keys::value_type::first);
   const auto* table = node.as_table();
   if (table == nullptr)
     refuse(node, "expected a [table] with some of: " + util::join(names, ", ") + ".");

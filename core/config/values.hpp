@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
-#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -55,7 +54,7 @@ inline auto whole_between(int low, int high) {
 inline auto one_of(const char* noun, std::vector<std::string> valid) {
   return [noun, valid = std::move(valid)](const toml::node& node) {
     auto typed = util::normal(text_of(node));
-    if (std::ranges::count(valid, typed) == 0) refuse(node, unknown(noun, typed, valid));
+    if (!util::has(valid, typed)) refuse(node, unknown(noun, typed, valid));
     return typed;
   };
 }

@@ -1,6 +1,11 @@
 #pragma once
+#include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/stringize.hpp>
+#include <boost/preprocessor/variadic/to_seq.hpp>
 #include <cstddef>
+#include <optional>
 #include <ranges>
+#include <string_view>
 #include <type_traits>
 
 #include "core/sides.hpp"
@@ -23,6 +28,11 @@
 // as_array, or a function that stands in for the member's own json_fields.
 // Messages to the API are read by a RequestBody, which takes a limit in that place.
 namespace upgate::core::json {
+
+// Makes one of those calls for each member, whose name is then its key, and so cannot change.
+#define UPGATE_FIELDS(call, ...) \
+  BOOST_PP_SEQ_FOR_EACH(UPGATE_FIELD, call, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))
+#define UPGATE_FIELD(unused, call, member) call(BOOST_PP_STRINGIZE(member), self.member);
 
 // For a struct of two members: [first, second].
 inline constexpr struct AsArray {
@@ -51,6 +61,15 @@ concept NamedEnum = requires(Enum value) { names_of(value); };
 
 [[nodiscard]] constexpr const char* name_of(NamedEnum auto value) {
   return names_of(value).at(static_cast<std::size_t>(value));
+}
+
+template <NamedEnum Enum>
+[[nodiscard]] constexpr std::optional<Enum> from_name(std::string_view name) {
+  for (int index = 0; const auto* each : names_of(Enum{})) {
+    if (each == name) return static_cast<Enum>(index);
+    ++index;
+  }
+  return std::nullopt;
 }
 
 }  // namespace upgate::core

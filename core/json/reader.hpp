@@ -1,7 +1,6 @@
 #pragma once
 #include <simdjson.h>
 
-#include <algorithm>
 #include <string>
 
 #include "core/json/fields.hpp"
@@ -59,13 +58,10 @@ void read(simdjson::dom::element from, Value& value, const Form& form) {
     read(from.at(0).value(), first);
     read(from.at(1).value(), second);
   } else if constexpr (NamedEnum<Value>) {
-    const auto names = names_of(value);
     const auto name = from.get_string().value();
-    const auto found = std::find(names.begin(), names.end(), name);
-    if (found == names.end())
-      throw util::InputError("the report has the unknown word '" + std::string(name.substr(0, 40)) +
-                             "'");
-    value = static_cast<Value>(found - names.begin());
+    const auto found = from_name<Value>(name);
+    if (!found) throw util::InputError("the report has the unknown word '{}'", name.substr(0, 40));
+    value = *found;
   } else if constexpr (Duration<Value>) {
     value = Value(from.get_double().value());
   } else if constexpr (Text<Value>) {

@@ -1,6 +1,5 @@
 #include "core/protocol/job.hpp"
 
-#include <algorithm>
 #include <boost/algorithm/hex.hpp>
 
 #include "core/json/writer.hpp"
@@ -25,7 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sides<Patches>, baseline, candidate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attachment, patches, config, workloads, versions)
 
 bool has_patch(const std::vector<PatchFile>& patches, const PatchFile& patch) {
-  return std::ranges::count(patches, patch.text, &PatchFile::text) > 0;
+  return util::has(patches, patch.text, &PatchFile::text);
 }
 
 namespace {

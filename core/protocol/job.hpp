@@ -39,9 +39,7 @@ struct Submission {
     json.if_set("cmake_options", self.cmake_options, 64);
     json.if_set("isa", self.isa);
     json("timing", self.is_timed);
-    json.if_set("nightly", self.nightly);
-    json.if_set("attachment", self.attachment);
-    json.if_set("task", self.task);
+    UPGATE_FIELDS(json.if_set, nightly, attachment, task);
     json.if_set("specs", self.versions, most_listed_versions);
     json.if_set("required", self.required, 64);
     json.if_set("releases_only", self.stops_at_releases);
@@ -95,10 +93,7 @@ struct RunnerFacts {
   bool is_sandboxed = false;
 
   static void json_fields(auto& self, auto& json) {
-    json("id", self.id);
-    json("name", self.name);
-    json("architecture", self.architecture);
-    json("cpu", self.cpu);
+    UPGATE_FIELDS(json, id, name, architecture, cpu);
     json("isas", self.isas, 64);
     json("labels", self.labels, 64);
     json("emulates", self.emulates);
@@ -136,10 +131,7 @@ struct Abandonment {
   Cause cause{};
   std::string reason;
 
-  static void json_fields(auto& self, auto& json) {
-    json("cause", self.cause);
-    json("reason", self.reason);
-  }
+  static void json_fields(auto& self, auto& json) { UPGATE_FIELDS(json, cause, reason); }
 };
 [[nodiscard]] Abandonment parse_abandonment(std::string_view json);
 [[nodiscard]] std::string to_json(const Abandonment& release);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -16,17 +15,16 @@ constexpr int deepest_message = 4, most_values = 10'000;
 nlohmann::json parse_message(std::string_view text) {
   const auto limit = [values = 0](int depth, auto /*event*/, auto& /*value*/) mutable {
     if (depth > deepest_message)
-      throw util::InputError(fmt::format("the body is nested over {} deep.", deepest_message));
-    if (++values > most_values)
-      throw util::InputError(fmt::format("the body has over {} values.", most_values));
+      throw util::InputError("the body is nested over {} deep.", deepest_message);
+    if (++values > most_values) throw util::InputError("the body has over {} values.", most_values);
     return true;
   };
   try {
     return nlohmann::json::parse(util::trim(text).empty() ? "{}" : text, limit);
   } catch (const nlohmann::json::exception& error) {
     const std::string cause = error.what();
-    throw util::InputError(
-        fmt::format("the body is not JSON in UTF-8: {}.", cause.substr(cause.find("] ") + 2, 200)));
+    throw util::InputError("the body is not JSON in UTF-8: {}.",
+                           cause.substr(cause.find("] ") + 2, 200));
   }
 }
 
@@ -46,7 +44,7 @@ RequestBody::RequestBody(std::string_view text, const std::vector<std::string>& 
     : object_(std::make_shared<nlohmann::json>(parse_message(text))) {
   if (!object_->is_object()) throw util::InputError("the body must be a JSON object.");
   for (const auto& [name, value] : object_->items()) {
-    if (std::ranges::count(known, name) > 0) continue;
+    if (util::has(known, name)) continue;
     const auto typed = name.substr(0, 60);
     throw FieldError(
         typed, fmt::format("there is no such field. Did you mean '{}'? Valid: {}.",
@@ -88,14 +86,6 @@ std::optional<double> RequestBody::number(const std::string& name, Range range) 
   if (!value->is_number() || *value < low || *value > high)
     throw FieldError(name, fmt::format("expected a number from {} to {}.", low, high));
   return value->get<double>();
-}
-
-std::size_t RequestBody::choice(const std::string& name,
-                                const std::vector<std::string>& choices) const {
-  const auto found = std::ranges::find(choices, text(name));
-  if (found == choices.end())
-    throw FieldError(name, "expected one of " + util::join(choices, ", ") + ".");
-  return found - choices.begin();
 }
 
 void RequestBody::operator()(const std::string& name, bool& flag) const {

@@ -7,6 +7,7 @@
 
 #include "core/json/fields.hpp"
 #include "util/error.hpp"
+#include "util/text.hpp"
 #include "util/time.hpp"
 
 namespace upgate::core {
@@ -44,8 +45,12 @@ class RequestBody {
   void operator()(const std::string& name, std::optional<util::Seconds>& span, Range range) const;
   template <NamedEnum Enum>
   void operator()(const std::string& name, Enum& value) const {
-    const auto names = names_of(value);
-    if (!text(name).empty()) value = static_cast<Enum>(choice(name, {names.begin(), names.end()}));
+    if (text(name).empty()) return;
+    const auto found = from_name<Enum>(text(name));
+    if (!found)
+      throw FieldError(
+          name, "expected one of " + util::join(names_of(value), ", ", std::identity()) + ".");
+    value = *found;
   }
   void if_set(const std::string& name, auto& value, const auto&... limit) const {
     (*this)(name, value, limit...);
@@ -54,8 +59,6 @@ class RequestBody {
  private:
   [[nodiscard]] const nlohmann::json* find(const std::string& name) const;
   [[nodiscard]] std::optional<double> number(const std::string& name, Range range) const;
-  [[nodiscard]] std::size_t choice(const std::string& name,
-                                   const std::vector<std::string>& choices) const;
 
   std::shared_ptr<const nlohmann::json> object_;
 };

@@ -19,11 +19,7 @@ struct Noise {
   bool is_case = false;
 
   static void json_fields(auto& self, auto& json) {
-    json("name", self.name);
-    json("id", self.id);
-    json("pairs", self.pairs);
-    json("deviation", self.deviation);
-    json("threshold", self.threshold);
+    UPGATE_FIELDS(json, name, id, pairs, deviation, threshold);
     json("detectable_change", self.detectable);
     json("pairs_needed", self.pairs_needed);
     json.unstored(self.is_case);
@@ -38,8 +34,7 @@ struct Condition {
 
   static void json_fields(auto& self, auto& json) {
     json("name", self.name);
-    json.nullable("state", self.state);
-    json.nullable("advice", self.advice);
+    UPGATE_FIELDS(json.nullable, state, advice);
   }
 };
 
@@ -52,8 +47,7 @@ struct Calibration {
   static void json_fields(auto& self, auto& json) {
     json("noise", self.noise);
     json("budget_needed_seconds", self.budget_needed);
-    json("conditions", self.conditions);
-    json("report", self.report);
+    UPGATE_FIELDS(json, conditions, report);
   }
 };
 

@@ -47,19 +47,12 @@ struct Finding {
   }
 
   static void json_fields(auto& self, auto& json) {
-    json("kind", self.kind);
-    json("origin", self.origin);
-    json("id", self.id);
-    json("blocking", self.blocking);
-    json("growth", self.growth);
-    json.nullable("accepted", self.accepted);
-    json.nullable("workload", self.workload);
+    UPGATE_FIELDS(json, kind, origin, id, blocking, growth);
+    UPGATE_FIELDS(json.nullable, accepted, workload);
     json.nullable("case", self.case_id);
-    json("summary", self.summary);
-    json("reproducer", self.reproducer);
+    UPGATE_FIELDS(json, summary, reproducer);
     json.nullable("benchdnn", self.benchdnn);
-    json("cause", self.cause);
-    json("cases", self.cases);
+    UPGATE_FIELDS(json, cause, cases);
     json.nullable("implementation", self.implementation);
     json("symptom", self.symptom);
   }

@@ -1,6 +1,7 @@
 #include "core/report/json.hpp"
 
 #include "core/json/writer.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::core {
 namespace {
@@ -30,10 +31,7 @@ void overview_fields(const CaseResult& result, json::Writer& json) {
 
 void move_fields(const Move& move, json::Writer& json) {
   const auto paths = [](const std::vector<PatchFile>& patches) {
-    std::vector<std::string> all;
-    all.reserve(patches.size());
-    for (const auto& patch : patches) all.push_back(patch.path);
-    return all;
+    return util::map(patches, &PatchFile::path);
   };
   json("file", move.candidate.file);
   json("name", move.candidate.name);
@@ -85,9 +83,7 @@ std::string json_of_review(const Review& review, const PinChanges& changes) {
   json("branch_policy", review.remarks);
   json("not_tested", review.not_tested);
   auto& reports = json.object["reports"] = Json::array();
-  for (const auto& outcome : review.outcomes) {
-    if (outcome.report) reports.push_back(write(*outcome.report));
-  }
+  for (const auto& [outcome, report] : reported(review.outcomes)) reports.push_back(write(report));
   return json_text(json.object);
 }
 

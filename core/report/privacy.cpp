@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 
 #include "util/text.hpp"
@@ -15,7 +14,7 @@ constexpr auto private_id_mark = "-private-";
 // The usual id is a digest of the case, so trying likely shapes could reveal the case.
 Finding public_finding(const Finding& finding, std::vector<std::string> command,
                        std::size_t number) {
-  command.insert(command.end(), {"--workload", finding.workload});
+  util::append(command, {"--workload", finding.workload});
   const auto id = fmt::format("{}{}{}", name_of(finding.kind), private_id_mark, number);
   Finding kept{.kind = finding.kind,
                .origin = finding.origin,
@@ -31,10 +30,8 @@ Finding public_finding(const Finding& finding, std::vector<std::string> command,
   if (finding.is_of_speed() || finding.is(Category::fallback)) {
     phrases.push_back(finding.summary);
   } else if (const auto& symptom = finding.symptom) {
-    kept.symptom = {.kind = symptom->kind,
-                    .phase = symptom->phase,
-                    .kernel = symptom->kernel,
-                    .exit = symptom->exit};
+    kept.symptom = {symptom->kind, symptom->phase, symptom->kernel};
+    kept.symptom->exit = symptom->exit;
     phrases.push_back(util::trim(fmt::format("{} in {} {}", symptom->name(),
                                              name_of(symptom->phase), finding.implementation)));
   }

@@ -31,23 +31,17 @@ std::string Report::reproducer(const std::vector<std::string>& selection,
   if (const auto flag = std::ranges::find(words, "--threads");
       result != nullptr && result->threads && words.end() - flag > 1)
     flag[1] = std::to_string(*result->threads);
-  words.insert(words.end(), selection.begin(), selection.end());
+  util::append(words, selection);
   return util::shell_line(words);
 }
 
 const Finding* Report::blocking_install_failure() const {
-  const auto found = std::ranges::find_if(findings, [](const Finding& finding) {
+  return util::find_if(findings, [](const Finding& finding) {
     return finding.blocking && finding.is_of_install() && finding.is_failure();
   });
-  return found == findings.end() ? nullptr : &*found;
 }
 
-std::string Report::doubt() const {
-  std::vector<std::string> reasons;
-  reasons.reserve(doubts.size());
-  for (const auto& each : doubts) reasons.push_back(each.reason);
-  return util::join(reasons, "; ");
-}
+std::string Report::doubt() const { return util::join(doubts, "; ", &Doubt::reason); }
 
 std::optional<double> Report::kernel_share() const {
   if (!timing) return std::nullopt;

@@ -28,11 +28,7 @@ struct InstallFacts {
     std::string summary;
     std::string log;  // of the build
 
-    static void json_fields(auto& self, auto& json) {
-      json("kind", self.kind);
-      json("summary", self.summary);
-      json("log", self.log);
-    }
+    static void json_fields(auto& self, auto& json) { UPGATE_FIELDS(json, kind, summary, log); }
   };
   std::optional<Fault> fault;        // set if the build failed, or loading crashed
   std::optional<std::int64_t> size;  // of the library's file, in bytes
@@ -40,16 +36,11 @@ struct InstallFacts {
 
   static void json_fields(auto& self, auto& json) {
     json("spec", self.spec);
-    json.nullable("version", self.version);
-    json.nullable("commit", self.commit);
-    json.nullable("sha256", self.sha256);
-    json.nullable("origin", self.origin);
-    json("build_options", self.build_options);
-    json("remedies", self.remedies);
+    UPGATE_FIELDS(json.nullable, version, commit, sha256, origin);
+    UPGATE_FIELDS(json, build_options, remedies);
     json.nullable("library", self.library);
     json("size_bytes", self.size);
-    json.nullable("runtime", self.runtime);
-    json.nullable("isa", self.isa);
+    UPGATE_FIELDS(json.nullable, runtime, isa);
     json("threads", self.threads);
     json.nullable("trace_file", self.trace_file);
     json.if_set("fault", self.fault);
@@ -61,8 +52,7 @@ struct NotTested {
   std::string private_workload;  // the private workload that the texts describe, if any
 
   static void json_fields(auto& self, auto& json) {
-    json("what", self.what);
-    json("reason", self.reason);
+    UPGATE_FIELDS(json, what, reason);
     json.if_set("private_workload", self.private_workload);
   }
 };
@@ -76,8 +66,7 @@ struct Doubt {
   bool operator==(const Doubt&) const = default;
 
   static void json_fields(auto& self, auto& json) {
-    json("reason", self.reason);
-    json("subjects", self.subjects);
+    UPGATE_FIELDS(json, reason, subjects);
     json.if_set("caveat", self.caveat);
   }
 };
@@ -89,8 +78,7 @@ struct ApiChanges {
     Sides<std::optional<std::int64_t>> value;  // empty on the side that lacks it
 
     static void json_fields(auto& self, auto& json) {
-      json("type", self.type);
-      json("name", self.name);
+      UPGATE_FIELDS(json, type, name);
       json("baseline", self.value.baseline);
       json("candidate", self.value.candidate);
     }
@@ -100,17 +88,13 @@ struct ApiChanges {
   std::vector<Enumerator> added, removed, renumbered;
 
   static void json_fields(auto& self, auto& json) {
-    json("soname", self.soname);
-    json("prefix", self.prefix);
+    UPGATE_FIELDS(json, soname, prefix);
     json("functions", self, [](auto& self, auto& json) {
       json("added", self.added_functions);
       json("removed", self.removed_functions);
     });
-    json("enumerators", self, [](auto& self, auto& json) {
-      json("added", self.added);
-      json("removed", self.removed);
-      json("renumbered", self.renumbered);
-    });
+    json("enumerators", self,
+         [](auto& self, auto& json) { UPGATE_FIELDS(json, added, removed, renumbered); });
   }
 };
 
@@ -159,23 +143,17 @@ struct Report {
 
   static void json_fields(auto& self, auto& json, const auto&... case_form) {
     json.derived("format", 1);
-    json("verdict", self.verdict);
-    json("reason", self.reason);
+    UPGATE_FIELDS(json, verdict, reason);
     json.derived("doubt", self.doubts.empty() ? std::nullopt : std::optional(self.doubt()));
-    json("doubts", self.doubts);
-    json("caveats", self.caveats);
-    json("performance_only", self.performance_only);
+    UPGATE_FIELDS(json, doubts, caveats, performance_only);
     json.nullable("scope", self.scope);
     json("baseline", self.installs.baseline);
     json("candidate", self.installs.candidate);
-    json("target", self.target);
-    json("emulated", self.emulated);
-    json("build_only", self.build_only);
+    UPGATE_FIELDS(json, target, emulated, build_only);
     json.if_set("needs_speed", self.needs_speed);
     json("cpu", self.cpu);
     json.nullable("isa", self.isa);
-    json("threads", self.threads);
-    json("command", self.command);
+    UPGATE_FIELDS(json, threads, command);
     json("timing_seconds", self.timing);
     json("checking_seconds", self.checking);
     json.derived("kernel_time_share", self.kernel_share());
@@ -185,9 +163,7 @@ struct Report {
     });
     json("workloads", self.workloads);
     json("cases", self.cases, case_form...);
-    json("findings", self.findings);
-    json("api", self.api);
-    json("not_tested", self.not_tested);
+    UPGATE_FIELDS(json, findings, api, not_tested);
     json.if_set("unapplied", self.unapplied);
     json.unstored(self.case_index);
   }
@@ -198,10 +174,7 @@ struct Sweep {
   Verdict verdict = Verdict::undecided;
   std::vector<Report> reports;
 
-  static void json_fields(auto& self, auto& json) {
-    json("verdict", self.verdict);
-    json("reports", self.reports);
-  }
+  static void json_fields(auto& self, auto& json) { UPGATE_FIELDS(json, verdict, reports); }
 };
 
 // Reads a stored report or its overview. These throw InputError.

@@ -42,9 +42,7 @@ struct Failure {
   std::optional<protocol::Refusal> refusal;
 
   static void json_fields(auto& self, auto& json) {
-    json("status", self.status);
-    json("detail", self.detail);
-    json("symptom", self.symptom);
+    UPGATE_FIELDS(json, status, detail, symptom);
     json.unstored(self.refusal);
   }
 };
@@ -77,15 +75,10 @@ struct Side {
 
   static void json_fields(auto& self, auto& json) {
     json("status", self.status);
-    json.nullable("implementation", self.implementation);
-    json.nullable("detail", self.detail);
-    json.nullable("trace", self.trace);
+    UPGATE_FIELDS(json.nullable, implementation, detail, trace);
     json("peak_memory_bytes", self.peak_memory);
     json("scratchpad_bytes", self.scratchpad);
-    json("created", self.created);
-    json("checked", self.checked);
-    json("launches", self.launches);
-    json("failures", self.failures);
+    UPGATE_FIELDS(json, created, checked, launches, failures);
     json("buffers", self.sizes, [](auto& size, auto& json) {
       json("operand", size.operand);
       json("layout", size.layout);
@@ -169,8 +162,7 @@ struct Result {
     Speed::json_fields(self.speed, json);
     json("detectable_change", self.speed.detectable);
     json("budget_needed_seconds", self.speed.budget_needed);
-    json("creation", self.creation);
-    json("first_run", self.first_run);
+    UPGATE_FIELDS(json, creation, first_run);
     for (const auto which : both) {
       json(name_of(which), self, [which](auto& self, auto& json) {
         Side::json_fields(self.sides[which], json);
@@ -198,9 +190,7 @@ struct CaseResult : Result {
 
   static void json_fields(auto& self, auto& json) {
     Result::json_fields(self, json);
-    json("threads", self.threads);
-    json("named", self.named);
-    json("depth", self.depth);
+    UPGATE_FIELDS(json, threads, named, depth);
     json.unstored(self.of_suite);  // parse_report tells it from the workloads
   }
 };
@@ -212,9 +202,7 @@ struct KernelChange {
   Sides<std::int64_t> calls;
 
   static void json_fields(auto& self, auto& json) {
-    json("problem", self.problem);
-    json("implementation", self.implementation);
-    json("calls", self.calls);
+    UPGATE_FIELDS(json, problem, implementation, calls);
   }
 };
 
@@ -246,9 +234,7 @@ struct WorkloadResult : Result {
     contents_fields(self.uses, self.facts, json);
     json.if_set("command", self.facts.command, [&self](auto& command, auto& json) {
       json("arguments", command.run);  // the rest may hold secrets
-      json("logs", self.logs);
-      json("metric", self.metric);
-      json("kernels", self.kernels);
+      UPGATE_FIELDS(json, logs, metric, kernels);
     });
     json.if_set("counted", self.facts.is_counted);
     json.if_set("flags", self.facts.flags);

@@ -1,5 +1,6 @@
 #pragma once
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,7 @@ struct Remark {
   std::string accepted;
 
   static void json_fields(auto& self, auto& json) {
-    json("id", self.id);
-    json("verdict", self.verdict);
-    json("summary", self.summary);
-    json("details", self.details);
+    UPGATE_FIELDS(json, id, verdict, summary, details);
   }
 };
 
@@ -40,6 +38,15 @@ struct Outcome {
     return obstacle.empty() ? std::nullopt : std::optional(Verdict::undecided);
   }
 };
+
+// The outcomes that have a report, each with its report.
+[[nodiscard]] inline auto reported(std::span<const Outcome> outcomes) {
+  std::vector<std::pair<const Outcome&, const Report&>> found;
+  for (const auto& outcome : outcomes) {
+    if (outcome.report) found.emplace_back(outcome, *outcome.report);
+  }
+  return found;
+}
 
 // A search that someone asked for. While it is queued or running, it has no result and no obstacle.
 struct Inquiry {

@@ -19,10 +19,7 @@ struct Tried {
 
   static void json_fields(auto& self, auto& json) {
     json("spec", self.spec);
-    json.nullable("version", self.version);
-    json.nullable("commit", self.commit);
-    json.nullable("sha256", self.sha256);
-    json.nullable("extras", self.extras);
+    UPGATE_FIELDS(json.nullable, version, commit, sha256, extras);
   }
 };
 
@@ -73,8 +70,7 @@ struct Transition {
     json.nullable("reproducer", self.finding.reproducer);
     json.nullable("next", self.next);
     json("private", self.is_private);
-    json.nullable("shrunk", self.shrunk);
-    json.nullable("bug_report", self.bug_report);
+    UPGATE_FIELDS(json.nullable, shrunk, bug_report);
   }
 };
 
@@ -128,10 +124,7 @@ struct BugReport {
 // The JSON fields that a bisection and a recommendation start with.
 void search_fields(auto& self, auto& json) {
   json.derived("format", 1);
-  json("verdict", self.verdict);
-  json("reason", self.reason);
-  json("target", self.target);
-  json("cpu", self.cpu);
+  UPGATE_FIELDS(json, verdict, reason, target, cpu);
   json.nullable("isa", self.isa);
   json("threads", self.threads);
 }
@@ -151,11 +144,7 @@ struct Bisection {
 
   static void json_fields(auto& self, auto& json) {
     search_fields(self, json);
-    json("changes", self.changes);
-    json("skipped", self.skipped);
-    json("notes", self.notes);
-    json("builds", self.builds);
-    json("build_options", self.build_options);
+    UPGATE_FIELDS(json, changes, skipped, notes, builds, build_options);
     json.unstored(self.bug_reports);
   }
 };
@@ -194,9 +183,7 @@ struct Recommendation {
     static void json_fields(auto& self, auto& json) {
       json("install", self.install);
       json("release", self.is_release);
-      json("verdict", self.verdict);
-      json("objections", self.objections);
-      json("fixes", self.fixes);
+      UPGATE_FIELDS(json, verdict, objections, fixes);
       Speed::json_fields(self.speed, json);
       json("cells", self.cells);
     }

@@ -1,5 +1,4 @@
 #pragma once
-#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -41,23 +40,14 @@ struct Symptom {
     return kind == other.kind && exit == other.exit;
   }
 
-  // The inverse of name().
-  [[nodiscard]] static SymptomKind kind_named(const std::string& name) {
-    const auto names = names_of(SymptomKind{});
-    const auto* const found = std::ranges::find(names, name);
-    return found == names.end() ? SymptomKind::death
-                                : static_cast<SymptomKind>(found - names.begin());
-  }
-
   static void json_fields(auto& self, auto& json) {
     auto name = self.name();
     json("name", name);
-    json.restored(self.kind, kind_named(name));
+    json.restored(self.kind, from_name<SymptomKind>(name).value_or(SymptomKind::death));
     json.restored(self.exit, self.kind == SymptomKind::death ? name : "");
     json("step", self.phase);
     json.nullable("kernel", self.kernel);
-    json("backtrace", self.backtrace);
-    json("trace", self.trace);
+    UPGATE_FIELDS(json, backtrace, trace);
     json.unstored(self.index);
   }
 };

@@ -47,7 +47,7 @@ std::vector<std::string> targets_for(const Pin& pin, const std::vector<std::stri
   std::vector<std::string> names;
   for (const auto& typed : pin.targets.empty() ? usual : pin.targets) {
     const auto target = find_target(typed, defined);
-    if ((!pin.targets.empty() || suits(pin, target)) && std::ranges::count(names, target.name) == 0)
+    if ((!pin.targets.empty() || suits(pin, target)) && !util::has(names, target.name))
       names.push_back(target.name);
   }
   if (names.empty()) names.push_back(find_target(pin.architecture, {}).name);

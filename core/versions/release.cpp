@@ -19,6 +19,11 @@ std::optional<Version> version_of_tag(const std::string& tag) {
   return version;
 }
 
+std::vector<int> numbers_in(const std::string& version) {
+  return util::map(util::split(version, '.'),
+                   [](auto& part) { return util::parse_number<int>(part).value_or(0); });
+}
+
 std::string tag_of(const Version& version) {
   const auto [major, minor, patch] = version.numbers;
   return fmt::format("v{}.{}{}", major, minor, patch == 0 ? "" : fmt::format(".{}", patch));

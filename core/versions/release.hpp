@@ -2,6 +2,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 // Release tags and their version numbers.
 namespace upgate::core {
@@ -18,5 +19,7 @@ struct Version {
 [[nodiscard]] std::optional<Version> version_of_tag(const std::string& tag);
 // The tag as upstream spells it: v3.8, not v3.8.0.
 [[nodiscard]] std::string tag_of(const Version& version);
+// The parts of a text such as "2.36", for sorting. A part that is no number counts as 0.
+[[nodiscard]] std::vector<int> numbers_in(const std::string& version);
 
 }  // namespace upgate::core

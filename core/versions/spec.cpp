@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "util/error.hpp"
+#include "util/filesystem.hpp"
 #include "util/text.hpp"
 
 namespace upgate::core {
@@ -13,13 +13,13 @@ namespace {
 
 [[noreturn]] void refuse(std::string_view typed, std::string_view cause) {
   throw util::InputError(
-      fmt::format("cannot use '{}' as a oneDNN version: {}. Write one of:\n"
-                  "  debian:SUITE    a Debian package: bullseye, bookworm, trixie or sid\n"
-                  "  conda:VERSION   a conda-forge package, such as conda:3.12.1\n"
-                  "  git:REF         a tag, branch or commit of upstream, such as git:v3.7.2\n"
-                  "  git:URL#REF     the same in a fork or a local repository\n"
-                  "  prefix:DIR      an installed tree, with include/ and lib/",
-                  typed, cause));
+      "cannot use '{}' as a oneDNN version: {}. Write one of:\n"
+      "  debian:SUITE    a Debian package: bullseye, bookworm, trixie or sid\n"
+      "  conda:VERSION   a conda-forge package, such as conda:3.12.1\n"
+      "  git:REF         a tag, branch or commit of upstream, such as git:v3.7.2\n"
+      "  git:URL#REF     the same in a fork or a local repository\n"
+      "  prefix:DIR      an installed tree, with include/ and lib/",
+      typed, cause);
 }
 
 Spec parse_git(std::string_view typed, std::string_view rest) {
@@ -79,7 +79,7 @@ std::vector<std::string> expand_ranges(const std::vector<std::string>& typed) {
     const auto source = start == 0 ? "git:" : text.substr(0, start);
     // A forge's compare view has three dots.
     const auto last = std::min(text.find_first_not_of('.', dots), text.size());
-    specs.insert(specs.end(), {source + first.substr(start), source + text.substr(last)});
+    util::append(specs, {source + first.substr(start), source + text.substr(last)});
   }
   return specs;
 }
@@ -90,8 +90,8 @@ Spec parse_acl(const std::string& typed) {
     if (spec.url.empty()) spec.url = "https://github.com/ARM-software/ComputeLibrary.git";
     return spec;
   } catch (const util::InputError&) {
-    throw util::InputError(fmt::format(
-        "cannot use '{}' as an ACL version. Write a tag such as v52.4.0, or URL#REF.", typed));
+    throw util::InputError(
+        "cannot use '{}' as an ACL version. Write a tag such as v52.4.0, or URL#REF.", typed);
   }
 }
 
@@ -100,9 +100,9 @@ std::string cmake_option(const std::string& typed) {
   const auto equals = option.find('=');
   const auto name = option.substr(0, std::min(equals, option.find(':')));
   if (equals == std::string::npos || !util::is_word(name, "_")) {
-    throw util::InputError(fmt::format(
+    throw util::InputError(
         "cannot use the CMake option '{}'. Write NAME=VALUE, such as DNNL_CPU_RUNTIME=SEQ.",
-        option));
+        option);
   }
   return name + option.substr(equals);
 }
@@ -126,7 +126,7 @@ Spec parse_spec(std::string_view typed) {
     if (rest.empty()) refuse(typed, "it names no folder");
     return {.source = Source::prefix, .name = std::string(rest)};
   }
-  if (std::error_code ignored; std::filesystem::is_directory(typed, ignored)) {
+  if (std::error_code ignored; fs::is_directory(typed, ignored)) {
     return {.source = Source::prefix, .name = std::string(typed)};
   }
   if (looks_like_tag(typed) || looks_like_commit(typed)) return parse_git(typed, typed);

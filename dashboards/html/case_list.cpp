@@ -1,7 +1,5 @@
 #include "dashboards/html/case_list.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -15,9 +13,8 @@ namespace {
 
 // The case's worst finding that is more than a change of speed or cost; null if there is none.
 const core::Finding* failure_of(const ListedCase& listed) {
-  const auto found = std::ranges::find_if(
-      listed.findings, [](const core::Finding* finding) { return finding->is_defect(); });
-  return found == listed.findings.end() ? nullptr : *found;
+  const auto* found = util::find_if(listed.findings, &core::Finding::is_defect);
+  return found == nullptr ? nullptr : *found;
 }
 
 std::vector<std::string> states_of(const ListedCase& listed) {
@@ -29,8 +26,7 @@ std::vector<std::string> states_of(const ListedCase& listed) {
     states.emplace_back(std::array{"broken", "fixed", "shared", "shared"}.at(
         static_cast<std::size_t>(failure->origin)));
   }
-  if (const auto change = result.speed.change)
-    states.insert(states.end(), {"timed", name_of(*change)});
+  if (const auto change = result.speed.change) util::append(states, {"timed", name_of(*change)});
   if (result.has_switched()) states.emplace_back("switched");
   if (after.status == core::Status::unsupported || after.status == core::Status::not_run)
     states.emplace_back("not-run");
@@ -59,25 +55,18 @@ std::tuple<bool, int, double> rank_of(const ListedCase& listed) {
 // A stable sort that computes each key only once.
 template <class Key>
 void sort_by(std::vector<ListedCase>& cases, const Key& key_of) {
-  std::vector<std::pair<std::invoke_result_t<Key, ListedCase&>, std::size_t>> keys;
-  keys.reserve(cases.size());
-  for (auto& listed : cases) keys.emplace_back(key_of(listed), keys.size());
+  std::size_t place = 0;
+  auto keys = util::map(cases, [&](auto& listed) { return std::pair{key_of(listed), place++}; });
   std::ranges::sort(keys);
-  std::vector<ListedCase> sorted;
-  sorted.reserve(cases.size());
-  for (const auto& [key, index] : keys) sorted.push_back(std::move(cases[index]));
-  cases = std::move(sorted);
+  cases = util::map(keys, [&](auto& key) { return std::move(cases[key.second]); });
 }
 
 std::string chosen(const Parameters& query, const char* name,
                    std::span<const Choice> choices = {}) {
-  const auto found = query.find(name);
-  if (found == query.end()) return {};
-  if (choices.empty() || std::ranges::count(choices, found->second, &Choice::first) > 0)
-    return found->second;
-  std::vector<std::string> values;
-  for (const auto& [value, title] : choices.subspan(1)) values.emplace_back(value);
-  throw util::InputError(fmt::format("'{}': expected one of {}.", name, util::join(values, ", ")));
+  auto value = util::value_or(query, name);
+  if (choices.empty() || util::has(choices, value, &Choice::first)) return value;
+  throw util::InputError("'{}': expected one of {}.", name,
+                         util::join(choices.subspan(1), ", ", &Choice::first));
 }
 
 }  // namespace
@@ -90,11 +79,8 @@ Badge ListedCase::badge() const {
 bool ListedCase::blocks() const { return std::ranges::any_of(findings, &core::Finding::blocking); }
 
 std::string ListedCase::uses_text() const {
-  std::vector<std::string> phrases;
-  phrases.reserve(uses.size());
-  for (const auto& [workload, use] : uses)
-    phrases.push_back(util::trim(workload->name + " " + use->layer));
-  return util::join(phrases, ", ");
+  return util::join(
+      uses, ", ", [](auto& use) { return util::trim(use.first->name + " " + use.second->layer); });
 }
 
 std::string ListedCase::searched_text() const {
@@ -106,13 +92,8 @@ std::vector<std::string> ListedCase::tags(std::string_view filter) const {
   if (filter == "show") return states_of(*this);
   if (filter == "job") return {outcome->name};
   if (filter == "implementation") return {implementation_text(result->sides)};
-  std::vector<std::string> values;
-  if (filter == "workload") {
-    for (const auto& [workload, use] : uses) values.push_back(workload->name);
-  } else {
-    for (const auto* finding : findings) values.push_back(finding->cause_or_id());
-  }
-  return values;
+  if (filter == "workload") return util::map(uses, [](auto& use) { return use.first->name; });
+  return util::map(findings, &core::Finding::cause_or_id);
 }
 
 std::optional<double> ListedCase::figure(std::string_view column) const {
@@ -124,9 +105,7 @@ std::optional<double> ListedCase::figure(std::string_view column) const {
 
 std::vector<ListedCase> list_cases(const core::Review& review) {
   std::vector<ListedCase> cases;
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report) continue;
-    const auto& report = *outcome.report;
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     std::unordered_map<std::string_view, std::size_t> places;
     for (const auto& result : report.cases) {
       places.emplace(result.id, cases.size());
@@ -149,9 +128,8 @@ std::vector<ListedCase> choose_cases(std::vector<ListedCase> cases, const Parame
   for (const auto* filter : case_filters) {
     const auto value = chosen(query, filter);
     if (value.empty()) continue;
-    std::erase_if(cases, [&](const ListedCase& listed) {
-      return std::ranges::count(listed.tags(filter), value) == 0;
-    });
+    std::erase_if(cases,
+                  [&](const ListedCase& listed) { return !util::has(listed.tags(filter), value); });
   }
   if (const auto words = util::words(util::lower(chosen(query, "q"))); !words.empty()) {
     std::erase_if(cases, [&](const ListedCase& listed) {

@@ -30,10 +30,9 @@ View selects_view(const core::Review& review, const std::vector<ListedCase>& all
 
   std::map<std::string, std::string> jobs{{"", "All jobs"}};
   std::map<std::string, std::string> workloads{{"", "All workloads"}};
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report) continue;
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     jobs.emplace(outcome.name, outcome.name);
-    for (const auto& workload : outcome.report->workloads) {
+    for (const auto& workload : report.workloads) {
       if (!workload.uses.empty()) workloads.emplace(workload.name, workload.name);
     }
   }
@@ -87,8 +86,7 @@ View case_row(const ListedCase& listed, const Links& links) {
 View cases_view(const core::Review& review, const Parameters& query, const Links& links) {
   Parameters state;
   for (const auto& [name, value] : query) {
-    if (name == "q" || name == "sort" || std::ranges::count(case_filters, name) > 0)
-      state[name] = value;
+    if (name == "q" || name == "sort" || util::has(case_filters, name)) state[name] = value;
   }
   auto all = list_cases(review);
   View view{{"selects", selects_view(review, all, state)},

@@ -41,10 +41,7 @@ std::string csv_header() {
   const core::Outcome outcome;
   const core::Report report;
   const core::CaseResult result;
-  std::vector<std::string> names;
-  for (const auto& [name, value] : export_fields({&outcome, &report, &result}))
-    names.emplace_back(name);
-  return util::join(names, ",");
+  return util::join(export_fields({&outcome, &report, &result}), ",", &ExportField::first);
 }
 
 std::string csv_cell(const View& value) {
@@ -66,11 +63,8 @@ std::string csv_cell(const View& value) {
 
 std::string cases_csv(std::span<const ListedCase> cases) {
   auto text = csv_header() + "\r\n";
-  for (const auto& listed : cases) {
-    std::vector<std::string> cells;
-    for (const auto& [name, value] : export_fields(listed)) cells.push_back(csv_cell(value));
-    text += util::join(cells, ",") + "\r\n";
-  }
+  const auto cell_of = [](const ExportField& field) { return csv_cell(field.second); };
+  for (const auto& listed : cases) text += util::join(export_fields(listed), ",", cell_of) + "\r\n";
   return text;
 }
 

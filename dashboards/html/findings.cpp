@@ -78,9 +78,8 @@ View finding_view(const Group& group, const core::Outcome& outcome, const Links&
 View findings_view(const core::Review& review, const Links& links) {
   using core::Origin;
   std::map<std::string, std::multimap<std::tuple<bool, Origin, core::Kind>, Card>> parts;
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report) continue;
-    for (const auto& group : groups_of(*outcome.report)) {
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
+    for (const auto& group : groups_of(report)) {
       const auto& finding = *group.first;
       const auto* part = finding.origin == Origin::introduced || finding.blocking ? "brought"
                          : finding.origin == Origin::fixed                        ? "fixed"

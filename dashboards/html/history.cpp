@@ -6,6 +6,7 @@
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/version_chain.hpp"
 #include "dashboards/html/views.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -38,9 +39,7 @@ View machine_view(HistoryEntries entries, const Links& links) {
             {"is_cut", entries.size() > most_listed_runs},
             {"versions", versions_view(entries)}};
   entries.resize(std::min(entries.size(), most_listed_runs));
-  std::vector<const core::Speed*> speeds;
-  for (const auto* entry : entries) speeds.push_back(&entry->point.speed);
-  const SpeedScale scale(speeds);
+  const SpeedScale scale(util::map(entries, [](auto* entry) { return &entry->point.speed; }));
   view["ticks"] = scale.ticks();
   for (const auto* entry : entries) {
     const auto& [run, point] = *entry;

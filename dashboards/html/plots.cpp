@@ -9,6 +9,7 @@
 
 #include "dashboards/html/labels.hpp"
 #include "dashboards/wording/figures.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -127,7 +128,7 @@ View Chart::view() const {
   for (const auto& column : columns) {
     for (const auto& mark : column.marks) {
       const auto range = mark.range.value_or(core::Interval{mark.value, mark.value});
-      values.insert(values.end(), {range.low, range.high});
+      util::append(values, {range.low, range.high});
     }
   }
   if (values.empty()) return {};

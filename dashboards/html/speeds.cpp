@@ -73,9 +73,7 @@ View table_view(const core::Review& review, const Links& links, const char* titl
                 decltype(&workload_rows) rows_of) {
   std::vector<std::pair<View, std::vector<PlotRow>>> groups;
   std::vector<const core::Speed*> speeds;
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report) continue;
-    const auto& report = *outcome.report;
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     auto rows = rows_of(outcome, report, links);
     if (rows.empty()) continue;
     std::ranges::transform(rows, std::back_inserter(speeds), &PlotRow::speed);
@@ -104,10 +102,9 @@ View speeds_view(const core::Review& review, const Links& links) {
             {"of_cases", table_view(review, links, "Named and worst cases", case_rows)},
             {"timed_link", links.cases({{"show", "timed"}})}};
   view["has_tables"] = !view["of_workloads"].is_null() || !view["of_cases"].is_null();
-  view["has_timed_cases"] = std::ranges::any_of(review.outcomes, [](const core::Outcome& outcome) {
-    return outcome.report && std::ranges::any_of(outcome.report->cases, [](auto& each) {
-             return each.speed.speedup.has_value();
-           });
+  view["has_timed_cases"] = std::ranges::any_of(core::reported(review.outcomes), [](auto& each) {
+    return std::ranges::any_of(each.second.cases,
+                               [](auto& result) { return result.speed.speedup.has_value(); });
   });
   return view;
 }

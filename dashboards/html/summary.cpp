@@ -1,5 +1,4 @@
 // The top of a review's page, and the order of its parts.
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "dashboards/html/views.hpp"
@@ -66,8 +65,8 @@ View heading_view(const core::Review& review, const Links& links) {
     subjects.push_back(
         {{"file", file}, {"baseline", versions.baseline}, {"candidate", versions.candidate}});
   std::size_t cases = 0;
-  for (const auto& outcome : review.outcomes)
-    cases += outcome.report ? outcome.report->cases.size() : 0;
+  for (const auto& [outcome, report] : core::reported(review.outcomes))
+    cases += report.cases.size();
   const auto verdict = badge_of(review.verdict);
   const auto versions =
       review.subjects.empty() ? core::Sides<std::string>() : review.subjects[0].versions;
@@ -84,19 +83,17 @@ View heading_view(const core::Review& review, const Links& links) {
 
 View summary_view(const core::Review& review, const Links& links) {
   const auto* only = only_outcome(review);
-  View view{
-      {"headline", only != nullptr ? result_text(*only) : headline(review)},
-      {"scope", only != nullptr && only->report ? only->report->scope : ""},
-      {"jobs", View::array()},
-      {"shows_jobs", only != nullptr ? !only->verdict() : !review.outcomes.empty()},
-      {"has_reports",
-       std::ranges::any_of(review.outcomes, [](auto& each) { return each.report.has_value(); })},
-      {"remarks", remarks_view(review)},
-      {"has_remarks", !review.remarks.empty()},
-      {"speeds", speeds_view(review, links)},
-      {"time", time_view(review, links)},
-      {"findings", findings_view(review, links)},
-      {"tested", tested_view(review)}};
+  View view{{"headline", only != nullptr ? result_text(*only) : headline(review)},
+            {"scope", only != nullptr && only->report ? only->report->scope : ""},
+            {"jobs", View::array()},
+            {"shows_jobs", only != nullptr ? !only->verdict() : !review.outcomes.empty()},
+            {"has_reports", !core::reported(review.outcomes).empty()},
+            {"remarks", remarks_view(review)},
+            {"has_remarks", !review.remarks.empty()},
+            {"speeds", speeds_view(review, links)},
+            {"time", time_view(review, links)},
+            {"findings", findings_view(review, links)},
+            {"tested", tested_view(review)}};
   view["blocking"] = blockers_in(view["findings"]["brought"]);
   for (const auto& outcome : review.outcomes) {
     const auto& report = outcome.report;

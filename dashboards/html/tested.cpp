@@ -70,9 +70,7 @@ View facts_view(const core::Report& report) {
   };
   add("Machine", {report.cpu, report.emulated ? "emulated" : "",
                   report.build_only ? "only built" : setting_text(report)});
-  std::vector<std::string> workloads;
-  std::ranges::transform(report.workloads, std::back_inserter(workloads), workload_fact);
-  add("Workloads", workloads);
+  add("Workloads", util::map(report.workloads, workload_fact));
   if (!report.cases.empty()) {
     add("Checked",
         {fmt::format("{} of {} ran on both sides{}",
@@ -100,11 +98,10 @@ View facts_view(const core::Report& report) {
 View tested_view(const core::Review& review) {
   View view{{"not_tested", not_tested_view(review)}, {"runs", View::array()}};
   view["has_not_tested"] = !view["not_tested"].empty();
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report) continue;
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     view["runs"].push_back({{"job", outcome.name},
-                            {"facts", facts_view(*outcome.report)},
-                            {"installs", installs_view(outcome.report->installs)}});
+                            {"facts", facts_view(report)},
+                            {"installs", installs_view(report.installs)}});
   }
   return view;
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "util/text.hpp"
+#include "core/versions/release.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -55,13 +55,6 @@ struct ComparisonGraph {
   }
 };
 
-std::vector<int> numbers_in(const std::string& version) {
-  std::vector<int> numbers;
-  for (const auto& part : util::split(version, '.'))
-    numbers.push_back(util::parse_number<int>(part).value_or(0));
-  return numbers;
-}
-
 }  // namespace
 
 std::vector<PlacedBuild> place_builds(std::span<const core::HistoryEntry* const> entries) {
@@ -72,8 +65,9 @@ std::vector<PlacedBuild> place_builds(std::span<const core::HistoryEntry* const>
   for (auto place = from_newest.size(); place-- > 0;) {
     if (std::isfinite(from_newest[place].radius)) linked.push_back(place);
   }
-  std::ranges::stable_sort(
-      linked, {}, [&](std::size_t place) { return numbers_in(graph.builds[place]->version); });
+  std::ranges::stable_sort(linked, {}, [&](std::size_t place) {
+    return core::numbers_in(graph.builds[place]->version);
+  });
   const auto chains = graph.chains_from(linked.front());
   std::vector<PlacedBuild> placed;
   for (const auto place : linked) {

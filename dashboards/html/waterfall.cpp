@@ -156,9 +156,7 @@ View time_view(const core::Review& review, const Links& links) {
   View view{{"waterfalls", View::array()}, {"lacking", View::array()}, {"switches", View::array()}};
   // Workloads whose speed changed come first, and are unfolded.
   std::multimap<double, View> worst_first;
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report) continue;
-    const auto& report = *outcome.report;
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     const auto where = review.outcomes.size() > 1 ? " on " + outcome.name : "";
     for (const auto& workload : report.workloads) {
       if (workload.is_suite || !report.timing) continue;

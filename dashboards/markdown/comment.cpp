@@ -63,14 +63,11 @@ class JobStatements {
   }
 
   [[nodiscard]] Entries entries(std::size_t all_jobs, const char* before) const {
-    Entries lines;
-    for (const auto& text : order_) {
+    return util::map(order_, [&](const std::string& text) {
       const auto& jobs = jobs_.at(text);
       const auto where = jobs.size() == all_jobs ? "" : prose(util::join(jobs, ", "), 200);
-      lines.push_back(
-          fmt::format("{}{}{}\n", before, where.empty() ? "" : "On " + where + ": ", text));
-    }
-    return lines;
+      return fmt::format("{}{}{}\n", before, where.empty() ? "" : "On " + where + ": ", text);
+    });
   }
 
  private:
@@ -81,9 +78,8 @@ class JobStatements {
 // Text from outside upgate never starts a line, where it could begin a list.
 std::string scope_part(const core::Review& review) {
   JobStatements scopes;
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report) continue;
-    const auto& scope = outcome.report->scope;
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
+    const auto& scope = report.scope;
     scopes.add(scope.empty() ? "not known, since no case was compared." : prose(scope),
                outcome.name);
   }
@@ -104,7 +100,7 @@ std::string tested_text(const core::Report& report) {
   Entries facts;
   if (!baseline.version.empty() && !candidate.version.empty())
     facts.push_back(baseline.version + " → " + candidate.version);
-  facts.insert(facts.end(), {report.cpu, report.isa});
+  util::append(facts, {report.cpu, report.isa});
   if (report.threads > 0 && !report.build_only) facts.push_back(threads_text(report));
   return util::join_filled(facts, ", ");
 }
@@ -121,9 +117,8 @@ std::string jobs_part(const core::Review& review) {
 
 std::string speeds_part(const core::Review& review) {
   Entries rows;
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report || !outcome.report->timing) continue;
-    const auto& report = *outcome.report;
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
+    if (!report.timing) continue;
     for (const auto& workload : report.workloads) {
       if (workload.is_suite) continue;
       rows.push_back(fmt::format("| {} | {} | {} |\n", prose(workload_title(workload.name), 100),
@@ -175,9 +170,7 @@ std::string findings_parts(const core::Review& review) {
   Entries others;
   Entries fixes;
   Entries gains;
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.report) continue;
-    const auto& report = *outcome.report;
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     for (const auto& finding : report.findings) {
       if (finding.kind == Kind::faster && !finding.case_id.empty())
         gains.push_back(brief_entry({&finding}, outcome));
@@ -192,8 +185,7 @@ std::string findings_parts(const core::Review& review) {
       }
     }
   }
-  Entries worst;
-  for (auto& [rank, entry] : worst_first) worst.push_back(std::move(entry));
+  const auto worst = util::map(worst_first, [](auto& ranked) { return ranked.second; });
   const Entries parts{part("### Findings\n\n", worst, for_findings),
                       folded("Faster cases", gains, for_gains),
                       folded("Fixed or newly supported", fixes, for_fixes),
@@ -210,7 +202,7 @@ std::string inquiries_part(const core::Review& review) {
                                                   : "no result: " + prose(inquiry.obstacle);
     entries.push_back(fmt::format("{}On {}: {}. [Details](<{}>)\n\n", entries.empty() ? "" : "\n",
                                   code(inquiry.job), state, inquiry.link));
-    if (found) std::ranges::move(markdown_entries(*found), std::back_inserter(entries));
+    if (found) util::append(entries, markdown_entries(*found));
   }
   return part("### Where it changed\n\n", entries, for_inquiries);
 }

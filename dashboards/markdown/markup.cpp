@@ -45,17 +45,14 @@ std::string one_line(const std::string& text, std::size_t most) {
 }
 
 std::string prose(const std::string& text, std::size_t most) {
-  std::vector<std::string> shown;
-  for (const auto& word : util::words(one_line(text, most))) {
+  return util::join(util::words(one_line(text, most)), " ", [](const std::string& word) {
     // Brackets and punctuation around a word stay outside its code.
     const auto start = std::min(word.find_first_not_of("('\""), word.size());
     const auto end = std::max(word.find_last_not_of(".,;:)'\"") + 1, start);
     const auto middle = word.substr(start, end - start);
-    shown.push_back(middle.empty() || (is_inert(middle) && util::lower(middle) != "www")
-                        ? word
-                        : word.substr(0, start) + span_of(middle) + word.substr(end));
-  }
-  return util::join(shown, " ");
+    if (middle.empty() || (is_inert(middle) && util::lower(middle) != "www")) return word;
+    return word.substr(0, start) + span_of(middle) + word.substr(end);
+  });
 }
 
 std::string code(const std::string& text, std::size_t most) {

@@ -92,17 +92,14 @@ std::string explanation(const core::Report& report, const core::WorkloadResult& 
   const auto changed = shares.size();
   const auto worst = *std::ranges::min_element(shares, {}, &Share::speedup);
   shares.resize(std::min(changed, most_explaining));
-  if (worst.speedup < 1 && std::ranges::count(shares, worst.use, &Share::use) == 0)
-    shares.push_back(worst);
+  if (worst.speedup < 1 && !util::has(shares, worst.use, &Share::use)) shares.push_back(worst);
 
-  std::vector<Row> rows;
-  rows.reserve(shares.size());
-  for (const auto& share : shares) {
-    rows.push_back({(share.added.count() > 0 ? "+" : "") + time_text(share.added),
-                    speedup_text(share.result->speed),
-                    util::trim(fmt::format("{} ×{}", share.use->layer, share.use->calls)),
-                    implementation_text(share.result->sides)});
-  }
+  const auto rows = util::map(shares, [](const Share& share) {
+    return Row{(share.added.count() > 0 ? "+" : "") + time_text(share.added),
+               speedup_text(share.result->speed),
+               util::trim(fmt::format("{} ×{}", share.use->layer, share.use->calls)),
+               implementation_text(share.result->sides)};
+  });
   const auto timed = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
     return report.find_case(use.case_id).depth == core::Depth::timed;
   });
@@ -146,13 +143,11 @@ std::string cases_summary(const core::Report& report) {
                           util::counted(report.cases.size(), "case"),
                           report.checking ? ", checked in " + span_text(*report.checking) : "");
   if (counts.empty() || !report.timing) return text;
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [change, count] : counts)
-    parts.push_back(fmt::format("{} {}", count, name_of(change)));
+  const auto parts = util::join(
+      counts, ", ", [](auto& of) { return fmt::format("{} {}", of.second, name_of(of.first)); });
   return text + fmt::format("Timed for {}, {:.0f} % of it inside timed kernels: {}.\n",
                             span_text(*report.timing), 100 * report.kernel_share().value_or(0),
-                            fmt::join(parts, ", "));
+                            parts);
 }
 
 std::string policy_section(const core::Report& report) {
@@ -276,11 +271,10 @@ std::string terminal_text(const core::Report& report, bool colour) {
       report.reason + "\n" + (report.scope.empty() ? "" : report.scope + "\n"),
       workloads_section(report), named_cases_section(report), findings_section(report)};
   for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
-  sections.insert(
-      sections.end(),
-      {own_workloads_section(report), switches_section(report), costs_section(report),
-       cases_summary(report), inconclusive_section(report), not_tested_section(report.not_tested),
-       policy_section(report), loaded_section(report)});
+  util::append(sections, {own_workloads_section(report), switches_section(report),
+                          costs_section(report), cases_summary(report),
+                          inconclusive_section(report), not_tested_section(report.not_tested),
+                          policy_section(report), loaded_section(report)});
   return verdict_text(report.verdict, colour) + "  " +
          util::printable(util::join_filled(sections, "\n"));
 }

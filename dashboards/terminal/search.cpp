@@ -66,8 +66,8 @@ std::string terminal_text(const core::Bisection& bisection, bool colour) {
   sections.push_back(notes_text("Cases of workloads that got better", gains) + more_gains);
   const auto footer =
       machine_text(bisection.cpu, bisection.isa, bisection.threads) + builds_text(bisection);
-  sections.insert(sections.end(), {notes_text("Skipped", bisection.skipped),
-                                   notes_text("Notes", bisection.notes), footer});
+  util::append(sections, {notes_text("Skipped", bisection.skipped),
+                          notes_text("Notes", bisection.notes), footer});
   return with_verdict(bisection.verdict, {"DONE", "FAIL", "UNDECIDED"}, colour, sections);
 }
 

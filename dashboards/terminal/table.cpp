@@ -35,9 +35,8 @@ std::vector<std::string> align(const std::vector<Row>& rows, std::string_view al
 
 std::string table(const std::vector<Row>& rows, std::string_view alignment,
                   std::string_view indent) {
-  std::string text;
-  for (const auto& line : align(rows, alignment)) text += fmt::format("{}{}\n", indent, line);
-  return text;
+  return util::join(align(rows, alignment), "",
+                    [&](auto& line) { return fmt::format("{}{}\n", indent, line); });
 }
 
 std::string indented(const std::string& text, const std::string& indent) {

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 #include "dashboards/terminal/report.hpp"
@@ -79,13 +78,11 @@ std::string coverage_text(const core::Workload& workload) {
   const auto& facts = workload.facts;
   const auto uses = uses_of(workload);
   const auto whole = coverage_of(uses, facts.skipped).logged;
-  std::vector<Row> rows;
-  rows.reserve(facts.skipped.size());
-  for (const auto& [reason, calls, logged, kind] : facts.skipped)
-    rows.push_back(
-        {util::counted(calls, "call") +
-             (logged.count() > 0 ? ", " + util::part_text(logged / whole) + " of the time" : ""),
-         reason});
+  const auto rows = util::map(facts.skipped, [&](const core::Skipped& part) {
+    const auto time =
+        part.logged.count() > 0 ? ", " + util::part_text(part.logged / whole) + " of the time" : "";
+    return Row{util::counted(part.calls, "call") + time, part.reason};
+  });
   auto text = replay_line(workload.name, uses, facts);
   if (!rows.empty()) text += "Skipped\n" + table(rows, "ll", "  ");
   if (!facts.notes.empty()) text += "Notes\n" + indented(util::join(facts.notes, "\n"), "  ");

@@ -29,9 +29,8 @@ using Clauses = std::vector<Clause>;
 Clauses changed_speeds(Outcomes outcomes, bool with_names) {
   std::multimap<double, std::string> gains;
   std::multimap<double, std::string> losses;
-  for (const auto& outcome : outcomes) {
-    if (!outcome.report) continue;
-    for (const auto& workload : outcome.report->workloads) {
+  for (const auto& [outcome, report] : core::reported(outcomes)) {
+    for (const auto& workload : report.workloads) {
       const auto& speed = workload.speed;
       if (!speed.has_changed()) continue;
       (speed.change == Change::faster ? gains : losses)
@@ -50,9 +49,7 @@ Clauses changed_speeds(Outcomes outcomes, bool with_names) {
 std::optional<Clause> other_speeds(Outcomes outcomes) {
   Changes of_workloads;
   Changes of_cases;
-  for (const auto& outcome : outcomes) {
-    if (!outcome.report) continue;
-    const auto& report = *outcome.report;
+  for (const auto& [outcome, report] : core::reported(outcomes)) {
     for (const auto& result : report.cases) {
       if (result.named && result.speed.change) of_cases.insert(*result.speed.change);
     }
@@ -77,9 +74,8 @@ Clauses finding_clauses(Outcomes outcomes) {
   std::map<Kind, std::set<std::string>> found;
   std::set<std::string> accepted;
   std::set<std::string> fixed;
-  for (const auto& outcome : outcomes) {
-    if (!outcome.report) continue;
-    for (const auto& finding : outcome.report->findings) {
+  for (const auto& [outcome, report] : core::reported(outcomes)) {
+    for (const auto& finding : report.findings) {
       const auto& cause = finding.cause_or_id();
       if (finding.origin == core::Origin::fixed && finding.is(core::Category::breakage))
         fixed.insert(cause);
@@ -108,9 +104,8 @@ Clauses finding_clauses(Outcomes outcomes) {
 // A caveat that holds for only some jobs names those jobs.
 void add_caveats(Outcomes outcomes, Clauses& clauses) {
   std::map<std::string, Names> jobs;
-  for (const auto& outcome : outcomes) {
-    if (!outcome.report) continue;
-    for (const auto& caveat : outcome.report->caveats) jobs[caveat].push_back(outcome.name);
+  for (const auto& [outcome, report] : core::reported(outcomes)) {
+    for (const auto& caveat : report.caveats) jobs[caveat].push_back(outcome.name);
   }
   for (const auto& [caveat, names] : jobs) {
     clauses.push_back({names.size() == outcomes.size()
@@ -123,7 +118,7 @@ Clauses result_clauses(Outcomes outcomes, bool with_names) {
   const auto has_run = [](const core::Outcome& outcome) {
     return outcome.report && outcome.report->verdict != Verdict::undecided;
   };
-  if (std::ranges::none_of(outcomes, [](auto& each) { return each.report.has_value(); })) return {};
+  if (core::reported(outcomes).empty()) return {};
   auto clauses = finding_clauses(outcomes);
   if (clauses.empty() && std::ranges::all_of(outcomes, has_run)) {
     const bool only_built = std::ranges::all_of(
@@ -194,7 +189,7 @@ std::string headline(const core::Review& review) {
   for (const auto& [verdict, clause] :
        {std::pair{Verdict::undecided, "the branch policy could not be checked"},
         {Verdict::fail, "refused by the branch policy"}}) {
-    if (std::ranges::count(review.remarks, verdict, &core::Remark::verdict) > 0)
+    if (util::has(review.remarks, verdict, &core::Remark::verdict))
       clauses.insert(clauses.begin(), Clause{clause});
   }
   if (!review.not_run.empty())

@@ -48,12 +48,9 @@ std::string builds_text(const core::Bisection& bisection) {
 }
 
 std::vector<std::string> column_names(const core::Recommendation& recommendation) {
-  std::vector<std::string> names;
-  names.reserve(recommendation.subjects.size());
-  for (int number = 0; const auto& subject : recommendation.subjects)
-    names.push_back(subject.name.starts_with("--") ? fmt::format("case {}", ++number)
-                                                   : subject.name);
-  return names;
+  return util::map(recommendation.subjects, [number = 0](auto& subject) mutable {
+    return subject.name.starts_with("--") ? fmt::format("case {}", ++number) : subject.name;
+  });
 }
 
 std::string commit_line(const core::Commit& commit) {

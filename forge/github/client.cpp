@@ -19,8 +19,7 @@ namespace {
 constexpr std::size_t most_writes_an_hour = 500;
 
 std::string header_of(const system::HttpReply& reply, const std::string& name) {
-  const auto found = reply.headers.find(name);
-  return found == reply.headers.end() ? "" : util::trim(found->second);
+  return util::trim(util::value_or(reply.headers, name));
 }
 
 json body_of(const system::HttpReply& reply) {
@@ -160,9 +159,8 @@ std::string GitHubClient::token_for(const std::string& repository) {
     cached = {body_of(send({"POST", url}, app_token())).at("token"), good_until};
   } catch (const Denial& denial) {
     // Always 401, since the caller would take a 404 to be about its own request.
-    throw Denial(401,
-                 fmt::format("{}. Check app-id and the key, and that the App is installed on {}.",
-                             denial.what(), repository));
+    throw Denial(401, "{}. Check app-id and the key, and that the App is installed on {}.",
+                 denial.what(), repository);
   }
   return cached.token;
 }

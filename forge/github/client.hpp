@@ -14,14 +14,13 @@ namespace upgate::forge {
 using Time = std::chrono::sys_time<std::chrono::milliseconds>;
 
 // GitHub cannot answer now. A write may have taken effect all the same.
-struct Outage : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Outage : util::Error {
+  using Error::Error;
 };
 
 // GitHub refuses the request.
-struct Denial : std::runtime_error {
-  Denial(int code, const std::string& message) : std::runtime_error(message), status(code) {}
-  int status;
+struct Denial : system::StatusError {
+  using StatusError::StatusError;
 };
 
 // The time from which the reply allows the next request, by GitHub's documented rules; empty if it

@@ -14,10 +14,8 @@ constexpr std::size_t most_commands = 20, most_names = 16;
 
 // GitHub's own parser decides what is quoted.
 std::vector<std::string> plain_lines(const std::string& comment) {
-  auto text = comment;
-  for (const auto& [from, to] :
-       {std::pair{"\r\n", "\n"}, {"\r", "\n"}, {"\xC2\xA0", " "}, {"\xEF\xBB\xBF", ""}})
-    text = util::replace_all(text, from, to);
+  const auto text = util::replace_all(
+      comment, {{"\r\n", "\n"}, {"\r", "\n"}, {"\xC2\xA0", " "}, {"\xEF\xBB\xBF", ""}});
   const auto lines = util::split(text, '\n');
   const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
       cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free);

@@ -67,8 +67,8 @@ std::optional<Event> event_in(const std::string& kind, const std::string& body,
                                                        : body),
                     bot_name);
   } catch (const json::exception& error) {
-    throw util::InputError(fmt::format("the body is no {} event of GitHub's: {}", kind,
-                                       std::string(error.what()).substr(0, 200)));
+    throw util::InputError("the body is no {} event of GitHub's: {}", kind,
+                           std::string(error.what()).substr(0, 200));
   }
 }
 

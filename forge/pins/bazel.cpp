@@ -10,15 +10,11 @@
 #include "util/text.hpp"
 
 namespace upgate::forge {
-namespace fs = std::filesystem;
 namespace {
 
 std::vector<std::string> values_of(const Keywords& call, const std::string& keys) {
   std::vector<std::string> values;
-  for (const auto& key : util::words(keys)) {
-    if (const auto found = call.find(key); found != call.end())
-      std::ranges::copy(found->second, std::back_inserter(values));
-  }
+  for (const auto& key : util::words(keys)) util::append(values, util::value_or(call, key));
   return values;
 }
 
@@ -134,7 +130,7 @@ std::vector<core::Pin> bazel_pins(const Clone& clone, const std::string& commit)
         read_patches(clone, commit, call, pin);
       }
     } catch (const util::InputError& error) {
-      throw util::InputError(fmt::format("cannot read {}: {}.", file, error.what()));
+      throw util::InputError("cannot read {}: {}.", file, error.what());
     }
   }
   for (auto& pin : pins) assign_acl(pin, acls);

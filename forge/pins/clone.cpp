@@ -8,7 +8,6 @@
 #include "util/text.hpp"
 
 namespace upgate::forge {
-namespace fs = std::filesystem;
 namespace {
 
 system::Output run_git(const Clone& clone, const std::vector<std::string>& arguments) {
@@ -22,8 +21,7 @@ system::Output run_git(const Clone& clone, const std::vector<std::string>& argum
   try {
     return system::run_exactly(command);
   } catch (const system::TooMuchOutput& error) {
-    throw util::InputError(
-        fmt::format("cannot read {}: it has {}.", arguments.back(), error.what()));
+    throw util::InputError("cannot read {}: it has {}.", arguments.back(), error.what());
   }
 }
 
@@ -52,8 +50,8 @@ std::string Clone::git(const std::vector<std::string>& arguments) const {
   if (output.exit.ok()) return std::move(output.out);
   auto errors = util::split(util::trim(output.err), '\n');
   std::erase_if(errors, [](auto& line) { return line.starts_with("warning:"); });
-  throw GitError(fmt::format("git {} failed: {}", arguments.front(),
-                             errors.empty() ? output.exit.text() : errors.front()));
+  throw GitError("git {} failed: {}", arguments.front(),
+                 errors.empty() ? output.exit.text() : errors.front());
 }
 
 std::string Clone::try_git(const std::vector<std::string>& arguments) const {
@@ -63,9 +61,8 @@ std::string Clone::try_git(const std::vector<std::string>& arguments) const {
 
 void Clone::fetch(const std::vector<std::string>& refspecs, bool with_history) const {
   auto arguments = util::words("fetch --quiet --no-tags --no-write-fetch-head --prune");
-  arguments.insert(arguments.end(),
-                   {with_history ? "--update-shallow" : "--depth=1", "--", "origin"});
-  arguments.insert(arguments.end(), refspecs.begin(), refspecs.end());
+  util::append(arguments, {with_history ? "--update-shallow" : "--depth=1", "--", "origin"});
+  util::append(arguments, refspecs);
   git(arguments);
 }
 
@@ -98,9 +95,8 @@ std::vector<std::string> Clone::search(const std::string& commit,
                                        const std::vector<std::string>& globs,
                                        const std::string& expression) const {
   auto arguments = util::words("diff-tree -r -z --name-only --text --regexp-ignore-case");
-  arguments.insert(
-      arguments.end(),
-      {"-G" + expression, try_git({"hash-object", "-t", "tree", "/dev/null"}), commit, "--"});
+  util::append(arguments, {"-G" + expression, try_git({"hash-object", "-t", "tree", "/dev/null"}),
+                           commit, "--"});
   for (const auto& glob : globs) arguments.push_back(":(top)" + glob);
   return records_in(git(arguments));
 }

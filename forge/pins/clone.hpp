@@ -1,17 +1,18 @@
 #pragma once
-#include <filesystem>
 #include <map>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "util/error.hpp"
+#include "util/filesystem.hpp"
 
 // Reads and fetches the repositories that pins are found in.
 namespace upgate::forge {
 
 // git could not fetch or read something. Trying again may help.
-struct GitError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct GitError : util::Error {
+  using Error::Error;
 };
 
 // git's settings for one command, such as a header with a token. They travel in the environment,
@@ -22,11 +23,11 @@ using GitSettings = std::map<std::string, std::string>;
 // throws GitError, and InputError for a file of over 16 MiB.
 class Clone {
  public:
-  explicit Clone(std::filesystem::path folder, GitSettings settings = {})
+  explicit Clone(fs::path folder, GitSettings settings = {})
       : folder_(std::move(folder)), settings_(std::move(settings)) {}
   // A bare repository that fetches from `url` only what `filter` lets through, and the rest when
   // it is read.
-  [[nodiscard]] static Clone partial(const std::filesystem::path& folder, const std::string& url,
+  [[nodiscard]] static Clone partial(const fs::path& folder, const std::string& url,
                                      const std::string& filter, GitSettings settings = {});
 
   // Runs git, and returns its standard output.
@@ -53,11 +54,11 @@ class Clone {
                                                 const std::vector<std::string>& globs,
                                                 const std::string& expression) const;
 
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] const GitSettings& settings() const { return settings_; }
 
  private:
-  std::filesystem::path folder_;
+  fs::path folder_;
   GitSettings settings_;
 };
 

@@ -124,7 +124,7 @@ std::vector<core::Pin> cmake_pins(const Clone& clone, const std::string& commit)
   std::vector<core::Pin> pins;
   for (const auto& [file, text] : files_naming(
            clone, commit, {"*.cmake", "*.cmake.in", "*CMakeLists.txt", "*CMakeLists.txt.in"}))
-    std::ranges::move(pins_in_cmake(file, text), std::back_inserter(pins));
+    util::append(pins, pins_in_cmake(file, text));
   return pins;
 }
 

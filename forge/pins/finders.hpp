@@ -13,7 +13,7 @@ inline constexpr std::size_t most_pins = 100;
 
 // Where a submodule's commits may be fetched from, to see whether it holds oneDNN itself.
 struct FetchPolicy {
-  std::filesystem::path scratch;
+  fs::path scratch;
   std::string url;  // the repository's own, to resolve relative URLs
   // Returns the URL to fetch, or nothing to forbid the fetch. A submodule is expected to hold
   // oneDNN if it is ideep, or if a [[pin]] names a file inside it.
@@ -23,8 +23,8 @@ struct FetchPolicy {
 
 // Allows only the repository's own host and github.com. A repository chooses its submodules' URLs,
 // so they must not lead into the server's network.
-[[nodiscard]] FetchPolicy server_fetch_policy(const std::filesystem::path& scratch,
-                                              const std::string& clone_url, bool will_retry);
+[[nodiscard]] FetchPolicy server_fetch_policy(const fs::path& scratch, const std::string& clone_url,
+                                              bool will_retry);
 
 [[nodiscard]] std::vector<core::Pin> bazel_pins(const Clone& clone, const std::string& commit);
 [[nodiscard]] std::vector<core::Pin> cmake_pins(const Clone& clone, const std::string& commit);

@@ -93,7 +93,7 @@ std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const st
 
 // If any pin is for AArch64, the pins without an architecture are for x86-64.
 void assign_architectures(std::vector<Pin>& pins) {
-  if (std::ranges::count(pins, core::aarch64, &Pin::architecture) == 0) return;
+  if (!util::has(pins, core::aarch64, &Pin::architecture)) return;
   for (auto& pin : pins) {
     if (pin.architecture.empty()) pin.architecture = core::x86_64;
   }
@@ -187,8 +187,7 @@ void check_patterns(const Clone& clone, const core::Sides<std::string>& commits,
     if (rule.pattern.empty()) continue;
     const auto problem = pattern_pins(clone, commits.baseline, rule).front().problem;
     if (!problem.empty() && !pattern_pins(clone, commits.candidate, rule).front().problem.empty())
-      throw util::InputError(
-          fmt::format("a [[pin]] finds nothing: {}. Both count letter case.", problem));
+      throw util::InputError("a [[pin]] finds nothing: {}. Both count letter case.", problem);
   }
 }
 

@@ -10,7 +10,6 @@
 #include "util/text.hpp"
 
 namespace upgate::forge {
-namespace fs = std::filesystem;
 namespace {
 
 struct Submodule {
@@ -28,8 +27,7 @@ std::string absolute_url(std::string url, std::string parent) {
 }
 
 bool is_inside(const std::string& path) {
-  return !path.empty() && !path.starts_with('/') &&
-         std::ranges::count(util::split(path, '/'), "..") == 0;
+  return !path.empty() && !path.starts_with('/') && !util::has(util::split(path, '/'), "..");
 }
 
 // By path.

@@ -86,7 +86,7 @@ VersionInfo CommitHistory::info_of(const std::string& spec) {
   // A partial clone also fetches a commit that is on no branch.
   const auto remote = Clone::partial(clone_.folder(), url, "tree:0", clone_.settings());
   if (info.commit.empty() && core::looks_like_commit(name)) info.commit = remote.commit_of(name);
-  if (info.commit.empty()) throw GitError(fmt::format("its repository has no '{}'", name));
+  if (info.commit.empty()) throw GitError("its repository has no '{}'", name);
 
   if (const auto own = tags(refs, "--points-at=" + info.commit); !own.empty()) {
     std::tie(info.version, info.tag) = own.back();
@@ -144,12 +144,9 @@ std::int64_t CommitHistory::backport_cutoff(const std::string& old_spec,
 std::vector<std::string> CommitHistory::dropped(const std::string& old_spec,
                                                 const std::string& new_spec) {
   const auto only_in = [&](const std::string& spec, const std::string& other) {
-    std::vector<std::vector<std::string>> commits;
-    for (const auto& record :
-         records_in(clone_.git({"log", "-z", "--no-merges", "--format=%H%n%ae %at%n%s%n%ct",
-                                info_of(spec).commit, "^" + info_of(other).commit, "--"})))
-      commits.push_back(util::split(record, '\n'));
-    return commits;
+    const auto log = clone_.git({"log", "-z", "--no-merges", "--format=%H%n%ae %at%n%s%n%ct",
+                                 info_of(spec).commit, "^" + info_of(other).commit, "--"});
+    return util::map(records_in(log), [](auto& record) { return util::split(record, '\n'); });
   };
   // One command may give many commits the same date.
   std::multiset<std::string> dates;

@@ -22,7 +22,7 @@ struct VersionInfo {
 // each repository once. Everything here throws GitError.
 class CommitHistory {
  public:
-  explicit CommitHistory(const std::filesystem::path& folder, GitSettings settings = {})
+  explicit CommitHistory(const fs::path& folder, GitSettings settings = {})
       : clone_(folder, std::move(settings)) {}
 
   [[nodiscard]] VersionInfo info_of(const std::string& spec);

@@ -13,13 +13,10 @@ namespace {
 // Several scripts may name one version.
 std::vector<core::Move> distinct_moves(const std::vector<core::Move>& moves) {
   std::set<std::string> seen;
-  std::vector<core::Move> kept;
-  for (const auto& [old, pin] : moves) {
-    if (seen.insert(core::digest_of({old, pin}) + pin.architecture + util::join(pin.targets, " "))
-            .second)
-      kept.push_back({old, pin});
-  }
-  return kept;
+  return util::filter(moves, [&](const core::Move& move) {
+    const auto& pin = move.candidate;
+    return seen.insert(digest_of(move) + pin.architecture + util::join(pin.targets, " ")).second;
+  });
 }
 
 // A job is named for its target, and also for its pin if several pins share the target.
@@ -56,8 +53,7 @@ PendingReview prepare_review(const std::vector<core::Move>& moves, const core::C
         move, core::targets_for(pin, usual_targets, config.targets), obstacle_of(move));
     review.subjects.push_back(upgrade_of(move, comparison.obstacle.empty() ? &history : nullptr));
     if (!comparison.obstacle.empty()) continue;
-    std::ranges::move(check_branch_policy(move, config.branches, branches, history),
-                      std::back_inserter(review.remarks));
+    util::append(review.remarks, check_branch_policy(move, config.branches, branches, history));
     for (const auto& step : pin.unapplied)
       review.not_tested.push_back(
           {fmt::format("{} with {}", pin.name, step),

@@ -18,13 +18,13 @@ std::string api_of(const ServerAddress& address) {
   const auto host = system::host_of(url);
   const bool is_plain = util::lower(url).starts_with("http://");
   if (host.empty() || !(is_plain || util::lower(url).starts_with("https://")))
-    throw util::InputError(fmt::format(
-        "cannot use '{}' as the server. Write its URL, such as http://127.0.0.1:8750.", url));
+    throw util::InputError(
+        "cannot use '{}' as the server. Write its URL, such as http://127.0.0.1:8750.", url);
   if (is_plain && !system::is_loopback(host) && !address.allows_http)
-    throw util::InputError(fmt::format(
+    throw util::InputError(
         "http:// would send the token to {} in the clear. Use https:// with a proxy in front of "
         "the server, or --allow-http on a network that you trust.",
-        host));
+        host);
   while (url.ends_with('/')) url.pop_back();
   return url.ends_with("/api/v1") ? url : url + "/api/v1";
 }

@@ -13,9 +13,8 @@ struct ServerAddress {
 };
 
 // The server understood, and said no. Asking again will not help.
-struct Rejection : std::runtime_error {
-  Rejection(int code, const std::string& detail) : std::runtime_error(detail), status(code) {}
-  int status;
+struct Rejection : system::StatusError {
+  using StatusError::StatusError;
 };
 
 // Calls upgate's API with $UPGATE_TOKEN. For one thread at a time.

@@ -8,7 +8,6 @@
 #include "util/gzip.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 namespace {
 
 // Compresses a file. A long log is cut to its end, which is the most useful part. 15 MiB stays

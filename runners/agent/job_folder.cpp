@@ -10,11 +10,11 @@
 #include "system/files.hpp"
 #include "system/interrupt.hpp"
 #include "util/error.hpp"
+#include "util/ranges.hpp"
 #include "workloads/builtin/catalog.hpp"
 #include "workloads/choice.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 namespace {
 namespace job_files = core::job_files;
 
@@ -58,7 +58,7 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
   const bool chosen = !submission.workloads.empty() || !submission.cases.empty();
   for (const auto& name : chosen ? submission.workloads : workloads::default_names()) {
     auto workload = system::interruptibly([=] { return workloads::choose(name, declared, {}); });
-    if (std::ranges::count(comparison.workloads, workload.id, &core::Workload::id) == 0)
+    if (!util::has(comparison.workloads, workload.id, &core::Workload::id))
       comparison.workloads.push_back(std::move(workload));
   }
   return comparison;

@@ -1,11 +1,11 @@
 #pragma once
-#include <filesystem>
 #include <functional>
 #include <optional>
 
 #include "core/config/config.hpp"
 #include "core/protocol/job.hpp"
 #include "core/report/search.hpp"
+#include "util/filesystem.hpp"
 #include "util/progress.hpp"
 
 // The files of a runner's current job, and the work that the job's process does.
@@ -14,14 +14,14 @@ namespace upgate::runners {
 // A job runs in a process of its own, so that the runner can end it at any moment. The files in
 // this folder outlive both that process and the runner.
 struct JobFolder {
-  std::filesystem::path path;
+  fs::path path;
 
-  [[nodiscard]] std::filesystem::path assignment() const { return path / "assignment.json"; }
+  [[nodiscard]] fs::path assignment() const { return path / "assignment.json"; }
   // The folder of the files that are sent to the server.
-  [[nodiscard]] std::filesystem::path files() const { return path / "files"; }
+  [[nodiscard]] fs::path files() const { return path / "files"; }
   // One of these two marks the end of the job. It is written last, and never in part.
-  [[nodiscard]] std::filesystem::path done() const { return path / "done"; }
-  [[nodiscard]] std::filesystem::path release() const { return path / "release.json"; }
+  [[nodiscard]] fs::path done() const { return path / "done"; }
+  [[nodiscard]] fs::path release() const { return path / "release.json"; }
 
   [[nodiscard]] bool has_ended() const;
   void give_up(const core::Abandonment& why) const;
@@ -40,8 +40,7 @@ struct ResultFormatters {
 
 // Runs the folder's assignment, and writes its report or the reason why there is none. If `hidden`
 // is nullopt, only builds are sandboxed. This changes the process's working folder.
-void run_job(const JobFolder& folder,
-             const std::optional<std::vector<std::filesystem::path>>& hidden,
+void run_job(const JobFolder& folder, const std::optional<std::vector<fs::path>>& hidden,
              util::Progress& progress, const ResultFormatters& formatters);
 
 }  // namespace upgate::runners

@@ -15,7 +15,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using system::Clock;
 using system::Level;
@@ -225,10 +224,10 @@ void require_sandbox_for_jobs() {
   try {
     system::check_sandbox();
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format(
+    throw util::Error(
         "jobs run code that others chose, and there is no sandbox here: {}\nInstall bubblewrap and "
         "allow unprivileged user namespaces, or accept the risk with --no-sandbox.",
-        util::split(error.what(), '\n').front()));
+        util::split(error.what(), '\n').front());
   }
 }
 

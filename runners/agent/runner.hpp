@@ -1,8 +1,8 @@
 #pragma once
-#include <filesystem>
 #include <vector>
 
 #include "runners/agent/client.hpp"
+#include "util/filesystem.hpp"
 #include "util/progress.hpp"
 
 // `upgate runner`: takes jobs from a server and runs them on this machine.
@@ -13,8 +13,8 @@ struct RunnerSettings {
   std::string job;   // if set, the runner takes only this job, and then ends
   std::string name;  // empty: the host name
   std::vector<std::string> labels;
-  std::filesystem::path spool;  // empty: a folder in the cache
-  std::vector<std::filesystem::path> hidden;
+  fs::path spool;  // empty: a folder in the cache
+  std::vector<fs::path> hidden;
   bool without_sandbox = false;
 };
 

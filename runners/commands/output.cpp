@@ -1,5 +1,4 @@
 // Reads what a run of a team's command left behind.
-#include <fmt/core.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -11,7 +10,6 @@
 #include "workloads/log/reader.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 namespace {
 
 // Any run of spaces matches any other, since programs align their columns.
@@ -73,17 +71,17 @@ void check_loaded(const std::vector<fs::path>& loader_logs, const core::InstallF
       const bool is_ours = fs::equivalent(file, install.library, ignored);
       if (!is_ours && (name.starts_with("libdnnl") || name.starts_with("libmkldnn")))
         throw NotShown(
-            fmt::format("it loaded {}, and not {}'s library. Build it against each install with "
-                        "'build', and without an RPATH",
-                        file.string(), install.spec));
+            "it loaded {}, and not {}'s library. Build it against each install with "
+            "'build', and without an RPATH",
+            file.string(), install.spec);
       loaded = loaded || is_ours;
     }
   }
   if (!loaded) {
-    throw NotShown(fmt::format(
+    throw NotShown(
         "it never loaded {}'s library. It must link oneDNN dynamically and keep LD_LIBRARY_PATH; "
         "for a framework with its own copy inside, use 'upgate workload record'",
-        install.spec));
+        install.spec);
   }
 }
 
@@ -97,11 +95,10 @@ Metric read_metric(const fs::path& log, const std::string& pattern) {
   for (workloads::Input input(log); const auto line = input.line();) {
     if (auto number = number_in(squeezed(*line), before, after)) last = std::move(number);
   }
-  if (!last) throw NotShown(fmt::format("no line of its output has '{}'", pattern));
+  if (!last) throw NotShown("no line of its output has '{}'", pattern);
   const auto value = util::parse_number<double>(*last);
   if (!value || *value <= 0)
-    throw NotShown(
-        fmt::format("its metric is '{}', and must be a number above 0 without commas", *last));
+    throw NotShown("its metric is '{}', and must be a number above 0 without commas", *last);
   return {*value};
 }
 
@@ -132,8 +129,8 @@ core::Workload read_trace(const fs::path& log, const std::vector<fs::path>& load
   check_loaded(loader_logs, install);
   for (const auto& version : reader.versions()) {
     if (version != install.version)
-      throw NotShown(fmt::format("oneDNN {} ran in it, and {} is {}. It has a copy of its own",
-                                 version, install.spec, install.version));
+      throw NotShown("oneDNN {} ran in it, and {} is {}. It has a copy of its own", version,
+                     install.spec, install.version);
   }
   auto traced = std::move(reader).finish();
   if (!failed && traced.cases.empty() && traced.facts.skipped.empty())

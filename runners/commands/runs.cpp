@@ -13,7 +13,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 using core::Phase;
 using core::Status;
 using core::SymptomKind;
@@ -47,7 +46,7 @@ std::vector<std::string> with_runtime(const Runtime& runtime) {
   std::vector<std::string> arguments{system::find_debian_tool("bwrap", "bubblewrap"),
                                      "--die-with-parent", "--dev-bind", "/", "/"};
   for (const auto& [hosts, newer] : runtime.replaced)
-    arguments.insert(arguments.end(), {"--ro-bind", newer, hosts});
+    util::append(arguments, {"--ro-bind", newer, hosts});
   return arguments;
 }
 
@@ -64,23 +63,23 @@ CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
   fs::create_directory(places_["work"]);
   for (const auto* place : {"lib", "prefix"}) {
     if (places_[place].find_first_of(":;") == std::string::npos) continue;
-    throw util::InputError(fmt::format(
+    throw util::InputError(
         "the workload {} cannot be given '{}', since ':' and ';' split a search path. Move it; "
         "UPGATE_CACHE moves the cache.",
-        name_, places_[place]));
+        name_, places_[place]);
   }
   if (!command_.directory.empty() && !fs::is_directory(command_.directory))
-    throw util::InputError(fmt::format("the workload {} is to run in '{}', which is no folder.",
-                                       name_, command_.directory));
+    throw util::InputError("the workload {} is to run in '{}', which is no folder.", name_,
+                           command_.directory);
   auto trial = with_runtime(setting_.runtime);
   if (trial.empty() || setting_.sandbox) return;
   trial.emplace_back("true");
   if (const auto output = system::run({trial}); !output.exit.ok()) {
-    throw std::runtime_error(fmt::format(
+    throw util::Error(
         "the workload {} needs newer C or C++ libraries than this machine's, and cannot be given "
         "them: {}Allow unprivileged user namespaces, or use versions that are built here, such as "
         "git: specs.",
-        name_, output.err));
+        name_, output.err);
   }
 }
 
@@ -146,8 +145,8 @@ system::Invocation CommandRuns::command_of(core::Command::Arguments arguments,
   arguments[0] = util::contains(arguments[0], "/") ? path_of(typed).string()
                                                    : system::find_tool(arguments[0], remedy);
   if (access(arguments[0].c_str(), X_OK) != 0 || fs::is_directory(arguments[0]))
-    throw util::InputError(fmt::format(
-        "'{}' is no program. {} Check its path, and that it is executable.", arguments[0], remedy));
+    throw util::InputError("'{}' is no program. {} Check its path, and that it is executable.",
+                           arguments[0], remedy);
 
   if (auto sandbox = setting_.sandbox) {
     sandbox->environment = variables;
@@ -160,10 +159,10 @@ system::Invocation CommandRuns::command_of(core::Command::Arguments arguments,
   } else {
     // bubblewrap itself must use the host's libraries, so only the command gets the variables.
     for (const auto& [name, value] : variables)
-      command.arguments.insert(command.arguments.end(), {"--setenv", name, value});
+      util::append(command.arguments, {"--setenv", name, value});
     command.arguments.emplace_back("--");
   }
-  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  util::append(command.arguments, arguments);
   return command;
 }
 
@@ -184,13 +183,12 @@ system::Invocation CommandRuns::confined(system::Sandbox sandbox,
   }
   for (const auto& [inside, outside] : sandbox.readable) {
     if (!fs::exists(outside))
-      throw util::InputError(
-          fmt::format("the workload {} reads '{}', which does not exist.", name_, inside));
+      throw util::InputError("the workload {} reads '{}', which does not exist.", name_, inside);
   }
   if (!sandbox.shows(arguments[0]))
     throw util::InputError(
-        fmt::format("the sandbox does not show '{}'. Add its folder to 'reads' of the workload {}.",
-                    arguments[0], name_));
+        "the sandbox does not show '{}'. Add its folder to 'reads' of the workload {}.",
+        arguments[0], name_);
   return sandbox.command(arguments);
 }
 

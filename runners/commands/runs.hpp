@@ -1,8 +1,6 @@
 #pragma once
-#include <filesystem>
 #include <map>
 #include <set>
-#include <stdexcept>
 #include <string>
 
 #include "core/report/report.hpp"
@@ -17,9 +15,9 @@ namespace upgate::runners {
 struct CommandSetting {
   core::Which side{};
   installs::Tree tree;
-  std::filesystem::path libraries;  // a LibraryFolder
+  fs::path libraries;  // a LibraryFolder
   Runtime runtime;
-  std::filesystem::path traces;  // where logs stay
+  fs::path traces;  // where logs stay
   int threads = 0;
   std::string isa;
   std::optional<system::Sandbox> sandbox;  // shows both installs
@@ -47,15 +45,15 @@ class CommandRuns {
       system::Clock::time_point deadline = system::Clock::time_point::max()) const;
 
   // The latest log of that kind.
-  [[nodiscard]] std::filesystem::path log(Log kind) const;
-  [[nodiscard]] std::vector<std::filesystem::path> loader_logs() const;
+  [[nodiscard]] fs::path log(Log kind) const;
+  [[nodiscard]] std::vector<fs::path> loader_logs() const;
   // The absolute path of a file that the command's settings name, with placeholders filled in.
-  [[nodiscard]] std::filesystem::path path_of(const std::string& typed) const;
+  [[nodiscard]] fs::path path_of(const std::string& typed) const;
 
  private:
   using Variables = std::map<std::string, std::string>;
 
-  [[nodiscard]] std::filesystem::path own_path(const char* ending) const;
+  [[nodiscard]] fs::path own_path(const char* ending) const;
   [[nodiscard]] std::string filled(const std::string& text) const;
   [[nodiscard]] Variables environment() const;
   [[nodiscard]] system::Invocation command_of(core::Command::Arguments arguments,
@@ -74,8 +72,8 @@ class CommandRuns {
 };
 
 // The run's output lacks what was asked for. The message says what is missing.
-struct NotShown : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct NotShown : util::Error {
+  using Error::Error;
 };
 
 struct Metric {
@@ -84,14 +82,14 @@ struct Metric {
 };
 
 // The number at the pattern's {}, in the last line that matches. Throws NotShown.
-[[nodiscard]] Metric read_metric(const std::filesystem::path& log, const std::string& pattern);
+[[nodiscard]] Metric read_metric(const fs::path& log, const std::string& pattern);
 // The sum, over Google Benchmark's results, of one iteration's nanoseconds. Throws NotShown.
-[[nodiscard]] Metric read_benchmarks(const std::filesystem::path& file);
+[[nodiscard]] Metric read_benchmarks(const fs::path& file);
 
 // The primitives of a traced run. Throws NotShown unless the loader's logs and the trace's headers
 // both show the install's library and no other oneDNN. A run that `failed` may have no primitives.
-[[nodiscard]] core::Workload read_trace(const std::filesystem::path& log,
-                                        const std::vector<std::filesystem::path>& loader_logs,
+[[nodiscard]] core::Workload read_trace(const fs::path& log,
+                                        const std::vector<fs::path>& loader_logs,
                                         const core::InstallFacts& install, bool failed);
 
 }  // namespace upgate::runners

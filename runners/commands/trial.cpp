@@ -9,7 +9,6 @@
 #include "runners/compare/isolate.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 using core::Status;
 using core::Which;
 using Log = CommandRuns::Log;

@@ -26,7 +26,7 @@ std::vector<std::string> command_of(const Comparison& comparison, int threads) {
     command = {comparison.specs.baseline.text(), comparison.specs.candidate.text()};
   command.insert(command.begin(), {"upgate", "compare"});
   const auto add = [&](const std::string& flag, const std::string& value) {
-    command.insert(command.end(), {flag, value});
+    util::append(command, {flag, value});
   };
   add("--threads", std::to_string(threads));
   const auto& shared = comparison.specs.baseline.cmake_options;
@@ -131,11 +131,11 @@ std::optional<core::ApiChanges> compare_apis(const core::Sides<Worker>& workers)
 
 }  // namespace
 
-void attach(const core::Patches& patches, const std::filesystem::path& folder, core::Spec& spec) {
+void attach(const core::Patches& patches, const fs::path& folder, core::Spec& spec) {
   auto write = [&, number = 0](const core::PatchFile& patch) mutable {
     const auto own = folder / std::to_string(++number);
-    std::filesystem::create_directories(own);
-    const auto file = own / std::filesystem::path(patch.path).filename();
+    fs::create_directories(own);
+    const auto file = own / fs::path(patch.path).filename();
     system::write_file(file, patch.text);
     return file.string();
   };

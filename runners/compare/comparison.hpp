@@ -39,7 +39,7 @@ struct Comparison {
 };
 
 // Writes the patches below `folder`, and gives them to the spec.
-void attach(const core::Patches& patches, const std::filesystem::path& folder, core::Spec& spec);
+void attach(const core::Patches& patches, const fs::path& folder, core::Spec& spec);
 
 // Specs → installs → a checking pass → a traced pass → a timing pass → a judged report. A failure
 // of either version goes into the report. Throws only for bad input and for faults of the machine.

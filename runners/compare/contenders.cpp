@@ -19,26 +19,10 @@ namespace {
 
 // Some release of oneDNN knows each of these, so they are no typing mistakes even if both versions
 // lack them.
-constexpr std::array released_isas{"sse41",
-                                   "avx",
-                                   "avx2",
-                                   "avx2_vnni",
-                                   "avx2_vnni_2",
-                                   "avx512_mic",
-                                   "avx512_mic_4ops",
-                                   "avx512_core",
-                                   "avx512_core_vnni",
-                                   "avx512_core_bf16",
-                                   "avx512_core_fp16",
-                                   "avx512_core_amx",
-                                   "avx512_core_amx_fp16",
-                                   "avx10_1_512",
-                                   "avx10_1_512_amx",
-                                   "avx10_1_512_amx_fp16",
-                                   "avx10_2_512",
-                                   "avx10_2_512_amx_2",
-                                   "avx10_2",
-                                   "avx10_2_amx_2"};
+constexpr auto released_isas =
+    "sse41 avx avx2 avx2_vnni avx2_vnni_2 avx512_mic avx512_mic_4ops avx512_core avx512_core_vnni "
+    "avx512_core_bf16 avx512_core_fp16 avx512_core_amx avx512_core_amx_fp16 avx10_1_512 "
+    "avx10_1_512_amx avx10_1_512_amx_fp16 avx10_2_512 avx10_2_512_amx_2 avx10_2 avx10_2_amx_2";
 
 std::string new_trace_name() {
   return fmt::format("{:%Y%m%d-%H%M%S}-{:08x}", fmt::gmtime(std::time(nullptr)),
@@ -47,18 +31,15 @@ std::string new_trace_name() {
 
 std::vector<std::string> build_options(const installs::Install& install) {
   auto options = install.manifest.options;
-  for (const auto& option : installs::recorded_options(install.tree)) {
-    if (std::ranges::count(options, option) == 0) options.push_back(option);
-  }
+  for (const auto& each : installs::recorded_options(install.tree)) util::add_once(options, each);
   return options;
 }
 
 // Makes the install readable in the sandbox. A prefix's folders may be links to elsewhere.
 void show(const installs::Install& install, system::Sandbox& sandbox) {
-  std::vector folders{install.claim.folder, std::filesystem::canonical(install.tree.include),
+  std::vector folders{install.claim.folder, fs::canonical(install.tree.include),
                       install.tree.library.parent_path()};
-  for (const auto& folder : install.tree.library_folders)
-    folders.push_back(std::filesystem::canonical(folder));
+  for (const auto& folder : install.tree.library_folders) folders.push_back(fs::canonical(folder));
   if (const auto& root = install.manifest.external_root; !root.empty()) folders.emplace_back(root);
   for (const auto& folder : folders) {
     if (!sandbox.shows(folder)) sandbox.readable[folder] = folder;
@@ -100,7 +81,7 @@ Contenders::Contenders(const Comparison& comparison, const installs::Cache& cach
                            .emplace(cache.claim(installs::Area::traces, new_trace_name(),
                                                 system::FileLock::Mode::shared, progress))
                            .folder;
-  std::filesystem::create_directories(traces);
+  fs::create_directories(traces);
 
   core::Sides<core::protocol::Loaded> loaded;
   for (const auto which : core::both) {
@@ -150,8 +131,7 @@ void Contenders::install(const Comparison& comparison, const installs::Cache& ca
   }
 }
 
-system::Invocation Contenders::launcher(core::Which which,
-                                        const std::filesystem::path& program) const {
+system::Invocation Contenders::launcher(core::Which which, const fs::path& program) const {
   auto command = libraries_[which]->command(program);
   command.arguments.insert(command.arguments.begin(), toolchain_.emulator.begin(),
                            toolchain_.emulator.end());
@@ -188,15 +168,15 @@ core::protocol::Loaded Contenders::load(core::Which which) {
   facts.trace_file = worker.log;
   if (const auto& failure = launch.failure()) {
     if (failure->refusal == core::protocol::Refusal::too_slow)
-      throw std::runtime_error(fmt::format("cannot load {}: {}.", facts.spec, failure->detail));
+      throw util::Error("cannot load {}: {}.", facts.spec, failure->detail);
     const auto complaint = installs::first_error(system::read_file(worker.log));
     // The loader prints these if a library is missing from this machine, or too old.
     if (util::contains(complaint, "error while loading shared") ||
         util::contains(complaint, "' not found")) {
       throw util::InputError(
-          fmt::format("cannot load {} on this machine: {}\nInstall what it needs, or add its "
-                      "folder to LD_LIBRARY_PATH.",
-                      facts.spec, complaint.substr(complaint.find(": ") + 2)));
+          "cannot load {} on this machine: {}\nInstall what it needs, or add its "
+          "folder to LD_LIBRARY_PATH.",
+          facts.spec, complaint.substr(complaint.find(": ") + 2));
     }
     facts.fault = {core::Kind::crash,
                    util::trim(fmt::format("{}\n{}", failure->detail, complaint))};
@@ -207,7 +187,7 @@ core::protocol::Loaded Contenders::load(core::Which which) {
   facts.commit = loaded.commit;
   facts.library = loaded.library;
   facts.sha256 = util::sha256_of_file(loaded.library);
-  facts.size = std::filesystem::file_size(loaded.library);
+  facts.size = fs::file_size(loaded.library);
   facts.runtime = loaded.runtime;
   facts.isa = loaded.isa;
   facts.threads = loaded.threads;
@@ -219,13 +199,13 @@ void Contenders::check_isa(const std::string& isa,
   if (isa.empty()) return;
   std::set known(loaded.baseline.isas.begin(), loaded.baseline.isas.end());
   known.insert(loaded.candidate.isas.begin(), loaded.candidate.isas.end());
-  if (!known.contains(isa) && std::ranges::count(released_isas, isa) == 0) {
-    throw util::InputError(fmt::format("neither version knows the ISA '{}'. Use one of: {}.", isa,
-                                       fmt::join(known, ", ")));
+  if (!known.contains(isa) && !util::has(util::words(released_isas), isa)) {
+    throw util::InputError("neither version knows the ISA '{}'. Use one of: {}.", isa,
+                           fmt::join(known, ", "));
   }
   for (const auto which : core::both) {
     if (loaded[which].isa_as_asked) continue;
-    const bool has_it = std::ranges::count(loaded[which].isas, isa) > 0;
+    const bool has_it = util::has(loaded[which].isas, isa);
     obstacle_ = {"the ISA " + isa,
                  has_it ? fmt::format("the {} cannot provide it on this CPU, and would run {}",
                                       name_of(which), loaded[which].isa)

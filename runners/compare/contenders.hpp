@@ -38,8 +38,7 @@ class Contenders {
  private:
   void install(const Comparison& comparison, const installs::Cache& cache,
                util::Progress& progress);
-  [[nodiscard]] system::Invocation launcher(core::Which which,
-                                            const std::filesystem::path& program) const;
+  [[nodiscard]] system::Invocation launcher(core::Which which, const fs::path& program) const;
   core::protocol::Loaded load(core::Which which);
   void check_isa(const std::string& isa, const core::Sides<core::protocol::Loaded>& loaded);
 
@@ -48,7 +47,7 @@ class Contenders {
   Toolchain toolchain_;
   std::optional<system::Sandbox> sandbox_;  // shows both installs, since they share a runtime
   core::Sides<std::optional<installs::Install>> installs_;
-  core::Sides<std::filesystem::path> programs_;
+  core::Sides<fs::path> programs_;
   std::optional<installs::Claim> traces_;
   core::Sides<std::unique_ptr<LibraryFolder>> libraries_;
   core::Sides<Worker> workers_;

@@ -93,7 +93,7 @@ Worker tracing(Worker worker) {
 
 TraceReader::TraceReader(const Worker& worker, const cases::Case& traced) : log_(worker.log) {
   system::append_file(log_, "# " + traced.id + "\n");
-  start_ = std::filesystem::file_size(log_);
+  start_ = fs::file_size(log_);
 }
 
 void TraceReader::annotate(core::Side& side) const {

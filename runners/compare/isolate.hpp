@@ -36,7 +36,7 @@ class TraceReader {
   void annotate(core::Side& side) const;
 
  private:
-  std::filesystem::path log_;
+  fs::path log_;
   std::uintmax_t start_;
 };
 

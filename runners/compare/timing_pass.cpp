@@ -8,6 +8,7 @@
 #include "runners/compare/isolate.hpp"
 #include "runners/compare/passes.hpp"
 #include "runners/worker/pair.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
@@ -68,7 +69,7 @@ std::vector<Subject> list_subjects(const std::vector<cases::Case>& cases,
 std::vector<protocol::Request> isolated_requests(const Subject& subject, core::Which which) {
   const auto& script = subject.script;
   std::vector<protocol::Request> requests{protocol::Place{}};
-  requests.insert(requests.end(), script.cases.begin(), script.cases.end());
+  util::append(requests, script.cases);
   if (script.chain) requests.emplace_back(*script.chain);
   const auto time = subject.known_time();
   const auto plan =

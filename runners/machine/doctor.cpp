@@ -13,7 +13,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 namespace {
 
 std::string version_line(const std::string& program) {
@@ -25,10 +24,10 @@ void check_folders(const fs::path& root) {
   for (const auto& parent : {root, root / "locks", root / "ccache"}) {
     for (const auto& folder : system::list_folder(parent)) {
       if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) == 0) continue;
-      throw std::runtime_error(
-          fmt::format("cannot write to {}.\nMake it yours with chown -R, or set UPGATE_CACHE to a "
-                      "folder of your own.",
-                      folder.string()));
+      throw util::Error(
+          "cannot write to {}.\nMake it yours with chown -R, or set UPGATE_CACHE to a "
+          "folder of your own.",
+          folder.string());
     }
   }
 }
@@ -59,8 +58,8 @@ std::string try_lock() {
             .has_value();
     return system::machine_lock_file().string() + (is_free ? "" : "; a timing holds it now");
   } catch (const std::system_error& error) {
-    throw std::runtime_error(fmt::format(
-        "{}.\nSet UPGATE_LOCK to a file that all users of this machine can read.", error.what()));
+    throw util::Error("{}.\nSet UPGATE_LOCK to a file that all users of this machine can read.",
+                      error.what());
   }
 }
 

@@ -139,8 +139,7 @@ std::optional<core::BugReport> report_bug(Comparison comparison, const core::Sid
   core::BugReport bug{.original = comparison.cases.at(0).id, .system = kernel_release()};
   for (const auto which : core::both) {
     const auto& facts = contenders.facts()[which];
-    if (facts.fault)
-      throw util::InputError(fmt::format("cannot use {}: {}", facts.spec, facts.fault->summary));
+    if (facts.fault) throw util::InputError("cannot use {}: {}", facts.spec, facts.fault->summary);
     bug.ends[which] = ends[which].tried(facts);
   }
   bug.report = compare(comparison, contenders, progress);

@@ -92,7 +92,7 @@ class PassWriter {
       if (operand.name != overwriter_)
         text += fmt::format("{} = {};\n", slot(operand), made(operand));
     }
-    if (std::ranges::count(operands_, overwriter_, &Explained::name) > 0)
+    if (util::has(operands_, overwriter_, &Explained::name))
       text += fmt::format("{}[{}] = {};\n", arguments_, cases::argument_macro(overwriter_),
                           is_backward_ ? "args[DNNL_ARG_DIFF_DST]" : slot(operands_.front()));
     text += fmt::format(
@@ -111,7 +111,7 @@ class PassWriter {
   // A backward normalisation does not use the shift, but some releases insist on it, and others
   // refuse it.
   [[nodiscard]] std::string without_refused_shift() const {
-    if (!is_backward_ || std::ranges::count(operands_, "shift", &Explained::name) == 0) return {};
+    if (!is_backward_ || !util::has(operands_, "shift", &Explained::name)) return {};
     return fmt::format(
         "const int inputs = {} + args.count(DNNL_ARG_WORKSPACE);\n"
         "if (inputs > dnnl_primitive_desc_query_s32(pd.get(), dnnl_query_num_of_inputs_s32, 0))\n"
@@ -137,15 +137,16 @@ class PassWriter {
     std::string text;
     for (const auto& operand : operands_) {
       if (!operand.is_written) continue;
-      std::vector<std::string> entries;
-      entries.reserve(operand.results.size());
-      for (const auto& [position, low, high] : operand.results) {
-        // The tolerance is a little over half the range, since it is printed with only two digits.
-        entries.push_back(
-            fmt::format("{{{},{:.10g},{:.2g}}}", position, (low + high) / 2, 0.55 * (high - low)));
-      }
+      const auto entries =
+          util::join(operand.results, ", ", [](const core::protocol::Bounded& result) {
+            const auto [position, low, high] = result;
+            // The tolerance is a little over half the range, since it is printed with only two
+            // digits.
+            return fmt::format("{{{},{:.10g},{:.2g}}}", position, (low + high) / 2,
+                               0.55 * (high - low));
+          });
       text += fmt::format("wrong += count_wrong(\"{}\", {}, {{{}}});\n", operand.name,
-                          slot(operand), fmt::join(entries, ", "));
+                          slot(operand), entries);
     }
     return text;
   }
@@ -161,7 +162,7 @@ class PassWriter {
   }
 
   [[nodiscard]] std::string variable(const std::string& name) const {
-    if (std::ranges::count(operands_, name, &Explained::name) == 0) return "memory::desc()";
+    if (!util::has(operands_, name, &Explained::name)) return "memory::desc()";
     const auto* before = is_backward_ && !name.starts_with("diff_") ? "back_" : "";
     return before + util::replace_all(name, ":", "_") + "_md";
   }

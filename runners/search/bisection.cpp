@@ -36,7 +36,7 @@ std::vector<std::string> options_for(const Search& search) {
   bool builds_any = false;
   for (const auto& spec : search.specs) {
     builds_any = builds_any || spec.source == core::Source::git;
-    chosen.insert(chosen.end(), spec.cmake_options.begin(), spec.cmake_options.end());
+    util::append(chosen, spec.cmake_options);
   }
   const bool has_chosen = std::ranges::any_of(chosen, [](const std::string& option) {
     return util::fits_any(option, {"*_ENABLE_PRIMITIVE[=:]*"});
@@ -80,20 +80,15 @@ class Bisector {
 
  private:
   void skip(const Revision& revision, const std::string& reason) {
-    if (std::ranges::count(found_.skipped, revision.label, &core::NotTested::what) == 0)
+    if (!util::has(found_.skipped, revision.label, &core::NotTested::what))
       found_.skipped.push_back({revision.label, util::split(reason, '\n').front()});
   }
 
   static std::vector<TrackedSuspect> tracked_in(const std::vector<analysis::Suspect>& suspects,
                                                 const Ends& ends, const core::Report& report) {
-    std::vector<TrackedSuspect> tracked;
-    tracked.reserve(suspects.size());
-    for (const auto& suspect : suspects) {
-      tracked.push_back({suspect,
-                         {ends.baseline.tried(report.installs.baseline),
-                          ends.candidate.tried(report.installs.candidate)}});
-    }
-    return tracked;
+    const core::Sides<core::Tried> tried{ends.baseline.tried(report.installs.baseline),
+                                         ends.candidate.tried(report.installs.candidate)};
+    return util::map(suspects, [&](auto& suspect) { return TrackedSuspect{suspect, tried}; });
   }
 
   void walk_list() {
@@ -107,7 +102,7 @@ class Bisector {
       if (report.installs.baseline.fault) {
         last = next;
       } else if (!report.installs.candidate.fault) {
-        usable.insert(usable.end(), {last, next});
+        util::append(usable, {last, next});
         auto suspects = tracked_in(
             list_.add_step(report, {ends.baseline.label, ends.candidate.label}), ends, report);
         for (auto& tracked : suspects)
@@ -227,16 +222,16 @@ class Bisector {
       if (!share_a_history(ends)) return {};
       const auto& spec = ends.candidate.spec;
       for (const auto& option : std::span(spec.cmake_options).subspan(found_.build_options.size()))
-        words.insert(words.end(), {"--cmake-option", option});
-      for (const auto& patch : spec.patches) words.insert(words.end(), {"--patch", patch});
-      if (!spec.acl.empty()) words.insert(words.end(), {"--acl", spec.acl});
+        util::append(words, {"--cmake-option", option});
+      for (const auto& patch : spec.patches) util::append(words, {"--patch", patch});
+      if (!spec.acl.empty()) util::append(words, {"--acl", spec.acl});
     }
     const auto& comparison = search_.comparison;
     if (const int threads = tracked.suspect.threads.value_or(comparison.threads); threads > 0)
-      words.insert(words.end(), {"--threads", std::to_string(threads)});
-    if (!comparison.isa.empty()) words.insert(words.end(), {"--isa", comparison.isa});
-    if (comparison.target != "native") words.insert(words.end(), {"--target", comparison.target});
-    words.insert(words.end(), {"--case", finding.case_id});
+      util::append(words, {"--threads", std::to_string(threads)});
+    if (!comparison.isa.empty()) util::append(words, {"--isa", comparison.isa});
+    if (comparison.target != "native") util::append(words, {"--target", comparison.target});
+    util::append(words, {"--case", finding.case_id});
     return util::shell_line(words);
   }
 

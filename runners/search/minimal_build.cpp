@@ -12,7 +12,7 @@ std::vector<std::string> minimal_build_options(const Comparison& comparison) {
   auto cases = comparison.cases;
   for (const auto& workload : comparison.workloads) {
     if (workload.facts.command) return {};
-    cases.insert(cases.end(), workload.cases.begin(), workload.cases.end());
+    util::append(cases, workload.cases);
   }
   std::vector<std::string> options{"ONEDNN_BUILD_GRAPH=OFF"};
   // The worker fills tensors by reorders.

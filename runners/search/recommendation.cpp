@@ -1,8 +1,8 @@
-#include <algorithm>
 
 #include "analysis/search/recommendation.hpp"
 #include "runners/search/search.hpp"
 #include "runners/search/step_journal.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::runners {
 
@@ -14,7 +14,7 @@ core::Recommendation recommend(const Search& search, const installs::Cache& cach
     auto& policy = comparison.policy;
     // A required case is run for its result. So a slowdown of it blocks only when that of a
     // workload's case would, unless the user has also named it with --case.
-    if (std::ranges::count(comparison.cases, each.id, &cases::Case::id) == 0) {
+    if (!util::has(comparison.cases, each.id, &cases::Case::id)) {
       policy.acceptances.push_back({.selector = {.case_id = each.id},
                                     .kind = core::Kind::slower,
                                     .up_to = policy.slower_case_blocks_past,

@@ -9,7 +9,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 namespace {
 
 std::string identity_of(const Revision& revision) { return revision.id + " " + revision.recipe(); }

@@ -16,7 +16,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 
 util::EmbeddedFiles worker_sources();
 
@@ -72,8 +71,7 @@ fs::path compile_common(const Toolchain& toolchain, const fs::path& folder) {
   try {
     run_compiler(toolchain, folder, {"-O1", "-c", "common.cpp", "-o", object.filename()});
   } catch (const installs::BuildError& error) {
-    throw std::runtime_error(
-        fmt::format("cannot compile workers with {}: {}", toolchain.compiler, error.what()));
+    throw util::Error("cannot compile workers with {}: {}", toolchain.compiler, error.what());
   }
   installs::seal(object);
   return object;
@@ -115,8 +113,8 @@ void compile_binding(const Toolchain& toolchain, const installs::Install& instal
   // An API that is too old for the worker is upgate's limit, and not a failed build.
   if (tree.name == "mkldnn" && !util::contains(declarations, "mkldnn_rnn_direction_t")) {
     throw util::InputError(
-        fmt::format("cannot use {}: it is older than MKL-DNN 0.14, the first that upgate runs.",
-                    install.manifest.spec));
+        "cannot use {}: it is older than MKL-DNN 0.14, the first that upgate runs.",
+        install.manifest.spec);
   }
   system::write_file(folder / "install_names.hpp", names_header(declarations, includes, tree.name));
   run_compiler(toolchain, folder, {include, "-Og", "-c", "worker.cpp"}, sandbox);

@@ -1,6 +1,4 @@
 #pragma once
-#include <filesystem>
-
 #include "installs/install.hpp"
 #include "runners/worker/toolchain.hpp"
 #include "system/sandbox.hpp"
@@ -12,10 +10,9 @@ namespace upgate::runners {
 // kept in the install's folder. Throws BuildError if it does not compile against them, InputError
 // if their API is too old, and std::runtime_error if the compiler or Google Benchmark is missing.
 // The sandbox must show the install.
-[[nodiscard]] std::filesystem::path build_worker(const installs::Install& install,
-                                                 const installs::Cache& cache,
-                                                 util::Progress& progress,
-                                                 const Toolchain& toolchain = toolchain_for({}),
-                                                 std::optional<system::Sandbox> sandbox = {});
+[[nodiscard]] fs::path build_worker(const installs::Install& install, const installs::Cache& cache,
+                                    util::Progress& progress,
+                                    const Toolchain& toolchain = toolchain_for({}),
+                                    std::optional<system::Sandbox> sandbox = {});
 
 }  // namespace upgate::runners

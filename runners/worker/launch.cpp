@@ -61,7 +61,7 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
   ends.second = {};  // otherwise the channel would stay open after the worker's end
   const auto reply = next_reply();
   if (!reply) {
-    const auto size = std::filesystem::file_size(worker.log);
+    const auto size = fs::file_size(worker.log);
     const auto end = system::read_file(worker.log, size - std::min<std::uintmax_t>(size, 4096));
     const auto last_line = util::split(util::trim(end), '\n').back();
     if (system::sandbox_failed(last_line) || last_line.starts_with("qemu-aarch64: "))
@@ -69,11 +69,11 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
     return;
   }
   if (const auto* loaded = std::get_if<protocol::Loaded>(&*reply)) loaded_ = *loaded;
-  if (std::error_code error; !std::filesystem::equivalent(loaded_.library, worker.library, error)) {
-    throw std::runtime_error(
-        fmt::format("the worker loaded '{}' instead of {}, so nothing was compared.\n"
-                    "Check that the library's folder has the links that 'cmake --install' makes.",
-                    loaded_.library, worker.library.string()));
+  if (std::error_code error; !fs::equivalent(loaded_.library, worker.library, error)) {
+    throw util::Error(
+        "the worker loaded '{}' instead of {}, so nothing was compared.\n"
+        "Check that the library's folder has the links that 'cmake --install' makes.",
+        loaded_.library, worker.library.string());
   }
   child_.pause();
 }

@@ -1,5 +1,4 @@
 #pragma once
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -14,8 +13,8 @@ namespace upgate::runners {
 struct Worker {
   system::Invocation command;               // without the worker's own arguments
   std::string isa;                          // empty: the best that the library finds
-  std::filesystem::path library;            // the file that the worker must load
-  std::filesystem::path log;                // the worker's output is appended here
+  fs::path library;                         // the file that the worker must load
+  fs::path log;                             // the worker's output is appended here
   std::chrono::duration<double> timeout{};  // for each step
   bool is_emulated = false;                 // if so, slowness looks like a hang
 };

@@ -27,12 +27,10 @@ constexpr int most_rounds = 24;
 
 // Noise only ever adds time.
 Times fastest_blocks(const core::Sides<protocol::Done>& turns) {
-  Times times;
-  for (const auto which : core::both) {
-    times[which] = util::Nanoseconds(
+  return core::each_side([&](Which which) {
+    return util::Nanoseconds(
         std::ranges::min(turns[which].blocks, {}, &protocol::Block::nanoseconds).nanoseconds);
-  }
-  return times;
+  });
 }
 
 }  // namespace
@@ -95,11 +93,10 @@ std::optional<Pair::Answers> Pair::ask_in_turn(const core::Sides<protocol::Reque
 }
 
 std::optional<core::Observation> Pair::time_rounds(int slot, const BlockPlan& plan) {
-  core::Sides<protocol::Request> turn;
-  for (const auto which : core::both) {
-    turn[which] =
-        protocol::Time{.slot = slot, .iterations = plan.iterations[which], .blocks = plan.blocks};
-  }
+  const auto turn = core::each_side([&](Which which) -> protocol::Request {
+    return protocol::Time{
+        .slot = slot, .iterations = plan.iterations[which], .blocks = plan.blocks};
+  });
   std::vector firsts(plan.rounds / 2, Which::baseline);
   firsts.resize(plan.rounds, Which::candidate);
   std::ranges::shuffle(firsts, random_);

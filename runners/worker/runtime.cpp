@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "core/versions/release.hpp"
 #include "system/environment.hpp"
 #include "util/text.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 namespace {
 
 using Folders = std::vector<fs::path>;
@@ -49,12 +49,8 @@ Version newest_symbol_version(const fs::path& library, const std::string& prefix
   Version newest;
   for (auto at = bytes.find(prefix); at != std::string::npos; at = bytes.find(prefix, at + 1)) {
     const auto start = at + prefix.size();
-    Version version;
-    for (const auto& part : util::split(
-             bytes.substr(start, bytes.find_first_not_of("0123456789.", start) - start), '.')) {
-      version.push_back(util::parse_number<int>(part).value_or(0));
-    }
-    newest = std::max(newest, version);
+    const auto digits = bytes.substr(start, bytes.find_first_not_of("0123456789.", start) - start);
+    newest = std::max(newest, core::numbers_in(digits));
   }
   return newest;
 }

@@ -1,5 +1,4 @@
 #pragma once
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -14,31 +13,30 @@ namespace upgate::runners {
 // The loader and the C, C++ and OpenMP libraries that both sides run on, so that the runtime is not
 // what is compared.
 struct Runtime {
-  std::filesystem::path loader;
-  std::map<std::string, std::filesystem::path> libraries;  // by the name that programs ask for
+  fs::path loader;
+  std::map<std::string, fs::path> libraries;  // by the name that programs ask for
   // Maps each file of the host to the file that replaces it. Empty if the host's files are used.
-  std::map<std::filesystem::path, std::filesystem::path> replaced;
+  std::map<fs::path, fs::path> replaced;
 };
 
 // The newest glibc and the newest GCC libraries among the host's and those that came with the
 // trees. A cross compiler's libraries stand in for the host's.
-[[nodiscard]] Runtime choose_runtime(
-    const std::vector<installs::Tree>& trees,
-    const std::vector<std::filesystem::path>& cross_libraries = {});
+[[nodiscard]] Runtime choose_runtime(const std::vector<installs::Tree>& trees,
+                                     const std::vector<fs::path>& cross_libraries = {});
 
 // A folder of links to a tree's libraries and the runtime's, removed with this object. The
 // runtime's own folder will not do: it may hold the other side's oneDNN under the same name.
 class LibraryFolder {
  public:
-  LibraryFolder(std::filesystem::path folder, const installs::Tree& tree, const Runtime& runtime);
+  LibraryFolder(fs::path folder, const installs::Tree& tree, const Runtime& runtime);
 
   // Runs the program on these libraries, in an environment that inherits nothing from upgate.
-  [[nodiscard]] system::Invocation command(const std::filesystem::path& program) const;
-  [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
+  [[nodiscard]] system::Invocation command(const fs::path& program) const;
+  [[nodiscard]] const fs::path& path() const { return folder_.path(); }
 
  private:
   system::ScratchFolder folder_;
-  std::filesystem::path loader_;
+  fs::path loader_;
 };
 
 }  // namespace upgate::runners

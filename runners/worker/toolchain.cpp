@@ -10,7 +10,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-namespace fs = std::filesystem;
 namespace {
 
 bool is_foreign(const core::Target& target) {
@@ -19,11 +18,9 @@ bool is_foreign(const core::Target& target) {
 
 // g++-12 has gcc-12 beside it, clang++ has clang, and c++ has cc.
 std::string c_compiler_of(const fs::path& compiler) {
-  auto name = compiler.filename().string();
-  for (const auto& [from, to] :
-       {std::pair{"clang++", "clang"}, {"g++", "gcc"}, {"c++", "cc"}, {"icpx", "icx"}})
-    name = util::replace_all(name, from, to);
-  return compiler.parent_path() / name;
+  return compiler.parent_path() /
+         util::replace_all(compiler.filename(),
+                           {{"clang++", "clang"}, {"g++", "gcc"}, {"c++", "cc"}, {"icpx", "icx"}});
 }
 
 }  // namespace
@@ -39,8 +36,8 @@ system::Invocation Toolchain::compile(const fs::path& folder, std::vector<std::s
 
 Toolchain toolchain_for(const core::Target& target) {
   if (is_foreign(target) && target.architecture != core::aarch64) {
-    throw util::InputError(fmt::format("cannot run on the target '{}' here. Use native or {}.",
-                                       target.name, system::architecture()));
+    throw util::InputError("cannot run on the target '{}' here. Use native or {}.", target.name,
+                           system::architecture());
   }
   Toolchain toolchain;
   if (is_foreign(target)) {
@@ -63,26 +60,25 @@ void check_toolchain(const Toolchain& toolchain, const fs::path& folder) {
                      "#include <span>\nint main() { return std::span<int>().size(); }\n");
   auto compile = toolchain.compile(folder, {"-std=c++20", "trial.cpp", "-o", "trial"});
   if (is_native)
-    compile.arguments.insert(compile.arguments.end(),
-                             {"-include", "benchmark/benchmark.h", "-lbenchmark"});
+    util::append(compile.arguments, {"-include", "benchmark/benchmark.h", "-lbenchmark"});
   else
     compile.arguments.emplace_back("-static");
   if (const auto compiled = system::run(compile); !compiled.exit.ok()) {
-    throw std::runtime_error(
-        fmt::format("cannot compile workers, which need C++20 and Google Benchmark: {}\n"
-                    "Install them with: apt-get install {}",
-                    installs::first_error(compiled.err),
-                    is_native ? "g++ libbenchmark-dev" : "g++-aarch64-linux-gnu"));
+    throw util::Error(
+        "cannot compile workers, which need C++20 and Google Benchmark: {}\n"
+        "Install them with: apt-get install {}",
+        installs::first_error(compiled.err),
+        is_native ? "g++ libbenchmark-dev" : "g++-aarch64-linux-gnu");
   }
   auto trial = toolchain.emulator;
   trial.push_back(folder / "trial");
   try {
     system::run_checked({trial});
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format(
-        "cannot run a compiled program: {}\n{}", util::trim(error.what()),
-        is_native ? "If that folder's disk is mounted noexec, set UPGATE_CACHE to another."
-                  : "Install qemu 7.2 or later with: apt-get install qemu-user"));
+    throw util::Error("cannot run a compiled program: {}\n{}", util::trim(error.what()),
+                      is_native
+                          ? "If that folder's disk is mounted noexec, set UPGATE_CACHE to another."
+                          : "Install qemu 7.2 or later with: apt-get install qemu-user");
   }
 }
 

@@ -1,5 +1,4 @@
 #pragma once
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -14,12 +13,12 @@ namespace upgate::runners {
 // How a target's workers are compiled and started.
 struct Toolchain {
   std::string compiler;
-  std::vector<std::string> emulator;                   // goes before the worker's command
-  std::vector<std::filesystem::path> cross_libraries;  // the C and C++ runtime, if cross-compiled
+  std::vector<std::string> emulator;      // goes before the worker's command
+  std::vector<fs::path> cross_libraries;  // the C and C++ runtime, if cross-compiled
 
   [[nodiscard]] bool is_emulated() const { return !emulator.empty(); }
   // The compiler with these arguments. In a sandbox, it can write only to the folder.
-  [[nodiscard]] system::Invocation compile(const std::filesystem::path& folder,
+  [[nodiscard]] system::Invocation compile(const fs::path& folder,
                                            std::vector<std::string> arguments,
                                            std::optional<system::Sandbox> sandbox = {}) const;
 };
@@ -30,7 +29,7 @@ struct Toolchain {
 
 // Compiles and runs a small program in the folder. Throws std::runtime_error, with the remedy, if
 // that fails.
-void check_toolchain(const Toolchain& toolchain, const std::filesystem::path& folder);
+void check_toolchain(const Toolchain& toolchain, const fs::path& folder);
 
 // The spec with the target's architecture, compiler and options. The spec's own options win.
 [[nodiscard]] core::Spec built_for(const core::Target& target, core::Spec spec);

@@ -1,5 +1,4 @@
 // What CI bots call: submitting, following and reading comparisons and searches.
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/protocol/request_body.hpp"
@@ -30,7 +29,7 @@ Response accept_with_key(const Call& call, const std::function<db::Id(const std:
   try {
     return accepted(call, start(call.request.header("idempotency-key")));
   } catch (const db::Conflict& conflict) {
-    throw HttpError(422, conflict.what(), "Idempotency-Key");
+    throw HttpError(422, conflict.what()).about("Idempotency-Key");
   }
 }
 
@@ -64,7 +63,7 @@ Response submit_comparison(const Call& call) {
 
 std::string choice_in(const Request& request, const std::string& name, const std::string& valid) {
   auto value = util::lower(request.parameter(name));
-  if (value.empty() || std::ranges::count(util::words(valid), value) > 0) return value;
+  if (value.empty() || util::has(util::words(valid), value)) return value;
   throw core::FieldError(name, "expected one of: " + util::join(util::words(valid), ", ") + ".");
 }
 

@@ -23,10 +23,10 @@ Response take_delivery(const Call& call) {
   if (!forge::is_signed(request.body, request.header("x-hub-signature-256"),
                         call.context.webhook_secret))
     throw HttpError(
-        403, "the signature is missing or wrong. Give GitHub the text of github/webhook-secret.",
-        "X-Hub-Signature-256");
+        403, "the signature is missing or wrong. Give GitHub the text of github/webhook-secret.")
+        .about("X-Hub-Signature-256");
   const auto guid = request.header("x-github-delivery");
-  if (guid.empty()) throw HttpError(400, "the delivery has no id.", "X-GitHub-Delivery");
+  if (guid.empty()) throw HttpError(400, "the delivery has no id.").about("X-GitHub-Delivery");
   const auto event = forge::event_in(request.header("x-github-event"), request.body, github->name);
   if (!event) return json_response({{"status", "ignored"}});
   if (!util::fits_any(event->repository, github->repositories))

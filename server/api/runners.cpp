@@ -1,7 +1,5 @@
 // The routes that runners call, and the lists of runners and targets.
-#include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/protocol/request_body.hpp"
@@ -19,7 +17,7 @@ const Response no_content{204};
 
 db::Id own_job(const Call& call, db::Id id) {
   if (call.caller.only_job != 0 && call.caller.only_job != id)
-    throw HttpError(403, fmt::format("this token is for job {} alone.", call.caller.only_job));
+    throw HttpError(403, "this token is for job {} alone.", call.caller.only_job);
   return id;
 }
 
@@ -72,8 +70,7 @@ Response take_file(const Call& call) {
   if (!util::is_word(name, "._-") || name.size() > 128 || name.starts_with('.'))
     throw core::FieldError("name", "expected up to 128 letters, digits, '.', '_' and '-'.");
   if (util::size_unpacked(gzip) > core::job_files::largest)
-    throw HttpError(413,
-                    fmt::format("a file unpacks to at most {} bytes.", core::job_files::largest));
+    throw HttpError(413, "a file unpacks to at most {} bytes.", core::job_files::largest);
   (void)util::gunzip(gzip);
   db::put_file(call.context.database, leased_job(call).id, lease_in(call), name, gzip);
   return no_content;
@@ -84,13 +81,12 @@ nlohmann::json summary_of(const std::string& report) {
   static const auto kept = util::words("verdict reason target workloads name speedup private");
   const auto keeps = [](int /*depth*/, auto event, const nlohmann::json& value) {
     return event != nlohmann::json::parse_event_t::key ||
-           std::ranges::count(kept, value.get_ref<const std::string&>()) > 0;
+           util::has(kept, value.get_ref<const std::string&>());
   };
   auto summary = nlohmann::json::parse(report, keeps, false);
   if (!report.starts_with('{') || util::contains(report, std::string_view("\0", 1)) ||
       !summary.is_object() || !summary["reason"].is_string() ||
-      (summary["verdict"] != "pass" && summary["verdict"] != "fail" &&
-       summary["verdict"] != "undecided"))
+      !util::has(names_of(core::Verdict{}), summary["verdict"]))
     throw HttpError(422, "the report is no JSON with a verdict and a reason.");
   return summary;
 }
@@ -118,7 +114,7 @@ Response finish_job(const Call& call) {
     (void)summary_of(util::gunzip(*whole));
   auto summary = summary_of(util::gunzip(*report));
   if (summary["target"] != job.target)
-    throw HttpError(422, fmt::format("the report is not for the target {}.", job.target));
+    throw HttpError(422, "the report is not for the target {}.", job.target);
   if (call.context.queue.finish(id, lease, summary["verdict"],
                                 summary["reason"].get<std::string>().substr(0, 2000)))
     db::put_speedups(database, speedups_in(summary, job, call.context.metrics));
@@ -133,17 +129,13 @@ Response release_job(const Call& call) {
 
 Response list_runners(const Call& call) {
   const auto open = db::open_jobs(call.context.database);
-  auto runners = Json::array();
-  for (const auto& runner : call.context.queue.runners())
-    runners.push_back(runner_json(runner, open));
-  return json_response({{"runners", runners}});
+  const auto json_of = [&](const SeenRunner& runner) { return runner_json(runner, open); };
+  return json_response({{"runners", util::map(call.context.queue.runners(), json_of)}});
 }
 
 Response list_targets(const Call& call) {
   const auto& config = call.context.file.config;
-  auto listed = Json::array();
-  for (const auto& target : core::all_targets(config.targets))
-    listed.push_back(target_json(target));
+  const auto listed = util::map(core::all_targets(config.targets), target_json);
   return json_response({{"targets", listed}, {"default", config.service.default_targets}});
 }
 

@@ -160,9 +160,8 @@ void run_commands(const forge::Event& event, const std::string& bot_name,
   std::vector<std::string> replies;
   for (const auto& command : forge::commands_in(event.comment, bot_name)) {
     if (!handler.spend_allowance(command)) break;
-    auto reply = handler.run_command(command);
-    if (!reply.empty() && std::ranges::count(replies, reply) == 0)
-      replies.push_back(std::move(reply));
+    if (const auto reply = handler.run_command(command); !reply.empty())
+      util::add_once(replies, reply);
   }
   // Two bots would answer each other for ever.
   if (replies.empty() || event.is_by_bot) return;

@@ -1,8 +1,6 @@
 // Starts the validation of a pull request's head commit.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "core/versions/spec.hpp"
 #include "db/comparisons.hpp"
 #include "db/files.hpp"
@@ -129,7 +127,7 @@ class Validator {
            !is_allowed(pin.acl, own_.service.acls)))
         return pin.text() + " is neither at an https:// URL nor on the operator's allow-list";
     }
-    if (!is_from_outside_ || std::ranges::count(trigger_.approved, digest_of(move)) > 0) return {};
+    if (!is_from_outside_ || util::has(trigger_.approved, digest_of(move))) return {};
     const auto unlisted = unlisted_part(move);
     if (unlisted.empty()) return {};
     validation.held.push_back(digest_of(move));
@@ -146,10 +144,9 @@ class Validator {
     try {
       const auto bytes = clone_.read(tips_.baseline, entry.file);
       if (!bytes) throw util::InputError("the base branch has no " + entry.file);
-      std::vector<std::string> dims;
-      for (const auto& [name, size] : entry.dims) dims.push_back(fmt::format("{}={}", name, size));
-      auto workload =
-          import_workload(*bytes, util::join(dims, ","), context_.data, scratch_.path() / "import");
+      const auto dims = util::join(
+          entry.dims, ",", [](auto& dim) { return fmt::format("{}={}", dim.first, dim.second); });
+      auto workload = import_workload(*bytes, dims, context_.data, scratch_.path() / "import");
       workload.facts.is_private = workload.facts.is_private || entry.is_private;
       attachment_.workloads[entry.name] = workloads::saved_text(workload);
       attached_.push_back({entry.name, workload.facts.is_private, {}, {}, {}, entry.labels});
@@ -167,13 +164,10 @@ class Validator {
     for (const auto& entry : config_.workloads) {
       if (is_chosen && !util::fits_any(entry.name, run.workloads)) continue;
       try {
-        if (std::ranges::none_of(own_.workloads,
-                                 [&](auto& own) { return util::fits_any(own.name, {entry.name}); }))
-          attach_workload(entry);
+        if (find_declaration(own_.workloads, entry.name) == nullptr) attach_workload(entry);
         if (!is_chosen) run.workloads.push_back(entry.name);
       } catch (const util::InputError& error) {
-        if (is_chosen)
-          throw util::InputError(fmt::format("cannot run {}: {}", entry.name, error.what()));
+        if (is_chosen) throw util::InputError("cannot run {}: {}", entry.name, error.what());
         review.not_tested.push_back({entry.name, error.what()});
         review.not_run.push_back(entry.name);
       }
@@ -185,7 +179,7 @@ class Validator {
     if (!comparison.obstacle.empty()) return {0, comparison.obstacle};
     auto& database = context_.database;
     auto config = own_;
-    std::ranges::copy(attached_, std::back_inserter(config.workloads));
+    util::append(config.workloads, attached_);
     auto submission = config_.pull_requests.run;
     submission.targets = comparison.targets;
     const bool has_arm = has_aarch64(comparison.targets, own_);

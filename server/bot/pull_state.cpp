@@ -9,6 +9,7 @@
 #include "server/api/json.hpp"
 #include "util/error.hpp"
 #include "util/gzip.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::core {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sides<std::string>, baseline, candidate)
@@ -36,11 +37,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PullState, title, author, is_ope
                                                 shown, pursuits)
 
 std::vector<analysis::Waiver> PullState::waivers_for(const db::Validation& push) const {
-  auto given = waivers;
-  std::erase_if(given, [&](const analysis::Waiver& waiver) {
-    return waiver.since > push.created.time_since_epoch().count();
-  });
-  return given;
+  const auto time = push.created.time_since_epoch().count();
+  return util::filter(waivers, [&](auto& waiver) { return waiver.since <= time; });
 }
 
 std::string to_json(const Validation& validation) { return core::json_line(validation); }

@@ -8,6 +8,7 @@
 #include "server/jobs/searches.hpp"
 #include "system/log.hpp"
 #include "util/digest.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::server {
 
@@ -32,9 +33,7 @@ void PullSync::validate_if_stale() {
   if (!pull.is_open && !pull.is_merged) cancel();
 }
 
-void PullSync::approve() {
-  std::ranges::move(std::exchange(held_before_, {}), std::back_inserter(state.approved));
-}
+void PullSync::approve() { util::append(state.approved, std::exchange(held_before_, {})); }
 
 void PullSync::validate() {
   // These take about four minutes.
@@ -44,7 +43,7 @@ void PullSync::validate() {
                                 delivery_.attempts < most_attempts && !validation.may_recover});
   if (next.may_recover && to_json(next) == stored_.details) return;
   for (const auto id : validation.comparisons) {
-    if (std::ranges::count(next.comparisons, id) == 0) context_.queue.cancel(id);
+    if (!util::has(next.comparisons, id)) context_.queue.cancel(id);
   }
   for (const auto& bisection : std::exchange(state.pursuits, {}))
     context_.queue.cancel(bisection.search);
@@ -161,15 +160,12 @@ void PullSync::commit() {
     const bool is_upgrade = !validation.review.subjects.empty() || validation.may_recover;
     kept.is_watched = kept.is_watched || (pull.is_open && is_upgrade);
     kept.validation = stored_;
-    std::ranges::move(
-        updates_for(review(), validation, !pull.is_open && !pull.is_merged, state.shown),
-        std::back_inserter(updates_));
+    util::append(updates_,
+                 updates_for(review(), validation, !pull.is_open && !pull.is_merged, state.shown));
   }
   kept.state = to_json(state);
-  std::vector<std::pair<std::string, std::string>> messages;
-  messages.reserve(updates_.size());
-  for (const auto& update : updates_) messages.emplace_back(update.key(), forge::to_json(update));
-  db::put_pull(context_.database, kept, messages, delivery_.id);
+  const auto message_of = [](auto& update) { return std::pair{update.key(), to_json(update)}; };
+  db::put_pull(context_.database, kept, util::map(updates_, message_of), delivery_.id);
 }
 
 }  // namespace upgate::server

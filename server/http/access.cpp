@@ -1,9 +1,5 @@
 #include "server/http/access.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "db/jobs.hpp"
 #include "db/tokens.hpp"
 #include "system/http.hpp"
@@ -36,17 +32,17 @@ void require_local_client(const Request& request) {
     throw HttpError(
         403,
         "until a token has been made, the Host must be loopback, with no proxy between. "
-        "Make one with 'upgate token create'.",
-        "Host");
+        "Make one with 'upgate token create'.")
+        .about("Host");
   }
   if (const auto origin = request.header("origin"); !origin.empty() && origin != "http://" + host)
-    throw HttpError(403, "a page from another Origin cannot call this server.", "Origin");
+    throw HttpError(403, "a page from another Origin cannot call this server.").about("Origin");
 }
 
 }  // namespace
 
 bool Caller::may(Scope scope) const {
-  const auto has = [&](Scope held) { return std::ranges::count(scopes, name_of(held)) > 0; };
+  const auto has = [&](Scope held) { return util::has(scopes, name_of(held)); };
   return scope == Scope::none || has(scope) || has(Scope::admin) ||
          (scope == Scope::read && (has(Scope::submit) || has(Scope::see_private)));
 }
@@ -58,8 +54,8 @@ void Caller::require(Scope scope) const {
                     "the token is missing, unknown or revoked. Send one as 'Authorization: Bearer "
                     "TOKEN'; upgate's own commands take it from UPGATE_TOKEN.");
   }
-  throw HttpError(403, fmt::format("this needs the scope '{}', and the token '{}' has: {}.",
-                                   name_of(scope), name, util::join(scopes, ", ")));
+  throw HttpError(403, "this needs the scope '{}', and the token '{}' has: {}.", name_of(scope),
+                  name, util::join(scopes, ", "));
 }
 
 void require_own_form(const Request& request, const Caller& caller, const std::string& form_token) {

@@ -135,21 +135,21 @@ class Session : public std::enable_shared_from_this<Session> {
   [[nodiscard]] Response refusal_for(error_code error, std::size_t largest_body) const {
     if (is_late_) {
       return problem_response(
-          {408, fmt::format("the request came too slowly. Its header has {} s, and its body {} s "
-                            "and 1 s for each {} KiB.",
-                            header_time.count(), body_time.count(), least_bytes_a_second >> 10U)});
+          {408,
+           "the request came too slowly. Its header has {} s, and its body {} s "
+           "and 1 s for each {} KiB.",
+           header_time.count(), body_time.count(), least_bytes_a_second >> 10U});
     }
     if (error == http::error::header_limit || error == http::error::buffer_overflow)
-      return problem_response({431, fmt::format("a header has at most {} bytes.", largest_header)});
+      return problem_response({431, "a header has at most {} bytes.", largest_header});
     if (error == http::error::body_limit)
-      return problem_response(
-          {413, fmt::format("this route takes a body of at most {} bytes.", largest_body)});
-    return problem_response({400, fmt::format("it is not HTTP/1.1: {}.", error.message())});
+      return problem_response({413, "this route takes a body of at most {} bytes.", largest_body});
+    return problem_response({400, "it is not HTTP/1.1: {}.", error.message()});
   }
 
   static Response no_room() {
-    return problem_response({429, fmt::format("{} MiB of large bodies are under way. Try again.",
-                                              room_for_bodies >> 20U)});
+    return problem_response(
+        {429, "{} MiB of large bodies are under way. Try again.", room_for_bodies >> 20U});
   }
 
   // Returns the refusal, if there is one.
@@ -282,8 +282,8 @@ tcp::endpoint endpoint_of(asio::io_context& io, const std::string& listen) {
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   const auto port = util::parse_number<std::uint16_t>(listen.substr(colon + 1));
   if (colon == std::string::npos || host.empty() || !port)
-    throw util::InputError(
-        fmt::format("cannot listen on '{}'. Write HOST:PORT, such as 127.0.0.1:8750.", listen));
+    throw util::InputError("cannot listen on '{}'. Write HOST:PORT, such as 127.0.0.1:8750.",
+                           listen);
   if (host == "localhost") host = "127.0.0.1";
   return {tcp::resolver(io).resolve(host, "").begin()->endpoint().address(), *port};
 }
@@ -372,8 +372,8 @@ HttpServer::HttpServer(const std::string& listen) {
   try {
     listener_ = std::make_unique<Listener>(listen);
   } catch (const boost::system::system_error& error) {
-    throw util::InputError(fmt::format("cannot listen on {}: {}. Give --listen another HOST:PORT.",
-                                       listen, error.code().message()));
+    throw util::InputError("cannot listen on {}: {}. Give --listen another HOST:PORT.", listen,
+                           error.code().message());
   }
 }
 

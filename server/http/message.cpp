@@ -1,7 +1,6 @@
 #include "server/http/message.hpp"
 
 #include <cgicc/Cgicc.h>
-#include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
@@ -10,11 +9,6 @@
 
 namespace upgate::server {
 namespace {
-
-std::string value_in(const std::map<std::string, std::string>& values, const std::string& name) {
-  const auto found = values.find(name);
-  return found == values.end() ? "" : found->second;
-}
 
 class PostedBody : public cgicc::CgiInput {
  public:
@@ -37,9 +31,11 @@ class PostedBody : public cgicc::CgiInput {
 
 }  // namespace
 
-std::string Request::header(const std::string& name) const { return value_in(headers, name); }
+std::string Request::header(const std::string& name) const { return util::value_or(headers, name); }
 
-std::string Request::parameter(const std::string& name) const { return value_in(query, name); }
+std::string Request::parameter(const std::string& name) const {
+  return util::value_or(query, name);
+}
 
 bool Request::asks_for_html() const { return util::contains(header("accept"), "text/html"); }
 
@@ -48,8 +44,8 @@ std::int64_t Request::number(const std::string& name, std::int64_t usual, std::i
   if (!query.contains(name)) return usual;
   const auto value = util::parse_number<std::int64_t>(parameter(name));
   if (!value || *value < low || *value > high)
-    throw HttpError(
-        400, fmt::format("'{}': expected a whole number from {} to {}.", name, low, high), name);
+    throw HttpError(400, "'{}': expected a whole number from {} to {}.", name, low, high)
+        .about(name);
   return *value;
 }
 
@@ -57,7 +53,7 @@ bool Request::flag(const std::string& name) const {
   const auto value = query.contains(name) ? util::lower(parameter(name)) : "false";
   if (value == "true" || value == "1" || value.empty()) return true;
   if (value == "false" || value == "0") return false;
-  throw HttpError(400, fmt::format("'{}': expected true or false.", name), name);
+  throw HttpError(400, "'{}': expected true or false.", name).about(name);
 }
 
 std::map<std::string, std::string> parameters_in(const std::string& query) {
@@ -72,7 +68,9 @@ std::map<std::string, std::string> parameters_in(const std::string& query) {
   return parameters;
 }
 
-std::string Form::text(const std::string& name) const { return util::trim(value_in(fields, name)); }
+std::string Form::text(const std::string& name) const {
+  return util::trim(util::value_or(fields, name));
+}
 
 Form read_form(const Request& request, bool takes_files) {
   if (!takes_files || !request.header("content-type").starts_with("multipart/form-data"))

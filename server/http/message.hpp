@@ -2,8 +2,9 @@
 #include <chrono>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
-#include <stdexcept>
 #include <string>
+
+#include "system/http.hpp"
 
 // Requests and responses as plain values, so that only listener.cpp needs Beast.
 namespace upgate::server {
@@ -51,10 +52,12 @@ struct Response {
 };
 
 // A refusal. The message says what to do.
-struct HttpError : std::runtime_error {
-  HttpError(int code, const std::string& detail, std::string name = {})
-      : std::runtime_error(detail), status(code), field(std::move(name)) {}
-  int status;
+struct HttpError : system::StatusError {
+  using StatusError::StatusError;
+  [[nodiscard]] HttpError about(std::string name) && {
+    field = std::move(name);
+    return std::move(*this);
+  }
   std::string field;
 };
 

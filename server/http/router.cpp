@@ -1,8 +1,5 @@
 #include "server/http/router.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <ranges>
 
@@ -164,10 +161,9 @@ class Router {
 
   static void check_parameters(const Route& route, const Request& request) {
     for (const auto& [name, value] : request.query) {
-      if (std::ranges::count(route.parameters, name) > 0) continue;
+      if (util::has(route.parameters, name)) continue;
       const auto valid = route.parameters.empty() ? "none" : util::join(route.parameters, ", ");
-      throw HttpError(400, fmt::format("'{}': there is no such parameter. Valid: {}.", name, valid),
-                      name);
+      throw HttpError(400, "'{}': there is no such parameter. Valid: {}.", name, valid).about(name);
     }
   }
 
@@ -177,7 +173,7 @@ class Router {
       submissions_.clear();
     }
     if (++submissions_[caller.name] > most_submissions)
-      throw HttpError(429, fmt::format("a token may make {} changes a minute.", most_submissions));
+      throw HttpError(429, "a token may make {} changes a minute.", most_submissions);
   }
 
   const Context& context_;
@@ -189,7 +185,7 @@ class Router {
 
 db::Id Call::id() const {
   const auto id = util::parse_number<db::Id>(parts.at(0));
-  if (!id) throw HttpError(404, "an id is a whole number.", "id");
+  if (!id) throw HttpError(404, "an id is a whole number.").about("id");
   return *id;
 }
 
@@ -211,7 +207,7 @@ HttpError current_error() {
   } catch (const HttpError& problem) {
     return problem;
   } catch (const core::FieldError& error) {
-    return {400, error.what(), error.field};
+    return HttpError(400, error.what()).about(error.field);
   } catch (const util::InputError& error) {
     return {400, error.what()};
   } catch (const db::Conflict& conflict) {

@@ -1,5 +1,4 @@
 #pragma once
-#include <filesystem>
 #include <span>
 
 #include "server/http/access.hpp"
@@ -19,7 +18,7 @@ struct ConfigFile {
 // What every route works with.
 struct Context {
   const ConfigFile& file;
-  std::filesystem::path data;
+  fs::path data;
   db::Database& database;
   Metrics& metrics;
   Queue& queue;

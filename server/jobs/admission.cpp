@@ -13,6 +13,7 @@
 #include "server/http/message.hpp"
 #include "util/text.hpp"
 #include "workloads/builtin/catalog.hpp"
+#include "workloads/choice.hpp"
 
 namespace upgate::server {
 namespace {
@@ -25,7 +26,7 @@ std::string in_field(const std::string& field, const std::string& typed, const C
   } catch (const util::InputError& error) {
     throw core::FieldError(field, error.what());
   } catch (const HttpError& problem) {
-    throw HttpError(problem.status, fmt::format("'{}': {}", field, problem.what()), field);
+    throw HttpError(problem.status, "'{}': {}", field, problem.what()).about(field);
   }
 }
 
@@ -43,9 +44,8 @@ void check_each(const char* field, Texts& texts, const Check& check) {
 
 void require_allowed(const std::string& text, const Texts& allowed, const char* key) {
   if (is_allowed(text, allowed)) return;
-  throw HttpError(
-      403, fmt::format("'{}' is not on the operator's list, '{}' in [service]. It has: {}.", text,
-                       key, allowed.empty() ? "nothing" : util::join(allowed, ", ")));
+  throw HttpError(403, "'{}' is not on the operator's list, '{}' in [service]. It has: {}.", text,
+                  key, allowed.empty() ? "nothing" : util::join(allowed, ", "));
 }
 
 std::string admit_spec(const std::string& typed, const core::Service& service) {
@@ -64,25 +64,17 @@ std::string admit_spec(const std::string& typed, const core::Service& service) {
   return text;
 }
 
-const core::Declaration* declaration_of(const std::string& name, const core::Config& config) {
-  const auto found = std::ranges::find(config.workloads, util::lower(name),
-                                       [](auto& entry) { return util::lower(entry.name); });
-  return found == config.workloads.end() ? nullptr : &*found;
-}
-
 std::string admit_workload(const std::string& name, const core::Config& config,
                            db::Database& database) {
   // The suite takes long to expand, and has nothing to check.
   if (util::lower(name) == "kernels") return "kernels";
   if (workloads::is_built_in(name)) return workloads::load(name).name;
-  if (const auto* declared = declaration_of(name, config)) return declared->name;
+  if (const auto* declared = find_declaration(config.workloads, name)) return declared->name;
   if (db::find_upload(database, name)) return name;
-  auto names = workloads::default_names();
-  for (const auto& entry : config.workloads) names.push_back(entry.name);
-  throw util::InputError(fmt::format(
+  throw util::InputError(
       "there is no workload '{}'. Use one such as {}, or the id that POST /api/v1/workloads gives "
       "for a file.",
-      name, util::join(names, ", ")));
+      name, util::join(workloads::default_names(config.workloads), ", "));
 }
 
 void admit_build(core::Submission& submission, const core::Service& service) {
@@ -181,8 +173,8 @@ std::vector<db::Job> jobs_for(const core::Submission& submission, const core::Co
   db::Job common;
   common.is_search = common.is_background = submission.task != core::Task::compare;
   for (const auto& name : submission.workloads) {
-    if (const auto* declared = declaration_of(name, config)) {
-      std::ranges::copy(declared->labels, std::back_inserter(common.labels));
+    if (const auto* declared = find_declaration(config.workloads, name)) {
+      util::append(common.labels, declared->labels);
       common.is_private = common.is_private || declared->is_private;
     } else if (const auto upload = db::find_upload(database, name)) {
       common.is_private = common.is_private || upload->is_private;

@@ -1,7 +1,5 @@
 #include "server/jobs/fleet.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "server/http/message.hpp"
@@ -12,21 +10,17 @@ namespace upgate::server {
 
 Requirements::Requirements(const db::Job& job, const core::Target& target)
     : architecture(target.architecture), labels(target.labels), is_emulated(!target.cpu.empty()) {
-  for (const auto& label : job.labels) {
-    if (std::ranges::count(labels, label) == 0) labels.push_back(label);
-  }
+  for (const auto& label : job.labels) util::add_once(labels, label);
   // For any other ISA, the report says whether the CPU had it.
-  if (architecture != core::aarch64 && std::ranges::count(system::detectable_isas(), job.isa) > 0)
-    isa = job.isa;
+  if (architecture != core::aarch64 && util::has(system::detectable_isas(), job.isa)) isa = job.isa;
 }
 
 bool Requirements::are_met_by(const core::RunnerFacts& runner) const {
   const bool is_native =
       !is_emulated && (architecture.empty() || architecture == runner.architecture);
   return (is_native || (architecture == core::aarch64 && runner.emulates)) &&
-         (isa.empty() || std::ranges::count(runner.isas, isa) > 0) &&
-         std::ranges::all_of(
-             labels, [&](auto& label) { return std::ranges::count(runner.labels, label) > 0; });
+         (isa.empty() || util::has(runner.isas, isa)) &&
+         std::ranges::all_of(labels, [&](auto& label) { return util::has(runner.labels, label); });
 }
 
 std::string Requirements::text() const {
@@ -42,17 +36,16 @@ std::string Requirements::text() const {
 }
 
 const db::Job* job_on(const SeenRunner& runner, const std::vector<db::Job>& open) {
-  const auto found = std::ranges::find_if(open, [&](const db::Job& job) {
+  return util::find_if(open, [&](const db::Job& job) {
     return job.state == db::state::running && job.runner_id == runner.facts.id;
   });
-  return found == open.end() ? nullptr : &*found;
 }
 
 void Fleet::record(const SeenRunner& runner) {
   constexpr std::size_t most_runners = 1000;
   const std::scoped_lock lock(mutex_);
   if (runners_.size() >= most_runners && !runners_.contains(runner.facts.id))
-    throw HttpError(429, fmt::format("a server takes at most {} runners.", most_runners));
+    throw HttpError(429, "a server takes at most {} runners.", most_runners);
   runners_[runner.facts.id] = runner;
 }
 
@@ -69,10 +62,7 @@ void Fleet::forget(const std::string& id) {
 std::vector<SeenRunner> Fleet::live(db::Time now) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(runners_, [&](const auto& entry) { return now - entry.second.seen > timeout_; });
-  std::vector<SeenRunner> found;
-  found.reserve(runners_.size());
-  for (const auto& [id, runner] : runners_) found.push_back(runner);
-  return found;
+  return util::map(runners_, [](auto& entry) { return entry.second; });
 }
 
 bool should_take(const core::RunnerFacts& runner, const db::Job& job,

@@ -119,20 +119,20 @@ std::optional<db::Job> Queue::take(const core::RunnerFacts& runner) {
 db::Job Queue::take(const core::RunnerFacts& runner, db::Id id) {
   const auto job = db::find_job(database_, id);
   const auto target = job ? target_of(*job) : std::nullopt;
-  if (!job || !target) throw db::Conflict(fmt::format("there is no job {} to take.", id));
+  if (!job || !target) throw db::Conflict("there is no job {} to take.", id);
   // The runner may be asking again because our answer was lost.
   const bool is_its_own = job->state == db::state::running && job->runner_id == runner.id;
   if (job->state != db::state::queued && !is_its_own)
-    throw db::Conflict(fmt::format("job {} is {}.", id, job->state));
+    throw db::Conflict("job {} is {}.", id, job->state);
   if (const Requirements requirements(*job, *target); !requirements.are_met_by(runner)) {
     const auto reason =
         fmt::format("it needs {}, and {} is none", requirements.text(), runner.name);
     if (job->is_in_slurm) fail(*job, {Cause::infrastructure, reason});
-    throw db::Conflict(fmt::format("cannot take job {}: {}.", id, reason));
+    throw db::Conflict("cannot take job {}: {}.", id, reason);
   }
   fleet_.record({runner, now_(), true});
   if (auto leased = lease(*job, runner)) return *leased;
-  throw db::Conflict(fmt::format("job {} was just taken.", id));
+  throw db::Conflict("job {} was just taken.", id);
 }
 
 void Queue::heartbeat(db::Id id, const std::string& lease, const core::RunnerFacts& runner,

@@ -1,7 +1,5 @@
 #include "server/jobs/searches.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "analysis/search/bisection.hpp"
@@ -17,11 +15,9 @@ namespace {
 
 std::vector<core::Finding> findings_to_follow(const core::Report& report,
                                               const std::vector<std::string>& ids) {
-  auto findings = report.findings;
-  std::erase_if(findings, [&](const core::Finding& finding) {
-    const bool is_named =
-        std::ranges::count(ids, finding.id) + std::ranges::count(ids, finding.cause) > 0;
-    return !analysis::can_be_traced(finding) || !(ids.empty() ? finding.is_worse() : is_named);
+  auto findings = util::filter(report.findings, [&](const core::Finding& finding) {
+    const bool is_named = util::has(ids, finding.id) || util::has(ids, finding.cause);
+    return analysis::can_be_traced(finding) && (ids.empty() ? finding.is_worse() : is_named);
   });
   if (ids.empty() && std::ranges::any_of(findings, &core::Finding::blocking))
     std::erase_if(findings, [](const core::Finding& finding) { return !finding.blocking; });
@@ -48,9 +44,8 @@ std::optional<core::Submission> bisection_of(db::Database& database, const db::J
     // A private case, or a case with its own thread count, can be run only through its workload.
     const auto own = std::ranges::find(report.cases, finding.case_id, &core::CaseResult::id);
     const bool stands_alone = own != report.cases.end() && !own->threads;
-    auto& names = stands_alone ? submission.cases : submission.workloads;
-    const auto& name = stands_alone ? finding.case_id : finding.workload;
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    util::add_once(stands_alone ? submission.cases : submission.workloads,
+                   stands_alone ? finding.case_id : finding.workload);
     submission.is_timed =
         submission.is_timed || !finding.is_failure() || (finding.case_id.empty() && report.timing);
   }
@@ -85,10 +80,10 @@ db::Id bisect_comparison(const Call& call, const std::string& target,
                : start_bisection(database, *bisection, *job, call.caller.name, key);
   }
   throw HttpError(409,
-                  fmt::format("no report of comparison {}{} has {} that a bisection can follow: "
-                              "a crash, a wrong result, a hang, lost support or a slowdown.",
-                              comparison.id, target.empty() ? "" : " on that target",
-                              ids.empty() ? "a new finding" : "a finding with such an id"));
+                  "no report of comparison {}{} has {} that a bisection can follow: "
+                  "a crash, a wrong result, a hang, lost support or a slowdown.",
+                  comparison.id, target.empty() ? "" : " on that target",
+                  ids.empty() ? "a new finding" : "a finding with such an id");
 }
 
 core::Inquiry inquiry_of(db::Database& database, db::Id search, bool with_private) {

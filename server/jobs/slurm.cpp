@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "system/environment.hpp"
@@ -26,7 +25,7 @@ bool misleads_slurm(const std::string& variable) {
   static const auto of_sbatch =
       util::words("SBATCH_WAIT SBATCH_ARRAY_INX SBATCH_CLUSTERS SBATCH_ERROR");
   return variable.starts_with("SQUEUE_") || variable.starts_with("SCANCEL_") ||
-         std::ranges::count(of_sbatch, variable) > 0;
+         util::has(of_sbatch, variable);
 }
 
 // The first word is the tool's name.
@@ -92,7 +91,7 @@ void follow_slurm_jobs(const Context& context, const std::vector<db::Job>& jobs)
 
 std::vector<std::string> sbatch_line(const db::Job& job, const core::Target& target,
                                      const core::Service& service, const std::string& url,
-                                     const std::filesystem::path& logs) {
+                                     const fs::path& logs) {
   constexpr double minutes_to_report = 10;
   std::vector<std::string> line{
       "sbatch",
@@ -109,11 +108,11 @@ std::vector<std::string> sbatch_line(const db::Job& job, const core::Target& tar
       fmt::format("--output={}/%j.log", util::replace_all(logs, "%", "%%"))};
   if (job.is_background) line.emplace_back("--nice=10000");
   if (!target.constraint.empty()) line.push_back("--constraint=" + target.constraint);
-  line.insert(line.end(), {logs / "runner.sh",
-                           service.program.empty() ? system::own_program() : service.program,
-                           "runner", "--server", url, "--job", std::to_string(job.id)});
-  for (const auto& label : target.labels) line.insert(line.end(), {"--label", label});
-  std::ranges::copy(service.runner_arguments, std::back_inserter(line));
+  util::append(
+      line, {logs / "runner.sh", service.program.empty() ? system::own_program() : service.program,
+             "runner", "--server", url, "--job", std::to_string(job.id)});
+  for (const auto& label : target.labels) util::append(line, {"--label", label});
+  util::append(line, service.runner_arguments);
   return line;
 }
 
@@ -130,7 +129,7 @@ void submit_to_slurm(const Context& context, const db::Job& job, const core::Tar
   std::string id;
   try {
     const auto logs = context.data / "slurm";
-    std::filesystem::create_directories(logs);
+    fs::create_directories(logs);
     system::write_file(logs / "runner.sh", batch_script);
     auto sbatch = slurm_command(sbatch_line(job, target, context.file.config.service, url, logs));
     sbatch.environment["UPGATE_TOKEN"] = ticket;

@@ -10,7 +10,6 @@
 #include "workloads/saved.hpp"
 
 namespace upgate::server {
-namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t largest_saved = 8U << 20U;
@@ -48,10 +47,11 @@ std::string import_in_sandbox(const std::string& bytes, const std::string& dims,
     throw HttpError(
         422, util::replace_all(util::trim(errors.substr(errors.find(' ') + 1)), "--dim ", "?dim="));
   }
-  throw HttpError(422, fmt::format("reading it {}. Run 'upgate workload import' on it, and upload "
-                                   "what that writes.",
-                                   exit ? "ended with " + exit->text()
-                                        : fmt::format("took over {} s", import_time.count())));
+  throw HttpError(
+      422,
+      "reading it {}. Run 'upgate workload import' on it, and upload "
+      "what that writes.",
+      exit ? "ended with " + exit->text() : fmt::format("took over {} s", import_time.count()));
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ core::Workload import_workload(const std::string& bytes, const std::string& dims
   }
   if (saved.empty()) saved = import_in_sandbox(bytes, dims, data, scratch);
   if (saved.size() > largest_saved)
-    throw HttpError(413, fmt::format("a saved workload has at most {} bytes.", largest_saved));
+    throw HttpError(413, "a saved workload has at most {} bytes.", largest_saved);
   auto workload = workloads::read_saved(saved, "upload");
   if (workload.cases.empty())
     throw HttpError(422,

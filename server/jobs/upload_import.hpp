@@ -1,14 +1,12 @@
 #pragma once
-#include <filesystem>
-
 #include "core/workload.hpp"
+#include "util/filesystem.hpp"
 
 namespace upgate::server {
 
 // Imports an uploaded file in the sandbox, with `scratch` as a folder of its own and `data` hidden.
 // `dims` is as for --dim. Throws HttpError and InputError.
 [[nodiscard]] core::Workload import_workload(const std::string& bytes, const std::string& dims,
-                                             const std::filesystem::path& data,
-                                             const std::filesystem::path& scratch);
+                                             const fs::path& data, const fs::path& scratch);
 
 }  // namespace upgate::server

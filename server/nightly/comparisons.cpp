@@ -20,7 +20,7 @@ namespace {
 
 // Upstream's versions as specs, under the keys "head" and "release".
 std::map<std::string, std::string> upstream_specs(const core::Nightly& nightly,
-                                                  const std::filesystem::path& scratch) {
+                                                  const fs::path& scratch) {
   const auto& url = nightly.upstream.empty() ? core::upstream_url : nightly.upstream;
   const auto spec_at = [&](const std::string& ref) {
     return core::Spec{core::Source::git, ref, nightly.upstream}.text();
@@ -41,7 +41,7 @@ std::map<std::string, std::string> upstream_specs(const core::Nightly& nightly,
   }
   for (const auto& against : nightly.against) {
     if (!specs.contains(against))
-      throw util::InputError(fmt::format("upstream has no {} to compare with", against));
+      throw util::InputError("upstream has no {} to compare with", against);
   }
   return specs;
 }
@@ -52,7 +52,7 @@ struct Shipped {
 };
 
 Shipped read_pins(const core::Nightly& nightly, const core::Config& own,
-                  forge::GitHubClient* github, const std::filesystem::path& scratch) {
+                  forge::GitHubClient* github, const fs::path& scratch) {
   if (!nightly.pinned.empty()) return {{{.name = "pinned", .spec = nightly.pinned}}};
   const auto url = nightly.url.empty() && github != nullptr
                        ? forge::clone_url_of(*github, nightly.repository)
@@ -77,7 +77,7 @@ Shipped read_pins(const core::Nightly& nightly, const core::Config& own,
   for (auto& pin : forge::find_pins(clone, commit, config.pins,
                                     forge::server_fetch_policy(scratch, url, true))) {
     if (!pin.problem.empty())
-      throw util::InputError(fmt::format("cannot use the pin in {}: {}", pin.file, pin.problem));
+      throw util::InputError("cannot use the pin in {}: {}", pin.file, pin.problem);
     if (digests.insert(pin.digest() + pin.architecture).second)
       shipped.pins.push_back(std::move(pin));
   }
@@ -138,8 +138,8 @@ std::vector<NightlyComparison> start_nightly_comparisons(const Context& context,
 void check_nightly(const Context& context, const core::Nightly& nightly) try {
   (void)admitted(context, nightly, {.spec = "git:v1"}, "git:v1");
 } catch (const util::InputError& error) {
-  throw util::InputError(fmt::format("{}: the [[nightly]] of {}: {}", context.file.path,
-                                     nightly.repository, error.what()));
+  throw util::InputError("{}: the [[nightly]] of {}: {}", context.file.path, nightly.repository,
+                         error.what());
 }
 
 }  // namespace upgate::server

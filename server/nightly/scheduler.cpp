@@ -26,16 +26,15 @@ constexpr auto webhook_file = "nightly-webhook";
 
 std::int64_t stamp_of(db::Time time) { return time.time_since_epoch().count(); }
 
-std::string read_webhook(const std::filesystem::path& data) {
+std::string read_webhook(const fs::path& data) {
   const auto file = data / webhook_file;
-  if (!std::filesystem::exists(file)) return {};
+  if (!fs::exists(file)) return {};
   auto url = secret_in(file, "[[nightly]]", "Put the webhook's URL there, or remove the file.");
   const auto host = system::host_of(url);
   if (util::words(url).size() == 1 && !host.empty() &&
       (url.starts_with("https://") || (url.starts_with("http://") && system::is_loopback(host))))
     return url;
-  throw util::InputError(
-      fmt::format("{} must hold one https:// URL, and nothing else.", file.string()));
+  throw util::InputError("{} must hold one https:// URL, and nothing else.", file.string());
 }
 
 // Chat servers show "text". Slack takes <...> for a mention or a link, and Mattermost @.
@@ -48,10 +47,9 @@ std::string notice_of(const std::string& headline, const std::vector<std::string
     lines.push_back(fmt::format("and {} more", changes.size() - most_lines));
   }
   lines.insert(lines.begin(), headline);
-  auto text = util::printable(util::join(lines, "\n"));
-  for (const auto& [from, to] :
-       {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"@", "@\xE2\x80\x8B"}})
-    text = util::replace_all(text, from, to);
+  const auto plain = util::printable(util::join(lines, "\n"));
+  const auto text = util::replace_all(
+      plain, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"@", "@\xE2\x80\x8B"}});
   fields["text"] = fields.contains("url") ? text + "\n" + fields.value("url", "") : text;
   fields["changes"] = std::span(changes).first(std::min(changes.size(), most_changes));
   return core::json_line(fields);

@@ -12,14 +12,13 @@
 #include "server/pages/page.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
-#include "workloads/builtin/catalog.hpp"
+#include "workloads/choice.hpp"
 
 namespace upgate::server {
 namespace {
 
 std::vector<std::string> items_in(const std::string& text, char separator) {
-  auto items = util::split(text, separator);
-  for (auto& item : items) item = util::trim(item);
+  auto items = util::map(util::split(text, separator), util::trim);
   std::erase(items, "");
   return items;
 }
@@ -39,29 +38,21 @@ std::vector<std::string> cases_in(const std::string& text) {
 
 // A name that is chosen but not offered is an upload.
 View choices_view(std::vector<std::string> offered, const std::vector<std::string>& chosen) {
-  for (const auto& name : chosen) {
-    if (std::ranges::count(offered, name) == 0) offered.push_back(name);
-  }
-  auto choices = View::array();
-  for (const auto& name : offered) {
-    choices.push_back({{"name", name},
-                       {"text", dashboards::workload_title(name)},
-                       {"is_chosen", std::ranges::count(chosen, name) > 0}});
-  }
-  return choices;
+  for (const auto& name : chosen) util::add_once(offered, name);
+  return util::map(offered, [&](const std::string& name) {
+    return View{{"name", name},
+                {"text", dashboards::workload_title(name)},
+                {"is_chosen", util::has(chosen, name)}};
+  });
 }
 
 core::Task task_in(const Form& form) {
-  for (const auto task : {core::Task::bisect, core::Task::recommend}) {
-    if (form.text("task") == name_of(task)) return task;
-  }
-  return core::Task::compare;
+  return core::from_name<core::Task>(form.text("task")).value_or(core::Task::compare);
 }
 
 Response form_page(const Call& call, const Form& form, const std::optional<HttpError>& error) {
   const auto& config = call.context.file.config;
-  auto workloads = workloads::default_names();
-  for (const auto& entry : config.workloads) workloads.push_back(entry.name);
+  const auto workloads = workloads::default_names(config.workloads);
   const auto targets = core::target_names(config.targets);
   std::set<std::string> specs;
   for (const auto& earlier : db::list_comparisons(call.context.database, {.limit = 20}))
@@ -99,7 +90,7 @@ Response form_page(const Call& call, const Form& form, const std::optional<HttpE
 // The upload joins the chosen workloads, so a mistake in another field does not lose it.
 void take_upload(const Call& call, Form& form) {
   if (call.form.file_name.empty()) return;
-  const auto stem = std::filesystem::path(call.form.file_name).stem().string().substr(0, 64);
+  const auto stem = fs::path(call.form.file_name).stem().string().substr(0, 64);
   try {
     if (call.form.file.size() > largest_upload) throw util::InputError("it has over 32 MiB.");
     const auto workload =

@@ -19,7 +19,7 @@ std::string own_url(const Call& call) {
 }
 
 View example_of(std::vector<std::string> words, const Call& call) {
-  words.insert(words.end(), {"--server", own_url(call)});
+  util::append(words, {"--server", own_url(call)});
   return dashboards::command_view("upgate", util::shell_line(words));
 }
 
@@ -134,9 +134,8 @@ View runner_entry(const Call& call, const SeenRunner& runner, const std::vector<
 Response show_runners(const Call& call) {
   constexpr std::size_t most_jobs = 100;
   const auto open = db::open_jobs(call.context.database);
-  auto runners = View::array();
-  for (const auto& runner : call.context.queue.runners())
-    runners.push_back(runner_entry(call, runner, open));
+  const auto runners = util::map(call.context.queue.runners(),
+                                 [&](auto& runner) { return runner_entry(call, runner, open); });
   auto jobs = View::array();
   for (const auto& job : std::span(open).first(std::min(open.size(), most_jobs))) {
     auto comparison = owner_of(call, job);

@@ -103,9 +103,8 @@ dashboards::Badge state_badge(const std::string& state, const std::string& verdi
   if (state == db::state::running) return dashboards::badge_of(std::nullopt);
   if (state == db::state::not_run) return {"Not run", Tone::unsure};
   if (state != db::state::done && verdict != "fail") return {dashboards::capitalised(state)};
-  return dashboards::badge_of(verdict == "pass"   ? core::Verdict::pass
-                              : verdict == "fail" ? core::Verdict::fail
-                                                  : core::Verdict::undecided);
+  return dashboards::badge_of(
+      core::from_name<core::Verdict>(verdict).value_or(core::Verdict::undecided));
 }
 
 View link_view(const std::string& text, const std::string& link) {

@@ -96,8 +96,7 @@ Response review_page(const Call& call, const OpenReview& opened, View parts) {
   auto view = dashboards::heading_view(opened.review, opened.links);
   if (opened.state) view["verdict"] = opened.state->view();
   view["about"] = opened.about;
-  if (std::ranges::any_of(opened.review.outcomes,
-                          [](auto& each) { return each.report.has_value(); }))
+  if (!core::reported(opened.review.outcomes).empty())
     view["about"]["download"] = opened.links.to(opened.links.base + "/report.html");
   for (auto& [key, part] : parts.get_ref<View::object_t&>()) view[key] = std::move(part);
   return page_response(call, "review", std::move(view));
@@ -191,12 +190,12 @@ std::vector<Route> review_pages() {
   std::vector<Route> pages{{"GET", "/jobs/{id}/files/{name}", Scope::read, show_file}};
   for (const auto& [base, scope] : {std::pair<std::string, Scope>{"/comparisons/{id}", Scope::read},
                                     {"/reports/{key}", Scope::none}}) {
-    pages.insert(pages.end(), {{"GET", base, scope, show_summary},
-                               {"GET", base + "/cases", scope, show_cases},
-                               {"GET", base + "/case", scope, show_case},
-                               {"GET", base + "/cases.csv", scope, export_cases},
-                               {"GET", base + "/cases.json", scope, export_cases},
-                               {"GET", base + "/report.html", scope, export_report}});
+    util::append(pages, {{"GET", base, scope, show_summary},
+                         {"GET", base + "/cases", scope, show_cases},
+                         {"GET", base + "/case", scope, show_case},
+                         {"GET", base + "/cases.csv", scope, export_cases},
+                         {"GET", base + "/cases.json", scope, export_cases},
+                         {"GET", base + "/report.html", scope, export_report}});
   }
   return pages;
 }

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "cases/primitives.hpp"
 #include "util/embedded.hpp"
 #include "util/error.hpp"
+#include "util/filesystem.hpp"
 #include "util/text.hpp"
 #include "workloads/builtin/model.hpp"
 #include "workloads/builtin/suite.hpp"
@@ -38,14 +38,14 @@ core::Workload load(std::string_view typed) {
   std::map<std::string, std::string_view> models;
   std::vector<std::string> names;
   for (const auto& file : model_files()) {
-    models[names.emplace_back(std::filesystem::path(file.path).stem())] = file.text;
+    models[names.emplace_back(fs::path(file.path).stem())] = file.text;
   }
   const auto refusal = [&](std::string_view cause) {
     return util::InputError(
-        fmt::format("cannot use the workload '{}': {}.\nWrite kernels, or NAME[:TYPE[:BATCH]], "
-                    "where NAME is {}, TYPE is "
-                    "f32, bf16 or int8, and BATCH is 1 to {}.",
-                    typed, cause, fmt::join(names, " or "), largest_batch));
+        "cannot use the workload '{}': {}.\nWrite kernels, or NAME[:TYPE[:BATCH]], "
+        "where NAME is {}, TYPE is "
+        "f32, bf16 or int8, and BATCH is 1 to {}.",
+        typed, cause, fmt::join(names, " or "), largest_batch);
   };
 
   const auto name = util::lower(util::trim(typed));
@@ -68,7 +68,7 @@ core::Workload load(std::string_view typed) {
 bool is_built_in(std::string_view typed) {
   const auto name = util::split(util::lower(util::trim(typed)), ':')[0];
   return name == suite_name || std::ranges::any_of(model_files(), [&](const auto& file) {
-           return std::filesystem::path(file.path).stem() == name;
+           return fs::path(file.path).stem() == name;
          });
 }
 

@@ -55,7 +55,7 @@ core::Workload expand_model(std::string_view text, const std::string& type, int 
       first_repeated = std::ssize(workload.layers);
     } else if (words[0] == "end") {
       const std::vector body(workload.layers.begin() + first_repeated, workload.layers.end());
-      while (--repeats > 0) workload.layers.insert(workload.layers.end(), body.begin(), body.end());
+      while (--repeats > 0) util::append(workload.layers, body);
     } else {
       add_model_layer(workload, util::split(line, '|'));
     }

@@ -35,7 +35,7 @@ std::vector<std::size_t> function_of(const Graph& graph, Readers& readers,
 // outside them.
 bool is_closed(const Graph& graph, Readers& readers, const std::vector<std::size_t>& places,
                const std::string& source) {
-  const auto is_inside = [&](std::size_t place) { return std::ranges::count(places, place) > 0; };
+  const auto is_inside = [&](std::size_t place) { return util::has(places, place); };
   return std::ranges::count_if(readers[source], is_inside) > 1 &&
          std::all_of(places.begin(), places.end() - 1, [&](std::size_t place) {
            const auto& name = graph.nodes[place].outputs[0];
@@ -70,9 +70,7 @@ void recognise_composites(Graph& graph) {
   for (const auto& [source, value] : graph.values) {
     if (value.is_constant) continue;
     for (auto places = function_of(graph, readers, source); places.size() > 1; places.pop_back()) {
-      std::vector<std::string> ops;
-      ops.reserve(places.size());
-      for (const auto place : places) ops.push_back(graph.nodes[place].op);
+      auto ops = util::map(places, [&](auto place) { return graph.nodes[place].op; });
       std::ranges::sort(ops);
       const auto found = composites.find(util::join(ops, " "));
       if (found == composites.end() || !is_closed(graph, readers, places, source) ||

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "util/ranges.hpp"
 #include "workloads/onnx/graph.hpp"
 
 // The arithmetic on shapes that exporters leave in a graph.
@@ -135,7 +136,7 @@ Numbers compute(const Graph& graph, const Node& node, std::int64_t count) {
   if (node.op == "Slice" && !first.empty()) return sliced(node, dims, inputs).of(first, to);
   Numbers result;
   if (dims.size() == 1 && node.op == "Concat") {
-    for (const auto& input : inputs) result.insert(result.end(), input.begin(), input.end());
+    for (const auto& input : inputs) util::append(result, input);
   } else if (dims.size() == 1 && node.op == "Gather") {
     for (const double index : inputs.back()) {
       if (const auto place = place_of(index, std::ssize(first)); place < std::ssize(first))

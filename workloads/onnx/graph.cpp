@@ -20,7 +20,7 @@ std::int64_t Node::integer(const std::string& attribute, std::int64_t usual,
 }
 
 std::string Node::text(const std::string& attribute) const {
-  return texts.contains(attribute) ? texts.at(attribute) : "";
+  return util::value_or(texts, attribute);
 }
 
 const Value& Graph::value(const std::string& name) const {

@@ -88,9 +88,8 @@ class Operator {
   }
 
   [[nodiscard]] std::string concat() const {
-    std::vector<cases::Dims> parts;
-    parts.reserve(node_.inputs.size());
-    for (const auto& name : node_.inputs) parts.push_back(dims_of(graph_.value(name)));
+    const auto parts =
+        util::map(node_.inputs, [&](auto& name) { return dims_of(graph_.value(name)); });
     return fmt::format("--concat --sdt={0} --ddt={0} --stag={1} --dtag={1} --axis={2} {3}", type_,
                        tag_, axis_of(node_.integer("axis", 1)), cases::dims_text(parts));
   }

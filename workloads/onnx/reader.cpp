@@ -79,10 +79,8 @@ Value declared_value(const onnx::ValueInfoProto& info, const core::DynamicDims& 
   const auto& tensor = info.type().tensor_type();
   cases::Dims dims(tensor.has_shape() ? 0 : 1, -1);
   for (int axis = 0; const auto& dim : tensor.shape().dim()) {
-    const auto found = given.find(name_of(info, axis++));
-    dims.push_back(dim.has_dim_value() && dim.dim_value() >= 0 ? dim.dim_value()
-                   : found == given.end()                      ? -1
-                                                               : found->second);
+    const auto chosen = util::value_or(given, name_of(info, axis++), -1);
+    dims.push_back(dim.has_dim_value() && dim.dim_value() >= 0 ? dim.dim_value() : chosen);
   }
   return value_of(tensor.elem_type(), dims);
 }
@@ -232,7 +230,7 @@ void add_node(Graph& graph, const onnx::NodeProto& proto,
         !inferred[name].dims && declared.contains(name) ? declared.at(name) : inferred[name];
     value.is_constant = is_constant;
     if (!graph.values.emplace(name, value).second)
-      throw util::InputError(fmt::format("two nodes write '{}'", name));
+      throw util::InputError("two nodes write '{}'", name);
   }
   graph.values[node.outputs[0]].elements = evaluate(graph, node);
   graph.nodes.push_back(std::move(node));
@@ -250,16 +248,15 @@ void add_inputs(Graph& graph, const onnx::GraphProto& proto, const core::Dynamic
     }
   }
   if (lacking.empty()) return;
-  throw util::InputError(
-      fmt::format("its inputs have dynamic dimensions. Give their sizes: --dim {}=N",
-                  fmt::join(lacking, "=N --dim ")));
+  throw util::InputError("its inputs have dynamic dimensions. Give their sizes: --dim {}=N",
+                         fmt::join(lacking, "=N --dim "));
 }
 
 Graph graph_of(const onnx::ModelProto& model, const core::DynamicDims& given) {
   const auto& proto = model.graph();
   if (proto.node_size() == 0 || proto.node_size() > most_nodes)
-    throw util::InputError(
-        fmt::format("it has {} nodes, and upgate reads 1 to {}", proto.node_size(), most_nodes));
+    throw util::InputError("it has {} nodes, and upgate reads 1 to {}", proto.node_size(),
+                           most_nodes);
   Graph graph;
   for (const auto& opset : model.opset_import()) {
     if (opset.domain().empty() || opset.domain() == "ai.onnx") graph.opset = opset.version();
@@ -312,12 +309,10 @@ core::Workload read_onnx(Input& input, const std::string& file, const core::Dyna
     recognise_composites(fixed);
     auto workload = workload_of(fixed);
     for (const auto& [name, size] : dims)
-      workload.facts.flags.insert(workload.facts.flags.end(),
-                                  {"--dim", fmt::format("{}={}", name, size)});
+      util::append(workload.facts.flags, {"--dim", fmt::format("{}={}", name, size)});
     return workload;
   } catch (const util::InputError& error) {
-    throw util::InputError(
-        fmt::format("cannot use '{}' as an ONNX model: {}.", file, error.what()));
+    throw util::InputError("cannot use '{}' as an ONNX model: {}.", file, error.what());
   }
 }
 

@@ -1,0 +1,6 @@
+#pragma once
+#include <filesystem>
+
+namespace upgate {
+namespace fs = std::filesystem;
+}
