@@ -8,7 +8,6 @@
 #include <prometheus/text_serializer.h>
 
 #include <algorithm>
-#include <array>
 
 #include "db/outbox.hpp"
 #include "util/text.hpp"

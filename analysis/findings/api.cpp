@@ -79,7 +79,7 @@ core::ApiChanges api_changes(const core::Sides<core::protocol::Api>& apis) {
   return changes;
 }
 
-std::optional<core::Finding> find_api_change(const core::ApiChanges& api) {
+std::optional<Finding> find_api_change(const core::ApiChanges& api) {
   std::vector phrases{change_text("soname", api.soname),
                       change_text("prefix", api.prefix),
                       functions_text(api.removed_functions, "removed"),
@@ -89,7 +89,7 @@ std::optional<core::Finding> find_api_change(const core::ApiChanges& api) {
                       enumerators_text(api.added, "added")};
   std::erase(phrases, "");
   if (phrases.empty()) return std::nullopt;
-  return core::Finding{.kind = core::Kind::api, .summary = util::join(phrases, "; ")};
+  return Finding{.kind = Kind::api, .summary = util::join(phrases, "; ")};
 }
 
 }  // namespace upgate::analysis

@@ -9,9 +9,6 @@
 #include "util/text.hpp"
 
 namespace upgate::analysis {
-using core::Origin;
-using core::Status;
-using core::Which;
 namespace {
 
 bool is_unbuilt(const core::Side& side) { return side.symptom.phase == core::Phase::build; }
@@ -39,7 +36,7 @@ std::string summary_of(Which which, const core::Side& side, const std::string& l
 
 }  // namespace
 
-std::optional<core::Finding> command_failure(const core::WorkloadResult& workload) {
+std::optional<Finding> command_failure(const core::WorkloadResult& workload) {
   const auto& [baseline, candidate] = workload.sides;
   auto finding = failure_of(workload.id, workload.sides);
   if (!finding) return finding;
@@ -47,7 +44,7 @@ std::optional<core::Finding> command_failure(const core::WorkloadResult& workloa
     finding->origin = Origin::introduced;
   const auto which =
       is_broken(candidate.status) || candidate.flaky ? Which::candidate : Which::baseline;
-  if (is_unbuilt(workload.sides[which])) finding->kind = core::Kind::build;
+  if (is_unbuilt(workload.sides[which])) finding->kind = Kind::build;
   finding->summary = summary_of(which, workload.sides[which], workload.logs[which]);
   return finding;
 }

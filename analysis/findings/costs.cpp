@@ -7,8 +7,6 @@
 #include "util/ranges.hpp"
 
 namespace upgate::analysis {
-using core::Finding;
-using core::Kind;
 namespace {
 
 using Bytes = std::optional<std::int64_t>;
@@ -44,7 +42,7 @@ std::optional<Finding> memory_of(const core::Sides<core::Side>& sides, double th
 }
 
 std::optional<Finding> startup_of(Kind kind, const char* what, const core::Speed& speed) {
-  if (speed.change != core::Change::slower || !speed.time || !speed.speedup) return std::nullopt;
+  if (speed.change != Change::slower || !speed.time || !speed.speedup) return std::nullopt;
   const auto [before, after] = *speed.time;
   if (after - before < least_startup_loss) return std::nullopt;
   return Finding{
@@ -56,7 +54,7 @@ std::optional<Finding> startup_of(Kind kind, const char* what, const core::Speed
 
 // A slower first run is not reported if every run is slower by as much.
 bool first_run_stands_out(const core::Result& result, double threshold) {
-  return result.speed.change != core::Change::slower ||
+  return result.speed.change != Change::slower ||
          result.speed.speedup > result.first_run.speedup.value_or(1) * (1 + threshold);
 }
 

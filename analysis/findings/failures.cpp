@@ -6,11 +6,7 @@
 #include "util/text.hpp"
 
 namespace upgate::analysis {
-using core::Kind;
-using core::Origin;
-using core::Status;
 using core::SymptomKind;
-using core::Which;
 using core::protocol::Refusal;
 namespace {
 
@@ -89,17 +85,17 @@ std::string cause_of(const std::string& subject, const core::Failure& failure,
       " ");
 }
 
-std::optional<core::Finding> failure_of(const std::string& subject,
-                                        const core::Sides<core::Side>& sides) {
+std::optional<Finding> failure_of(const std::string& subject,
+                                  const core::Sides<core::Side>& sides) {
   const auto& [baseline, candidate] = sides;
   const auto finding = [&](Which which, Origin origin, const core::Failure& failure) {
     const bool refused = failure.status == Status::unsupported;
     const auto& implementation = sides[refused ? other(which) : which].implementation;
-    core::Finding found{.kind = kind_of(failure.status),
-                        .origin = origin,
-                        .summary = failure_text(which, sides[which], failure),
-                        .cause = cause_of(subject, failure, implementation),
-                        .implementation = implementation};
+    Finding found{.kind = kind_of(failure.status),
+                  .origin = origin,
+                  .summary = failure_text(which, sides[which], failure),
+                  .cause = cause_of(subject, failure, implementation),
+                  .implementation = implementation};
     if (refused)
       found.summary += fmt::format("; the {} has {}", name_of(other(which)), implementation);
     if (!refused) found.symptom = failure.symptom;

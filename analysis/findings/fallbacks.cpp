@@ -9,7 +9,6 @@
 #include "util/text.hpp"
 
 namespace upgate::analysis {
-using core::Which;
 namespace {
 
 // Each probe takes budget from the models, and widens every interval a little. New fallbacks are
@@ -59,20 +58,19 @@ void choose_probes(core::Report& report) {
   }
 }
 
-std::optional<core::Finding> fallback_of(const core::Result& result) {
+std::optional<Finding> fallback_of(const core::Result& result) {
   const auto which = side_on_reference(result);
   const bool is_new = which == Which::candidate;
-  if (!which || result.speed.change != (is_new ? core::Change::slower : core::Change::faster))
+  if (!which || result.speed.change != (is_new ? Change::slower : Change::faster))
     return std::nullopt;
-  return core::Finding{
-      .kind = core::Kind::fallback,
-      .origin = is_new ? core::Origin::introduced : core::Origin::fixed,
-      .summary =
-          fmt::format("the {} runs a reference implementation: {}, speedup {}", name_of(*which),
-                      implementation_text(result.sides), speedup_text(result.speed)),
-      .growth = 1 / result.speed.speedup.value_or(1),
-      .cause = fallback_cause(result),
-      .implementation = result.sides[*which].implementation};
+  return Finding{.kind = Kind::fallback,
+                 .origin = is_new ? Origin::introduced : Origin::fixed,
+                 .summary = fmt::format("the {} runs a reference implementation: {}, speedup {}",
+                                        name_of(*which), implementation_text(result.sides),
+                                        speedup_text(result.speed)),
+                 .growth = 1 / result.speed.speedup.value_or(1),
+                 .cause = fallback_cause(result),
+                 .implementation = result.sides[*which].implementation};
 }
 
 }  // namespace upgate::analysis

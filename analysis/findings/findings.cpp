@@ -11,10 +11,6 @@
 #include "util/text.hpp"
 
 namespace upgate::analysis {
-using core::Change;
-using core::Finding;
-using core::Kind;
-using core::Origin;
 namespace {
 
 std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
@@ -98,7 +94,7 @@ std::map<std::string, std::string> first_users(const core::Report& report) {
 
 void add_install_faults(Collector& collector, const core::Sides<core::InstallFacts>& installs) {
   const bool candidate_failed = installs.candidate.fault.has_value();
-  const auto which = candidate_failed ? core::Which::candidate : core::Which::baseline;
+  const auto which = candidate_failed ? Which::candidate : Which::baseline;
   const auto& fault = installs[which].fault;
   if (!fault) return;
   const auto origin = !candidate_failed         ? Origin::fixed

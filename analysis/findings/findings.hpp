@@ -9,19 +9,27 @@
 // finding's case or workload to its caller.
 namespace upgate::analysis {
 
+using core::Change;
+using core::Finding;
+using core::Kind;
+using core::Origin;
+using core::Status;
+using core::Verdict;
+using core::Which;
+
 // The findings on the report's installs, workloads and cases. Blocking findings come first, and
 // then the worst. A suite's cases that share a cause become one finding.
-[[nodiscard]] std::vector<core::Finding> find_changes(const core::Report& report);
+[[nodiscard]] std::vector<Finding> find_changes(const core::Report& report);
 
 // `subject` is the id of a case or a workload.
-[[nodiscard]] std::string finding_id(core::Kind kind, const std::string& subject);
+[[nodiscard]] std::string finding_id(Kind kind, const std::string& subject);
 
 // Whether it is a reference implementation, such as "ref:any", "ref_int8:any", "bnorm_ref:any",
 // "gemm:ref" and "conv:any+ref:any".
 [[nodiscard]] bool is_reference(std::string implementation);
 
 // The only side that has a reference implementation. Empty unless both sides ran the case.
-[[nodiscard]] std::optional<core::Which> side_on_reference(const core::Result& result);
+[[nodiscard]] std::optional<Which> side_on_reference(const core::Result& result);
 
 // A key that is equal for cases of one primitive with the same change of implementation.
 [[nodiscard]] std::string fallback_cause(const core::Result& result);
@@ -30,23 +38,22 @@ namespace upgate::analysis {
 void choose_probes(core::Report& report);
 
 // A new or a fixed fallback. Empty unless the reference side was measured to be slower.
-[[nodiscard]] std::optional<core::Finding> fallback_of(const core::Result& result);
+[[nodiscard]] std::optional<Finding> fallback_of(const core::Result& result);
 
 // A creation or a first run that loses less time is not reported, whatever its ratio.
 inline constexpr util::Nanoseconds least_startup_loss = std::chrono::milliseconds(1);
 
 // Findings on memory, creation time and the first run.
-[[nodiscard]] std::vector<core::Finding> find_costs(const core::Result& result,
-                                                    const core::Thresholds& thresholds);
-[[nodiscard]] std::optional<core::Finding> find_size(
-    const core::Sides<core::InstallFacts>& installs, const core::Thresholds& thresholds);
+[[nodiscard]] std::vector<Finding> find_costs(const core::Result& result,
+                                              const core::Thresholds& thresholds);
+[[nodiscard]] std::optional<Finding> find_size(const core::Sides<core::InstallFacts>& installs,
+                                               const core::Thresholds& thresholds);
 
 // A framework that sizes a buffer by itself breaks when the library wants another size.
-[[nodiscard]] std::optional<core::Finding> find_resized_buffer(
-    const core::Sides<core::Side>& sides);
+[[nodiscard]] std::optional<Finding> find_resized_buffer(const core::Sides<core::Side>& sides);
 
 // Like failure_of(), for a command. An exit with an error counts as a wrong result.
-[[nodiscard]] std::optional<core::Finding> command_failure(const core::WorkloadResult& workload);
+[[nodiscard]] std::optional<Finding> command_failure(const core::WorkloadResult& workload);
 
 // Compares a command's two traces. Each version prints layouts and attributes differently, so calls
 // are matched by primitive, direction and shape.
@@ -60,12 +67,12 @@ inline constexpr util::Nanoseconds least_startup_loss = std::chrono::millisecond
 [[nodiscard]] core::ApiChanges api_changes(const core::Sides<core::protocol::Api>& apis);
 
 // One finding for all the changes; empty if there are none.
-[[nodiscard]] std::optional<core::Finding> find_api_change(const core::ApiChanges& api);
+[[nodiscard]] std::optional<Finding> find_api_change(const core::ApiChanges& api);
 
 // The crash, hang, wrong result or refusal, with its origin, summary, cause and symptom. Empty if
 // both sides ran correctly, or neither side ran. `subject` is the id of a case or a workload.
-[[nodiscard]] std::optional<core::Finding> failure_of(const std::string& subject,
-                                                      const core::Sides<core::Side>& sides);
+[[nodiscard]] std::optional<Finding> failure_of(const std::string& subject,
+                                                const core::Sides<core::Side>& sides);
 
 // A key that is equal for failures with the same primitive, implementation, symptom and place.
 // Finding ids are digests of it, so it must stay the same between releases.

@@ -4,15 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "analysis/findings/findings.hpp"
 #include "core/versions/release.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {
-using core::Status;
-using core::Verdict;
 using Choice = core::Recommendation::Choice;
 namespace {
 
@@ -22,8 +19,7 @@ Status shown_status(const core::Side& side) {
 
 // The worst status among the workload's cases. A refusal counts only if the other side supports the
 // case.
-Status status_of(const core::Report& report, const core::WorkloadResult& workload,
-                 core::Which which) {
+Status status_of(const core::Report& report, const core::WorkloadResult& workload, Which which) {
   auto worst = workload.sides[which].status;
   for (const auto& use : workload.uses) {
     const auto& sides = report.find_case(use.case_id).sides;
@@ -51,8 +47,8 @@ void each_subject(const core::Report& report, const Visit& visit) {
   }
 }
 
-bool is_fix(const core::Report& report, const core::Finding& finding) {
-  return finding.origin == core::Origin::fixed && !finding.case_id.empty() && finding.is_defect() &&
+bool is_fix(const core::Report& report, const Finding& finding) {
+  return finding.origin == Origin::fixed && !finding.case_id.empty() && finding.is_defect() &&
          report.find_case(finding.case_id).named;
 }
 
@@ -64,8 +60,8 @@ std::string missing_fix(const std::string& id, const core::Report& report,
   if (!is_supported(side)) return name_of(side.status);
   if (side.failures > 0) return "flaky";
   const bool is_fixed_elsewhere = std::ranges::any_of(offers, [&](const Offer& offer) {
-    return std::ranges::any_of(offer.report.findings, [&](const core::Finding& finding) {
-      return finding.kind == core::Kind::fallback && finding.case_id == id &&
+    return std::ranges::any_of(offer.report.findings, [&](const Finding& finding) {
+      return finding.kind == Kind::fallback && finding.case_id == id &&
              is_fix(offer.report, finding);
     });
   });

@@ -8,13 +8,10 @@
 #include "util/ranges.hpp"
 
 namespace upgate::analysis {
-using core::Kind;
-using core::Origin;
-using core::Status;
 namespace {
 
 // The result of the finding's case or workload; null if the report has none.
-const core::Result* result_for(const core::Finding& finding, const core::Report& report) {
+const core::Result* result_for(const Finding& finding, const core::Report& report) {
   if (!finding.case_id.empty()) return util::find(report.cases, finding.case_id, &core::Result::id);
   return util::find(report.workloads, finding.workload, &core::WorkloadResult::name);
 }
@@ -33,7 +30,7 @@ std::optional<bool> has_failure(const core::Side& side, const core::Side& bad,
 
 double Suspect::effect() const { return is_of_speed() ? std::log(finding.growth.value_or(1)) : 0; }
 
-bool can_be_traced(const core::Finding& finding) {
+bool can_be_traced(const Finding& finding) {
   return !finding.is(core::Category::cost) && finding.kind != Kind::build &&
          !finding.is_of_install() &&
          (finding.origin == Origin::introduced || finding.origin == Origin::fixed);
@@ -75,7 +72,7 @@ Reading reading_of(const Suspect& suspect, const core::Report& report) {
   const bool is_new = suspect.finding.origin == Origin::introduced;
   std::optional<bool> is_bad;
   if (suspect.finding.kind != Kind::fallback) {
-    const auto bad = is_new ? core::Which::candidate : core::Which::baseline;
+    const auto bad = is_new ? Which::candidate : Which::baseline;
     is_bad = has_failure(side, suspect.sides[bad], suspect.sides[other(bad)]);
   } else if (side.status == Status::ok) {
     is_bad = is_reference(side.implementation);
@@ -86,7 +83,7 @@ Reading reading_of(const Suspect& suspect, const core::Report& report) {
 
 std::optional<Suspect> confirmed_by(const Suspect& suspect, const core::Report& report) {
   const auto& old = suspect.finding;
-  const auto found = std::ranges::find_if(report.findings, [&](const core::Finding& finding) {
+  const auto found = std::ranges::find_if(report.findings, [&](const Finding& finding) {
     return finding.kind == old.kind && finding.origin == old.origin &&
            finding.case_id == old.case_id &&
            (!old.case_id.empty() || finding.workload == old.workload);

@@ -7,8 +7,6 @@
 #include "analysis/timing/forecast.hpp"
 
 namespace upgate::analysis {
-using core::Change;
-using core::Kind;
 using util::Seconds;
 namespace {
 

@@ -11,8 +11,6 @@
 #include "util/text.hpp"
 
 namespace upgate::analysis {
-using core::Status;
-using core::Which;
 namespace {
 
 using Names = std::vector<std::string>;

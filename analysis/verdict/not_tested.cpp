@@ -12,7 +12,6 @@
 #include "util/text.hpp"
 
 namespace upgate::analysis {
-using core::Status;
 namespace {
 
 // Why a case or a workload that ran on both sides has no speed.
@@ -71,9 +70,9 @@ void add_unconfirmed(const core::Report& report, std::vector<core::NotTested>& e
   std::map<std::string, std::size_t> open;
   std::set<std::string> settled;
   for (const auto& result : report.cases) {
-    if (side_on_reference(result) != core::Which::candidate) continue;
+    if (side_on_reference(result) != Which::candidate) continue;
     ++open[fallback_cause(result)];
-    if (result.speed.change.value_or(core::Change::inconclusive) != core::Change::inconclusive)
+    if (result.speed.change.value_or(Change::inconclusive) != Change::inconclusive)
       settled.insert(fallback_cause(result));
   }
   std::size_t count = 0;
@@ -150,7 +149,7 @@ void add_whole(const core::Report& report, const core::WorkloadResult& workload,
 
 }  // namespace
 
-std::string not_run_text(const core::Result& result, core::Which which) {
+std::string not_run_text(const core::Result& result, Which which) {
   return fmt::format("{} on the {}", result.sides[which].created ? "only created" : "not run",
                      name_of(which));
 }

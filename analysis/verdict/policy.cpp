@@ -8,8 +8,6 @@
 #include "util/text.hpp"
 
 namespace upgate::analysis::policy {
-using core::Finding;
-using core::Kind;
 using core::Selector;
 namespace {
 
@@ -73,8 +71,8 @@ bool is_for_lack_of_a_pool(const core::Report& report, const Finding& slower) {
 bool blocks(const core::Report& report, const Finding& finding) {
   const auto& policy = report.policy;
   // An unusable candidate is no upgrade, whatever the baseline does.
-  const bool counts = finding.origin == core::Origin::introduced ||
-                      (finding.is_of_install() && finding.origin == core::Origin::pre_existing);
+  const bool counts = finding.origin == Origin::introduced ||
+                      (finding.is_of_install() && finding.origin == Origin::pre_existing);
   if (finding.kind != Kind::slower) return counts && policy.blocking.contains(finding.kind);
   if (is_for_lack_of_a_pool(report, finding)) return false;
   if (finding.case_id.empty()) return policy.slower_workload_blocks;

@@ -11,13 +11,12 @@
 #include "util/text.hpp"
 
 namespace upgate::analysis {
-using core::Kind;
 namespace {
 
 // Answers a question that reviewers ask: does the upgrade change only performance?
 void describe_scope(core::Report& report) {
-  std::map<core::Origin, std::set<std::string>> failures;
-  std::map<core::Origin, std::size_t> refused;
+  std::map<Origin, std::set<std::string>> failures;
+  std::map<Origin, std::size_t> refused;
   bool api = false;
   bool buffers = false;
   for (const auto& finding : report.findings) {
@@ -33,10 +32,10 @@ void describe_scope(core::Report& report) {
     is_performance_only = false;
     phrases.push_back(fmt::format("{} {}", verb, util::counted(count, noun)));
   };
-  add("brings", failures[core::Origin::introduced].size(), "new failure");
-  add("fixes", failures[core::Origin::fixed].size(), "failure");
-  add("loses", refused[core::Origin::introduced], "case");
-  add("gains", refused[core::Origin::fixed], "case");
+  add("brings", failures[Origin::introduced].size(), "new failure");
+  add("fixes", failures[Origin::fixed].size(), "failure");
+  add("loses", refused[Origin::introduced], "case");
+  add("gains", refused[Origin::fixed], "case");
   if (buffers) phrases.emplace_back("changes buffer sizes");
   if (api) phrases.emplace_back("changes the API");
   const auto compared = std::ranges::count_if(report.cases, &core::Result::ran_on_both);
@@ -73,16 +72,16 @@ void judge(core::Report& report) {
 }
 
 void judge_again(core::Report& report) {
-  const bool is_blocked = std::ranges::any_of(report.findings, &core::Finding::blocking);
-  report.verdict = is_blocked              ? core::Verdict::fail
-                   : report.doubts.empty() ? core::Verdict::pass
-                                           : core::Verdict::undecided;
+  const bool is_blocked = std::ranges::any_of(report.findings, &Finding::blocking);
+  report.verdict = is_blocked              ? Verdict::fail
+                   : report.doubts.empty() ? Verdict::pass
+                                           : Verdict::undecided;
   report.reason = verdict_reason(report);
 }
 
 void judge(core::Sweep& sweep) {
-  sweep.verdict = core::Verdict::pass;
-  for (const auto worse : {core::Verdict::undecided, core::Verdict::fail}) {
+  sweep.verdict = Verdict::pass;
+  for (const auto worse : {Verdict::undecided, Verdict::fail}) {
     if (util::has(sweep.reports, worse, &core::Report::verdict)) sweep.verdict = worse;
   }
 }

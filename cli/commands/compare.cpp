@@ -8,7 +8,6 @@
 #include "core/report/json.hpp"
 #include "core/report/privacy.hpp"
 #include "dashboards/terminal/report.hpp"
-#include "runners/compare/comparison.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 #include "workloads/builtin/catalog.hpp"

@@ -25,7 +25,7 @@ std::vector<Kind> Thresholds::kinds() {
 std::set<Kind> Policy::usual_blocking() {
   std::set<Kind> kinds;
   for (const auto& row : finding_kinds) {
-    if (row.blocks) kinds.insert(row.kind);
+    if (row.is_failure()) kinds.insert(row.kind);
   }
   return kinds;
 }

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "util/text.hpp"
-
 namespace upgate::core::config {
 
 // The parser recurses once for each part of a dotted key, so a long line could exhaust the stack.

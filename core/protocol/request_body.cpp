@@ -5,8 +5,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "util/text.hpp"
-
 namespace upgate::core {
 namespace {
 

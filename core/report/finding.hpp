@@ -38,7 +38,7 @@ struct Finding {
   [[nodiscard]] bool is_of_install() const { return subject().empty(); }
   [[nodiscard]] bool is(Category category) const { return facts_of(kind).category == category; }
   [[nodiscard]] bool is_of_speed() const { return is(Category::speed); }
-  [[nodiscard]] bool is_failure() const { return is(Category::breakage) || is(Category::refusal); }
+  [[nodiscard]] bool is_failure() const { return facts_of(kind).is_failure(); }
   // A failure or a fallback. Only these can have another origin than "new".
   [[nodiscard]] bool is_defect() const { return is_failure() || is(Category::fallback); }
   // Without --mode=P, benchdnn checks results and times nothing.

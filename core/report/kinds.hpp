@@ -49,99 +49,50 @@ struct KindFacts {
   Kind kind{};
   const char* name{};  // in JSON, in finding ids and in upgate.toml
   Category category{};
-  bool blocks = false;   // by default; [block] in upgate.toml can change it
   double threshold = 0;  // the default share of growth that is ignored; 0: no key in [thresholds]
   const char* badge{};   // on a page
   Noun in_headline;
-  Noun in_reason = in_headline;  // in the reason of a report's verdict
   const char* complaint = "";    // follows the case's line in a bug report, if the kind gets one
+  Noun in_reason = in_headline;  // in the reason of a report's verdict
+
+  // A failure blocks, unless [block] in upgate.toml says otherwise.
+  [[nodiscard]] constexpr bool is_failure() const {
+    return category == Category::breakage || category == Category::refusal;
+  }
 };
 
-inline constexpr std::array finding_kinds{
-    KindFacts{.kind = Kind::build,
-              .name = "build",
-              .category = Category::breakage,
-              .blocks = true,
-              .badge = "build failure",
-              .in_headline = {"broken build", "broken builds"}},
-    KindFacts{.kind = Kind::crash,
-              .name = "crash",
-              .category = Category::breakage,
-              .blocks = true,
-              .badge = "crash",
-              .in_headline = {"new crash", "new crashes"},
-              .complaint = "crashes"},
-    KindFacts{.kind = Kind::wrong_result,
-              .name = "wrong-result",
-              .category = Category::breakage,
-              .blocks = true,
-              .badge = "wrong result",
-              .in_headline = {"new wrong result", "new wrong results"},
-              .complaint = "gives a wrong result"},
-    KindFacts{.kind = Kind::timeout,
-              .name = "timeout",
-              .category = Category::breakage,
-              .blocks = true,
-              .badge = "hang",
-              .in_headline = {"new hang", "new hangs"},
-              .complaint = "hangs"},
-    KindFacts{.kind = Kind::unsupported,
-              .name = "unsupported",
-              .category = Category::refusal,
-              .blocks = true,
-              .badge = "lack of support",
-              .in_headline = {"lost case", "lost cases"},
-              .in_reason = {"case no longer runs", "cases no longer run"},
-              .complaint = "is no longer supported"},
-    KindFacts{.kind = Kind::slower,
-              .name = "slower",
-              .category = Category::speed,
-              .badge = "slower",
-              .in_headline = {"slower case", "slower cases"},
-              .in_reason = {"case is slower", "cases are slower"},
-              .complaint = "became slower"},
-    KindFacts{.kind = Kind::fallback,
-              .name = "fallback",
-              .category = Category::fallback,
-              .badge = "fallback",
-              .in_headline = {"new fallback", "new fallbacks"},
-              .complaint = "falls back to a reference implementation"},
-    KindFacts{.kind = Kind::memory,
-              .name = "memory",
-              .category = Category::cost,
-              .threshold = 0.1,
-              .badge = "more memory",
-              .in_headline = {"rise in memory", "rises in memory"}},
-    KindFacts{.kind = Kind::creation_time,
-              .name = "creation-time",
-              .category = Category::cost,
-              .threshold = 0.5,
-              .badge = "slower to create",
-              .in_headline = {"slower creation", "slower creations"},
-              .in_reason = {"creation is slower", "creations are slower"}},
-    KindFacts{.kind = Kind::first_run,
-              .name = "first-run",
-              .category = Category::cost,
-              .threshold = 0.5,
-              .badge = "slower at first",
-              .in_headline = {"slower first run", "slower first runs"},
-              .in_reason = {"first run is slower", "first runs are slower"}},
-    KindFacts{.kind = Kind::size,
-              .name = "size",
-              .category = Category::cost,
-              .threshold = 0.1,
-              .badge = "change in size",
-              .in_headline = {"change in size", "changes in size"}},
-    KindFacts{.kind = Kind::api,
-              .name = "api",
-              .category = Category::cost,
-              .badge = "API change",
-              .in_headline = {"change of the API", "changes of the API"}},
-    KindFacts{.kind = Kind::faster,
-              .name = "faster",
-              .category = Category::speed,
-              .badge = "faster",
-              .in_headline = {"faster case", "faster cases"}}};
+// clang-format off
+inline constexpr auto finding_kinds = std::to_array<KindFacts>({
+  // kind               name             category        threshold  badge
+  {Kind::build,         "build",         Category::breakage,  0,    "build failure",
+      {"broken build", "broken builds"}},
+  {Kind::crash,         "crash",         Category::breakage,  0,    "crash",
+      {"new crash", "new crashes"}, "crashes"},
+  {Kind::wrong_result,  "wrong-result",  Category::breakage,  0,    "wrong result",
+      {"new wrong result", "new wrong results"}, "gives a wrong result"},
+  {Kind::timeout,       "timeout",       Category::breakage,  0,    "hang",
+      {"new hang", "new hangs"}, "hangs"},
+  {Kind::unsupported,   "unsupported",   Category::refusal,   0,    "lack of support",
+      {"lost case", "lost cases"}, "is no longer supported",
+      {"case no longer runs", "cases no longer run"}},
+  {Kind::slower,        "slower",        Category::speed,     0,    "slower",
+      {"slower case", "slower cases"}, "became slower", {"case is slower", "cases are slower"}},
+  {Kind::fallback,      "fallback",      Category::fallback,  0,    "fallback",
+      {"new fallback", "new fallbacks"}, "falls back to a reference implementation"},
+  {Kind::memory,        "memory",        Category::cost,      0.1,  "more memory",
+      {"rise in memory", "rises in memory"}},
+  {Kind::creation_time, "creation-time", Category::cost,      0.5,  "slower to create",
+      {"slower creation", "slower creations"}, "", {"creation is slower", "creations are slower"}},
+  {Kind::first_run,     "first-run",     Category::cost,      0.5,  "slower at first",
+      {"slower first run", "slower first runs"}, "",
+      {"first run is slower", "first runs are slower"}},
+  {Kind::size,          "size",          Category::cost,      0.1,  "change in size",
+      {"change in size", "changes in size"}},
+  {Kind::api,           "api",           Category::cost,      0,    "API change",
+      {"change of the API", "changes of the API"}},
+  {Kind::faster,        "faster",        Category::speed,     0,    "faster",
+      {"faster case", "faster cases"}}});
+// clang-format on
 
 [[nodiscard]] constexpr const KindFacts& facts_of(Kind kind) {
   return finding_kinds.at(static_cast<std::size_t>(kind));

@@ -37,18 +37,15 @@ std::vector<std::string> states_of(const ListedCase& listed) {
 std::tuple<bool, int, double> rank_of(const ListedCase& listed) {
   const auto& speed = listed.result->speed;
   const auto* failure = failure_of(listed);
-  const auto has = [&](core::Origin origin) {
-    return failure != nullptr && failure->origin == origin;
-  };
+  const auto has = [&](Origin origin) { return failure != nullptr && failure->origin == origin; };
   const double speedup = speed.speedup.value_or(1);
   const auto rank = [&](int step, double within) {
     return std::tuple{!listed.blocks(), step, within};
   };
-  if (has(core::Origin::introduced)) return rank(0, static_cast<int>(failure->kind));
-  if (speed.change == core::Change::slower) return rank(1, speedup);
-  if (speed.change == core::Change::faster) return rank(2, -speedup);
-  if (failure != nullptr)
-    return rank(has(core::Origin::fixed) ? 3 : 4, static_cast<int>(failure->kind));
+  if (has(Origin::introduced)) return rank(0, static_cast<int>(failure->kind));
+  if (speed.change == Change::slower) return rank(1, speedup);
+  if (speed.change == Change::faster) return rank(2, -speedup);
+  if (failure != nullptr) return rank(has(Origin::fixed) ? 3 : 4, static_cast<int>(failure->kind));
   return rank(speed.change ? 5 : listed.result->ran_on_both() ? 6 : 7, speedup);
 }
 

@@ -50,9 +50,9 @@ View samples_view(const core::CaseResult& result) {
   View rows;
   for (const auto& [time, log_ratio, creation, first_run, timed, metric] : result.observations) {
     const auto launch = std::to_string(chart.columns.size() + 1);
-    chart.columns.push_back({launch,
-                             {{core::Which::baseline, time.baseline.count()},
-                              {core::Which::candidate, time.candidate.count()}}});
+    chart.columns.push_back(
+        {launch,
+         {{Which::baseline, time.baseline.count()}, {Which::candidate, time.candidate.count()}}});
     rows.push_back(speed_figures({.speedup = std::exp(log_ratio), .time = time}));
     rows.back()["launch"] = launch;
   }
@@ -78,7 +78,7 @@ View traces_view(const core::Sides<core::Side>& sides) {
     for (const auto& [text, differs] : pieces[which])
       line.push_back({{"text", text}, {"differs", differs}});
     view["lines"].push_back({{"side", capitalised(name_of(which))},
-                             {"is_baseline", which == core::Which::baseline},
+                             {"is_baseline", which == Which::baseline},
                              {"pieces", line}});
   }
   return view;
@@ -121,11 +121,10 @@ View case_view(const ListedCase& listed, const Links& links) {
         card.update({{"symptom", nullptr}, {"has_details", !finding->benchdnn.empty()}});
     } else if (!own.is_null()) {
       const auto& [before, after] = result.sides;
-      card.update(
-          {{"case", nullptr},
-           {"summary", finding->origin == core::Origin::fixed ? before.detail : after.detail},
-           {"has_details", false},
-           {"reproducer", own}});
+      card.update({{"case", nullptr},
+                   {"summary", finding->origin == Origin::fixed ? before.detail : after.detail},
+                   {"has_details", false},
+                   {"reproducer", own}});
     }
     view["cards"].push_back(std::move(card));
   }

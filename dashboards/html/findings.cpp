@@ -19,8 +19,8 @@ struct Card {
   const core::Outcome* outcome;
 };
 
-View cards_view(const std::multimap<std::tuple<bool, core::Origin, core::Kind>, Card>& cards,
-                const char* name, const Links& links) {
+View cards_view(const std::multimap<std::tuple<bool, Origin, Kind>, Card>& cards, const char* name,
+                const Links& links) {
   if (cards.empty()) return {};
   View view{{"count", count_text(cards.size())},
             {"more", cards.size() > most_cards ? count_text(cards.size() - most_cards) : ""}};
@@ -76,8 +76,7 @@ View finding_view(const Group& group, const core::Outcome& outcome, const Links&
 }
 
 View findings_view(const core::Review& review, const Links& links) {
-  using core::Origin;
-  std::map<std::string, std::multimap<std::tuple<bool, Origin, core::Kind>, Card>> parts;
+  std::map<std::string, std::multimap<std::tuple<bool, Origin, Kind>, Card>> parts;
   for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     for (const auto& group : groups_of(report)) {
       const auto& finding = *group.first;

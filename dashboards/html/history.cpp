@@ -21,7 +21,7 @@ View versions_view(const HistoryEntries& entries) {
   Chart chart{.is_line = true};
   View rows;
   for (const auto& [build, speedup, interval, steps] : builds) {
-    chart.columns.push_back({build->version, {{core::Which::candidate, speedup, interval}}});
+    chart.columns.push_back({build->version, {{Which::candidate, speedup, interval}}});
     rows.push_back(speed_figures(
         {.speedup = speedup, .interval = steps > 0 ? std::optional(interval) : std::nullopt}));
     rows.back().update({{"version", build->version}, {"spec", build->spec}, {"steps", steps}});

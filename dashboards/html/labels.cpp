@@ -14,20 +14,18 @@ const char* tone_name(Tone tone) {
 
 View Badge::view() const { return {{"text", text}, {"tone", tone_name(tone)}}; }
 
-Badge badge_of(const std::optional<core::Verdict>& verdict) {
+Badge badge_of(const std::optional<Verdict>& verdict) {
   if (!verdict) return {"Running", Tone::busy};
   return {capitalised(name_of(*verdict)),
           std::array{Tone::good, Tone::bad, Tone::unsure}.at(static_cast<std::size_t>(*verdict))};
 }
 
-Badge badge_of(core::Change change) {
+Badge badge_of(Change change) {
   return {name_of(change), std::array{Tone::good, Tone::bad, Tone::plain, Tone::unsure}.at(
                                static_cast<std::size_t>(change))};
 }
 
 Badge badge_of(const core::Finding& finding) {
-  using core::Kind;
-  using core::Origin;
   const bool is_new = finding.origin == Origin::introduced;
   const bool is_fixed = finding.origin == Origin::fixed;
   const auto tone =

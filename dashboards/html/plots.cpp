@@ -109,15 +109,15 @@ View SpeedScale::plot(const core::Speed& speed) const {
 }
 
 View speed_figures(const core::Speed& speed, bool is_metric) {
-  const auto time_of = [&](core::Which which) {
+  const auto time_of = [&](Which which) {
     if (!speed.time) return std::string();
     const auto time = (*speed.time)[which];
     return is_metric ? fmt::format("{:.4g}", time.count()) : time_text(time);
   };
   const auto& ends = speed.interval;
   return {
-      {"baseline", time_of(core::Which::baseline)},
-      {"candidate", time_of(core::Which::candidate)},
+      {"baseline", time_of(Which::baseline)},
+      {"candidate", time_of(Which::candidate)},
       {"speedup", speed.speedup ? core::ratio_text(*speed.speedup) + "×" : ""},
       {"interval", ends ? core::ratio_text(ends->low) + "–" + core::ratio_text(ends->high) : ""}};
 }

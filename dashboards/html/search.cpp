@@ -49,9 +49,9 @@ View matrix_view(const core::Recommendation& found) {
   }
   matrix["rows"].push_back(first);
   for (std::size_t index = 0; const auto& choice : found.choices) {
-    const auto tone = found.chosen == index                   ? Tone::good
-                      : choice.verdict == core::Verdict::pass ? Tone::plain
-                                                              : badge_of(choice.verdict).tone;
+    const auto tone = found.chosen == index             ? Tone::good
+                      : choice.verdict == Verdict::pass ? Tone::plain
+                                                        : badge_of(choice.verdict).tone;
     View row{{"version", choice.install.text()},
              {"standing", Badge{standing_of(found, index++), tone}.view()},
              {"objections", choice.objections}};

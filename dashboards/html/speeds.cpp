@@ -21,7 +21,7 @@ struct PlotRow {
 PlotRow plot_row(const core::Result& result, View row) {
   const auto& speed = result.speed;
   row.emplace("state", badge_of(result).view());
-  if (speed.change == core::Change::inconclusive && speed.budget_needed)
+  if (speed.change == Change::inconclusive && speed.budget_needed)
     row["note"] = fmt::format("a budget of {:.0f} s would probably settle it",
                               rounded_up(*speed.budget_needed).count());
   return {&speed, std::move(row)};
@@ -54,7 +54,7 @@ std::vector<PlotRow> case_rows(const core::Outcome& outcome, const core::Report&
   for (const auto& [is_named, most] : {std::pair<bool, std::size_t>{true, 20}, {false, 3}}) {
     std::vector<const core::CaseResult*> cases;
     for (const auto& result : report.cases) {
-      if (result.named == is_named && (is_named || result.speed.change == core::Change::slower))
+      if (result.named == is_named && (is_named || result.speed.change == Change::slower))
         cases.push_back(&result);
     }
     std::ranges::stable_sort(cases, {}, [](auto* result) { return result->speed.speedup; });

@@ -20,7 +20,7 @@ const core::Outcome* only_outcome(const core::Review& review) {
 std::string result_text(const core::Outcome& outcome) {
   const auto& report = outcome.report;
   if (!report) return outcome.obstacle.empty() ? "No verdict yet" : headline(outcome);
-  if (report->verdict == core::Verdict::undecided) return "No verdict, since " + report->reason;
+  if (report->verdict == Verdict::undecided) return "No verdict, since " + report->reason;
   // If nothing was run, the reason says more than a headline about findings and speed.
   const bool ran_nothing = report->build_only || report->blocking_install_failure() != nullptr;
   return ran_nothing ? capitalised(report->reason) : headline(outcome);
@@ -30,7 +30,7 @@ View remarks_view(const core::Review& review) {
   auto remarks = View::array();
   for (const auto& remark : review.remarks) {
     const Badge effect{remark.accepted.empty() ? effect_of(remark) : "accepted",
-                       remark.verdict == core::Verdict::fail ? Tone::bad : Tone::unsure};
+                       remark.verdict == Verdict::fail ? Tone::bad : Tone::unsure};
     remarks.push_back({{"id", remark.id},
                        {"tone", tone_name(effect.tone)},
                        {"effect", effect.view()},

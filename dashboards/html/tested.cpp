@@ -78,7 +78,7 @@ View facts_view(const core::Report& report) {
                      count_text(report.cases.size(), "case"),
                      report.checking ? ", in " + span_text(*report.checking) : "")});
   }
-  std::map<core::Change, std::size_t> counts;
+  std::map<Change, std::size_t> counts;
   for (const auto& result : report.cases) {
     if (result.speed.change) ++counts[*result.speed.change];
   }

@@ -11,8 +11,6 @@
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
-using core::Kind;
-using core::Origin;
 namespace {
 
 using Entries = std::vector<std::string>;
@@ -47,7 +45,7 @@ std::string folded(const std::string& title, const Entries& entries, Limits limi
                      entries.size(), fitted(entries, limits));
 }
 
-std::string verdict_word(const std::optional<core::Verdict>& verdict) {
+std::string verdict_word(const std::optional<Verdict>& verdict) {
   if (!verdict) return "⏳ RUNNING";
   return std::array{"✅ PASS", "❌ FAIL", "⚠️ UNDECIDED"}.at(static_cast<std::size_t>(*verdict));
 }

@@ -8,8 +8,6 @@
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
-using core::Kind;
-using core::Origin;
 namespace {
 
 constexpr std::size_t most_in_full = 12, most_in_short = 5, most_frames = 4;

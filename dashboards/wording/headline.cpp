@@ -10,9 +10,6 @@
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
-using core::Change;
-using core::Kind;
-using core::Verdict;
 namespace {
 
 using Outcomes = std::span<const core::Outcome>;
@@ -77,7 +74,7 @@ Clauses finding_clauses(Outcomes outcomes) {
   for (const auto& [outcome, report] : core::reported(outcomes)) {
     for (const auto& finding : report.findings) {
       const auto& cause = finding.cause_or_id();
-      if (finding.origin == core::Origin::fixed && finding.is(core::Category::breakage))
+      if (finding.origin == Origin::fixed && finding.is(core::Category::breakage))
         fixed.insert(cause);
       if (!finding.accepted.empty()) {
         accepted.insert(cause);
@@ -209,7 +206,7 @@ std::vector<Group> groups_of(const core::Report& report) {
   std::vector<Group> groups;
   std::map<std::pair<std::string, std::string>, std::size_t> places;
   for (const auto& finding : report.findings) {
-    if (finding.kind == core::Kind::faster) continue;
+    if (finding.kind == Kind::faster) continue;
     const auto [place, is_new] =
         places.try_emplace({finding.cause, finding.accepted}, groups.size());
     if (is_new || finding.cause.empty()) groups.push_back({&finding});

@@ -7,6 +7,12 @@
 // What a reviewer reads first, as plain text: the headline, and the headings of the findings.
 namespace upgate::dashboards {
 
+using core::Change;
+using core::Kind;
+using core::Origin;
+using core::Verdict;
+using core::Which;
+
 // Such as "ResNet50 1.70× faster (1.66–1.74) on aarch64; 1 new crash".
 [[nodiscard]] std::string headline(const core::Review& review);
 // The same for one job, without its name.

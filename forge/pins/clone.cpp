@@ -4,7 +4,6 @@
 
 #include "system/git.hpp"
 #include "system/run.hpp"
-#include "util/error.hpp"
 #include "util/text.hpp"
 
 namespace upgate::forge {

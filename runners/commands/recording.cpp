@@ -26,7 +26,7 @@ Recording record(std::vector<std::string> arguments, std::ostream& out) {
     while (const auto line = channel.read_line()) {
       if (!reader.read(*line)) out << *line << '\n' << std::flush;
     }
-    exit = child.wait(system::Clock::time_point::max());
+    exit = child.wait(Clock::time_point::max());
   } catch (const system::Interrupted&) {
     exit.reset();  // an interrupt is the only way to end a server
   }

@@ -13,10 +13,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-using core::Phase;
-using core::Status;
-using core::SymptomKind;
-using system::Clock;
 namespace {
 
 constexpr std::size_t last_lines = 6;

@@ -5,12 +5,9 @@
 #include <cmath>
 
 #include "analysis/findings/findings.hpp"
-#include "runners/commands/runs.hpp"
 #include "runners/compare/isolate.hpp"
 
 namespace upgate::runners {
-using core::Status;
-using core::Which;
 using Log = CommandRuns::Log;
 namespace {
 
@@ -28,7 +25,7 @@ struct Measured : CommandRuns::Run {
 };
 
 Measured measure(const core::Command& command, const CommandRuns& runs,
-                 system::Clock::time_point deadline) {
+                 Clock::time_point deadline) {
   const bool has_file = !command.benchmark_json.empty() && command.benchmark_json != "-";
   const auto file = has_file ? runs.path_of(command.benchmark_json) : runs.log(Log::run);
   const auto before = last_written(file);
@@ -119,7 +116,7 @@ void CommandTrial::settle_failure(Which which, const core::Side& failed, bool tr
   }
 }
 
-std::optional<core::Observation> CommandTrial::observe(system::Clock::time_point deadline,
+std::optional<core::Observation> CommandTrial::observe(Clock::time_point deadline,
                                                        std::mt19937& random) {
   const auto first = next_first_.value_or(core::both.at(random() % 2));
   next_first_ = next_first_ ? std::nullopt : std::optional(other(first));

@@ -9,8 +9,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-using core::Status;
-using core::Which;
 using namespace std::chrono_literals;
 using Checked = core::Sides<std::vector<core::Side>>;
 namespace {
@@ -104,7 +102,7 @@ class Round {
 
 void check_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,
                core::Report& report, util::Progress& progress) {
-  const auto start = system::Clock::now();
+  const auto start = Clock::now();
   Round as_asked(workers, report.threads);
   for (std::size_t index = 0; index < cases.size(); ++index)
     as_asked.add(cases[index], report.cases[index]);
@@ -121,7 +119,7 @@ void check_all(const core::Sides<Worker>& workers, const std::vector<cases::Case
     result.sides = sides;
     result.threads = 1;
   });
-  report.checking = system::Clock::now() - start;
+  report.checking = Clock::now() - start;
 }
 
 }  // namespace upgate::runners

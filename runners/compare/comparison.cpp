@@ -35,7 +35,7 @@ std::vector<std::string> command_of(const Comparison& comparison, int threads) {
     const auto& spec = comparison.specs[which];
     for (const auto& option : spec.cmake_options) {
       if (!are_shared) add(fmt::format("--{}-cmake-option", name_of(which)), option);
-      if (are_shared && which == core::Which::baseline) add("--cmake-option", option);
+      if (are_shared && which == Which::baseline) add("--cmake-option", option);
     }
     if (!comparison.versions.empty()) continue;
     for (const auto& patch : spec.patches) add(fmt::format("--{}-patch", name_of(which)), patch);
@@ -92,7 +92,7 @@ void trace_all(const core::Sides<Worker>& workers, const std::vector<cases::Case
     if (result.depth != core::Depth::timed) continue;
     for (const auto which : core::both) {
       auto& side = result.sides[which];
-      if (side.status != core::Status::ok) continue;
+      if (side.status != Status::ok) continue;
       auto traced = trace_case(workers[which], cases[index]);
       traced.launches += side.launches;
       traced.failures += side.failures;
@@ -213,7 +213,7 @@ core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
     const auto& [baseline, candidate] = contenders.emplace_back(point, cache, progress).facts();
     // A failed build is the same at every point, and slow to repeat.
     const auto unbuilt = [](const auto& facts) {
-      return facts.fault && facts.fault->kind == core::Kind::build;
+      return facts.fault && facts.fault->kind == Kind::build;
     };
     if (unbuilt(baseline) || unbuilt(candidate)) break;
   }

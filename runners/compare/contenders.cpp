@@ -126,12 +126,12 @@ void Contenders::install(const Comparison& comparison, const installs::Cache& ca
       if (!target_.build_only)
         programs_[which] = build_worker(install, cache, progress, toolchain_, sandbox_);
     } catch (const installs::BuildError& error) {
-      facts.fault = {core::Kind::build, error.what(), error.log};
+      facts.fault = {Kind::build, error.what(), error.log};
     }
   }
 }
 
-system::Invocation Contenders::launcher(core::Which which, const fs::path& program) const {
+system::Invocation Contenders::launcher(Which which, const fs::path& program) const {
   auto command = libraries_[which]->command(program);
   command.arguments.insert(command.arguments.begin(), toolchain_.emulator.begin(),
                            toolchain_.emulator.end());
@@ -141,7 +141,7 @@ system::Invocation Contenders::launcher(core::Which which, const fs::path& progr
   return sandbox.command(command.arguments);
 }
 
-system::Output Contenders::run_program(core::Which which, const std::string& source) const {
+system::Output Contenders::run_program(Which which, const std::string& source) const {
   const auto& tree = settings_[which].tree;
   const system::ScratchFolder folder(libraries_[which]->path() / "program");
   system::write_file(folder.path() / "program.cpp", source);
@@ -158,7 +158,7 @@ system::Output Contenders::run_program(core::Which which, const std::string& sou
   return system::run(command);
 }
 
-core::protocol::Loaded Contenders::load(core::Which which) {
+core::protocol::Loaded Contenders::load(Which which) {
   const auto& worker = workers_[which];
   auto& facts = facts_[which];
   // One failure may be the machine's fault, so loading is tried twice.
@@ -178,8 +178,7 @@ core::protocol::Loaded Contenders::load(core::Which which) {
           "folder to LD_LIBRARY_PATH.",
           facts.spec, complaint.substr(complaint.find(": ") + 2));
     }
-    facts.fault = {core::Kind::crash,
-                   util::trim(fmt::format("{}\n{}", failure->detail, complaint))};
+    facts.fault = {Kind::crash, util::trim(fmt::format("{}\n{}", failure->detail, complaint))};
     return {};
   }
   const auto& loaded = launch.loaded();

@@ -33,13 +33,13 @@ class Contenders {
 
   // Compiles a C++11 program against one version, and runs it as that version's worker would be.
   // Throws installs::BuildError.
-  [[nodiscard]] system::Output run_program(core::Which which, const std::string& source) const;
+  [[nodiscard]] system::Output run_program(Which which, const std::string& source) const;
 
  private:
   void install(const Comparison& comparison, const installs::Cache& cache,
                util::Progress& progress);
-  [[nodiscard]] system::Invocation launcher(core::Which which, const fs::path& program) const;
-  core::protocol::Loaded load(core::Which which);
+  [[nodiscard]] system::Invocation launcher(Which which, const fs::path& program) const;
+  core::protocol::Loaded load(Which which);
   void check_isa(const std::string& isa, const core::Sides<core::protocol::Loaded>& loaded);
 
   int threads_;

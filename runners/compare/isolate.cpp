@@ -5,7 +5,6 @@
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
-using core::Status;
 namespace {
 
 // Memory bugs depend on the heap's layout, so a failure is steady even if a few launches pass.
@@ -43,7 +42,7 @@ core::Side side_with(const core::Failure& failure) {
 core::Side side_of(const Launch& launch, core::Side side) {
   side.set_outcome(launch.failure().value_or(core::Failure{.status = Status::ok}));
   side.implementation = launch.implementation();
-  side.created = !side.implementation.empty() && launch.phase() != core::Phase::create;
+  side.created = !side.implementation.empty() && launch.phase() != Phase::create;
   side.launches = 1;
   side.failures = is_broken(side.status) ? 1 : 0;
   return side;

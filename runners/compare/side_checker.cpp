@@ -9,7 +9,6 @@
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
-using core::Status;
 namespace {
 
 constexpr std::size_t most_in_a_launch = 128;
@@ -44,11 +43,11 @@ core::Side Checker::check_in(Launch& launch, const cases::Case& checked) const {
     side.traced_time = util::Nanoseconds(done->nanoseconds);
     side.checked = static_cast<protocol::Outcome::Coverage>(outcome.coverage);
     side.sizes = outcome.sizes;
-    if (outcome.symptom != core::SymptomKind::none) {
+    if (outcome.symptom != SymptomKind::none) {
       side.set_outcome(
           {Status::wrong,
            outcome.detail,
-           {.kind = outcome.symptom, .phase = core::Phase::execute, .index = outcome.index}});
+           {.kind = outcome.symptom, .phase = Phase::execute, .index = outcome.index}});
       side.failures = 1;
     }
   }
@@ -133,9 +132,9 @@ std::vector<core::Side> Checker::check(std::span<const cases::Case* const> cases
 
 void Checker::recheck(const cases::Case& checked, core::Side& side, int launches,
                       util::Seconds patience) {
-  const auto start = system::Clock::now();
+  const auto start = Clock::now();
   for (int left = launches; left > 0 && side.status == Status::ok && !side.flaky; --left) {
-    if (side.traced_time + (system::Clock::now() - start) > patience) return;
+    if (side.traced_time + (Clock::now() - start) > patience) return;
     const auto again = check_alone(checked);
     const int passed = side.launches;
     if (is_broken(again.status)) side = settled(checked, again);

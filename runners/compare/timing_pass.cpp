@@ -13,8 +13,6 @@
 namespace upgate::runners {
 namespace protocol = core::protocol;
 using analysis::Schedule;
-using core::Status;
-using system::Clock;
 namespace {
 
 // A case or a workload.
@@ -66,7 +64,7 @@ std::vector<Subject> list_subjects(const std::vector<cases::Case>& cases,
 }
 
 // The requests that one side gets for this subject in a pair of launches.
-std::vector<protocol::Request> isolated_requests(const Subject& subject, core::Which which) {
+std::vector<protocol::Request> isolated_requests(const Subject& subject, Which which) {
   const auto& script = subject.script;
   std::vector<protocol::Request> requests{protocol::Place{}};
   util::append(requests, script.cases);
@@ -169,8 +167,7 @@ class Timing {
     const auto observation = pair->observe(subject.script, subject.known_time());
     if (observation && (subject.workload == nullptr || weigh(*pair, *subject.workload)))
       return observation;
-    const auto which =
-        pair->failure(core::Which::candidate) ? core::Which::candidate : core::Which::baseline;
+    const auto which = pair->failure(Which::candidate) ? Which::candidate : Which::baseline;
     const auto failure = pair->failure(which);
     pair.reset();
     if (failure) investigate(subject, which, *failure);
@@ -232,9 +229,9 @@ class Timing {
 
   // The side that ran first also failed first, so the other side is tried before a failure counts
   // as new.
-  void investigate(const Subject& subject, core::Which failed, const core::Failure& failure) {
+  void investigate(const Subject& subject, Which failed, const core::Failure& failure) {
     auto& result = *subject.result;
-    const auto keep = [&](core::Which which, const core::Side& found) {
+    const auto keep = [&](Which which, const core::Side& found) {
       auto& side = result.sides[which];
       side.set_outcome(found.failure());
       side.launches += found.launches;

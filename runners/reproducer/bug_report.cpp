@@ -16,8 +16,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-using core::Kind;
-using core::Which;
 namespace {
 
 constexpr auto longest_shrinking = std::chrono::minutes(5);
@@ -55,10 +53,10 @@ cases::Case smallest_like(const Contenders& contenders, core::BugReport& bug,
   };
   const auto cause = cause_at(bug.original, bug.report.cases.front().sides.candidate);
   const auto machine = installs::share_machine(progress);
-  const auto deadline = system::Clock::now() + longest_shrinking;
+  const auto deadline = Clock::now() + longest_shrinking;
   progress.begin("Shrinking the case");
   return analysis::shrink(cases::parse_case(bug.original), [&](const cases::Case& each) {
-    bug.is_smallest = system::Clock::now() < deadline;
+    bug.is_smallest = Clock::now() < deadline;
     if (!bug.is_smallest) return false;
     ++bug.attempts;
     if (cause_at(each.id, checked_on(workers.candidate, each)) != cause) return false;

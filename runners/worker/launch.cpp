@@ -12,10 +12,6 @@
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
-using core::Phase;
-using core::Status;
-using core::SymptomKind;
-using system::Clock;
 namespace {
 
 // In a virtual machine, touching fresh memory can be this slow.

@@ -9,6 +9,13 @@
 // Starts worker processes and talks to them.
 namespace upgate::runners {
 
+using core::Kind;
+using core::Phase;
+using core::Status;
+using core::SymptomKind;
+using core::Which;
+using system::Clock;
+
 // How to launch one side's worker.
 struct Worker {
   system::Invocation command;               // without the worker's own arguments
@@ -31,8 +38,7 @@ struct DeadlinePassed {};
 class Launch {
  public:
   // Waits until the library is loaded. Throws std::runtime_error if it is the wrong library.
-  explicit Launch(const Worker& worker,
-                  system::Clock::time_point deadline = system::Clock::time_point::max());
+  explicit Launch(const Worker& worker, Clock::time_point deadline = Clock::time_point::max());
 
   // Empty after a failure. Between requests the process is paused, since its idle threads would
   // spin on the CPUs that the other side is timed on.
@@ -51,16 +57,16 @@ class Launch {
   // The implementation of the case that was prepared last.
   [[nodiscard]] const std::string& implementation() const { return implementation_; }
   // The last step that the worker announced.
-  [[nodiscard]] core::Phase phase() const { return phase_; }
+  [[nodiscard]] Phase phase() const { return phase_; }
 
  private:
-  Launch(const Worker& worker, system::Clock::time_point deadline,
+  Launch(const Worker& worker, Clock::time_point deadline,
          std::pair<system::Channel, system::Descriptor> ends, const system::Descriptor& log);
   std::optional<core::protocol::Reply> next_reply();
-  [[nodiscard]] system::Clock::time_point step_deadline() const;
+  [[nodiscard]] Clock::time_point step_deadline() const;
   void record_crash_detail(const core::protocol::CrashDetail& detail);
   void record_refusal(const core::protocol::Refused& refused);
-  void fail(core::Status status, core::SymptomKind symptom, const std::string& detail);
+  void fail(Status status, SymptomKind symptom, const std::string& detail);
   // An empty `exit` means that the worker hangs.
   void record_end(const std::optional<system::Exit>& exit);
 
@@ -69,8 +75,8 @@ class Launch {
   std::chrono::duration<double> timeout_;
   bool is_emulated_;
   std::chrono::seconds grace_{};  // added to the timeout for the current step
-  system::Clock::time_point deadline_;
-  core::Phase phase_ = core::Phase::load;
+  Clock::time_point deadline_;
+  Phase phase_ = Phase::load;
   std::string implementation_;
   core::Symptom symptom_;
   std::string address_;

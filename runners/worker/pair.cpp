@@ -8,7 +8,6 @@
 namespace upgate::runners {
 namespace protocol = core::protocol;
 using namespace std::chrono_literals;
-using core::Which;
 using Times = core::Sides<util::Nanoseconds>;
 namespace {
 
@@ -65,8 +64,7 @@ BlockPlan plan_blocks(const Times& time, util::Nanoseconds preparation) {
   return plan;
 }
 
-Pair::Pair(const core::Sides<Worker>& workers, system::Clock::time_point deadline,
-           std::mt19937& random)
+Pair::Pair(const core::Sides<Worker>& workers, Clock::time_point deadline, std::mt19937& random)
     : random_(random) {
   const auto first = any_side();
   for (const auto which : {first, other(first)})
@@ -140,8 +138,8 @@ std::optional<core::Observation> Pair::observe(const Script& script,
   if (!sizing) return std::nullopt;
 
   auto observation = time_rounds(once.slot, plan_blocks(expected.value_or(fastest_blocks(*sizing)),
-                                                        system::Clock::now() - idle_since_));
-  idle_since_ = system::Clock::now();
+                                                        Clock::now() - idle_since_));
+  idle_since_ = Clock::now();
   if (observation) {
     observation->creation = creation;
     observation->first_run = first_time;

@@ -34,8 +34,7 @@ struct BlockPlan {
 // A fresh launch of each side. Only one of them runs at a time. Throws DeadlinePassed.
 class Pair {
  public:
-  Pair(const core::Sides<Worker>& workers, system::Clock::time_point deadline,
-       std::mt19937& random);
+  Pair(const core::Sides<Worker>& workers, Clock::time_point deadline, std::mt19937& random);
 
   // Alternates turns in balanced, random order. `expected`, the time of one iteration, sizes the
   // blocks if it is known. Empty if a worker failed.
@@ -45,22 +44,22 @@ class Pair {
   // Each side's peak memory so far, in bytes. Empty if a worker failed.
   [[nodiscard]] std::optional<core::Sides<std::int64_t>> weigh();
 
-  [[nodiscard]] const std::optional<core::Failure>& failure(core::Which which) const {
+  [[nodiscard]] const std::optional<core::Failure>& failure(Which which) const {
     return launches_[which]->failure();
   }
 
  private:
   using Answers = core::Sides<core::protocol::Done>;
 
-  [[nodiscard]] core::Which any_side();
+  [[nodiscard]] Which any_side();
   [[nodiscard]] std::optional<Answers> ask_both(const core::protocol::Request& request);
   [[nodiscard]] std::optional<Answers> ask_in_turn(
-      const core::Sides<core::protocol::Request>& requests, core::Which first);
+      const core::Sides<core::protocol::Request>& requests, Which first);
   [[nodiscard]] std::optional<core::Observation> time_rounds(int slot, const BlockPlan& plan);
 
   std::mt19937& random_;
   core::Sides<std::unique_ptr<Launch>> launches_;
-  system::Clock::time_point idle_since_ = system::Clock::now();
+  Clock::time_point idle_since_ = Clock::now();
 };
 
 }  // namespace upgate::runners

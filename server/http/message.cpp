@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "system/http.hpp"
 #include "util/text.hpp"
 
 namespace upgate::server {

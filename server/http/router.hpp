@@ -1,5 +1,4 @@
 #pragma once
-#include <span>
 
 #include "server/http/access.hpp"
 #include "server/http/listener.hpp"
