@@ -34,6 +34,7 @@ core::Speed measure(const core::Sides<runners::Worker>& workers,
   const runners::Script script{{{.problem = cases::parse_case(line).problem}}};
   std::mt19937 random(std::random_device{}());
   std::vector<core::Observation> observations;
+  analysis::Evidence evidence;
   std::optional<core::Sides<util::Nanoseconds>> expected;
   while (observations.size() < launches) {
     const auto ours =
@@ -42,8 +43,11 @@ core::Speed measure(const core::Sides<runners::Worker>& workers,
     expected = ours->time;
     const util::Nanoseconds plain(std::stod(system::run_checked(plain_loop)));
     observations.push_back({{plain, ours->time.candidate}, std::log(plain / ours->time.candidate)});
+    evidence.add(observations.back().log_ratio);
   }
-  return analysis::estimate_speed(observations, {.threshold = 0.05, .subjects = problems.size()});
+  auto speed = analysis::assess(evidence, {.threshold = 0.05, .subjects = problems.size()});
+  speed.time = analysis::median_times(observations, &core::Observation::time);
+  return speed;
 }
 
 void compare_with_plain_loop(const benchmarks::Arguments& /*arguments*/) {

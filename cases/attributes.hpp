@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cases/primitives.hpp"
+#include "util/aliases.hpp"
 
 // The table of attributes. Those that a case can have keep their records in cases/attributes/.
 // Shrinking needs nothing from a record: it drops any option, and any entry between plus signs.
@@ -40,7 +41,7 @@ inline constexpr std::string_view eltwise_algorithms =
     "pow relu round soft_relu sqrt square swish tanh";
 
 // One entry of a value, cut at its colons: "src:common:2+wei:per_oc" has two.
-using Entry = std::vector<std::string>;
+using Entry = Strings;
 
 // The entries as they are typed in a line. A plus sign in an exponent does not end an entry.
 [[nodiscard]] std::vector<Entry> typed_entries(std::string_view value);

@@ -56,7 +56,7 @@ bool continues_option(const std::string& option, const std::string& next) {
 }
 
 // In its table of times, benchdnn has "perf,cpu,KERNEL,NAME,--conv ... PROBLEM,0.23,...".
-void unwrap_performance_row(std::vector<std::string>& all) {
+void unwrap_performance_row(Strings& all) {
   const auto row = std::ranges::find_if(
       all, [](auto& word) { return word.starts_with("perf,") && util::contains(word, ",--"); });
   if (row == all.end()) return;
@@ -65,10 +65,10 @@ void unwrap_performance_row(std::vector<std::string>& all) {
   all.back() = all.back().substr(0, all.back().find(','));
 }
 
-std::vector<std::string> mended_words(std::string_view line) {
+Strings mended_words(std::string_view line) {
   auto typed = command_words(line);
   unwrap_performance_row(typed);
-  std::vector<std::string> mended;
+  Strings mended;
   for (auto& word : typed) {
     for (const auto& primitive : all_primitives()) {
       if (primitive.respell_descriptor != nullptr) word = primitive.respell_descriptor(word);

@@ -2,17 +2,18 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "util/aliases.hpp"
 
 // Finds benchdnn's arguments in a line as people paste it, for --case and for files alike.
 namespace upgate::cases {
 
 struct CaseCommand {
   // Drivers, options that describe a problem, --reset, --batch and problems, without quotes.
-  std::vector<std::string> arguments;
+  Strings arguments;
   // Names of the options and variables that were dropped although they change how benchdnn runs a
   // problem, such as "--impl" and "OMP_NUM_THREADS".
-  std::vector<std::string> ignored;
+  Strings ignored;
 };
 
 // Drops prompts, variables, launchers, the program, options that only steer benchdnn, redirections,

@@ -47,7 +47,7 @@ Case parse_case(std::string_view line) {
   }
 }
 
-std::vector<std::string> benchdnn_words(const std::string& id) {
+Strings benchdnn_words(const std::string& id) {
   auto words = util::words(id);
   for (const auto& primitive : all_primitives()) {
     if (primitive.own_option.empty() || !id.starts_with(fmt::format("--{} ", primitive.name)))

@@ -1,9 +1,9 @@
 #pragma once
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "cases/problem.hpp"
+#include "util/aliases.hpp"
 #include "util/error.hpp"
 
 // A case is one primitive problem. It is typed, stored and sent as a benchdnn-style line.
@@ -26,7 +26,7 @@ struct GpuCaseError : util::CaseError {
 [[nodiscard]] Case parse_case(std::string_view line);
 
 // The words of a case's id, without the options that only upgate takes.
-[[nodiscard]] std::vector<std::string> benchdnn_words(const std::string& id);
+[[nodiscard]] Strings benchdnn_words(const std::string& id);
 
 // The type of the weights that the problem multiplies by; empty if it has none.
 [[nodiscard]] const std::string& weights_type(const Problem& problem);

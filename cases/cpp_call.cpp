@@ -44,7 +44,7 @@ std::string algorithm_literal(const std::string& name) {
 std::map<std::string, std::string> values_of(const Problem& problem, bool is_backward,
                                              const Naming& name) {
   const auto& window = problem.window;
-  std::vector<std::string> parts(problem.sources.size());
+  Strings parts(problem.sources.size());
   for (std::size_t part = 0; part < parts.size(); ++part)
     parts[part] = name(fmt::format("part:{}", part));
   const auto scales = util::join(problem.addend_scales, ", ", float_literal);
@@ -96,7 +96,7 @@ std::string constructor_arguments(const Problem& problem, bool is_backward, cons
   const auto values = values_of(problem, is_backward, name);
   const bool is_of_weights = !signature.backward_weights.empty() && !problem.data_gradient;
   const auto& backward = is_of_weights ? signature.backward_weights : signature.backward;
-  std::vector<std::string> arguments{"eng"};
+  Strings arguments{"eng"};
   for (const auto& word :
        util::words((is_backward ? backward : signature.forward) + " " + signature.last))
     arguments.push_back(values.contains(word) ? values.at(word) : name(word));
@@ -122,12 +122,8 @@ std::string descriptor_arguments(const Tensor& tensor) {
   if (util::is_listed(tag, "any ba acb acdb acdeb") || std::string_view("abcdef").starts_with(tag))
     return start + "tag::" + tag;
   // The C API names more blocked layouts than the C++ API does. Neither names every plain order.
-  if (tag.find_first_not_of("abcdefghijkl") != std::string::npos) return start + "(tag)dnnl_" + tag;
-  Dims strides(dims.size());
-  std::int64_t stride = 1;
-  for (auto letter = tag.rbegin(); letter != tag.rend(); stride *= dims[*letter++ - 'a'])
-    strides.at(*letter - 'a') = stride;
-  return start + dims_literal(strides);
+  const auto strides = strides_of(tensor);
+  return start + (strides.empty() ? "(tag)dnnl_" + tag : dims_literal(strides));
 }
 
 std::string argument_macro(const std::string& operand) {

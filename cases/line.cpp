@@ -99,9 +99,8 @@ int CaseLine::integer(const std::string& option, int usual, int highest) {
   return *value;
 }
 
-std::vector<std::string> CaseLine::spread(const std::string& option,
-                                          std::vector<std::string> values, std::size_t count,
-                                          const std::string& usual) {
+Strings CaseLine::spread(const std::string& option, Strings values, std::size_t count,
+                         const std::string& usual) {
   if (count > 0 && values.size() == 1) values.resize(count, std::string(values[0]));
   if (count > 0 && values.size() != count) {
     refuse("--{} needs {}", option,
@@ -114,14 +113,12 @@ std::vector<std::string> CaseLine::spread(const std::string& option,
   return values;
 }
 
-std::vector<std::string> CaseLine::types(const std::string& option, std::size_t count,
-                                         const std::string& usual) {
+Strings CaseLine::types(const std::string& option, std::size_t count, const std::string& usual) {
   return spread(option, util::map(util::split(take(option, usual), ':'), choose_type), count,
                 usual);
 }
 
-std::vector<std::string> CaseLine::tags(const std::string& option, std::size_t count,
-                                        const std::string& usual) {
+Strings CaseLine::tags(const std::string& option, std::size_t count, const std::string& usual) {
   return spread(option, util::split(take(option, usual), ':'), count, usual);
 }
 

@@ -4,9 +4,9 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "cases/spellings.hpp"
+#include "util/aliases.hpp"
 #include "util/error.hpp"
 
 // The options of a benchdnn-style line, and their values. Everything here throws InputError.
@@ -47,10 +47,8 @@ class CaseLine {
   float number(const std::string& option, float usual);
   int integer(const std::string& option, int usual, int highest);
   // A single value is repeated `count` times. A `count` of 0 takes any number of values.
-  std::vector<std::string> types(const std::string& option, std::size_t count,
-                                 const std::string& usual = "f32");
-  std::vector<std::string> tags(const std::string& option, std::size_t count,
-                                const std::string& usual);
+  Strings types(const std::string& option, std::size_t count, const std::string& usual = "f32");
+  Strings tags(const std::string& option, std::size_t count, const std::string& usual);
   std::string type(const std::string& option) { return types(option, 1).front(); }
   std::string tag(const std::string& option, const std::string& usual) {
     return tags(option, 1, usual).front();
@@ -61,8 +59,8 @@ class CaseLine {
 
  private:
   void read_option(const std::string& word);
-  std::vector<std::string> spread(const std::string& option, std::vector<std::string> values,
-                                  std::size_t count, const std::string& usual);
+  Strings spread(const std::string& option, Strings values, std::size_t count,
+                 const std::string& usual);
 
   std::string driver_, descriptor_, kept_;
   CaseOptions options_;

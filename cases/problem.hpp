@@ -44,8 +44,23 @@ struct Tensor {
   Dims strides;     // if not empty, they stand in for the tag
 
   [[nodiscard]] bool present() const { return !dims.empty(); }
+  [[nodiscard]] bool is_any() const { return tag == "any" && strides.empty(); }
   auto fields() { return std::tie(dims, type, tag, strides); }
 };
+
+// Expresses any order of dimensions as strides, since a version may have no name for the order.
+// Empty for "any" and for blocked layouts.
+[[nodiscard]] inline Dims strides_of(const Tensor& tensor) {
+  if (!tensor.strides.empty() || tensor.tag.find_first_not_of("abcdefghijkl") != std::string::npos)
+    return tensor.strides;
+  Dims strides(tensor.dims.size());
+  std::int64_t stride = 1;
+  for (auto letter = tensor.tag.rbegin(); letter != tensor.tag.rend(); ++letter) {
+    strides.at(*letter - 'a') = stride;
+    stride *= tensor.dims[*letter - 'a'];
+  }
+  return strides;
+}
 
 // One entry for each spatial dimension. A dilation of 0 is dense.
 struct Window {

@@ -29,7 +29,7 @@ std::string without_name(std::string_view text) {
 using Values = std::map<std::string, std::string>;
 
 Values split_keys(std::string_view whole, const Notation& notation) {
-  std::vector<std::string> valid;
+  Strings valid;
   for (const auto& key : util::words(notation.keys)) {
     if (!key.ends_with('*')) valid.push_back(key);
     for (const char axis : std::string_view(key.ends_with('*') ? "dhw" : ""))

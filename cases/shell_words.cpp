@@ -69,7 +69,7 @@ class WordSplitter {
  public:
   explicit WordSplitter(std::string_view text) : rest_(text) {}
 
-  std::vector<std::string> run() && {
+  Strings run() && {
     while (!rest_.empty()) {
       const char c = rest_.front();
       rest_.remove_prefix(1);
@@ -134,7 +134,7 @@ class WordSplitter {
 
   std::string_view rest_;
   std::string word_;
-  std::vector<std::string> words_;
+  Strings words_;
 };
 
 // The length of the escape sequence that `text` starts with, by ECMA-48.
@@ -162,7 +162,7 @@ std::string without_escapes(std::string_view text) {
   return plain.append(text);
 }
 
-std::vector<std::string> command_words(std::string_view line) {
+Strings command_words(std::string_view line) {
   return WordSplitter(unbroken(in_ascii(without_escapes(line)))).run();
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "util/aliases.hpp"
 
 // Undoes what terminals, editors and shells do to a line of text.
 namespace upgate::cases {
@@ -12,7 +13,7 @@ namespace upgate::cases {
 // Straightens quotes and dashes, joins continued lines, drops a comment, and splits the command at
 // white space. Quotes are removed; they protect text only in an option's value or a problem's name.
 // Anywhere else, a run of the shell's operators is a word of its own.
-[[nodiscard]] std::vector<std::string> command_words(std::string_view line);
+[[nodiscard]] Strings command_words(std::string_view line);
 
 // Whether a trimmed line continues in the next line, in a POSIX shell, cmd or PowerShell.
 [[nodiscard]] bool is_continued(std::string_view line);

@@ -108,7 +108,7 @@ void Respelling::set(const std::string& name, const std::string& value,
 
 // Older releases joined the entries by ";".
 void Respelling::rewrite_entries(const std::string& name, OfEntry respell) {
-  std::vector<std::string> respelled;
+  Strings respelled;
   for (const auto& entry : typed_entries(util::replace_all(options[name], ";", "+"))) {
     if (entry != Entry(1)) respelled.push_back(respell(*this, entry));
   }

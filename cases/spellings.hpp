@@ -2,7 +2,8 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
+
+#include "util/aliases.hpp"
 
 // Rewrites the options of other releases of benchdnn to those that upgate's primitives ask for.
 namespace upgate::cases {
@@ -24,7 +25,7 @@ struct Curve {
 // A line's options while the records of its primitive and of the attributes rewrite them.
 struct Respelling {
   // Returns the new text of an attribute's entry, or nothing to drop the entry.
-  using OfEntry = std::string (*)(const Respelling&, std::vector<std::string> parts);
+  using OfEntry = std::string (*)(const Respelling&, Strings parts);
 
   CaseOptions& options;
   bool has_weights = false;

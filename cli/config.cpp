@@ -8,8 +8,8 @@
 #include "cases/benchdnn_arguments.hpp"
 #include "dashboards/terminal/report.hpp"
 #include "system/interrupt.hpp"
+#include "util/aliases.hpp"
 #include "util/error.hpp"
-#include "util/filesystem.hpp"
 #include "util/text.hpp"
 #include "workloads/choice.hpp"
 #include "workloads/input.hpp"
@@ -18,7 +18,7 @@ namespace upgate::cli {
 namespace {
 
 // Parses the values of --dim.
-core::DynamicDims parse_dims(const std::vector<std::string>& typed) {
+core::DynamicDims parse_dims(const Strings& typed) {
   core::DynamicDims dims;
   for (const auto& entry : util::split(util::join(typed, ","), ',')) {
     if (entry.empty()) continue;
@@ -53,12 +53,12 @@ core::Config load_config(const std::optional<std::string>& given) {
   return core::parse_config(text, file);
 }
 
-std::vector<std::string> split_lists(const std::vector<std::string>& values) {
+Strings split_lists(const Strings& values) {
   return util::words(util::replace_all(util::join(values, " "), ",", " "));
 }
 
 core::Workload read_workload(const std::string& typed, const core::Config& config,
-                             const std::vector<std::string>& dims, const OutputFiles& outputs) {
+                             const Strings& dims, const OutputFiles& outputs) {
   auto workload =
       system::interruptibly([typed, declared = config.workloads, sizes = parse_dims(dims)] {
         return workloads::choose(typed, declared, sizes);
@@ -67,7 +67,7 @@ core::Workload read_workload(const std::string& typed, const core::Config& confi
   return workload;
 }
 
-void warn_of_ignored(const std::vector<std::string>& lines) {
+void warn_of_ignored(const Strings& lines) {
   std::set<std::string> names;
   for (const auto& line : lines) {
     for (auto& name : cases::parse_case_command(line).ignored) names.insert(std::move(name));
@@ -81,7 +81,7 @@ void warn_of_ignored(const std::vector<std::string>& lines) {
   }
 }
 
-void refuse_named_cases(const std::vector<std::string>& cases) {
+void refuse_named_cases(const Strings& cases) {
   if (cases.empty()) return;
   throw util::InputError(
       "--private keeps workloads private, and every report shows a --case. Put the lines into a "

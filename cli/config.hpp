@@ -1,7 +1,6 @@
 #pragma once
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "cli/output.hpp"
 #include "core/config/config.hpp"
@@ -18,19 +17,18 @@ struct ConfigText {
 [[nodiscard]] core::Config load_config(const std::optional<std::string>& given);
 
 // The items of a repeatable flag whose values may also be lists, with commas or spaces.
-[[nodiscard]] std::vector<std::string> split_lists(const std::vector<std::string>& values);
+[[nodiscard]] Strings split_lists(const Strings& values);
 
 // Reads one value of --workload; see workloads::choose. Ctrl-C ends the reading. Refuses `outputs`
 // that would overwrite a file which the workload includes.
 [[nodiscard]] core::Workload read_workload(const std::string& typed, const core::Config& config,
-                                           const std::vector<std::string>& dims,
-                                           const OutputFiles& outputs);
+                                           const Strings& dims, const OutputFiles& outputs);
 
 // Warns of the settings in pasted benchdnn lines that upgate ignores, such as OMP_NUM_THREADS.
-void warn_of_ignored(const std::vector<std::string>& lines);
+void warn_of_ignored(const Strings& lines);
 
 // Refuses --case together with --private, since every report shows its named cases.
-void refuse_named_cases(const std::vector<std::string>& cases);
+void refuse_named_cases(const Strings& cases);
 
 // Refuses a workload whose cases were all skipped, and gives the reasons.
 void require_cases(const core::Workload& workload);

@@ -7,7 +7,7 @@
 
 #include "core/report/privacy.hpp"
 #include "dashboards/html/views.hpp"
-#include "dashboards/markdown/comment.hpp"
+#include "dashboards/markdown/documents.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
 #include "util/error.hpp"
@@ -58,7 +58,7 @@ OutputFiles::OutputFiles(const std::vector<File>& files) {
   }
 }
 
-void OutputFiles::protect(const std::vector<std::string>& inputs) const {
+void OutputFiles::protect(const Strings& inputs) const {
   for (const auto& [flag, path] : files_) {
     for (const auto& input : inputs) {
       if (is_same_file(path, input == "-" ? "/dev/stdin" : input))

@@ -25,7 +25,7 @@ class OutputFiles {
   explicit OutputFiles(const std::vector<File>& files);
 
   // An input that is not a file is ignored. "-" is the standard input.
-  void protect(const std::vector<std::string>& inputs) const;
+  void protect(const Strings& inputs) const;
   // Protects the configuration's own file, and the files that its workloads name.
   void protect(const core::Config& config) const;
 

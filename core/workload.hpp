@@ -15,7 +15,7 @@ namespace upgate::core {
 struct Layer {
   std::string name;
   std::size_t case_index = 0;
-  std::vector<std::string> inputs;
+  Strings inputs;
   std::string output;
   std::int64_t calls = 1;
   util::Milliseconds logged{};  // of all its calls; 0 without a log
@@ -57,8 +57,8 @@ struct WorkloadFacts {
   bool is_counted = false;
   bool is_private = false;
   std::vector<Skipped> skipped;    // largest first
-  std::vector<std::string> notes;  // where the replay is not exactly what the file says
-  std::vector<std::string> flags;  // the flags that it was read with, such as --dim
+  Strings notes;                   // where the replay is not exactly what the file says
+  Strings flags;                   // the flags that it was read with, such as --dim
   std::optional<Command> command;  // a workload with a command has no cases
 };
 
@@ -71,7 +71,7 @@ struct Workload {
   bool is_suite = false;
   std::size_t timed_cases = 0;
   WorkloadFacts facts;
-  std::vector<std::string> includes;  // other files that it was read from
+  Strings includes;  // other files that it was read from
 };
 
 // How a workload uses one of its cases.

@@ -45,11 +45,10 @@ Id submit(Database& database, const NewComparison& comparison) {
       "WHERE caller = ? AND idempotency_key = ? AND idempotency_key != ''",
       comparison.caller, comparison.idempotency_key);
   if (earlier && earlier->submission == comparison.submission) return earlier->id;
-  if (earlier) {
+  if (earlier)
     throw Conflict(
         "this Idempotency-Key was used for comparison {}, with another body. Send a new key.",
         earlier->id);
-  }
   transaction.run(
       "INSERT INTO comparisons (baseline, candidate, caller, created, idempotency_key, submission, "
       "nightly, task) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -95,12 +94,23 @@ std::vector<Comparison> list_comparisons(Database& database, const Filter& filte
   return found;
 }
 
-std::vector<std::string> passed_nightly(Database& database, const std::string& repository) {
+Strings passed_nightly(Database& database, const std::string& repository) {
   return read(database).all<std::string>(
       "SELECT candidate FROM comparisons WHERE verdict = 'pass' AND id IN (SELECT max(id) "
       "FROM comparisons WHERE nightly = ? AND nightly != '' AND state = 'done' "
       "GROUP BY candidate) ORDER BY id DESC LIMIT 100",
       repository);
+}
+
+std::string nightly_state(Database& database, const std::string& repository) {
+  return read(database)
+      .first<std::string>("SELECT state FROM nightlies WHERE repository = ?", repository)
+      .value_or("");
+}
+
+void put_nightly_state(Database& database, const std::string& repository,
+                       const std::string& state) {
+  write(database, "REPLACE INTO nightlies VALUES (?, ?)", repository, state);
 }
 
 std::string cancel(Database& database, Id id) {

@@ -33,8 +33,10 @@ struct Filter {
 [[nodiscard]] std::vector<Comparison> list_comparisons(Database& database, const Filter& filter);
 
 // The newest hundred candidates whose last nightly run for that repository passed.
-[[nodiscard]] std::vector<std::string> passed_nightly(Database& database,
-                                                      const std::string& repository);
+[[nodiscard]] Strings passed_nightly(Database& database, const std::string& repository);
+// The state of the repository's nightly, as JSON that only the server reads; empty at first.
+[[nodiscard]] std::string nightly_state(Database& database, const std::string& repository);
+void put_nightly_state(Database& database, const std::string& repository, const std::string& state);
 
 // Cancels the open jobs. Returns the verdict; empty for a search, or if no job was open.
 std::string cancel(Database& database, Id id);

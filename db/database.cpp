@@ -34,12 +34,11 @@ void check_version(const fs::path& file) {
   if (sqlite.execAndGet("PRAGMA application_id").getInt() != application_id)
     throw util::InputError("{} is not upgate's database. Give --data another folder.",
                            file.string());
-  if (const auto version = version_of(sqlite); version > migrations().size()) {
+  if (const auto version = version_of(sqlite); version > migrations().size())
     throw util::InputError(
         "{} has version {}, and this upgate knows up to {}. It was left as it is. Run "
         "the newer upgate, or restore a backup from before it.",
         file.string(), version, migrations().size());
-  }
 }
 
 // SQLite gives its write-ahead log and index the same permissions as this file.

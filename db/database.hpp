@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 // Opens, migrates and backs up the service's database.
 namespace upgate::db {

@@ -21,7 +21,7 @@ void add_to_history(Database& database, const core::Run& run,
 
 struct SeriesFilter {
   bool is_workload = false, with_private = false;
-  std::vector<std::string> words;  // in lower case; a name must contain them all
+  Strings words;  // in lower case; a name must contain them all
   int limit = 0;
 };
 // The series that ran most recently come first.

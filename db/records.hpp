@@ -20,7 +20,7 @@ inline constexpr auto not_run = "not-run";  // only a job
 struct Job {
   Id id = 0, comparison = 0;
   std::string target;
-  std::vector<std::string> labels;  // that its workloads need
+  Strings labels;  // that its workloads need
   std::string isa;
   bool is_private = false;  // its logs and errors may reveal a private workload
   bool is_current = true;   // false while another job of its target counts instead

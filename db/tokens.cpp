@@ -12,8 +12,7 @@ const std::string select_tokens = "SELECT name, scopes, created, revoked FROM to
 
 }  // namespace
 
-std::string make_token(Database& database, const std::string& name,
-                       const std::vector<std::string>& scopes) {
+std::string make_token(Database& database, const std::string& name, const Strings& scopes) {
   auto secret = "upgate_" + util::random_secret();
   if (write(database,
             "INSERT OR IGNORE INTO tokens (name, scopes, created, sha256) VALUES (?, ?, ?, ?)",

@@ -9,13 +9,13 @@ namespace upgate::db {
 
 struct Token {
   std::string name;
-  std::vector<std::string> scopes;
+  Strings scopes;
   Time created, revoked;
 };
 
 // Returns the secret, which cannot be recovered. Throws InputError if a live token has the name.
 [[nodiscard]] std::string make_token(Database& database, const std::string& name,
-                                     const std::vector<std::string>& scopes);
+                                     const Strings& scopes);
 // Throws InputError if no live token has the name.
 void revoke_token(Database& database, const std::string& name);
 

@@ -31,7 +31,7 @@ Value read_value(SQLite::Statement& row, int& column) {
   [[maybe_unused]] const auto next = [&] { return row.getColumn(column++); };
   if constexpr (std::is_same_v<Value, std::string>) {
     return next().getString();
-  } else if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
+  } else if constexpr (std::is_same_v<Value, Strings>) {
     return util::words(next().getString());
   } else if constexpr (std::is_same_v<Value, std::vector<Job>>) {
     return {};  // a comparison's jobs are rows of another query

@@ -14,7 +14,7 @@ namespace upgate::installs {
 namespace {
 
 // The options of oneDNN's own CI. With multi_isa, one build serves every CPU.
-std::vector<std::string> scons_line(const core::Spec& spec) {
+Strings scons_line(const core::Spec& spec) {
   auto line = util::words(
       "scons Werror=0 debug=0 neon=1 opencl=0 embed_kernels=0 os=linux arch=armv8.2-a multi_isa=1 "
       "fixed_format_kernels=1 cppthreads=0 openmp=1 examples=0 validation_tests=0");

@@ -74,20 +74,18 @@ void run_build_step(const system::Invocation& command, const fs::path& log,
 
   const auto all = output.out + output.err;
   const auto cause = fmt::format("{}\nlog: {}", first_error(all), log.string());
-  if (machine_failed(all) || was_killed(output.exit)) {
+  if (machine_failed(all) || was_killed(output.exit))
     throw util::Error(
         "a build was killed, or ran out of disk or memory: {}\nFree some and run "
         "again; it resumes.",
         cause);
-  }
   system::throw_if_disk_full(log.parent_path());
-  if (cache_failed(all)) {
+  if (cache_failed(all))
     throw util::Error(
         "a build cannot use its disk: {}\nCheck that all of the cache is sound and "
         "writable, or set "
         "UPGATE_CACHE to another folder.",
         cause);
-  }
   if (system::sandbox_failed(output.err))
     throw std::runtime_error("cannot start a build in the sandbox: " + output.err);
   throw BuildError(fmt::format("{}: {}", failure, cause), log);

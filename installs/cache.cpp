@@ -35,11 +35,10 @@ Cache::Cache(const fs::path& root) : root_(fs::absolute(root).lexically_normal()
   if (!error && access((root_ / "locks").c_str(), W_OK) != 0) {
     error.assign(errno, std::generic_category());
   }
-  if (error) {
+  if (error)
     throw util::InputError(
         "cannot write to the cache {}: {}.\nSet UPGATE_CACHE to a folder of your own.",
         root_.string(), error.message());
-  }
 }
 
 fs::path Cache::default_root() {

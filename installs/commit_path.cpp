@@ -14,7 +14,7 @@ namespace {
 // The steps from the tip back to the fork. Each step undoes one commit, and leads to its parent.
 std::vector<CommitStep> path_back(const Repository& repository, std::string tip,
                                   const std::string& fork) {
-  std::map<std::string, std::vector<std::string>> commits;
+  std::map<std::string, Strings> commits;
   for (const auto& line :
        util::split(repository.try_git({"log", "--no-show-signature", "--ancestry-path",
                                        "--format=%H%x01%P%x01%<(200,trunc)%s",
@@ -34,8 +34,7 @@ std::vector<CommitStep> path_back(const Repository& repository, std::string tip,
   return path;
 }
 
-std::map<core::Version, std::string> formal_tags(const Repository& repository,
-                                                 std::vector<std::string> filters) {
+std::map<core::Version, std::string> formal_tags(const Repository& repository, Strings filters) {
   filters.insert(filters.begin(), {"for-each-ref", "--format=%(refname:lstrip=2)"});
   filters.emplace_back("refs/tags");
   std::map<core::Version, std::string> tags;
@@ -60,8 +59,8 @@ std::vector<CommitStep> path_between(const Repository& repository, const std::st
   return path;
 }
 
-std::vector<std::string> releases_between(const Repository& repository, const std::string& from,
-                                          const std::string& to) {
+Strings releases_between(const Repository& repository, const std::string& from,
+                         const std::string& to) {
   const auto fork = repository.try_git({"merge-base", from, to});
   if (fork.empty() || fork == to) return {};
   const auto first = core::version_of_tag(release_at(repository, from));
@@ -70,7 +69,7 @@ std::vector<std::string> releases_between(const Repository& repository, const st
     return util::parse_number<std::int64_t>(
         repository.try_git({"log", "--no-show-signature", "-1", "--format=%ct", ref, "--"}));
   };
-  std::vector<std::string> releases;
+  Strings releases;
   for (const auto& [version, tag] : formal_tags(
            repository, {"--contains=" + fork, "--no-merged=" + from, "--no-contains=" + to})) {
     // A later series also forks off before the end of a release branch.

@@ -21,9 +21,8 @@ struct CommitStep {
                                                    const std::string& from, const std::string& to);
 
 // The tags of the formal releases after `from` and before `to`, oldest first.
-[[nodiscard]] std::vector<std::string> releases_between(const Repository& repository,
-                                                        const std::string& from,
-                                                        const std::string& to);
+[[nodiscard]] Strings releases_between(const Repository& repository, const std::string& from,
+                                       const std::string& to);
 
 // The commit's tag, if it is a formal release; otherwise empty.
 [[nodiscard]] std::string release_at(const Repository& repository, const std::string& commit);

@@ -19,8 +19,7 @@ namespace {
 // A version is published once, and only now and then rebuilt.
 constexpr std::chrono::hours version_lifetime{30 * 24};
 
-system::Output micromamba(const core::Spec& spec, const fs::path& state,
-                          std::vector<std::string> arguments) {
+system::Output micromamba(const core::Spec& spec, const fs::path& state, Strings arguments) {
   arguments.insert(arguments.begin(), find_micromamba());
   util::append(arguments, {"--override-channels", "--channel", "conda-forge"});
   system::Invocation command{.arguments = arguments,
@@ -59,10 +58,9 @@ Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs:
       {"create", "--yes", "--quiet", "--prefix", root, fmt::format("onednn=={}=omp*", spec.name)});
   if (!created.exit.ok()) {
     const auto versions = published_versions(spec, state);
-    if (!versions.empty() && !versions.contains(spec.name)) {
+    if (!versions.empty() && !versions.contains(spec.name))
       throw util::InputError("conda-forge has no oneDNN {}. It has: {}.", spec.name,
                              fmt::join(versions, ", "));
-    }
     throw util::Error("cannot download {}: {}\nCheck the network and micromamba's proxy settings.",
                       spec.text(), first_error(created.out + created.err));
   }

@@ -48,7 +48,7 @@ void check_keyring() {
 
 std::string host_mirror() {
   if (const auto chosen = system::variable("UPGATE_DEBIAN_MIRROR")) return *chosen;
-  const auto first = [](std::vector<std::string> query, std::string_view ending) -> std::string {
+  const auto first = [](Strings query, std::string_view ending) -> std::string {
     query.insert(query.begin(), {find_apt(), "indextargets", "--format", "$(REPO_URI)"});
     for (const auto& uri : util::split(system::run({query}).out, '\n')) {
       if (uri.ends_with(ending) && !uri.starts_with("cdrom:")) return uri;
@@ -108,8 +108,7 @@ const char* remedy_for(const std::string& errors) {
          "mirror.";
 }
 
-void run_apt(system::Invocation apt, const std::vector<std::string>& action,
-             const core::Spec& spec) {
+void run_apt(system::Invocation apt, const Strings& action, const core::Spec& spec) {
   util::append(apt.arguments, action);
   const auto output = system::run(apt);
   if (output.exit.ok()) return;

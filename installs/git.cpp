@@ -21,7 +21,7 @@ struct Build {
   Options options;
   std::vector<Patch> patches;
   std::string commit;
-  std::vector<std::string> remedies;
+  Strings remedies;
   std::vector<Remedy::Edit> edits;
   std::optional<Acl> acl;
   std::optional<system::Confinement> confinement;
@@ -65,7 +65,7 @@ Options cmake_options(const core::Spec& spec) {
 
 // An option that the user chose is kept, but compiler flags are appended.
 void apply(const Remedy& remedy, Build& build) {
-  std::vector<std::string> applied;
+  Strings applied;
   for (const auto& [name, value] : remedy.options) {
     const auto [option, is_new] = build.options.emplace(name, value);
     if (!is_new && name != "CMAKE_CXX_FLAGS") continue;
@@ -157,7 +157,7 @@ void refuse_escaping_links(const fs::path& root) {
 }
 
 void configure_build(const Build& build, const system::Sandbox& sandbox, const fs::path& log) {
-  std::vector<std::string> configure{"cmake", "-S", "/source", "-B", "/build", "-G", "Ninja"};
+  Strings configure{"cmake", "-S", "/source", "-B", "/build", "-G", "Ninja"};
   for (const auto& [name, value] : build.options) {
     configure.push_back(fmt::format("-D{}={}", name, value));
   }

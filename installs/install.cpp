@@ -83,12 +83,11 @@ Install find_or_make(const Cache& cache, Manifest manifest, const Maker& make,
 
   if (const Item damaged{Area::installs, key, cache.root() / name_of(Area::installs) / key};
       fs::exists(damaged.folder)) {
-    if (!cache.remove(damaged)) {
+    if (!cache.remove(damaged))
       throw util::Error(
           "the cached {} is damaged, and another upgate is using it. Run this again once that one "
           "has ended.",
           manifest.spec);
-    }
     progress.warn(fmt::format("the cached {} is damaged, and is made again", manifest.spec));
   }
   auto claim = cache.claim(Area::installs, key, Mode::shared, progress);

@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "installs/cache.hpp"
 #include "installs/tree.hpp"
@@ -13,16 +12,16 @@ namespace upgate::installs {
 
 // What the cache knows about an install.
 struct Manifest {
-  std::string spec;                  // the spec that it was first made for
-  std::string origin;                // a package and its version, a commit, or a folder
-  std::vector<std::string> options;  // what it was built with, where we built it
+  std::string spec;    // the spec that it was first made for
+  std::string origin;  // a package and its version, a commit, or a folder
+  Strings options;     // what it was built with, where we built it
   // Everything that could make two installs differ. The cache key is its digest.
   std::map<std::string, std::string> identity;
-  std::string external_root;          // set if the tree is the user's and stays where it is
-  std::string sha256;                 // of the library
-  std::vector<std::string> remedies;  // what an old release needed to build, each with its reason
-  std::string architecture;           // empty: this machine's
-  std::string tree_digest;            // empty if the tree is the user's
+  std::string external_root;  // set if the tree is the user's and stays where it is
+  std::string sha256;         // of the library
+  Strings remedies;           // what an old release needed to build, each with its reason
+  std::string architecture;   // empty: this machine's
+  std::string tree_digest;    // empty if the tree is the user's
 };
 
 // The headers and library of one spec. It is not pruned while this object lives.

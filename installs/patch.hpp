@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 // Reads and applies the patches of a git: build.
 namespace upgate::installs {

@@ -46,9 +46,9 @@ Remedy for_option_names(const Repository& repository, const std::string& commit,
 
 }  // namespace
 
-std::vector<std::string> spellings_of(const std::string& option) {
+Strings spellings_of(const std::string& option) {
   const auto rest = option.substr(option.find('_') + 1);
-  std::vector<std::string> spellings{"ONEDNN_" + rest, "DNNL_" + rest, "MKLDNN_" + rest};
+  Strings spellings{"ONEDNN_" + rest, "DNNL_" + rest, "MKLDNN_" + rest};
   if (!util::has(spellings, option)) spellings.clear();
   return spellings;
 }

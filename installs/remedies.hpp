@@ -11,7 +11,7 @@ namespace upgate::installs {
 using Options = std::map<std::string, std::string>;  // CMake's, by name
 
 // A oneDNN option under each prefix that the project has had. Empty for any other option.
-[[nodiscard]] std::vector<std::string> spellings_of(const std::string& option);
+[[nodiscard]] Strings spellings_of(const std::string& option);
 
 // What an old release needs to build today, or to build as a newer one does.
 struct Remedy {

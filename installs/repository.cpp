@@ -30,8 +30,7 @@ std::string mirror_name(core::Spec spec) {
 }  // namespace
 
 // For commands that need no network, and so fail only if the disk or the mirror does.
-std::string Repository::run_git(const fs::path& folder,
-                                const std::vector<std::string>& arguments) const {
+std::string Repository::run_git(const fs::path& folder, const Strings& arguments) const {
   const auto output = system::run(git(folder, arguments));
   if (output.exit.ok()) return output.out;
   system::throw_if_disk_full(folder);
@@ -57,7 +56,7 @@ std::optional<std::string> Repository::find(const std::string& ref) const {
   return found.empty() ? std::nullopt : std::optional(std::move(found));
 }
 
-std::string Repository::try_git(const std::vector<std::string>& arguments) const {
+std::string Repository::try_git(const Strings& arguments) const {
   const auto answer = system::run(git(mirror_.folder, arguments));
   return answer.exit.ok() ? util::trim(answer.out) : "";
 }
@@ -79,7 +78,7 @@ std::string Repository::resolve() {
 
   const auto machine = share_machine(progress_);
   progress_.begin("Fetching " + spec_.text());
-  const auto fetch = [&](std::vector<std::string> refspecs) {
+  const auto fetch = [&](Strings refspecs) {
     refspecs.insert(refspecs.begin(), {"fetch", "--quiet", "--prune", "--update-shallow",
                                        "--no-write-fetch-head", "--", url_});
     return system::run(git(mirror_.folder, refspecs));
@@ -122,8 +121,7 @@ void Repository::check_syntax(const Patch& patch) const {
       patch.name, first_error(read.err));
 }
 
-std::string Repository::read(const std::string& commit,
-                             const std::vector<std::string>& files) const {
+std::string Repository::read(const std::string& commit, const Strings& files) const {
   return util::join(files, "", [&](const std::string& file) {
     return system::run(git(mirror_.folder, {"cat-file", "blob", commit + ":" + file})).out;
   });

@@ -1,7 +1,6 @@
 #pragma once
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "core/versions/spec.hpp"
 #include "installs/cache.hpp"
@@ -22,15 +21,14 @@ class Repository {
   // Throws InputError if git cannot read the patch, which is bad input and not a failed build.
   void check_syntax(const Patch& patch) const;
   // The text of the files, joined. A file that the commit lacks is skipped.
-  [[nodiscard]] std::string read(const std::string& commit,
-                                 const std::vector<std::string>& files) const;
+  [[nodiscard]] std::string read(const std::string& commit, const Strings& files) const;
   // What git prints, without white space around it; empty if it fails.
-  [[nodiscard]] std::string try_git(const std::vector<std::string>& arguments) const;
+  [[nodiscard]] std::string try_git(const Strings& arguments) const;
   // Makes `folder` a checkout that stands alone, so that oneDNN's build can read its commit.
   void check_out(const std::string& commit, const fs::path& folder) const;
 
  private:
-  std::string run_git(const fs::path& folder, const std::vector<std::string>& arguments) const;
+  std::string run_git(const fs::path& folder, const Strings& arguments) const;
   [[nodiscard]] std::string newest(const std::string& refs) const;
 
   core::Spec spec_;

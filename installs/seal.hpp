@@ -1,7 +1,7 @@
 #pragma once
 #include <string>
 
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 // Detects damage in the cache, which must never pass for a version that crashes or does not build.
 // A cached file is sealed with its digest, and used only while the digest matches.

@@ -80,8 +80,8 @@ std::vector<fs::path> headers_of(const Tree& tree) {
   return headers;
 }
 
-std::vector<std::string> recorded_options(const Tree& tree) {
-  std::vector<std::string> options;
+Strings recorded_options(const Tree& tree) {
+  Strings options;
   for (const auto& header : headers_of(tree)) {
     if (header.filename() != "dnnl_config.h") continue;
     for (const auto& line : util::split(system::read_file(header), '\n')) {

@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 namespace upgate::installs {
 
@@ -23,6 +23,6 @@ struct Tree {
 [[nodiscard]] std::vector<fs::path> headers_of(const Tree& tree);
 
 // The build options that the tree's dnnl_config.h records, such as "DNNL_CPU_RUNTIME=OMP".
-[[nodiscard]] std::vector<std::string> recorded_options(const Tree& tree);
+[[nodiscard]] Strings recorded_options(const Tree& tree);
 
 }  // namespace upgate::installs

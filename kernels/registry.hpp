@@ -5,26 +5,9 @@
 // kernels/primitives/NAME.cpp defines `record` and `describe` in the namespace primitives::NAME.
 // clang-format off
 #define UPGATE_PRIMITIVES(each) \
-  each(binary) \
-  each(bnorm) \
-  each(concat) \
-  each(conv) \
-  each(deconv) \
-  each(eltwise) \
-  each(gnorm) \
-  each(ip) \
-  each(lnorm) \
-  each(lrn) \
-  each(matmul) \
-  each(pool) \
-  each(prelu) \
-  each(reduction) \
-  each(reorder) \
-  each(resampling) \
-  each(rnn) \
-  each(shuffle) \
-  each(softmax) \
-  each(sum)
+  each(binary) each(bnorm) each(concat) each(conv) each(deconv) each(eltwise) each(gnorm) \
+  each(ip) each(lnorm) each(lrn) each(matmul) each(pool) each(prelu) each(reduction) \
+  each(reorder) each(resampling) each(rnn) each(shuffle) each(softmax) each(sum)
 // clang-format on
 
 namespace upgate::kernels::primitives {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "core/protocol/request_body.hpp"
@@ -78,14 +77,13 @@ Response show_file(const Call& call) {
   const bool with_private = wants_private(call);
   const auto id = job_at(call).id;
   const auto files = shown_files(database, id, with_private);
-  const auto file = std::ranges::find(files, name, &db::File::name);
-  const auto gzip = file != files.end() ? db::gzip_of(database, id, name) : std::nullopt;
-  if (!gzip) {
+  const auto* file = util::find(files, name, &db::File::name);
+  const auto gzip = file != nullptr ? db::gzip_of(database, id, name) : std::nullopt;
+  if (!gzip)
     throw HttpError(404,
                     "job {} shows no such file. Traces and logs are kept for {} "
                     "days, and those of private workloads need ?private=true.",
                     id, call.context.file.config.service.keep_traces_days);
-  }
   return {200, util::gunzip(*gzip),
           name.ends_with(".json") && file->is_report ? "application/json"
                                                      : "text/plain; charset=utf-8"};
@@ -106,7 +104,7 @@ db::Id submit(const Call& call, core::Submission submission, const std::string& 
                      name_of(submission.task)});
 }
 
-void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::string> targets) {
+void rerun(const Call& call, const db::Comparison& comparison, Strings targets) {
   const auto& config = call.context.file.config;
   auto& database = call.context.database;
   auto jobs = comparison.jobs;

@@ -41,7 +41,7 @@ inline constexpr std::size_t largest_action = 4096, largest_submission = 1U << 2
 // Throws db::Conflict if the caller used the key for another submission.
 db::Id submit(const Call& call, core::Submission submission, const std::string& key);
 // Reruns the jobs of these targets, or all jobs if no target is given.
-void rerun(const Call& call, const db::Comparison& comparison, std::vector<std::string> targets);
+void rerun(const Call& call, const db::Comparison& comparison, Strings targets);
 
 // Whether the name may be the start of an upload's id.
 [[nodiscard]] bool is_upload_name(const std::string& name);

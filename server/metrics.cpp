@@ -28,7 +28,7 @@ Family<Gauge>& gauges(prometheus::Registry& registry, const char* name, const ch
 }
 
 void add_queue(prometheus::Registry& registry, const std::vector<db::Job>& open,
-               const std::vector<std::string>& targets) {
+               const Strings& targets) {
   auto& jobs = gauges(registry, "upgate_jobs", "Jobs that are queued or running.");
   auto& oldest =
       gauges(registry, "upgate_oldest_queued_job_seconds", "How long the oldest has waited.")

@@ -8,8 +8,7 @@
 #include "db/files.hpp"
 #include "db/tokens.hpp"
 #include "server/bot/bot.hpp"
-#include "server/jobs/history.hpp"
-#include "server/jobs/slurm.hpp"
+#include "server/jobs/upkeep.hpp"
 #include "server/nightly/scheduler.hpp"
 #include "system/files.hpp"
 #include "system/lock.hpp"
@@ -17,7 +16,6 @@
 #include "util/error.hpp"
 
 namespace upgate::server {
-using namespace std::chrono_literals;
 namespace {
 
 system::FileLock own_data(const fs::path& data) {
@@ -91,12 +89,11 @@ Service::Service(const std::string& listen, const fs::path& data, ConfigFile fil
     : parts_(std::make_unique<Parts>(listen, data, std::move(file))) {
   auto& parts = *parts_;
   const auto& service = parts.file.config.service;
-  if (!parts.http.is_on_loopback() && !db::has_tokens(parts.database)) {
+  if (!parts.http.is_on_loopback() && !db::has_tokens(parts.database))
     throw util::InputError(
         "cannot listen on {} without tokens: anyone could run jobs. First run: upgate "
         "token create NAME --scope admin --data {}",
         listen, data.string());
-  }
   const auto& github = parts.file.config.github;
   parts.context.public_url = github && !github->public_url.empty() ? github->public_url
                              : !github && !service.url.empty()     ? service.url

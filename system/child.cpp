@@ -22,14 +22,14 @@ namespace upgate::system {
 namespace {
 
 // As NAME=VALUE.
-std::vector<std::string> variables_for(const Invocation& command) {
+Strings variables_for(const Invocation& command) {
   auto environment = command.environment;
   if (command.inherits_environment) environment.merge(all_variables());
   return util::map(environment, [](auto& entry) { return entry.first + "=" + entry.second; });
 }
 
 // With the null pointer at the end that execve expects.
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+std::vector<char*> pointers_to(Strings& texts) {
   std::vector<char*> pointers(texts.size() + 1);
   std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
   return pointers;

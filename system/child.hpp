@@ -5,13 +5,13 @@
 #include <vector>
 
 #include "system/descriptor.hpp"
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 // Starts, signals and waits for child processes.
 namespace upgate::system {
 
 struct Invocation {
-  std::vector<std::string> arguments;  // the first is the program's path
+  Strings arguments;  // the first is the program's path
   std::map<std::string, std::string> environment;
   bool inherits_environment = true;
   fs::path directory;         // empty: ours

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 namespace upgate::system {
 

@@ -84,14 +84,14 @@ std::string cpu_model() {
 
 std::string architecture() { return system_names().machine; }
 
-std::vector<std::string> detectable_isas() {
+Strings detectable_isas() {
   return util::map(isa_flags, [](auto& isa) { return std::string(isa.first); });
 }
 
-std::vector<std::string> cpu_isas() {
+Strings cpu_isas() {
   auto facts = facts_of_first_cpu();
   const auto flags = facts["flags"] + facts["Features"];
-  std::vector<std::string> isas;
+  Strings isas;
   for (const auto& [name, flag] : isa_flags) {
     if (util::is_listed(flag, flags)) isas.emplace_back(name);
   }

@@ -2,6 +2,8 @@
 #include <string>
 #include <vector>
 
+#include "util/aliases.hpp"
+
 // Facts about this machine and its CPUs.
 namespace upgate::system {
 
@@ -18,8 +20,8 @@ struct Cpus {
 [[nodiscard]] std::string architecture();
 
 // In oneDNN's names: every ISA that upgate can detect, and the ISAs that this machine has.
-[[nodiscard]] std::vector<std::string> detectable_isas();
-[[nodiscard]] std::vector<std::string> cpu_isas();
+[[nodiscard]] Strings detectable_isas();
+[[nodiscard]] Strings cpu_isas();
 [[nodiscard]] std::string host_name();
 
 }  // namespace upgate::system

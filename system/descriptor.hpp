@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "system/interrupt.hpp"
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 // File descriptors, and line-based channels to child processes.
 namespace upgate::system {

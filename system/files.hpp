@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 // Files and folders. Each function throws std::system_error, naming the file, when it fails.
 namespace upgate::system {

@@ -4,7 +4,7 @@
 
 namespace upgate::system {
 
-Invocation git(const fs::path& folder, const std::vector<std::string>& arguments) {
+Invocation git(const fs::path& folder, const Strings& arguments) {
   Invocation command{
       // A git hook that runs upgate passes on the variables that locate its own repository.
       .arguments = {"/usr/bin/env", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE", "-u", "GIT_INDEX_FILE",

@@ -47,10 +47,9 @@ Output run_exactly(const Invocation& command) {
 
 std::string run_checked(const Invocation& command) {
   auto output = run(command);
-  if (!output.exit.ok()) {
+  if (!output.exit.ok())
     throw util::Error("{} failed with {}:\n{}", command.arguments.front(), output.exit.text(),
                       output.err.empty() ? output.out : output.err);
-  }
   if (output.out.ends_with('\n')) output.out.pop_back();
   return output.out;
 }

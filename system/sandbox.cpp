@@ -8,7 +8,7 @@ namespace {
 
 // Sorted by the path inside, so that a folder is mounted before its subfolders. The mount of an
 // empty folder has no source.
-using Mounts = std::map<fs::path, std::vector<std::string>>;
+using Mounts = std::map<fs::path, Strings>;
 
 Mounts mounts_of(const Sandbox& sandbox) {
   Mounts mounts{{"/tmp", {"--tmpfs"}}};
@@ -36,7 +36,7 @@ Mounts mounts_of(const Sandbox& sandbox) {
 
 }  // namespace
 
-Invocation Sandbox::command(const std::vector<std::string>& arguments) const {
+Invocation Sandbox::command(const Strings& arguments) const {
   Invocation command{
       .arguments = {find_debian_tool("bwrap", "bubblewrap"), "--unshare-all", "--die-with-parent",
                     "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--chdir", directory},

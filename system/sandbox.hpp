@@ -26,7 +26,7 @@ struct Sandbox {
   Confinement confinement;
 
   // The program is looked up inside the sandbox.
-  [[nodiscard]] Invocation command(const std::vector<std::string>& arguments) const;
+  [[nodiscard]] Invocation command(const Strings& arguments) const;
   [[nodiscard]] bool shows(const fs::path& inside) const;
 };
 

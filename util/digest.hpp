@@ -2,7 +2,7 @@
 #include <string>
 #include <string_view>
 
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 // Hashes and random secrets.
 namespace upgate::util {

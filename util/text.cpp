@@ -10,24 +10,24 @@
 
 namespace upgate::util {
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
+Strings split(std::string_view text, char separator) {
+  Strings parts;
   boost::split(parts, text, [separator](char c) { return c == separator; });
   return parts;
 }
 
-std::vector<std::string> words(std::string_view text) {
-  std::vector<std::string> parts;
+Strings words(std::string_view text) {
+  Strings parts;
   boost::split(parts, text, boost::is_space());
   std::erase(parts, "");
   return parts;
 }
 
-std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+std::string join(const Strings& parts, std::string_view separator) {
   return boost::join(parts, separator);
 }
 
-std::string join_filled(std::vector<std::string> parts, std::string_view separator) {
+std::string join_filled(Strings parts, std::string_view separator) {
   std::erase(parts, "");
   return join(parts, separator);
 }
@@ -68,13 +68,13 @@ bool is_word(std::string_view text, std::string_view punctuation) {
   });
 }
 
-bool fits_any(const std::string& text, const std::vector<std::string>& patterns) {
+bool fits_any(const std::string& text, const Strings& patterns) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
     return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD | FNM_NOESCAPE) == 0;
   });
 }
 
-std::string nearest(std::string_view typed, const std::vector<std::string>& choices) {
+std::string nearest(std::string_view typed, const Strings& choices) {
   const auto levenshtein = [typed](const std::string& choice) {
     std::vector<std::size_t> row(choice.size() + 1);
     std::iota(row.begin(), row.end(), 0);

@@ -5,24 +5,24 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "util/aliases.hpp"
 #include "util/ranges.hpp"
 
 // Splitting, matching and formatting of text.
 namespace upgate::util {
 
 // Keeps empty parts: "a::b" has three.
-[[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
+[[nodiscard]] Strings split(std::string_view text, char separator);
 // Splits at white space, and drops empty parts.
-[[nodiscard]] std::vector<std::string> words(std::string_view text);
-[[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+[[nodiscard]] Strings words(std::string_view text);
+[[nodiscard]] std::string join(const Strings& parts, std::string_view separator);
 [[nodiscard]] std::string join(auto&& range, std::string_view separator, auto text_of) {
   return join(map(range, [&](auto& each) { return std::string(std::invoke(text_of, each)); }),
               separator);
 }
 // Like `join`, but skips empty parts.
-[[nodiscard]] std::string join_filled(std::vector<std::string> parts, std::string_view separator);
+[[nodiscard]] std::string join_filled(Strings parts, std::string_view separator);
 [[nodiscard]] std::string trim(std::string_view text);
 [[nodiscard]] std::string lower(std::string_view text);
 // The form in which names are compared: trimmed, in lower case, and with "_" replaced by "-".
@@ -42,10 +42,10 @@ using Replacements = std::initializer_list<std::pair<std::string_view, std::stri
 [[nodiscard]] bool is_word(std::string_view text, std::string_view punctuation);
 
 // Whether the text matches any of the glob patterns (*, ? and [...]). Letter case is ignored.
-[[nodiscard]] bool fits_any(const std::string& text, const std::vector<std::string>& patterns);
+[[nodiscard]] bool fits_any(const std::string& text, const Strings& patterns);
 
 // The choice with the smallest edit distance from `typed`. `choices` must not be empty.
-[[nodiscard]] std::string nearest(std::string_view typed, const std::vector<std::string>& choices);
+[[nodiscard]] std::string nearest(std::string_view typed, const Strings& choices);
 
 // The first 12 digits, which is how every output shows a commit.
 [[nodiscard]] std::string short_commit(std::string_view commit);

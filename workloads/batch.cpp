@@ -8,8 +8,8 @@
 #include "cases/benchdnn_arguments.hpp"
 #include "cases/primitives.hpp"
 #include "cases/shell_words.hpp"
+#include "util/aliases.hpp"
 #include "util/error.hpp"
-#include "util/filesystem.hpp"
 #include "util/text.hpp"
 #include "workloads/input.hpp"
 #include "workloads/tally.hpp"
@@ -172,10 +172,10 @@ class BatchReader {
 
   Tally tally_;
   std::string driver_;
-  std::map<std::string, std::vector<std::string>> options_;
+  std::map<std::string, Strings> options_;
   std::vector<fs::path> files_;  // the open files, the innermost last
   std::string place_, first_prose_;
-  std::vector<std::string> includes_;
+  Strings includes_;
   std::size_t included_ = 0, problems_ = 0, prose_ = 0;
 };
 

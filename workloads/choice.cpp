@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "util/aliases.hpp"
 #include "util/error.hpp"
-#include "util/filesystem.hpp"
 #include "util/text.hpp"
 #include "workloads/builtin/catalog.hpp"
 #include "workloads/file.hpp"
@@ -63,7 +63,7 @@ core::Workload choose(const std::string& typed, const std::vector<core::Declarat
   }
 }
 
-std::vector<std::string> default_names(const std::vector<core::Declaration>& declared) {
+Strings default_names(const std::vector<core::Declaration>& declared) {
   auto names = default_names();
   for (const auto& entry : declared) names.push_back(entry.name);
   return names;

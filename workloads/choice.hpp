@@ -22,7 +22,6 @@ void check_names(const std::vector<core::Declaration>& declared);
                                     const core::DynamicDims& dims);
 
 // The built-in defaults, and then all declared workloads.
-[[nodiscard]] std::vector<std::string> default_names(
-    const std::vector<core::Declaration>& declared);
+[[nodiscard]] Strings default_names(const std::vector<core::Declaration>& declared);
 
 }  // namespace upgate::workloads

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "cases/shell_words.hpp"
+#include "util/aliases.hpp"
 #include "util/error.hpp"
-#include "util/filesystem.hpp"
 #include "util/text.hpp"
 #include "workloads/batch.hpp"
 #include "workloads/input.hpp"

@@ -37,7 +37,7 @@ std::string enumerators_text(const Enumerators& enumerators, const char* verb) {
       enumerators.size() == 1 ? enumerators[0].name : fmt::format("{} of {}", count, type));
 }
 
-std::string functions_text(const std::vector<std::string>& names, const char* verb) {
+std::string functions_text(const Strings& names, const char* verb) {
   if (names.empty()) return {};
   return fmt::format("{} {}{}", util::counted(names.size(), "function"), verb,
                      names.size() == 1 ? " (" + names[0] + ")" : "");

@@ -36,8 +36,7 @@ std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
 // The environment makes benchdnn run as the worker did.
 std::string benchdnn_line(const core::Report& report, const core::CaseResult& result,
                           const Finding& finding) {
-  std::vector<std::string> words{
-      fmt::format("OMP_NUM_THREADS={}", result.threads.value_or(report.threads))};
+  Strings words{fmt::format("OMP_NUM_THREADS={}", result.threads.value_or(report.threads))};
   if (util::has(report.command, "--isa"))
     words.push_back("DNNL_MAX_CPU_ISA=" + util::upper(report.isa));
   words.emplace_back(finding.benchdnn_program());
@@ -49,7 +48,7 @@ class Collector {
   explicit Collector(const core::Report& report) : report_(report) {}
 
   // `selection` holds the flags that select the finding's case or workload in a reproducer.
-  void add(Finding finding, const std::string& subject, const std::vector<std::string>& selection,
+  void add(Finding finding, const std::string& subject, const Strings& selection,
            const core::CaseResult* result = nullptr) {
     const bool merges = result != nullptr && result->of_suite && !finding.cause.empty();
     finding.cause = finding_id(

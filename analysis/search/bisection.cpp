@@ -39,8 +39,8 @@ bool is_refused_by_both(const core::Result& result) {
 // Whether a doubt about the subject is expected in this step. If both sides refuse the case, or a
 // failure appears or disappears, there is no speed to compare.
 bool is_explained(const core::Report& report, const std::string& subject) {
-  const auto result = std::ranges::find(report.cases, subject, &core::CaseResult::id);
-  if (result != report.cases.end() && is_refused_by_both(*result)) return true;
+  const auto* result = util::find(report.cases, subject, &core::CaseResult::id);
+  if (result != nullptr && is_refused_by_both(*result)) return true;
   return std::ranges::any_of(report.findings, [&](const core::Finding& finding) {
     return finding.is_failure() && can_be_traced(finding) &&
            (finding.workload == subject || finding.case_id == subject);
@@ -71,8 +71,7 @@ std::vector<Suspect> ListedSteps::add_step(const core::Report& report,
       note(what, "its speed is not settled: " + speedup_text(speed));
   };
   for (const auto& workload : report.workloads) note_speed(workload.name, workload.speed);
-  for (const auto& result : report.cases) {
-    if (!result.named) continue;
+  for (const auto& result : report.named_cases()) {
     note_speed(result.id, result.speed);
     const auto& [before, after] = result.sides;
     if (before.status != core::Status::ok && before.status == after.status && !before.created)

@@ -40,11 +40,9 @@ void each_subject(const core::Report& report, const Visit& visit) {
     visit(workload.name, workload.speed,
           core::each_side([&](auto which) { return status_of(report, workload, which); }));
   }
-  for (const auto& result : report.cases) {
-    if (result.named)
-      visit(result.id, result.speed,
-            core::each_side([&](auto which) { return shown_status(result.sides[which]); }));
-  }
+  for (const auto& result : report.named_cases())
+    visit(result.id, result.speed,
+          core::each_side([&](auto which) { return shown_status(result.sides[which]); }));
 }
 
 bool is_fix(const core::Report& report, const Finding& finding) {
@@ -131,7 +129,7 @@ bool is_clearly_slower(const Choice& one, const Choice& other) {
 
 std::string reason_for(const Choice& choice, const core::Report& report, const Demands& demands,
                        std::size_t takeable, std::size_t peers, std::size_t as_fast) {
-  std::vector<std::string> phrases{"no new blocking finding"};
+  Strings phrases{"no new blocking finding"};
   util::append(phrases, report.caveats);
   if (!demands.required.empty()) phrases.emplace_back("it has every required fix");
   if (choice.fixes > 0) phrases.push_back("it fixes " + util::counted(choice.fixes, "named case"));
@@ -184,7 +182,7 @@ core::Recommendation recommend(const core::Tried& baseline, const std::vector<Of
     found.subjects.push_back({name, util::has(demands.required, name), statuses.baseline});
   });
   std::vector<std::size_t> takeable;
-  std::vector<std::string> open;
+  Strings open;
   for (const auto& offer : offers) {
     const auto& choice = found.choices.emplace_back(choice_of(offer, offers, demands));
     if (choice.verdict == Verdict::pass) takeable.push_back(found.choices.size() - 1);

@@ -1,8 +1,8 @@
 #pragma once
-#include <string>
 #include <vector>
 
 #include "core/report/search.hpp"
+#include "util/aliases.hpp"
 
 // Chooses which of several versions to move to.
 namespace upgate::analysis {
@@ -15,7 +15,7 @@ struct Offer {
 };
 
 struct Demands {
-  std::vector<std::string> required;  // ids of named cases that must run correctly
+  Strings required;  // ids of named cases that must run correctly
   bool takes_unreleased = false;
 };
 

@@ -9,8 +9,7 @@
 
 namespace upgate::analysis {
 namespace {
-using Words = std::vector<std::string>;
-using Lines = std::set<Words>;
+using Lines = std::set<Strings>;
 
 // A descriptor's numbers, each with what stands before it: "mb2ic8" has {"mb", 2} and {"ic", 8}.
 struct Size {
@@ -77,7 +76,7 @@ Sizes without_outputs(Sizes sizes) {
   return sizes;
 }
 
-void edit_sizes(const Words& words, std::size_t place, Lines& lines) {
+void edit_sizes(const Strings& words, std::size_t place, Lines& lines) {
   const auto sizes = sizes_in(words[place]);
   auto edits = lowered(sizes);
   for (std::size_t index = 0; index < sizes.size(); ++index) {
@@ -118,7 +117,7 @@ std::string without_letter(const std::string& tags, std::size_t axis) {
   return util::join(parts, ":");
 }
 
-void drop_axes(const Words& words, Lines& lines) {
+void drop_axes(const Strings& words, Lines& lines) {
   const auto rank = util::split(util::split(words.back(), ':').front(), 'x').size();
   for (std::size_t axis = 0; axis < rank && rank > 1; ++axis) {
     auto line = words;
@@ -134,7 +133,7 @@ void drop_axes(const Words& words, Lines& lines) {
   }
 }
 
-void drop_options(const Words& words, Lines& lines) {
+void drop_options(const Strings& words, Lines& lines) {
   for (std::size_t place = 1; place + 1 < words.size(); ++place) {
     auto line = words;
     line.erase(line.begin() + static_cast<int>(place));

@@ -81,9 +81,7 @@ void describe_noise(core::Calibration& calibration) {
   };
 
   auto& rows = calibration.noise;
-  for (const auto& workload : report.workloads) {
-    if (!workload.is_suite) add(rows, workload.name, workload, false);
-  }
+  for (const auto& workload : report.without_suites()) add(rows, workload.name, workload, false);
   for (const auto& result : report.cases) {
     if (result.depth == core::Depth::timed)
       add(result.named ? rows : unnamed, "named case", result, true);

@@ -91,15 +91,6 @@ core::Speed assess(const Evidence& evidence, const Rule& rule) {
           .threshold = rule.threshold};
 }
 
-core::Speed estimate_speed(std::span<const core::Observation> observations, const Rule& rule) {
-  if (observations.empty()) return {};
-  Evidence evidence;
-  for (const auto& observation : observations) evidence.add(observation.log_ratio);
-  auto speed = assess(evidence, rule);
-  speed.time = median_times(observations, &core::Observation::time);
-  return speed;
-}
-
 bool is_settled(const core::Speed& speed, const Rule& rule) {
   if (!speed.speedup || !speed.interval || speed.change == Change::inconclusive) return false;
   if (speed.change == Change::equivalent) return true;

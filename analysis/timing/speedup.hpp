@@ -57,9 +57,6 @@ struct Rule {
 // The estimate, its 95 % interval and its class. The first two use all pairs, but only the
 // confirming pairs can prove a change.
 [[nodiscard]] core::Speed assess(const Evidence& evidence, const Rule& rule);
-// Like assess(), and with the median times.
-[[nodiscard]] core::Speed estimate_speed(std::span<const core::Observation> observations,
-                                         const Rule& rule);
 
 // True once more launches would not change what a reviewer reads.
 [[nodiscard]] bool is_settled(const core::Speed& speed, const Rule& rule);

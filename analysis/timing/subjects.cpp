@@ -5,7 +5,6 @@
 #include "analysis/timing/weighted_workload.hpp"
 
 namespace upgate::analysis {
-using namespace std::chrono_literals;
 namespace {
 
 // A whole pass decides the verdict, so it weighs twice as much as its cases together. Half of the
@@ -30,8 +29,7 @@ util::Seconds pair_cost(util::Nanoseconds both_once) { return 20ms + 8 * both_on
 std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
   std::vector<Schedule::Subject> subjects;
   std::map<std::string, double> shares;
-  for (const auto& workload : report.workloads) {
-    if (workload.is_suite) continue;
+  for (const auto& workload : report.without_suites()) {
     const auto time_of = [&](const core::Use& use) {
       return use.calls * traced_time(report.find_case(use.case_id));
     };

@@ -13,13 +13,11 @@
 namespace upgate::analysis {
 namespace {
 
-using Names = std::vector<std::string>;
-
 // If less of a file ran than this, a caveat gives the share.
 constexpr double whole_share = 0.99;
 
 // Names a single case by its line, and counts several.
-std::string cases_text(const Names& ids) {
+std::string cases_text(const Strings& ids) {
   if (ids.empty()) return {};
   return ids.size() == 1 ? ids[0] : util::counted(ids.size(), "named case");
 }
@@ -49,7 +47,7 @@ class DoubtList {
 
  private:
   struct Group {
-    Names workloads, cases;
+    Strings workloads, cases;
   };
 
   std::vector<core::Doubt> whole_;
@@ -200,9 +198,7 @@ std::vector<core::Doubt> find_doubts(const core::Report& report) {
                 .caveat = threads});
   }
   for (const auto& workload : report.workloads) add_workload(report, workload, doubts);
-  for (const auto& result : report.cases) {
-    if (result.named) doubts.add(result, doubt_of(report, result));
-  }
+  for (const auto& result : report.named_cases()) doubts.add(result, doubt_of(report, result));
 
   // If nothing even started, as with an ISA that the CPU lacks, one doubt replaces all others.
   const auto was_tried = [](const core::CaseResult& result) {
@@ -217,17 +213,17 @@ std::vector<core::Doubt> find_doubts(const core::Report& report) {
   return doubts.all();
 }
 
-std::vector<std::string> find_caveats(const core::Report& report) {
+Strings find_caveats(const core::Report& report) {
   const auto& [baseline, candidate] = report.installs;
   if (baseline.fault || candidate.fault) return {};
-  Names caveats;
+  Strings caveats;
   if (const auto which = side_on_other_threads(report))
     caveats.push_back(threads_caveat(report, *which));
   if (!candidate.sha256.empty() && candidate.sha256 == baseline.sha256)
     caveats.emplace_back("both sides loaded the same file");
-  Names broken;
-  for (const auto& result : report.cases) {
-    if (result.named && is_broken_on_both(result)) broken.push_back(result.id);
+  Strings broken;
+  for (const auto& result : report.named_cases()) {
+    if (is_broken_on_both(result)) broken.push_back(result.id);
   }
   if (!broken.empty())
     caveats.push_back(fmt::format("{} {} broken on both sides", cases_text(broken),

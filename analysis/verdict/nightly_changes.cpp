@@ -27,11 +27,11 @@ bool is_gone(const std::string& id, const NotifiedState::Blocker& blocker,
 
 }  // namespace
 
-std::vector<std::string> nightly_changes(const core::Outcome& outcome, NotifiedState& notified) {
+Strings nightly_changes(const core::Outcome& outcome, NotifiedState& notified) {
   const auto& report = outcome.report;
   const bool is_blind =
       !report || (report->verdict == core::Verdict::undecided && !report->checking);
-  std::vector<std::string> changes;
+  Strings changes;
   if (std::exchange(notified.is_blind, is_blind) != is_blind) {
     changes.push_back(is_blind ? "not compared: " + (report ? report->reason : outcome.obstacle)
                                : "compared again");

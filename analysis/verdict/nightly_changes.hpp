@@ -1,9 +1,9 @@
 #pragma once
 #include <map>
 #include <string>
-#include <vector>
 
 #include "core/report/review.hpp"
+#include "util/aliases.hpp"
 
 // Finds what a nightly comparison shows that the nights before did not.
 namespace upgate::analysis {
@@ -20,7 +20,6 @@ struct NotifiedState {
 
 // Returns a phrase for each change, and updates `notified`. A finding counts as gone only once a
 // measurement shows that, so a noisy night sends no notice.
-[[nodiscard]] std::vector<std::string> nightly_changes(const core::Outcome& outcome,
-                                                       NotifiedState& notified);
+[[nodiscard]] Strings nightly_changes(const core::Outcome& outcome, NotifiedState& notified);
 
 }  // namespace upgate::analysis

@@ -43,7 +43,7 @@ std::string why_unchecked(const core::CaseResult& result) {
 // Cases with the same reason share an entry, unless different private workloads own them.
 void add_cases(const core::Report& report, std::vector<core::NotTested>& entries) {
   auto owners = private_cases(report);
-  std::map<std::tuple<std::string, std::string, bool>, std::vector<std::string>> groups;
+  std::map<std::tuple<std::string, std::string, bool>, Strings> groups;
   for (const auto& result : report.cases) {
     const bool lacks_only_speed = report.timing && result.depth == core::Depth::timed &&
                                   result.ran_on_both() && result.observations.empty();
@@ -186,8 +186,7 @@ std::vector<core::NotTested> find_not_tested(const core::Report& report) {
         {fmt::format("{} on the {}", util::counted(report.threads, "thread"), name_of(which)),
          fmt::format("with its threading runtime it ran {}", threads)});
   }
-  for (const auto& workload : report.workloads) {
-    if (workload.is_suite) continue;
+  for (const auto& workload : report.without_suites()) {
     add_whole(report, workload, entries);
     util::append(entries, own_entries(report, workload));
   }

@@ -127,9 +127,9 @@ void apply(const core::Report& report, Finding& finding) {
   finding.blocking = finding.accepted.empty() && blocks(report, finding);
 }
 
-std::vector<std::string> unused_entries(const core::Report& report) {
+Strings unused_entries(const core::Report& report) {
   using std::ranges::none_of;
-  std::vector<std::string> unused;
+  Strings unused;
   for (const auto& entry : report.policy.overrides) {
     const auto& selector = entry.selector;
     if (none_of(report.workloads, [&](auto& workload) { return selects(selector, workload); }) &&

@@ -1,9 +1,8 @@
 #pragma once
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "core/report/report.hpp"
+#include "util/aliases.hpp"
 
 // Applies a report's policy to its workloads, cases and findings. A slowdown is candidate time /
 // baseline time.
@@ -30,6 +29,6 @@ inline constexpr double excluded_slowdown = 1.1;
 void apply(const core::Report& report, core::Finding& finding);
 
 // A phrase for each of the policy's entries that matches nothing in the report.
-[[nodiscard]] std::vector<std::string> unused_entries(const core::Report& report);
+[[nodiscard]] Strings unused_entries(const core::Report& report);
 
 }  // namespace upgate::analysis::policy

@@ -5,23 +5,19 @@
 #include <map>
 #include <set>
 
+#include "analysis/findings/findings.hpp"
 #include "analysis/verdict/verdict.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {
-using core::Change;
-using core::Kind;
-using core::Verdict;
 namespace {
 
-using Phrases = std::vector<std::string>;
-
 // Counts the blocking findings of each kind, and then names the workloads that block as a whole.
-Phrases why_it_fails(const core::Report& report) {
+Strings why_it_fails(const core::Report& report) {
   if (const auto* failure = report.blocking_install_failure())
     return {failure->kind == Kind::build ? "the candidate does not build"
                                          : "the candidate crashes on loading"};
-  Phrases of_workloads;
+  Strings of_workloads;
   std::map<Kind, std::size_t> counts;
   std::set<std::string> causes;
   for (const auto& finding : report.findings) {
@@ -45,31 +41,29 @@ Phrases why_it_fails(const core::Report& report) {
 }
 
 // A pass must not read as "nothing happened" if the policy let something through.
-Phrases let_through(const core::Report& report) {
+Strings let_through(const core::Report& report) {
   std::size_t failures = 0;
   std::size_t accepted = 0;
   for (const auto& finding : report.findings) {
     failures += finding.is_worse() && finding.is_failure() ? 1 : 0;
     accepted += finding.accepted.empty() ? 0 : 1;
   }
-  Phrases phrases{failures == 0
+  Strings phrases{failures == 0
                       ? "no new crash, wrong result or lost case"
                       : "the policy lets through " + util::counted(failures, "new failure")};
   if (accepted > 0) phrases.push_back(util::counted(accepted, "accepted finding"));
   return phrases;
 }
 
-Phrases why_it_passes(const core::Report& report) {
+Strings why_it_passes(const core::Report& report) {
   if (report.build_only) return {"the candidate builds", "nothing was run"};
-  std::map<std::optional<Change>, Phrases> workloads;
-  for (const auto& workload : report.workloads) {
-    if (!workload.is_suite) workloads[workload.speed.change].push_back(workload.name);
-  }
+  std::map<std::optional<Change>, Strings> workloads;
+  for (const auto& workload : report.without_suites())
+    workloads[workload.speed.change].push_back(workload.name);
   std::map<std::optional<Change>, std::size_t> named;
-  for (const auto& result : report.cases) named[result.speed.change] += result.named ? 1 : 0;
-  for (const auto& [change, count] : named) {
-    if (count > 0) workloads[change].push_back(util::counted(count, "named case"));
-  }
+  for (const auto& result : report.named_cases()) ++named[result.speed.change];
+  for (const auto& [change, count] : named)
+    workloads[change].push_back(util::counted(count, "named case"));
 
   auto phrases = let_through(report);
   if (!report.timing) {
@@ -88,7 +82,7 @@ Phrases why_it_passes(const core::Report& report) {
 
 std::string verdict_reason(const core::Report& report) {
   const bool gives_doubts = report.verdict == Verdict::undecided;
-  auto phrases = gives_doubts                      ? Phrases{report.doubt()}
+  auto phrases = gives_doubts                      ? Strings{report.doubt()}
                  : report.verdict == Verdict::fail ? why_it_fails(report)
                                                    : why_it_passes(report);
   for (const auto& caveat : report.caveats) {

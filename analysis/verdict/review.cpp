@@ -60,8 +60,8 @@ void apply(const Waiver& waiver, core::Review& review) {
 
 }  // namespace
 
-std::vector<std::string> scopes_of(const core::Review& review, const std::string& id) {
-  std::vector<std::string> scopes;
+Strings scopes_of(const core::Review& review, const std::string& id) {
+  Strings scopes;
   for (const auto& remark : review.remarks) {
     if (remark.id == id && remark.verdict != Verdict::pass) scopes.push_back(scope_of(review));
   }
@@ -72,8 +72,8 @@ std::vector<std::string> scopes_of(const core::Review& review, const std::string
   return scopes;
 }
 
-std::vector<std::string> blocking_ids(const core::Review& review) {
-  std::vector<std::string> ids;
+Strings blocking_ids(const core::Review& review) {
+  Strings ids;
   for (const auto& remark : review.remarks) {
     if (remark.verdict != Verdict::pass) ids.push_back(remark.id);
   }

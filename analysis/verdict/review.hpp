@@ -1,5 +1,6 @@
 #pragma once
 #include "core/report/review.hpp"
+#include "util/aliases.hpp"
 
 // Judges a review: several reports, the branch policy's remarks and the reviewers' waivers.
 namespace upgate::analysis {
@@ -14,9 +15,9 @@ struct Waiver {
 };
 
 // The scopes that waivers for this id need: one for each place where the id blocks.
-[[nodiscard]] std::vector<std::string> scopes_of(const core::Review& review, const std::string& id);
+[[nodiscard]] Strings scopes_of(const core::Review& review, const std::string& id);
 // The ids of all remarks and findings that block.
-[[nodiscard]] std::vector<std::string> blocking_ids(const core::Review& review);
+[[nodiscard]] Strings blocking_ids(const core::Review& review);
 
 // Applies the waivers and sets the verdict. One failure decides it, even while other jobs run.
 void judge(core::Review& review, const std::vector<Waiver>& waivers = {});

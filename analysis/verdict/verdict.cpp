@@ -17,16 +17,15 @@ namespace {
 void describe_scope(core::Report& report) {
   std::map<Origin, std::set<std::string>> failures;
   std::map<Origin, std::size_t> refused;
-  bool api = false;
+  const bool api = util::has(report.findings, Kind::api, &Finding::kind);
   bool buffers = false;
   for (const auto& finding : report.findings) {
     if (finding.is(core::Category::breakage)) failures[finding.origin].insert(finding.cause);
     if (finding.is(core::Category::refusal)) refused[finding.origin] += finding.cases.size();
-    api = api || finding.kind == Kind::api;
     buffers = buffers || (finding.kind == Kind::size && !finding.case_id.empty());
   }
   bool is_performance_only = !buffers && !api;
-  std::vector<std::string> phrases;
+  Strings phrases;
   const auto add = [&](const char* verb, std::size_t count, const char* noun) {
     if (count == 0) return;
     is_performance_only = false;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/report/report.hpp"
+#include "util/aliases.hpp"
 
 // Judges reports and sweeps, and says what they leave unknown.
 namespace upgate::analysis {
@@ -22,7 +23,7 @@ void judge(core::Sweep& sweep);
 [[nodiscard]] std::vector<core::Doubt> find_doubts(const core::Report& report);
 
 // Facts without which the headline would mislead. No caveat holds a private shape.
-[[nodiscard]] std::vector<std::string> find_caveats(const core::Report& report);
+[[nodiscard]] Strings find_caveats(const core::Report& report);
 
 // The sentence for the report's `reason`, from its verdict, findings, doubts and caveats.
 [[nodiscard]] std::string verdict_reason(const core::Report& report);

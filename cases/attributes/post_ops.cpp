@@ -89,7 +89,7 @@ PostOp parse_post_op(const Problem& problem, Entry& parts) {
 }
 
 std::string parse_post_ops(Problem& problem, std::string_view text) {
-  std::vector<std::string> shortest;
+  Strings shortest;
   for (auto& parts : typed_entries(text)) {
     problem.post_ops.push_back(parse_post_op(problem, parts));
     shortest.push_back(util::join(parts, ":"));

@@ -66,7 +66,7 @@ std::vector<Quantisation> read_quantisation(const Problem& problem, std::string_
 }
 
 std::string quantisation_text(const std::vector<Quantisation>& list) {
-  std::vector<std::string> entries;
+  Strings entries;
   for (const auto& [operand, mask, value] : list) {
     const bool of_weights = operand == "weights";
     const auto policy = mask == 0    ? "common:" + float_text(value)

@@ -58,9 +58,7 @@ std::string read_direction(CaseLine& line, Problem& problem, std::string_view ch
   return direction;
 }
 
-std::vector<std::string> read_side_types(CaseLine& line) {
-  return {line.type("sdt"), line.type("ddt")};
-}
+Strings read_side_types(CaseLine& line) { return {line.type("sdt"), line.type("ddt")}; }
 
 std::string read_algorithm(CaseLine& line, const Algorithms& library_names,
                            const std::string& usual) {

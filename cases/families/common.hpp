@@ -33,7 +33,7 @@ std::string read_direction(CaseLine& line, Problem& problem,
                            std::string_view choices = "FWD_D FWD_I BWD_D",
                            const std::string& option = "dir");
 // The types of --sdt and --ddt.
-[[nodiscard]] std::vector<std::string> read_side_types(CaseLine& line);
+[[nodiscard]] Strings read_side_types(CaseLine& line);
 void read_strides(CaseLine& line, const std::vector<Tensor*>& tensors);
 void read_in_place(CaseLine& line, Problem& problem);
 

@@ -16,8 +16,7 @@ Dims batched_shape_of(CaseLine& line) {
   return dims;
 }
 
-void set_unary(Problem& problem, const Dims& dims, const std::vector<std::string>& types,
-               const std::vector<std::string>& tags) {
+void set_unary(Problem& problem, const Dims& dims, const Strings& types, const Strings& tags) {
   problem.sources = {tensor(dims, types.front(), tags.front())};
   problem.destination =
       tensor(dims, types.back(), tags.back() == "any" ? tags.front() : tags.back());

@@ -11,8 +11,7 @@ inline constexpr double usual_epsilon = 1. / 16;  // benchdnn's, for a normalisa
 // The line's one shape, with the batch of --mb.
 [[nodiscard]] Dims batched_shape_of(CaseLine& line);
 // A destination whose tag is "any" is laid out like the source.
-void set_unary(Problem& problem, const Dims& dims, const std::vector<std::string>& types,
-               const std::vector<std::string>& tags);
+void set_unary(Problem& problem, const Dims& dims, const Strings& types, const Strings& tags);
 // Reads --dir, --dt and --tag, for a destination that is just like the source.
 void read_same_shape(CaseLine& line, Problem& problem, const Dims& dims);
 // `flags` are the letters that --flags may have.

@@ -27,7 +27,7 @@ std::string parse(CaseLine& line, Problem& problem) {
 std::string respell_descriptor(const std::string& word) {
   if (!word.starts_with('m') || !util::contains(word, "k")) return word;
   std::string keys;
-  std::vector<std::string> sizes;
+  Strings sizes;
   std::size_t end = 0;
   for (; end < word.size() && (word[end] != 'n' || !util::contains(keys, "n")); ++end) {
     if (util::is_digit(word[end])) {

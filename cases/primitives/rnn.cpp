@@ -30,7 +30,7 @@ void check_channels(const Problem& problem, std::int64_t steps, std::int64_t sou
 }
 
 // Returns the tags of the source and the destination. Each has time or the batch outermost.
-std::vector<std::string> read_layouts(CaseLine& line) {
+Strings read_layouts(CaseLine& line) {
   auto tags = util::split(line.take("tag", "any"), ':');
   if (tags.size() == 1) tags = {tags[0], "any", tags[0]};
   if (tags.size() != 3) refuse("--tag needs 1 or 3 values");

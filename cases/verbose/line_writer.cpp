@@ -126,7 +126,7 @@ void LineWriter::add_direction(const char* option) {
   add(option, directions.at(record.propagation));
 }
 
-void LineWriter::add_strides(const std::vector<std::string>& names) {
+void LineWriter::add_strides(const Strings& names) {
   const auto parts =
       util::map(names, [&](auto& name) { return memory(name).is_any ? "" : memory(name).strides; });
   if (!util::join(parts, "").empty()) add("strides", util::join(parts, ":"));

@@ -24,7 +24,7 @@ class LineWriter {
   void add(std::string_view option, const std::string& value);
   void add_direction(const char* option = "dir");
   // Adds --strides, if any of the memories with these names has strides.
-  void add_strides(const std::vector<std::string>& names);
+  void add_strides(const Strings& names);
   // Adds --sdt, --ddt, --stag and --dtag.
   void add_sides(const std::string& source_tag, const std::string& destination_tag);
 
@@ -38,8 +38,8 @@ class LineWriter {
 
   Record record;  // a primitive may bring it to a newer form
   const Primitive& primitive;
-  std::vector<std::string> notes;
-  std::map<std::string, std::vector<std::string>> attributes;  // each attribute's entries
+  Strings notes;
+  std::map<std::string, Strings> attributes;  // each attribute's entries
   // Comparisons with the log that have to wait until the case is parsed.
   std::vector<std::function<void(const Problem&)>> checks;
 

@@ -154,7 +154,7 @@ std::string problem_of(const std::map<std::string, std::string>& sizes) {
 std::string Record::dims() const {
   if (util::is_digit(problem[0])) return problem;
   auto sizes = sizes_of(problem);
-  std::vector<std::string> parts;
+  Strings parts;
   for (const auto& key : util::words("x mb ic id ih iw")) {
     if (sizes.contains(key) && sizes[key] != "0") parts.push_back(sizes[key]);
   }
@@ -186,8 +186,7 @@ Curve logged_curve(Curve logged) {
   return modern_curve(std::move(logged));
 }
 
-std::vector<std::string> cut_before(const std::string& text, std::string_view words,
-                                    std::string_view not_after) {
+Strings cut_before(const std::string& text, std::string_view words, std::string_view not_after) {
   std::vector<std::size_t> cuts{text.size()};
   for (const auto& word : util::words(words)) {
     for (auto at = text.find(word, 1); at != std::string::npos; at = text.find(word, at + 1)) {
@@ -195,7 +194,7 @@ std::vector<std::string> cut_before(const std::string& text, std::string_view wo
     }
   }
   std::ranges::sort(cuts);
-  std::vector<std::string> parts;
+  Strings parts;
   for (std::size_t from = 0; const auto cut : cuts) {
     if (cut > from) parts.push_back(text.substr(from, cut - from));
     from = cut;

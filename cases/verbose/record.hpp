@@ -51,7 +51,7 @@ struct Record {
   // Spaces are removed from these three, since the wrapping of a line may have lost some.
   std::string attributes, auxiliary, problem;
   // The words of the problem. Before 2.3, the destination's shape is a second word.
-  std::vector<std::string> shapes;
+  Strings shapes;
 
   // Null if there is no such memory.
   [[nodiscard]] const Memory* find(const std::string& name) const;
@@ -81,7 +81,7 @@ struct Record {
 [[nodiscard]] bool has_no_gaps(const Memory& memory, const Dims& dims);
 
 // Cuts the text in front of each of the words, unless a character of `not_after` precedes the word.
-[[nodiscard]] std::vector<std::string> cut_before(const std::string& text, std::string_view words,
-                                                  std::string_view not_after = {});
+[[nodiscard]] Strings cut_before(const std::string& text, std::string_view words,
+                                 std::string_view not_after = {});
 
 }  // namespace upgate::cases::verbose

@@ -36,10 +36,9 @@ core::Sides<core::Spec> specs_of(const CompareArguments& arguments) {
           name_of(which), spec.text());
     }
   }
-  if (!any_built && !arguments.git_for_both.is_empty()) {
+  if (!any_built && !arguments.git_for_both.is_empty())
     throw util::InputError(
         "--cmake-option, --patch and --acl are for git: specs, and neither version is one.");
-  }
   return specs;
 }
 
@@ -135,10 +134,9 @@ runners::Comparison comparison_without_specs(const CompareArguments& arguments,
 core::Sweep run_sweep(const runners::Comparison& comparison, const CompareArguments& arguments) {
   const auto isas = distinct(split_lists({comparison.isa}), {});
   const auto thread_counts = distinct(arguments.thread_counts, arguments.threads);
-  if (isas.size() * thread_counts.size() > largest_sweep) {
+  if (isas.size() * thread_counts.size() > largest_sweep)
     throw util::InputError("a sweep has at most {} reports. Name fewer ISAs or thread counts.",
                            largest_sweep);
-  }
   auto sweep = with_progress(runners::sweep, comparison, isas, thread_counts);
   for (auto& report : sweep.reports) {
     if (arguments.for_public) report = core::public_part(std::move(report));

@@ -71,10 +71,9 @@ int prune_installs(const PruneArguments& arguments) {
   const Cache cache(Cache::default_root());
   auto items = cache.items();
   for (const auto& name : arguments.names) {
-    if (std::ranges::none_of(items, [&](const Item& item) { return is_named(item, name); })) {
+    if (std::ranges::none_of(items, [&](const Item& item) { return is_named(item, name); }))
       throw util::InputError(
           "the cache has no '{}'. Name a key or a spec that 'upgate installs' lists.", name);
-    }
   }
   std::erase_if(items, [&](const Item& item) {
     if (arguments.names.empty())

@@ -10,7 +10,7 @@
 namespace upgate::cli {
 
 struct GitArguments {
-  std::vector<std::string> cmake_options, patches;
+  Strings cmake_options, patches;
   std::string acl;
 
   [[nodiscard]] bool is_empty() const {
@@ -20,7 +20,7 @@ struct GitArguments {
 
 struct CompareArguments {
   core::Sides<std::string> specs;
-  std::vector<std::string> workloads, cases, dims;
+  Strings workloads, cases, dims;
   GitArguments git_for_both;
   core::Sides<GitArguments> git;
   std::string target = "native";
@@ -32,16 +32,16 @@ struct CompareArguments {
   bool is_private = false;     // treat all of the user's own workloads as private
   bool shows_private = false;  // show private workloads in the HTML
   std::optional<std::string> json, config, markdown, html;
-  std::vector<std::string> bug_files;           // the files that a search may write
+  Strings bug_files;                            // the files that a search may write
   std::optional<std::string> repository;        // if set, `specs` are two of its refs
   std::string pin;                              // if set, only this pin is validated
   bool has_target = false, has_budget = false;  // whether each flag was given
 };
 
 struct SearchArguments {
-  std::vector<std::string> specs;
+  Strings specs;
   CompareArguments run;  // its specs are unused
-  std::vector<std::string> required;
+  Strings required;
   std::string folder;      // for bug reports
   runners::Search search;  // the flags set its options, and the command fills in the rest
 };
@@ -54,14 +54,14 @@ struct PinsArguments {
 
 struct WorkloadArguments {
   std::string name;
-  std::vector<std::string> command, dims;
+  Strings command, dims;
   std::string output;
   bool is_private = false;
   std::optional<std::string> json, config;
 };
 
 struct PruneArguments {
-  std::vector<std::string> names;
+  Strings names;
   bool all = false;
   int unused_days = 30;
 };

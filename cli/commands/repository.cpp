@@ -46,11 +46,10 @@ class LocalChange {
       config = core::parse_config(text, fs::proximate(clone.folder() / "upgate.toml"));
     }
     const auto fork = clone.try_git({"merge-base", tips.baseline, tips.candidate});
-    if (fork.empty()) {
+    if (fork.empty())
       throw util::InputError(
           "'{}' and '{}' have no commit in common. In a shallow clone, run: git fetch --unshallow",
           refs.baseline, refs.candidate);
-    }
     forge::check_patterns(clone, tips, config.pins);
     changes = forge::find_moves(clone, {fork, tips.candidate}, config.pins, fetch_policy());
   }
@@ -91,7 +90,7 @@ class LocalChange {
   // Refuses outputs that would overwrite the work tree's configuration or a file with a pin.
   void protect_files(const OutputFiles& outputs) const {
     outputs.protect(config);
-    std::vector<std::string> files{clone.folder() / "upgate.toml"};
+    Strings files{clone.folder() / "upgate.toml"};
     for (const auto& move : changes.moved) files.push_back(clone.folder() / move.candidate.file);
     for (const auto& pin : changes.kept) files.push_back(clone.folder() / pin.file);
     outputs.protect(files);
@@ -153,7 +152,7 @@ CompareArguments with_defaults(CompareArguments arguments, const core::Submissio
 }
 
 // Any workload file may be private, since the file itself can say so.
-bool may_be_private(const std::vector<std::string>& chosen, const core::Config& config) {
+bool may_be_private(const Strings& chosen, const core::Config& config) {
   return std::ranges::any_of(config.workloads,
                              [](auto& entry) { return entry.is_private || !entry.command; }) ||
          !std::ranges::all_of(chosen, [](auto& name) { return workloads::is_built_in(name); });

@@ -5,7 +5,7 @@
 
 #include "cli/commands/compare.hpp"
 #include "cli/config.hpp"
-#include "dashboards/markdown/bug_report.hpp"
+#include "dashboards/markdown/documents.hpp"
 #include "runners/reproducer/bug_report.hpp"
 #include "runners/search/search.hpp"
 #include "system/files.hpp"
@@ -17,24 +17,21 @@ namespace {
 
 runners::Search search_of(const SearchArguments& arguments, std::size_t fewest) {
   const auto typed = core::expand_ranges(arguments.specs);
-  if (typed.size() < fewest || typed.size() > core::most_listed_versions) {
+  if (typed.size() < fewest || typed.size() > core::most_listed_versions)
     throw util::InputError(
         "name from {} to {} versions, such as debian:bookworm debian:trixie, or a "
         "range such as git:v3.6..v3.7.",
         fewest, core::most_listed_versions);
-  }
   const auto& git = arguments.run.git_for_both;
   auto search = arguments.search;
-  bool builds_any = false;
   for (const auto& text : typed) {
     auto& spec = search.specs.emplace_back(core::parse_spec(text));
     if (spec.source != core::Source::git) continue;
-    builds_any = true;
     spec.cmake_options = git.cmake_options;
     spec.patches = git.patches;
     spec.acl = git.acl;
   }
-  if (!builds_any && !git.is_empty())
+  if (!util::has(search.specs, core::Source::git, &core::Spec::source) && !git.is_empty())
     throw util::InputError(
         "--cmake-option, --patch and --acl are for git: specs, and none is one.");
   search.comparison = comparison_without_specs(arguments.run, load_config(arguments.run.config));

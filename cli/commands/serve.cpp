@@ -7,7 +7,7 @@
 
 #include "cli/commands/service.hpp"
 #include "cli/config.hpp"
-#include "dashboards/markdown/bug_report.hpp"
+#include "dashboards/markdown/documents.hpp"
 #include "dashboards/terminal/report.hpp"
 #include "runners/agent/job_folder.hpp"
 #include "server/service.hpp"
@@ -18,7 +18,6 @@
 #include "workloads/choice.hpp"
 
 namespace upgate::cli {
-using namespace std::chrono_literals;
 namespace {
 
 server::ConfigFile read_service_config(const std::optional<std::string>& given) {
@@ -30,7 +29,7 @@ server::ConfigFile read_service_config(const std::optional<std::string>& given) 
   return read;
 }
 
-std::vector<std::string> checked_labels(const std::vector<std::string>& typed) {
+Strings checked_labels(const Strings& typed) {
   auto labels = split_lists({util::lower(util::join(typed, " "))});
   for (const auto& label : labels) {
     if (!util::is_word(label, "_-."))

@@ -3,7 +3,7 @@
 
 #include "core/protocol/job.hpp"
 #include "runners/agent/runner.hpp"
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 // The commands of the service and its clients. Each returns its exit code.
 namespace upgate::cli {
@@ -12,14 +12,14 @@ struct ServeArguments {
   std::string listen = "127.0.0.1:8750";
   std::string data;  // empty: the default of data_folder
   std::optional<std::string> config;
-  std::vector<std::string> labels;  // of the local runner
+  Strings labels;  // of the local runner
   bool without_runner = false, without_sandbox = false;
 };
 
 struct SubmitArguments {
   runners::ServerAddress server;
   core::Submission submission;
-  std::vector<std::string> dims;
+  Strings dims;
   std::string acl, idempotency_key;
   double budget = 0;  // seconds; 0: the server's choice
   bool waits = false, no_timing = false;
@@ -30,7 +30,7 @@ struct SubmitArguments {
 
 struct DataArguments {
   std::string data, name;
-  std::vector<std::string> scopes;
+  Strings scopes;
 };
 
 // The given folder, else $XDG_DATA_HOME/upgate, else ~/.local/share/upgate.

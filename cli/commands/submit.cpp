@@ -175,7 +175,7 @@ int submit(SubmitArguments arguments) {
                              {"--html", arguments.html}});
   outputs.protect(config);
   outputs.protect(submission.workloads);
-  outputs.protect(std::vector<std::string>{arguments.server.ca_file});
+  outputs.protect(Strings{arguments.server.ca_file});
   if (arguments.is_private) refuse_named_cases(submission.cases);
   warn_of_ignored(submission.cases);
   submission.is_timed = !arguments.no_timing;

@@ -64,12 +64,11 @@ int record_workload(WorkloadArguments arguments) {
   const bool failed = exit && !exit->ok();
   const auto ending = failed ? "the command ended with " + exit->text() : "the command ended";
   workload.name = "the recording";
-  if (workload.cases.empty() && workload.facts.skipped.empty()) {
+  if (workload.cases.empty() && workload.facts.skipped.empty())
     throw util::InputError(
         ending +
         ", and oneDNN logged no execution. Check that it runs a model on the CPU with oneDNN "
         "turned on, and does not hide its standard output, as pytest does without -s.");
-  }
   require_cases(workload);
   if (failed)
     workload.facts.notes.push_back(ending + "; a primitive that was running then is not logged");

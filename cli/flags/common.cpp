@@ -21,8 +21,7 @@ void add_git_options(CLI::App& app, const std::string& prefix, const std::string
       ->group(group);
 }
 
-void add_dims_and_config(CLI::App& app, std::vector<std::string>& dims,
-                         std::optional<std::string>& config) {
+void add_dims_and_config(CLI::App& app, Strings& dims, std::optional<std::string>& config) {
   add_repeated(app, "--dim", "NAME=N", dims,
                "The size of an ONNX model's dynamic dimension; repeatable");
   add_value(app, "--config", "FILE", config,

@@ -49,7 +49,7 @@ CLI::Option* add_value(CLI::App& app, const std::string& flag, const std::string
 
 // A repeatable flag. It takes one value each time, so that it never swallows a spec that follows.
 inline CLI::Option* add_repeated(CLI::App& app, const std::string& flag, const std::string& value,
-                                 std::vector<std::string>& values, const std::string& help) {
+                                 Strings& values, const std::string& help) {
   return app
       .add_option_function<std::string>(
           flag, [&](const std::string& typed) { values.push_back(typed); }, help)
@@ -72,8 +72,7 @@ inline CLI::Option* add_html(CLI::App& app, std::optional<std::string>& file) {
 
 void add_git_options(CLI::App& app, const std::string& prefix, const std::string& whom,
                      GitArguments& git);
-void add_dims_and_config(CLI::App& app, std::vector<std::string>& dims,
-                         std::optional<std::string>& config);
+void add_dims_and_config(CLI::App& app, Strings& dims, std::optional<std::string>& config);
 // --workload, --case, --budget, --timeout, --dim, --config and --json.
 void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds budget);
 // --threads and --isa with one value each. `compare` has its own, which take lists.

@@ -7,9 +7,7 @@
 namespace upgate::cli {
 namespace {
 
-using Words = std::vector<std::string>;
-
-Words values_of(const std::string& flag) {
+Strings values_of(const std::string& flag) {
   if (flag == "--workload") return {"kernels", "resnet50", "bert"};
   if (flag == "--scope") return {server::scope_names.begin(), server::scope_names.end()};
   if (flag == "--target") return core::target_names({});
@@ -17,7 +15,7 @@ Words values_of(const std::string& flag) {
 }
 
 // `typed` are the words before the one that is being completed.
-Words choices_after(const CLI::App& upgate, const Words& typed, const std::string& start) {
+Strings choices_after(const CLI::App& upgate, const Strings& typed, const std::string& start) {
   const auto* app = &upgate;
   const CLI::Option* open = nullptr;  // a flag that waits for its value
   for (const auto& word : typed) {

@@ -3,13 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "util/aliases.hpp"
 #include "util/time.hpp"
 
 namespace upgate::core {
 
 // A team's own build, test or benchmark. Its strings may hold placeholders such as {include}.
 struct Command {
-  using Arguments = std::vector<std::string>;
+  using Arguments = Strings;
 
   std::vector<Arguments> build;  // run once for each install
   Arguments run;                 // empty for a command that only builds
@@ -23,7 +24,7 @@ struct Command {
   std::string benchmark_json;  // a file, or "-" for the standard output
   bool higher_is_better = false;
 
-  std::vector<std::string> reads;  // paths that a sandbox shows, in addition to `directory`
+  Strings reads;  // paths that a sandbox shows, in addition to `directory`
 };
 
 }  // namespace upgate::core

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/config/values.hpp"
+#include "util/aliases.hpp"
 #include "util/error.hpp"
-#include "util/filesystem.hpp"
 #include "util/text.hpp"
 
 namespace upgate::core {

@@ -25,7 +25,7 @@ struct Declaration {
   std::string file;
   DynamicDims dims;
   std::optional<Command> command;
-  std::vector<std::string> labels;  // a runner must have all of these
+  Strings labels;  // a runner must have all of these
 };
 
 // Null if none has that name, in any letter case.

@@ -1,8 +1,8 @@
 #pragma once
 #include <cstdint>
 #include <string>
-#include <vector>
 
+#include "util/aliases.hpp"
 #include "util/time.hpp"
 
 namespace upgate::core {
@@ -10,11 +10,11 @@ namespace upgate::core {
 // The [service] table: what the API may ask for, and the limits of a job.
 struct Service {
   // The allow-lists. An entry may end in a pattern with * and ?, but its URL must be literal.
-  std::vector<std::string> sources{"debian:*", "conda:*", "git:v*"};
-  std::vector<std::string> acls{"v*"};
-  std::vector<std::string> cmake_options;
+  Strings sources{"debian:*", "conda:*", "git:v*"};
+  Strings acls{"v*"};
+  Strings cmake_options;
 
-  std::vector<std::string> default_targets{"native"};
+  Strings default_targets{"native"};
   util::Seconds longest_budget = std::chrono::hours(1);
 
   bool has_public_pages = false;  // anyone may read the dashboard, without signing in
@@ -29,7 +29,7 @@ struct Service {
   // How a Slurm node reaches the server, and which upgate it starts. If empty, they are the address
   // that the server listens on, and the server's own program.
   std::string url, program;
-  std::vector<std::string> runner_arguments;
+  Strings runner_arguments;
 };
 
 }  // namespace upgate::core

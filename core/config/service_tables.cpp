@@ -46,7 +46,7 @@ void check_target(const toml::node& node, const Target& target) {
 
 }  // namespace
 
-std::vector<std::string> labels_of(const toml::node& node) {
+Strings labels_of(const toml::node& node) {
   return list_of([](const toml::node& entry) { return util::lower(name_in(entry)); })(node);
 }
 

@@ -10,7 +10,7 @@ std::string Target::emulated_cpu(std::string_view host) const {
   return architecture == aarch64 && host != aarch64 ? emulated_cpus().front() : "";
 }
 
-std::vector<std::string> emulated_cpus() { return {"neoverse-n1", "a64fx", "cortex-a72", "max"}; }
+Strings emulated_cpus() { return {"neoverse-n1", "a64fx", "cortex-a72", "max"}; }
 
 std::vector<Target> all_targets(const std::vector<Target>& defined) {
   std::vector<Target> targets{{"native"}, {"x86-64", x86_64}, {"aarch64", aarch64}};
@@ -19,7 +19,7 @@ std::vector<Target> all_targets(const std::vector<Target>& defined) {
   return targets;
 }
 
-std::vector<std::string> target_names(const std::vector<Target>& defined) {
+Strings target_names(const std::vector<Target>& defined) {
   return util::map(all_targets(defined), &Target::name);
 }
 

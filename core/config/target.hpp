@@ -3,6 +3,8 @@
 #include <string_view>
 #include <vector>
 
+#include "util/aliases.hpp"
+
 namespace upgate::core {
 
 inline constexpr auto x86_64 = "x86_64";
@@ -15,7 +17,7 @@ struct Target {
   std::string cpu;           // if set, this CPU is always emulated
 
   std::string compiler;  // the C++ compiler; empty: the default
-  std::vector<std::string> cmake_options;
+  Strings cmake_options;
   std::string acl;  // REF or URL#REF, for a side that names no ACL itself
   bool build_only = false;
 
@@ -24,7 +26,7 @@ struct Target {
   int threads = 0;
   bool needs_speed = false;  // a run that was emulated or not timed cannot pass
 
-  std::vector<std::string> labels;    // a runner must have all of these
+  Strings labels;                     // a runner must have all of these
   std::string partition, constraint;  // if a partition is set, jobs go to Slurm
 
   // The CPU that a machine of the `host` architecture must emulate; empty if it runs natively.
@@ -32,10 +34,10 @@ struct Target {
 };
 
 // The AArch64 CPUs that qemu offers and that oneDNN tells apart. The first is the default.
-[[nodiscard]] std::vector<std::string> emulated_cpus();
+[[nodiscard]] Strings emulated_cpus();
 // The built-in targets, followed by `defined`.
 [[nodiscard]] std::vector<Target> all_targets(const std::vector<Target>& defined);
-[[nodiscard]] std::vector<std::string> target_names(const std::vector<Target>& defined);
+[[nodiscard]] Strings target_names(const std::vector<Target>& defined);
 
 // Ignores letter case, and reads "_" as "-". Throws an InputError that lists the valid names.
 [[nodiscard]] Target find_target(std::string_view typed, const std::vector<Target>& defined);

@@ -45,7 +45,7 @@ std::string path_in_repository(const toml::node& node) {
 
 Strictness strictness_of(const toml::node& node) {
   if (node.is_boolean() && !flag_of(node)) return Strictness::off;
-  const std::vector<std::string> names{"off", "warn", "refuse"};
+  const Strings names{"off", "warn", "refuse"};
   if (!node.is_string()) refuse(node, R"(expected "off", "warn" or "refuse".)");
   return static_cast<Strictness>(std::ranges::find(names, one_of("choice", names)(node)) -
                                  names.begin());

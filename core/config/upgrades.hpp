@@ -1,6 +1,5 @@
 #pragma once
 #include <string>
-#include <vector>
 
 #include "core/protocol/job.hpp"
 
@@ -13,7 +12,7 @@ struct PinRule {
   std::string name, file;  // patterns; an empty pattern matches everything
   std::string pattern;     // the text around the version, with {} for the version
   std::string spec;        // with {} for the version; empty: upstream's tag or commit
-  std::vector<std::string> patches, targets;
+  Strings patches, targets;
   bool is_ignored = false;
 };
 
@@ -22,8 +21,7 @@ enum class Strictness { off, warn, refuse };
 // The [branches] table.
 struct Branches {
   std::string main_branch;  // empty: the repository's default branch
-  std::vector<std::string> release{"release/*", "release-*", "rel-*", "r[0-9]*",
-                                   "v[0-9]*.[0-9]*.x"};
+  Strings release{"release/*", "release-*", "rel-*", "r[0-9]*", "v[0-9]*.[0-9]*.x"};
   Strictness unreleased = Strictness::warn, dropped_commits = Strictness::warn;
   // These three apply to release branches.
   Strictness not_a_fix = Strictness::refuse, not_on_main = Strictness::refuse,
@@ -34,8 +32,8 @@ struct Branches {
 struct PullRequests {
   Submission run;  // without versions
   // The labels for pass, fail and undecided. An empty label is not applied.
-  std::vector<std::string> labels{"upgate: pass", "upgate: fail", "upgate: undecided"};
-  std::vector<std::string> author_labels{"pr-*"};
+  Strings labels{"upgate: pass", "upgate: fail", "upgate: undecided"};
+  Strings author_labels{"pr-*"};
   bool always_reports = false;  // even if no pin moved
 };
 
@@ -45,14 +43,14 @@ struct Nightly {
   std::string url;         // the clone URL; empty: the repository on GitHub
   std::string pinned;      // a spec; empty: the pins of its main branch
   std::string upstream;    // a URL; empty: oneDNN's repository
-  std::vector<std::string> against{"release", "head"};
+  Strings against{"release", "head"};
   std::chrono::minutes at = std::chrono::hours(2);  // after midnight, UTC
   Submission run;                                   // without versions
 };
 
 // The operator's [github] table. It holds no secret, since runners get the file.
 struct GitHub {
-  std::vector<std::string> repositories;  // patterns of OWNER/NAME, in lower case
+  Strings repositories;  // patterns of OWNER/NAME, in lower case
   std::string api_url = "https://api.github.com";
   std::string app_id;  // empty: a token is used
   std::string name = "upgate";

@@ -14,8 +14,7 @@ void refuse(const toml::node& node, const std::string& message) {
   throw Mistake{node.source().begin.line, message};
 }
 
-std::string unknown(std::string_view noun, std::string_view typed,
-                    const std::vector<std::string>& valid) {
+std::string unknown(std::string_view noun, std::string_view typed, const Strings& valid) {
   return fmt::format("unknown {} '{}'. Did you mean '{}'?\nValid here: {}.", noun, typed,
                      util::nearest(util::normal(typed), valid), util::join(valid, ", "));
 }

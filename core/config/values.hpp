@@ -21,7 +21,7 @@ struct Mistake {
 
 // The message for an unknown key or choice. It suggests the nearest valid name.
 [[nodiscard]] std::string unknown(std::string_view noun, std::string_view typed,
-                                  const std::vector<std::string>& valid);
+                                  const Strings& valid);
 
 using ValueReader = std::function<void(const toml::node&)>;
 using Keys = std::vector<std::pair<std::string, ValueReader>>;
@@ -34,7 +34,7 @@ void read_table(const toml::node& node, const Keys& keys);
 [[nodiscard]] bool flag_of(const toml::node& node);
 [[nodiscard]] util::Seconds seconds_of(const toml::node& node);
 [[nodiscard]] std::string name_in(const toml::node& node);
-[[nodiscard]] std::vector<std::string> labels_of(const toml::node& node);
+[[nodiscard]] Strings labels_of(const toml::node& node);
 
 template <class Field, class Parse>
 ValueReader into(Field& field, Parse parse) {
@@ -51,7 +51,7 @@ inline auto whole_between(int low, int high) {
   };
 }
 
-inline auto one_of(const char* noun, std::vector<std::string> valid) {
+inline auto one_of(const char* noun, Strings valid) {
   return [noun, valid = std::move(valid)](const toml::node& node) {
     auto typed = util::normal(text_of(node));
     if (!util::has(valid, typed)) refuse(node, unknown(noun, typed, valid));
@@ -75,7 +75,7 @@ auto checked(Check check) {
 template <class Parse>
 auto list_of(Parse parse) {
   return [parse](const toml::node& node) {
-    std::vector<std::string> texts;
+    Strings texts;
     each_entry([&](const toml::node& entry) { texts.push_back(parse(entry)); })(node);
     return texts;
   };

@@ -1,8 +1,6 @@
 #pragma once
 #include <simdjson.h>
 
-#include <string>
-
 #include "core/json/fields.hpp"
 #include "util/error.hpp"
 

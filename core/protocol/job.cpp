@@ -48,6 +48,13 @@ Submission submission_of(const RequestBody& body, Task task) {
   return submission;
 }
 
+template <class Value>
+Value parse_as(std::string_view json, const char* failure) try {
+  return nlohmann::json::parse(json).get<Value>();
+} catch (const std::exception& error) {
+  throw util::InputError("{}: {}", failure, error.what());
+}
+
 // With sorted keys, since a repeated request is told by its text.
 std::string message_of(const auto& value) { return json_line(json::write(value)); }
 
@@ -79,11 +86,7 @@ Submission parse_stored(std::string_view json) {
 std::string to_json(const Submission& submission) { return message_of(submission); }
 
 Attachment parse_attachment(std::string_view json) {
-  try {
-    return nlohmann::json::parse(json).get<Attachment>();
-  } catch (const std::exception& error) {
-    throw util::InputError(std::string("the job's attachment is damaged: ") + error.what());
-  }
+  return parse_as<Attachment>(json, "the job's attachment is damaged");
 }
 
 std::string to_json(const Attachment& attachment) { return json_line(attachment); }
@@ -104,11 +107,7 @@ RunnerFacts parse_runner(std::string_view json) {
 std::string to_json(const RunnerFacts& runner) { return message_of(runner); }
 
 Assignment parse_assignment(std::string_view json) {
-  try {
-    return nlohmann::json::parse(json).get<Assignment>();
-  } catch (const nlohmann::json::exception& error) {
-    throw util::InputError(std::string("the answer is no job of upgate's: ") + error.what());
-  }
+  return parse_as<Assignment>(json, "the answer is no job of upgate's");
 }
 
 std::string to_json(const Assignment& assignment) { return json_line(assignment); }

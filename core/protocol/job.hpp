@@ -18,7 +18,7 @@ constexpr auto names_of(Task /*task*/) { return std::array{"compare", "bisect", 
 // A request for a comparison or a search.
 struct Submission {
   Sides<std::string> specs, acls;
-  std::vector<std::string> workloads, cases, targets, cmake_options;
+  Strings workloads, cases, targets, cmake_options;
   std::string isa;
   int threads = 0;
   std::optional<util::Seconds> budget;
@@ -28,7 +28,7 @@ struct Submission {
 
   // A search has one target, and its `specs` are the first and the last of its versions.
   Task task = Task::compare;
-  std::vector<std::string> versions, required;
+  Strings versions, required;
   bool stops_at_releases = false, takes_unreleased = false;
 
   // The numbers are limits, which RequestBody enforces.
@@ -75,7 +75,7 @@ struct Attachment {
   Sides<Patches> patches;
   std::string config;  // the base branch's upgate.toml; it amends the policy
   std::map<std::string, std::string> workloads;  // saved workloads, by their names in `config`
-  std::vector<std::string> versions;  // if set, reproducers show these in place of the specs
+  Strings versions;  // if set, reproducers show these in place of the specs
 };
 [[nodiscard]] Attachment parse_attachment(std::string_view json);
 [[nodiscard]] std::string to_json(const Attachment& attachment);
@@ -88,7 +88,7 @@ struct Attachment {
 struct RunnerFacts {
   std::string id;  // stays the same after a restart, so that an unsent report can be delivered
   std::string name, architecture, cpu;
-  std::vector<std::string> isas, labels;
+  Strings isas, labels;
   bool emulates = false;  // it can run AArch64 under QEMU
   bool is_sandboxed = false;
 

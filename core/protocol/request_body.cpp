@@ -38,7 +38,7 @@ std::string text_in(const std::string& name, const nlohmann::json& value) {
 
 }  // namespace
 
-RequestBody::RequestBody(std::string_view text, const std::vector<std::string>& known)
+RequestBody::RequestBody(std::string_view text, const Strings& known)
     : object_(std::make_shared<nlohmann::json>(parse_message(text))) {
   if (!object_->is_object()) throw util::InputError("the body must be a JSON object.");
   for (const auto& [name, value] : object_->items()) {
@@ -60,18 +60,18 @@ std::string RequestBody::text(const std::string& name) const {
   return value == nullptr ? "" : text_in(name, *value);
 }
 
-void RequestBody::require(const std::vector<std::string>& names) const {
+void RequestBody::require(const Strings& names) const {
   for (const auto& name : names) {
     if (text(name).empty()) throw FieldError(name, "it is required.");
   }
 }
 
-std::vector<std::string> RequestBody::texts(const std::string& name, std::size_t most) const {
+Strings RequestBody::texts(const std::string& name, std::size_t most) const {
   const auto* list = find(name);
   if (list == nullptr) return {};
   if (!list->is_array() || list->size() > most)
     throw FieldError(name, fmt::format("expected a list of at most {} strings.", most));
-  std::vector<std::string> found;
+  Strings found;
   for (const auto& value : *list)
     found.push_back(text_in(fmt::format("{}[{}]", name, found.size()), value));
   return found;

@@ -3,7 +3,6 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "core/json/fields.hpp"
 #include "util/error.hpp"
@@ -27,17 +26,16 @@ class RequestBody {
   using Range = std::pair<double, double>;
 
   // An empty text is an empty object.
-  RequestBody(std::string_view text, const std::vector<std::string>& known);
+  RequestBody(std::string_view text, const Strings& known);
 
   [[nodiscard]] std::string text(const std::string& name) const;
-  [[nodiscard]] std::vector<std::string> texts(const std::string& name, std::size_t most) const;
+  [[nodiscard]] Strings texts(const std::string& name, std::size_t most) const;
   // These texts must be there, and not empty.
-  void require(const std::vector<std::string>& names) const;
+  void require(const Strings& names) const;
 
   // The calls that a struct's json_fields makes; see core/json/fields.hpp.
   void operator()(const std::string& name, std::string& value) const { value = text(name); }
-  void operator()(const std::string& name, std::vector<std::string>& values,
-                  std::size_t most) const {
+  void operator()(const std::string& name, Strings& values, std::size_t most) const {
     values = texts(name, most);
   }
   void operator()(const std::string& name, bool& flag) const;

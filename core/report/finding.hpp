@@ -2,10 +2,10 @@
 #include <array>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "core/report/kinds.hpp"
 #include "core/report/symptom.hpp"
+#include "util/aliases.hpp"
 
 // A finding: one thing that a reviewer must know.
 namespace upgate::core {
@@ -21,11 +21,11 @@ struct Finding {
   std::string id;  // the same in every run
   bool blocking = false;
   std::string workload, case_id, summary, reproducer;
-  std::optional<double> growth;    // candidate / baseline, of a time or a size
-  std::string accepted;            // why the policy or a reviewer lets it through
-  std::string cause;               // equal for findings that seem to share a cause
-  std::vector<std::string> cases;  // every case that it stands for, `case_id` first
-  std::string benchdnn;            // the benchdnn command that runs the case
+  std::optional<double> growth;  // candidate / baseline, of a time or a size
+  std::string accepted;          // why the policy or a reviewer lets it through
+  std::string cause;             // equal for findings that seem to share a cause
+  Strings cases;                 // every case that it stands for, `case_id` first
+  std::string benchdnn;          // the benchdnn command that runs the case
   std::string implementation;
   std::optional<Symptom> symptom;
 

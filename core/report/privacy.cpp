@@ -12,8 +12,7 @@ namespace {
 constexpr auto private_id_mark = "-private-";
 
 // The usual id is a digest of the case, so trying likely shapes could reveal the case.
-Finding public_finding(const Finding& finding, std::vector<std::string> command,
-                       std::size_t number) {
+Finding public_finding(const Finding& finding, Strings command, std::size_t number) {
   util::append(command, {"--workload", finding.workload});
   const auto id = fmt::format("{}{}{}", name_of(finding.kind), private_id_mark, number);
   Finding kept{.kind = finding.kind,
@@ -26,7 +25,7 @@ Finding public_finding(const Finding& finding, std::vector<std::string> command,
                .accepted = finding.accepted,
                .cause = id,
                .implementation = finding.implementation};
-  std::vector<std::string> phrases;
+  Strings phrases;
   if (finding.is_of_speed() || finding.is(Category::fallback)) {
     phrases.push_back(finding.summary);
   } else if (const auto& symptom = finding.symptom) {

@@ -25,8 +25,7 @@ CaseResult& Report::find_case(const std::string& id) {
   return cases[&std::as_const(*this).find_case(id) - cases.data()];
 }
 
-std::string Report::reproducer(const std::vector<std::string>& selection,
-                               const CaseResult* result) const {
+std::string Report::reproducer(const Strings& selection, const CaseResult* result) const {
   auto words = command;
   if (const auto flag = std::ranges::find(words, "--threads");
       result != nullptr && result->threads && words.end() - flag > 1)

@@ -18,7 +18,7 @@ constexpr auto names_of(Verdict /*verdict*/) { return std::array{"pass", "fail",
 // The version that was asked for, and what the loaded library says about itself.
 struct InstallFacts {
   std::string spec, origin;
-  std::vector<std::string> build_options;
+  Strings build_options;
   std::string version, commit, sha256, library, runtime, isa;
   std::optional<int> threads;
   std::string trace_file;
@@ -32,7 +32,7 @@ struct InstallFacts {
   };
   std::optional<Fault> fault;        // set if the build failed, or loading crashed
   std::optional<std::int64_t> size;  // of the library's file, in bytes
-  std::vector<std::string> remedies;
+  Strings remedies;
 
   static void json_fields(auto& self, auto& json) {
     json("spec", self.spec);
@@ -59,9 +59,9 @@ struct NotTested {
 
 // Evidence that a pass needs, and that a report lacks.
 struct Doubt {
-  std::string reason;                 // a clause for the headline, with no private shape in it
-  std::vector<std::string> subjects;  // workloads and named cases; empty for the whole report
-  std::string caveat;                 // the report's caveat that `reason` already states, if any
+  std::string reason;  // a clause for the headline, with no private shape in it
+  Strings subjects;    // workloads and named cases; empty for the whole report
+  std::string caveat;  // the report's caveat that `reason` already states, if any
 
   bool operator==(const Doubt&) const = default;
 
@@ -84,7 +84,7 @@ struct ApiChanges {
     }
   };
   Sides<std::string> prefix, soname;
-  std::vector<std::string> added_functions, removed_functions;
+  Strings added_functions, removed_functions;
   std::vector<Enumerator> added, removed, renumbered;
 
   static void json_fields(auto& self, auto& json) {
@@ -105,14 +105,14 @@ struct Report {
   std::string target = "native";
   std::string cpu, isa;
   int threads = 0;
-  std::vector<std::string> command;     // repeats the comparison, given a --case or --workload
+  Strings command;                      // repeats the comparison, given a --case or --workload
   std::optional<util::Seconds> timing;  // how long the timing pass took
   std::vector<WorkloadResult> workloads;
   std::vector<CaseResult> cases;
   std::vector<Finding> findings;  // worst first
   std::vector<NotTested> not_tested;
   Policy policy;
-  std::vector<std::string> unused_policy;  // a phrase for each entry that matched nothing
+  Strings unused_policy;  // a phrase for each entry that matched nothing
   std::optional<ApiChanges> api;
   std::optional<util::Seconds> checking;  // how long the check of all cases took
   // Whether only speed and costs differ. `scope` is a sentence that says what else does.
@@ -121,14 +121,18 @@ struct Report {
   bool emulated = false, build_only = false, needs_speed = false;  // of the target
   std::vector<NotTested> unapplied;  // the target's build settings that a prebuilt side lacks
   std::vector<Doubt> doubts;         // what remains once every blocking finding is accepted
-  std::vector<std::string> caveats;  // clauses that every headline carries, whatever the verdict
+  Strings caveats;                   // clauses that every headline carries, whatever the verdict
   mutable std::unordered_map<std::string, std::size_t> case_index;  // find_case's cache
 
+  [[nodiscard]] auto named_cases() const { return std::views::filter(cases, &CaseResult::named); }
+  [[nodiscard]] auto without_suites() const {
+    return std::views::filter(workloads, std::not_fn(&WorkloadResult::is_suite));
+  }
   // Throws std::out_of_range if there is no such case. Not thread-safe.
   [[nodiscard]] const CaseResult& find_case(const std::string& id) const;
   [[nodiscard]] CaseResult& find_case(const std::string& id);
   // The command that repeats what the flags select. A case may need its own number of threads.
-  [[nodiscard]] std::string reproducer(const std::vector<std::string>& selection,
+  [[nodiscard]] std::string reproducer(const Strings& selection,
                                        const CaseResult* result = nullptr) const;
   // The threads that this side's library ran, which may be fewer than were asked for.
   [[nodiscard]] int threads_of(Which which) const {

@@ -16,7 +16,7 @@ struct Remark {
   std::string id;  // the rule's key
   Verdict verdict = Verdict::pass;
   std::string summary;
-  std::vector<std::string> details;
+  Strings details;
   std::string accepted;
 
   static void json_fields(auto& self, auto& json) {
@@ -68,7 +68,7 @@ struct Review {
   std::vector<Outcome> outcomes;
   std::vector<Remark> remarks;
   std::vector<NotTested> not_tested;         // in addition to the reports' own
-  std::vector<std::string> not_run;          // declared workloads that no job could be given
+  Strings not_run;                           // declared workloads that no job could be given
   std::string problem;                       // why nothing was started
   Strictness api_changes = Strictness::off;  // what a change of the API does on a release branch
   std::string link;                          // to the full report

@@ -138,9 +138,9 @@ struct Bisection {
   std::vector<Transition> changes;  // worst first
   std::vector<NotTested> skipped;   // unusable versions
   std::vector<NotTested> notes;
-  std::size_t builds = 0;                  // git: versions, with those that failed or were cached
-  std::vector<std::string> build_options;  // that leave out what is not needed
-  std::vector<BugReport> bug_reports;      // stored as files; the first is "bug-1.md"
+  std::size_t builds = 0;              // git: versions, with those that failed or were cached
+  Strings build_options;               // that leave out what is not needed
+  std::vector<BugReport> bug_reports;  // stored as files; the first is "bug-1.md"
 
   static void json_fields(auto& self, auto& json) {
     search_fields(self, json);
@@ -175,7 +175,7 @@ struct Recommendation {
     Tried install;
     bool is_release = false;
     Verdict verdict = Verdict::undecided;  // of moving to it
-    std::vector<std::string> objections;   // none if it could be taken
+    Strings objections;                    // none if it could be taken
     std::size_t fixes = 0;                 // of named cases
     Speed speed;                           // over all that the choice goes by
     std::vector<Cell> cells;               // one for each subject

@@ -1,10 +1,10 @@
 #pragma once
 #include <array>
 #include <string>
-#include <vector>
 
 #include "core/json/fields.hpp"
 #include "core/protocol/worker.hpp"
+#include "util/aliases.hpp"
 
 // What is known of a crash, a hang or a wrong result.
 namespace upgate::core {
@@ -27,10 +27,10 @@ struct Symptom {
   SymptomKind kind = SymptomKind::none;
   Phase phase = Phase::unknown;
   std::string kernel;  // the JIT kernel that was running
-  std::vector<std::string> backtrace;
-  std::vector<std::string> trace;  // the last lines that the library or the command printed
-  std::string exit;                // of a death: "SIGSEGV", or the exit code in words
-  cases::Dims index;               // of a wrong value: the first wrong element
+  Strings backtrace;
+  Strings trace;      // the last lines that the library or the command printed
+  std::string exit;   // of a death: "SIGSEGV", or the exit code in words
+  cases::Dims index;  // of a wrong value: the first wrong element
 
   // How reports spell the symptom.
   [[nodiscard]] std::string name() const {

@@ -42,9 +42,8 @@ bool suits(const Pin& pin, const Target& target) {
          (pin.architecture == aarch64) == (target.architecture == aarch64);
 }
 
-std::vector<std::string> targets_for(const Pin& pin, const std::vector<std::string>& usual,
-                                     const std::vector<Target>& defined) {
-  std::vector<std::string> names;
+Strings targets_for(const Pin& pin, const Strings& usual, const std::vector<Target>& defined) {
+  Strings names;
   for (const auto& typed : pin.targets.empty() ? usual : pin.targets) {
     const auto target = find_target(typed, defined);
     if ((!pin.targets.empty() || suits(pin, target)) && !util::has(names, target.name))

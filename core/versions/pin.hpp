@@ -14,11 +14,11 @@ struct Pin {
   std::string spec;  // empty if the pin cannot be read
   std::string acl;
   Patches patches;
-  std::string problem;               // why the pin cannot be built as written
-  std::string architecture;          // empty: any
-  std::vector<std::string> targets;  // from the matching [[pin]] table
+  std::string problem;       // why the pin cannot be built as written
+  std::string architecture;  // empty: any
+  Strings targets;           // from the matching [[pin]] table
   // Changes that the repository's build makes to the sources, and that upgate does not make.
-  std::vector<std::string> unapplied;
+  Strings unapplied;
 
   // Pins that build the same library have the same digest, whichever files they are in.
   [[nodiscard]] std::string digest() const;
@@ -45,8 +45,7 @@ struct PinChanges {
 [[nodiscard]] bool suits(const Pin& pin, const Target& target);
 // The targets on which to validate a pin: the pin's own list, else the `usual` targets that suit
 // it, else the built-in target of its architecture.
-[[nodiscard]] std::vector<std::string> targets_for(const Pin& pin,
-                                                   const std::vector<std::string>& usual,
-                                                   const std::vector<Target>& defined);
+[[nodiscard]] Strings targets_for(const Pin& pin, const Strings& usual,
+                                  const std::vector<Target>& defined);
 
 }  // namespace upgate::core

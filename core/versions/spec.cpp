@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "util/aliases.hpp"
 #include "util/error.hpp"
-#include "util/filesystem.hpp"
 #include "util/text.hpp"
 
 namespace upgate::core {
@@ -64,8 +64,8 @@ bool looks_like_commit(std::string_view ref) {
          std::ranges::all_of(ref, [](unsigned char c) { return std::isxdigit(c) != 0; });
 }
 
-std::vector<std::string> expand_ranges(const std::vector<std::string>& typed) {
-  std::vector<std::string> specs;
+Strings expand_ranges(const Strings& typed) {
+  Strings specs;
   for (const auto& text : typed) {
     const auto start = text.find_last_of("#:") + 1;
     const auto dots = text.find("..", start);
@@ -99,11 +99,10 @@ std::string cmake_option(const std::string& typed) {
   const auto option = typed.substr(typed.starts_with("-D") ? 2 : 0);
   const auto equals = option.find('=');
   const auto name = option.substr(0, std::min(equals, option.find(':')));
-  if (equals == std::string::npos || !util::is_word(name, "_")) {
+  if (equals == std::string::npos || !util::is_word(name, "_"))
     throw util::InputError(
         "cannot use the CMake option '{}'. Write NAME=VALUE, such as DNNL_CPU_RUNTIME=SEQ.",
         option);
-  }
   return name + option.substr(equals);
 }
 

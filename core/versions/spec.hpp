@@ -1,7 +1,8 @@
 #pragma once
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "util/aliases.hpp"
 
 // Parses the names that users give to versions of oneDNN and of the Arm Compute Library.
 namespace upgate::core {
@@ -17,12 +18,12 @@ struct Spec {
   std::string url;   // git only; empty for upstream
 
   // Only a `git:` spec has these three.
-  std::vector<std::string> cmake_options;  // NAME=VALUE
-  std::vector<std::string> patches;        // paths, applied in order
-  std::string acl;                         // the Arm Compute Library, as REF or URL#REF
+  Strings cmake_options;  // NAME=VALUE
+  Strings patches;        // paths, applied in order
+  std::string acl;        // the Arm Compute Library, as REF or URL#REF
 
   std::string architecture;  // empty: this machine's
-  std::vector<std::string> acl_patches;
+  Strings acl_patches;
 
   // The full form, such as "git:v3.7.2", without any credentials in the URL.
   [[nodiscard]] std::string text() const;
@@ -33,7 +34,7 @@ struct Spec {
 [[nodiscard]] Spec parse_spec(std::string_view typed);
 
 // "git:A..B", "git:URL#A..B" and "v3.6..v3.7" each become two specs. The specs are not validated.
-[[nodiscard]] std::vector<std::string> expand_ranges(const std::vector<std::string>& typed);
+[[nodiscard]] Strings expand_ranges(const Strings& typed);
 inline constexpr std::size_t most_listed_versions = 64;
 
 // The repository and ref of an Arm Compute Library version (REF or URL#REF). Throws InputError.

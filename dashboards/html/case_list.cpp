@@ -17,10 +17,10 @@ const core::Finding* failure_of(const ListedCase& listed) {
   return found == nullptr ? nullptr : *found;
 }
 
-std::vector<std::string> states_of(const ListedCase& listed) {
+Strings states_of(const ListedCase& listed) {
   const auto& result = *listed.result;
   const auto& after = result.sides.candidate;
-  std::vector<std::string> states;
+  Strings states;
   if (listed.blocks()) states.emplace_back("blocking");
   if (const auto* failure = failure_of(listed)) {
     states.emplace_back(std::array{"broken", "fixed", "shared", "shared"}.at(
@@ -85,7 +85,7 @@ std::string ListedCase::searched_text() const {
       util::join({result->id, implementation_text(result->sides), uses_text(), badge().text}, " "));
 }
 
-std::vector<std::string> ListedCase::tags(std::string_view filter) const {
+Strings ListedCase::tags(std::string_view filter) const {
   if (filter == "show") return states_of(*this);
   if (filter == "job") return {outcome->name};
   if (filter == "implementation") return {implementation_text(result->sides)};

@@ -24,7 +24,7 @@ struct ListedCase {
   // The lower-case text that the search box is matched against.
   [[nodiscard]] std::string searched_text() const;
   // The values of `filter` that select this case, such as "slower" for "show".
-  [[nodiscard]] std::vector<std::string> tags(std::string_view filter) const;
+  [[nodiscard]] Strings tags(std::string_view filter) const;
   // The number by which `column` sorts this case; empty if it was not measured.
   [[nodiscard]] std::optional<double> figure(std::string_view column) const;
 };

@@ -74,9 +74,9 @@ View traces_view(const core::Sides<core::Side>& sides) {
   View view;
   for (const auto which : core::both) {
     if (lines[other(which)].empty()) pieces[which] = {Piece{lines[which]}};
-    auto line = View::array();
-    for (const auto& [text, differs] : pieces[which])
-      line.push_back({{"text", text}, {"differs", differs}});
+    const auto line = util::map(pieces[which], [](const Piece& piece) {
+      return View{{"text", piece.text}, {"differs", piece.differs}};
+    });
     view["lines"].push_back({{"side", capitalised(name_of(which))},
                              {"is_baseline", which == Which::baseline},
                              {"pieces", line}});

@@ -16,7 +16,7 @@ constexpr std::size_t most_cases_in_a_file = 10'000;
 // A table row, with the tags that upgate.js needs to filter and sort it as the server would.
 View file_row(const ListedCase& listed, bool has_many_jobs) {
   auto row = case_row(listed, {});
-  std::vector<std::string> tags;
+  Strings tags;
   for (const auto* filter : case_filters) {
     for (const auto& value : listed.tags(filter)) tags.push_back(query_text({{filter, value}}));
   }

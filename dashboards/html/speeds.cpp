@@ -30,8 +30,7 @@ PlotRow plot_row(const core::Result& result, View row) {
 std::vector<PlotRow> workload_rows(const core::Outcome& outcome, const core::Report& report,
                                    const Links& links) {
   std::vector<PlotRow> rows;
-  for (const auto& workload : report.workloads) {
-    if (workload.is_suite) continue;
+  for (const auto& workload : report.without_suites()) {
     auto row = speed_figures(workload.shown_speed(), workload.metric.has_value());
     // The workload's pass never ran, so its statuses say nothing.
     if (!workload.speed.change && workload.sides.candidate.status == core::Status::not_run)

@@ -13,17 +13,10 @@ namespace upgate::dashboards {
 namespace {
 
 View not_tested_view(const core::Review& review) {
-  auto entries = View::array();
-  const auto add = [&](const core::NotTested& entry, const std::string& job) {
-    entries.push_back({{"what", entry.what}, {"reason", entry.reason}, {"job", job}});
-  };
-  for (const auto& entry : review.not_tested) add(entry, "");
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.obstacle.empty()) add({"everything", outcome.obstacle}, outcome.name);
-    if (!outcome.report) continue;
-    for (const auto& entry : outcome.report->not_tested) add(entry, outcome.name);
-  }
-  return entries;
+  return util::map(not_tested_by_job(review), [](auto& of_job) {
+    return View{
+        {"what", of_job.first.what}, {"reason", of_job.first.reason}, {"job", of_job.second}};
+  });
 }
 
 View installs_view(const core::Sides<core::InstallFacts>& installs) {
@@ -64,7 +57,7 @@ std::string workload_fact(const core::WorkloadResult& workload) {
 
 View facts_view(const core::Report& report) {
   auto facts = View::array();
-  const auto add = [&](const char* name, const std::vector<std::string>& phrases) {
+  const auto add = [&](const char* name, const Strings& phrases) {
     if (const auto value = util::join_filled(phrases, "; "); !value.empty())
       facts.push_back({{"name", name}, {"value", value}});
   };
@@ -82,7 +75,7 @@ View facts_view(const core::Report& report) {
   for (const auto& result : report.cases) {
     if (result.speed.change) ++counts[*result.speed.change];
   }
-  std::vector<std::string> timed{report.timing ? "for " + span_text(*report.timing) : "nothing"};
+  Strings timed{report.timing ? "for " + span_text(*report.timing) : "nothing"};
   for (const auto& [change, count] : counts)
     timed.push_back(count_text(count, "case") + " " + name_of(change));
   add("Timed", timed);

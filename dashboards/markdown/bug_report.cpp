@@ -1,7 +1,6 @@
-#include "dashboards/markdown/bug_report.hpp"
-
 #include <fmt/core.h>
 
+#include "dashboards/markdown/documents.hpp"
 #include "dashboards/markdown/markup.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/search.hpp"
@@ -125,7 +124,7 @@ std::string summary_text(const core::BugReport& bug) {
   if (bug.attempts > 0)
     rows.push_back({"tried", util::counted(bug.attempts, "smaller case") +
                                  (bug.is_smallest ? "" : "; there may be a smaller one")});
-  std::vector<std::string> runs;
+  Strings runs;
   for (const auto which : {Which::candidate, Which::baseline}) {
     if (const auto& run = bug.runs[which])
       runs.push_back((run->has_failed ? "fails with " : "runs with ") + bug.ends[which].text());

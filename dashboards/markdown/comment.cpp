@@ -1,10 +1,9 @@
-#include "dashboards/markdown/comment.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "dashboards/markdown/documents.hpp"
 #include "dashboards/markdown/markup.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "dashboards/wording/search.hpp"
@@ -13,7 +12,7 @@
 namespace upgate::dashboards {
 namespace {
 
-using Entries = std::vector<std::string>;
+using Entries = Strings;
 
 // Each part of the comment has its own limits, so that a flood in one part hides no other.
 struct Limits {
@@ -117,16 +116,13 @@ std::string speeds_part(const core::Review& review) {
   Entries rows;
   for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     if (!report.timing) continue;
-    for (const auto& workload : report.workloads) {
-      if (workload.is_suite) continue;
-      rows.push_back(fmt::format("| {} | {} | {} |\n", prose(workload_title(workload.name), 100),
-                                 code(outcome.name), change_text(workload.speed)));
-    }
-    for (const auto& result : report.cases) {
-      if (result.named)
-        rows.push_back(fmt::format("| {} | {} | {} |\n", code(result.id), code(outcome.name),
-                                   change_text(result.speed)));
-    }
+    const auto add = [&](const std::string& name, const core::Speed& speed) {
+      rows.push_back(
+          fmt::format("| {} | {} | {} |\n", name, code(outcome.name), change_text(speed)));
+    };
+    for (const auto& workload : report.without_suites())
+      add(prose(workload_title(workload.name), 100), workload.speed);
+    for (const auto& result : report.named_cases()) add(code(result.id), result.speed);
   }
   return part("| timed | job | speed (95 % interval) |\n|---|---|---|\n", rows, for_speeds);
 }
@@ -206,18 +202,9 @@ std::string inquiries_part(const core::Review& review) {
 }
 
 std::string not_tested_part(const core::Review& review) {
-  const auto text_of = [](const core::NotTested& entry) {
-    return "**" + prose(entry.what, 200) + "**: " + prose(entry.reason, 300);
-  };
   JobStatements statements;
-  for (const auto& entry : review.not_tested) statements.add(text_of(entry), "");
-  for (const auto& outcome : review.outcomes) {
-    if (!outcome.obstacle.empty())
-      statements.add(text_of({"everything", outcome.obstacle}), outcome.name);
-    if (!outcome.report) continue;
-    for (const auto& entry : outcome.report->not_tested)
-      statements.add(text_of(entry), outcome.name);
-  }
+  for (const auto& [entry, job] : not_tested_by_job(review))
+    statements.add("**" + prose(entry.what, 200) + "**: " + prose(entry.reason, 300), job);
   return folded("Not tested", statements.entries(review.outcomes.size(), "- "), for_not_tested);
 }
 
@@ -232,9 +219,9 @@ std::string footer_of(const core::Review& review) {
 
 }  // namespace
 
-std::vector<std::string> markdown_entries(const core::Bisection& bisection) {
+Strings markdown_entries(const core::Bisection& bisection) {
   constexpr std::size_t most_commits = 5;
-  std::vector<std::string> entries;
+  Strings entries;
   for (const auto& change : bisection.changes) {
     auto& entry = entries.emplace_back(fmt::format("- **{}** {}: {}\n", change_title(change),
                                                    prose(where_it_changed(change)),

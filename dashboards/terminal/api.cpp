@@ -7,11 +7,11 @@
 namespace upgate::dashboards {
 
 std::string terminal_text(const core::ApiChanges& api) {
-  std::vector<std::string> sections{table({{"", "baseline", "candidate"},
-                                           {"soname", api.soname.baseline, api.soname.candidate},
-                                           {"prefix", api.prefix.baseline, api.prefix.candidate}},
-                                          "lll")};
-  const auto add_functions = [&](const char* verb, const std::vector<std::string>& names) {
+  Strings sections{table({{"", "baseline", "candidate"},
+                          {"soname", api.soname.baseline, api.soname.candidate},
+                          {"prefix", api.prefix.baseline, api.prefix.candidate}},
+                         "lll")};
+  const auto add_functions = [&](const char* verb, const Strings& names) {
     if (names.empty()) return;
     sections.push_back(fmt::format("{} {}\n{}", util::counted(names.size(), "function"), verb,
                                    indented(util::join(names, "\n"), "  ")));
@@ -20,7 +20,7 @@ std::string terminal_text(const core::ApiChanges& api) {
     if (enumerators.empty()) return;
     std::vector<Row> rows;
     for (const auto& [type, name, value] : enumerators) {
-      std::vector<std::string> values;
+      Strings values;
       for (const auto which : core::both) {
         if (const auto& number = value[which]) values.push_back(std::to_string(*number));
       }

@@ -66,7 +66,7 @@ std::string findings_section(const core::Report& report) {
                                                               : 1);
     if (++part.count <= part.most) part.text += is_full ? in_full(group) : in_short(group);
   }
-  std::vector<std::string> sections;
+  Strings sections;
   for (const auto& [title, most, text, count] : parts) {
     if (count > 0) sections.push_back(fmt::format("{}\n{}{}", title, text, more_text(count, most)));
   }

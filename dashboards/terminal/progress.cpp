@@ -8,7 +8,6 @@
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
-using namespace std::chrono_literals;
 namespace {
 constexpr int bar_width = 20;
 }

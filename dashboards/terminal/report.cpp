@@ -35,9 +35,7 @@ Row speed_row(const core::WorkloadResult& workload) {
 std::string workloads_section(const core::Report& report) {
   if (!report.timing) return {};
   std::vector<Row> rows{{"workload", "baseline", "candidate", "speedup (95 % interval)"}};
-  for (const auto& workload : report.workloads) {
-    if (!workload.is_suite) rows.push_back(speed_row(workload));
-  }
+  for (const auto& workload : report.without_suites()) rows.push_back(speed_row(workload));
   const bool seems_backwards = std::ranges::any_of(report.workloads, [](const auto& workload) {
     const auto& speed = workload.speed;
     return speed.time && !workload.metric &&
@@ -52,8 +50,7 @@ std::string workloads_section(const core::Report& report) {
 
 std::string named_cases_section(const core::Report& report) {
   std::string text;
-  for (const auto& result : report.cases) {
-    if (!result.named) continue;
+  for (const auto& result : report.named_cases()) {
     const auto& [baseline, candidate] = result.sides;
     const auto& speed = result.speed;
     auto outcome = fmt::format("baseline {}, candidate {}", name_of(baseline.status),
@@ -124,10 +121,9 @@ std::string switches_section(const core::Report& report) {
   if (counts.empty()) return {};
   std::multimap<std::size_t, std::string, std::greater<>> ranked;
   for (const auto& [text, count] : counts) ranked.emplace(count, text);
-  std::vector<Row> rows;
-  for (const auto& [count, text] : ranked) {
-    if (rows.size() < most_switches) rows.push_back({util::counted(count, "case"), text});
-  }
+  auto rows =
+      util::map(ranked, [](auto& of) { return Row{util::counted(of.first, "case"), of.second}; });
+  rows.resize(std::min(rows.size(), most_switches));
   return "Implementation changes\n" + table(rows, "ll", "  ") +
          more_text(counts.size(), most_switches);
 }
@@ -207,9 +203,7 @@ std::string costs_section(const core::Report& report) {
   for (const auto& workload : report.workloads) {
     if (!workload.facts.is_counted && !workload.facts.command) add(workload.name, workload);
   }
-  for (const auto& result : report.cases) {
-    if (result.named) add(result.id, result);
-  }
+  for (const auto& result : report.named_cases()) add(result.id, result);
   const auto& [baseline, candidate] = report.installs;
   if (!baseline.size || !candidate.size) return {};
   return fmt::format("Beside speed, baseline → candidate\n{}  library size {}\n",
@@ -267,9 +261,9 @@ std::string inconclusive_section(const core::Report& report) {
 }  // namespace
 
 std::string terminal_text(const core::Report& report, bool colour) {
-  std::vector<std::string> sections{
-      report.reason + "\n" + (report.scope.empty() ? "" : report.scope + "\n"),
-      workloads_section(report), named_cases_section(report), findings_section(report)};
+  Strings sections{report.reason + "\n" + (report.scope.empty() ? "" : report.scope + "\n"),
+                   workloads_section(report), named_cases_section(report),
+                   findings_section(report)};
   for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
   util::append(sections, {own_workloads_section(report), switches_section(report),
                           costs_section(report), cases_summary(report),

@@ -41,7 +41,7 @@ std::string matrix_entry(const core::Recommendation::Cell& cell) {
 }
 
 std::string with_verdict(core::Verdict verdict, std::array<const char*, 3> words, bool colour,
-                         const std::vector<std::string>& sections) {
+                         const Strings& sections) {
   return verdict_text(verdict, colour, words) + "  " +
          util::printable(util::join_filled(sections, "\n"));
 }
@@ -49,7 +49,7 @@ std::string with_verdict(core::Verdict verdict, std::array<const char*, 3> words
 }  // namespace
 
 std::string terminal_text(const core::Bisection& bisection, bool colour) {
-  std::vector<std::string> sections{bisection.reason + "\n"};
+  Strings sections{bisection.reason + "\n"};
   std::vector<core::NotTested> gains;
   for (const auto& change : bisection.changes) {
     // A suite can have hundreds of improvements, so they get a short list.

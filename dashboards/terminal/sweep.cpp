@@ -76,7 +76,7 @@ std::string side_by_side(const core::Sweep& sweep) {
 }  // namespace
 
 std::string terminal_text(const core::Sweep& sweep, bool colour) {
-  std::vector<std::string> deciding;
+  Strings deciding;
   std::string details;
   for (const auto& report : sweep.reports) {
     if (report.verdict == sweep.verdict) deciding.push_back(title_of(report));

@@ -15,13 +15,13 @@ std::size_t code_points(const std::string& text) {
 
 }  // namespace
 
-std::vector<std::string> align(const std::vector<Row>& rows, std::string_view alignment) {
+Strings align(const std::vector<Row>& rows, std::string_view alignment) {
   std::vector<std::size_t> widths(alignment.size());
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i)
       widths.at(i) = std::max(widths.at(i), code_points(row[i]));
   }
-  std::vector<std::string> lines;
+  Strings lines;
   for (const auto& row : rows) {
     auto& line = lines.emplace_back();
     for (std::size_t i = 0; i < row.size(); ++i) {

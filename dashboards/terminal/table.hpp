@@ -3,14 +3,15 @@
 #include <string_view>
 #include <vector>
 
+#include "util/aliases.hpp"
+
 // Lays out columns and lists for the terminal.
 namespace upgate::dashboards {
 
-using Row = std::vector<std::string>;
+using Row = Strings;
 
 // One line for each row, without its newline. `alignment` has an 'l' or an 'r' for each column.
-[[nodiscard]] std::vector<std::string> align(const std::vector<Row>& rows,
-                                             std::string_view alignment);
+[[nodiscard]] Strings align(const std::vector<Row>& rows, std::string_view alignment);
 // The aligned lines as one text, with `indent` before each line.
 [[nodiscard]] std::string table(const std::vector<Row>& rows, std::string_view alignment,
                                 std::string_view indent = "");

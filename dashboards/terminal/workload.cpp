@@ -47,7 +47,7 @@ std::string cases_table(const core::Workload& workload) {
   for (const auto& [share, row] : ranked) rows.push_back(row);
   std::multimap<double, std::string, std::greater<>> kinds;
   for (const auto& [kind, share] : by_kind) kinds.emplace(share, kind);
-  std::vector<std::string> phrases;
+  Strings phrases;
   for (const auto& [share, kind] : kinds) phrases.push_back(kind + " " + share_text(share));
   const auto heading = logged > 0 ? "Its time goes to " + util::join(phrases, ", ")
                                   : fmt::format("{:.5g} billion multiply-adds", whole / 1e9);
@@ -56,7 +56,7 @@ std::string cases_table(const core::Workload& workload) {
 
 std::string kernels_text(const std::string& name, const std::vector<core::KernelChange>& changes) {
   if (changes.empty()) return name + " runs the same kernels on both sides\n";
-  std::map<std::pair<std::string, std::string>, std::vector<std::string>> groups;
+  std::map<std::pair<std::string, std::string>, Strings> groups;
   for (const auto& [problem, implementation, calls] : changes) {
     groups[{util::words(problem)[0], implementation_text(implementation)}].push_back(problem);
   }
@@ -64,10 +64,8 @@ std::string kernels_text(const std::string& name, const std::vector<core::Kernel
   for (const auto& [key, problems] : groups)
     ranked.emplace(problems.size(), Row{util::counted(problems.size(), "shape"), key.second,
                                         (problems.size() > 1 ? "such as " : "") + problems[0]});
-  std::vector<Row> rows;
-  for (const auto& [count, row] : ranked) {
-    if (rows.size() < most_kernel_changes) rows.push_back(row);
-  }
+  auto rows = util::map(ranked, [](auto& entry) { return entry.second; });
+  rows.resize(std::min(rows.size(), most_kernel_changes));
   return "Kernels that changed in " + name + "\n" + table(rows, "lll", "  ") +
          more_text(ranked.size(), most_kernel_changes);
 }

@@ -13,7 +13,6 @@ namespace upgate::dashboards {
 namespace {
 
 using Outcomes = std::span<const core::Outcome>;
-using Names = std::vector<std::string>;
 using Changes = std::multiset<Change>;
 
 struct Clause {
@@ -47,8 +46,8 @@ std::optional<Clause> other_speeds(Outcomes outcomes) {
   Changes of_workloads;
   Changes of_cases;
   for (const auto& [outcome, report] : core::reported(outcomes)) {
-    for (const auto& result : report.cases) {
-      if (result.named && result.speed.change) of_cases.insert(*result.speed.change);
+    for (const auto& result : report.named_cases()) {
+      if (result.speed.change) of_cases.insert(*result.speed.change);
     }
     for (const auto& workload : report.workloads) {
       if (workload.speed.change) of_workloads.insert(*workload.speed.change);
@@ -100,7 +99,7 @@ Clauses finding_clauses(Outcomes outcomes) {
 
 // A caveat that holds for only some jobs names those jobs.
 void add_caveats(Outcomes outcomes, Clauses& clauses) {
-  std::map<std::string, Names> jobs;
+  std::map<std::string, Strings> jobs;
   for (const auto& [outcome, report] : core::reported(outcomes)) {
     for (const auto& caveat : report.caveats) jobs[caveat].push_back(outcome.name);
   }
@@ -192,7 +191,7 @@ std::string headline(const core::Review& review) {
   if (!review.not_run.empty())
     clauses.insert(clauses.begin(),
                    Clause{util::join(review.not_run, ", ") + " could not be run", true});
-  std::map<std::string, Names> names;
+  std::map<std::string, Strings> names;
   for (const auto& outcome : review.outcomes) {
     if (!outcome.verdict()) names["still running on "].push_back(outcome.name);
     if (outcome.verdict() == Verdict::undecided)
@@ -224,6 +223,16 @@ std::string heading_of(const Group& group) {
                                                : " in " + finding.workload;
   return fmt::format("{} {}{}{}", name_of(finding.origin), name_of(finding.kind), where,
                      group.cases > 1 ? fmt::format(", {} cases", group.cases) : "");
+}
+
+std::vector<std::pair<core::NotTested, std::string>> not_tested_by_job(const core::Review& review) {
+  auto all = util::map(review.not_tested, [](auto& own) { return std::pair(own, std::string()); });
+  for (const auto& outcome : review.outcomes) {
+    if (!outcome.obstacle.empty()) all.push_back({{"everything", outcome.obstacle}, outcome.name});
+    if (!outcome.report) continue;
+    for (const auto& entry : outcome.report->not_tested) all.emplace_back(entry, outcome.name);
+  }
+  return all;
 }
 
 }  // namespace upgate::dashboards

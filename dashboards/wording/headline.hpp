@@ -39,4 +39,8 @@ struct Group {
 // Such as "new crash in kernels, 26 cases".
 [[nodiscard]] std::string heading_of(const Group& group);
 
+// All that was not tested, each with the name of its job, or none if it concerns the whole review.
+[[nodiscard]] std::vector<std::pair<core::NotTested, std::string>> not_tested_by_job(
+    const core::Review& review);
+
 }  // namespace upgate::dashboards

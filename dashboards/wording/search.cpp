@@ -47,7 +47,7 @@ std::string builds_text(const core::Bisection& bisection) {
                      options.empty() ? "" : ", cut down by " + util::join(options, " and "));
 }
 
-std::vector<std::string> column_names(const core::Recommendation& recommendation) {
+Strings column_names(const core::Recommendation& recommendation) {
   return util::map(recommendation.subjects, [number = 0](auto& subject) mutable {
     return subject.name.starts_with("--") ? fmt::format("case {}", ++number) : subject.name;
   });

@@ -1,6 +1,5 @@
 #pragma once
 #include <string>
-#include <vector>
 
 #include "core/report/search.hpp"
 
@@ -19,7 +18,7 @@ namespace upgate::dashboards {
 [[nodiscard]] std::string builds_text(const core::Bisection& bisection);
 
 // A heading for each subject. A case's line is too long for that, so cases are numbered.
-[[nodiscard]] std::vector<std::string> column_names(const core::Recommendation& recommendation);
+[[nodiscard]] Strings column_names(const core::Recommendation& recommendation);
 // "take it", "would do", "no" or "undecided".
 [[nodiscard]] std::string standing_of(const core::Recommendation& recommendation,
                                       std::size_t choice);

@@ -12,7 +12,6 @@
 #include "util/text.hpp"
 
 namespace upgate::forge {
-using namespace std::chrono_literals;
 using nlohmann::json;
 namespace {
 

@@ -13,13 +13,13 @@ namespace {
 constexpr std::size_t most_commands = 20, most_names = 16;
 
 // GitHub's own parser decides what is quoted.
-std::vector<std::string> plain_lines(const std::string& comment) {
+Strings plain_lines(const std::string& comment) {
   const auto text = util::replace_all(
       comment, {{"\r\n", "\n"}, {"\r", "\n"}, {"\xC2\xA0", " "}, {"\xEF\xBB\xBF", ""}});
   const auto lines = util::split(text, '\n');
   const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
       cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free);
-  std::vector<std::string> plain;
+  Strings plain;
   bool is_in_html_quote = false;
   for (auto* node = cmark_node_first_child(document.get()); node != nullptr;
        node = cmark_node_next(node)) {
@@ -52,8 +52,8 @@ std::string stripped(std::string text, std::string_view letters) {
 }
 
 // Reads "[a, b]", with or without the brackets. Text after the closing bracket is ignored.
-std::vector<std::string> names_in(const std::string& rest) {
-  std::vector<std::string> names;
+Strings names_in(const std::string& rest) {
+  Strings names;
   for (const auto& name :
        util::split(util::replace_all(rest.substr(0, rest.find(']')), ";", ","), ',')) {
     if (auto bare = stripped(name, " \t[\\`\"'"); !bare.empty()) names.push_back(std::move(bare));
@@ -71,7 +71,7 @@ BotCommand command_of(std::string rest, const std::string& name) {
   if (verb == "run") {
     if (util::lower(stripped(take_word(rest), ".!:")) != "ci") return mistake("run ci [all]");
     auto jobs = util::words(util::lower(util::join(names_in(stripped(rest, ".!")), " ")));
-    if (jobs == std::vector<std::string>{"all"}) jobs.clear();
+    if (jobs == Strings{"all"}) jobs.clear();
     return jobs.size() > most_names ? mistake("run ci [all]") : BotCommand{BotCommand::run, jobs};
   }
   if (verb == "add") {

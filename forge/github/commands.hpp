@@ -2,14 +2,16 @@
 #include <string>
 #include <vector>
 
+#include "util/aliases.hpp"
+
 // Parses the bot's commands out of a comment.
 namespace upgate::forge {
 
 // What a comment asks of the bot.
 struct BotCommand {
   enum Verb { run, cancel, add, accept, help, mistake, bisect } verb{};
-  std::vector<std::string> names;  // jobs (empty: all), labels or findings
-  std::string text;                // the reason of `accept`, or the reply to a mistake
+  Strings names;     // jobs (empty: all), labels or findings
+  std::string text;  // the reason of `accept`, or the reply to a mistake
 };
 
 // A command is a line that starts with @NAME, outside quotes, lists, code and HTML.

@@ -12,8 +12,8 @@
 namespace upgate::forge {
 namespace {
 
-std::vector<std::string> values_of(const Keywords& call, const std::string& keys) {
-  std::vector<std::string> values;
+Strings values_of(const Keywords& call, const std::string& keys) {
+  Strings values;
   for (const auto& key : util::words(keys)) util::append(values, util::value_or(call, key));
   return values;
 }
@@ -41,11 +41,11 @@ std::optional<RemoteRef> fetched_ref(const Keywords& call, bool (*is_named)(cons
 
 // The paths that a label may mean. A label starts at its workspace's root, which is some folder
 // above the file. A repository that was copied out of another may still use the other's labels.
-std::vector<std::string> paths_of(const std::string& label, const fs::path& file) {
+Strings paths_of(const std::string& label, const fs::path& file) {
   const auto root = label.find("//");
   const fs::path path =
       util::replace_all(root == std::string::npos ? label : label.substr(root + 2), ":", "/");
-  std::vector<std::string> paths;
+  Strings paths;
   for (auto rest = path.relative_path().lexically_normal();
        !rest.empty() && *rest.begin() != ".." && paths.size() < 256;
        rest = rest.lexically_relative(*rest.begin())) {

@@ -9,7 +9,7 @@
 namespace upgate::forge {
 namespace {
 
-system::Output run_git(const Clone& clone, const std::vector<std::string>& arguments) {
+system::Output run_git(const Clone& clone, const Strings& arguments) {
   auto command = system::git(clone.folder(), arguments);
   int count = 0;
   for (const auto& [key, value] : clone.settings()) {
@@ -26,7 +26,7 @@ system::Output run_git(const Clone& clone, const std::vector<std::string>& argum
 
 }  // namespace
 
-std::vector<std::string> records_in(const std::string& output) {
+Strings records_in(const std::string& output) {
   auto records = util::split(output, '\0');
   std::erase(records, "");
   return records;
@@ -44,7 +44,7 @@ Clone Clone::partial(const fs::path& folder, const std::string& url, const std::
   return clone;
 }
 
-std::string Clone::git(const std::vector<std::string>& arguments) const {
+std::string Clone::git(const Strings& arguments) const {
   auto output = run_git(*this, arguments);
   if (output.exit.ok()) return std::move(output.out);
   auto errors = util::split(util::trim(output.err), '\n');
@@ -53,16 +53,21 @@ std::string Clone::git(const std::vector<std::string>& arguments) const {
                  errors.empty() ? output.exit.text() : errors.front());
 }
 
-std::string Clone::try_git(const std::vector<std::string>& arguments) const {
+std::string Clone::try_git(const Strings& arguments) const {
   const auto output = run_git(*this, arguments);
   return output.exit.ok() ? util::trim(output.out) : "";
 }
 
-void Clone::fetch(const std::vector<std::string>& refspecs, bool with_history) const {
+void Clone::fetch(const Strings& refspecs, bool with_history) const {
   auto arguments = util::words("fetch --quiet --no-tags --no-write-fetch-head --prune");
   util::append(arguments, {with_history ? "--update-shallow" : "--depth=1", "--", "origin"});
   util::append(arguments, refspecs);
   git(arguments);
+}
+
+std::string Clone::fetch_branch(const std::string& branch) const {
+  fetch({"+" + (branch.empty() ? "HEAD" : "refs/heads/" + branch) + ":refs/heads/tip"}, false);
+  return commit_of("refs/heads/tip");
 }
 
 std::string Clone::commit_of(const std::string& ref) const {
@@ -70,8 +75,8 @@ std::string Clone::commit_of(const std::string& ref) const {
 }
 
 std::map<std::string, Clone::Entry> Clone::entries(const std::string& commit,
-                                                   const std::vector<std::string>& paths) const {
-  std::vector<std::string> arguments{"ls-tree", "-z", "--full-tree", commit, "--"};
+                                                   const Strings& paths) const {
+  Strings arguments{"ls-tree", "-z", "--full-tree", commit, "--"};
   for (const auto& path : paths) arguments.push_back(":(literal)" + path);
   std::map<std::string, Entry> found;
   for (const auto& record : records_in(paths.empty() ? "" : git(arguments))) {
@@ -90,9 +95,8 @@ std::optional<std::string> Clone::read(const std::string& commit, const std::str
 
 // Diffs against the empty tree, since only then does a partial clone fetch all files in one
 // request.
-std::vector<std::string> Clone::search(const std::string& commit,
-                                       const std::vector<std::string>& globs,
-                                       const std::string& expression) const {
+Strings Clone::search(const std::string& commit, const Strings& globs,
+                      const std::string& expression) const {
   auto arguments = util::words("diff-tree -r -z --name-only --text --regexp-ignore-case");
   util::append(arguments, {"-G" + expression, try_git({"hash-object", "-t", "tree", "/dev/null"}),
                            commit, "--"});

@@ -2,10 +2,9 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "util/aliases.hpp"
 #include "util/error.hpp"
-#include "util/filesystem.hpp"
 
 // Reads and fetches the repositories that pins are found in.
 namespace upgate::forge {
@@ -31,11 +30,13 @@ class Clone {
                                      const std::string& filter, GitSettings settings = {});
 
   // Runs git, and returns its standard output.
-  std::string git(const std::vector<std::string>& arguments) const;
+  std::string git(const Strings& arguments) const;
   // The same, but trimmed, and empty if git fails.
-  [[nodiscard]] std::string try_git(const std::vector<std::string>& arguments) const;
+  [[nodiscard]] std::string try_git(const Strings& arguments) const;
   // Only for a partial clone.
-  void fetch(const std::vector<std::string>& refspecs, bool with_history) const;
+  void fetch(const Strings& refspecs, bool with_history) const;
+  // Fetches the tip of a branch, or of the default one if `branch` is empty, and gives its commit.
+  [[nodiscard]] std::string fetch_branch(const std::string& branch) const;
 
   // Empty if there is no such ref.
   [[nodiscard]] std::string commit_of(const std::string& ref) const;
@@ -45,14 +46,13 @@ class Clone {
   };
   // The entries of the paths that exist in the commit.
   [[nodiscard]] std::map<std::string, Entry> entries(const std::string& commit,
-                                                     const std::vector<std::string>& paths) const;
+                                                     const Strings& paths) const;
   // Empty if the path is not a regular file.
   [[nodiscard]] std::optional<std::string> read(const std::string& commit,
                                                 const std::string& path) const;
   // The files that fit one of the globs, and hold a match of the POSIX expression.
-  [[nodiscard]] std::vector<std::string> search(const std::string& commit,
-                                                const std::vector<std::string>& globs,
-                                                const std::string& expression) const;
+  [[nodiscard]] Strings search(const std::string& commit, const Strings& globs,
+                               const std::string& expression) const;
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] const GitSettings& settings() const { return settings_; }
@@ -63,6 +63,6 @@ class Clone {
 };
 
 // The parts of what git prints with -z.
-[[nodiscard]] std::vector<std::string> records_in(const std::string& output);
+[[nodiscard]] Strings records_in(const std::string& output);
 
 }  // namespace upgate::forge

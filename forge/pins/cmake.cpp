@@ -8,7 +8,7 @@ namespace upgate::forge {
 namespace {
 
 // The command's name in lower case, and then its arguments.
-using CMakeCall = std::vector<std::string>;
+using CMakeCall = Strings;
 using Variables = std::map<std::string, std::string>;
 
 // The length of the quoted argument, bracket argument or comment that `rest` starts with, or 0.

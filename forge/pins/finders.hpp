@@ -38,7 +38,8 @@ struct FetchPolicy {
                                                     const FetchPolicy& fetch_policy);
 
 // The files that name oneDNN or ACL, each with its text.
-[[nodiscard]] std::map<std::string, std::string> files_naming(
-    const Clone& clone, const std::string& commit, const std::vector<std::string>& globs);
+[[nodiscard]] std::map<std::string, std::string> files_naming(const Clone& clone,
+                                                              const std::string& commit,
+                                                              const Strings& globs);
 
 }  // namespace upgate::forge

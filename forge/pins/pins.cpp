@@ -84,9 +84,7 @@ std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const st
   if (pins.size() > most_pins) throw util::InputError("the repository has over 100 pins.");
   std::vector<Pin> kept;
   for (auto& pin : pins) {
-    if (!apply_rules(rules, clone, commit, pin)) continue;
-    check_pin(pin);
-    kept.push_back(std::move(pin));
+    if (apply_rules(rules, clone, commit, pin)) check_pin(kept.emplace_back(std::move(pin)));
   }
   return kept;
 }
@@ -127,7 +125,7 @@ Pin predecessor_of(const Pin& pin, const std::vector<Pin>& old_pins) {
 }  // namespace
 
 std::map<std::string, std::string> files_naming(const Clone& clone, const std::string& commit,
-                                                const std::vector<std::string>& globs) {
+                                                const Strings& globs) {
   constexpr std::size_t most_files = 2000, most_bytes = 64U << 20U;
   const auto files = clone.search(commit, globs, "one.?dnn|mkl.?dnn|dnnl|compute.?library");
   std::map<std::string, std::string> texts;

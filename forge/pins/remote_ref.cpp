@@ -8,7 +8,7 @@
 namespace upgate::forge {
 namespace {
 
-std::string without_end(std::string text, const std::vector<std::string>& ends) {
+std::string without_end(std::string text, const Strings& ends) {
   for (const auto& end : ends) {
     if (text.ends_with(end)) text.resize(text.size() - end.size());
   }
@@ -20,7 +20,7 @@ std::string bare_location(const std::string& location) {
 }
 
 // Paddle has a variable for GitHub's address.
-bool is_on_github(const std::string& url, const std::vector<std::string>& names) {
+bool is_on_github(const std::string& url, const Strings& names) {
   const auto location = bare_location(without_ssh(url, "github.com"));
   return std::ranges::any_of(names, [&](const std::string& name) {
     return util::fits_any(

@@ -81,11 +81,11 @@ class StarlarkReader {
   static constexpr std::size_t most_bytes = 64U << 20U, overhead = 32;
 
   struct Value {
-    std::vector<std::string> texts;
+    Strings texts;
     bool is_list = false;
   };
   struct Items {
-    std::vector<std::string> plain;
+    Strings plain;
     Keywords keywords;
   };
 

@@ -49,7 +49,7 @@ std::map<std::string, Submodule> submodules_at(const Clone& clone, const std::st
   }
   if (by_name.size() > most_submodules)
     throw util::InputError("cannot read .gitmodules: it has over 1,000 submodules.");
-  std::vector<std::string> paths;
+  Strings paths;
   for (const auto& [name, each] : by_name) {
     if (is_inside(each.path) && is_inside(name)) paths.push_back(each.path);
   }

@@ -98,7 +98,7 @@ struct Rules {
 
   // The main branch may have moved on since it had the pin.
   [[nodiscard]] Remark not_on_main() const {
-    std::vector<std::string> there;
+    Strings there;
     for (const auto& other : branches.pins_on_main()) {
       if ((other.architecture == core::aarch64) != (pin.architecture == core::aarch64)) continue;
       if (other.spec.empty()) throw GitError("on the main branch, " + other.problem);

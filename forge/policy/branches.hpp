@@ -13,7 +13,7 @@ struct BranchContext {
   std::string base, main_branch;
   std::function<std::vector<core::Pin>()> pins_on_main;
   // The candidates whose latest nightly run passed. Not set where there is no server.
-  std::function<std::vector<std::string>()> passed_nightly;
+  std::function<Strings()> passed_nightly;
 };
 
 [[nodiscard]] bool is_release_branch(const core::Branches& policy, const BranchContext& branches);

@@ -141,8 +141,7 @@ std::int64_t CommitHistory::backport_cutoff(const std::string& old_spec,
 }
 
 // A cherry-pick keeps its author and date, and a manual backport usually keeps its subject.
-std::vector<std::string> CommitHistory::dropped(const std::string& old_spec,
-                                                const std::string& new_spec) {
+Strings CommitHistory::dropped(const std::string& old_spec, const std::string& new_spec) {
   const auto only_in = [&](const std::string& spec, const std::string& other) {
     const auto log = clone_.git({"log", "-z", "--no-merges", "--format=%H%n%ae %at%n%s%n%ct",
                                  info_of(spec).commit, "^" + info_of(other).commit, "--"});
@@ -155,7 +154,7 @@ std::vector<std::string> CommitHistory::dropped(const std::string& old_spec,
     dates.insert(commit.at(1));
     subjects.insert(normalized_subject(commit.at(2)));
   }
-  std::vector<std::string> lost;
+  Strings lost;
   const auto cutoff = backport_cutoff(old_spec, new_spec);
   for (const auto& commit : only_in(old_spec, new_spec)) {
     const auto& subject = commit.at(2);

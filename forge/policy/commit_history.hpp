@@ -30,8 +30,7 @@ class CommitHistory {
   [[nodiscard]] std::string first_release_with(const std::string& spec);
   // The commits of the old spec that the new spec lacks, even as a cherry-pick or a backport.
   // Newest first, each as its short id and its subject.
-  [[nodiscard]] std::vector<std::string> dropped(const std::string& old_spec,
-                                                 const std::string& new_spec);
+  [[nodiscard]] Strings dropped(const std::string& old_spec, const std::string& new_spec);
   [[nodiscard]] bool contains(const std::string& spec, const std::string& ancestor_spec);
   // Whether the spec descends from a release, or a release candidate, of its own series. No commit
   // on the main branch does.

@@ -41,8 +41,8 @@ void add_outcomes(PendingReview& pending) {
 }  // namespace
 
 PendingReview prepare_review(const std::vector<core::Move>& moves, const core::Config& config,
-                             const std::vector<std::string>& usual_targets,
-                             const BranchContext& branches, CommitHistory& history,
+                             const Strings& usual_targets, const BranchContext& branches,
+                             CommitHistory& history,
                              const std::function<std::string(const core::Move&)>& obstacle_of) {
   PendingReview pending{.review = {.base = branches.base}};
   auto& review = pending.review;
@@ -63,9 +63,8 @@ PendingReview prepare_review(const std::vector<core::Move>& moves, const core::C
   return pending;
 }
 
-std::vector<std::string> reproducer_arguments(const std::string& folder,
-                                              const core::Sides<std::string>& commits,
-                                              const core::Move& move) {
+Strings reproducer_arguments(const std::string& folder, const core::Sides<std::string>& commits,
+                             const core::Move& move) {
   if (std::ranges::all_of(core::both, [&](core::Which which) {
         return move[which].patches.of_onednn.empty() && move[which].patches.of_acl.empty();
       }))

@@ -8,7 +8,7 @@ namespace upgate::forge {
 // The comparison that one move calls for.
 struct PinComparison {
   core::Move move;
-  std::vector<std::string> targets;
+  Strings targets;
   std::string obstacle;  // why it is not run
 };
 
@@ -20,14 +20,14 @@ struct PendingReview {
 // Makes one comparison for each distinct move. Only a move without an obstacle is looked up in
 // `history`. Throws InputError for a target that does not exist.
 [[nodiscard]] PendingReview prepare_review(
-    const std::vector<core::Move>& moves, const core::Config& config,
-    const std::vector<std::string>& usual_targets, const BranchContext& branches,
-    CommitHistory& history, const std::function<std::string(const core::Move&)>& obstacle_of);
+    const std::vector<core::Move>& moves, const core::Config& config, const Strings& usual_targets,
+    const BranchContext& branches, CommitHistory& history,
+    const std::function<std::string(const core::Move&)>& obstacle_of);
 
 // The arguments that replace the specs in a reproducer if the move has patches, which only the
 // repository holds. Otherwise empty.
-[[nodiscard]] std::vector<std::string> reproducer_arguments(const std::string& folder,
-                                                            const core::Sides<std::string>& commits,
-                                                            const core::Move& move);
+[[nodiscard]] Strings reproducer_arguments(const std::string& folder,
+                                           const core::Sides<std::string>& commits,
+                                           const core::Move& move);
 
 }  // namespace upgate::forge

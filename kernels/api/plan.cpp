@@ -152,7 +152,7 @@ Plan start_backward(const cases::Problem& problem, const Plan& forward) {
   plan.hint = forward.description;
   if (primitive_of(problem).chooses_backward_layouts) return plan;
   for (auto& argument : plan.arguments) {
-    if (!argument.is_chosen()) continue;
+    if (!argument.tensor.is_any()) continue;
     const auto name = argument.name.substr(argument.name.starts_with("diff_") ? 5 : 0);
     argument.layout = std::ranges::find(forward.arguments, name, &Argument::name)->layout;
   }

@@ -14,8 +14,6 @@ struct Argument : Operand {
   // If the era takes several operands as one tensor: their names, in order along `stacked_axis`.
   std::vector<std::string> parts;
   std::size_t stacked_axis = 0;
-
-  [[nodiscard]] bool is_chosen() const { return tensor.tag == "any" && tensor.strides.empty(); }
 };
 
 // The forward or the backward pass of a problem, before its primitive is created.

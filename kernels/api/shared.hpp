@@ -75,20 +75,6 @@ Description either_way(const Plan& p, auto forward, auto backward, const auto&..
                               : create(p, forward, p.propagation(), arguments...);
 }
 
-// Expresses any order of dimensions as strides, since a version may have no name for the order.
-// Empty for "any" and for blocked layouts.
-inline cases::Dims strides_of(const cases::Tensor& tensor) {
-  if (!tensor.strides.empty() || tensor.tag.find_first_not_of("abcdefghijkl") != std::string::npos)
-    return tensor.strides;
-  cases::Dims strides(tensor.dims.size());
-  std::int64_t stride = 1;
-  for (auto letter = tensor.tag.rbegin(); letter != tensor.tag.rend(); ++letter) {
-    strides.at(*letter - 'a') = stride;
-    stride *= tensor.dims[*letter - 'a'];
-  }
-  return strides;
-}
-
 // A primitive with weights has three functions: forward, backward for data, and for weights.
 Description describe_weighted(const Plan& p, const auto& create, auto forward, auto data,
                               auto weights, auto... algorithm) {

@@ -54,7 +54,7 @@ Memory materialise(const Plan& plan, const Argument& argument, Purpose purpose) 
   if (purpose == Purpose::checking && !tensor.present())
     std::ranges::fill(memory.bytes(), filler_of(argument));
   // Weights in a layout of the library's choice may hold more than their values.
-  const bool is_opaque = argument.is_chosen() && argument.role == Role::constant;
+  const bool is_opaque = argument.tensor.is_any() && argument.role == Role::constant;
   if (purpose == Purpose::checking && tensor.present() && !is_opaque) {
     if (const auto addressing = era::addressing_of(argument.layout)) {
       const auto needed = addressing->end() * element_of(tensor.type).size;

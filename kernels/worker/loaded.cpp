@@ -1,5 +1,3 @@
-#include "kernels/worker/loaded.hpp"
-
 #include <dlfcn.h>
 #include <sched.h>
 #include <sys/prctl.h>
@@ -8,6 +6,7 @@
 
 #include "kernels/api/library.hpp"
 #include "kernels/process/libraries.hpp"
+#include "kernels/worker/requests.hpp"
 
 UPGATE_MAY_LACK(get_effective_cpu_isa)
 UPGATE_MAY_LACK(set_max_cpu_isa)

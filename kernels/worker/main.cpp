@@ -7,9 +7,7 @@
 
 #include "kernels/process/crash_handler.hpp"
 #include "kernels/reference/check.hpp"
-#include "kernels/worker/loaded.hpp"
-#include "kernels/worker/pass.hpp"
-#include "kernels/worker/verify.hpp"
+#include "kernels/worker/requests.hpp"
 
 namespace upgate::kernels {
 namespace {

@@ -1,4 +1,4 @@
-#include "kernels/worker/pass.hpp"
+#include "kernels/worker/requests.hpp"
 
 #ifndef UPGATE_EMULATED
 #include <benchmark/benchmark.h>

@@ -1,7 +1,6 @@
-#include "kernels/worker/verify.hpp"
-
 #include "kernels/process/guard.hpp"
 #include "kernels/reference/check.hpp"
+#include "kernels/worker/requests.hpp"
 
 namespace upgate::kernels {
 namespace {

@@ -10,7 +10,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-using namespace std::chrono_literals;
 namespace {
 
 std::string api_of(const ServerAddress& address) {

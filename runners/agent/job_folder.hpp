@@ -5,7 +5,7 @@
 #include "core/config/config.hpp"
 #include "core/protocol/job.hpp"
 #include "core/report/search.hpp"
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 #include "util/progress.hpp"
 
 // The files of a runner's current job, and the work that the job's process does.

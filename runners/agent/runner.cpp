@@ -15,7 +15,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-using namespace std::chrono_literals;
 using system::Clock;
 using system::Level;
 namespace {

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "runners/agent/client.hpp"
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 #include "util/progress.hpp"
 
 // `upgate runner`: takes jobs from a server and runs them on this machine.
@@ -12,7 +12,7 @@ struct RunnerSettings {
   ServerAddress server;
   std::string job;   // if set, the runner takes only this job, and then ends
   std::string name;  // empty: the host name
-  std::vector<std::string> labels;
+  Strings labels;
   fs::path spool;  // empty: a folder in the cache
   std::vector<fs::path> hidden;
   bool without_sandbox = false;

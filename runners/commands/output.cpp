@@ -77,12 +77,11 @@ void check_loaded(const std::vector<fs::path>& loader_logs, const core::InstallF
       loaded = loaded || is_ours;
     }
   }
-  if (!loaded) {
+  if (!loaded)
     throw NotShown(
         "it never loaded {}'s library. It must link oneDNN dynamically and keep LD_LIBRARY_PATH; "
         "for a framework with its own copy inside, use 'upgate workload record'",
         install.spec);
-  }
 }
 
 }  // namespace

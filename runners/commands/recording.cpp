@@ -9,7 +9,7 @@
 
 namespace upgate::runners {
 
-Recording record(std::vector<std::string> arguments, std::ostream& out) {
+Recording record(Strings arguments, std::ostream& out) {
   if (!util::contains(arguments[0], "/"))
     arguments[0] =
         system::find_tool(arguments[0], "Give the command after --, as you would type it.");

@@ -1,8 +1,6 @@
 #pragma once
 #include <optional>
 #include <ostream>
-#include <string>
-#include <vector>
 
 #include "core/workload.hpp"
 #include "system/child.hpp"
@@ -17,6 +15,6 @@ struct Recording {
 
 // Runs a command under verbose tracing, with whichever oneDNN it uses, and counts its calls as they
 // come. The rest of its standard output goes to `out`.
-[[nodiscard]] Recording record(std::vector<std::string> arguments, std::ostream& out);
+[[nodiscard]] Recording record(Strings arguments, std::ostream& out);
 
 }  // namespace upgate::runners

@@ -37,10 +37,10 @@ core::Side side_of(const std::optional<system::Exit>& exit, util::Seconds timeou
 
 // The command's processes, and its linker, find the host's loader and libraries by absolute paths.
 // So the newer files are mounted over those paths, in a view that only these processes have.
-std::vector<std::string> with_runtime(const Runtime& runtime) {
+Strings with_runtime(const Runtime& runtime) {
   if (runtime.replaced.empty()) return {};
-  std::vector<std::string> arguments{system::find_debian_tool("bwrap", "bubblewrap"),
-                                     "--die-with-parent", "--dev-bind", "/", "/"};
+  Strings arguments{system::find_debian_tool("bwrap", "bubblewrap"), "--die-with-parent",
+                    "--dev-bind", "/", "/"};
   for (const auto& [hosts, newer] : runtime.replaced)
     util::append(arguments, {"--ro-bind", newer, hosts});
   return arguments;
@@ -70,13 +70,12 @@ CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
   auto trial = with_runtime(setting_.runtime);
   if (trial.empty() || setting_.sandbox) return;
   trial.emplace_back("true");
-  if (const auto output = system::run({trial}); !output.exit.ok()) {
+  if (const auto output = system::run({trial}); !output.exit.ok())
     throw util::Error(
         "the workload {} needs newer C or C++ libraries than this machine's, and cannot be given "
         "them: {}Allow unprivileged user namespaces, or use versions that are built here, such as "
         "git: specs.",
         name_, output.err);
-  }
 }
 
 fs::path CommandRuns::own_path(const char* ending) const {

@@ -9,7 +9,6 @@
 #include "util/text.hpp"
 
 namespace upgate::runners {
-using namespace std::chrono_literals;
 using Checked = core::Sides<std::vector<core::Side>>;
 namespace {
 

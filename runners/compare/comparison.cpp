@@ -20,7 +20,7 @@
 namespace upgate::runners {
 namespace {
 
-std::vector<std::string> command_of(const Comparison& comparison, int threads) {
+Strings command_of(const Comparison& comparison, int threads) {
   auto command = comparison.versions;
   if (command.empty())
     command = {comparison.specs.baseline.text(), comparison.specs.candidate.text()};
@@ -197,9 +197,8 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
   return report;
 }
 
-core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
-                  const std::vector<int>& thread_counts, const installs::Cache& cache,
-                  util::Progress& progress) {
+core::Sweep sweep(Comparison comparison, const Strings& isas, const std::vector<int>& thread_counts,
+                  const installs::Cache& cache, util::Progress& progress) {
   std::vector<Comparison> points;
   for (const auto& isa : isas) {
     for (const int threads : thread_counts) {

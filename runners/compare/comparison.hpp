@@ -34,7 +34,7 @@ struct Comparison {
   // If set, all code of an install runs in the sandbox. Otherwise only its build does.
   std::optional<system::Confinement> confinement;
   // If set, reproducers have these arguments in place of the specs, their patches and their ACL.
-  std::vector<std::string> versions;
+  Strings versions;
 };
 
 // Writes the patches below `folder`, and gives them to the spec.
@@ -52,7 +52,7 @@ class Contenders;
 
 // Runs the comparison at each ISA with each thread count. Bad input throws before anything is
 // measured.
-[[nodiscard]] core::Sweep sweep(Comparison comparison, const std::vector<std::string>& isas,
+[[nodiscard]] core::Sweep sweep(Comparison comparison, const Strings& isas,
                                 const std::vector<int>& thread_counts, const installs::Cache& cache,
                                 util::Progress& progress);
 

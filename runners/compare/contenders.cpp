@@ -29,7 +29,7 @@ std::string new_trace_name() {
                      std::random_device()());
 }
 
-std::vector<std::string> build_options(const installs::Install& install) {
+Strings build_options(const installs::Install& install) {
   auto options = install.manifest.options;
   for (const auto& each : installs::recorded_options(install.tree)) util::add_once(options, each);
   return options;
@@ -198,10 +198,9 @@ void Contenders::check_isa(const std::string& isa,
   if (isa.empty()) return;
   std::set known(loaded.baseline.isas.begin(), loaded.baseline.isas.end());
   known.insert(loaded.candidate.isas.begin(), loaded.candidate.isas.end());
-  if (!known.contains(isa) && !util::has(util::words(released_isas), isa)) {
+  if (!known.contains(isa) && !util::has(util::words(released_isas), isa))
     throw util::InputError("neither version knows the ISA '{}'. Use one of: {}.", isa,
                            fmt::join(known, ", "));
-  }
   for (const auto which : core::both) {
     if (loaded[which].isa_as_asked) continue;
     const bool has_it = util::has(loaded[which].isas, isa);

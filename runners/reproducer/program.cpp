@@ -71,7 +71,7 @@ class PassWriter {
     for (const auto& operand : operands_) {
       // Only primitives with weights may choose other layouts for the backward pass.
       const bool follows_forward =
-          is_backward_ && is_chosen(operand) && cases::weights_type(problem_).empty();
+          is_backward_ && operand.tensor.is_any() && cases::weights_type(problem_).empty();
       text += fmt::format("const memory::desc {}({});\n", variable(operand.name),
                           follows_forward
                               ? asked("forward", util::replace_all(operand.name, "diff_", ""))
@@ -126,7 +126,7 @@ class PassWriter {
   [[nodiscard]] std::string watches() const {
     std::string text = "std::vector<Watched> watched;\n";
     for (const auto& operand : operands_) {
-      if ((operand.is_constant && is_chosen(operand)) || operand.name == "shift") continue;
+      if ((operand.is_constant && operand.tensor.is_any()) || operand.name == "shift") continue;
       text += fmt::format("watched.emplace_back(\"{}\", {}, {});\n", operand.name, slot(operand),
                           operand.is_written || !overwriter_.empty());
     }
@@ -152,10 +152,6 @@ class PassWriter {
   }
 
  private:
-  static bool is_chosen(const Explained& operand) {
-    return operand.tensor.tag == "any" && operand.tensor.strides.empty();
-  }
-
   static std::string asked(const std::string& description, const std::string& operand) {
     return fmt::format("{}.query_md(query::exec_arg_md, {})", description,
                        cases::argument_macro(operand));
@@ -175,9 +171,9 @@ class PassWriter {
     if (!operand.is_written && operand.values.empty())
       return fmt::format("forward_args[{}]", cases::argument_macro(operand.name));
     const auto layout =
-        is_chosen(operand) ? asked(description_, operand.name) : variable(operand.name);
+        operand.tensor.is_any() ? asked(description_, operand.name) : variable(operand.name);
     const auto values = fmt::format("{{{}}}", fmt::join(operand.values, ", "));
-    if (is_chosen(operand) && operand.is_constant && !operand.is_written) {
+    if (operand.tensor.is_any() && operand.is_constant && !operand.is_written) {
       auto plain = operand.tensor;
       plain.tag = std::string("abcdefghijkl").substr(0, plain.dims.size());
       return fmt::format("reordered(tensor({{{}}}, {}), {})", descriptor_arguments(plain), values,

@@ -30,14 +30,11 @@ Revision revision_like(Revision like, const std::string& ref, const std::string&
 
 // The options that leave out the primitives which the search does not need. There are none if the
 // user has set ENABLE_PRIMITIVE.
-std::vector<std::string> options_for(const Search& search) {
+Strings options_for(const Search& search) {
   const auto& comparison = search.comparison;
   auto chosen = core::find_target(comparison.target, comparison.targets).cmake_options;
-  bool builds_any = false;
-  for (const auto& spec : search.specs) {
-    builds_any = builds_any || spec.source == core::Source::git;
-    util::append(chosen, spec.cmake_options);
-  }
+  const bool builds_any = util::has(search.specs, core::Source::git, &core::Spec::source);
+  for (const auto& spec : search.specs) util::append(chosen, spec.cmake_options);
   const bool has_chosen = std::ranges::any_of(chosen, [](const std::string& option) {
     return util::fits_any(option, {"*_ENABLE_PRIMITIVE[=:]*"});
   });
@@ -45,8 +42,7 @@ std::vector<std::string> options_for(const Search& search) {
   return minimal_build_options(comparison);
 }
 
-std::vector<core::Spec> with_options(std::vector<core::Spec> specs,
-                                     const std::vector<std::string>& options) {
+std::vector<core::Spec> with_options(std::vector<core::Spec> specs, const Strings& options) {
   for (auto& spec : specs) {
     if (spec.source == core::Source::git)
       spec.cmake_options.insert(spec.cmake_options.begin(), options.begin(), options.end());
@@ -206,7 +202,7 @@ class Bisector {
   [[nodiscard]] std::string command_to_narrow(const TrackedSuspect& tracked,
                                               const Ends& ends) const {
     const auto& finding = tracked.suspect.finding;
-    std::vector<std::string> words{"upgate", "bisect"};
+    Strings words{"upgate", "bisect"};
     for (const auto which : core::both) {
       const auto& revision = ends[which];
       const auto version = core::version_of_tag("v" + tracked.ends[which].version);

@@ -8,13 +8,13 @@
 
 namespace upgate::runners {
 
-std::vector<std::string> minimal_build_options(const Comparison& comparison) {
+Strings minimal_build_options(const Comparison& comparison) {
   auto cases = comparison.cases;
   for (const auto& workload : comparison.workloads) {
     if (workload.facts.command) return {};
     util::append(cases, workload.cases);
   }
-  std::vector<std::string> options{"ONEDNN_BUILD_GRAPH=OFF"};
+  Strings options{"ONEDNN_BUILD_GRAPH=OFF"};
   // The worker fills tensors by reorders.
   std::set<std::string> primitives{"REORDER"};
   for (const auto& [id, problem] : cases) {

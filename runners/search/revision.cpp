@@ -19,7 +19,7 @@ std::string Revision::recipe() const {
 }
 
 core::Tried Revision::tried(const core::InstallFacts& facts) const {
-  std::vector<std::string> extras;
+  Strings extras;
   if (const auto count = spec.patches.size() + spec.acl_patches.size(); count > 0)
     extras.push_back(fmt::format("{} patch{}", count, count == 1 ? "" : "es"));
   if (!spec.acl.empty()) extras.push_back("ACL " + core::parse_acl(spec.acl).name);

@@ -32,7 +32,7 @@ struct Search {
 
 // Makes a search's builds quick, with CMake options that leave out the graph API and the primitives
 // that the comparison's cases cannot reach. There are none for a command, which may call anything.
-[[nodiscard]] std::vector<std::string> minimal_build_options(const Comparison& comparison);
+[[nodiscard]] Strings minimal_build_options(const Comparison& comparison);
 
 // Compares each version with the next. If both come from one repository, it then searches the
 // releases between them, and then the commits.

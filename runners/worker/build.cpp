@@ -21,7 +21,7 @@ util::EmbeddedFiles worker_sources();
 
 namespace {
 
-const std::vector<std::string> compile_flags{"-std=c++20", "-pipe"};
+const Strings compile_flags{"-std=c++20", "-pipe"};
 
 // kernels/halves.hpp describes the two halves. Some files are in both.
 enum class Half { common, binding };
@@ -47,8 +47,7 @@ void unpack(const fs::path& folder, const std::string& unit, Half half) {
   system::write_file(folder / unit, whole);
 }
 
-void run_compiler(const Toolchain& toolchain, const fs::path& folder,
-                  std::vector<std::string> arguments,
+void run_compiler(const Toolchain& toolchain, const fs::path& folder, Strings arguments,
                   const std::optional<system::Sandbox>& sandbox = {}) {
   arguments.insert(arguments.begin(), "-I.");
   arguments.insert(arguments.begin(), compile_flags.begin(), compile_flags.end());
@@ -111,11 +110,10 @@ void compile_binding(const Toolchain& toolchain, const installs::Install& instal
                {include, "-E", "-P", "-dD", "headers.cpp", "-o", "declarations.txt"}, sandbox);
   const auto declarations = system::read_file(folder / "declarations.txt");
   // An API that is too old for the worker is upgate's limit, and not a failed build.
-  if (tree.name == "mkldnn" && !util::contains(declarations, "mkldnn_rnn_direction_t")) {
+  if (tree.name == "mkldnn" && !util::contains(declarations, "mkldnn_rnn_direction_t"))
     throw util::InputError(
         "cannot use {}: it is older than MKL-DNN 0.14, the first that upgate runs.",
         install.manifest.spec);
-  }
   system::write_file(folder / "install_names.hpp", names_header(declarations, includes, tree.name));
   run_compiler(toolchain, folder, {include, "-Og", "-c", "worker.cpp"}, sandbox);
 }
@@ -150,13 +148,8 @@ fs::path build_worker(const installs::Install& install, const installs::Cache& c
   auto common = std::async(std::launch::async, compile_common, toolchain, shared.folder);
   compile_binding(toolchain, install, folder, sandbox);
   // The library may need a newer runtime than the linker sees here. It gets that at launch.
-  std::vector<std::string> link{"worker.o",
-                                common.get(),
-                                "-o",
-                                program.filename(),
-                                install.tree.library,
-                                "-ldl",
-                                "-Wl,--allow-shlib-undefined"};
+  Strings link{"worker.o", common.get(), "-o", program.filename()};
+  util::append(link, {install.tree.library, "-ldl", "-Wl,--allow-shlib-undefined"});
   if (!toolchain.is_emulated()) link.emplace_back("-lbenchmark");
   if (sandbox) sandbox->readable[shared.folder] = shared.folder;
   run_compiler(toolchain, folder, link, sandbox);

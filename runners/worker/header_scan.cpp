@@ -11,7 +11,7 @@ namespace upgate::runners {
 namespace {
 
 // Splits into names, braces, commas and opening brackets. Any other character is a separator.
-std::vector<std::string> tokens_of(const std::string& code) {
+Strings tokens_of(const std::string& code) {
   std::string spaced;
   for (const char c : code) {
     if (c == '{' || c == '}' || c == ',' || c == '(') {
@@ -23,8 +23,8 @@ std::vector<std::string> tokens_of(const std::string& code) {
   return util::words(spaced);
 }
 
-std::string enumerators_in(const std::vector<std::string>& tokens, const std::string& prefix) {
-  const std::vector<std::string> opening{"typedef", "enum"};
+std::string enumerators_in(const Strings& tokens, const std::string& prefix) {
+  const Strings opening{"typedef", "enum"};
   std::string entries;
   for (auto token = tokens.begin(); (token = std::search(token, tokens.end(), opening.begin(),
                                                          opening.end())) != tokens.end();) {

@@ -65,12 +65,11 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
     return;
   }
   if (const auto* loaded = std::get_if<protocol::Loaded>(&*reply)) loaded_ = *loaded;
-  if (std::error_code error; !fs::equivalent(loaded_.library, worker.library, error)) {
+  if (std::error_code error; !fs::equivalent(loaded_.library, worker.library, error))
     throw util::Error(
         "the worker loaded '{}' instead of {}, so nothing was compared.\n"
         "Check that the library's folder has the links that 'cmake --install' makes.",
         loaded_.library, worker.library.string());
-  }
   child_.pause();
 }
 

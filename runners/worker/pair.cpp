@@ -7,7 +7,6 @@
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
-using namespace std::chrono_literals;
 using Times = core::Sides<util::Nanoseconds>;
 namespace {
 

@@ -25,7 +25,7 @@ std::string c_compiler_of(const fs::path& compiler) {
 
 }  // namespace
 
-system::Invocation Toolchain::compile(const fs::path& folder, std::vector<std::string> arguments,
+system::Invocation Toolchain::compile(const fs::path& folder, Strings arguments,
                                       std::optional<system::Sandbox> sandbox) const {
   arguments.insert(arguments.begin(), compiler);
   if (!sandbox)
@@ -35,10 +35,9 @@ system::Invocation Toolchain::compile(const fs::path& folder, std::vector<std::s
 }
 
 Toolchain toolchain_for(const core::Target& target) {
-  if (is_foreign(target) && target.architecture != core::aarch64) {
+  if (is_foreign(target) && target.architecture != core::aarch64)
     throw util::InputError("cannot run on the target '{}' here. Use native or {}.", target.name,
                            system::architecture());
-  }
   Toolchain toolchain;
   if (is_foreign(target)) {
     toolchain.compiler =
@@ -63,13 +62,12 @@ void check_toolchain(const Toolchain& toolchain, const fs::path& folder) {
     util::append(compile.arguments, {"-include", "benchmark/benchmark.h", "-lbenchmark"});
   else
     compile.arguments.emplace_back("-static");
-  if (const auto compiled = system::run(compile); !compiled.exit.ok()) {
+  if (const auto compiled = system::run(compile); !compiled.exit.ok())
     throw util::Error(
         "cannot compile workers, which need C++20 and Google Benchmark: {}\n"
         "Install them with: apt-get install {}",
         installs::first_error(compiled.err),
         is_native ? "g++ libbenchmark-dev" : "g++-aarch64-linux-gnu");
-  }
   auto trial = toolchain.emulator;
   trial.push_back(folder / "trial");
   try {

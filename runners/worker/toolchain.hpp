@@ -13,13 +13,12 @@ namespace upgate::runners {
 // How a target's workers are compiled and started.
 struct Toolchain {
   std::string compiler;
-  std::vector<std::string> emulator;      // goes before the worker's command
+  Strings emulator;                       // goes before the worker's command
   std::vector<fs::path> cross_libraries;  // the C and C++ runtime, if cross-compiled
 
   [[nodiscard]] bool is_emulated() const { return !emulator.empty(); }
   // The compiler with these arguments. In a sandbox, it can write only to the folder.
-  [[nodiscard]] system::Invocation compile(const fs::path& folder,
-                                           std::vector<std::string> arguments,
+  [[nodiscard]] system::Invocation compile(const fs::path& folder, Strings arguments,
                                            std::optional<system::Sandbox> sandbox = {}) const;
 };
 

@@ -26,7 +26,7 @@ Json time_json(db::Time time) {
 }  // namespace
 
 std::string overall_reason(const db::Comparison& comparison, bool with_private) {
-  std::vector<std::string> phrases;
+  Strings phrases;
   if (comparison.is_open()) return {};
   for (const auto* current : current_jobs(comparison)) {
     const auto& job = *current;

@@ -9,7 +9,6 @@
 #include "util/text.hpp"
 
 namespace upgate::server {
-using namespace std::chrono_literals;
 namespace {
 
 constexpr auto longest_retry = std::chrono::days(3);

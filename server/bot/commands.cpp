@@ -13,7 +13,7 @@ namespace upgate::server {
 namespace {
 using forge::BotCommand;
 
-std::string listed(std::vector<std::string> names) {
+std::string listed(Strings names) {
   constexpr std::size_t most_listed = 10;
   const bool has_more = names.size() > most_listed;
   names.resize(std::min(names.size(), most_listed));
@@ -63,13 +63,13 @@ struct CommandHandler {
     return {};
   }
 
-  std::string run(const std::vector<std::string>& jobs) {
+  std::string run(const Strings& jobs) {
     const auto& outcomes = sync.validation.review.outcomes;
     std::vector<std::size_t> chosen;
     for (const auto& typed : jobs) {
       const auto before = chosen.size();
       const auto normal = [](const std::string& name) { return util::replace_all(name, "_", "-"); };
-      std::vector<std::string> names;
+      Strings names;
       for (const auto& outcome : outcomes) {
         if (normal(outcome.name) == normal(typed) || outcome.target == normal(typed))
           chosen.push_back(names.size());
@@ -103,7 +103,7 @@ struct CommandHandler {
                        "start it.";
   }
 
-  std::string bisect(const std::vector<std::string>& ids) {
+  std::string bisect(const Strings& ids) {
     if (sync.is_bisecting())
       return fmt::format("A bisection is open. `@{} cancel` ends it.", bot_name);
     if (sync.bisect(ids)) return {};
@@ -116,12 +116,11 @@ struct CommandHandler {
   }
 
   // Labels are restricted, since a label may start other workflows, or a merge.
-  std::string add(const std::vector<std::string>& labels) {
+  std::string add(const Strings& labels) {
     constexpr std::size_t longest_label = 50;
     const auto& validation = sync.validation;
     for (const auto& label : labels) {
-      if (std::ranges::any_of(validation.labels,
-                              [&](auto& own) { return util::lower(own) == util::lower(label); }))
+      if (util::has(validation.labels, util::lower(label), util::lower))
         return fmt::format("The label {} follows the verdict.", listed({label}));
       if (label.size() > longest_label) return "A label has at most 50 bytes.";
       if (!is_writer && !util::fits_any(label, validation.author_labels))
@@ -157,7 +156,7 @@ void run_commands(const forge::Event& event, const std::string& bot_name,
   CommandHandler handler{sync, event.commenter, bot_name,
                          forge::may_push(github, sync.pull, event.commenter),
                          event.commenter == sync.pull.author};
-  std::vector<std::string> replies;
+  Strings replies;
   for (const auto& command : forge::commands_in(event.comment, bot_name)) {
     if (!handler.spend_allowance(command)) break;
     if (const auto reply = handler.run_command(command); !reply.empty())

@@ -26,7 +26,7 @@ class Validator {
       : context_(context), github_(github), trigger_(trigger) {}
 
   void run(Validation& validation) {
-    tips_ = {fetch_branch(pull_.base), pull_.head};
+    tips_ = {clone_.fetch_branch(pull_.base), pull_.head};
     attachment_.config = forge::config_at(clone_, tips_.baseline);
     config_ = core::parse_config(attachment_.config, "upgate.toml", own_);
     config_.targets = own_.targets;
@@ -66,12 +66,6 @@ class Validator {
   }
 
  private:
-  std::string fetch_branch(const std::string& branch) {
-    const auto ref = "refs/heads/" + branch;
-    clone_.fetch({fmt::format("+{0}:{0}", ref)}, false);
-    return clone_.commit_of(ref);
-  }
-
   [[nodiscard]] forge::FetchPolicy fetch_policy() const {
     return forge::server_fetch_policy(scratch_.path(), pull_.clone_url, trigger_.will_retry);
   }
@@ -81,7 +75,8 @@ class Validator {
         config_.branches.main_branch.empty() ? pull_.default_branch : config_.branches.main_branch;
     return {pull_.base, main,
             [this, main] {
-              return forge::find_pins(clone_, fetch_branch(main), config_.pins, fetch_policy());
+              return forge::find_pins(clone_, clone_.fetch_branch(main), config_.pins,
+                                      fetch_policy());
             },
             [this] { return db::passed_nightly(context_.database, pull_.repository); }};
   }

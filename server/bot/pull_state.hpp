@@ -10,11 +10,11 @@ namespace upgate::server {
 struct Validation {
   core::Review review;              // without reports
   std::vector<db::Id> comparisons;  // one for each outcome; 0 where none was started
-  std::vector<std::string> held;    // the pins that wait for someone with write permission
+  Strings held;                     // the pins that wait for someone with write permission
   bool may_recover = false;         // the review's problem may go away by itself
   bool has_lost_pin = false;        // the review's problem is that the pin is gone
   // From the base branch.
-  std::vector<std::string> labels, author_labels;
+  Strings labels, author_labels;
   bool always_reports = false;
 };
 
@@ -36,7 +36,7 @@ struct PullBisection {
 struct PullState {
   std::string title, author;
   bool is_open = false;
-  std::vector<std::string> approved;  // pins
+  Strings approved;  // pins
   std::vector<analysis::Waiver> waivers;
   // When those without write permission made the bot write, in milliseconds.
   std::vector<std::int64_t> writes_for_author, writes_for_others;

@@ -102,7 +102,7 @@ void PullSync::cancel() {
   for (const auto& bisection : state.pursuits) context_.queue.cancel(bisection.search);
 }
 
-bool PullSync::bisect(const std::vector<std::string>& ids) {
+bool PullSync::bisect(const Strings& ids) {
   auto& database = context_.database;
   const auto jobs = jobs_of(database, validation);
   std::vector<PullBisection> started;

@@ -8,9 +8,9 @@ namespace upgate::server {
 
 struct Trigger {
   forge::PullRequest pull;
-  std::vector<std::string> approved;  // pins that need not be on the allow-list
-  std::string key;                    // the same key never starts a comparison twice
-  bool will_retry = true;             // if false, a GitError or Denial becomes the problem
+  Strings approved;        // pins that need not be on the allow-list
+  std::string key;         // the same key never starts a comparison twice
+  bool will_retry = true;  // if false, a GitError or Denial becomes the problem
 };
 
 // Finds the pins that a pull request moves, checks them against the branch policy, and submits
@@ -45,7 +45,7 @@ class PullSync {
   // Takes the outcomes' indexes in the review. Jobs that are still open stay as they are.
   void rerun(const std::vector<std::size_t>& outcomes);
   // Starts a bisection for each outcome that bisection_of gives one for. Returns whether any did.
-  bool bisect(const std::vector<std::string>& ids);
+  bool bisect(const Strings& ids);
   void send(forge::Update update) { updates_.push_back(std::move(update)); }
   void commit();
 
@@ -66,7 +66,7 @@ class PullSync {
   forge::GitHubClient& github_;
   db::Message delivery_;
   db::Validation stored_;
-  std::vector<std::string> held_before_;
+  Strings held_before_;
   std::vector<forge::Update> updates_;
 };
 

@@ -1,5 +1,5 @@
 // Decides which statuses, comments and labels a pull request gets.
-#include "dashboards/markdown/comment.hpp"
+#include "dashboards/markdown/documents.hpp"
 #include "dashboards/markdown/markup.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "server/bot/pull_sync.hpp"

@@ -49,11 +49,10 @@ bool Caller::may(Scope scope) const {
 
 void Caller::require(Scope scope) const {
   if (may(scope)) return;
-  if (name.empty()) {
+  if (name.empty())
     throw HttpError(401,
                     "the token is missing, unknown or revoked. Send one as 'Authorization: Bearer "
                     "TOKEN'; upgate's own commands take it from UPGATE_TOKEN.");
-  }
   throw HttpError(403, "this needs the scope '{}', and the token '{}' has: {}.", name_of(scope),
                   name, util::join(scopes, ", "));
 }
@@ -66,11 +65,10 @@ void require_own_form(const Request& request, const Caller& caller, const std::s
   const bool is_own = site.empty()
                           ? origin.empty() || origin.ends_with("://" + request.header("host"))
                           : site == "same-origin";
-  if (!is_own) {
+  if (!is_own)
     throw HttpError(403,
                     "this form came from another site's page. If it did not, a proxy must pass the "
                     "Host header on.");
-  }
   if (util::sha256(form_token) != util::sha256(caller.form_token))
     throw HttpError(
         403,

@@ -15,7 +15,7 @@ inline constexpr std::string_view session_cookie = "upgate_session";
 
 struct Caller {
   std::string name;
-  std::vector<std::string> scopes;
+  Strings scopes;
   db::Id only_job = 0;     // for a runner that Slurm started
   std::string session;     // the session's secret, if the caller sent a cookie
   std::string form_token;  // its forms must carry this; no other site can know it

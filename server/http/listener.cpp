@@ -26,7 +26,6 @@ namespace upgate::server {
 namespace {
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
-using namespace std::chrono_literals;
 using asio::awaitable;
 using asio::ip::tcp;
 using boost::system::error_code;

@@ -48,8 +48,8 @@ std::vector<Route> joined(const std::vector<std::vector<Route>>& lists) {
 }
 
 // Empty if the path is not the route's.
-std::optional<std::vector<std::string>> parts_in(const Route& route, std::string_view path) {
-  std::vector<std::string> parts;
+std::optional<Strings> parts_in(const Route& route, std::string_view path) {
+  Strings parts;
   std::string_view pattern = route.path;
   for (auto brace = pattern.find('{'); brace != std::string_view::npos; brace = pattern.find('{')) {
     if (!path.starts_with(pattern.substr(0, brace))) return std::nullopt;
@@ -64,8 +64,8 @@ std::optional<std::vector<std::string>> parts_in(const Route& route, std::string
 
 struct Match {
   const Route* route = nullptr;
-  std::vector<std::string> parts;
-  std::vector<std::string> other_methods;
+  Strings parts;
+  Strings other_methods;
 
   Match(const std::vector<Route>& among, const Request& request) {
     const auto method = request.method == "HEAD" ? "GET" : request.method;
@@ -109,10 +109,9 @@ class Router {
     try {
       caller =
           is_page ? context_.access.identify_reader(request) : context_.access.identify(request);
-      if (!match.has_path()) {
+      if (!match.has_path())
         throw HttpError(404, is_page ? "there is no such page. Check its address."
                                      : "there is no such route. See /api/v1/openapi.json.");
-      }
       if (match.route == nullptr) {
         const auto& others = match.other_methods;
         auto response =
@@ -145,8 +144,7 @@ class Router {
   }
 
   static Response answer(const Context& context, Response (*route)(const Call&), bool is_page,
-                         const Caller& caller, const std::vector<std::string>& parts,
-                         const Request& request) {
+                         const Caller& caller, const Strings& parts, const Request& request) {
     Call call{context, request, caller, parts};
     try {
       if (is_page && request.method == "POST") {

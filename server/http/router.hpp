@@ -1,5 +1,4 @@
 #pragma once
-
 #include "server/http/access.hpp"
 #include "server/http/listener.hpp"
 #include "server/http/message.hpp"
@@ -29,8 +28,8 @@ struct Call {
   const Context& context;
   const Request& request;
   Caller caller;
-  std::vector<std::string> parts;  // the path's values for the route's {braces}
-  Form form;                       // of a page's POST, which has passed require_own_form
+  Strings parts;  // the path's values for the route's {braces}
+  Form form;      // of a page's POST, which has passed require_own_form
 
   // The first of `parts`. Throws HttpError if it is not an id.
   [[nodiscard]] db::Id id() const;
@@ -40,7 +39,7 @@ struct Route {
   std::string method, path;
   Scope scope;
   Response (*answer)(const Call&);  // may throw HttpError, InputError and db's refusals
-  std::vector<std::string> parameters;
+  Strings parameters;
   std::size_t largest_body = 0;
   Lane lane = Lane::pool;
 };

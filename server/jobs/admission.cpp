@@ -17,7 +17,6 @@
 
 namespace upgate::server {
 namespace {
-using Texts = std::vector<std::string>;
 
 template <class Check>
 std::string in_field(const std::string& field, const std::string& typed, const Check& check) {
@@ -32,8 +31,8 @@ std::string in_field(const std::string& field, const std::string& typed, const C
 
 // Checks each text, and drops repeats while keeping the order.
 template <class Check>
-void check_each(const char* field, Texts& texts, const Check& check) {
-  Texts kept;
+void check_each(const char* field, Strings& texts, const Check& check) {
+  Strings kept;
   std::set<std::string> seen;
   for (std::size_t index = 0; index < texts.size(); ++index) {
     auto text = in_field(fmt::format("{}[{}]", field, index), texts[index], check);
@@ -42,7 +41,7 @@ void check_each(const char* field, Texts& texts, const Check& check) {
   texts = std::move(kept);
 }
 
-void require_allowed(const std::string& text, const Texts& allowed, const char* key) {
+void require_allowed(const std::string& text, const Strings& allowed, const char* key) {
   if (is_allowed(text, allowed)) return;
   throw HttpError(403, "'{}' is not on the operator's list, '{}' in [service]. It has: {}.", text,
                   key, allowed.empty() ? "nothing" : util::join(allowed, ", "));
@@ -104,7 +103,7 @@ void admit_build(core::Submission& submission, const core::Service& service) {
 }  // namespace
 
 // Everything up to the last '#' must match exactly, so that a pattern never applies to a URL.
-bool is_allowed(const std::string& text, const Texts& allowed) {
+bool is_allowed(const std::string& text, const Strings& allowed) {
   const auto split_off = [](const std::string& whole) {
     const auto at = whole.rfind('#') + 1;
     return std::pair{whole.substr(0, at), whole.substr(at)};
@@ -116,7 +115,7 @@ bool is_allowed(const std::string& text, const Texts& allowed) {
   });
 }
 
-bool has_aarch64(const Texts& targets, const core::Config& config) {
+bool has_aarch64(const Strings& targets, const core::Config& config) {
   return std::ranges::any_of(targets, [&](const std::string& name) {
     return core::find_target(name, config.targets).architecture == core::aarch64;
   });

@@ -8,10 +8,10 @@
 namespace upgate::server {
 
 // Whether a spec, an ACL or an option is on one of the operator's lists.
-[[nodiscard]] bool is_allowed(const std::string& text, const std::vector<std::string>& allowed);
+[[nodiscard]] bool is_allowed(const std::string& text, const Strings& allowed);
 
 // Whether any of these targets is for AArch64. Throws InputError for an unknown name.
-[[nodiscard]] bool has_aarch64(const std::vector<std::string>& targets, const core::Config& config);
+[[nodiscard]] bool has_aarch64(const Strings& targets, const core::Config& config);
 
 // The submission in its full form: each spec with its source, each name as it is defined, and with
 // the default targets if it had none.

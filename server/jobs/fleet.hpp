@@ -12,7 +12,7 @@ namespace upgate::server {
 // What a job requires of a runner.
 struct Requirements {
   std::string architecture, isa;
-  std::vector<std::string> labels;
+  Strings labels;
   bool is_emulated = false;  // even on an AArch64 machine
 
   Requirements(const db::Job& job, const core::Target& target);

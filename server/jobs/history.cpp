@@ -1,9 +1,8 @@
-#include "server/jobs/history.hpp"
-
+#include "db/history.hpp"
 #include "core/protocol/job.hpp"
 #include "core/report/json.hpp"
 #include "db/files.hpp"
-#include "db/history.hpp"
+#include "server/jobs/upkeep.hpp"
 #include "system/log.hpp"
 #include "util/error.hpp"
 #include "util/gzip.hpp"

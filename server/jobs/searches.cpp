@@ -13,8 +13,7 @@
 namespace upgate::server {
 namespace {
 
-std::vector<core::Finding> findings_to_follow(const core::Report& report,
-                                              const std::vector<std::string>& ids) {
+std::vector<core::Finding> findings_to_follow(const core::Report& report, const Strings& ids) {
   auto findings = util::filter(report.findings, [&](const core::Finding& finding) {
     const bool is_named = util::has(ids, finding.id) || util::has(ids, finding.cause);
     return analysis::can_be_traced(finding) && (ids.empty() ? finding.is_worse() : is_named);
@@ -27,8 +26,7 @@ std::vector<core::Finding> findings_to_follow(const core::Report& report,
 }  // namespace
 
 std::optional<core::Submission> bisection_of(db::Database& database, const db::Job& job,
-                                             const core::Report& report,
-                                             const std::vector<std::string>& ids) {
+                                             const core::Report& report, const Strings& ids) {
   constexpr std::size_t most_followed = 32;
   auto findings = findings_to_follow(report, ids);
   if (findings.empty()) return std::nullopt;
@@ -42,8 +40,8 @@ std::optional<core::Submission> bisection_of(db::Database& database, const db::J
   submission.is_timed = false;
   for (const auto& finding : findings) {
     // A private case, or a case with its own thread count, can be run only through its workload.
-    const auto own = std::ranges::find(report.cases, finding.case_id, &core::CaseResult::id);
-    const bool stands_alone = own != report.cases.end() && !own->threads;
+    const auto* own = util::find(report.cases, finding.case_id, &core::CaseResult::id);
+    const bool stands_alone = own != nullptr && !own->threads;
     util::add_once(stands_alone ? submission.cases : submission.workloads,
                    stands_alone ? finding.case_id : finding.workload);
     submission.is_timed =
@@ -63,8 +61,8 @@ db::Id start_bisection(db::Database& database, const core::Submission& bisection
       {first, last, caller, key, core::to_json(bisection), {own}, "", name_of(bisection.task)});
 }
 
-db::Id bisect_comparison(const Call& call, const std::string& target,
-                         const std::vector<std::string>& ids, const std::string& key) {
+db::Id bisect_comparison(const Call& call, const std::string& target, const Strings& ids,
+                         const std::string& key) {
   auto& database = call.context.database;
   const auto comparison = comparison_at(call, call.id());
   for (const auto* job : current_jobs(comparison)) {

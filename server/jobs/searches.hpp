@@ -10,15 +10,15 @@ namespace upgate::server {
 [[nodiscard]] std::optional<core::Submission> bisection_of(db::Database& database,
                                                            const db::Job& job,
                                                            const core::Report& report,
-                                                           const std::vector<std::string>& ids);
+                                                           const Strings& ids);
 
 // Queues the bisection, with the same requirements of a runner as `job`.
 db::Id start_bisection(db::Database& database, const core::Submission& bisection,
                        const db::Job& job, const std::string& caller, const std::string& key);
 
 // Bisects the comparison that the path names, on the first target that fits. Throws as a route may.
-db::Id bisect_comparison(const Call& call, const std::string& target,
-                         const std::vector<std::string>& ids, const std::string& key);
+db::Id bisect_comparison(const Call& call, const std::string& target, const Strings& ids,
+                         const std::string& key);
 
 // The search with its result, or with the reason why it has none.
 [[nodiscard]] core::Inquiry inquiry_of(db::Database& database, db::Id search, bool with_private);

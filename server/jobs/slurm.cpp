@@ -1,10 +1,9 @@
-#include "server/jobs/slurm.hpp"
-
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <cmath>
 
+#include "server/jobs/upkeep.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
 #include "system/log.hpp"
@@ -22,14 +21,13 @@ constexpr auto batch_script = "#!/bin/sh\nexec \"$@\"\n";
 // and scancel, or make sbatch wait, start several jobs, or put the job or its log elsewhere. Other
 // variables are kept, since an operator chooses an account or a QOS through them.
 bool misleads_slurm(const std::string& variable) {
-  static const auto of_sbatch =
-      util::words("SBATCH_WAIT SBATCH_ARRAY_INX SBATCH_CLUSTERS SBATCH_ERROR");
+  constexpr auto of_sbatch = "SBATCH_WAIT SBATCH_ARRAY_INX SBATCH_CLUSTERS SBATCH_ERROR";
   return variable.starts_with("SQUEUE_") || variable.starts_with("SCANCEL_") ||
-         util::has(of_sbatch, variable);
+         util::is_listed(variable, of_sbatch);
 }
 
 // The first word is the tool's name.
-system::Invocation slurm_command(std::vector<std::string> words) {
+system::Invocation slurm_command(Strings words) {
   words.front() = system::find_debian_tool(words.front(), "slurm-client");
   auto variables = system::all_variables();
   std::erase_if(variables, [](const auto& entry) { return misleads_slurm(entry.first); });
@@ -89,11 +87,10 @@ void follow_slurm_jobs(const Context& context, const std::vector<db::Job>& jobs)
   }
 }
 
-std::vector<std::string> sbatch_line(const db::Job& job, const core::Target& target,
-                                     const core::Service& service, const std::string& url,
-                                     const fs::path& logs) {
+Strings sbatch_line(const db::Job& job, const core::Target& target, const core::Service& service,
+                    const std::string& url, const fs::path& logs) {
   constexpr double minutes_to_report = 10;
-  std::vector<std::string> line{
+  Strings line{
       "sbatch",
       "--parsable",
       "--exclusive",

@@ -31,7 +31,7 @@ std::string import_in_sandbox(const std::string& bytes, const std::string& dims,
       .readable = {{"/upgate", system::own_program()}, {"/in/upload", folder.path() / "upload"}},
       .directory = "/in",
       .confinement = {import_memory, {data}}};
-  std::vector<std::string> arguments{"/upgate", "workload", "import", "upload"};
+  Strings arguments{"/upgate", "workload", "import", "upload"};
   if (!dims.empty()) arguments.push_back("--dim=" + dims);
   // The outputs stay in memory. Cut short by a full disk, they would look like a bad upload.
   const system::Descriptor out(memfd_create("saved", MFD_CLOEXEC), "collect a workload");

@@ -1,6 +1,6 @@
 #pragma once
 #include "core/workload.hpp"
-#include "util/filesystem.hpp"
+#include "util/aliases.hpp"
 
 namespace upgate::server {
 

@@ -54,25 +54,18 @@ struct Shipped {
 Shipped read_pins(const core::Nightly& nightly, const core::Config& own,
                   forge::GitHubClient* github, const fs::path& scratch) {
   if (!nightly.pinned.empty()) return {{{.name = "pinned", .spec = nightly.pinned}}};
-  const auto url = nightly.url.empty() && github != nullptr
-                       ? forge::clone_url_of(*github, nightly.repository)
+  const bool is_served = github != nullptr && nightly.url.empty();
+  const auto url = is_served             ? forge::clone_url_of(*github, nightly.repository)
                    : nightly.url.empty() ? "https://github.com/" + nightly.repository + ".git"
                                          : nightly.url;
-  const auto clone = forge::Clone::partial(scratch / "repository", url, "blob:none",
-                                           github != nullptr && nightly.url.empty()
-                                               ? github->git_settings(nightly.repository, url)
-                                               : forge::GitSettings{});
-  const auto fetched = [&](const std::string& branch) {
-    clone.fetch(
-        {fmt::format("+{}:refs/heads/main", branch.empty() ? "HEAD" : "refs/heads/" + branch)},
-        false);
-    return clone.commit_of("refs/heads/main");
-  };
-  auto commit = fetched(own.branches.main_branch);
+  const auto settings =
+      is_served ? github->git_settings(nightly.repository, url) : forge::GitSettings{};
+  const auto clone = forge::Clone::partial(scratch / "repository", url, "blob:none", settings);
+  auto commit = clone.fetch_branch(own.branches.main_branch);
   Shipped shipped{.config = forge::config_at(clone, commit)};
   const auto config = core::parse_config(shipped.config, "upgate.toml", own);
   if (config.branches.main_branch != own.branches.main_branch)
-    commit = fetched(config.branches.main_branch);
+    commit = clone.fetch_branch(config.branches.main_branch);
   std::set<std::string> digests;
   for (auto& pin : forge::find_pins(clone, commit, config.pins,
                                     forge::server_fetch_policy(scratch, url, true))) {

@@ -8,7 +8,6 @@
 #include "analysis/verdict/nightly_changes.hpp"
 #include "core/report/json.hpp"
 #include "db/comparisons.hpp"
-#include "db/nightlies.hpp"
 #include "db/outbox.hpp"
 #include "server/api/json.hpp"
 #include "server/bot/pull_state.hpp"
@@ -19,7 +18,6 @@
 #include "util/text.hpp"
 
 namespace upgate::server {
-using namespace std::chrono_literals;
 namespace {
 
 constexpr auto webhook_file = "nightly-webhook";
@@ -38,8 +36,7 @@ std::string read_webhook(const fs::path& data) {
 }
 
 // Chat servers show "text". Slack takes <...> for a mention or a link, and Mattermost @.
-std::string notice_of(const std::string& headline, const std::vector<std::string>& changes,
-                      nlohmann::json fields) {
+std::string notice_of(const std::string& headline, const Strings& changes, nlohmann::json fields) {
   constexpr std::size_t most_lines = 10, most_changes = 200;
   auto lines = changes;
   if (lines.size() > most_lines) {
@@ -99,7 +96,7 @@ void NightlyScheduler::collect(const core::Nightly& nightly, NightlyState& state
     const auto comparison = db::find_comparison(database, started.comparison);
     if (!comparison || comparison->is_open()) return !comparison;
     if (comparison->state == db::state::cancelled) return true;
-    std::vector<std::string> changes;
+    Strings changes;
     if (started.against == "release") {
       const auto last = std::exchange(state.release, started.candidate);
       if (!last.empty() && last != started.candidate) changes.emplace_back("a new release is out");

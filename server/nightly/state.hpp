@@ -22,7 +22,7 @@ struct NightlyState {
   std::map<std::string, analysis::NotifiedState> told;  // by pin, upstream's ref and target
   std::string release;                                  // the newest that was compared
 
-  std::vector<std::string> notices;  // that the webhook has not taken yet
+  Strings notices;  // that the webhook has not taken yet
   int failed_posts = 0;
   std::int64_t post_not_before = 0;
 };

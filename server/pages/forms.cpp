@@ -17,15 +17,15 @@
 namespace upgate::server {
 namespace {
 
-std::vector<std::string> items_in(const std::string& text, char separator) {
+Strings items_in(const std::string& text, char separator) {
   auto items = util::map(util::split(text, separator), util::trim);
   std::erase(items, "");
   return items;
 }
 
 // A pasted case may go on over several lines.
-std::vector<std::string> cases_in(const std::string& text) {
-  std::vector<std::string> cases;
+Strings cases_in(const std::string& text) {
+  Strings cases;
   for (const auto& line : items_in(text, '\n')) {
     if (cases.empty() || !cases::is_continued(cases.back())) {
       cases.push_back(line);
@@ -37,7 +37,7 @@ std::vector<std::string> cases_in(const std::string& text) {
 }
 
 // A name that is chosen but not offered is an upload.
-View choices_view(std::vector<std::string> offered, const std::vector<std::string>& chosen) {
+View choices_view(Strings offered, const Strings& chosen) {
   for (const auto& name : chosen) util::add_once(offered, name);
   return util::map(offered, [&](const std::string& name) {
     return View{{"name", name},

@@ -18,7 +18,7 @@ std::string own_url(const Call& call) {
   return config.service.url.empty() ? "http://" + call.request.header("host") : config.service.url;
 }
 
-View example_of(std::vector<std::string> words, const Call& call) {
+View example_of(Strings words, const Call& call) {
   util::append(words, {"--server", own_url(call)});
   return dashboards::command_view("upgate", util::shell_line(words));
 }
@@ -111,13 +111,12 @@ Response show_searches(const Call& call) {
 
 View runner_entry(const Call& call, const SeenRunner& runner, const std::vector<db::Job>& open) {
   const auto& facts = runner.facts;
-  const std::vector<std::string> phrases{
-      facts.architecture,
-      facts.cpu,
-      util::join(facts.isas, ", "),
-      facts.emulates ? "emulates AArch64" : "",
-      facts.is_sandboxed ? "" : "no sandbox",
-      facts.labels.empty() ? "" : "labels: " + util::join(facts.labels, ", ")};
+  const Strings phrases{facts.architecture,
+                        facts.cpu,
+                        util::join(facts.isas, ", "),
+                        facts.emulates ? "emulates AArch64" : "",
+                        facts.is_sandboxed ? "" : "no sandbox",
+                        facts.labels.empty() ? "" : "labels: " + util::join(facts.labels, ", ")};
   const auto* job = job_on(runner, open);
   const auto state = job != nullptr ? dashboards::Badge{"Busy", dashboards::Tone::busy}
                                     : dashboards::Badge{"Idle"};

@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 #include "cases/primitives.hpp"
+#include "util/aliases.hpp"
 #include "util/embedded.hpp"
 #include "util/error.hpp"
-#include "util/filesystem.hpp"
 #include "util/text.hpp"
 #include "workloads/builtin/model.hpp"
 #include "workloads/builtin/suite.hpp"
@@ -23,6 +22,8 @@ namespace {
 constexpr int largest_batch = 4096;
 constexpr auto suite_name = "kernels";
 
+std::string model_name(const util::EmbeddedFile& file) { return fs::path(file.path).stem(); }
+
 core::Workload load_suite() {
   core::Workload suite{.name = suite_name, .id = suite_name, .is_suite = true};
   expand_tables(timed_files().front().text, suite);
@@ -35,31 +36,27 @@ core::Workload load_suite() {
 }  // namespace
 
 core::Workload load(std::string_view typed) {
-  std::map<std::string, std::string_view> models;
-  std::vector<std::string> names;
-  for (const auto& file : model_files()) {
-    models[names.emplace_back(fs::path(file.path).stem())] = file.text;
-  }
+  const auto models = model_files();
   const auto refusal = [&](std::string_view cause) {
     return util::InputError(
         "cannot use the workload '{}': {}.\nWrite kernels, or NAME[:TYPE[:BATCH]], "
         "where NAME is {}, TYPE is "
         "f32, bf16 or int8, and BATCH is 1 to {}.",
-        typed, cause, fmt::join(names, " or "), largest_batch);
+        typed, cause, util::join(models, " or ", model_name), largest_batch);
   };
 
   const auto name = util::lower(util::trim(typed));
   const auto parts = util::split(name, ':');
   if (name == suite_name) return load_suite();
   if (parts[0] == suite_name) throw refusal("it has all types, and takes no type or batch size");
-  if (!models.contains(parts[0]))
-    throw refusal("there is no built-in workload or file of that name");
+  const auto* model = util::find(models, parts[0], model_name);
+  if (model == nullptr) throw refusal("there is no built-in workload or file of that name");
   const auto type = parts.size() > 1 ? parts[1] : "f32";
   if (type != "f32" && type != "bf16" && type != "int8") throw refusal("unknown type");
   const int batch = parts.size() > 2 ? util::parse_number<int>(parts[2]).value_or(0) : 1;
   if (batch < 1 || batch > largest_batch || parts.size() > 3) throw refusal("bad batch size");
 
-  auto workload = expand_model(models[parts[0]], type, batch);
+  auto workload = expand_model(model->text, type, batch);
   workload.name = name;
   workload.id = fmt::format("{}:{}:{}", parts[0], type, batch);
   return workload;
@@ -67,12 +64,10 @@ core::Workload load(std::string_view typed) {
 
 bool is_built_in(std::string_view typed) {
   const auto name = util::split(util::lower(util::trim(typed)), ':')[0];
-  return name == suite_name || std::ranges::any_of(model_files(), [&](const auto& file) {
-           return fs::path(file.path).stem() == name;
-         });
+  return name == suite_name || util::has(model_files(), name, model_name);
 }
 
-std::vector<std::string> default_names() {
+Strings default_names() {
   return {"resnet50:f32", "resnet50:int8", "bert:f32", "bert:int8", suite_name};
 }
 

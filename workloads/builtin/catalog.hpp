@@ -1,7 +1,5 @@
 #pragma once
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/workload.hpp"
 
@@ -16,6 +14,6 @@ namespace upgate::workloads {
 [[nodiscard]] bool is_built_in(std::string_view typed);
 
 // The workloads that a comparison runs by default.
-[[nodiscard]] std::vector<std::string> default_names();
+[[nodiscard]] Strings default_names();
 
 }  // namespace upgate::workloads

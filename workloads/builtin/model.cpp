@@ -19,7 +19,7 @@ std::string substituted(std::string line, const std::map<std::string, std::strin
   return line;
 }
 
-void add_model_layer(core::Workload& workload, const std::vector<std::string>& columns) {
+void add_model_layer(core::Workload& workload, const Strings& columns) {
   auto parsed = cases::parse_case(columns.at(2));
   auto& cases = workload.cases;
   const std::size_t index = std::ranges::find(cases, parsed.id, &cases::Case::id) - cases.begin();

@@ -13,7 +13,7 @@
 namespace upgate::workloads {
 namespace {
 
-using Choices = std::vector<std::string>;
+using Choices = Strings;
 
 Choices choices_of(std::string_view text) {
   Choices choices(1);

@@ -23,8 +23,8 @@ struct Value {
 
 struct Node {
   std::string op, name;
-  std::vector<std::string> inputs, outputs;  // there is at least one output
-  std::map<std::string, Numbers> numbers;    // attributes
+  Strings inputs, outputs;                 // there is at least one output
+  std::map<std::string, Numbers> numbers;  // attributes
   std::map<std::string, std::string> texts;
 
   [[nodiscard]] bool is_one_of(std::string_view ops) const;

@@ -28,7 +28,7 @@ struct Fusion {
   const Value &source, &weights;
   std::string output, type;
   bool has_bias = false;
-  std::vector<std::string> post_ops;
+  Strings post_ops;
 
   [[nodiscard]] bool is_quantised() const { return is_quantised_type(source.type); }
 };

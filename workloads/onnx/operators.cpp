@@ -277,9 +277,9 @@ std::string line_of(const Graph& graph, const Node& node, const std::string& tag
       {"Resize Upsample", &Operator::resampling},
       {"LSTM GRU RNN", &Operator::recurrent}};
   const auto eltwise = eltwise_of(graph, node);
-  const auto found =
-      std::ranges::find_if(writers, [&](auto& writer) { return node.is_one_of(writer.first); });
-  if (!eltwise && found == writers.end())
+  const auto* found =
+      util::find_if(writers, [&](auto& writer) { return node.is_one_of(writer.first); });
+  if (!eltwise && found == nullptr)
     throw SkippedOperator(node.op + " has no oneDNN primitive",
                           core::skip_kind_of_operator(node.op));
   const Operator writer(graph, node, tag);

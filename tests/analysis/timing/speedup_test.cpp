@@ -14,10 +14,9 @@ using util::Nanoseconds;
 // Pairs that lie `spread` above and below the speedup in turn.
 core::Speed estimate(double speedup, double spread, int pairs,
                      const analysis::Rule& rule = {0.05, 100}) {
-  std::vector<core::Observation> observations(pairs);
-  for (auto& observation : observations)
-    observation.log_ratio = std::log(speedup) + (spread = -spread);
-  return analysis::estimate_speed(observations, rule);
+  analysis::Evidence evidence;
+  for (int pair = 0; pair < pairs; ++pair) evidence.add(std::log(speedup) + (spread = -spread));
+  return analysis::assess(evidence, rule);
 }
 
 TEST(Observation, OneSpikeMovesNothing) {

@@ -1,11 +1,10 @@
-#include "dashboards/markdown/comment.hpp"
-
 #include <cmark-gfm-core-extensions.h>
 #include <rapidcheck.h>
 
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "dashboards/markdown/documents.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "tests/support/common.hpp"
 #include "tests/support/reports.hpp"

@@ -7,7 +7,7 @@
 #include "core/report/history.hpp"
 #include "core/report/json.hpp"
 #include "dashboards/html/views.hpp"
-#include "dashboards/markdown/comment.hpp"
+#include "dashboards/markdown/documents.hpp"
 #include "dashboards/terminal/report.hpp"
 #include "tests/support/common.hpp"
 #include "tests/support/random_reports.hpp"

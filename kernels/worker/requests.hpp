@@ -1,11 +1,19 @@
 #pragma once
 #include <map>
+#include <string>
 #include <vector>
 
+#include "core/protocol/worker.hpp"
 #include "kernels/worker/layer.hpp"
 
-// Chains prepared cases into a pass, and times the pass.
+// The work behind each request that main.cpp takes.
 namespace upgate::kernels {
+
+// Caps the library at `isa`, unless that is empty, and describes the library. Call this first: the
+// cap can be set only before the library looks at the CPU.
+core::protocol::Loaded start_library(const std::string& isa);
+
+core::protocol::Api survey();
 
 // What one iteration runs: a single case, or a whole model.
 using Pass = std::vector<Layer>;
@@ -16,5 +24,8 @@ Pass chain(const std::vector<core::protocol::Link>& links, const std::map<int, P
 // Times each block under Google Benchmark, in real time.
 std::vector<core::protocol::Block> time_blocks(const Pass& pass,
                                                const core::protocol::Time& request);
+
+// Runs the problem once, and reports wrong values and writes in wrong places.
+core::protocol::Done verify(const cases::Problem& problem, const Say& say);
 
 }  // namespace upgate::kernels

@@ -1,6 +1,0 @@
-#pragma once
-#include <filesystem>
-
-namespace upgate {
-namespace fs = std::filesystem;
-}
