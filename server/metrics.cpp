@@ -9,6 +9,7 @@
 
 #include <algorithm>
 
+#include "core/report/report.hpp"
 #include "db/outbox.hpp"
 #include "util/text.hpp"
 #include "workloads/builtin/catalog.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "util/text.hpp"
 
 namespace upgate::analysis {

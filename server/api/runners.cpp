@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/protocol/request_body.hpp"
+#include "core/report/report.hpp"
 #include "db/comparisons.hpp"
 #include "db/files.hpp"
 #include "server/api/json.hpp"

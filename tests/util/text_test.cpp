@@ -2,6 +2,7 @@
 
 #include "tests/support/common.hpp"
 #include "util/digest.hpp"
+#include "util/error.hpp"
 
 namespace upgate::test {
 namespace {
@@ -9,6 +10,11 @@ namespace {
 TEST(Text, AShellLineKeepsTextAsText) {
   const std::vector<std::string> arguments{"upgate", "git:a#b", "it's $HOME", ""};
   EXPECT_EQ(util::shell_line(arguments), R"(upgate 'git:a#b' 'it'\''s $HOME' '')");
+}
+
+TEST(Error, TakesBracesInAMessageOrAValueAsText) {
+  EXPECT_STREQ(util::InputError("write {} there").what(), "write {} there");
+  EXPECT_STREQ(util::InputError("'{}' has {}", "{0}", 2).what(), "'{0}' has 2");
 }
 
 TEST(Digest, MatchesTheStandardsExample) {

@@ -4,14 +4,17 @@
 #include <zlib.h>
 
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "core/report/json.hpp"
 #include "core/report/search.hpp"
 #include "tests/support/logs.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
 #include "workloads/input.hpp"
 #include "workloads/saved.hpp"
+#include "workloads/tally.hpp"
 
 namespace upgate::test {
 namespace {
@@ -141,6 +144,34 @@ TEST_F(File, ASavedWorkloadHoldsNoNamesAndKeepsWhatWasSkipped) {
   EXPECT_THAT(contents(again),
               ElementsAre("7 --ip mb1ic2oc3", StartsWith("1 the data type 'f64'")));
   EXPECT_TRUE(again.facts.is_private);
+}
+
+TEST(RoundTrip, OfASavedWorkload) {
+  const auto suite = workloads::load("kernels");
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    std::mt19937 random(seed);
+    // Sixteenths are exact in the four decimals that a saved workload keeps.
+    const auto count = [&](workloads::Tally::Count& entry) {
+      const auto calls = 1 + static_cast<int>(random() % 1000);
+      entry.add(calls, util::Milliseconds(static_cast<double>(random() % 50) / 16));
+    };
+    workloads::Tally tally;
+    for (auto left = 1 + random() % 20; left > 0; --left) {
+      const auto* kernel = random() % 2 == 0 ? "" : "jit:avx2";
+      count(tally.replay(suite.cases[random() % suite.cases.size()], "", kernel));
+    }
+    if (random() % 2 == 0) count(tally.skip("it ran on a GPU", core::SkipKind::on_gpu));
+    if (random() % 2 == 0) count(tally.skip("the \"line\" is damaged"));
+    if (random() % 2 == 0) tally.note("a note → with a \\");
+    auto workload = std::move(tally).finish();
+    workload.facts.is_private = random() % 2 == 0;
+
+    const auto read = workloads::read_saved(workloads::saved_text(workload), "saved");
+    ASSERT_EQ(core::to_json(read), core::to_json(workload)) << "seed " << seed;
+    ASSERT_EQ(util::map(read.facts.skipped, &core::Skipped::kind),
+              util::map(workload.facts.skipped, &core::Skipped::kind))
+        << "seed " << seed;
+  }
 }
 
 TEST_F(File, ASavedWorkloadThatWasEditedBadlyIsRefused) {
