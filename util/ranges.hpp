@@ -34,7 +34,7 @@ template <class List>
 
 template <class Map>
 [[nodiscard]] auto value_or(const Map& map, const auto& name,
-                            typename Map::mapped_type usual = {}) {
+                            const typename Map::mapped_type& usual = {}) {
   const auto found = map.find(name);
   return found == map.end() ? usual : found->second;
 }

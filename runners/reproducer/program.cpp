@@ -48,6 +48,12 @@ std::string laid_out(const std::string& statements) {
   return text;
 }
 
+// The tolerance is a little over half the range, since it is printed with only two digits.
+std::string entry_text(const core::protocol::Bounded& result) {
+  const auto [position, low, high] = result;
+  return fmt::format("{{{},{:.10g},{:.2g}}}", position, (low + high) / 2, 0.55 * (high - low));
+}
+
 // A primitive with a separate pass for its weights takes nothing from its forward pass.
 bool backward_stands_alone(const cases::Problem& problem) {
   return !signature_of(problem).backward_weights.empty();
@@ -137,14 +143,7 @@ class PassWriter {
     std::string text;
     for (const auto& operand : operands_) {
       if (!operand.is_written) continue;
-      const auto entries =
-          util::join(operand.results, ", ", [](const core::protocol::Bounded& result) {
-            const auto [position, low, high] = result;
-            // The tolerance is a little over half the range, since it is printed with only two
-            // digits.
-            return fmt::format("{{{},{:.10g},{:.2g}}}", position, (low + high) / 2,
-                               0.55 * (high - low));
-          });
+      const auto entries = util::join(operand.results, ", ", entry_text);
       text += fmt::format("wrong += count_wrong(\"{}\", {}, {{{}}});\n", operand.name,
                           slot(operand), entries);
     }
