@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(upgate VERSION 0.1.0 LANGUAGES CXX)
 
-option(UPGATE_TESTS "Build the tests and benchmarks, and treat warnings as errors" OFF)
+option(UPGATE_TESTS "Build the tests and benchmarks, with warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -15,10 +15,12 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-Og)
 endif()
-# Designated initialisers leave members out on purpose.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(UPGATE_TESTS)
-  add_compile_options(-Werror)
+  # Designated initialisers leave members out on purpose.
+  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror)
+else()
+  # Warnings and the checks of format strings slow a build down, and only a change needs them.
+  add_compile_definitions(FMT_CONSTEVAL=)
 endif()
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 include_directories("${PROJECT_SOURCE_DIR}")
