@@ -93,9 +93,9 @@ upgate_room(forge USES core system
 
 upgate_room(server USES workloads analysis db dashboards forge
   LIBRARIES Boost::headers ${CGICC} nlohmann_json::nlohmann_json ${PROMETHEUS_CORE} Threads::Threads)
-# Unlike the rest, these answer thousands of requests a second.
-target_compile_options(upgate_db PRIVATE -O2)
-target_compile_options(upgate_server PRIVATE -O2)
+# These answer thousands of requests a second. -O2 adds 3 % to that, and a third to their build.
+target_compile_options(upgate_db PRIVATE -O1)
+target_compile_options(upgate_server PRIVATE -O1)
 # Beast is slow to compile, and only this file needs it.
 set_source_files_properties(server/http/listener.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 upgate_embed(server openapi_files server/api/openapi.json)
