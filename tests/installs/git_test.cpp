@@ -165,7 +165,9 @@ TEST_F(Git, AKilledBuildLeavesNoProcessAndResumes) {
   ASSERT_TRUE(eventually([&] {
     const auto builds = system::list_folder(cache.root() / "builds");
     work = builds.empty() ? folder.path() : builds[0];
-    return fs::exists(work / "build/at-gate");
+    // Ninja reaches the gate before upgate has copied its earlier output into the log.
+    return fs::exists(work / "build/at-gate") &&
+           system::read_file(work / "build.log").find("Building CXX object") != std::string::npos;
   }));
   kill(builder, SIGKILL);
   wait_status(builder);
