@@ -29,8 +29,10 @@ Finding public_finding(const Finding& finding, Strings command, std::size_t numb
   if (finding.is_of_speed() || finding.is(Category::fallback)) {
     phrases.push_back(finding.summary);
   } else if (const auto& symptom = finding.symptom) {
-    kept.symptom = {symptom->kind, symptom->phase, symptom->kernel};
-    kept.symptom->exit = symptom->exit;
+    kept.symptom = {.kind = symptom->kind,
+                    .phase = symptom->phase,
+                    .kernel = symptom->kernel,
+                    .exit = symptom->exit};
     phrases.push_back(util::trim(fmt::format("{} in {} {}", symptom->name(),
                                              name_of(symptom->phase), finding.implementation)));
   }

@@ -167,7 +167,7 @@ TEST_F(Git, AKilledBuildLeavesNoProcessAndResumes) {
     work = builds.empty() ? folder.path() : builds[0];
     // Ninja reaches the gate before upgate has copied its earlier output into the log.
     return fs::exists(work / "build/at-gate") &&
-           system::read_file(work / "build.log").find("Building CXX object") != std::string::npos;
+           util::contains(system::read_file(work / "build.log"), "Building CXX object");
   }));
   kill(builder, SIGKILL);
   wait_status(builder);
