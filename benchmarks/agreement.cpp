@@ -34,7 +34,7 @@ core::Speed measure(const core::Sides<runners::Worker>& workers,
   const runners::Script script{{{.problem = cases::parse_case(line).problem}}};
   std::mt19937 random(std::random_device{}());
   std::vector<core::Observation> observations;
-  analysis::Evidence evidence;
+  analysis::Moments evidence;
   std::optional<core::Sides<util::Nanoseconds>> expected;
   while (observations.size() < launches) {
     const auto ours =

@@ -72,7 +72,6 @@ class Launches {
   double log_ratio(const Subject& subject) {
     const auto& [script, plan] = subject;
     for (const auto& prepare : script.cases) ask_both(prepare);
-    if (script.chain) ask_both(*script.chain);
     ask_both(protocol::Time{.slot = script.slot()});
 
     std::vector<std::pair<Which, int>> turns;
@@ -94,8 +93,7 @@ class Launches {
   util::Nanoseconds turn(const Subject& subject, Which which) {
     const auto& [script, plan] = subject;
     protocol::Time time{script.slot(), method_.warm_up ? 1 : 0,
-                        plan.iterations[which] * (script.chain ? 1 : method_.block_scale),
-                        plan.blocks};
+                        plan.iterations[which] * method_.block_scale, plan.blocks};
     if (method_.one_block) time.iterations *= std::exchange(time.blocks, 1);
     const auto rank = [&](const protocol::Block& block) {
       return std::pair(method_.undisturbed_only && block.descheduled, block.nanoseconds);
@@ -109,14 +107,12 @@ class Launches {
   core::Sides<std::unique_ptr<runners::Launch>> launches_;
 };
 
-// A pass, or every fourth case of the models. Each gets the plan that upgate would give it.
-std::vector<Subject> choose(bool pass, const core::Sides<runners::Worker>& workers,
-                            std::mt19937& random) {
+// Every fourth case of the models. Each gets the plan that upgate would give it.
+std::vector<Subject> choose(const core::Sides<runners::Worker>& workers, std::mt19937& random) {
   std::vector<Subject> subjects;
   const auto cases = cases_of(models());
-  for (std::size_t index = 0; !pass && index < cases.size(); index += 4)
+  for (std::size_t index = 0; index < cases.size(); index += 4)
     subjects.push_back({runners::script_of(cases[index])});
-  if (pass) subjects.push_back({runners::script_of(models()[0])});
   runners::Pair pair(workers, Clock::time_point::max(), random);
   for (auto& subject : subjects) {
     const auto start = Clock::now();
@@ -135,12 +131,12 @@ void compare_methods(const Arguments& arguments) {
   const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, {});
   const auto neighbour = arguments.back() == "busy" ? busy_neighbour() : nullptr;
   std::mt19937 random(std::random_device{}());
-  const auto subjects = choose(arguments[0] == "pass", contenders.workers(), random);
+  const auto subjects = choose(contenders.workers(), random);
 
   // The true log-ratio is 0, so squaring the ratios counts a bias as an error too.
   std::vector squares(methods.size(), std::vector<double>(subjects.size()));
   std::vector<util::Seconds> spent(methods.size());
-  const int pairs = std::stoi(arguments[1]);
+  const int pairs = std::stoi(arguments[0]);
   std::vector<std::size_t> order(methods.size());
   std::iota(order.begin(), order.end(), 0);
   for (int pair = 0; pair < pairs; ++pair) {
@@ -179,5 +175,5 @@ void compare_methods(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace upgate::benchmarks;
-  return run_main(count, words, 2, "noise cases|pass PAIRS [busy]", compare_methods);
+  return run_main(count, words, 1, "noise PAIRS [busy]", compare_methods);
 }

@@ -29,15 +29,24 @@ std::vector<core::Finding> speed_findings(const core::Report& report) {
 }
 
 Trial make_trial(const Bench& bench, const std::string& scenario, std::mt19937& random) {
-  runners::Comparison comparison{
-      .specs = {bench.real(), bench.real()}, .workloads = models(), .budget = 60s};
-  const auto cases = plantable(cases_of(comparison.workloads));
-  const auto& chosen = cases[random() % cases.size()];
+  runners::Comparison comparison{.specs = {bench.real(), bench.real()},
+                                 .workloads = timed_defaults()};
   if (scenario == "same" || scenario == "copy") {
     if (scenario == "copy") comparison.specs.candidate = bench.copy();
     return {comparison, [](const core::Report& report) { return speed_findings(report).empty(); }};
   }
+  if (scenario == "whole-model") {
+    comparison.specs.candidate = bench.plant_everywhere(0.03);
+    return {comparison, [](const core::Report& report) {
+              return std::ranges::all_of(report.without_suites(), [](auto& workload) {
+                return workload.speed.change == core::Change::slower;
+              });
+            }};
+  }
+  comparison.workloads.resize(1);
   if (scenario == "one-case") {
+    const auto cases = plantable(cases_of(comparison.workloads));
+    const auto& chosen = cases[random() % cases.size()];
     comparison.specs.candidate = bench.plant({{chosen, 0.1}});
     return {comparison,
             [id = chosen.id](const core::Report& report) {
@@ -46,14 +55,6 @@ Trial make_trial(const Bench& bench, const std::string& scenario, std::mt19937& 
                      findings[0].case_id == id;
             },
             chosen.id};
-  }
-  comparison.workloads.resize(1);
-  if (scenario == "whole-model") {
-    comparison.specs.candidate = bench.plant_everywhere(0.03);
-    comparison.budget = 120s;
-    return {comparison, [](const core::Report& report) {
-              return report.workloads[0].speed.change == core::Change::slower;
-            }};
   }
   if (scenario != "speedup") throw std::runtime_error("there is no scenario " + scenario);
   constexpr double speedup = 1.7;
@@ -65,19 +66,8 @@ Trial make_trial(const Bench& bench, const std::string& scenario, std::mt19937& 
           }};
 }
 
-void print(const core::Report& report, const Trial& trial, util::Seconds took) {
-  const auto open =
-      std::ranges::count(report.cases, core::Change::inconclusive,
-                         [](const core::Result& result) { return result.speed.change; });
-  std::cout << fmt::format("{} {:.0f} s, {:.0f} % in kernels, {} of {} cases inconclusive, {}",
-                           trial.is_right(report) ? "right" : "WRONG", took.count(),
-                           100 * report.kernel_share().value_or(0), open, report.cases.size(),
-                           name_of(report.verdict));
-  for (const auto& workload : report.workloads) {
-    std::cout << fmt::format(", {} {:.3f}× in {} pairs", workload.name,
-                             workload.speed.speedup.value_or(0), workload.observations.size());
-  }
-  std::cout << '\n';
+void print(const core::Report& report, const Trial& trial) {
+  std::cout << (trial.is_right(report) ? "right: " : "WRONG: ") << timing_text(report);
   if (!trial.note.empty())
     std::cout << fmt::format("  planted, {}: {}\n",
                              speedup_text(report.find_case(trial.note).speed), trial.note);
@@ -96,19 +86,17 @@ void count_right_answers(const Arguments& arguments) {
   int right = 0;
   for (int left = std::stoi(arguments[1]); left > 0; --left) {
     const auto trial = make_trial(bench, arguments[0], random);
-    const auto start = system::Clock::now();
     const auto report = runners::compare(trial.comparison, bench.cache, bench.quiet);
-    const util::Seconds took = system::Clock::now() - start;
     if (!report.kernel_share()) throw std::runtime_error("nothing was timed: " + report.reason);
-    print(report, trial, took);
+    print(report, trial);
     right += trial.is_right(report) ? 1 : 0;
-    seconds.push_back(took.count());
+    seconds.push_back(report.timing.value_or(0s).count());
     shares.push_back(report.kernel_share().value_or(0));
   }
   using boost::math::statistics::median;
-  std::cout << fmt::format(
-      "{}: {} of {} right; medians: {:.0f} s to the verdict, {:.0f} % in kernels\n", arguments[0],
-      right, seconds.size(), median(seconds), 100 * median(shares));
+  std::cout << fmt::format("{}: {} of {} right; medians: {:.0f} s of timing, {:.1f} % in kernels\n",
+                           arguments[0], right, seconds.size(), median(seconds),
+                           100 * median(shares));
 }
 
 }  // namespace

@@ -81,12 +81,15 @@ struct Use {
   std::string layer;  // the first layer that calls the case
   util::Milliseconds logged{};
   std::string implementation;
+  // Of all its calls, inside a timed pass. The uses of a pass add up to its time.
+  std::optional<Sides<util::Nanoseconds>> time;
 
   static void json_fields(auto& self, auto& json) {
     json("id", self.case_id);
     UPGATE_FIELDS(json, calls, layer);
     json.if_set("logged_ms", self.logged);
     json.if_set("implementation", self.implementation);
+    json.if_set("time_ns", self.time);
   }
 };
 

@@ -136,7 +136,13 @@ std::vector<Finding> find_changes(const core::Report& report) {
       finding.workload = users[result.id];
       finding.cases = {finding.case_id = result.id};
       finding.benchdnn = benchdnn_line(report, result, finding);
-      collector.add(finding, result.id, {"--case", result.id}, &result);
+      // A layer that was timed inside its pass may have another speed alone.
+      const bool needs_pass = !result.timed_in.empty() &&
+                              (finding.kind == Kind::slower || finding.kind == Kind::faster);
+      collector.add(
+          finding, result.id,
+          needs_pass ? Strings{"--workload", result.timed_in} : Strings{"--case", result.id},
+          &result);
     }
   }
   return collector.worst_first();

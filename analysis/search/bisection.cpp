@@ -67,7 +67,7 @@ std::vector<Suspect> ListedSteps::add_step(const core::Report& report,
     facts_.notes.push_back({what, in_step(names, reason)});
   };
   const auto note_speed = [&](const std::string& what, const core::Speed& speed) {
-    if (speed.change == core::Change::inconclusive)
+    if (speed.change && !speed.is_settled())
       note(what, "its speed is not settled: " + speedup_text(speed));
   };
   for (const auto& workload : report.workloads) note_speed(workload.name, workload.speed);

@@ -8,14 +8,11 @@ namespace upgate::analysis {
 
 // The smallest change that these pairs could have confirmed, as a share. Empty if they are too few
 // to confirm any.
-[[nodiscard]] std::optional<double> detectable_change(const Evidence& evidence, const Rule& rule);
-
-// True once the interval is so narrow that only a change right at the threshold is still unsettled.
-[[nodiscard]] bool is_sharp(const Evidence& evidence, const Rule& rule);
+[[nodiscard]] std::optional<double> detectable_change(const Moments& log_ratios, const Rule& rule);
 
 // The total number of pairs that would probably settle the subject, if the estimate holds. Always
 // more than the subject has.
-[[nodiscard]] std::size_t pairs_to_settle(const Evidence& evidence, const Rule& rule);
+[[nodiscard]] std::size_t pairs_to_settle(const Moments& log_ratios, const Rule& rule);
 
 // The number of pairs that settles a change of `log_ratio`, if one pair has the standard
 // `deviation`.

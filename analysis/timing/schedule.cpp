@@ -5,6 +5,7 @@
 
 #include "analysis/findings/findings.hpp"
 #include "analysis/timing/forecast.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::analysis {
 using util::Seconds;
@@ -14,28 +15,48 @@ namespace {
 constexpr Seconds longest_launch{2};
 // A subject joins a launch if its own turn would come within this factor of the leader's.
 constexpr double joining_slack = 1.5;
-constexpr double urgency = 4;
+constexpr double suspect_weight = 4;
+// While the gate waits, screening gets one second for this many of the gate's. Without that, a
+// workload that never settles would hide a case that has become a hundred times slower.
+constexpr double gate_to_screening = 7;
+// Under Until::verdict, details go on until both of these have passed.
+constexpr Seconds usual_length{60}, least_for_details{25};
+// A layer's change does not matter if it is a smaller share of its pass than this.
+constexpr double least_share_of_pass = 1e-4;
 
 }  // namespace
 
 void Schedule::Startup::add(const core::Sides<util::Nanoseconds>& time) {
   if (time.baseline.count() <= 0 || time.candidate.count() <= 0) return;
-  evidence.add(std::log(time.baseline / time.candidate));
+  log_ratios.add(std::log(time.baseline / time.candidate));
   added.add((time.candidate - time.baseline).count());
 }
 
+// A weighted Bonferroni correction: the named subjects share half of the report's error, and the
+// others share the other half.
 Schedule::Schedule(const std::vector<Subject>& subjects, const core::Thresholds& thresholds,
                    Until until)
     : thresholds_(thresholds), until_(until) {
-  for (const auto& subject : subjects) states_.push_back({subject});
+  const std::size_t named = std::ranges::count(subjects, true, &Subject::named);
+  for (const auto& subject : subjects) {
+    auto& state = states_.emplace_back(State{subject});
+    state.rule.subjects = 2 * (subject.named ? named : subjects.size() - named);
+    update_need(state);
+  }
 }
 
-// A weighted Bonferroni correction: the suspects share half of the report's error, and all subjects
-// share the other half. Only the screening pairs set the weights, and only the confirming pairs are
-// tested, so the choice of suspects adds no bias.
+std::size_t Schedule::launcher_of(std::size_t subject) const {
+  const auto pass = states_.at(subject).pass;
+  return pass && !states_.at(*pass).dropped ? *pass : subject;
+}
+
+// A tiny layer's threshold rises to the least change that would matter to its pass.
 Rule Schedule::rule_of(const State& state) const {
   auto rule = state.rule;
-  rule.subjects = 2 * (state.suspect ? suspects_ : states_.size());
+  if (!state.pass || state.times.mean <= 0) return rule;
+  const double share =
+      static_cast<double>(state.calls) * state.times.mean / states_[*state.pass].times.mean;
+  rule.threshold = std::max(rule.threshold, least_share_of_pass / share);
   return rule;
 }
 
@@ -43,35 +64,68 @@ Rule Schedule::rule_of(const State& state) const {
 // open.
 bool Schedule::is_open(const Startup& startup, double threshold) const {
   return util::Nanoseconds(startup.added.mean) > least_startup_loss &&
-         -startup.evidence.all.mean > std::log1p(threshold) &&
-         assess(startup.evidence, startup_rule(threshold)).change == Change::inconclusive;
+         -startup.log_ratios.mean > std::log1p(threshold) &&
+         assess(startup.log_ratios, startup_rule(threshold)).change == Change::inconclusive;
 }
 
-bool Schedule::is_open(const State& state) const {
-  if (state.dropped) return false;
-  if (until_ == Until::stopped) return true;
+void Schedule::update_need(State& state) const {
+  if (until_ == Until::stopped) return;
   const auto rule = rule_of(state);
-  return !(is_settled(assess(state.evidence, rule), rule) || is_sharp(state.evidence, rule)) ||
-         is_open(state.creation, thresholds_[Kind::creation_time]) ||
-         is_open(state.first_run, thresholds_[Kind::first_run]);
+  const auto speed = assess(state.log_ratios, rule);
+  state.need = need_of(speed, rule, state.named);
+  state.suspect = is_suspect(speed);
+  if (is_open(state.creation, thresholds_[Kind::creation_time]) ||
+      is_open(state.first_run, thresholds_[Kind::first_run]))
+    state.need = std::min(state.need, Need::detail);
 }
 
-// The verdict needs a narrow interval for each named subject, so a wide interval is urgent.
-double Schedule::priority(const State& state) {
-  const double radius = state.evidence.all.radius(interval_error).value_or(INFINITY);
-  const bool vague = 2 * radius > std::log(policy::excluded_slowdown);
-  return state.weight * (state.suspect || (state.named && vague) ? urgency : 1);
-}
-
-// Stride scheduling: each open subject gets time in proportion to its priority. The cost of the
-// coming pair counts as spent, so that a subject on a slow reference kernel cannot starve the rest.
-std::vector<std::size_t> Schedule::next() const {
-  std::vector<std::pair<Seconds, std::size_t>> turns;
+std::vector<Schedule::Demand> Schedule::demands() const {
+  std::vector<Demand> demands(states_.size());
   for (std::size_t index = 0; index < states_.size(); ++index) {
     const auto& state = states_[index];
-    if (is_open(state)) turns.emplace_back((state.spent + state.cost) / priority(state), index);
+    auto& demand = demands[launcher_of(index)];
+    if (state.dropped || state.need > demand.need) continue;
+    if (state.need < demand.need) demand = {state.need};
+    demand.weight += state.suspect ? suspect_weight : 1;
   }
-  if (turns.empty()) return {};
+  return demands;
+}
+
+Seconds Schedule::spent_on(Need need) const {
+  Seconds sum{};
+  for (const auto& state : states_) sum += state.spent.at(static_cast<std::size_t>(need));
+  return sum;
+}
+
+Seconds Schedule::spent() const {
+  return spent_on(Need::gate) + spent_on(Need::screening) + spent_on(Need::detail);
+}
+
+Need Schedule::need_to_serve(const std::vector<Demand>& demands) const {
+  const auto has = [&](Need need) { return util::has(demands, need, &Demand::need); };
+  const bool is_due = gate_to_screening * spent_on(Need::screening) < spent_on(Need::gate);
+  if (has(Need::screening) && (is_due || !has(Need::gate))) return Need::screening;
+  if (has(Need::gate)) return Need::gate;
+  const bool is_enough = until_ == Until::verdict && spent() >= usual_length &&
+                         spent_on(Need::detail) >= least_for_details;
+  return has(Need::detail) && !is_enough ? Need::detail : Need::none;
+}
+
+// Stride scheduling among the launchers with the need to serve: each gets time in proportion to its
+// weight. The cost of the coming pair counts as spent, so that a subject on a slow reference kernel
+// cannot starve the rest.
+std::vector<std::size_t> Schedule::next() const {
+  const auto wanted = demands();
+  const auto need = need_to_serve(wanted);
+  if (need == Need::none) return {};
+  std::vector<std::pair<Seconds, std::size_t>> turns;
+  for (std::size_t index = 0; index < states_.size(); ++index) {
+    if (wanted[index].need != need) continue;
+    const auto& state = states_[index];
+    turns.emplace_back(
+        (state.spent.at(static_cast<std::size_t>(need)) + state.cost) / wanted[index].weight,
+        index);
+  }
   std::ranges::sort(turns);
   const auto [first_turn, leader] = turns.front();
   if (states_[leader].alone) return {leader};
@@ -87,23 +141,25 @@ std::vector<std::size_t> Schedule::next() const {
   return chosen;
 }
 
-void Schedule::record(std::size_t subject, const core::Observation& observation, Seconds cost) {
+void Schedule::record(std::size_t subject, const core::Observation& observation,
+                      std::optional<Seconds> cost) {
   auto& state = states_.at(subject);
-  auto& evidence = state.evidence;
-  evidence.add(observation.log_ratio);
+  if (cost) {
+    const auto need = state.alone ? demands()[subject].need : state.need;
+    state.spent.at(static_cast<std::size_t>(need)) += *cost;
+    state.costs.add(cost->count());
+    state.cost = Seconds(state.costs.mean);
+  }
+  state.log_ratios.add(observation.log_ratio);
+  state.times.add(std::min(observation.time.baseline, observation.time.candidate).count());
   state.creation.add(observation.creation);
   state.first_run.add(observation.first_run);
-  state.spent += cost;
-  state.cost = state.spent / evidence.all.count;
-  state.lacking.reset();
-  if (evidence.all.count != screening_pairs) return;
-  state.suspect = std::abs(evidence.screening.mean) > std::log1p(state.rule.threshold / 2);
-  suspects_ += state.suspect ? 1 : 0;
+  update_need(state);
 }
 
 core::Speed Schedule::speed(std::size_t subject) const {
   const auto& state = states_.at(subject);
-  return assess(state.evidence, rule_of(state));
+  return assess(state.log_ratios, rule_of(state));
 }
 
 void Schedule::conclude(std::size_t subject, core::Result& result) const {
@@ -115,34 +171,38 @@ void Schedule::conclude(std::size_t subject, core::Result& result) const {
     return speed;
   };
   result.creation =
-      with_time(assess(state.creation.evidence, startup_rule(thresholds_[Kind::creation_time])),
+      with_time(assess(state.creation.log_ratios, startup_rule(thresholds_[Kind::creation_time])),
                 &Observation::creation);
   result.first_run =
-      with_time(assess(state.first_run.evidence, startup_rule(thresholds_[Kind::first_run])),
+      with_time(assess(state.first_run.log_ratios, startup_rule(thresholds_[Kind::first_run])),
                 &Observation::first_run);
   result.speed = with_time(speed(subject), &Observation::time);
-  result.speed.detectable = detectable_change(state.evidence, rule_of(state));
-  if (result.speed.change == Change::inconclusive)
-    result.speed.budget_needed = budget_to_settle(subject);
+  result.speed.detectable = detectable_change(state.log_ratios, rule_of(state));
+  result.speed.budget_needed = budget_to_settle(subject);
 }
 
-Seconds Schedule::time_lacking(const State& state) const {
-  if (!state.lacking) {
-    const auto pairs = pairs_to_settle(state.evidence, rule_of(state)) - state.evidence.all.count;
-    state.lacking = is_open(state) ? state.cost * pairs : Seconds{};
-  }
-  return *state.lacking;
+Seconds Schedule::time_lacking(std::size_t subject) const {
+  const auto& state = states_[subject];
+  const auto pairs = pairs_to_settle(state.log_ratios, rule_of(state)) - state.log_ratios.count;
+  return states_[launcher_of(subject)].cost * pairs;
 }
 
-// While this subject is timed, every other subject takes its share of the time until it is settled.
+// More urgent subjects are served first, and the others beside this one until they are settled.
 std::optional<Seconds> Schedule::budget_to_settle(std::size_t subject) const {
+  if (speed(subject).is_settled()) return std::nullopt;
   const auto& own = states_.at(subject);
-  if (is_sharp(own.evidence, rule_of(own))) return std::nullopt;
-  const auto last_turn = (own.spent + time_lacking(own)) / priority(own);
-  Seconds budget{};
-  for (const auto& state : states_)
-    budget +=
-        std::clamp(last_turn * priority(state), state.spent, state.spent + time_lacking(state));
+  const auto own_lack = time_lacking(subject);
+  std::vector<Seconds> lacks(states_.size());
+  for (std::size_t index = 0; index < states_.size(); ++index) {
+    const auto& state = states_[index];
+    if (state.dropped || state.need == Need::none || (own.named && !state.named)) continue;
+    const auto lack = time_lacking(index);
+    auto& of_launcher = lacks[launcher_of(index)];
+    of_launcher =
+        std::max(of_launcher, state.named && !own.named ? lack : std::min(lack, own_lack));
+  }
+  auto budget = spent();
+  for (const auto lack : lacks) budget += lack;
   return budget;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
+#include <array>
 #include <vector>
 
-#include "analysis/timing/speedup.hpp"
+#include "analysis/timing/need.hpp"
 
 // Shares the timing budget among cases and workloads.
 namespace upgate::analysis {
@@ -10,26 +11,37 @@ namespace upgate::analysis {
 // so it can be replayed on recordings.
 class Schedule {
  public:
-  // A case or a whole pass.
+  // A case or a workload.
   struct Subject {
     Rule rule;             // the schedule sets `rule.subjects`
-    double weight = 1;     // relative share of the budget
-    bool alone = false;    // gets launches of its own
-    bool named = false;    // gets a narrow interval before the others do
+    bool alone = false;    // shares its launches with no other subject but its layers
+    bool named = false;    // a workload or a named case
     util::Seconds cost{};  // a guess at what one pair takes
+    // Set for a layer: the subject whose launches time it, and how often that pass calls it.
+    std::optional<std::size_t> pass;
+    std::int64_t calls = 1;
   };
 
-  // Whether timing ends once every subject is settled, or only when the caller stops.
-  enum class Until { settled, stopped };
+  // When timing ends, if the caller has not stopped before.
+  enum class Until {
+    verdict,  // once the verdict needs no more, and the details have had a fair time
+    settled,  // once nothing needs more
+    stopped   // never
+  };
 
   explicit Schedule(const std::vector<Subject>& subjects, const core::Thresholds& thresholds = {},
                     Until until = Until::settled);
 
-  // The subjects for the next pair of launches; none when there is nothing more to learn.
+  // The subjects for the next pair of launches; none when timing is over.
   [[nodiscard]] std::vector<std::size_t> next() const;
-  void record(std::size_t subject, const core::Observation& observation, util::Seconds cost);
-  // next() never returns a dropped subject.
+  // `cost` is empty if the observation comes from another subject's launches. Record a pass before
+  // its layers.
+  void record(std::size_t subject, const core::Observation& observation,
+              std::optional<util::Seconds> cost);
+  // next() never returns a dropped subject. Its layers get launches of their own.
   void drop(std::size_t subject) { states_.at(subject).dropped = true; }
+  // The subject whose launches time this one: its pass, or else itself.
+  [[nodiscard]] std::size_t launcher_of(std::size_t subject) const;
 
   // The speed so far, without its times. The speeds of all subjects together keep to
   // `report_error`.
@@ -37,35 +49,44 @@ class Schedule {
   // Fills in the result's steady speed, creation and first run. All of its observations must have
   // been recorded here.
   void conclude(std::size_t subject, core::Result& result) const;
-  // The budget that would have settled this subject. Empty if more time would not help.
+  // The budget that would have settled this subject. Empty if it is settled.
   [[nodiscard]] std::optional<util::Seconds> budget_to_settle(std::size_t subject) const;
 
  private:
   // Evidence on the creation or on the first run.
   struct Startup {
-    Evidence evidence;
+    Moments log_ratios;
     Moments added;  // candidate time - baseline time, in nanoseconds
     void add(const core::Sides<util::Nanoseconds>& time);
   };
   struct State : Subject {
-    Evidence evidence;
+    Moments log_ratios;
+    Moments times;  // of the faster side, in nanoseconds
+    Moments costs;  // of its own launches, in seconds
     Startup creation, first_run;
-    util::Seconds spent{};
+    Need need = Need::gate;
     bool suspect = false, dropped = false;
-    mutable std::optional<util::Seconds> lacking;  // caches time_lacking() until the next record
+    std::array<util::Seconds, 4> spent{};  // for each need
+  };
+  // What one launcher's subjects need most, and how many of them need that. Suspects count more.
+  struct Demand {
+    Need need = Need::none;
+    double weight = 0;
   };
 
   [[nodiscard]] Rule rule_of(const State& state) const;
   [[nodiscard]] Rule startup_rule(double threshold) const { return {threshold, states_.size()}; }
   [[nodiscard]] bool is_open(const Startup& startup, double threshold) const;
-  [[nodiscard]] bool is_open(const State& state) const;
-  [[nodiscard]] static double priority(const State& state);
-  [[nodiscard]] util::Seconds time_lacking(const State& state) const;
+  void update_need(State& state) const;
+  [[nodiscard]] std::vector<Demand> demands() const;
+  [[nodiscard]] Need need_to_serve(const std::vector<Demand>& demands) const;
+  [[nodiscard]] util::Seconds spent_on(Need need) const;
+  [[nodiscard]] util::Seconds spent() const;
+  [[nodiscard]] util::Seconds time_lacking(std::size_t subject) const;
 
   std::vector<State> states_;
   core::Thresholds thresholds_;
   Until until_;
-  std::size_t suspects_ = 0;
 };
 
 // The subjects of a traced report: its workloads other than suites, then its cases to time, each in

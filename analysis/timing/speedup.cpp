@@ -11,10 +11,11 @@ namespace statistics = boost::math::statistics;
 using core::Change;
 namespace {
 
-// The precision of the mixture's prior on mean / deviation. This wide prior gives a 95 % interval
+// The precision of the mixture's prior on mean / deviation. Such a wide prior gives a 95 % interval
 // from three pairs on. The price: at twenty pairs, the interval is about 12 % wider than with a
-// precision of 1.
-constexpr double prior_precision = 0.09;
+// precision of 1. A stricter level can be reached early only by a larger effect, so its prior is
+// wider still: among 100 cases, that nearly halves the report-wide interval of six pairs.
+double prior_precision(double alpha) { return alpha < interval_error ? 0.02 : 0.09; }
 
 template <class Value, class Time>
 core::Sides<util::Nanoseconds> medians_of(std::span<const Value> values, Time time_of) {
@@ -56,16 +57,12 @@ void Moments::add(double value) {
 std::optional<double> Moments::radius(double alpha) const {
   if (count < 2) return std::nullopt;
   const auto values = static_cast<double>(count);
-  const double weight = values + prior_precision;
-  const double root = std::pow(alpha * alpha * prior_precision / weight, 1 / values);
-  const double room = root * weight - prior_precision;
+  const double prior = prior_precision(alpha);
+  const double weight = values + prior;
+  const double root = std::pow(alpha * alpha * prior / weight, 1 / values);
+  const double room = root * weight - prior;
   if (room <= 0) return std::nullopt;
   return std::sqrt(squares / values * weight * (1 - root) / room);
-}
-
-void Evidence::add(double log_ratio) {
-  (all.count < screening_pairs ? screening : confirming).add(log_ratio);
-  all.add(log_ratio);
 }
 
 core::Observation observe(std::span<const core::Sides<util::Nanoseconds>> rounds) {
@@ -80,29 +77,21 @@ core::Sides<util::Nanoseconds> median_times(
   return medians_of(observations, time);
 }
 
-core::Speed assess(const Evidence& evidence, const Rule& rule) {
-  if (evidence.all.count == 0) return {};
-  const double speedup = std::exp(evidence.all.mean);
-  const auto own = interval_of(evidence.all, interval_error);
-  const auto report_wide = interval_of(evidence.confirming, rule.alpha());
+core::Sides<util::Nanoseconds> with_ratio(const core::Sides<util::Nanoseconds>& times,
+                                          double log_ratio) {
+  const util::Nanoseconds middle(std::sqrt(times.baseline.count() * times.candidate.count()));
+  return {middle * std::exp(log_ratio / 2), middle * std::exp(-log_ratio / 2)};
+}
+
+core::Speed assess(const Moments& log_ratios, const Rule& rule) {
+  if (log_ratios.count == 0) return {};
+  const double speedup = std::exp(log_ratios.mean);
+  const auto own = interval_of(log_ratios, interval_error);
+  const auto report_wide = interval_of(log_ratios, rule.alpha());
   return {.change = classify(speedup, own, report_wide, rule.threshold),
           .speedup = speedup,
           .interval = own,
           .threshold = rule.threshold};
-}
-
-bool is_settled(const core::Speed& speed, const Rule& rule) {
-  if (!speed.speedup || !speed.interval || speed.change == Change::inconclusive) return false;
-  if (speed.change == Change::equivalent) return true;
-  const auto [low, high] = *speed.interval;
-  const double blocking = 1 / rule.blocking_slowdown.value_or(INFINITY);
-  if (low < blocking && blocking < high) return false;
-  const double radius = std::log(high / low) / 2;
-  const double size = std::abs(std::log(*speed.speedup));
-  // Stopping as soon as the estimate passes the threshold would favour estimates that overshoot.
-  if (size - std::log1p(rule.threshold) < radius / 2) return false;
-  // "1.5× (1.1–2.0)" is certainly faster, but too vague to quote.
-  return radius <= std::max(rule.threshold, size / 12);
 }
 
 }  // namespace upgate::analysis

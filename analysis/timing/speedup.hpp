@@ -10,9 +10,8 @@
 // pair of fresh launches, never from one block, because the blocks of a launch share its bias.
 namespace upgate::analysis {
 
-// A subject's first pairs only decide whether it is a suspect. They never count as proof of a
-// change.
-inline constexpr std::size_t screening_pairs = 3;
+// Fewer pairs give no interval.
+inline constexpr std::size_t fewest_pairs = 3;
 // The chance that an interval ever misses.
 inline constexpr double interval_error = 0.05;
 // The chance that a report calls any subject faster or slower although its true change is within
@@ -31,12 +30,6 @@ struct Moments {
   [[nodiscard]] std::optional<double> radius(double alpha) const;
 };
 
-struct Evidence {
-  Moments all, screening, confirming;
-
-  void add(double log_ratio);
-};
-
 // Condenses one pair of launches. Each round has the times of two neighbouring turns. `rounds` must
 // not be empty.
 [[nodiscard]] core::Observation observe(std::span<const core::Sides<util::Nanoseconds>> rounds);
@@ -46,19 +39,21 @@ struct Evidence {
     std::span<const core::Observation> observations,
     core::Sides<util::Nanoseconds> core::Observation::* time);
 
+// Two times with the geometric mean of `times`, and with this log-ratio. A ratio from neighbouring
+// turns is steadier than the ratio of two medians.
+[[nodiscard]] core::Sides<util::Nanoseconds> with_ratio(const core::Sides<util::Nanoseconds>& times,
+                                                        double log_ratio);
+
 struct Rule {
   double threshold = 0;      // 0.05: changes under 5 % do not matter
   std::size_t subjects = 1;  // how many subjects share the report's error
+  // A slowdown beyond the threshold at which the verdict changes.
   std::optional<double> blocking_slowdown = policy::blocking_slowdown;
 
   [[nodiscard]] double alpha() const { return report_error / static_cast<double>(subjects); }
 };
 
-// The estimate, its 95 % interval and its class. The first two use all pairs, but only the
-// confirming pairs can prove a change.
-[[nodiscard]] core::Speed assess(const Evidence& evidence, const Rule& rule);
-
-// True once more launches would not change what a reviewer reads.
-[[nodiscard]] bool is_settled(const core::Speed& speed, const Rule& rule);
+// The estimate, its 95 % interval and its class.
+[[nodiscard]] core::Speed assess(const Moments& log_ratios, const Rule& rule);
 
 }  // namespace upgate::analysis

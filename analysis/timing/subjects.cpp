@@ -1,22 +1,15 @@
-// Decides how workloads and cases share the timing budget.
+// Lists what the timing pass times, each with its rule and a guess at its cost.
 #include <map>
 
 #include "analysis/timing/schedule.hpp"
 #include "analysis/timing/weighted_workload.hpp"
+#include "analysis/verdict/verdict.hpp"
 
 namespace upgate::analysis {
 namespace {
 
-// A whole pass decides the verdict, so it weighs twice as much as its cases together. Half of the
-// cases' weight is divided by their time. The rest is divided evenly, because the lightest case may
-// be the one that fell to a reference kernel.
-constexpr double pass_weight = 2;
-constexpr double weight_by_time = 0.5;
-constexpr double least_weight = 0.02;
-constexpr double named_weight = 0.25;
-// A suite has no whole pass, so its cases weigh more than a model's. A probe only confirms a
-// fallback: it is quick, and is settled once a large loss is shown or ruled out.
-constexpr double suite_weight = 0.05, probe_weight = 0.1, probe_threshold = 0.25;
+// A probe only confirms a fallback, so it is settled once a large loss is shown or ruled out.
+constexpr double probe_threshold = 0.25;
 
 util::Nanoseconds traced_time(const core::Result& result) {
   return result.sides.baseline.traced_time + result.sides.candidate.traced_time;
@@ -24,43 +17,56 @@ util::Nanoseconds traced_time(const core::Result& result) {
 
 util::Seconds pair_cost(util::Nanoseconds both_once) { return 20ms + 8 * both_once; }
 
+util::Seconds pair_cost(const core::Report& report, const core::WorkloadResult& workload) {
+  // However many calls there are, a pair of launches times only so many cases.
+  if (workload.facts.is_counted) return pair_cost(0ns) * std::min(workload.uses.size(), most_drawn);
+  util::Nanoseconds pass{};
+  for (const auto& use : workload.uses)
+    pass += use.calls * traced_time(report.find_case(use.case_id));
+  return pair_cost(pass);
+}
+
+// A slower workload blocks from its threshold on, unless the policy accepts a loss up to a limit.
+Rule rule_of(const core::Report& report, const core::WorkloadResult& workload) {
+  const auto excluded = policy::slowdown_to_exclude(report, workload);
+  return {.threshold = policy::threshold_of(report, workload),
+          .blocking_slowdown =
+              excluded > policy::excluded_of_workload ? excluded : std::optional<double>()};
+}
+
+Rule rule_of(const core::Report& report, const core::CaseResult& result) {
+  if (result.depth == core::Depth::probed)
+    return {.threshold = probe_threshold, .blocking_slowdown = 1 + probe_threshold};
+  const auto past = report.policy.slower_case_blocks_past;
+  return {.threshold = policy::threshold_of(report, result),
+          .blocking_slowdown = past ? std::optional(1 + *past) : std::nullopt};
+}
+
 }  // namespace
 
 std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
   std::vector<Schedule::Subject> subjects;
-  std::map<std::string, double> shares;
+  // For each case, the first pass that has it and can be timed, and its calls there.
+  std::map<std::string, std::pair<std::size_t, std::int64_t>> layers;
   for (const auto& workload : report.without_suites()) {
-    const auto time_of = [&](const core::Use& use) {
-      return use.calls * traced_time(report.find_case(use.case_id));
-    };
-    util::Nanoseconds pass = 1ns;
-    for (const auto& use : workload.uses) pass += time_of(use);
-    for (const auto& use : workload.uses) shares[use.case_id] += time_of(use) / pass;
-    // However many calls there are, a pair of launches times only so many cases.
-    const util::Seconds cost = workload.facts.is_counted
-                                   ? pair_cost({}) * std::min(workload.uses.size(), most_drawn)
-                                   : pair_cost(pass);
-    subjects.push_back({.rule = {.threshold = policy::threshold_of(report, workload),
-                                 .blocking_slowdown = std::nullopt},
-                        .weight = pass_weight,
+    if (!workload.facts.is_counted && can_be_timed(report, workload)) {
+      for (const auto& use : workload.uses)
+        layers.try_emplace(use.case_id, subjects.size(), use.calls);
+    }
+    subjects.push_back({.rule = rule_of(report, workload),
                         .alone = true,
                         .named = true,
-                        .cost = cost});
+                        .cost = pair_cost(report, workload)});
   }
   for (const auto& result : report.cases) {
     if (result.depth == core::Depth::checked) continue;
-    Rule rule{.threshold = policy::threshold_of(report, result), .blocking_slowdown = std::nullopt};
-    if (const auto past = report.policy.slower_case_blocks_past) rule.blocking_slowdown = 1 + *past;
-    const bool is_probe = result.depth == core::Depth::probed;
-    if (is_probe) rule.threshold = probe_threshold;
-    const auto own_weight = result.named      ? named_weight
-                            : is_probe        ? probe_weight
-                            : result.of_suite ? suite_weight
-                                              : least_weight;
-    subjects.push_back({.rule = rule,
-                        .weight = own_weight + weight_by_time * shares[result.id],
-                        .named = result.named,
-                        .cost = pair_cost(traced_time(result))});
+    auto& subject =
+        subjects.emplace_back(Schedule::Subject{.rule = rule_of(report, result),
+                                                .named = result.named,
+                                                .cost = pair_cost(traced_time(result))});
+    // A named case means the same whatever else runs, so it is always timed alone.
+    if (const auto layer = layers.find(result.id); layer != layers.end() && !result.named)
+      std::tie(subject.pass, subject.calls) = layer->second;
   }
   return subjects;
 }

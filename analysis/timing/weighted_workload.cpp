@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "analysis/timing/speedup.hpp"
 #include "util/ranges.hpp"
 
 namespace upgate::analysis {
@@ -107,11 +108,8 @@ core::Observation weighted_sum(std::span<const Draw> draws,
   core::Observation sum;
   for (std::size_t place = 0; place < draws.size(); ++place) {
     const auto& each = observations[place];
-    // The paired ratio is steadier than the ratio of the two medians.
-    const util::Nanoseconds middle(
-        draws[place].calls * std::sqrt(each.time.baseline.count() * each.time.candidate.count()));
-    sum.time.baseline += middle * std::exp(each.log_ratio / 2);
-    sum.time.candidate += middle * std::exp(-each.log_ratio / 2);
+    const auto time = with_ratio(each.time, each.log_ratio);
+    for (const auto which : core::both) sum.time[which] += draws[place].calls * time[which];
   }
   sum.log_ratio = std::log(sum.time.baseline / sum.time.candidate);
   return sum;

@@ -14,10 +14,8 @@ bool is_gone(const std::string& id, const NotifiedState::Blocker& blocker,
   if (util::has(report.findings, id, &core::Finding::id)) return false;
   if (blocker.subject.empty()) return true;
   const auto is_open = [&](const core::Result& result) {
-    const auto change = result.speed.change;
     return result.sides.candidate.status == core::Status::not_run ||
-           (blocker.kind == name_of(core::Kind::slower) && change != core::Change::equivalent &&
-            change != core::Change::faster);
+           (blocker.kind == name_of(core::Kind::slower) && result.speed.not_slower() != true);
   };
   const auto* workload = util::find(report.workloads, blocker.subject, &core::WorkloadResult::name);
   if (const auto* result = util::find(report.cases, blocker.subject, &core::Result::id))

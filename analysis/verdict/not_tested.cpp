@@ -72,7 +72,7 @@ void add_unconfirmed(const core::Report& report, std::vector<core::NotTested>& e
   for (const auto& result : report.cases) {
     if (side_on_reference(result) != Which::candidate) continue;
     ++open[fallback_cause(result)];
-    if (result.speed.change.value_or(Change::inconclusive) != Change::inconclusive)
+    if (result.speed.has_changed() || result.speed.not_slower() == true)
       settled.insert(fallback_cause(result));
   }
   std::size_t count = 0;

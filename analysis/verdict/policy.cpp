@@ -105,7 +105,7 @@ std::optional<double> slowdown_to_exclude(const core::Report& report,
                           {.kind = Kind::slower,
                            .id = finding_id(Kind::slower, workload.id),
                            .workload = workload.name},
-                          std::max(excluded_slowdown, 1 + threshold_of(report, workload)));
+                          std::max(excluded_of_workload, 1 + threshold_of(report, workload)));
 }
 
 std::optional<double> slowdown_to_exclude(const core::Report& report,
@@ -116,7 +116,7 @@ std::optional<double> slowdown_to_exclude(const core::Report& report,
   return with_acceptances(
       report,
       {.kind = Kind::slower, .id = finding_id(Kind::slower, result.id), .case_id = result.id},
-      std::max({excluded_slowdown, 1 + threshold_of(report, result), 1 + *blocks_past}));
+      std::max({excluded_of_case, 1 + threshold_of(report, result), 1 + *blocks_past}));
 }
 
 void apply(const core::Report& report, Finding& finding) {

@@ -12,8 +12,8 @@ inline constexpr double case_threshold = core::Thresholds{}.of_case;
 inline constexpr double workload_threshold = core::Thresholds{}.workload;
 // By default, a case blocks past this slowdown even if nobody named it.
 inline constexpr double blocking_slowdown = 1 + core::Policy::usual_blocking_share;
-// By default, there is no pass while a workload or a named case may still exceed this slowdown.
-inline constexpr double excluded_slowdown = 1.1;
+// By default, there is no pass while a workload or a named case may still exceed its slowdown here.
+inline constexpr double excluded_of_workload = 1.05, excluded_of_case = 1.1;
 
 [[nodiscard]] double threshold_of(const core::Report& report, const core::WorkloadResult& workload);
 [[nodiscard]] double threshold_of(const core::Report& report, const core::CaseResult& result);

@@ -57,13 +57,13 @@ Strings let_through(const core::Report& report) {
 
 Strings why_it_passes(const core::Report& report) {
   if (report.build_only) return {"the candidate builds", "nothing was run"};
-  std::map<std::optional<Change>, Strings> workloads;
+  std::map<std::optional<core::Reading>, Strings> workloads;
   for (const auto& workload : report.without_suites())
-    workloads[workload.speed.change].push_back(workload.name);
-  std::map<std::optional<Change>, std::size_t> named;
-  for (const auto& result : report.named_cases()) ++named[result.speed.change];
-  for (const auto& [change, count] : named)
-    workloads[change].push_back(util::counted(count, "named case"));
+    workloads[workload.speed.reading()].push_back(workload.name);
+  std::map<std::optional<core::Reading>, std::size_t> named;
+  for (const auto& result : report.named_cases()) ++named[result.speed.reading()];
+  for (const auto& [reading, count] : named)
+    workloads[reading].push_back(util::counted(count, "named case"));
 
   auto phrases = let_through(report);
   if (!report.timing) {
@@ -71,8 +71,8 @@ Strings why_it_passes(const core::Report& report) {
                                          : "speed was not measured");
     return phrases;
   }
-  for (const auto& [change, names] : workloads) {
-    phrases.push_back(fmt::format("{}: {}", change ? name_of(*change) : "speed not measured",
+  for (const auto& [reading, names] : workloads) {
+    phrases.push_back(fmt::format("{}: {}", reading ? name_of(*reading) : "speed not measured",
                                   util::join(names, ", ")));
   }
   return phrases;

@@ -7,6 +7,7 @@
 
 #include "installs/sources.hpp"
 #include "system/files.hpp"
+#include "util/ranges.hpp"
 #include "workloads/builtin/catalog.hpp"
 
 namespace upgate::benchmarks {
@@ -57,6 +58,16 @@ core::Spec Bench::plant_everywhere(double share) const {
   return prefix(folder_ / "planted");
 }
 
+std::vector<core::Workload> timed_defaults() {
+  auto all = util::map(workloads::default_names(), workloads::load);
+  for (auto& workload : all) {
+    if (!workload.is_suite) continue;
+    workload.cases.resize(workload.timed_cases);
+    workload.layers.resize(workload.timed_cases);
+  }
+  return all;
+}
+
 std::vector<core::Workload> models() {
   return {workloads::load("resnet50:f32"), workloads::load("resnet50:int8")};
 }
@@ -78,6 +89,22 @@ std::vector<cases::Case> plantable(const std::vector<cases::Case>& cases) {
            std::ranges::count(cases, signature_of(each), signature_of) == 1;
   });
   return distinct;
+}
+
+std::string timing_text(const core::Report& report) {
+  const auto open = std::ranges::count_if(report.cases, [](const core::CaseResult& result) {
+    return result.depth == core::Depth::timed && result.ran_on_both() && !result.speed.is_settled();
+  });
+  auto text = fmt::format("{:.0f} s of timing, {:.1f} % in kernels, {} cases not settled, {}\n",
+                          report.timing.value_or(0s).count(),
+                          100 * report.kernel_share().value_or(0), open, name_of(report.verdict));
+  for (const auto& workload : report.without_suites()) {
+    const auto reading = workload.speed.reading();
+    text += fmt::format("  {} {} in {} pairs\n", workload.name,
+                        speedup_text(workload.speed, reading ? name_of(*reading) : ""),
+                        workload.observations.size());
+  }
+  return text;
 }
 
 core::protocol::Done ask(runners::Launch& launch, const core::protocol::Request& request) {

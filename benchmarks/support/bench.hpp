@@ -33,11 +33,16 @@ class Bench {
   std::filesystem::path folder_;
 };
 
+// The default workloads, without the suite's cases that are only checked.
+[[nodiscard]] std::vector<core::Workload> timed_defaults();
 // ResNet50 in f32 and int8.
 [[nodiscard]] std::vector<core::Workload> models();
 [[nodiscard]] std::vector<cases::Case> cases_of(const std::vector<core::Workload>& workloads);
 // The cases with a unique shape. The wrapper recognises a case only by its shape.
 [[nodiscard]] std::vector<cases::Case> plantable(const std::vector<cases::Case>& cases);
+
+// A few lines: the length of the timing pass, the verdict, and each model's speed.
+[[nodiscard]] std::string timing_text(const core::Report& report);
 
 // Throws if the worker fails.
 core::protocol::Done ask(runners::Launch& launch, const core::protocol::Request& request);

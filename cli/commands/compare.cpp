@@ -115,6 +115,7 @@ runners::Comparison comparison_without_specs(const CompareArguments& arguments,
   protect_inputs(outputs, arguments);
   if (arguments.is_private) refuse_named_cases(arguments.cases);
   if (arguments.sandbox) comparison.confinement = {.memory = config.service.memory};
+  if (arguments.has_budget) comparison.until = runners::Comparison::Until::settled;
   if (arguments.no_timing || arguments.api_only) comparison.budget.reset();
   for (const auto& line : arguments.cases) comparison.cases.push_back(cases::parse_case(line));
   warn_of_ignored(arguments.cases);

@@ -148,6 +148,7 @@ CompareArguments with_defaults(CompareArguments arguments, const core::Submissio
   arguments.threads = run.threads;
   if (!arguments.has_budget && run.budget) arguments.budget = run.budget->count();
   arguments.no_timing = arguments.no_timing || (!run.is_timed && !arguments.has_budget);
+  arguments.has_budget = arguments.has_budget || run.budget;
   return arguments;
 }
 

@@ -36,7 +36,8 @@ void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds b
                "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
   add_value(app, "--budget", "SECONDS", arguments.budget, "The longest that a timing pass may take")
       ->default_val(budget.count())
-      ->check(between(0.1, day));
+      ->check(between(0.1, day))
+      ->each([&arguments](const std::string&) { arguments.has_budget = true; });
   add_value(app, "--timeout", "SECONDS", arguments.timeout,
             "After this long, one step counts as hung")
       ->default_val(runners::Comparison::usual_timeout.count())

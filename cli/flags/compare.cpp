@@ -44,9 +44,9 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
       ->excludes("--api");
   add_value(app, "--pin", "NAME", arguments.pin, "Only this one, by its name or file")
       ->needs("--repo");
-  for (const auto& [flag, is_given] :
-       {std::pair{"--target", &arguments.has_target}, {"--budget", &arguments.has_budget}})
-    app.get_option(flag)->each([is_given = is_given](const std::string&) { *is_given = true; });
+  app.get_option("--target")->each([&is_given = arguments.has_target](const std::string&) {
+    is_given = true;
+  });
   add_git_options(app, "", "both", arguments.git_for_both);
   for (const auto which : core::both) {
     add_git_options(app, name_of(which) + std::string("-"), std::string("the ") + name_of(which),

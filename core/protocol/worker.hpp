@@ -63,6 +63,13 @@ struct Time {
   auto fields() { return std::tie(slot, warmups, iterations, blocks); }
 };
 
+// Runs `count` layers of a pass once, from the layer `first` on. Each layer is one block.
+struct TimeLayers {
+  int slot = 0;
+  int first = 0, count = 0;
+  auto fields() { return std::tie(slot, first, count); }
+};
+
 // Asks for a prepared case's operand, such as "src" or "dst", in logical order.
 struct Read {
   int slot = 0;
@@ -84,7 +91,8 @@ struct Explain {
   auto fields() { return std::tie(problem, most_results, index); }
 };
 
-using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey, Explain>;
+using Request =
+    std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey, Explain, TimeLayers>;
 
 // Describes the library that the worker really loaded.
 struct Loaded {
@@ -202,7 +210,7 @@ struct Done {
   double nanoseconds = 0;           // Prepare: creating the primitive. Check: running it
   std::vector<float> values;        // Read
   std::int64_t bytes = 0;           // Prepare: the scratchpad, or -1. Weigh: the peak
-  std::vector<Block> blocks;        // Time
+  std::vector<Block> blocks;        // Time, TimeLayers
   Outcome outcome;                  // Check
   Api api;                          // Survey
   std::vector<Explained> operands;  // Explain

@@ -116,7 +116,31 @@ struct Observation {
 
 struct Interval {
   double low = 0, high = 0;
+
+  // As a log-ratio.
+  [[nodiscard]] double radius() const;
 };
+
+// An interval this narrow needs no more launches: ±1 %, or less under a small threshold.
+[[nodiscard]] double precise_radius(double threshold);
+
+// What a speed and its interval say together: the words that are shown beside the figures.
+enum class Reading {
+  faster,
+  slower,
+  equivalent,
+  negligible,
+  probably_faster,
+  not_slower,
+  slightly_slower,
+  inconclusive,
+  probably_slower
+};
+constexpr auto names_of(Reading /*reading*/) {
+  return std::array{"faster",          "slower",     "equivalent",      "too small to matter",
+                    "probably faster", "not slower", "slightly slower", "inconclusive",
+                    "probably slower"};
+}
 
 struct Speed {
   std::optional<Change> change;
@@ -125,11 +149,18 @@ struct Speed {
   std::optional<Sides<util::Nanoseconds>> time;
   std::optional<double> threshold;             // a share: 0.05 is 5 %
   std::optional<double> detectable;            // the smallest share that could have been confirmed
-  std::optional<util::Seconds> budget_needed;  // to settle an inconclusive speed, probably
+  std::optional<util::Seconds> budget_needed;  // to settle it, probably
 
   [[nodiscard]] bool has_changed() const {
     return change == Change::faster || change == Change::slower;
   }
+  // Whether the interval rules out a slowdown past the threshold. Empty if nothing was measured.
+  [[nodiscard]] std::optional<bool> not_slower() const;
+  [[nodiscard]] bool is_precise() const;
+  [[nodiscard]] bool is_settled() const {
+    return has_changed() || not_slower() == true || is_precise();
+  }
+  [[nodiscard]] std::optional<Reading> reading() const;
 
   // A Result stores the other members, under keys of its own.
   static void json_fields(auto& self, auto& json) {
@@ -137,6 +168,7 @@ struct Speed {
     json("speedup", self.speedup);
     json("interval", self.interval, json::as_array);
     json("threshold", self.threshold);
+    json.derived("not_slower", self.not_slower());
   }
 };
 
@@ -187,10 +219,12 @@ struct CaseResult : Result {
   Depth depth = Depth::timed;
   bool of_suite = false;       // only a suite has it, and it was not named
   std::optional<int> threads;  // set if `sides` come from another count than the report's
+  std::string timed_in;        // the workload inside whose pass it was timed; empty if it ran alone
 
   static void json_fields(auto& self, auto& json) {
     Result::json_fields(self, json);
     UPGATE_FIELDS(json, threads, named, depth);
+    json.if_set("timed_in", self.timed_in);
     json.unstored(self.of_suite);  // parse_report tells it from the workloads
   }
 };
@@ -242,9 +276,14 @@ struct WorkloadResult : Result {
   }
 };
 
+// The time that the candidate adds to a workload in this use, whose case has `speed`. Empty if it
+// was not timed.
+[[nodiscard]] std::optional<util::Nanoseconds> added_time(const Use& use, const Speed& speed);
+
 // Two decimals, or two digits for a ratio far below 1.
 [[nodiscard]] std::string ratio_text(double ratio);
-// "1.23× (1.20–1.26)", or as much of that as was measured. `word` goes before the interval.
+// "1.23× (1.20–1.26)", or as much of that as was measured. A very narrow interval gets a third
+// decimal. `word` goes before the interval.
 [[nodiscard]] std::string speedup_text(const Speed& speed, const std::string& word = "");
 // "jit:avx2 → brgconv:avx2", or the one name if it did not change.
 [[nodiscard]] std::string implementation_text(const Sides<std::string>& names);

@@ -27,6 +27,8 @@ Strings states_of(const ListedCase& listed) {
         static_cast<std::size_t>(failure->origin)));
   }
   if (const auto change = result.speed.change) util::append(states, {"timed", name_of(*change)});
+  if (result.speed.not_slower() == true) states.emplace_back("not-slower");
+  if (result.speed.change && !result.speed.is_settled()) states.emplace_back("unsettled");
   if (result.has_switched()) states.emplace_back("switched");
   if (after.status == core::Status::unsupported || after.status == core::Status::not_run)
     states.emplace_back("not-run");

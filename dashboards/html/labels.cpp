@@ -20,9 +20,13 @@ Badge badge_of(const std::optional<Verdict>& verdict) {
           std::array{Tone::good, Tone::bad, Tone::unsure}.at(static_cast<std::size_t>(*verdict))};
 }
 
-Badge badge_of(Change change) {
-  return {name_of(change), std::array{Tone::good, Tone::bad, Tone::plain, Tone::unsure}.at(
-                               static_cast<std::size_t>(change))};
+Badge badge_of(core::Reading reading) {
+  using enum core::Reading;
+  const auto tone = reading == faster       ? Tone::good
+                    : reading == slower     ? Tone::bad
+                    : reading <= not_slower ? Tone::plain
+                                            : Tone::unsure;
+  return {name_of(reading), tone};
 }
 
 Badge badge_of(const core::Finding& finding) {
@@ -42,7 +46,7 @@ Badge badge_of(const core::Finding& finding) {
 }
 
 Badge badge_of(const core::Sides<core::Status>& statuses, const core::Speed& speed) {
-  if (speed.change) return badge_of(*speed.change);
+  if (const auto reading = speed.reading()) return badge_of(*reading);
   const auto word = [](core::Status status) {
     return util::replace_all(name_of(status), "-", " ");
   };

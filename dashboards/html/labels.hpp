@@ -22,7 +22,7 @@ struct Badge {
 
 // "Running" if there is no verdict yet.
 [[nodiscard]] Badge badge_of(const std::optional<Verdict>& verdict);
-[[nodiscard]] Badge badge_of(Change change);
+[[nodiscard]] Badge badge_of(core::Reading reading);
 // Such as "new crash" or "no longer supported".
 [[nodiscard]] Badge badge_of(const core::Finding& finding);
 // The change of speed, or else the reason why there is no speed.

@@ -89,10 +89,11 @@ View SpeedScale::ticks() const {
 }
 
 View SpeedScale::plot(const core::Speed& speed) const {
-  if (!speed.speedup || !speed.change) return {};
+  const auto reading = speed.reading();
+  if (!speed.speedup || !reading) return {};
   const auto at = [&](double value) { return percent_text(place_of(value)); };
   View plot{{"x", at(*speed.speedup)},
-            {"tone", tone_name(badge_of(*speed.change).tone)},
+            {"tone", tone_name(badge_of(*reading).tone)},
             {"band", nullptr},
             {"bar", nullptr}};
   if (speed.threshold) {

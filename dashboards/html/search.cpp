@@ -30,7 +30,7 @@ View change_view(const core::Transition& change,
 View cell_view(const core::Recommendation::Cell& cell) {
   const auto badge =
       cell.status == core::Status::ok && cell.speed.change
-          ? badge_of(*cell.speed.change)
+          ? badge_of({cell.status, cell.status}, cell.speed)
           : Badge{name_of(cell.status), is_broken(cell.status) ? Tone::bad : Tone::plain};
   return {{"state", badge.view()}, {"figure", cell.speed.speedup ? speedup_text(cell.speed) : ""}};
 }

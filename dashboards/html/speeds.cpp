@@ -21,7 +21,7 @@ struct PlotRow {
 PlotRow plot_row(const core::Result& result, View row) {
   const auto& speed = result.speed;
   row.emplace("state", badge_of(result).view());
-  if (speed.change == Change::inconclusive && speed.budget_needed)
+  if (!speed.is_settled() && speed.budget_needed)
     row["note"] = fmt::format("a budget of {:.0f} s would probably settle it",
                               rounded_up(*speed.budget_needed).count());
   return {&speed, std::move(row)};

@@ -71,13 +71,13 @@ View facts_view(const core::Report& report) {
                      count_text(report.cases.size(), "case"),
                      report.checking ? ", in " + span_text(*report.checking) : "")});
   }
-  std::map<Change, std::size_t> counts;
+  std::map<core::Reading, std::size_t> counts;
   for (const auto& result : report.cases) {
-    if (result.speed.change) ++counts[*result.speed.change];
+    if (const auto reading = result.speed.reading()) ++counts[*reading];
   }
   Strings timed{report.timing ? "for " + span_text(*report.timing) : "nothing"};
-  for (const auto& [change, count] : counts)
-    timed.push_back(count_text(count, "case") + " " + name_of(change));
+  for (const auto& [reading, count] : counts)
+    timed.push_back(count_text(count, "case") + " " + name_of(reading));
   add("Timed", timed);
   auto policy = report.unused_policy;
   policy.insert(policy.begin(), report.policy.file.empty() ? "the defaults" : report.policy.file);

@@ -59,10 +59,12 @@ View waterfall_rows(const Waterfall& waterfall, const Parameters& filter, const 
         level, level + added);
     level += added;
   }
-  add({{"label", "Not explained by single cases"},
-       {"kind", "noise"},
-       {"time", signed_time(waterfall.unexplained)}},
-      level, end);
+  if (std::chrono::abs(waterfall.unexplained) >= 1ns) {
+    add({{"label", "Not explained by single cases"},
+         {"kind", "noise"},
+         {"time", signed_time(waterfall.unexplained)}},
+        level, end);
+  }
   add({{"label", "Candidate"},
        {"note", "the baseline’s time over the speedup"},
        {"kind", "total"},
@@ -117,11 +119,12 @@ std::optional<Waterfall> waterfall_of(const core::Report& report,
   for (const auto& use : workload.uses) {
     const auto& result = report.find_case(use.case_id);
     const auto& speed = result.speed;
-    if (!speed.time || !speed.speedup) continue;
+    const auto added = core::added_time(use, speed);
+    if (!added) continue;
     const auto& [before, after] = result.sides;
     auto& step = groups[{before.implementation, after.implementation}];
     step.implementation = {before.implementation, after.implementation};
-    step.added += static_cast<double>(use.calls) * speed.time->baseline * (1 / *speed.speedup - 1);
+    step.added += *added;
     ++step.cases;
     step.confirmed += speed.has_changed() ? 1 : 0;
   }

@@ -20,7 +20,7 @@ struct Waterfall {
   // speedup. That is steadier than the candidate's own median.
   core::Sides<util::Nanoseconds> time;
   std::vector<Step> steps;  // losses, then gains, the largest first
-  // The steps need not add up to the whole, since cases are timed alone and some are not timed.
+  // The steps of a file need not add up, since its cases are timed alone and some are not timed.
   util::Nanoseconds unexplained{};
 };
 

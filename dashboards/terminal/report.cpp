@@ -12,7 +12,6 @@
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
-using core::Change;
 namespace {
 
 constexpr std::size_t most_explaining = 3;
@@ -20,7 +19,8 @@ constexpr std::size_t most_switches = 6;
 
 Row speed_row(const core::WorkloadResult& workload) {
   const auto& speed = workload.speed;
-  if (!speed.time || !speed.change) return {workload.name, "", "", speedup_text(speed)};
+  const auto reading = speed.reading();
+  if (!speed.time || !reading) return {workload.name, "", "", speedup_text(speed)};
   const auto& command = workload.facts.command;
   const auto text = [&](core::Which which) {
     if (!workload.metric) return time_text((*speed.time)[which]);
@@ -29,7 +29,7 @@ Row speed_row(const core::WorkloadResult& workload) {
                                               : fmt::format("{:.4g}", value);
   };
   return {workload.name, text(core::Which::baseline), text(core::Which::candidate),
-          speedup_text(speed), name_of(*speed.change)};
+          speedup_text(speed), name_of(*reading)};
 }
 
 std::string workloads_section(const core::Report& report) {
@@ -55,8 +55,8 @@ std::string named_cases_section(const core::Report& report) {
     const auto& speed = result.speed;
     auto outcome = fmt::format("baseline {}, candidate {}", name_of(baseline.status),
                                name_of(candidate.status));
-    if (speed.time && speed.change) {
-      outcome = fmt::format("{} {}  {} → {}", speedup_text(speed), name_of(*speed.change),
+    if (const auto reading = speed.reading(); speed.time && reading) {
+      outcome = fmt::format("{} {}  {} → {}", speedup_text(speed), name_of(*reading),
                             time_text(speed.time->baseline), time_text(speed.time->candidate));
     }
     text +=
@@ -65,8 +65,12 @@ std::string named_cases_section(const core::Report& report) {
   return text.empty() ? text : "Cases\n" + text;
 }
 
+std::string added_text(util::Nanoseconds added) {
+  return (added.count() > 0 ? "+" : "") + time_text(added);
+}
+
 // Lists the cases that moved a workload's time most. The case with the worst speedup is added,
-// because a gain of the whole workload must not hide it.
+// because a gain of the whole workload must not hide it. The lines of a pass add up to its change.
 std::string explanation(const core::Report& report, const core::WorkloadResult& workload) {
   struct Share {
     const core::Use* use;
@@ -75,28 +79,40 @@ std::string explanation(const core::Report& report, const core::WorkloadResult& 
     util::Nanoseconds added;
   };
   std::vector<Share> shares;
+  std::size_t changed = 0;
   for (const auto& use : workload.uses) {
     const auto& result = report.find_case(use.case_id);
     const auto& speed = result.speed;
-    if (result.depth != core::Depth::timed || !speed.time || !speed.speedup || !speed.has_changed())
-      continue;
-    shares.push_back({&use, &result, *speed.speedup,
-                      use.calls * speed.time->baseline * (1 / *speed.speedup - 1)});
+    const auto added = core::added_time(use, speed);
+    if (result.depth != core::Depth::timed || !added) continue;
+    changed += speed.has_changed() ? 1 : 0;
+    // A pass can change although none of its layers is past its own threshold.
+    if (speed.has_changed() ||
+        (use.time && workload.speed.has_changed() &&
+         std::chrono::abs(*added) > workload.speed.time.value_or(*use.time).baseline / 1000))
+      shares.push_back(
+          {&use, &result, speed.has_changed() ? speed.speedup.value_or(1) : 1, *added});
   }
   if (shares.empty()) return {};
   std::ranges::sort(shares, std::greater{},
                     [](const Share& share) { return std::abs(share.added.count()); });
-  const auto changed = shares.size();
   const auto worst = *std::ranges::min_element(shares, {}, &Share::speedup);
-  shares.resize(std::min(changed, most_explaining));
+  shares.resize(std::min(shares.size(), most_explaining));
   if (worst.speedup < 1 && !util::has(shares, worst.use, &Share::use)) shares.push_back(worst);
 
-  const auto rows = util::map(shares, [](const Share& share) {
-    return Row{(share.added.count() > 0 ? "+" : "") + time_text(share.added),
-               speedup_text(share.result->speed),
+  auto rows = util::map(shares, [](const Share& share) {
+    return Row{added_text(share.added), speedup_text(share.result->speed),
                util::trim(fmt::format("{} ×{}", share.use->layer, share.use->calls)),
                implementation_text(share.result->sides)};
   });
+  if (const auto& time = workload.speed.time; time && shares[0].use->time) {
+    const auto whole = time->candidate - time->baseline;
+    auto rest = whole;
+    for (const auto& share : shares) rest -= share.added;
+    rows.push_back({added_text(rest),
+                    "the other " + util::counted(workload.uses.size() - shares.size(), "case")});
+    rows.push_back({added_text(whole), "in all"});
+  }
   const auto timed = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
     return report.find_case(use.case_id).depth == core::Depth::timed;
   });
@@ -108,7 +124,7 @@ std::string explanation(const core::Report& report, const core::WorkloadResult& 
                           timed < std::ssize(workload.uses) ? "timed " : "", span);
   const auto lines = align(rows, "rlll");
   for (std::size_t i = 0; i < lines.size(); ++i)
-    text += fmt::format("  {}\n      {}\n", lines[i], shares[i].result->id);
+    text += "  " + lines[i] + (i < shares.size() ? "\n      " + shares[i].result->id : "") + "\n";
   return text;
 }
 
@@ -130,9 +146,10 @@ std::string switches_section(const core::Report& report) {
 
 std::string cases_summary(const core::Report& report) {
   if (report.cases.empty() && !report.workloads.empty()) return {};
-  std::map<Change, std::size_t> counts;
+  std::map<core::Reading, std::size_t> counts;
   for (const auto& result : report.cases) {
-    if (result.speed.change && result.depth == core::Depth::timed) ++counts[*result.speed.change];
+    const auto reading = result.speed.reading();
+    if (reading && result.depth == core::Depth::timed) ++counts[*reading];
   }
   auto text = fmt::format("{} of {} ran on both sides{}.\n",
                           std::ranges::count_if(report.cases, &core::Result::ran_on_both),
@@ -220,14 +237,14 @@ Row row_of(const std::string& name, const std::vector<core::Speed>& speeds) {
     budget = std::max(budget, speed.budget_needed);
   }
   return {std::isinf(detectable) ? "none: too few pairs" : share_text(detectable),
-          budget ? budget_text(*budget) : "none: it lies at the threshold", name};
+          budget ? budget_text(*budget) : "unknown", name};
 }
 
-// For each inconclusive speed: the smallest change that could have been seen, and the budget that
-// would settle it.
-std::string inconclusive_section(const core::Report& report) {
+// For each speed that is not settled: the smallest change that could have been seen, and the budget
+// that would settle it.
+std::string unsettled_section(const core::Report& report) {
   const auto is_open = [](const core::Result& result) {
-    return result.speed.change == core::Change::inconclusive;
+    return result.speed.change && !result.speed.is_settled();
   };
   std::vector<Row> rows{{"smallest change it could see", "would probably settle it", "of"}};
   for (const auto& workload : report.workloads) {
@@ -237,25 +254,21 @@ std::string inconclusive_section(const core::Report& report) {
   // settle.
   std::vector<core::Speed> others;
   std::vector<core::Speed> barely_timed;
-  std::vector<core::Speed> at_threshold;
   for (const auto& result : report.cases) {
     const auto& speed = result.speed;
     if (!is_open(result) || result.depth != core::Depth::timed) continue;
     if (result.named) {
       rows.push_back(row_of(result.id, {speed}));
-    } else if (!speed.budget_needed) {
-      at_threshold.push_back(speed);
     } else {
       (speed.detectable ? others : barely_timed).push_back(speed);
     }
   }
   std::ranges::sort(others, {}, &core::Speed::budget_needed);
   const auto middle = others.begin() + std::ssize(others) / 2;
-  for (const auto& group :
-       {{others.begin(), middle}, {middle, others.end()}, barely_timed, at_threshold}) {
+  for (const auto& group : {{others.begin(), middle}, {middle, others.end()}, barely_timed}) {
     if (!group.empty()) rows.push_back(row_of(util::counted(group.size(), "case"), group));
   }
-  return rows.size() > 1 ? "Inconclusive\n" + table(rows, "lll", "  ") : "";
+  return rows.size() > 1 ? "Not settled\n" + table(rows, "lll", "  ") : "";
 }
 
 }  // namespace
@@ -266,9 +279,9 @@ std::string terminal_text(const core::Report& report, bool colour) {
                    findings_section(report)};
   for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
   util::append(sections, {own_workloads_section(report), switches_section(report),
-                          costs_section(report), cases_summary(report),
-                          inconclusive_section(report), not_tested_section(report.not_tested),
-                          policy_section(report), loaded_section(report)});
+                          costs_section(report), cases_summary(report), unsettled_section(report),
+                          not_tested_section(report.not_tested), policy_section(report),
+                          loaded_section(report)});
   return verdict_text(report.verdict, colour) + "  " +
          util::printable(util::join_filled(sections, "\n"));
 }

@@ -36,8 +36,9 @@ std::string notes_text(const char* title, const std::vector<core::NotTested>& no
 }
 
 std::string matrix_entry(const core::Recommendation::Cell& cell) {
-  if (!cell.speed.change || cell.status != core::Status::ok) return name_of(cell.status);
-  return fmt::format("{} {}", speedup_text(cell.speed), name_of(*cell.speed.change));
+  const auto reading = cell.speed.reading();
+  if (!reading || cell.status != core::Status::ok) return name_of(cell.status);
+  return fmt::format("{} {}", speedup_text(cell.speed), name_of(*reading));
 }
 
 std::string with_verdict(core::Verdict verdict, std::array<const char*, 3> words, bool colour,

@@ -19,8 +19,8 @@ std::string title_of(const core::Report& report) {
 
 std::string cell_of(const core::Result& result) {
   const auto& [baseline, candidate] = result.sides;
-  if (result.speed.change)
-    return fmt::format("{} {}", speedup_text(result.speed), name_of(*result.speed.change));
+  if (const auto reading = result.speed.reading())
+    return fmt::format("{} {}", speedup_text(result.speed), name_of(*reading));
   if (candidate.status == core::Status::not_run) return "not tested";
   if (result.ran_on_both()) return "ok, not timed";
   return fmt::format("{} → {}", name_of(baseline.status), name_of(candidate.status));

@@ -13,7 +13,8 @@ namespace upgate::dashboards {
 namespace {
 
 using Outcomes = std::span<const core::Outcome>;
-using Changes = std::multiset<Change>;
+using core::Reading;
+using Readings = std::multiset<Reading>;
 
 struct Clause {
   std::string text;
@@ -41,28 +42,32 @@ Clauses changed_speeds(Outcomes outcomes, bool with_names) {
   return clauses;
 }
 
+// Gives the least reassuring reading. `readings` must not be empty.
+Clause unchanged(const std::string& noun, const Readings& readings) {
+  const auto worst = *readings.rbegin();
+  if (worst <= Reading::negligible) return {fmt::format("speed of {}s unchanged", noun)};
+  if (worst <= Reading::not_slower) return {fmt::format("{}s not slower", noun)};
+  if (worst == Reading::inconclusive) return {fmt::format("speed of {}s inconclusive", noun)};
+  return {util::counted(readings.count(worst), noun) + " " + name_of(worst)};
+}
+
 // What to say about speed if no workload is faster or slower.
 std::optional<Clause> other_speeds(Outcomes outcomes) {
-  Changes of_workloads;
-  Changes of_cases;
+  Readings of_workloads;
+  Readings of_cases;
   for (const auto& [outcome, report] : core::reported(outcomes)) {
     for (const auto& result : report.named_cases()) {
-      if (result.speed.change) of_cases.insert(*result.speed.change);
+      if (const auto reading = result.speed.reading()) of_cases.insert(*reading);
     }
     for (const auto& workload : report.workloads) {
-      if (workload.speed.change) of_workloads.insert(*workload.speed.change);
+      if (const auto reading = workload.speed.reading()) of_workloads.insert(*reading);
     }
   }
-  const auto unchanged = [](const char* subject, const Changes& changes) {
-    return Clause{
-        fmt::format("speed of {} {}", subject,
-                    changes.contains(Change::inconclusive) ? "inconclusive" : "unchanged")};
-  };
-  if (const auto faster = of_cases.count(Change::faster); faster > 0)
+  if (const auto faster = of_cases.count(Reading::faster); faster > 0)
     return Clause{util::counted(faster, "named case") + " faster"};
-  if (!of_workloads.empty()) return unchanged("workloads", of_workloads);
-  if (of_cases.contains(Change::slower)) return std::nullopt;
-  return of_cases.empty() ? Clause{"speed not measured"} : unchanged("named cases", of_cases);
+  if (!of_workloads.empty()) return unchanged("workload", of_workloads);
+  if (of_cases.contains(Reading::slower)) return std::nullopt;
+  return of_cases.empty() ? Clause{"speed not measured"} : unchanged("named case", of_cases);
 }
 
 // A finding that several targets share counts once.
@@ -155,13 +160,15 @@ std::string workload_title(const std::string& name) {
 }
 
 std::string change_text(const core::Speed& speed) {
-  if (!speed.change || !speed.speedup) return core::speedup_text(speed);
+  const auto reading = speed.reading();
+  if (!reading || !speed.speedup) return core::speedup_text(speed);
   auto shown = speed;
-  if (speed.change == Change::slower) {
+  if (reading == Reading::slower || reading == Reading::slightly_slower ||
+      reading == Reading::probably_slower) {
     shown.speedup = 1 / *speed.speedup;
     if (speed.interval) shown.interval = {1 / speed.interval->high, 1 / speed.interval->low};
   }
-  return core::speedup_text(shown, name_of(*speed.change));
+  return core::speedup_text(shown, name_of(*reading));
 }
 
 std::string effect_of(const core::Remark& remark) {

@@ -73,6 +73,10 @@ class Worker {
     return {.blocks = time_blocks(slots_.at(request.slot), request)};
   }
 
+  protocol::Done serve(const protocol::TimeLayers& request) {
+    return {.blocks = time_layers(slots_.at(request.slot), request)};
+  }
+
   static protocol::Done serve(const protocol::Weigh& request) {
     const auto peak = peak_bytes();
     if (request.restart) restart_peak();

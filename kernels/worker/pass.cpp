@@ -65,6 +65,22 @@ Pass chain(const std::vector<core::protocol::Link>& links, const std::map<int, P
   return pass;
 }
 
+std::vector<core::protocol::Block> time_layers(const Pass& pass,
+                                               const core::protocol::TimeLayers& request) {
+  using Clock = std::chrono::steady_clock;
+  std::vector<core::protocol::Block> blocks(request.count);
+  auto start = Clock::now();
+  for (int i = 0; i < request.count; ++i) {
+    pass.at(request.first + i).run();
+    const auto end = Clock::now();
+    // A coarse clock may not have ticked.
+    blocks[i].nanoseconds =
+        std::max(1.0, std::chrono::duration<double, std::nano>(end - start).count());
+    start = end;
+  }
+  return blocks;
+}
+
 #ifdef UPGATE_EMULATED
 
 // An emulator's times mean nothing, so its worker needs no Google Benchmark.

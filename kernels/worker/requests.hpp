@@ -25,6 +25,10 @@ Pass chain(const std::vector<core::protocol::Link>& links, const std::map<int, P
 std::vector<core::protocol::Block> time_blocks(const Pass& pass,
                                                const core::protocol::Time& request);
 
+// Times each layer by the steady clock. A harness between two layers would change their caches.
+std::vector<core::protocol::Block> time_layers(const Pass& pass,
+                                               const core::protocol::TimeLayers& request);
+
 // Runs the problem once, and reports wrong values and writes in wrong places.
 core::protocol::Done verify(const cases::Problem& problem, const Say& say);
 

@@ -30,6 +30,7 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
       .budget = submission.budget.value_or(std::min(usual_budget, config.service.longest_budget)),
       .policy = config.policy,
       .targets = config.targets};
+  if (submission.budget) comparison.until = Comparison::Until::settled;
   if (!submission.is_timed) comparison.budget.reset();
   // Reproducers run on other machines, with a copy of the file, so they name no folder.
   comparison.policy.file = fs::path(assignment.config_file).filename();

@@ -21,7 +21,7 @@ std::optional<double> share_since(const system::Ticks& before, const std::vector
 core::Calibration calibrate(Comparison comparison, const installs::Cache& cache,
                             util::Progress& progress) {
   comparison.specs.candidate = comparison.specs.baseline;
-  comparison.until = analysis::Schedule::Until::stopped;
+  comparison.until = Comparison::Until::stopped;
   const Contenders contenders(comparison, cache, progress);
   const auto& cpus = contenders.workers().baseline.command.cpus;
 

@@ -17,7 +17,8 @@ namespace upgate::runners {
 
 struct Comparison {
   using Seconds = util::Seconds;
-  static constexpr Seconds usual_budget{120};
+  using Until = analysis::Schedule::Until;
+  static constexpr Seconds usual_budget{240};
   static constexpr Seconds usual_timeout{60};
 
   core::Sides<core::Spec> specs;
@@ -29,7 +30,8 @@ struct Comparison {
   std::optional<Seconds> budget = usual_budget;  // empty: no timing
   Seconds timeout = usual_timeout;               // for one step of a worker
   core::Policy policy;
-  analysis::Schedule::Until until = analysis::Schedule::Until::settled;
+  // A budget that the user has chosen is there to be used, and goes with Until::settled.
+  Until until = Until::verdict;
   std::vector<core::Target> targets;  // defined by the operator
   // If set, all code of an install runs in the sandbox. Otherwise only its build does.
   std::optional<system::Confinement> confinement;

@@ -15,12 +15,17 @@ namespace protocol = core::protocol;
 using analysis::Schedule;
 namespace {
 
+// Under a small budget, a pass gets fewer runs in each pair, so that there is room for this many
+// pairs of each workload.
+constexpr int pairs_to_fit = 6;
+
 // A case or a workload.
 struct Subject {
   core::Result* result = nullptr;
   Script script;
   core::WorkloadResult* workload = nullptr;  // set for a workload
   CommandTrial* command = nullptr;
+  std::vector<analysis::PassObservation> pairs;  // of a pass
 
   [[nodiscard]] std::optional<core::Sides<util::Nanoseconds>> known_time() const {
     if (result->observations.empty()) return std::nullopt;
@@ -106,13 +111,21 @@ class Timing {
   // Returns how long it took.
   util::Seconds run() {
     const auto took = time_pairs();
-    for (std::size_t index = 0; index < subjects_.size(); ++index)
-      schedule_.conclude(index, *subjects_[index].result);
+    for (std::size_t index = 0; index < subjects_.size(); ++index) conclude(index);
     return took;
   }
 
  private:
   [[nodiscard]] util::Seconds elapsed() const { return Clock::now() - start_; }
+
+  void conclude(std::size_t index) {
+    const auto& subject = subjects_[index];
+    schedule_.conclude(index, *subject.result);
+    if (!subject.pairs.empty()) analysis::apportion(subject.pairs, *subject.workload);
+    const auto launcher = schedule_.launcher_of(index);
+    if (launcher != index && !subject.result->observations.empty())
+      report_.find_case(subject.result->id).timed_in = subjects_[launcher].workload->name;
+  }
 
   util::Seconds time_pairs() {
     try {
@@ -120,10 +133,12 @@ class Timing {
         const auto& leader = subjects_[chosen[0]];
         if (leader.command != nullptr) {
           time_command(chosen[0]);
-        } else if (leader.workload != nullptr && leader.workload->facts.is_counted) {
+        } else if (leader.workload == nullptr) {
+          time_cases(chosen);
+        } else if (leader.workload->facts.is_counted) {
           time_counted(chosen[0]);
         } else {
-          time_pair(chosen);
+          time_pass(chosen[0]);
         }
       }
     } catch (const DeadlinePassed&) {
@@ -136,7 +151,7 @@ class Timing {
   // few of its cases run.
   void drop_failed() {
     for (std::size_t index = 0; index < subjects_.size(); ++index) {
-      const auto& [result, script, workload, command] = subjects_[index];
+      const auto& [result, script, workload, command, pairs] = subjects_[index];
       if (result->ran_on_both() && !result->is_too_flaky &&
           (workload == nullptr || analysis::can_be_timed(report_, *workload)))
         continue;
@@ -154,45 +169,80 @@ class Timing {
     progress_.advance(elapsed() / budget_);
   }
 
-  // Charges the subject all the time since `since`.
-  void record(std::size_t index, const core::Observation& observation, util::Seconds since) {
+  // Charges the subject all the time since the last charge.
+  void record(std::size_t index, const core::Observation& observation) {
     subjects_[index].result->observations.push_back(observation);
-    charged_ = elapsed();
+    const auto since = std::exchange(charged_, elapsed());
     schedule_.record(index, observation, charged_ - since);
   }
 
-  // Empty after a failure, which ends the pair.
-  std::optional<core::Observation> observe(std::unique_ptr<Pair>& pair, const Subject& subject) {
-    keep_to_budget();
-    const auto observation = pair->observe(subject.script, subject.known_time());
-    if (observation && (subject.workload == nullptr || weigh(*pair, *subject.workload)))
-      return observation;
+  // For an observation from another subject's launches.
+  void record_free(std::size_t index, const core::Observation& observation) {
+    subjects_[index].result->observations.push_back(observation);
+    schedule_.record(index, observation, std::nullopt);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> subject_of(const std::string& case_id) const {
+    const auto found = std::ranges::find(subjects_, &report_.find_case(case_id), &Subject::result);
+    return found == subjects_.end() ? std::nullopt : std::optional(found - subjects_.begin());
+  }
+
+  // Ends the pair in which a worker failed at this subject.
+  void give_up(std::unique_ptr<Pair>& pair, const Subject& subject) {
     const auto which = pair->failure(Which::candidate) ? Which::candidate : Which::baseline;
     const auto failure = pair->failure(which);
     pair.reset();
     if (failure) investigate(subject, which, *failure);
     drop_failed();
     charged_ = elapsed();
-    return std::nullopt;
   }
 
-  void time_pair(std::vector<std::size_t> chosen) {
+  // Empty after a failure, which ends the pair.
+  std::optional<core::Observation> observe(std::unique_ptr<Pair>& pair, const Subject& subject) {
+    keep_to_budget();
+    const auto observation = pair->observe(subject.script, subject.known_time());
+    if (!observation) give_up(pair, subject);
+    return observation;
+  }
+
+  void time_pass(std::size_t index) {
+    keep_to_budget();
+    auto& subject = subjects_[index];
+    auto& workload = *subject.workload;
+    const auto guesses = util::map(workload.uses, [&](const core::Use& use) {
+      const auto& [baseline, candidate] = report_.find_case(use.case_id).sides;
+      return (baseline.traced_time + candidate.traced_time) / 2;
+    });
+    const auto workloads = std::ranges::distance(report_.without_suites());
+    auto pair = std::make_unique<Pair>(workers_, deadline(), random_);
+    const auto pass =
+        pair->observe_pass(subject.script, guesses, budget_ / (pairs_to_fit * workloads));
+    if (!pass || !weigh(*pair, workload)) return give_up(pair, subject);
+    pair.reset();
+    subject.pairs.push_back(*pass);
+    record(index, pass->whole);
+    for (std::size_t place = 0; place < workload.uses.size(); ++place) {
+      const auto layer = subject_of(workload.uses[place].case_id);
+      if (layer && schedule_.launcher_of(*layer) == index) record_free(*layer, pass->cases[place]);
+    }
+  }
+
+  void time_cases(std::vector<std::size_t> chosen) {
     std::ranges::shuffle(chosen, random_);
     auto pair = std::make_unique<Pair>(workers_, deadline(), random_);
     for (const auto index : chosen) {
       const auto observation = observe(pair, subjects_[index]);
       if (!observation) return;
-      record(index, *observation, charged_);
+      record(index, *observation);
     }
   }
 
   // Times a workload of call counts. A drawn case that is a subject itself keeps the observation
-  // too.
+  // too, unless a pass times it.
   void time_counted(std::size_t index) {
     auto draws = analysis::draw_cases(report_, *subjects_[index].workload, random_);
     if (draws.empty()) return schedule_.drop(index);
     std::ranges::shuffle(draws, random_);
-    const auto since = charged_;
     auto pair = std::make_unique<Pair>(workers_, deadline(), random_);
     std::vector<core::Observation> observations;
     for (const auto& draw : draws) {
@@ -201,17 +251,16 @@ class Timing {
           observe(pair, {&result, script_of(cases_[&result - report_.cases.data()])});
       if (!observation) return;
       observations.push_back(*observation);
-      const auto own = std::ranges::find(subjects_, &result, &Subject::result);
-      if (own != subjects_.end()) record(own - subjects_.begin(), *observation, charged_);
-      charged_ = elapsed();
+      const auto own = subject_of(draw.case_id);
+      if (own && schedule_.launcher_of(*own) == *own) record_free(*own, *observation);
     }
-    record(index, analysis::weighted_sum(draws, observations), since);
+    record(index, analysis::weighted_sum(draws, observations));
   }
 
   void time_command(std::size_t index) {
     keep_to_budget();
     if (const auto observation = subjects_[index].command->observe(deadline(), random_))
-      return record(index, *observation, charged_);
+      return record(index, *observation);
     drop_failed();
     charged_ = elapsed();
   }

@@ -24,10 +24,15 @@ system::Invocation command_of(const Worker& worker, const system::Descriptor& ch
   return command;
 }
 
+int blocks_of(const protocol::Request& request) {
+  if (const auto* time = std::get_if<protocol::Time>(&request)) return time->blocks;
+  const auto* layers = std::get_if<protocol::TimeLayers>(&request);
+  return layers != nullptr ? layers->count : 0;
+}
+
 bool is_possible(const protocol::Request& request, const protocol::Done& done) {
-  const auto* time = std::get_if<protocol::Time>(&request);
-  return std::ssize(done.blocks) == (time != nullptr ? time->blocks : 0) &&
-         std::isfinite(done.nanoseconds) && done.outcome.symptom <= SymptomKind::input &&
+  return std::ssize(done.blocks) == blocks_of(request) && std::isfinite(done.nanoseconds) &&
+         done.outcome.symptom <= SymptomKind::input &&
          std::ranges::all_of(done.blocks, [](const protocol::Block& block) {
            return std::isfinite(block.nanoseconds) && block.nanoseconds > 0;
          });
@@ -76,7 +81,7 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
 std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
   if (failure_) return std::nullopt;
   grace_ = {};
-  if (std::holds_alternative<protocol::Time>(request)) phase_ = Phase::execute;
+  if (blocks_of(request) > 0) phase_ = Phase::execute;
   if (std::holds_alternative<protocol::Check>(request)) implementation_.clear();
   child_.resume();
   channel_.write_line(protocol::encode(request));

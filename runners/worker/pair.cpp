@@ -1,27 +1,18 @@
 #include "runners/worker/pair.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 
 #include "analysis/timing/speedup.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::runners {
 namespace protocol = core::protocol;
 using Times = core::Sides<util::Nanoseconds>;
 namespace {
 
-// Short, so that most blocks escape the interruptions of the host.
-constexpr util::Nanoseconds block_length = 250us;
-// A turn starts with cold caches and sleeping threads. That no longer shows in an iteration
-// longer than this, so its turn has a single block.
-constexpr util::Nanoseconds longest_repeated = 5ms;
-// For a longer iteration, the budget is better spent on more launches than on more rounds.
-constexpr util::Nanoseconds longest_with_many_rounds = 250ms;
-// Rounds go on until they have taken this many times as long as their preparation, up to a limit:
-// a small effect needs many pairs more than it needs long pairs.
-constexpr double rounds_to_preparation = 2.7;
-constexpr util::Nanoseconds longest_rounds = 1s;
-constexpr int most_rounds = 24;
+// In a longer run, the extra cost of being the first is negligible.
+constexpr util::Nanoseconds longest_run_twice = 20ms;
 
 // Noise only ever adds time.
 Times fastest_blocks(const core::Sides<protocol::Done>& turns) {
@@ -43,24 +34,6 @@ Script script_of(const core::Workload& workload) {
   for (int slot = 0; const auto& each : workload.cases)
     script.cases.push_back({slot++, each.problem});
   return script;
-}
-
-BlockPlan plan_blocks(const Times& time, util::Nanoseconds preparation) {
-  const auto [shorter, longer] = std::minmax(time.baseline, time.candidate);
-  BlockPlan plan{.blocks = longer > longest_repeated ? 1 : longer > block_length ? 3 : 4};
-  util::Nanoseconds round{};
-  for (const auto which : core::both) {
-    // Sides of similar speed run the same count, so that a block's overhead cancels out.
-    const auto basis = longer > 4 * shorter ? time[which] : shorter;
-    plan.iterations[which] = std::llround(std::ceil(block_length / basis));
-    round += plan.blocks * plan.iterations[which] * time[which];
-  }
-  const double fewest = longer > longest_with_many_rounds ? 2 : plan.blocks == 1 ? 4 : 6;
-  const auto wanted =
-      std::min<util::Nanoseconds>(rounds_to_preparation * preparation, longest_rounds);
-  const double rounds = std::clamp<double>(wanted / round, fewest, most_rounds);
-  plan.rounds = 2 * static_cast<int>(std::lround(rounds / 2));
-  return plan;
 }
 
 Pair::Pair(const core::Sides<Worker>& workers, Clock::time_point deadline, std::mt19937& random)
@@ -114,25 +87,34 @@ std::optional<core::Observation> Pair::time_rounds(int slot, const BlockPlan& pl
   return observation;
 }
 
-std::optional<core::Observation> Pair::observe(const Script& script,
-                                               const std::optional<Times>& expected) {
-  Times creation;
-  for (const auto& prepare : script.cases) {
-    const auto prepared = ask_both(prepare);
+// The order is random, so that no case is always charged for the library's own start-up.
+std::optional<std::vector<Times>> Pair::prepare(const Script& script) {
+  std::vector<std::size_t> order(script.cases.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::shuffle(order, random_);
+  std::vector<Times> creations(order.size());
+  for (const auto index : order) {
+    const auto prepared = ask_both(script.cases[index]);
     if (!prepared) return std::nullopt;
     for (const auto which : core::both)
-      creation[which] += util::Nanoseconds((*prepared)[which].nanoseconds);
+      creations[index][which] = util::Nanoseconds((*prepared)[which].nanoseconds);
   }
   if (script.chain && !ask_both(*script.chain)) return std::nullopt;
+  return creations;
+}
+
+std::optional<core::Observation> Pair::observe(const Script& script,
+                                               const std::optional<Times>& expected) {
+  const auto creations = prepare(script);
+  if (!creations) return std::nullopt;
 
   // A first run generates code and faults pages in, so it is never part of a round.
   const protocol::Time once{.slot = script.slot()};
   const auto first_run = ask_both(once);
   if (!first_run) return std::nullopt;
   const auto first_time = fastest_blocks(*first_run);
-  // In a long run, the extra cost of being the first is negligible.
   const bool sized =
-      expected || std::min(first_time.baseline, first_time.candidate) > 4 * longest_repeated;
+      expected || std::min(first_time.baseline, first_time.candidate) > longest_run_twice;
   const auto sizing = sized ? first_run : ask_both(once);
   if (!sizing) return std::nullopt;
 
@@ -140,10 +122,56 @@ std::optional<core::Observation> Pair::observe(const Script& script,
                                                         Clock::now() - idle_since_));
   idle_since_ = Clock::now();
   if (observation) {
-    observation->creation = creation;
+    observation->creation = creations->front();
     observation->first_run = first_time;
   }
   return observation;
+}
+
+// The order stays the same within a run, so that every turn starts just after the other side's.
+std::optional<analysis::LayerTimes> Pair::run_pass(int slot, std::span<const int> turns,
+                                                   Which first) {
+  analysis::LayerTimes run;
+  for (const int count : turns) {
+    const protocol::TimeLayers turn{slot, static_cast<int>(run.size()), count};
+    const auto answers = ask_in_turn({turn, turn}, first);
+    if (!answers) return std::nullopt;
+    for (int layer = 0; layer < count; ++layer) {
+      run.push_back(core::each_side([&](Which which) {
+        return util::Nanoseconds((*answers)[which].blocks[layer].nanoseconds);
+      }));
+    }
+  }
+  return run;
+}
+
+std::optional<analysis::PassObservation> Pair::observe_pass(
+    const Script& script, std::span<const util::Nanoseconds> guesses, util::Nanoseconds longest) {
+  const auto creations = prepare(script);
+  if (!creations || !script.chain) return std::nullopt;
+  const auto case_of_layer = util::map(script.chain->links, &protocol::Link::slot);
+  auto expected = util::map(case_of_layer, [&](int index) { return guesses[index]; });
+
+  const auto start = Clock::now();
+  std::vector<analysis::LayerTimes> runs;
+  for (auto first = any_side();
+       runs_again(runs.size(), Clock::now() - start, start - idle_since_, longest);
+       first = other(first)) {
+    auto run = run_pass(script.slot(), cut_into_turns(expected, random_), first);
+    if (!run) return std::nullopt;
+    for (std::size_t layer = 0; const auto& [baseline, candidate] : *run) {
+      const auto time = (baseline + candidate) / 2;
+      expected[layer] = runs.empty() ? time : std::min(expected[layer], time);
+      ++layer;
+    }
+    runs.push_back(std::move(*run));
+  }
+  auto pass = analysis::observe_pass(runs, case_of_layer);
+  for (std::size_t index = 0; const auto& creation : *creations) {
+    pass.cases[index++].creation = creation;
+    for (const auto which : core::both) pass.whole.creation[which] += creation[which];
+  }
+  return pass;
 }
 
 std::optional<core::Sides<std::int64_t>> Pair::weigh() {

@@ -2,7 +2,9 @@
 #include <random>
 #include <vector>
 
+#include "analysis/timing/layers.hpp"
 #include "runners/worker/launch.hpp"
+#include "runners/worker/turns.hpp"
 
 // Times a case or a pass on both sides, in one pair of launches.
 namespace upgate::runners {
@@ -20,26 +22,21 @@ struct Script {
 // A pass needs a launch of its own.
 [[nodiscard]] Script script_of(const core::Workload& workload);
 
-// The blocks of one subject in one pair of launches.
-struct BlockPlan {
-  int rounds = 0;  // even; in each, each side has one turn
-  int blocks = 1;  // in a turn
-  core::Sides<std::int64_t> iterations;
-};
-
-// `time` is that of one iteration on each side. `preparation` is how long both took to get ready.
-[[nodiscard]] BlockPlan plan_blocks(const core::Sides<util::Nanoseconds>& time,
-                                    util::Nanoseconds preparation = {});
-
 // A fresh launch of each side. Only one of them runs at a time. Throws DeadlinePassed.
 class Pair {
  public:
   Pair(const core::Sides<Worker>& workers, Clock::time_point deadline, std::mt19937& random);
 
-  // Alternates turns in balanced, random order. `expected`, the time of one iteration, sizes the
-  // blocks if it is known. Empty if a worker failed.
+  // Times a case, in turns of balanced, random order. `expected`, the time of one iteration, sizes
+  // the blocks if it is known. Empty if a worker failed.
   [[nodiscard]] std::optional<core::Observation> observe(
       const Script& script, const std::optional<core::Sides<util::Nanoseconds>>& expected);
+
+  // Times a pass and each of its layers. The sides alternate every few layers. `guesses` has a
+  // rough time for each case, and `longest` limits the runs as in runs_again(). Empty if a worker
+  // failed.
+  [[nodiscard]] std::optional<analysis::PassObservation> observe_pass(
+      const Script& script, std::span<const util::Nanoseconds> guesses, util::Nanoseconds longest);
 
   // Each side's peak memory so far, in bytes. Empty if a worker failed.
   [[nodiscard]] std::optional<core::Sides<std::int64_t>> weigh();
@@ -55,7 +52,12 @@ class Pair {
   [[nodiscard]] std::optional<Answers> ask_both(const core::protocol::Request& request);
   [[nodiscard]] std::optional<Answers> ask_in_turn(
       const core::Sides<core::protocol::Request>& requests, Which first);
+  // Returns how long each side took to create each case.
+  [[nodiscard]] std::optional<std::vector<core::Sides<util::Nanoseconds>>> prepare(
+      const Script& script);
   [[nodiscard]] std::optional<core::Observation> time_rounds(int slot, const BlockPlan& plan);
+  [[nodiscard]] std::optional<analysis::LayerTimes> run_pass(int slot, std::span<const int> turns,
+                                                             Which first);
 
   std::mt19937& random_;
   core::Sides<std::unique_ptr<Launch>> launches_;

@@ -43,7 +43,9 @@ auto with_result(Derived& value, auto&... members) {
 
 template <>
 struct Members<core::CaseResult> {
-  static auto of(auto& v) { return with_result(v, v.named, v.depth, v.of_suite, v.threads); }
+  static auto of(auto& v) {
+    return with_result(v, v.named, v.depth, v.of_suite, v.threads, v.timed_in);
+  }
 };
 
 template <>

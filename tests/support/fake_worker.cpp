@@ -1,7 +1,8 @@
 // A worker that runs no library: `fake_worker MARKER KIND=BEHAVIOUR... DESCRIPTOR`.
 // BEHAVIOUR is the nanoseconds that a case of that kind takes (1000 by default), or a fault's name.
 // In place of a kind, "creation", "first-run", "scratchpad" or "peak" sets that value for all
-// cases. A flaky case crashes only until the file MARKER exists. Each check adds a byte to that
+// cases. "pass" sets the fault of a whole pass, and KIND-in-pass a case's nanoseconds inside one.
+// A flaky case crashes only until the file MARKER exists. Each check adds a byte to that
 // file.
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "core/protocol/worker.hpp"
@@ -56,6 +58,7 @@ class FakeWorker {
 
   void serve(const protocol::Prepare& request) {
     const auto& behaviour = slots_[request.slot] = behaviours_[request.problem.kind];
+    kinds_[request.slot] = request.problem.kind;
     say(protocol::Step{protocol::Phase::create});
     if (behaviour == "refuse") return say(protocol::Refused{.reason = "unimplemented"});
     say(protocol::Chose{"fake:" + request.problem.kind});
@@ -66,19 +69,36 @@ class FakeWorker {
 
   void serve(const protocol::Chain& request) {
     slots_[request.slot] = behaviours_["pass"];
+    links_ = request.links;
     say(protocol::Done{});
   }
 
-  void serve(const protocol::Time& request) {
-    const auto& behaviour = slots_.at(request.slot);
+  void crash_or_hang(const std::string& behaviour, bool in_block) {
     const bool first_time = !std::filesystem::exists(marker_);
-    const bool in_block = request.blocks > 1;
     if (behaviour == "crash" || (behaviour == "crash-in-block" && in_block) ||
         (first_time && (behaviour == "flaky" || (behaviour == "flaky-in-block" && in_block)))) {
       std::ofstream(marker_) << "failed";
       (void)std::raise(SIGSEGV);
     }
     if (behaviour == "hang") pause();
+  }
+
+  void serve(const protocol::TimeLayers& request) {
+    crash_or_hang(slots_.at(request.slot), true);
+    protocol::Done done;
+    for (const auto& link : std::span(links_).subspan(request.first, request.count)) {
+      crash_or_hang(slots_.at(link.slot), true);
+      const auto& kind = kinds_.at(link.slot);
+      done.blocks.push_back(
+          {number(behaviours_.contains(kind + "-in-pass") ? kind + "-in-pass" : kind)});
+    }
+    say(done);
+  }
+
+  void serve(const protocol::Time& request) {
+    const auto& behaviour = slots_.at(request.slot);
+    const bool in_block = request.blocks > 1;
+    crash_or_hang(behaviour, in_block);
     if (behaviour == "garble") dprintf(channel_, "done soon\n");
     abort_at_exit_ = behaviour == "abort-at-exit";
     const bool first_run = std::exchange(fresh_, false) && behaviours_.contains("first-run");
@@ -119,7 +139,8 @@ class FakeWorker {
   std::string program_, marker_;
   int channel_;
   std::map<std::string, std::string> behaviours_;
-  std::map<int, std::string> slots_;
+  std::map<int, std::string> slots_, kinds_;
+  std::vector<protocol::Link> links_;
   bool abort_at_exit_ = false;
   bool refusing_ = false;
   bool fresh_ = false;

@@ -66,42 +66,79 @@ TEST(Schedule, FindsOneSlowCaseAmongMany) {
     EXPECT_THAT(simulation.accused(simulation.run(60s)), ElementsAre(17));
 }
 
-TEST(Schedule, WhatScreeningSawProvesNothing) {
-  Schedule schedule(Simulation(1).subjects);
-  const auto record = [&](double log_ratio) { schedule.record(0, {.log_ratio = log_ratio}, 1s); };
-  for (const double log_ratio : {-1.0, -1.0001, -0.9999}) record(log_ratio);
-  EXPECT_EQ(schedule.speed(0).change, Change::inconclusive);
-  for (const double log_ratio : {-1.0, -1.0001, -0.9999, -1.0, -1.0}) record(log_ratio);
-  EXPECT_EQ(schedule.speed(0).change, Change::slower);
-  EXPECT_THAT(schedule.next(), IsEmpty());
-}
-
-TEST(Schedule, TheBudgetGoesToWhatIsOpenAndWeighsMost) {
-  Schedule schedule({{.rule = {0.05}, .weight = 3, .cost = 1s},
-                     {.rule = {0.05}, .weight = 1, .cost = 1s},
-                     {.rule = {0.05}, .weight = 9, .cost = 1s}});
-  std::vector<int> pairs(3);
-  while (pairs[0] + pairs[1] < 40) {
-    for (const auto index : schedule.next()) {
-      const double wild = std::array{0.0, 0.5, -0.5}.at(pairs[index]++ % 3);
-      schedule.record(index, {.log_ratio = index == 2 ? 0 : wild}, 1s);
+// Records each subject's spread, its negative and 0 in turn, at the subject's cost.
+// Returns the subjects in the order in which they were timed, until `budget` ends.
+std::vector<std::size_t> play(Schedule& schedule, const std::vector<Schedule::Subject>& subjects,
+                              const std::vector<double>& spreads, util::Seconds budget) {
+  std::vector<std::size_t> order;
+  for (auto chosen = schedule.next(); !chosen.empty(); chosen = schedule.next()) {
+    for (const auto index : chosen) {
+      budget -= subjects[index].cost;
+      if (budget < 0s) return order;
+      const double step = std::array{1.0, -1.0, 0.0}.at(std::ranges::count(order, index) % 3);
+      schedule.record(index, {.log_ratio = step * spreads[index]}, subjects[index].cost);
+      order.push_back(index);
     }
   }
-  // A little under three to one: a case may join a launch before its turn.
-  EXPECT_THAT(pairs, ElementsAre(testing::Ge(2 * pairs[1]), testing::Ge(10), 3));
+  return order;
 }
 
-TEST(Schedule, ANamedSubjectComesFirstWhileItsIntervalIsWide) {
-  for (const double spread : {0.1, 0.004}) {
-    Schedule schedule({{.rule = {0.02}, .alone = true, .named = true}, {.cost = 2s}});
-    for (const double log_ratio : {-spread, 0.0, spread})
-      schedule.record(0, {.log_ratio = log_ratio}, 1s);
-    EXPECT_THAT(schedule.next(), ElementsAre(spread > 0.01 ? 0 : 1));
+const Schedule::Subject a_workload{.rule = {0.02}, .alone = true, .named = true, .cost = 1s};
+const Schedule::Subject a_case{.rule = {0.05}, .cost = 1s};
+
+TEST(Schedule, WhileAWorkloadIsOpenOtherCasesAreOnlyScreened) {
+  const std::vector subjects{a_workload, a_case};
+  Schedule schedule(subjects);
+  const auto order = play(schedule, subjects, {0.5, 0.04}, 100s);
+  EXPECT_EQ(order.size(), 100U);
+  EXPECT_EQ(order.front(), 0U);
+  EXPECT_EQ(std::ranges::count(order, 1), 3) << "enough to rule out 1.5 times as long";
+  EXPECT_FALSE(schedule.speed(1).is_settled());
+}
+
+TEST(Schedule, ScreeningTakesAnEighthOfTheTimeAtMost) {
+  const std::vector subjects{a_workload, a_case};
+  Schedule schedule(subjects);
+  EXPECT_EQ(std::ranges::count(play(schedule, subjects, {0.5, 2}, 80s), 1), 10);
+}
+
+TEST(Schedule, ByDefaultOnlyAnOpenWorkloadKeepsTimingGoingPastAMinute) {
+  const std::vector subjects{a_workload, Schedule::Subject{.rule = {0.01}, .cost = 1s}};
+  const auto length = [&](Schedule::Until until, const std::vector<double>& spreads) {
+    Schedule schedule(subjects, {}, until);
+    return play(schedule, subjects, spreads, 240s).size();
+  };
+  EXPECT_EQ(length(Schedule::Until::verdict, {0, 0}), 6U);
+  EXPECT_EQ(length(Schedule::Until::verdict, {0, 0.1}), 60U);
+  EXPECT_EQ(length(Schedule::Until::verdict, {0.5, 0}), 240U);
+  EXPECT_EQ(length(Schedule::Until::settled, {0, 0.1}), 240U) << "the user chose the budget";
+}
+
+// A pass of 22 ms, and one layer of it that takes `time` and is faster by a fifth.
+Schedule with_faster_layer(util::Nanoseconds time) {
+  Schedule schedule({a_workload, {.rule = {0.05}, .cost = 1ms, .pass = 0}});
+  for (const double noise : {0.0, 0.01, -0.01, 0.0, 0.01, -0.01}) {
+    if (schedule.next().empty()) break;
+    EXPECT_THAT(schedule.next(), ElementsAre(0)) << "a layer has no launches of its own";
+    schedule.record(0, {{22ms, 22ms}}, 1s);
+    schedule.record(1, {{1.2 * time, time}, std::log(1.2) + noise}, std::nullopt);
   }
+  return schedule;
+}
+
+TEST(Schedule, AChangeTooSmallToMatterToItsPassIsNoChange) {
+  EXPECT_EQ(with_faster_layer(405ns).speed(1).reading(), core::Reading::negligible);
+  EXPECT_EQ(with_faster_layer(405us).speed(1).change, Change::faster);
+}
+
+TEST(Schedule, TheLayersOfADroppedPassGetLaunchesOfTheirOwn) {
+  Schedule schedule({a_workload, {.rule = {0.05}, .cost = 1ms, .pass = 0}});
+  schedule.drop(0);
+  EXPECT_THAT(schedule.next(), ElementsAre(1));
 }
 
 TEST(Schedule, APassSharesNoLaunch) {
-  Schedule schedule({{.weight = 1.1, .alone = true, .cost = 1ms}, {.cost = 1ms}, {.cost = 1ms}});
+  Schedule schedule({{.alone = true, .cost = 0.9ms}, {.cost = 1ms}, {.cost = 1ms}});
   EXPECT_THAT(schedule.next(), ElementsAre(0));
   schedule.drop(0);
   EXPECT_THAT(schedule.next(), ElementsAre(1, 2));
@@ -111,7 +148,7 @@ TEST(Schedule, GivesUpOnAChangeAtTheVeryThreshold) {
   Schedule schedule(Simulation(1).subjects);
   int pairs = 0;
   for (double spread = 0.02; pairs < 1000 && !schedule.next().empty(); ++pairs)
-    schedule.record(0, {.log_ratio = std::log(1.049) + (spread = -spread)}, 1s);
+    schedule.record(0, {.log_ratio = -std::log(1.045) + (spread = -spread)}, 1s);
   EXPECT_LT(pairs, 100);
   EXPECT_EQ(schedule.speed(0).change, Change::inconclusive);
   EXPECT_FALSE(schedule.budget_to_settle(0));
@@ -124,11 +161,11 @@ TEST(Forecast, TheBudgetThatItNamesMostlySettlesTheCase) {
   int settled = 0;
   for (int report = 0; report < 100; ++report) {
     const auto first = simulation.run(8s);
-    if (first.speed(0).change != Change::inconclusive) continue;
+    if (first.speed(0).is_settled()) continue;
     const auto budget = first.budget_to_settle(0).value_or(0s);
     EXPECT_GT(budget, 7.9s);
     ++asked;
-    settled += simulation.run(budget).speed(0).change == Change::equivalent ? 1 : 0;
+    settled += simulation.run(budget).speed(0).is_settled() ? 1 : 0;
   }
   EXPECT_GT(asked, 50);
   EXPECT_GT(settled, 0.7 * asked);
@@ -137,8 +174,8 @@ TEST(Forecast, TheBudgetThatItNamesMostlySettlesTheCase) {
 TEST(Forecast, TheDetectableChangeIsJustWhatWouldBeConfirmed) {
   const analysis::Rule rule{0.05, 100};
   const auto evidence_of = [](double slowdown) {
-    analysis::Evidence evidence;
-    for (double spread = 0.1; evidence.all.count < 15;)
+    analysis::Moments evidence;
+    for (double spread = 0.1; evidence.count < 14;)
       evidence.add((spread = -spread) - std::log(slowdown));
     return evidence;
   };

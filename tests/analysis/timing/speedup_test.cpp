@@ -14,7 +14,7 @@ using util::Nanoseconds;
 // Pairs that lie `spread` above and below the speedup in turn.
 core::Speed estimate(double speedup, double spread, int pairs,
                      const analysis::Rule& rule = {0.05, 100}) {
-  analysis::Evidence evidence;
+  analysis::Moments evidence;
   for (int pair = 0; pair < pairs; ++pair) evidence.add(std::log(speedup) + (spread = -spread));
   return analysis::assess(evidence, rule);
 }
@@ -32,7 +32,7 @@ TEST(Observation, OneSpikeMovesNothing) {
 // At the interval's edge, the test's mixture likelihood ratio is 1 / alpha by definition.
 TEST(Interval, EndsWhereTheEvidenceReachesItsLevel) {
   const std::vector<double> log_ratios{0.10, 0.13, 0.08, 0.11, 0.09, 0.12};
-  analysis::Evidence evidence;
+  analysis::Moments evidence;
   for (const double value : log_ratios) evidence.add(value);
   const auto interval = analysis::assess(evidence, {0.05}).interval.value_or(core::Interval{});
   for (const double edge : {interval.low, interval.high}) {
@@ -52,9 +52,9 @@ TEST(Interval, SeldomMissesHoweverOftenItIsLookedAt) {
   boost::random::normal_distribution noise(0.1, 0.03);
   int misses = 0;
   for (int run = 0; run < 1000; ++run) {
-    analysis::Evidence evidence;
+    analysis::Moments evidence;
     bool missed = false;
-    while (evidence.all.count < 60 && !missed) {
+    while (evidence.count < 60 && !missed) {
       evidence.add(noise(random));
       const auto interval = analysis::assess(evidence, {0.05}).interval;
       missed = interval && (interval->low > std::exp(0.1) || interval->high < std::exp(0.1));
@@ -86,13 +86,6 @@ TEST(Speed, FollowsTheDesignsRule) {
 TEST(Speed, MoreSubjectsNeedMoreEvidence) {
   EXPECT_EQ(estimate(0.88, 0.08, 20, {0.05, 1}).change, Change::slower);
   EXPECT_EQ(estimate(0.88, 0.08, 20, {0.05, 1000}).change, Change::inconclusive);
-}
-
-TEST(Speed, IsNotSettledWhileItMayOrMayNotBlock) {
-  const analysis::Rule rule{0.05, 100};
-  EXPECT_TRUE(analysis::is_settled(estimate(0.8, 0.01, 20), rule));
-  EXPECT_FALSE(analysis::is_settled(estimate(0.667, 0.01, 20), rule));
-  EXPECT_FALSE(analysis::is_settled(estimate(1.5, 0.15, 20), rule));
 }
 
 }  // namespace

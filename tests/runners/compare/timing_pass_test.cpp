@@ -22,6 +22,7 @@ class TimingPass : public FakeWorker {
     for (const auto& each : cases)
       report.cases.push_back({{each.id, {{Status::ok}, {Status::ok}}}});
     report.cases[0].sides.candidate.traced_time = traced_eltwise;
+    report.cases[0].named = is_eltwise_named;
     util::Progress quiet;
     runners::time_all({worker(baseline), worker(candidate)}, cases, {model}, budget, 1, report,
                       quiet);
@@ -30,16 +31,36 @@ class TimingPass : public FakeWorker {
   }
 
   util::Nanoseconds traced_eltwise{};
+  bool is_eltwise_named = false;
 };
 
 TEST_F(TimingPass, TimingFindsEachSpeedAndStopsOnceAllAreSettled) {
-  const auto report = timed({"pass=3000"}, {"pass=2000", "eltwise=4000"});
+  const auto report = timed({"softmax=8000"}, {"softmax=2000", "eltwise=4000"});
   EXPECT_EQ(report.workloads[0].speed.change, Change::faster);
   EXPECT_NEAR(report.workloads[0].speed.speedup.value_or(0), 1.5, 1e-9);
   EXPECT_EQ(report.cases[0].speed.change, Change::slower);
   EXPECT_NEAR(report.cases[0].speed.speedup.value_or(0), 0.25, 1e-9);
   EXPECT_EQ(report.cases[2].speed.change, Change::equivalent);
   EXPECT_EQ(report.cases[2].observations.size(), 3U);
+}
+
+TEST_F(TimingPass, LayersAreTimedInsideTheirPassAndExplainIt) {
+  const auto report = timed({}, {"eltwise-in-pass=3000"});
+  const auto& model = report.workloads[0];
+  EXPECT_NEAR(model.speed.speedup.value_or(0), 0.5, 1e-9);
+  EXPECT_NEAR(report.cases[0].speed.speedup.value_or(0), 1.0 / 3, 1e-9);
+  EXPECT_EQ(report.cases[0].timed_in, "model");
+  EXPECT_EQ(report.cases[2].timed_in, "");
+  EXPECT_NEAR(core::added_time(model.uses[0], {}).value_or(0ns).count(), 2000, 1e-6);
+  EXPECT_NEAR(core::added_time(model.uses[1], {}).value_or(1ns).count(), 0, 1e-6);
+}
+
+TEST_F(TimingPass, ANamedLayerIsTimedAloneAndStillExplainsItsPass) {
+  is_eltwise_named = true;
+  const auto report = timed({}, {"eltwise-in-pass=3000"});
+  EXPECT_EQ(report.cases[0].speed.speedup, 1);
+  EXPECT_EQ(report.cases[0].timed_in, "");
+  EXPECT_NEAR(core::added_time(report.workloads[0].uses[0], {}).value_or(0ns).count(), 2000, 1e-6);
 }
 
 TEST_F(TimingPass, InterruptedBlocksDoNotCount) {
@@ -79,9 +100,9 @@ TEST_F(TimingPass, AFlakyCaseIsStillTimed) {
   EXPECT_EQ(report.cases[2].speed.change, Change::equivalent);
 }
 
-TEST_F(TimingPass, ASubjectThatWouldEatTheBudgetComesLast) {
+TEST_F(TimingPass, ACaseThatWouldEatTheBudgetComesLast) {
   traced_eltwise = 1h;
-  const auto report = timed({}, {"pass=hang", "eltwise=hang"}, 3s);
+  const auto report = timed({"pass=crash"}, {"pass=crash", "eltwise=hang"}, 3s);
   EXPECT_EQ(report.cases[1].speed.change, Change::equivalent);
   EXPECT_EQ(report.cases[2].speed.change, Change::equivalent);
 }
