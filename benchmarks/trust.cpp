@@ -45,6 +45,7 @@ Trial make_trial(const Bench& bench, const std::string& scenario, std::mt19937& 
   }
   comparison.workloads.resize(1);
   if (scenario == "one-case") {
+    comparison.budget = 20s;
     const auto cases = plantable(cases_of(comparison.workloads));
     const auto& chosen = cases[random() % cases.size()];
     comparison.specs.candidate = bench.plant({{chosen, 0.1}});

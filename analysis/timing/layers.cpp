@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "analysis/timing/speedup.hpp"
 #include "util/ranges.hpp"
@@ -9,50 +10,72 @@
 namespace upgate::analysis {
 namespace {
 
-// Noise only ever adds time. The runs are ranked by both sides' times at once, so that the choice
-// favours neither side.
-LayerTimes quieter_half(LayerTimes runs) {
-  std::ranges::sort(runs, {},
-                    [](auto& times) { return times.baseline.count() * times.candidate.count(); });
+using Times = core::Sides<util::Nanoseconds>;
+
+// Noise only ever adds time, and so does being the first run. The runs are ranked by both sides'
+// times at once, so that the choice favours neither side.
+std::vector<Times> undisturbed(LayerTimes runs) {
+  std::ranges::sort(
+      runs, {}, [](auto& run) { return run.time.baseline.count() * run.time.candidate.count(); });
   runs.resize((runs.size() + 1) / 2);
-  return runs;
+  std::erase_if(runs, std::mem_fn(&LayerTime::descheduled));
+  return util::map(runs, &LayerTime::time);
 }
 
-void add(core::Sides<util::Nanoseconds>& sum, const core::Sides<util::Nanoseconds>& times,
-         double factor = 1) {
+void add(Times& sum, const Times& times, double factor = 1) {
   for (const auto which : core::both) sum[which] += factor * times[which];
 }
+
+// The calls of one case. They find the caches in different states, so each has a typical time of
+// its own. They run the same code, so they share one ratio.
+class Calls {
+ public:
+  void add_call(const LayerTimes& runs) {
+    if (count_++ == 0) first_ = runs.front().time;
+    for (const auto& run : std::span(runs).subspan(1))
+      add(means_, run.time, 1 / static_cast<double>(runs.size() - 1));
+    const auto kept = undisturbed(runs);
+    if (kept.empty()) return;
+    ++typical_count_;
+    add(typical_, observe(kept).time);
+    util::append(undisturbed_, kept);
+  }
+
+  [[nodiscard]] double count() const { return count_; }
+
+  // On a busy CPU, a layer that outlasts a time slice is never undisturbed. Its median would then
+  // be precise and wrong, since both sides wait for the same whole slices. Its mean is only noisy.
+  [[nodiscard]] core::Observation of_one_call() const {
+    Times time;
+    if (undisturbed_.empty()) {
+      add(time, means_, 1 / count_);
+    } else {
+      add(time, with_ratio(typical_, observe(undisturbed_).log_ratio), 1 / typical_count_);
+    }
+    return {
+        .time = time, .log_ratio = std::log(time.baseline / time.candidate), .first_run = first_};
+  }
+
+ private:
+  double count_ = 0, typical_count_ = 0;
+  Times first_;
+  Times means_, typical_;  // sums over the calls
+  std::vector<Times> undisturbed_;
+};
 
 }  // namespace
 
 PassObservation observe_pass(std::span<const LayerTimes> runs, std::span<const int> case_of_layer) {
-  // A case's calls find the caches in different states, so each call has a typical time of its own.
-  // They run the same code, so they share one ratio.
-  struct Calls {
-    double count = 0;
-    core::Sides<util::Nanoseconds> time, first;
-    LayerTimes quiet;
-  };
   std::vector<Calls> of_case(std::ranges::max(case_of_layer) + 1);
   PassObservation pass;
   for (std::size_t layer = 0; layer < case_of_layer.size(); ++layer) {
     const auto own = util::map(runs, [&](const LayerTimes& run) { return run[layer]; });
-    const auto quiet = quieter_half(own);
-    auto& calls = of_case[case_of_layer[layer]];
-    if (calls.count++ == 0) calls.first = own.front();
-    add(calls.time, observe(quiet).time);
-    util::append(calls.quiet, quiet);
-    add(pass.whole.first_run, own.front());
-    for (const auto& [baseline, candidate] : own) pass.whole.timed += baseline + candidate;
+    of_case[case_of_layer[layer]].add_call(own);
+    add(pass.whole.first_run, own.front().time);
+    for (const auto& run : own) pass.whole.timed += run.time.baseline + run.time.candidate;
   }
-  for (const auto& calls : of_case) {
-    const double log_ratio = observe(calls.quiet).log_ratio;
-    const auto time = with_ratio(calls.time, log_ratio);
-    add(pass.whole.time, time);
-    pass.cases.push_back({.time = {time.baseline / calls.count, time.candidate / calls.count},
-                          .log_ratio = log_ratio,
-                          .first_run = calls.first});
-  }
+  for (const auto& calls : of_case)
+    add(pass.whole.time, pass.cases.emplace_back(calls.of_one_call()).time, calls.count());
   pass.whole.log_ratio = std::log(pass.whole.time.baseline / pass.whole.time.candidate);
   return pass;
 }

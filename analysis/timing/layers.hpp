@@ -7,8 +7,12 @@
 // Works out the times of a pass and of its cases from the times of its layers.
 namespace upgate::analysis {
 
-// Both sides' times of each layer, in one run of the pass.
-using LayerTimes = std::vector<core::Sides<util::Nanoseconds>>;
+// Both sides' times of one layer, in one run of the pass.
+struct LayerTime {
+  core::Sides<util::Nanoseconds> time;
+  bool descheduled = false;  // a thread of either side lost its CPU
+};
+using LayerTimes = std::vector<LayerTime>;
 
 // What one pair of launches gave.
 struct PassObservation {
@@ -16,8 +20,8 @@ struct PassObservation {
   std::vector<core::Observation> cases;  // of one call, in the workload's order
 };
 
-// Only the quieter half of each layer's runs counts, which leaves out interruptions and the first
-// run. `case_of_layer` has every index from 0 to its largest. `runs` must not be empty.
+// Only a layer's undisturbed runs count: those in its quieter half in which no thread lost its CPU.
+// `case_of_layer` has every index from 0 to its largest. There must be two runs or more.
 [[nodiscard]] PassObservation observe_pass(std::span<const LayerTimes> runs,
                                            std::span<const int> case_of_layer);
 

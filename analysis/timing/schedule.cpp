@@ -20,7 +20,7 @@ constexpr double suspect_weight = 4;
 // workload that never settles would hide a case that has become a hundred times slower.
 constexpr double gate_to_screening = 7;
 // Under Until::verdict, details go on until both of these have passed.
-constexpr Seconds usual_length{60}, least_for_details{25};
+constexpr Seconds usual_length{45}, least_for_details{20};
 // A layer's change does not matter if it is a smaller share of its pass than this.
 constexpr double least_share_of_pass = 1e-4;
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 #include <set>
+#include <utility>
 
 namespace upgate::kernels {
 namespace {
@@ -22,6 +23,13 @@ std::vector<std::string> tensor_names(const Layer& layer, const core::protocol::
     if (operand.role == Role::source && input != link.inputs.end()) name = *input++;
   }
   return names;
+}
+
+// How often the scheduler has taken a CPU from a thread of the process.
+std::int64_t preemptions() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_nivcsw;
 }
 
 Buffer copy_of(const Memory& memory, std::size_t bytes) {
@@ -69,14 +77,15 @@ std::vector<core::protocol::Block> time_layers(const Pass& pass,
                                                const core::protocol::TimeLayers& request) {
   using Clock = std::chrono::steady_clock;
   std::vector<core::protocol::Block> blocks(request.count);
-  auto start = Clock::now();
+  auto preempted = preemptions();
   for (int i = 0; i < request.count; ++i) {
-    pass.at(request.first + i).run();
-    const auto end = Clock::now();
+    const auto& layer = pass.at(request.first + i);
+    const auto start = Clock::now();
+    layer.run();
+    const std::chrono::duration<double, std::nano> took = Clock::now() - start;
+    const auto before = std::exchange(preempted, preemptions());
     // A coarse clock may not have ticked.
-    blocks[i].nanoseconds =
-        std::max(1.0, std::chrono::duration<double, std::nano>(end - start).count());
-    start = end;
+    blocks[i] = {std::max(1.0, took.count()), preempted > before};
   }
   return blocks;
 }
@@ -104,13 +113,6 @@ struct Stopwatch : benchmark::BenchmarkReporter {
 
 void run_once(const Pass& pass) {
   for (const auto& layer : pass) layer.run();
-}
-
-// How often the scheduler has taken a CPU from a thread of the process.
-std::int64_t preemptions() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_nivcsw;
 }
 
 }  // namespace

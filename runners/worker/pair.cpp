@@ -137,9 +137,11 @@ std::optional<analysis::LayerTimes> Pair::run_pass(int slot, std::span<const int
     const auto answers = ask_in_turn({turn, turn}, first);
     if (!answers) return std::nullopt;
     for (int layer = 0; layer < count; ++layer) {
-      run.push_back(core::each_side([&](Which which) {
-        return util::Nanoseconds((*answers)[which].blocks[layer].nanoseconds);
-      }));
+      const auto& baseline = answers->baseline.blocks[layer];
+      const auto& candidate = answers->candidate.blocks[layer];
+      run.push_back(
+          {{util::Nanoseconds(baseline.nanoseconds), util::Nanoseconds(candidate.nanoseconds)},
+           baseline.descheduled || candidate.descheduled});
     }
   }
   return run;
@@ -159,8 +161,8 @@ std::optional<analysis::PassObservation> Pair::observe_pass(
        first = other(first)) {
     auto run = run_pass(script.slot(), cut_into_turns(expected, random_), first);
     if (!run) return std::nullopt;
-    for (std::size_t layer = 0; const auto& [baseline, candidate] : *run) {
-      const auto time = (baseline + candidate) / 2;
+    for (std::size_t layer = 0; const auto& each : *run) {
+      const auto time = (each.time.baseline + each.time.candidate) / 2;
       expected[layer] = runs.empty() ? time : std::min(expected[layer], time);
       ++layer;
     }

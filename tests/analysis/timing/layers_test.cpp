@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "tests/support/common.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::test {
 namespace {
@@ -10,7 +11,7 @@ using analysis::LayerTimes;
 
 // Three layers, of which the first and the last are one case.
 const std::vector case_of_layer{0, 1, 0};
-const LayerTimes quiet_run{{100us, 150us}, {400us, 200us}, {300us, 450us}};
+const LayerTimes quiet_run{{{100us, 150us}}, {{400us, 200us}}, {{300us, 450us}}};
 
 TEST(Layers, APassIsTheSumOfItsCalls) {
   const auto pass = analysis::observe_pass(std::vector(3, quiet_run), case_of_layer);
@@ -25,19 +26,33 @@ TEST(Layers, APassIsTheSumOfItsCalls) {
 
 TEST(Layers, TheFirstRunAndInterruptionsMoveNothing) {
   std::vector runs(4, quiet_run);
-  for (auto& layer : runs[0]) layer.candidate += 50ms;
-  runs[1][0].baseline += 3ms;
-  runs[2][1].candidate += 3ms;
-  runs[3][2].candidate += 3ms;
+  for (auto& layer : runs[0]) layer.time.candidate += 50ms;
+  runs[1][0].time.baseline += 3ms;
+  runs[2][1].time.candidate += 3ms;
+  runs[3][2].time.candidate += 3ms;
   const auto pass = analysis::observe_pass(runs, case_of_layer);
   EXPECT_NEAR(pass.whole.log_ratio, 0, 1e-12) << "although no run was undisturbed";
   EXPECT_EQ(pass.whole.first_run.candidate, 150800us);
   EXPECT_EQ(pass.cases[0].first_run.candidate, 50150us);
 }
 
+// A neighbour takes the CPU for 4 ms at a time. The candidate takes half as long again.
+TEST(Layers, WaitingForTheCpuDoesNotDiluteAChange) {
+  const auto log_ratio = [](const LayerTimes& of_layer) {
+    const auto runs = util::map(of_layer, [](auto& time) { return LayerTimes{time}; });
+    return analysis::observe_pass(runs, std::vector{0}).whole.log_ratio;
+  };
+  const analysis::LayerTime waited{{6ms, 7ms}, true};
+  EXPECT_NEAR(log_ratio({waited, waited, {{2ms, 3ms}}, waited, waited}), -std::log(1.5), 1e-12);
+  const analysis::LayerTime once{{9ms, 11.5ms}, true};
+  EXPECT_NEAR(log_ratio({once, once, once, {{9ms, 15.5ms}, true}, {{13ms, 21.5ms}, true}}),
+              -std::log(1.5), 1e-12)
+      << "never undisturbed, so the means count";
+}
+
 TEST(Layers, TheirGainsAndLossesAddUpToTheChangeOfThePass) {
   auto drifted = quiet_run;
-  drifted[1] = {900us, 500us};
+  drifted[1].time = {900us, 500us};
   std::vector<analysis::PassObservation> pairs;
   for (const auto& run : {quiet_run, drifted})
     pairs.push_back(analysis::observe_pass(std::vector(3, run), case_of_layer));

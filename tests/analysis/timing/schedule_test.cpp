@@ -102,14 +102,14 @@ TEST(Schedule, ScreeningTakesAnEighthOfTheTimeAtMost) {
   EXPECT_EQ(std::ranges::count(play(schedule, subjects, {0.5, 2}, 80s), 1), 10);
 }
 
-TEST(Schedule, ByDefaultOnlyAnOpenWorkloadKeepsTimingGoingPastAMinute) {
+TEST(Schedule, ByDefaultOnlyAnOpenWorkloadKeepsTimingGoingForLong) {
   const std::vector subjects{a_workload, Schedule::Subject{.rule = {0.01}, .cost = 1s}};
   const auto length = [&](Schedule::Until until, const std::vector<double>& spreads) {
     Schedule schedule(subjects, {}, until);
     return play(schedule, subjects, spreads, 240s).size();
   };
   EXPECT_EQ(length(Schedule::Until::verdict, {0, 0}), 6U);
-  EXPECT_EQ(length(Schedule::Until::verdict, {0, 0.1}), 60U);
+  EXPECT_EQ(length(Schedule::Until::verdict, {0, 0.1}), 45U);
   EXPECT_EQ(length(Schedule::Until::verdict, {0.5, 0}), 240U);
   EXPECT_EQ(length(Schedule::Until::settled, {0, 0.1}), 240U) << "the user chose the budget";
 }

@@ -80,16 +80,30 @@ TEST_F(Verdict, ASlowerCaseBlocksIfNamedOrHalfAsLongAgain) {
   EXPECT_EQ(judged(), "fail: new slower! new slower!");
 }
 
-TEST_F(Verdict, AWorkloadThatMayBeATenthSlowerIsUndecidedUnlessSomethingFails) {
-  report.workloads[0].speed = speed(Change::inconclusive, 0.92, 1, 1.1);
+TEST_F(Verdict, AWorkloadThatMayBeOverFivePercentSlowerIsUndecidedUnlessSomethingFails) {
+  report.workloads[0].speed = speed(Change::inconclusive, 0.953, 1, 1.1);
   EXPECT_EQ(judged(), "pass:");
-  report.workloads[0].speed = speed(Change::inconclusive, 0.9, 1, 1.1);
+  report.workloads[0].speed = speed(Change::inconclusive, 0.952, 1, 1.1);
   EXPECT_EQ(judged(), "undecided:");
   report.workloads[0].sides = {};
   report.workloads[0].speed = {};
   EXPECT_EQ(judged(), "undecided:");
   EXPECT_THAT(not_tested(), HasSubstr("the speed of model: the timing budget ended"));
   EXPECT_EQ(with(Status::ok, Status::crashed), "fail: new crash!");
+}
+
+TEST_F(Verdict, ASlowerLayerIsReproducedInThePassThatTimedIt) {
+  report.cases[1].speed = speed(Change::slower, 0.79, 0.8, 0.81);
+  report.cases[1].timed_in = "model";
+  EXPECT_EQ(judged(), "pass: new slower");
+  EXPECT_THAT(report.findings[0].reproducer, testing::EndsWith("--workload model"));
+}
+
+TEST_F(Verdict, APassSaysNotSlowerWhereThatIsAllThatIsKnown) {
+  report.workloads[0].speed = speed(Change::inconclusive, 1.01, 1.019, 1.03);
+  report.workloads[0].speed.threshold = 0.02;
+  EXPECT_EQ(judged(), "pass:");
+  EXPECT_THAT(report.reason, testing::EndsWith("not slower: model"));
 }
 
 TEST_F(Verdict, NothingRunIsUndecided) {
