@@ -12,15 +12,16 @@
 #include "dashboards/wording/figures.hpp"
 #include "system/files.hpp"
 #include "system/run.hpp"
+#include "util/ranges.hpp"
 #include "workloads/builtin/catalog.hpp"
 
 namespace upgate::benchmarks {
 namespace {
 
-// No model settles under this threshold, and every case does at once. Nothing blocks.
+// A model hardly settles under this threshold, and every case does at once. Nothing blocks.
 constexpr auto policy = R"(
 [thresholds]
-workload = "0.01%"
+workload = "0.1%"
 case = "1000%"
 
 [[accept]]
@@ -42,24 +43,35 @@ struct Narrowing {
   }
 };
 
-Narrowing time_model(const Bench& bench, const std::string& program, const std::string& model,
-                     double budget) {
+core::Report run_build(const Bench& bench, const std::string& program, const Strings& flags) {
   const auto folder = fs::absolute("build/benchmarks");
   system::write_file(folder / "sooner.toml", policy);
-  (void)system::run_checked(
-      {.arguments = {program, "compare", bench.real().text(), bench.copy().text(), "--workload",
-                     model, "--budget", std::to_string(budget), "--config", folder / "sooner.toml",
-                     "--json", folder / "sooner.json"},
-       .inherits_environment = true});
-  const auto report = core::parse_report(system::read_file(folder / "sooner.json"));
+  Strings command{
+      fs::absolute(program),  "compare", bench.real().text(),   bench.copy().text(), "--config",
+      folder / "sooner.toml", "--json",  folder / "sooner.json"};
+  util::append(command, flags);
+  (void)system::run_checked({command});
+  return core::parse_report(system::read_file(folder / "sooner.json"));
+}
+
+Narrowing time_model(const Bench& bench, const std::string& program, const std::string& model,
+                     double budget) {
+  const auto report =
+      run_build(bench, program, {"--workload", model, "--budget", std::to_string(budget)});
+  // A build that times layers alone is not charged for that.
+  Strings alone;
+  for (const auto& result : report.cases) {
+    if (result.timed_in.empty() && result.speed.change) util::append(alone, {"--case", result.id});
+  }
+  const auto of_cases = alone.empty() ? 0s : run_build(bench, program, alone).timing.value_or(0s);
+
   Narrowing narrowing;
   analysis::Moments log_ratios;
   for (const auto& observation : report.workloads.at(0).observations) {
     log_ratios.add(observation.log_ratio);
     narrowing.radii.push_back(log_ratios.radius(analysis::interval_error).value_or(INFINITY));
-    narrowing.of_a_pair += observation.timed;
   }
-  narrowing.of_a_pair /= report.kernel_share().value_or(1) * static_cast<double>(log_ratios.count);
+  narrowing.of_a_pair = (report.timing.value_or(0s) - of_cases) / log_ratios.count;
   return narrowing;
 }
 
@@ -69,8 +81,8 @@ void compare_builds(const Arguments& arguments) {
   std::vector<dashboards::Row> rows{{"model", "width", "the other build", "this one", "sooner"}};
   for (const auto& model : workloads::default_names()) {
     if (workloads::load(model).is_suite) continue;
-    const auto other = time_model(bench, fs::absolute(arguments[0]), model, budget);
-    const auto own = time_model(bench, fs::absolute("build/upgate"), model, budget / 2);
+    const auto other = time_model(bench, arguments[0], model, budget);
+    const auto own = time_model(bench, "build/upgate", model, budget / 2);
     const double radius = std::max(other.last(), own.last());
     rows.push_back({model, fmt::format("±{:.2f} %", 100 * radius),
                     dashboards::time_text(other.time_to(radius)),

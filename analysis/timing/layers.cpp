@@ -1,6 +1,7 @@
 #include "analysis/timing/layers.hpp"
 
 #include <algorithm>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 #include <functional>
 
@@ -17,9 +18,18 @@ using Times = core::Sides<util::Nanoseconds>;
 std::vector<Times> undisturbed(LayerTimes runs) {
   std::ranges::sort(
       runs, {}, [](auto& run) { return run.time.baseline.count() * run.time.candidate.count(); });
-  runs.resize((runs.size() + 1) / 2);
+  runs.resize(runs.size() - std::max<std::size_t>(1, runs.size() / 4));
   std::erase_if(runs, std::mem_fn(&LayerTime::descheduled));
   return util::map(runs, &LayerTime::time);
+}
+
+// The mean of the middle half. Ratios have two peaks, one for each order of the sides, and a median
+// would jump between them.
+double typical_log_ratio(std::span<const Times> runs) {
+  auto values = util::map(runs, [](auto& run) { return std::log(run.baseline / run.candidate); });
+  std::ranges::sort(values);
+  const auto cut = (std::ssize(values) + 1) / 4;
+  return boost::math::statistics::mean(values.begin() + cut, values.end() - cut);
 }
 
 void add(Times& sum, const Times& times, double factor = 1) {
@@ -50,7 +60,7 @@ class Calls {
     if (undisturbed_.empty()) {
       add(time, means_, 1 / count_);
     } else {
-      add(time, with_ratio(typical_, observe(undisturbed_).log_ratio), 1 / typical_count_);
+      add(time, with_ratio(typical_, typical_log_ratio(undisturbed_)), 1 / typical_count_);
     }
     return {
         .time = time, .log_ratio = std::log(time.baseline / time.candidate), .first_run = first_};

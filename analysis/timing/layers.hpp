@@ -20,7 +20,7 @@ struct PassObservation {
   std::vector<core::Observation> cases;  // of one call, in the workload's order
 };
 
-// Only a layer's undisturbed runs count: those in its quieter half in which no thread lost its CPU.
+// A layer's slowest quarter of runs does not count, nor do runs in which a thread lost its CPU.
 // `case_of_layer` has every index from 0 to its largest. There must be two runs or more.
 [[nodiscard]] PassObservation observe_pass(std::span<const LayerTimes> runs,
                                            std::span<const int> case_of_layer);
