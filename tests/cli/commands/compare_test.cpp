@@ -119,7 +119,15 @@ TEST_F(Compare, TimesAWorkloadAndACaseWithIntervals) {
     ASSERT_TRUE(timed["interval"].is_array()) << timed;
     EXPECT_LT(timed["interval"][0], timed["speedup"]);
     EXPECT_GT(timed["interval"][1], timed["speedup"]);
+    EXPECT_EQ(timed["not_slower"], timed["interval"][0] >= 1 / (1 + timed.value("threshold", 0.0)));
   }
+  const auto& model = report["workloads"][0];
+  for (const auto* side : {"baseline", "candidate"}) {
+    double sum = 0;
+    for (const auto& use : model["cases"]) sum += use["time_ns"].value(side, 0.0);
+    EXPECT_NEAR(sum / model[side].value("time_ns", 0.0), 1, 1e-9) << side;
+  }
+  EXPECT_EQ(report["cases"][1]["timed_in"], "resnet50:int8");
   // The trace holds the case's checked runs and its traced one, and no timed one.
   const auto lines =
       util::split(system::read_file(report["candidate"].value("trace_file", "")), '\n');

@@ -44,6 +44,26 @@ TEST(Terminal, ShowsTheWorstCaseHoweverLittleItWeighs) {
   EXPECT_THAT(dashboards::terminal_text(report, false), HasSubstr("--softmax 8x8"));
 }
 
+TEST(Terminal, TheLinesOfAPassAddUpToItsChange) {
+  auto report = quiet_report();
+  auto& model = report.workloads[0];
+  model.speed = speed(Change::slower, 0.96, 0.97, 0.98);
+  model.speed.time = {10ms, 10300us};
+  model.uses[0].time = {9ms, 9305us};
+  model.uses[1].time = {1ms, 995us};
+  EXPECT_THAT(dashboards::terminal_text(report, false),
+              testing::ContainsRegex("\\+305 µs [^\n]*relu ×3[^\n]*\n +--eltwise 8\n +-5.00 µs "
+                                     "+the other 1 case\n +\\+300 µs +in all\n"));
+}
+
+TEST(Terminal, ASettledSpeedIsNotCalledInconclusive) {
+  auto report = quiet_report();
+  report.workloads[0].speed = speed(Change::inconclusive, 1.66, 2.32, 3.24);
+  EXPECT_THAT(dashboards::terminal_text(report, false),
+              AllOf(testing::ContainsRegex("3.24\\) +probably faster"),
+                    Not(HasSubstr("inconclusive")), Not(HasSubstr("Not settled"))));
+}
+
 TEST(Terminal, ALibrarysTextCannotDriveTheTerminal) {
   auto report = quiet_report();
   report.findings = {{.summary = "error: \x1b[2J\rPASS"}};

@@ -11,7 +11,11 @@ TEST(Headline, CallsSpeedUnchangedOnlyWhereThatWasMeasured) {
   report.verdict = core::Verdict::pass;
   const auto line = [&] { return dashboards::headline(core::Outcome{.report = report}); };
   EXPECT_EQ(line(), "No new crash or wrong result; speed of workloads unchanged");
-  report.workloads[0].speed.change = core::Change::inconclusive;
+  report.workloads[0].speed = speed(core::Change::inconclusive, 1.66, 2.32, 3.24);
+  EXPECT_THAT(line(), HasSubstr("workloads not slower"));
+  report.workloads[0].speed = speed(core::Change::inconclusive, 0.3, 0.4, 0.6);
+  EXPECT_THAT(line(), HasSubstr("1 workload probably slower"));
+  report.workloads[0].speed = speed(core::Change::inconclusive, 0.9, 1, 1.1);
   EXPECT_THAT(line(), HasSubstr("speed of workloads inconclusive"));
   report.workloads.clear();
   report.cases[0] = {{}, true};
