@@ -1,6 +1,7 @@
 #include "system/conditions.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -35,8 +36,16 @@ std::optional<double> quota_in(const fs::path& group) {
   return time == "max" || time == "-1" ? INFINITY : std::stod(time) / period;
 }
 
+std::optional<double> memory_in(const fs::path& group) {
+  std::istringstream words(first_line(group / "memory.max") +
+                           first_line(group / "memory.limit_in_bytes"));
+  double bytes = 0;
+  return words >> bytes ? std::optional(bytes) : std::nullopt;
+}
+
 // The tightest limit on the way from our group up to the root.
-std::optional<double> read_quota(const fs::path& root) {
+std::optional<double> tightest_limit(const fs::path& root,
+                                     std::optional<double> (*limit_in)(const fs::path&)) {
   std::optional<double> tightest;
   std::ifstream groups(root / "proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
@@ -46,7 +55,7 @@ std::optional<double> read_quota(const fs::path& root) {
     tightest = tightest.value_or(INFINITY);
     for (const auto& part : fs::path(line.substr(second + 1))) {
       group /= part.relative_path();
-      tightest = std::min(*tightest, quota_in(group).value_or(INFINITY));
+      tightest = std::min(*tightest, limit_in(group).value_or(INFINITY));
     }
   }
   return tightest;
@@ -58,7 +67,7 @@ Conditions read_conditions(const std::vector<int>& cpus, const fs::path& root) {
   const auto folder = root / "sys/devices/system/cpu";
   Conditions conditions{.boost = switch_is(folder / "cpufreq/boost", "1"),
                         .smt = switch_is(folder / "smt/active", "1"),
-                        .quota = read_quota(root)};
+                        .quota = tightest_limit(root, quota_in)};
   if (!conditions.boost) conditions.boost = switch_is(folder / "intel_pstate/no_turbo", "0");
   for (const int cpu : cpus)
     conditions.governors.insert(
@@ -69,6 +78,11 @@ Conditions read_conditions(const std::vector<int>& cpus, const fs::path& root) {
   const auto start = modes.find('[') + 1;
   conditions.huge_pages = modes.substr(start, modes.find(']') - start);
   return conditions;
+}
+
+double read_memory_limit(const fs::path& root) {
+  const auto physical = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
+  return std::min(physical, tightest_limit(root, memory_in).value_or(INFINITY));
 }
 
 Ticks read_ticks(const std::vector<int>& cpus, const fs::path& root) {

@@ -19,6 +19,9 @@ struct Conditions {
 // `root` holds proc/ and sys/.
 [[nodiscard]] Conditions read_conditions(const std::vector<int>& cpus, const fs::path& root = "/");
 
+// The machine's memory in bytes, or the container's if that is less.
+[[nodiscard]] double read_memory_limit(const fs::path& root = "/");
+
 // The clock ticks of some CPUs since boot.
 struct Ticks {
   double busy = 0, stolen = 0, all = 0;

@@ -8,6 +8,7 @@
 #include "runners/compare/isolate.hpp"
 #include "runners/compare/passes.hpp"
 #include "runners/worker/pair.hpp"
+#include "system/conditions.hpp"
 #include "util/ranges.hpp"
 
 namespace upgate::runners {
@@ -18,6 +19,8 @@ namespace {
 // Under a small budget, a pass gets fewer runs in each pair, so that there is room for this many
 // pairs of each workload.
 constexpr int pairs_to_fit = 6;
+// The share of the memory that parked pairs may hold. A working pair may take four fifths.
+constexpr double most_parked = 0.125;
 
 // A case or a workload.
 struct Subject {
@@ -26,6 +29,7 @@ struct Subject {
   core::WorkloadResult* workload = nullptr;  // set for a workload
   CommandTrial* command = nullptr;
   std::vector<analysis::PassObservation> pairs;  // of a pass
+  std::unique_ptr<Pair> parked;                  // the last of them, stopped
 
   [[nodiscard]] std::optional<core::Sides<util::Nanoseconds>> known_time() const {
     if (result->observations.empty()) return std::nullopt;
@@ -151,7 +155,8 @@ class Timing {
   // few of its cases run.
   void drop_failed() {
     for (std::size_t index = 0; index < subjects_.size(); ++index) {
-      const auto& [result, script, workload, command, pairs] = subjects_[index];
+      auto* result = subjects_[index].result;
+      const auto* workload = subjects_[index].workload;
       if (result->ran_on_both() && !result->is_too_flaky &&
           (workload == nullptr || analysis::can_be_timed(report_, *workload)))
         continue;
@@ -192,6 +197,8 @@ class Timing {
     const auto which = pair->failure(Which::candidate) ? Which::candidate : Which::baseline;
     const auto failure = pair->failure(which);
     pair.reset();
+    // The failure must not come again for lack of the memory that these hold.
+    for (auto& each : subjects_) each.parked.reset();
     if (failure) investigate(subject, which, *failure);
     drop_failed();
     charged_ = elapsed();
@@ -205,6 +212,19 @@ class Timing {
     return observation;
   }
 
+  // A virtual machine may give free memory back to its host within seconds, and getting it again
+  // takes ten times as long as preparing a model. So a pair holds its memory for the model's next.
+  void park(Subject& subject, std::unique_ptr<Pair> pair) {
+    subject.parked = std::move(pair);
+    double held = 0;
+    for (const auto& each : subjects_) {
+      if (!each.parked) continue;
+      for (const auto which : core::both)
+        held += static_cast<double>(each.result->sides[which].peak_memory.value_or(0));
+    }
+    if (held > most_parked * memory_limit_) subject.parked.reset();
+  }
+
   void time_pass(std::size_t index) {
     keep_to_budget();
     auto& subject = subjects_[index];
@@ -214,11 +234,12 @@ class Timing {
       return (baseline.traced_time + candidate.traced_time) / 2;
     });
     const auto workloads = std::ranges::distance(report_.without_suites());
+    subject.parked.reset();
     auto pair = std::make_unique<Pair>(workers_, deadline(), random_);
     const auto pass =
         pair->observe_pass(subject.script, guesses, budget_ / (pairs_to_fit * workloads));
     if (!pass || !weigh(*pair, workload)) return give_up(pair, subject);
-    pair.reset();
+    park(subject, std::move(pair));
     subject.pairs.push_back(*pass);
     record(index, pass->whole);
     for (std::size_t place = 0; place < workload.uses.size(); ++place) {
@@ -309,6 +330,7 @@ class Timing {
   std::mt19937 random_;
   core::Report& report_;
   util::Progress& progress_;
+  double memory_limit_ = system::read_memory_limit();
   Clock::time_point start_ = Clock::now();
   util::Seconds charged_{};  // the time that has been charged to subjects
 };

@@ -25,7 +25,7 @@ constexpr int most_rounds = 24;
 // The host's speed drifts within a pass, but hardly between two turns of this length.
 constexpr util::Nanoseconds usual_turn = 2500us;
 // The same two limits for the runs of a pass.
-constexpr double runs_to_preparation = 8;
+constexpr double runs_to_preparation = 12;
 constexpr util::Nanoseconds longest_runs = 3s;
 // The slowest run does not count, and that is mostly the first.
 constexpr std::size_t fewest_runs = 3;

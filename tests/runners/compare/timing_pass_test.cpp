@@ -9,6 +9,17 @@ using namespace std::chrono_literals;
 using core::Change;
 using core::Status;
 
+// Counts the live workers whenever the timing moves on.
+struct Census : util::Progress {
+  explicit Census(std::string text) : marker(std::move(text)) {}
+  void advance(double /*fraction*/) override {
+    most = std::max(most, processes_with(marker).size());
+  }
+
+  std::string marker;
+  std::size_t most = 0;
+};
+
 class TimingPass : public FakeWorker {
  protected:
   // A model of an eltwise and a softmax, and a sum beside it.
@@ -23,15 +34,17 @@ class TimingPass : public FakeWorker {
       report.cases.push_back({{each.id, {{Status::ok}, {Status::ok}}}});
     report.cases[0].sides.candidate.traced_time = traced_eltwise;
     report.cases[0].named = is_eltwise_named;
-    util::Progress quiet;
+    Census census(folder.path());
     runners::time_all({worker(baseline), worker(candidate)}, cases, {model}, budget, 1, report,
-                      quiet);
+                      census);
+    most_workers = census.most;
     EXPECT_THAT(processes_with(folder.path()), IsEmpty());
     return report;
   }
 
   util::Nanoseconds traced_eltwise{};
   bool is_eltwise_named = false;
+  std::size_t most_workers = 0;  // that were alive at once
 };
 
 TEST_F(TimingPass, TimingFindsEachSpeedAndStopsOnceAllAreSettled) {
@@ -61,6 +74,13 @@ TEST_F(TimingPass, ANamedLayerIsTimedAloneAndStillExplainsItsPass) {
   EXPECT_EQ(report.cases[0].speed.speedup, 1);
   EXPECT_EQ(report.cases[0].timed_in, "");
   EXPECT_NEAR(core::added_time(report.workloads[0].uses[0], {}).value_or(0ns).count(), 2000, 1e-6);
+}
+
+TEST_F(TimingPass, AModelsLastPairHoldsItsMemoryOnlyIfThereIsPlenty) {
+  (void)timed({}, {});
+  EXPECT_EQ(most_workers, 4U);
+  (void)timed({}, {"peak=1e15"});
+  EXPECT_EQ(most_workers, 2U);
 }
 
 TEST_F(TimingPass, InterruptedBlocksDoNotCount) {

@@ -68,6 +68,22 @@ TEST_F(Machine, TheTightestQuotaAboveUsCountsInEitherKindOfCgroup) {
   EXPECT_THAT(to_change(), ElementsAre("CPU quota (0.5 CPUs)"));
 }
 
+TEST_F(Machine, AContainersMemoryLimitCountsInEitherKindOfCgroup) {
+  const double physical = system::read_memory_limit(root.path());
+  EXPECT_GT(physical, 1e8);
+  set("proc/self/cgroup", "0::/pod/job");
+  set("sys/fs/cgroup/pod/job/memory.max", "max");
+  EXPECT_EQ(system::read_memory_limit(root.path()), physical);
+  set("sys/fs/cgroup/pod/memory.max", "50000000");
+  EXPECT_EQ(system::read_memory_limit(root.path()), 5e7);
+
+  set("proc/self/cgroup", "4:memory:/job");
+  set("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712");
+  EXPECT_EQ(system::read_memory_limit(root.path()), physical);
+  set("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "70000000");
+  EXPECT_EQ(system::read_memory_limit(root.path()), 7e7);
+}
+
 TEST_F(Machine, OnlyTheWorkersCpusCountAsLoad) {
   set("proc/stat",
       "cpu  9 9 9 9 9 9 9 9 0 0\ncpu0 9 9 9 9 9 9 9 9 0 0\ncpu1 10 0 5 80 0 0 0 5 0 0\nintr 7");
