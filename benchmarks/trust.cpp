@@ -8,6 +8,7 @@
 #include <random>
 
 #include "benchmarks/support/bench.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::benchmarks {
 namespace {
@@ -43,10 +44,11 @@ Trial make_trial(const Bench& bench, const std::string& scenario, std::mt19937& 
               });
             }};
   }
-  comparison.workloads.resize(1);
   if (scenario == "one-case") {
-    comparison.budget = 20s;
-    const auto cases = plantable(cases_of(comparison.workloads));
+    auto cases = plantable(cases_of(comparison.workloads));
+    std::erase_if(cases, [&](const cases::Case& each) {
+      return !util::has(comparison.workloads[0].cases, each.id, &cases::Case::id);
+    });
     const auto& chosen = cases[random() % cases.size()];
     comparison.specs.candidate = bench.plant({{chosen, 0.1}});
     return {comparison,
@@ -59,6 +61,7 @@ Trial make_trial(const Bench& bench, const std::string& scenario, std::mt19937& 
   }
   if (scenario != "speedup") throw std::runtime_error("there is no scenario " + scenario);
   constexpr double speedup = 1.7;
+  comparison.workloads.resize(1);
   comparison.specs.baseline = bench.plant_everywhere(speedup - 1);
   return {comparison, [](const core::Report& report) {
             const auto& speed = report.workloads[0].speed;

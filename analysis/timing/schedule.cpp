@@ -21,6 +21,8 @@ constexpr double suspect_weight = 4;
 constexpr double gate_to_screening = 7;
 // Under Until::verdict, details go on until both of these have passed.
 constexpr Seconds usual_length{45}, least_for_details{20};
+// A slowdown that only lacks its confirmation may go on to this.
+constexpr Seconds longest_to_confirm{80};
 // A layer's change does not matter if it is a smaller share of its pass than this.
 constexpr double least_share_of_pass = 1e-4;
 
@@ -74,17 +76,23 @@ void Schedule::update_need(State& state) const {
   const auto speed = assess(state.log_ratios, rule);
   state.need = need_of(speed, rule, state.named);
   state.suspect = is_suspect(speed);
+  state.nearly_confirmed =
+      state.suspect && speed.interval && speed.interval->high < 1 / (1 + rule.threshold);
   if (is_open(state.creation, thresholds_[Kind::creation_time]) ||
       is_open(state.first_run, thresholds_[Kind::first_run]))
     state.need = std::min(state.need, Need::detail);
 }
 
 std::vector<Schedule::Demand> Schedule::demands() const {
+  const bool is_late = until_ == Until::verdict && spent() >= usual_length &&
+                       spent_on(Need::detail) >= least_for_details;
+  const bool may_confirm = spent() < longest_to_confirm;
   std::vector<Demand> demands(states_.size());
   for (std::size_t index = 0; index < states_.size(); ++index) {
     const auto& state = states_[index];
     auto& demand = demands[launcher_of(index)];
     if (state.dropped || state.need > demand.need) continue;
+    if (state.need == Need::detail && is_late && !(state.nearly_confirmed && may_confirm)) continue;
     if (state.need < demand.need) demand = {state.need};
     demand.weight += state.suspect ? suspect_weight : 1;
   }
@@ -106,9 +114,7 @@ Need Schedule::need_to_serve(const std::vector<Demand>& demands) const {
   const bool is_due = gate_to_screening * spent_on(Need::screening) < spent_on(Need::gate);
   if (has(Need::screening) && (is_due || !has(Need::gate))) return Need::screening;
   if (has(Need::gate)) return Need::gate;
-  const bool is_enough = until_ == Until::verdict && spent() >= usual_length &&
-                         spent_on(Need::detail) >= least_for_details;
-  return has(Need::detail) && !is_enough ? Need::detail : Need::none;
+  return has(Need::detail) ? Need::detail : Need::none;
 }
 
 // Stride scheduling among the launchers with the need to serve: each gets time in proportion to its

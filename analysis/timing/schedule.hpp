@@ -66,6 +66,7 @@ class Schedule {
     Startup creation, first_run;
     Need need = Need::gate;
     bool suspect = false, dropped = false;
+    bool nearly_confirmed = false;  // a suspect whose whole interval is slower than the threshold
     std::array<util::Seconds, 4> spent{};  // for each need
   };
   // What one launcher's subjects need most, and how many of them need that. Suspects count more.

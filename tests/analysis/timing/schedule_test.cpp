@@ -114,6 +114,22 @@ TEST(Schedule, ByDefaultOnlyAnOpenWorkloadKeepsTimingGoingForLong) {
   EXPECT_EQ(length(Schedule::Until::settled, {0, 0.1}), 240U) << "the user chose the budget";
 }
 
+TEST(Schedule, ASlowdownThatOnlyLacksItsConfirmationGetsLongerThanOtherDetails) {
+  const auto goes_on = [](double log_ratio, util::Seconds of_a_pair) {
+    Schedule schedule({{.rule = {.threshold = 0.05, .blocking_slowdown = std::nullopt}}}, {},
+                      Schedule::Until::verdict);
+    for (const double noise : {0.02, -0.02, 0.0})
+      schedule.record(0, {.log_ratio = log_ratio + noise}, 10s);
+    schedule.record(0, {.log_ratio = log_ratio}, of_a_pair);
+    EXPECT_EQ(schedule.speed(0).change, Change::inconclusive);
+    return !schedule.next().empty();
+  };
+  EXPECT_TRUE(goes_on(-0.12, 20s));
+  EXPECT_FALSE(goes_on(-0.12, 60s));
+  EXPECT_FALSE(goes_on(-0.07, 20s)) << "it may be within the threshold";
+  EXPECT_FALSE(goes_on(0.12, 20s)) << "it is a gain";
+}
+
 // A pass of 22 ms, and one layer of it that takes `time` and is faster by a fifth.
 Schedule with_faster_layer(util::Nanoseconds time) {
   Schedule schedule({a_workload, {.rule = {0.05}, .cost = 1ms, .pass = 0}});
