@@ -109,8 +109,10 @@ class Scoreboard {
 
 void compare_with_peers(const Arguments& arguments) {
   Scoreboard scoreboard;
-  for (int left = std::stoi(arguments[0]); left > 0; --left) scoreboard.run_once();
-  scoreboard.print();
+  for (int left = std::stoi(arguments[0]); left > 0; --left) {
+    scoreboard.run_once();
+    scoreboard.print();
+  }
   if (arguments.size() > 1) scoreboard.time_whole_protocol(std::stoul(arguments[1]));
 }
 
