@@ -3,7 +3,6 @@
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -20,15 +19,7 @@ constexpr std::size_t line = 64;
 constexpr std::size_t page = 4096;
 constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
-std::size_t allowance() {
-  static const auto bytes = [] {
-    rlimit limit{.rlim_cur = RLIM_INFINITY};
-    getrlimit(RLIMIT_DATA, &limit);
-    const std::size_t size = sysconf(_SC_PAGE_SIZE);
-    return std::min<std::size_t>(sysconf(_SC_PHYS_PAGES), limit.rlim_cur / size) / 5 * 2 * size;
-  }();
-  return bytes;
-}
+std::size_t allowance = 0;
 
 // A stack, so that one case after another reuses pages that are already faulted in.
 class Arena {
@@ -38,13 +29,13 @@ class Arena {
         scattered_(placement.scattered),
         random_(placement.seed) {
     // A kernel without huge pages refuses, and the timing is then merely noisier.
-    if (placement.huge_pages) madvise(start_, allowance(), MADV_HUGEPAGE);
+    if (placement.huge_pages) madvise(start_, allowance, MADV_HUGEPAGE);
   }
 
   Buffer allocate(std::size_t bytes) {
     const auto shift = scattered_ ? line * (random_() % (page / line)) : 0;
     const auto offset = round_up(ends_.empty() ? 0 : *ends_.rbegin(), page) + shift;
-    if (offset + bytes > allowance()) throw std::bad_alloc();
+    if (offset + bytes > allowance) throw std::bad_alloc();
     // Fresh pages are zero already.
     if (offset < used_) std::memset(start_ + offset, 0, std::min(bytes, used_ - offset));
     for (auto at = std::max(offset, used_); at < offset + bytes; at += page) start_[at] = {};
@@ -65,9 +56,15 @@ std::optional<Arena> arena;
 
 }  // namespace
 
+void limit_buffers(std::size_t memory) {
+  rlimit limit{.rlim_cur = RLIM_INFINITY};
+  getrlimit(RLIMIT_DATA, &limit);
+  allowance = std::min<std::size_t>(memory, limit.rlim_cur) / 5 * 2;
+}
+
 Buffer allocate(std::size_t bytes) {
   if (arena) return arena->allocate(bytes);
-  static std::size_t left = allowance();
+  static std::size_t left = allowance;
   if (bytes > left) throw std::bad_alloc();
   auto* data = static_cast<std::byte*>(operator new(bytes, std::align_val_t{line}));
   std::memset(data, 0, bytes);
@@ -79,11 +76,11 @@ Buffer allocate(std::size_t bytes) {
 }
 
 void check_room(std::size_t bytes) {
-  if (bytes > allowance()) throw std::bad_alloc();
+  if (bytes > allowance) throw std::bad_alloc();
 }
 
 void place_buffers(const core::protocol::Place& placement) {
-  void* memory = mmap(nullptr, allowance() + huge_page, PROT_READ | PROT_WRITE,
+  void* memory = mmap(nullptr, allowance + huge_page, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   // Where address space is rationed, the heap will do.
   if (memory != MAP_FAILED) arena.emplace(static_cast<std::byte*>(memory), placement);

@@ -13,8 +13,11 @@ inline std::size_t round_up(std::size_t value, std::size_t unit) {
   return (value + unit - 1) / unit * unit;
 }
 
-// Zeroed, and aligned as frameworks align tensors. Throws std::bad_alloc once this worker would
-// hold over 40 % of the machine's memory: the other side's worker needs as much.
+// Buffers may take 40 % of `memory`, or of the process's own limit, since the other side's worker
+// needs as much. Call this first.
+void limit_buffers(std::size_t memory);
+
+// Zeroed, and aligned as frameworks align tensors. Throws std::bad_alloc past that limit.
 Buffer allocate(std::size_t bytes);
 
 // Throws std::bad_alloc if `bytes` alone is over that limit.

@@ -1,5 +1,5 @@
-// The worker: `worker DESCRIPTOR [ISA]`. It speaks core/protocol/worker.hpp on that descriptor,
-// since the library writes its trace to the standard output.
+// The worker: `worker MEMORY DESCRIPTOR [ISA]`. It speaks core/protocol/worker.hpp on that
+// descriptor, since the library writes its trace to the standard output.
 #include <unistd.h>
 
 #include <cstdio>
@@ -115,6 +115,7 @@ int run(int channel, const std::string& isa) {
 }  // namespace upgate::kernels
 
 int main(int count, char** arguments) {
-  if (count < 2) return EXIT_FAILURE;
-  return upgate::kernels::run(std::stoi(arguments[1]), count > 2 ? arguments[2] : "");
+  if (count < 3) return EXIT_FAILURE;
+  upgate::kernels::limit_buffers(std::stoull(arguments[1]));
+  return upgate::kernels::run(std::stoi(arguments[2]), count > 3 ? arguments[3] : "");
 }

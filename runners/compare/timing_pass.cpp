@@ -8,7 +8,6 @@
 #include "runners/compare/isolate.hpp"
 #include "runners/compare/passes.hpp"
 #include "runners/worker/pair.hpp"
-#include "system/conditions.hpp"
 #include "util/ranges.hpp"
 
 namespace upgate::runners {
@@ -222,7 +221,7 @@ class Timing {
       for (const auto which : core::both)
         held += static_cast<double>(each.result->sides[which].peak_memory.value_or(0));
     }
-    if (held > most_parked * memory_limit_) subject.parked.reset();
+    if (held > most_parked * workers_.baseline.memory) subject.parked.reset();
   }
 
   void time_pass(std::size_t index) {
@@ -330,7 +329,6 @@ class Timing {
   std::mt19937 random_;
   core::Report& report_;
   util::Progress& progress_;
-  double memory_limit_ = system::read_memory_limit();
   Clock::time_point start_ = Clock::now();
   util::Seconds charged_{};  // the time that has been charged to subjects
 };

@@ -19,6 +19,7 @@ constexpr std::int64_t bytes_a_second = 32 << 20, longest_grace = 3600;
 
 system::Invocation command_of(const Worker& worker, const system::Descriptor& channel) {
   auto command = worker.command;
+  command.arguments.push_back(fmt::format("{:.0f}", worker.memory));
   command.arguments.push_back(std::to_string(channel.number()));
   if (!worker.isa.empty()) command.arguments.push_back(worker.isa);
   return command;

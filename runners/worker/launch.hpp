@@ -5,6 +5,7 @@
 #include "core/protocol/worker.hpp"
 #include "core/report/report.hpp"
 #include "system/child.hpp"
+#include "system/conditions.hpp"
 
 // Starts worker processes and talks to them.
 namespace upgate::runners {
@@ -18,12 +19,13 @@ using system::Clock;
 
 // How to launch one side's worker.
 struct Worker {
-  system::Invocation command;               // without the worker's own arguments
-  std::string isa;                          // empty: the best that the library finds
-  fs::path library;                         // the file that the worker must load
-  fs::path log;                             // the worker's output is appended here
-  std::chrono::duration<double> timeout{};  // for each step
-  bool is_emulated = false;                 // if so, slowness looks like a hang
+  system::Invocation command;                   // without the worker's own arguments
+  std::string isa;                              // empty: the best that the library finds
+  fs::path library;                             // the file that the worker must load
+  fs::path log;                                 // the worker's output is appended here
+  std::chrono::duration<double> timeout{};      // for each step
+  bool is_emulated = false;                     // if so, slowness looks like a hang
+  double memory = system::read_memory_limit();  // in bytes; a sandbox would hide it from the worker
 };
 
 // Pins the command to `threads` of the usable CPUs, one for each core where possible, and has

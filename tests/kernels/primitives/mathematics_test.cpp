@@ -186,6 +186,19 @@ TEST_P(Mathematics, APassFeedsEachLayerTheLastOnesOutput) {
   EXPECT_EQ(read(launch, "dst", 1), expected);
 }
 
+TEST_P(Mathematics, AWorkerKeepsToItsShareOfAContainersMemory) {
+  const auto refusal = [&](double container) {
+    auto limited = worker(core::Which::candidate);
+    limited.memory = container;
+    runners::Launch launch(limited);
+    launch.ask(protocol::Prepare{0, cases::parse_case("--eltwise 1000x1000").problem});
+    return launch.refusal();
+  };
+  // The case holds 8 MB.
+  EXPECT_EQ(refusal(19e6), Refusal::too_large);
+  EXPECT_EQ(refusal(21e6), std::nullopt);
+}
+
 TEST_P(Mathematics, EachRefusalHasItsKindAndACaseTooLargeIsNotRun) {
   const auto large = run(core::Which::candidate, "--eltwise 1048576x1048576x16");
   EXPECT_EQ(large.failure.value_or(core::Failure{}).status, core::Status::not_run);
