@@ -44,7 +44,7 @@ TEST(Turns, CoverThePassAndStartOnlyAtHeavyLayers) {
 
 TEST(Turns, APassRunsUntilItHasRepaidItsPreparation) {
   EXPECT_TRUE(runners::runs_again(2, 1h, 100ms, 1ms));
-  EXPECT_TRUE(runners::runs_again(3, 700ms, 100ms, 1h));
+  EXPECT_TRUE(runners::runs_again(3, 1100ms, 100ms, 1h));
   EXPECT_FALSE(runners::runs_again(3, 1300ms, 100ms, 1h));
   EXPECT_FALSE(runners::runs_again(3, 700ms, 100ms, 500ms)) << "the budget is small";
 }
