@@ -75,13 +75,11 @@ Narrowing time_model(const Bench& bench, const std::string& program, const std::
   return narrowing;
 }
 
-void compare_builds(const Arguments& arguments) {
-  const Bench bench;
-  const double budget = std::stod(arguments[1]);
+void run_once(const Bench& bench, const std::string& program, double budget) {
   std::vector<dashboards::Row> rows{{"model", "width", "the other build", "this one", "sooner"}};
   for (const auto& model : workloads::default_names()) {
     if (workloads::load(model).is_suite) continue;
-    const auto other = time_model(bench, arguments[0], model, budget);
+    const auto other = time_model(bench, program, model, budget);
     const auto own = time_model(bench, "build/upgate", model, budget / 2);
     const double radius = std::max(other.last(), own.last());
     rows.push_back({model, fmt::format("±{:.2f} %", 100 * radius),
@@ -89,7 +87,14 @@ void compare_builds(const Arguments& arguments) {
                     dashboards::time_text(own.time_to(radius)),
                     fmt::format("{:.1f}×", other.time_to(radius) / own.time_to(radius))});
   }
-  std::cout << dashboards::table(rows, "lrrrr");
+  std::cout << dashboards::table(rows, "lrrrr") << std::flush;
+}
+
+void compare_builds(const Arguments& arguments) {
+  const Bench bench;
+  const double budget = std::stod(arguments[1]);
+  // The host's noise changes from minute to minute, so one run says little.
+  for (int left = std::stoi(arguments[2]); left > 0; --left) run_once(bench, arguments[0], budget);
 }
 
 }  // namespace
@@ -97,5 +102,5 @@ void compare_builds(const Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace upgate::benchmarks;
-  return run_main(count, words, 2, "sooner OTHER_UPGATE SECONDS", compare_builds);
+  return run_main(count, words, 3, "sooner OTHER_UPGATE SECONDS RUNS", compare_builds);
 }
