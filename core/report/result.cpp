@@ -52,7 +52,9 @@ std::optional<util::Nanoseconds> added_time(const Use& use, const Speed& speed) 
 }
 
 std::string ratio_text(double ratio) {
-  if (ratio >= 1000) return fmt::format("{:.3g}", ratio);
+  // Only the end of a very wide interval gets past a million.
+  if (ratio >= 1e6) return fmt::format("{:.3g}", ratio);
+  if (ratio >= 100) return fmt::format("{:.0f}", ratio);
   return ratio < 0.1 ? fmt::format("{:.2g}", ratio) : fmt::format("{:.2f}", ratio);
 }
 

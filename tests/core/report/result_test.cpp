@@ -46,5 +46,9 @@ TEST(SpeedupText, AnIntervalNeverLooksLikeAPoint) {
   EXPECT_EQ(speedup_text(speed_within(0.99, 1.03)), "1.01× (0.99–1.03)");
 }
 
+TEST(SpeedupText, ALargeSpeedupIsShownInWholeNumbers) {
+  EXPECT_EQ(speedup_text(speed_within(729, 1156)), "918× (729–1156)");
+}
+
 }  // namespace
 }  // namespace upgate::test
