@@ -64,9 +64,10 @@ std::string speedup_text(const Speed& speed, const std::string& word) {
   if (!speed.interval) return ratio_text(*speed.speedup) + suffix + " (no interval)";
   const auto [low, high] = *speed.interval;
   // "1.00× (1.00–1.00)" would claim that nothing is uncertain.
-  const bool is_narrow = ratio_text(low) == ratio_text(high) && high - low >= 0.001 && low < 10;
+  const bool is_narrow = ratio_text(low) == ratio_text(high) && high - low >= 0.001;
+  const int decimals = low < 10 ? 3 : 2;
   const auto text = [&](double ratio) {
-    return is_narrow ? fmt::format("{:.3f}", ratio) : ratio_text(ratio);
+    return is_narrow ? fmt::format("{:.{}f}", ratio, decimals) : ratio_text(ratio);
   };
   return fmt::format("{}{} ({}–{})", text(*speed.speedup), suffix, text(low), text(high));
 }

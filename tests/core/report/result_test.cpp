@@ -44,6 +44,7 @@ TEST(NotSlower, IsTrueOnceASlowdownPastTheThresholdIsRuledOut) {
 TEST(SpeedupText, AnIntervalNeverLooksLikeAPoint) {
   EXPECT_EQ(speedup_text(speed_within(0.998, 1.004)), "1.001× (0.998–1.004)");
   EXPECT_EQ(speedup_text(speed_within(0.99, 1.03)), "1.01× (0.99–1.03)");
+  EXPECT_EQ(speedup_text(speed_within(227.6, 228.4)), "228.00× (227.60–228.40)");
 }
 
 TEST(SpeedupText, ALargeSpeedupIsShownInWholeNumbers) {
