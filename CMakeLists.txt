@@ -65,7 +65,8 @@ upgate_room(workloads USES core
 set_source_files_properties(workloads/input.cpp workloads/log/reader.cpp workloads/log/time.cpp
   PROPERTIES COMPILE_OPTIONS -O2)
 
-upgate_embed(workloads model_files workloads/builtin/models/bert.txt workloads/builtin/models/resnet50.txt)
+upgate_embed(workloads model_files workloads/builtin/models/bert.txt workloads/builtin/models/llm.txt
+  workloads/builtin/models/resnet50.txt)
 upgate_embed(workloads timed_files workloads/builtin/timed.txt)
 
 upgate_room(analysis USES core LIBRARIES Boost::headers)
@@ -77,7 +78,8 @@ upgate_embed(runners program_files runners/reproducer/program_helpers.txt)
 # The worker is compiled at run time, for each install, from these files and nothing else.
 upgate_files(worker_sources kernels/*.?pp)
 upgate_embed(runners worker_sources
-  cases/data_types.hpp cases/problem.hpp core/protocol/worker.hpp core/protocol/worker.cpp
+  cases/data_types.hpp cases/direct_calls.hpp cases/problem.hpp
+  core/protocol/worker.hpp core/protocol/worker.cpp
   ${worker_sources})
 
 upgate_room(dashboards USES core LIBRARIES Boost::headers nlohmann_json::nlohmann_json)

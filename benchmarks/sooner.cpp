@@ -78,7 +78,7 @@ Narrowing time_model(const Bench& bench, const std::string& program, const std::
 void run_once(const Bench& bench, const std::string& program, double budget) {
   std::vector<dashboards::Row> rows{{"model", "width", "the other build", "this one", "sooner"}};
   for (const auto& model : workloads::default_names()) {
-    if (workloads::load(model).is_suite) continue;
+    if (workloads::load(model).is_suite || util::has(workloads::optional_names(), model)) continue;
     const auto other = time_model(bench, program, model, budget);
     const auto own = time_model(bench, "build/upgate", model, budget / 2);
     const double radius = std::max(other.last(), own.last());

@@ -7,7 +7,7 @@
 
 namespace upgate::cases {
 namespace attributes {
-Attribute scales(), zero_points(), output_scale(), post_ops(), fpmath();
+Attribute scales(), zero_points(), output_scale(), post_ops(), fpmath(), accumulation();
 }
 
 const std::vector<Attribute>& all_attributes() {
@@ -17,6 +17,7 @@ const std::vector<Attribute>& all_attributes() {
       attributes::output_scale(),
       attributes::post_ops(),
       attributes::fpmath(),
+      attributes::accumulation(),
       {.name = "deterministic", .log_note = "the deterministic attribute is left out"},
       {.name = "rnn-data-qparams", .log_note = "an RNN's data has a stand-in scale and shift"},
       {.name = "scratchpad",
@@ -67,11 +68,12 @@ int policy_mask(const Problem& problem, const std::string& policy, bool is_binar
   const int second = axis == ChannelAxis::columns && !is_binary ? last : 2;
   const int channel = axis == ChannelAxis::last ? last : second;
   const std::map<std::string, int> masks{
-      {"common", 0},     {"per_oc", channel}, {"per_dim_0", 1}, {"per_dim_1", second},
-      {"per_dim_01", 3}, {"per_dim_2", 4},    {"per_dim_3", 8}, {"per_tensor", -1}};
-  return masks.at(
-      choose("the mask", policy,
-             "common per_oc per_dim_0 per_dim_1 per_dim_01 per_dim_2 per_dim_3 per_tensor"));
+      {"common", 0},         {"per_oc", channel}, {"per_dim_0", 1},
+      {"per_dim_1", second}, {"per_dim_01", 3},   {"per_dim_2", 4},
+      {"per_dim_3", 8},      {"per_tensor", -1},  {"per_ocic", last | last / 2}};
+  return masks.at(choose(
+      "the mask", policy,
+      "common per_oc per_dim_0 per_dim_1 per_dim_01 per_dim_2 per_dim_3 per_ocic per_tensor"));
 }
 
 }  // namespace upgate::cases

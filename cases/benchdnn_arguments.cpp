@@ -21,8 +21,8 @@ constexpr auto steering_options =
 
 // These options choose problems, kernels, threads or data, but change no problem.
 constexpr auto run_options =
-    "buffer-prefix cold-cache cpu-isa-hints ctx-exe ctx-init global-impl global-skip-impl impl "
-    "match skip-impl skip-nonlinear start";
+    "brgemm-attr buffer-prefix cold-cache cpu-isa-hints ctx-exe ctx-init global-impl "
+    "global-skip-impl impl match skip-impl skip-nonlinear start";
 
 bool starts_with_digit(std::string_view word) { return !word.empty() && util::is_digit(word[0]); }
 
@@ -170,7 +170,7 @@ std::string option_name(std::string_view word) {
 bool names_driver(std::string_view word) {
   if (!is_option(word) || util::contains(word, "=")) return false;
   const auto name = option_name(word);
-  return find_primitive(name) != nullptr || util::is_listed(name, "graph brgemm zeropad sdpa");
+  return find_primitive(name) != nullptr || util::is_listed(name, "graph zeropad");
 }
 
 }  // namespace upgate::cases

@@ -12,7 +12,10 @@ namespace upgate::cases {
 namespace {
 
 std::string dims_literal(const Dims& dims) {
-  return fmt::format("memory::dims{{{}}}", fmt::join(dims, ", "));
+  const auto literal = [](auto size) {
+    return size == run_time_size ? "DNNL_RUNTIME_DIM_VAL" : std::to_string(size);
+  };
+  return fmt::format("memory::dims{{{}}}", util::join(dims, ", ", literal));
 }
 
 std::string propagation_of(const Problem& problem, bool is_backward) {
@@ -63,6 +66,9 @@ std::map<std::string, std::string> values_of(const Problem& problem, bool is_bac
           {"$alpha", float_literal(problem.alpha)},
           {"$beta", float_literal(problem.beta)},
           {"$epsilon", float_literal(problem.epsilon)},
+          {"$scale_type", problem.scale_type.empty() ? ""
+                          : is_backward ? fmt::format("dt::{0}, dt::{0}", problem.scale_type)
+                                        : "dt::" + problem.scale_type},
           {"$flags", flags_of(problem)},
           {"$scales", "std::vector<float>{" + scales + "}"},
           {"$parts", "std::vector<memory::desc>{" + util::join(parts, ", ") + "}"},
@@ -130,12 +136,16 @@ std::string argument_macro(const std::string& operand) {
   const auto parts = util::split(operand, ':');
   const auto& kind = parts.front();
   const auto& last = parts.back();
+  if (kind == "condition")
+    return fmt::format("DNNL_ARG_ATTR_MULTIPLE_POST_OP({}) | DNNL_ARG_SRC_2", last);
+  if (parts.size() == 3) return "DNNL_ARG_ATTR_SCALES | (DNNL_ARG_MULTIPLE_SRC + " + last + ")";
   if (kind == "part") return "DNNL_ARG_MULTIPLE_SRC + " + last;
   if (kind == "binary" || kind == "prelu") {
     return fmt::format("DNNL_ARG_ATTR_MULTIPLE_POST_OP({}) | DNNL_ARG_{}", last,
                        kind == "binary" ? "SRC_1" : "WEIGHTS");
   }
-  auto own = "DNNL_ARG_" + util::upper(util::replace_all(last, "1", "_1"));
+  auto own =
+      "DNNL_ARG_" + util::upper(util::replace_all(last, {{"1", "_1"}, {"2", "_2"}, {"3", "_3"}}));
   if (parts.size() == 1) return own;
   return fmt::format("DNNL_ARG_ATTR_{} | {}", kind == "dw" ? "POST_OP_DW" : util::upper(kind), own);
 }

@@ -10,7 +10,8 @@
 #define UPGATE_CASE_PRIMITIVES(X) \
   X(conv) X(deconv) X(ip) X(matmul) \
   X(pool) X(resampling) X(softmax) X(bnorm) X(lnorm) X(gnorm) X(lrn) X(eltwise) X(shuffle) \
-  X(reduction) X(binary) X(prelu) X(sum) X(concat) X(reorder) X(rnn)
+  X(reduction) X(binary) X(prelu) X(sum) X(concat) X(reorder) X(rnn) \
+  X(gemm) X(brgemm) X(sdpa)
 #define UPGATE_DECLARE_RECORD(name) namespace primitives::name { Primitive record(); }
 #define UPGATE_LIST_RECORD(name) primitives::name::record(),
 // clang-format on

@@ -39,7 +39,10 @@ struct Primitive {
   void (*respell)(Respelling&) = nullptr;
   // The same for a descriptor. Every word of a line is passed, whatever its primitive is.
   std::string (*respell_descriptor)(const std::string& word) = nullptr;
-  std::string_view own_option;  // an option that upgate takes and benchdnn refuses
+  // Runs after the attributes are parsed, to refuse those that the API lacks. Throws InputError.
+  void (*finish)(Problem&) = nullptr;
+  std::string_view own_option;    // an option that upgate takes and benchdnn refuses
+  std::string_view other_driver;  // if benchdnn lacks this one: the driver with the same problem
 
   // Adds the options for an execution line, and returns the descriptor. Throws Unreplayable.
   std::string (*from_log)(verbose::LineWriter&) = nullptr;
@@ -50,16 +53,22 @@ struct Primitive {
   Signature signature;
   Signature (*signature_of)(const Problem&) = nullptr;  // if the signature varies
 
+  // For a call that has no primitive descriptor, in place of a signature: C++ statements that
+  // define `run`, which makes the call on the memories in `args`.
+  std::string (*statements)(const Problem&) = nullptr;
+
   bool has_build_option = true;  // DNNL_ENABLE_PRIMITIVE takes its name
   std::string_view also_builds;  // the build options of primitives that its implementations call
 
   bool takes_attributes = true;
   bool has_weights = false;            // attributes may name them, as "wei"
   bool scales_both_sources = false;    // scales are for "src" and "src1", and not for "dst"
+  bool scales_parts = false;           // scales are for "msrc0", "msrc1" and so on
   bool quantises = false;              // it takes zero points, and any scale may vary along axes
   bool fuses_depthwise = false;        // it takes the post-op dw
   bool lays_out_post_operand = false;  // the library can lay out a binary post-op's operand
   bool is_transposed = false;          // its window slides over the source
+  bool is_graph = false;               // it needs a build with the graph API
   bool has_f32_gradients = false;      // whatever the forward types are
   ChannelAxis channel_axis = ChannelAxis::second;
 

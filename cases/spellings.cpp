@@ -17,9 +17,8 @@ struct LackingOption {
 };
 
 void drop_defaults(Respelling& line) {
-  constexpr LackingOption run_time{"0 false", "upgate runs no sizes that are given at run time"};
+  constexpr LackingOption run_time{"0 false", "upgate takes it as --runtime_dims_masks"};
   static const std::map<std::string, LackingOption> lacking{
-      {"attr-acc-mode", {"strict", "upgate runs only the strict accumulation mode"}},
       {"attr-deterministic", {"false 0", "upgate does not run the attribute deterministic"}},
       {"attr-dropout", {"0", "upgate does not run the attribute dropout"}},
       {"attr-rounding-mode",
@@ -31,17 +30,11 @@ void drop_defaults(Respelling& line) {
        {"cpu 0", "upgate runs nothing on a GPU. Leave it out to run the case on the CPU", true}},
       {"irmode", {"nearest", "upgate runs only the default rounding mode"}},
       {"oflag", {"none 0", "upgate's reorders compute no compensation"}},
-      {"runtime-dim-mask", run_time},
-      {"runtime_dim_mask", run_time},
-      {"runtime_dims_masks", run_time},
       {"runtime_k", run_time},
       {"runtime_m", run_time},
       {"runtime_mb", run_time},
       {"runtime_n", run_time},
-      {"scaling-proj", {"none common", "upgate gives a projection one scale"}},
-      {"ss_dt", {"f32", "upgate runs a normalisation's scale and shift in f32 only"}},
-      {"stat_tag", {"any undef abx", "upgate keeps a normalisation's statistics in plain order"}},
-      {"trivial-strides", {"true 1", "upgate runs no strided tensors in --rnn"}}};
+      {"scaling-proj", {"none common", "upgate gives a projection one scale"}}};
   for (const auto& [name, option] : lacking) {
     const auto value = util::lower(line.extract(name));
     if (value.empty()) continue;
@@ -85,7 +78,8 @@ void respell_options(const std::string& driver, CaseOptions& options) {
         (name == "attr-oscale" && !util::split(value, ':')[0].empty()))
       line.is_old = true;
     if (name == "scaling" && util::lower(value) == "none") value.clear();
-    if ((name == "inplace" || name.starts_with("with-")) && (value == "0" || value == "1"))
+    if ((util::is_listed(name, "inplace trivial-strides") || name.starts_with("with-")) &&
+        (value == "0" || value == "1"))
       value = value == "1" ? "true" : "false";
   }
   if (primitive != nullptr && primitive->respell != nullptr) primitive->respell(line);

@@ -50,7 +50,21 @@ struct Skipped {
   }
 };
 
-// Facts that only a user's own workloads have, and built-in workloads do not.
+// The run that a log comes from, as far as that is known.
+struct Provenance {
+  std::string version, threading, isa;  // named as in InstallFacts
+  // Only `workload record` measures these: the share of the run that oneDNN was working, and the
+  // same without the start-up before oneDNN's first line.
+  double share = 0, share_once_started = 0;
+
+  bool operator==(const Provenance&) const = default;
+
+  static void json_fields(auto& self, auto& json) {
+    UPGATE_FIELDS(json.nullable, version, threading, isa, share, share_once_started);
+  }
+};
+
+// Facts about a workload beside its cases. A built-in workload has few of them.
 struct WorkloadFacts {
   // The workload has call counts but no data flow. Its time is the sum of each case's time
   // multiplied by that case's calls.
@@ -60,6 +74,7 @@ struct WorkloadFacts {
   Strings notes;                   // where the replay is not exactly what the file says
   Strings flags;                   // the flags that it was read with, such as --dim
   std::optional<Command> command;  // a workload with a command has no cases
+  std::optional<Provenance> recorded;
 };
 
 struct Workload {
@@ -119,6 +134,7 @@ void contents_fields(auto& uses, auto& facts, auto& json) {
   json("cases", uses);
   json("skipped", facts.skipped);
   json("notes", facts.notes);
+  json.if_set("recorded", facts.recorded);
 }
 
 }  // namespace upgate::core

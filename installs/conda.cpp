@@ -10,7 +10,7 @@
 #include "system/files.hpp"
 #include "system/run.hpp"
 #include "util/error.hpp"
-#include "util/ranges.hpp"
+#include "util/text.hpp"
 
 namespace upgate::installs {
 using nlohmann::json;
@@ -39,27 +39,35 @@ void link_user_settings(const fs::path& state) {
   }
 }
 
+// The start of a package's build string.
+std::string build_of(const core::Spec& spec) {
+  return spec.threading.empty() ? "omp" : spec.threading;
+}
+
+// Each as it would follow "conda:".
 std::set<std::string> published_versions(const core::Spec& spec, const fs::path& state) {
   std::set<std::string> versions;
   const auto found =
       json::parse(micromamba(spec, state, {"search", "--json", "onednn"}).out, nullptr, false);
   if (!found.is_object()) return versions;
   for (const auto& package : found.value("/result/pkgs"_json_pointer, json::array())) {
-    if (package.value("build", "").starts_with("omp"))
-      versions.insert(package.value("version", ""));
+    const auto build = util::split(package.value("build", ""), '_').front();
+    if (util::is_listed(build, "omp tbb threadpool"))
+      versions.insert(package.value("version", "") + (build == "omp" ? "" : "=" + build));
   }
   return versions;
 }
 
 Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs::path& root) {
   link_user_settings(state);
-  const auto created = micromamba(
-      spec, state,
-      {"create", "--yes", "--quiet", "--prefix", root, fmt::format("onednn=={}=omp*", spec.name)});
+  const auto created = micromamba(spec, state,
+                                  {"create", "--yes", "--quiet", "--prefix", root,
+                                   fmt::format("onednn=={}={}*", spec.name, build_of(spec))});
   if (!created.exit.ok()) {
     const auto versions = published_versions(spec, state);
-    if (!versions.empty() && !versions.contains(spec.name))
-      throw util::InputError("conda-forge has no oneDNN {}. It has: {}.", spec.name,
+    const auto wanted = util::join_filled({spec.name, spec.threading}, "=");
+    if (!versions.empty() && !versions.contains(wanted))
+      throw util::InputError("conda-forge has no oneDNN {}. It has: {}.", wanted,
                              fmt::join(versions, ", "));
     throw util::Error("cannot download {}: {}\nCheck the network and micromamba's proxy settings.",
                       spec.text(), first_error(created.out + created.err));

@@ -1,31 +1,60 @@
 #include "kernels/attributes.hpp"
 
+#include <bit>
+
 #include "kernels/halves.hpp"
 #include "kernels/reference/functions.hpp"
 #include "kernels/reference/window.hpp"
+
+#if UPGATE_ERA == 3
+UPGATE_MAY_LACK(post_ops_append_binary_v2)
+UPGATE_MAY_LACK(primitive_attr_set_scales)
+UPGATE_MAY_LACK(primitive_attr_set_scales_v2)
+UPGATE_MAY_LACK(primitive_attr_set_zero_points)
+UPGATE_MAY_LACK(primitive_attr_set_zero_points_v2)
+#endif
 
 namespace upgate::kernels {
 #ifndef UPGATE_BINDING
 namespace {
 
+// `varying` is the pattern where the value is not common.
+Operand quantisation_operand(const cases::Problem& problem, const std::string& kind,
+                             const cases::Quantisation& given, const Pattern& varying) {
+  const auto& tensor = given.operand == "weights" ? problem.weights
+                       : given.operand == "dst"   ? problem.destination
+                                                  : problem.sources[0];
+  auto dims = cases::masked(tensor.dims, given.mask);
+  auto groups = given.groups;
+  if (!groups.empty()) groups.insert(groups.begin(), dims.size() - groups.size(), 1);
+  for (std::size_t axis = 0; axis < groups.size(); ++axis) dims[axis] /= groups[axis];
+  // A list of 4-bit values must end on a whole byte.
+  const auto count = cases::product(dims);
+  const bool is_odd = element_of(given.type).bits == 4 && count % 2 == 1;
+  return {.name = kind + ":" + given.operand,
+          .role = Role::constant,
+          .tensor = plain({count + (is_odd ? 1 : 0)}, given.type),
+          .pattern = stored(given.mask == 0 ? Pattern{given.value} : varying, given.type),
+          .broadcast_dims = dims,
+          .groups = groups,
+          .is_host_scalar = given.is_host_scalar};
+}
+
+// A short pattern could line up with the rows of a matrix of values, and give all rows the same.
 void add_quantisation_operands(const cases::Problem& problem, Operands& operands) {
-  const auto add = [&](const std::string& kind, const std::string& type,
-                       const cases::Quantisation& given, const Pattern& varying) {
-    const auto& tensor = given.operand == "weights" ? problem.weights
-                         : given.operand == "dst"   ? problem.destination
-                                                    : problem.sources[0];
-    const auto dims = cases::masked(tensor.dims, given.mask);
-    operands.list.push_back({.name = kind + ":" + given.operand,
-                             .role = Role::constant,
-                             .tensor = plain({cases::product(dims)}, type),
-                             .pattern = given.mask == 0 ? Pattern{given.value} : varying,
-                             .broadcast_dims = dims});
-  };
   for (const auto& given : problem.scales) {
-    const auto unit = given.operand == "weights" ? shrinkage(problem.reduction_length()) / 4 : 1;
-    add("scales", "f32", given, {unit, unit / 2, unit * 2});
+    const bool shrinks = given.operand == "weights" && element_of(given.type).bits > 8;
+    const auto unit = shrinks ? shrinkage(problem.reduction_length()) / 4 : 1;
+    const auto varying = std::has_single_bit<unsigned>(given.mask) ? Pattern{1, 0.5, 2}
+                                                                   : powers_pattern(given.operand);
+    operands.list.push_back(quantisation_operand(problem, "scales", given, scaled(varying, unit)));
   }
-  for (const auto& given : problem.zero_points) add("zero_points", "s32", given, {1, 0, 3, 2, 5});
+  for (const auto& given : problem.zero_points) {
+    const auto varying = std::has_single_bit<unsigned>(given.mask)
+                             ? Pattern{1, 0, 3, 2, 5}
+                             : positive_pattern("u8", given.operand);
+    operands.list.push_back(quantisation_operand(problem, "zero_points", given, varying));
+  }
 }
 
 void add_depthwise_operands(const cases::Problem& problem, const cases::PostOp& post_op,
@@ -55,8 +84,13 @@ Formula with_depthwise(const cases::Problem& problem, const cases::PostOp& post_
 }
 
 Formula with_post_op(const cases::Problem& problem, const cases::PostOp& post_op,
-                     const Inputs& inputs, const Input& operand, const Formula& before) {
+                     const Inputs& inputs, int number, const Formula& before) {
   const auto& name = post_op.algorithm;
+  const auto& operand = inputs[post_op_operand(post_op, number)];
+  if (name == "binary_select") {
+    return selected(inputs[condition_operand(number)], before,
+                    [&operand](const Dims& index) { return Estimate{operand(index)}; });
+  }
   if (name == "dw") return with_depthwise(problem, post_op, inputs, before);
   if (name == "sum") {
     return [before, &post_op, &old = inputs["dst"]](const Dims& index) {
@@ -79,6 +113,9 @@ void add_attribute_operands(const cases::Problem& problem, Operands& operands) {
   if (primitive_of(problem).rnn_scales == nullptr) add_quantisation_operands(problem, operands);
   const auto destination = [&] { return std::ranges::find(operands.list, "dst", &Operand::name); };
   for (int index = 0; const auto& post_op : problem.post_ops) {
+    if (post_op.algorithm == "binary_select")
+      operands.read(condition_operand(index), Role::source, plain(problem.destination.dims, "s8"),
+                    condition_pattern);
     const auto name = post_op_operand(post_op, index++);
     if (post_op.algorithm == "sum") {
       destination()->pattern = problem.in_place ? operands.list[0].pattern
@@ -96,8 +133,7 @@ void add_attribute_operands(const cases::Problem& problem, Operands& operands) {
 Expectation with_attributes(const cases::Problem& problem, const Inputs& inputs,
                             Expectation before) {
   for (int index = 0; const auto& post_op : problem.post_ops) {
-    const auto& operand = inputs[post_op_operand(post_op, index++)];
-    before.formula = with_post_op(problem, post_op, inputs, operand, before.formula);
+    before.formula = with_post_op(problem, post_op, inputs, index++, before.formula);
     before.cost *= static_cast<double>(cases::product(post_op.window.kernel));
   }
   if (!inputs.has("scales:dst") && !inputs.has("zero_points:dst")) return before;
@@ -111,16 +147,37 @@ std::string post_op_operand(const cases::PostOp& post_op, int index) {
   return (post_op.algorithm == "prelu" ? "prelu:" : "binary:") + std::to_string(index);
 }
 
+std::string condition_operand(int index) { return "condition:" + std::to_string(index); }
+
+Formula selected(const Input& condition, const Formula& if_true, const Formula& if_false) {
+  return [=, &condition](const Dims& index) {
+    return (condition(index) != 0 ? if_true : if_false)(index);
+  };
+}
+
 #elif UPGATE_ERA == 3
 
 void era::adapt(Plan& plan) {
   if (primitive_of(plan.problem).rnn_scales != nullptr) return;
-  auto* attributes = plan.attributes.get();
-  for (const auto& [operand, mask, value] : plan.problem.scales)
-    check(dnnl_primitive_attr_set_scales_mask(attributes, number_of(operand), mask),
+  // Each later function takes more, and the oldest that will do is called.
+  const auto set = [&](const cases::Quantisation& given, auto by_mask, auto typed, auto on_host) {
+    auto* attributes = plan.attributes.get();
+    const int argument = number_of(given.operand);
+    if (given.is_basic()) return by_mask(attributes, argument, given.mask);
+    const auto with = [&](auto function, auto... last) {
+      return function(attributes, argument, given.mask, static_cast<int>(given.groups.size()),
+                      Sizes(given.groups), type_named(given.type), last...);
+    };
+    return given.is_host_scalar ? with(on_host, 1) : with(typed);
+  };
+  for (const auto& given : plan.problem.scales) {
+    check(set(given, dnnl_primitive_attr_set_scales_mask, ::dnnl_primitive_attr_set_scales,
+              ::dnnl_primitive_attr_set_scales_v2),
           "setting scales");
-  for (const auto& [operand, mask, value] : plan.problem.zero_points) {
-    check(dnnl_primitive_attr_set_zero_points_mask(attributes, number_of(operand), mask),
+  }
+  for (const auto& given : plan.problem.zero_points) {
+    check(set(given, dnnl_primitive_attr_set_zero_points_mask,
+              ::dnnl_primitive_attr_set_zero_points, ::dnnl_primitive_attr_set_zero_points_v2),
           "setting zero points");
   }
 }
@@ -139,6 +196,11 @@ dnnl_status_t era::append(dnnl_post_ops_t post_ops, const Plan& plan, int index)
   }
   if (!operand.present())
     return dnnl_post_ops_append_eltwise(post_ops, algorithm_named(name), alpha, beta);
+  if (name == "binary_select") {
+    return ::dnnl_post_ops_append_binary_v2(post_ops, algorithm_named(name),
+                                            plan[post_op_operand(post_op, index)],
+                                            plan[condition_operand(index)]);
+  }
   return dnnl_post_ops_append_binary(post_ops, algorithm_named(name),
                                      plan[post_op_operand(post_op, index)]);
 }

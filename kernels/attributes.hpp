@@ -15,5 +15,9 @@ Expectation with_attributes(const cases::Problem& problem, const Inputs& inputs,
 
 // The name of the operand that the post-op at this index takes.
 std::string post_op_operand(const cases::PostOp& post_op, int index);
+// The name of the second operand that a select at this index takes.
+std::string condition_operand(int index);
+
+Formula selected(const Input& condition, const Formula& if_true, const Formula& if_false);
 
 }  // namespace upgate::kernels

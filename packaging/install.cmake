@@ -37,7 +37,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # A worker is compiled for each version that is compared.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "g++ (>= 4:12), libbenchmark-dev, bubblewrap, ca-certificates, debian-archive-keyring")
+  "g++ (>= 4:12), libbenchmark-dev, libeigen3-dev, libtbb-dev, bubblewrap, ca-certificates, debian-archive-keyring")
 # For git: specs and pins; then for AArch64, ACL and Slurm.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, cmake, ninja-build, ccache")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "qemu-user, g++-aarch64-linux-gnu, scons, slurm-client")

@@ -63,7 +63,7 @@ class BatchReader {
     if (prose_ > 0)
       tally_.note(
           fmt::format("{} with no case, first at {}", util::counted(prose_, "line"), first_prose_));
-    auto workload = std::move(tally_).finish();
+    auto workload = std::move(tally_).finish(Tally::most_listed_cases);
     workload.includes = std::move(includes_);
     return workload;
   }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/json/writer.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 #include "workloads/json_outline.hpp"
@@ -51,12 +52,29 @@ void count_entry(const Json& entry, Tally::Count& count) {
             util::Milliseconds(logged.is_null() ? 0 : std::clamp(logged.get<double>(), 0.0, 1e15)));
 }
 
+core::Provenance provenance_of(const Json& json) {
+  const auto text = [&](const char* key) {
+    const auto value = json.value(key, Json());
+    return value.is_null() ? "" : value.get<std::string>().substr(0, 40);
+  };
+  const auto share = [&](const char* key) {
+    const auto value = json.value(key, Json());
+    if (value.is_null()) return 0.0;
+    if (!value.is_number() || value < 0 || value > 1)
+      throw util::InputError("'{}' is {}, and needs a number from 0 to 1", key,
+                             one_line(value).substr(0, 40));
+    return value.get<double>();
+  };
+  return {text("version"), text("threading"), text("isa"), share("share"),
+          share("share_once_started")};
+}
+
 core::Workload workload_of(const Json& json) {
   if (json.value("format", Json(format)) != format)
     throw util::InputError("its format is not {}, so a later upgate wrote it", format);
   // A mistyped "private" must not make it public.
   const auto keys =
-      util::words("format private cases skipped notes name id multiply_adds replayed");
+      util::words("format private cases skipped notes recorded name id multiply_adds replayed");
   for (const auto& [key, value] : json.items()) {
     if (!util::has(keys, key))
       throw util::InputError("it has an unknown key '{}'. Did you mean '{}'? Correct it",
@@ -70,7 +88,9 @@ core::Workload workload_of(const Json& json) {
     count_entry(entry,
                 tally.skip(entry.at("reason"), core::skip_kind_of_stored(entry.at("reason"))));
   for (const auto& note : json.value("notes", Json::array())) tally.note(note);
-  auto workload = std::move(tally).finish();
+  auto workload = std::move(tally).finish(Tally::most_listed_cases);
+  if (const auto recorded = json.value("recorded", Json()); !recorded.is_null())
+    workload.facts.recorded = provenance_of(recorded);
   workload.facts.is_private = json.value("private", false);
   return workload;
 }
@@ -88,10 +108,14 @@ std::string saved_text(const core::Workload& workload) {
   for (const auto& [reason, calls, logged, kind] : workload.facts.skipped)
     skipped.emplace_back(counted_json(calls, logged))["reason"] = without_place(reason);
   const auto notes = util::map(workload.facts.notes, without_place);
+  const auto& recorded = workload.facts.recorded;
+  const auto provenance =
+      recorded ? "  \"recorded\": " + one_line(core::json::write(*recorded)) + ",\n" : "";
   return fmt::format(
-      "{{\n  \"format\": {},\n  \"private\": {},\n  \"cases\": {},\n  \"skipped\": {},\n  "
+      "{{\n  \"format\": {},\n  \"private\": {},\n{}  \"cases\": {},\n  \"skipped\": {},\n  "
       "\"notes\": {}\n}}\n",
-      format, workload.facts.is_private, list_text(cases), list_text(skipped), list_text(notes));
+      format, workload.facts.is_private, provenance, list_text(cases), list_text(skipped),
+      list_text(notes));
 }
 
 core::Workload read_saved(const std::string& text, const std::string& file) {

@@ -54,6 +54,11 @@ void Tally::Count::add(std::int64_t more, util::Milliseconds time) {
   logged += time;
 }
 
+void Tally::Count::take_back(util::Milliseconds time) {
+  --calls;
+  logged = std::max(logged - time, util::Milliseconds{});
+}
+
 Tally::Count& Tally::replay(const std::string& line, const std::string& layer,
                             const std::string& implementation, const std::string& place) {
   try {
@@ -87,9 +92,8 @@ void Tally::keep_heaviest(std::size_t count) {
     return std::pair(each->second.weight(), ~each->second.order);
   });
   heaviest_evicted_ = std::max(heaviest_evicted_, (*lighter)->second.weight());
-  auto& skipped = skip(fmt::format("past the limit of {} distinct cases", most_cases));
   for (const auto& each : std::span(lighter, ranked.end())) {
-    skipped.add(each->second.calls, each->second.logged);
+    evicted_.add(each->second.calls, each->second.logged);
     bytes_ -= bytes_of(*each);
     candidates_.erase(each);
   }
@@ -115,10 +119,15 @@ void Tally::note(const std::string& text) {
   if (notes_.size() < most_reasons) notes_.insert(shortened(text));
 }
 
-core::Workload Tally::finish() && {
+core::Workload Tally::finish(std::size_t limit) && {
+  std::erase_if(candidates_, [](const auto& entry) { return entry.second.calls == 0; });
   // The last cut goes by the calls that were counted, without the credit for lost calls.
   for (auto& [id, candidate] : candidates_) candidate.lost = {};
-  keep_heaviest(most_cases);
+  keep_heaviest(limit);
+  if (evicted_.calls > 0)
+    skip(fmt::format("past the limit of {} distinct cases", limit))
+        .add(evicted_.calls, evicted_.logged);
+  std::erase_if(reasons_, [](const auto& entry) { return entry.second.calls == 0; });
   std::map<std::size_t, const Candidates::value_type*> in_order;
   for (const auto& entry : candidates_) in_order[entry.second.order] = &entry;
   core::Workload workload;

@@ -10,17 +10,20 @@
 // Counts the calls that a reader finds in a file, and makes a workload of them.
 namespace upgate::workloads {
 
-// Each call is either replayed or skipped with a reason. Of more than `most_cases` cases, the
+// Each call is either replayed or skipped with a reason. Of too many cases, the
 // heaviest are kept: by logged time first, and then by calls times work.
 class Tally {
  public:
-  static constexpr std::size_t most_cases = 10'000;
+  // A list is there to be run whole, while a log's lightest cases hardly count.
+  static constexpr std::size_t most_cases = 10'000, most_listed_cases = 50'000;
   static constexpr std::int64_t most_calls = 1'000'000'000'000;  // of one case or reason
 
   struct Count {
     std::int64_t calls = 0;
     util::Milliseconds logged{};
     void add(std::int64_t more, util::Milliseconds time = {});
+    // Undoes one call. What has no calls in the end is left out of the workload.
+    void take_back(util::Milliseconds time);
   };
 
   // The heaviest cases are found exactly while all distinct cases fit into `most_bytes`. Whenever
@@ -42,7 +45,7 @@ class Tally {
   [[nodiscard]] std::size_t evictions() const { return evictions_; }
 
   // The workload has no name yet.
-  [[nodiscard]] core::Workload finish() &&;
+  [[nodiscard]] core::Workload finish(std::size_t limit = most_cases) &&;
 
  private:
   using Weight = std::pair<util::Milliseconds, double>;  // logged time, and calls times work
@@ -67,6 +70,7 @@ class Tally {
 
   Candidates candidates_;
   std::size_t most_bytes_, bytes_ = 0, entered_ = 0, evictions_ = 0;
+  Count evicted_;
   Weight heaviest_evicted_;
   std::map<std::string, Reason> reasons_;
   std::set<std::string> notes_;

@@ -16,6 +16,8 @@ using Bytes = std::optional<std::int64_t>;
 constexpr std::int64_t least_exact_growth = 1'000'000;
 // Peak memory varies by a few huge pages between launches.
 constexpr std::int64_t least_peak_growth = 8'000'000;
+// Another order of summation alone can make the error some times larger.
+constexpr double least_error_growth = 16;
 
 std::optional<Finding> grown(Kind kind, const char* what, Bytes before, Bytes after,
                              double threshold, std::int64_t least) {
@@ -71,6 +73,32 @@ std::vector<Finding> find_costs(const core::Result& result, const core::Threshol
   if (first_run_stands_out(result, thresholds[Kind::first_run]))
     add(startup_of(Kind::first_run, "the first run", result.first_run));
   return findings;
+}
+
+std::optional<Finding> find_lost_accuracy(const core::Result& result) {
+  const auto& [baseline, candidate] = result.sides;
+  if (!result.ran_on_both() || !baseline.error || !candidate.error) return std::nullopt;
+  const double growth = *candidate.error / *baseline.error;
+  if (growth < least_error_growth) return std::nullopt;
+  return Finding{
+      .kind = Kind::accuracy,
+      .summary = fmt::format("its relative error grew from {:.1e} to {:.1e}, within the bound; {}",
+                             *baseline.error, *candidate.error, implementation_text(result.sides)),
+      .growth = growth,
+      .cause = fallback_cause(result),
+      .implementation = candidate.implementation};
+}
+
+// A cache that is off misses every primitive, so the cause does not name the implementation.
+std::optional<Finding> find_cache_miss(const core::Result& result) {
+  const auto& [baseline, candidate] = result.sides;
+  if (!result.ran_on_both() || baseline.cached != true || candidate.cached != false)
+    return std::nullopt;
+  return Finding{.kind = Kind::cache,
+                 .summary = fmt::format("creating it a second time misses the primitive cache ({})",
+                                        candidate.implementation),
+                 .cause = "miss",
+                 .implementation = candidate.implementation};
 }
 
 std::optional<Finding> find_resized_buffer(const core::Sides<core::Side>& sides) {

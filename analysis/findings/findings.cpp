@@ -18,7 +18,8 @@ std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
                                 const std::optional<Finding>& failure) {
   auto findings =
       depth == core::Depth::timed ? find_costs(result, thresholds) : std::vector<Finding>{};
-  for (const auto& found : {failure, fallback_of(result), find_resized_buffer(result.sides)}) {
+  for (const auto& found : {failure, fallback_of(result), find_lost_accuracy(result),
+                            find_cache_miss(result), find_resized_buffer(result.sides)}) {
     if (found) findings.push_back(*found);
   }
   const auto& speed = result.speed;

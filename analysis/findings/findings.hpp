@@ -49,6 +49,11 @@ inline constexpr util::Nanoseconds least_startup_loss = std::chrono::millisecond
 [[nodiscard]] std::optional<Finding> find_size(const core::Sides<core::InstallFacts>& installs,
                                                const core::Thresholds& thresholds);
 
+// The candidate's values are within their bounds, but many times further off than the baseline's.
+[[nodiscard]] std::optional<Finding> find_lost_accuracy(const core::Result& result);
+// The baseline's cache had the primitive when it was created again, and the candidate's did not.
+[[nodiscard]] std::optional<Finding> find_cache_miss(const core::Result& result);
+
 // A framework that sizes a buffer by itself breaks when the library wants another size.
 [[nodiscard]] std::optional<Finding> find_resized_buffer(const core::Sides<core::Side>& sides);
 

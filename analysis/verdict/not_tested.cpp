@@ -92,6 +92,27 @@ std::size_t stranded_cases(const core::Report& report, const core::WorkloadResul
   });
 }
 
+// How the replay differs from the recorded run. A fact differs if neither side has it.
+Strings differences_from(const core::Provenance& recorded,
+                         const core::Sides<core::InstallFacts>& installs) {
+  Strings phrases;
+  const auto add = [&](const char* what, const std::string& logged,
+                       std::string core::InstallFacts::* fact) {
+    const auto &before = installs.baseline.*fact, &after = installs.candidate.*fact;
+    // A release before 1.6 does not say which ISA it uses.
+    if (logged.empty() || after.empty() || after == "default" || logged == before ||
+        logged == after)
+      return;
+    phrases.push_back(
+        fmt::format("its {} was {}, and here is {}", what, logged,
+                    core::implementation_text(core::Sides<std::string>{before, after})));
+  };
+  add("version", recorded.version, &core::InstallFacts::version);
+  add("threading", recorded.threading, &core::InstallFacts::threading);
+  add("ISA", recorded.isa, &core::InstallFacts::isa);
+  return phrases;
+}
+
 // What the workload's file or command leaves unknown.
 std::vector<core::NotTested> own_entries(const core::Report& report,
                                          const core::WorkloadResult& workload) {
@@ -107,6 +128,10 @@ std::vector<core::NotTested> own_entries(const core::Report& report,
   }
   if (!facts.notes.empty())
     entries.push_back({name + " exactly as it is", util::join(facts.notes, "; ")});
+  if (const auto phrases =
+          differences_from(facts.recorded.value_or(core::Provenance{}), report.installs);
+      !phrases.empty())
+    entries.push_back({name + " as it was recorded", util::join(phrases, "; ")});
   if (const auto count = stranded_cases(report, workload); count > 0) {
     entries.push_back(
         {fmt::format("the logged kernels of {} of {}", util::counted(count, "case"), name),
@@ -174,6 +199,7 @@ std::string pass_failure(const core::WorkloadResult& workload) {
 
 std::vector<core::NotTested> find_not_tested(const core::Report& report) {
   auto entries = report.unapplied;
+  util::append(entries, report.left_out);
   if (report.emulated) {
     entries.push_back({"speed and memory", "an emulator shows only correctness and dispatch"});
   } else if (!report.timing) {

@@ -32,8 +32,21 @@ PostOp parse_binary(const Problem& problem, Entry& parts) {
   const auto dims =
       masked(problem.destination.dims, policy_mask(problem, part_of(parts, 2, "0"), true));
   const bool tagged = part_of(parts, 3, "any") != "any";
+  if (part_of(parts, 3) == "grouped" &&
+      (problem.group_rows.empty() || dims != problem.destination.dims))
+    refuse("the layout 'grouped' needs --grouped, and an operand as large as the destination");
   const auto tag = expand_tag(tagged ? parts[3] : operand_tag(problem, dims), dims.size());
   return {.algorithm = "binary_" + parts[0], .operand = {dims, parts[1], tag}};
+}
+
+// A select is written select:TYPE[.MASK[.TAG]]. Its condition is as large as the destination.
+PostOp parse_select(const Problem& problem, Entry& parts) {
+  check_length(parts, 2, 2, "select:TYPE[.MASK[.TAG]]");
+  Entry as_binary{parts[0]};
+  util::append(as_binary, util::split(parts[1], '.'));
+  auto post_op = parse_binary(problem, as_binary);
+  parts[1] = util::join({as_binary.begin() + 1, as_binary.end()}, ".");
+  return post_op;
 }
 
 // oneDNN wants the slopes laid out with the channels last.
@@ -64,9 +77,11 @@ PostOp parse_depthwise(const Problem& problem, Entry& parts) {
 
 // Also rewrites `parts` to their shortest form.
 PostOp parse_post_op(const Problem& problem, Entry& parts) {
-  parts[0] = choose("the post-op", util::replace_all(parts[0], {{"eltwise_", ""}, {"binary_", ""}}),
-                    fmt::format("sum prelu dw {} {}", eltwise_algorithms, binary_algorithms));
+  parts[0] =
+      choose("the post-op", util::replace_all(parts[0], {{"eltwise_", ""}, {"binary_", ""}}),
+             fmt::format("sum prelu dw select {} {}", eltwise_algorithms, binary_algorithms));
   if (util::is_listed(parts[0], binary_algorithms)) return parse_binary(problem, parts);
+  if (parts[0] == "select") return parse_select(problem, parts);
   if (parts[0] == "prelu") return parse_prelu(problem, parts);
   if (parts[0] == "dw") return parse_depthwise(problem, parts);
   const bool sum = parts[0] == "sum";
@@ -168,6 +183,8 @@ void add_logged_post_op(verbose::LineWriter& line, Entry entry, bool is_last) {
   if (name == "prelu" && part_of(entry, 1) == "0") entry.pop_back();
   if (part_of(entry, 3) == "any") entry.pop_back();
   if (name.starts_with("binary_") && entry.size() == 3 && entry[2] == "0") entry.pop_back();
+  if (name == "binary_select" && entry.size() > 1)
+    entry = {name, util::join({entry.begin() + 1, entry.end()}, ".")};
   line.attributes["post-ops"].push_back(util::join(entry, ":"));
 }
 
@@ -186,6 +203,11 @@ std::string post_op_call(const Problem& problem, int index, const Naming& name) 
                        window.strides[0], window.pad_before[0]);
   }
   if (algorithm == "prelu") return fmt::format("prelu({})", mask_of(operand.dims));
+  if (algorithm == "binary_select") {
+    return fmt::format("binary(algorithm::{}, {}, {})", algorithm,
+                       name(fmt::format("binary:{}", index)),
+                       name(fmt::format("condition:{}", index)));
+  }
   if (operand.present())
     return fmt::format("binary(algorithm::{}, {})", algorithm,
                        name(fmt::format("binary:{}", index)));

@@ -93,6 +93,15 @@ void read_strides(CaseLine& line, const std::vector<Tensor*>& tensors) {
   line.keep("strides", util::join(parts, ":"));
 }
 
+int run_time_axes(Tensor& tensor, int mask) {
+  mask &= (1 << tensor.dims.size()) - 1;
+  if (mask == 0) return 0;
+  if (tensor.is_any()) tensor.tag = expand_tag("abx", tensor.dims.size());
+  if (strides_of(tensor).empty())
+    refuse("sizes that come at run time need a plain layout, and not {}", tensor.tag);
+  return mask;
+}
+
 void read_in_place(CaseLine& line, Problem& problem) {
   problem.in_place = line.choice("inplace", "false true") == "true";
 }

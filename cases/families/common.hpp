@@ -35,6 +35,8 @@ std::string read_direction(CaseLine& line, Problem& problem,
 // The types of --sdt and --ddt.
 [[nodiscard]] Strings read_side_types(CaseLine& line);
 void read_strides(CaseLine& line, const std::vector<Tensor*>& tensors);
+// Gives the tensor a plain layout if the mask has any of its axes, and returns those axes.
+int run_time_axes(Tensor& tensor, int mask);
 void read_in_place(CaseLine& line, Problem& problem);
 
 // Maps benchdnn's short name to oneDNN's name. Either may be typed.

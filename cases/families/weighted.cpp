@@ -23,6 +23,20 @@ void read_weighted(CaseLine& line, Problem& problem, const Dims& source, const D
   problem.destination = tensor(destination, types[2], line.tag("dtag", "any"));
 }
 
+std::string read_matrix_bias(CaseLine& line) {
+  auto bias = choose("--bia-dt", line.take("bia-dt", "undef"), "undef " + data_type_names());
+  // Every benchdnn takes --bia_dt here; only those from 2025 on take --bia-dt.
+  line.keep("bia_dt", bias, "undef");
+  return bias;
+}
+
+std::vector<Dims> matrices_of(const CaseLine& line) {
+  auto shapes = shapes_of(line, 2, 2, "128x768:768x64");
+  if (shapes[0].size() != 2 || shapes[1].size() != 2 || shapes[0][1] != shapes[1][0])
+    refuse("the shapes must be MxK:KxN");
+  return shapes;
+}
+
 // FWD_B and BWD_WB have a bias. With --bia-dt, as newer benchdnn has it, any direction can.
 void read_layer(CaseLine& line, Problem& problem, const Descriptor& shape, const Dims& weights) {
   const auto direction = read_direction(line, problem, "FWD_B FWD_D FWD_I BWD_D BWD_W BWD_WB");

@@ -7,6 +7,10 @@ namespace upgate::cases::primitives {
 // Reads --dt and the three layouts.
 void read_weighted(CaseLine& line, Problem& problem, const Dims& source, const Dims& weights,
                    const Dims& destination);
+// The type of a matrix product's bias, or "undef".
+[[nodiscard]] std::string read_matrix_bias(CaseLine& line);
+// Reads MxK:KxN.
+[[nodiscard]] std::vector<Dims> matrices_of(const CaseLine& line);
 // Also reads the direction and the bias.
 void read_layer(CaseLine& line, Problem& problem, const Descriptor& shape, const Dims& weights);
 // Also reads the algorithm, which may be "wino" too. Returns the descriptor's shortest form.

@@ -22,6 +22,10 @@ std::string parse(CaseLine& line, Problem& problem) {
   return dims_text(shapes);
 }
 
+void finish(Problem& problem) {
+  if (!problem.post_ops.empty()) refuse("--concat takes no --attr-post-ops");
+}
+
 std::string from_log(LineWriter& line) {
   add_parts(line);
   line.add("axis", line.auxiliary("axis", "1"));
@@ -40,13 +44,15 @@ std::string from_log(LineWriter& line) {
 Primitive record() {
   return {.name = "concat",
           .parse = parse,
+          .finish = finish,
           .from_log = from_log,
           .signature = {"dst $axis $parts"},
-          .takes_attributes = false,
+          .scales_parts = true,
           .suite = {combining_sets, R"(
 set joint = --axis=1 {image}:{n}x{1|8|16|19}x{h}x{w} | --axis=1 {image}:{image}:{n}x16x{h}x{w} | --axis=0 {image}:2x{c}x{h}x{w}
   | --axis=2 {image}:{n}x{c}x2x{w} | --axis=3 {image}:{n}x{c}x{h}x7 | --stag=ab --axis=1 {n}x{c}:{n}x5
 50 concat: --concat --sdt={type} --ddt={type} --stag={tag} --dtag={undef|undef|abx|axb} {joint}
+4 concat.scales: --concat --sdt={f32|s8} --stag={abx|axb} --attr-scales=msrc0:common:1.5{|+msrc1:common:0.25} {joint}
 10 concat.types: --concat --sdt={f32|s8|bf16} --ddt={f32|u8} --stag={abx|axb} {joint}
 )"}};
 }

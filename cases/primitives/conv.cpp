@@ -56,6 +56,9 @@ set zeros = --attr-zero-points={src:common:3|src:common:1+dst:common:2|dst:commo
 8 conv.int8.sum: --conv --dt={u8|s8}:s8:{u8|s8} --stag=axb --dtag=axb {scales} --attr-post-ops=sum:0.5:2 {channels}{square}
 25 conv.int8.post-ops: --conv --dt={int8} --stag=axb --dtag=axb {scales} --attr-post-ops={fused} {channels}{square}
 45 conv.zero-points: --conv --dt={int8} --stag=axb --dtag=axb {scales} {zeros} {channels}{window}
+6 conv.magnitudes: --conv --stag=axb --dtag=axb --data={large|tiny} {channels}{square}
+8 conv.modes: --conv --dir={direction} --stag=axb --dtag=axb --attr-fpmath={bf16|tf32} {channels}{square}
+2 conv.serving: --conv --stag={abx|axb} --attr-post-ops=relu:0.25 --callers=3 mb1ic24ih12oc32kh3ph1
 90 conv.data: --conv --dir=BWD_D {layout} {channels}{window}
 90 conv.weights: --conv --dir={BWD_W|BWD_WB} {layout} {channels}{window}
 40 conv.back.half: --conv --dir={BWD_D|BWD_WB} --dt={bf16|bf16|f16} {--stag=any|--stag=axb --dtag=axb} {channels}{window}

@@ -53,6 +53,9 @@ set curve = relu | relu --alpha=0.25 | tanh | elu --alpha=0.5 | square | abs | s
   | hardsigmoid --alpha=0.25 --beta=0.5
 84 eltwise: --eltwise --dt={float} --tag={tag} --alg={curve} --inplace={false|false|true} {dims}
 21 eltwise.flat: --eltwise --alg={curve} {1|15|257|4099}
+21 eltwise.large: --eltwise --dir=FWD_I --alg={curve} --data=large 515
+21 eltwise.tiny: --eltwise --dir=FWD_I --alg={curve} --data=tiny 515
+1 eltwise.serving: --eltwise --dir=FWD_I --alg=elu --alpha=0.5 --callers=3 20011
 12 eltwise.int: --eltwise --dir=FWD_I --dt={s8|u8|s32} --tag={abx|axb} --alg={relu|linear --alpha=2 --beta=1} {dims}
 8 eltwise.post-ops: --eltwise --dir=FWD_I --tag={abx|axb} --alg={relu|round} --attr-post-ops={|add:f32:per_oc|mul:f32:per_tensor} {image}
 42 eltwise.back: --eltwise --dir=BWD_D --dt={float} --tag={tag} --alg={curve} {dims}

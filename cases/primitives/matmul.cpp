@@ -2,25 +2,83 @@
 
 namespace upgate::cases::primitives::matmul {
 
+// Each bit of a mask is an axis. The destination has the source's rows and the weights' columns.
+void read_run_time_sizes(CaseLine& line, Problem& problem) {
+  auto parts = util::split(line.take("runtime_dims_masks", "0"), ':');
+  if (parts.size() == 1) parts.emplace_back();
+  const auto masks = util::map(parts, [&](const std::string& part) {
+    const auto mask = util::parse_number<unsigned short>(part.empty() ? "0" : part);
+    if (!mask || parts.size() > 2)
+      refuse(
+          "--runtime_dims_masks needs a mask for the source and one for the weights, such as 1:0");
+    return *mask;
+  });
+  auto& [source, weights, destination] = problem.run_time;
+  source = run_time_axes(problem.sources[0], masks[0]);
+  weights = run_time_axes(problem.weights, masks[1]);
+  const int columns = 1 << (problem.destination.dims.size() - 1);
+  destination =
+      run_time_axes(problem.destination, (source & ~columns) | (weights & ~(columns / 2)));
+  line.keep("runtime_dims_masks", fmt::format("{}:{}", source, weights), "0:0");
+}
+
+// The rows are split into groups, and each group has its own matrix of weights and its own bias.
+void read_grouped(CaseLine& line, Problem& problem, const Dims& source, const Dims& weights) {
+  const auto parts = util::split(line.take("grouped"), ':');
+  const auto size = [](const std::string& part) -> std::int64_t {
+    return util::parse_number<int>(part).value_or(-1);
+  };
+  const auto& rows = problem.group_rows = util::map(util::split(part_of(parts, 2), '+'), size);
+  problem.largest_group = size(part_of(parts, 3, "0"));
+  if (parts[0] != "0" || parts.size() > 4 || std::ranges::min(rows) < 0 ||
+      size(part_of(parts, 1)) != std::ssize(rows))
+    refuse("--grouped needs 0:COUNT:ROWS+ROWS[:LARGEST], such as 0:3:8+0+24");
+  if (source.size() != 2 || weights.size() != 3 || weights[0] != std::ssize(rows) ||
+      weights[1] != source[1] || std::reduce(rows.begin(), rows.end()) != source[0])
+    refuse("--grouped needs the shapes MxK:COUNTxKxN, where its rows add up to M");
+  if (problem.largest_group != 0 && problem.largest_group < std::ranges::max(rows))
+    refuse("in --grouped, a group has more rows than the largest");
+  line.keep("grouped", util::join(parts, ":"));
+  read_weighted(line, problem, source, weights, {source[0], weights[2]});
+  problem.sources[0].tag = problem.destination.tag = "grouped";
+}
+
 std::string parse(CaseLine& line, Problem& problem) {
   const auto shapes = shapes_of(line, 2, 3, "128x768:768x64");
   const auto &source = shapes[0], &weights = shapes[1];
   const auto rank = source.size();
-  if (rank < 2 || weights.size() != rank || source.back() != weights[rank - 2])
-    refuse("the shapes must be MxK:KxN, each behind as many batch dimensions");
-  const auto destination = joined(broadcast({source.begin(), source.end() - 2}, weights),
-                                  {source[rank - 2], weights.back()});
+  const bool is_grouped = !line.take("grouped").empty();
+  if (is_grouped) {
+    read_grouped(line, problem, source, weights);
+  } else {
+    if (rank < 2 || weights.size() != rank || source.back() != weights[rank - 2])
+      refuse("the shapes must be MxK:KxN, each behind as many batch dimensions");
+    read_weighted(line, problem, source, weights,
+                  joined(broadcast({source.begin(), source.end() - 2}, weights),
+                         {source[rank - 2], weights.back()}));
+    read_strides(line, {problem.sources.data(), &problem.weights, &problem.destination});
+    read_run_time_sizes(line, problem);
+  }
+  const auto& destination = problem.destination.dims;
   if (shapes.size() == 3 && shapes[2] != destination)
     refuse("the third shape must be {}", dims_text({destination}));
-  read_weighted(line, problem, source, weights, destination);
-  read_strides(line, {problem.sources.data(), &problem.weights, &problem.destination});
   problem.channels = destination.back();
-  const auto bias = choose("--bia-dt", line.take("bia-dt", "undef"), "undef " + data_type_names());
-  // Every benchdnn takes --bia_dt here; only those from 2025 on take --bia-dt.
-  line.keep("bia_dt", bias, "undef");
+  const auto bias = read_matrix_bias(line);
   const auto mask = line.integer("bia_mask", 2, (1 << rank) - 1);
-  if (bias != "undef") problem.bias = tensor(masked(destination, mask), bias, "abx");
+  if (is_grouped && mask != 2) refuse("--grouped takes only --bia_mask=2");
+  if (bias != "undef")
+    problem.bias =
+        tensor(is_grouped ? Dims{weights[0], weights[2]} : masked(destination, mask), bias, "abx");
   return dims_text({source, weights});
+}
+
+// With --grouped, benchdnn gives an operand without a mask one value for each group.
+void finish(Problem& problem) {
+  for (const auto& post_op : problem.post_ops) {
+    if (!problem.group_rows.empty() && post_op.operand.present() &&
+        product(post_op.operand.dims) == 1)
+      refuse("with --grouped, upgate runs no post-op with a value for each group");
+  }
 }
 
 // Before 2.1, the descriptor is "mb2m4n6k5". Its first n is a size, and does not start a name.
@@ -56,24 +114,7 @@ void fold_batches(LineWriter& line) {
   }
 }
 
-// A call of a GEMM function has its leading dimensions among the attributes.
-void read_gemm(LineWriter& line) {
-  line.note("calls of the GEMM functions run as matmul primitives");
-  std::string attributes;
-  for (const auto& item : verbose::cut_before(line.record.attributes, "ldb: attr-")) {
-    if (!item.starts_with("ld") || item.size() < 4) {
-      attributes += item;
-      continue;
-    }
-    if (line.record.memories.size() < 2) verbose::refuse_as_damaged();
-    auto& strided = line.record.memories[item[2] == 'a' ? 0 : 1];
-    strided.strides = strided.tag == "ab" ? item.substr(4) + "x1" : "1x" + item.substr(4);
-  }
-  line.record.attributes = attributes;
-}
-
 std::string from_log(LineWriter& line) {
-  if (line.record.primitive == line.primitive.other_log_name) read_gemm(line);
   const bool has_shapes = !util::contains(line.record.problem, "m");
   if (!has_shapes && line.record.rank("src") > 3) fold_batches(line);
   add_weighted(line);
@@ -83,6 +124,7 @@ std::string from_log(LineWriter& line) {
     const auto columns = 1U << (std::clamp<std::size_t>(line.record.rank("dst"), 1, 12) - 1);
     line.add("bia_mask", bias->mask.empty() ? std::to_string(columns) : bias->mask);
   }
+  line.add("runtime_dims_masks", line.auxiliary("runtime_dims_masks", "0"));
   if (has_shapes) return line.record.problem;
   auto sizes = verbose::sizes_of(line.record.problem);
   const auto batch = sizes.contains("b") ? sizes["b"] + "x" : "";
@@ -94,8 +136,8 @@ Primitive record() {
           .parse = parse,
           .respell = respell_configuration,
           .respell_descriptor = respell_descriptor,
+          .finish = finish,
           .from_log = from_log,
-          .other_log_name = "gemm_api",
           .signature = {"src weights bias dst"},
           .has_weights = true,
           .channel_axis = ChannelAxis::columns,
@@ -153,6 +195,37 @@ set scales = wei:per_oc | src:common:0.5+wei:per_oc+dst:common:0.25 | src:common
   --attr-zero-points={src:common:3|wei:common:2|dst:common:5|src:common:1+wei:common:-2+dst:common:3} {any}
 # In a batch, a binary's per_oc is the second axis, so these have one value for each column.
 12 matmul.columns: --matmul --stag=abx --dtag=abx --attr-post-ops={add|mul|div}:f32:4 {batched}
+
+# Language models. Weights of few bits are widened inside the kernel, with a scale for each group.
+set tokens = 1 | 1 | 4 | 19 | 64
+set layer = {tokens}x{depth}:{depth}x{16|48|64|130}
+set depth = 128 | 256 | 384
+set group = 32 | 64 | 128
+set real = f32 | f32 | bf16 | bf16 | f16
+set widened = --dt=f32:{narrow}:f32 --attr-fpmath={strict|bf16}:true | --dt={half}:{narrow}:{half} --attr-fpmath={half}:true
+set half = bf16 | bf16 | f16
+set narrow = s4 | u4 | u4 | s8 | u8
+set weight_scales = wei:per_oc | wei:per_ocic:f32:{group}x1 | wei:per_ocic:{half}:{group}x1
+set weight_zeros = | | wei:common:2 | wei:per_oc:{narrow} | wei:per_ocic:{narrow}:{group}x1
+72 matmul.decompression: --matmul {widened} --stag=ab --wtag={any|ab|ba} --dtag=ab
+  --attr-scales={weight_scales} --attr-zero-points={weight_zeros} {layer}
+set small_float = f8_e4m3 | f8_e5m2 | f4_e2m1
+set activation = {real} | {small_float}
+24 matmul.small-floats: --matmul --dt={activation}:{small_float}:{real} --stag=ab --wtag={any|ab|ba} --dtag=ab
+  --attr-scales={|wei:per_oc|src:per_ocic:e8m0:1x32+wei:per_ocic:e8m0:32x1} {layer}
+set token_scales = src:1+wei:per_oc | src:per_ocic:f32:1x{depth}+wei:per_ocic:f32:{group}x1 | wei:per_oc:bf16
+30 matmul.per-token: --matmul --dt={s8|u8}:{s8|s8|s4|u4}:{f32|f32|bf16} --stag=ab --wtag={any|ab|ba} --dtag=ab
+  --attr-scales={token_scales} {layer}
+24 matmul.run-time: --matmul --dt={f32|f32|bf16|u8:s8:f32} --stag=ab --wtag={ab|ba} --dtag=ab {||--bia_dt=f32}
+  --runtime_dims_masks={1:0|1:0|0:2|3:3} --attr-post-ops={||relu|sum} {flat}
+8 matmul.host-scalars: --matmul --dt={int8} --stag=ab --dtag=ab --attr-scales=src:host_scalar:0.5+wei:per_oc
+  --attr-zero-points={|src:host_scalar:3} {small}
+set mode = --attr-fpmath={bf16|f16|tf32|any} | --dt={f32|bf16|f16} --attr-acc-mode={relaxed|f32}
+14 matmul.modes: --matmul {mode} --stag=ab --dtag=ab {flat}
+6 matmul.select: --matmul --stag=abx --dtag=abx --attr-post-ops=select:f32{|.per_tensor} {batched}
+6 matmul.grouped: --matmul --dt={f32|bf16} --wtag={abc|acb} {|--bia_dt=f32} --grouped=0:4:{8+8+8+8|1+0+30+1} 32x64:4x64x{n}
+12 matmul.data: --matmul --dt={f32|f32|bf16} --stag=ab --dtag=ab --data={large|tiny} {flat}
+2 matmul.serving: --matmul --dt={f32|u8:s8:f32} --stag=ab --dtag=ab --attr-post-ops=relu:0.25 --callers=3 48x160:160x96
 )"}};
 }
 

@@ -8,11 +8,15 @@ std::string parse(CaseLine& line, Problem& problem) {
   const auto types = read_side_types(line);
   set_unary(problem, dims, types, {line.tag("stag", "abx"), line.tag("dtag", "abx")});
   read_strides(line, {problem.sources.data(), &problem.destination});
+  const int mask = line.integer("runtime-dim-mask", 0, (1 << 12) - 1);
+  problem.run_time = {.source = run_time_axes(problem.sources[0], mask),
+                      .destination = run_time_axes(problem.destination, mask)};
   return dims_text({dims});
 }
 
 // The --alg=ref of older releases only chose how benchdnn checks the result.
 void respell(Respelling& line) {
+  line.set("runtime-dim-mask", line.extract("runtime_dim_mask"), "runtime_dim_mask");
   if (auto& value = line.options["alg"]; util::lower(value).starts_with("ref")) value.clear();
 }
 
@@ -22,6 +26,7 @@ std::string from_log(LineWriter& line) {
   };
   line.add_sides(layout("src"), layout("dst"));
   line.add_strides({"src", "dst"});
+  line.add("runtime-dim-mask", line.auxiliary("runtime-dim-mask", "0"));
   if (line.memory("src").has_extra || line.memory("dst").has_extra)
     line.note("reorders of int8 weights run without computing their compensation");
   for (auto& memory : line.record.memories) memory.has_extra = false;  // that note covers both
@@ -50,6 +55,12 @@ set blocks = ABcd8b8a | ABcd16b16a | ABcd16a16b | Acdb16a | ABcd4b16a4b | ABcd8b
 15 reorder.zero-points: --reorder {--ddt=u8 --attr-zero-points=dst:common:9|--sdt=u8 --attr-zero-points=src:common:100}
   --stag={tag} --dtag={other} --attr-scales={|src:common:0.5} {image}
 10 reorder.sum: --reorder --stag={tag} --dtag={other} --attr-post-ops=sum:{1|0.5} {image}
+set few_bits = s4 | u4 | f8_e4m3 | f8_e5m2 | f4_e2m1
+set conversion = --ddt={few_bits} | --sdt={few_bits}
+20 reorder.few-bits: --reorder {conversion} --stag={ab|ba} --dtag={ab|ba} {2|16|64}x{8|32|66}
+6 reorder.groups: --reorder --sdt={s8|u8|s4} --stag=ab --dtag={ab|ba} --attr-scales=src:per_tensor:{f32|bf16}:32x1 {64|96}x16
+4 reorder.run-time: --reorder --ddt={f32|s8} --dtag=axb --runtime-dim-mask={1|15} {image}
+1 reorder.serving: --reorder --dtag=aBx16b --callers=3 2x35x19x19
 
 # Views into larger tensors, on either side or on both.
 set gap = 1+1 | 1+2 | 1*2 | 2+3 | 2*2 | 0*2

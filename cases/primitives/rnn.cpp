@@ -18,30 +18,40 @@ void read_types(CaseLine& line, Problem& problem) {
 }
 
 void check_channels(const Problem& problem, std::int64_t steps, std::int64_t source_channels) {
-  const auto& [layers, state, hidden, output, direction, activation, peephole, projection,
-               state_type, cell_type, weights_type] = problem.recurrence;
-  if ((peephole || projection) && problem.algorithm != "vanilla_lstm")
+  const auto& cell = problem.recurrence;
+  const auto layers = cell.layers;
+  const auto state = cell.state_channels;
+  const auto hidden = cell.hidden_channels;
+  const auto output = cell.output_channels;
+  if ((cell.peephole || cell.projection) && problem.algorithm != "vanilla_lstm")
     refuse("only VANILLA_LSTM has a peephole or a projection");
-  if (!projection && hidden != output) refuse("dic must be dhc without a projection");
+  if (!cell.projection && hidden != output) refuse("dic must be dhc without a projection");
   if (layers > 1 && source_channels != output) refuse("several layers need slc to be dic");
   if ((steps > 1 || util::contains(problem.algorithm, "gru")) && state != output)
     refuse("a GRU, or several steps, need sic to be dic");
   for (const auto input : {state, source_channels, output}) check_size({layers, 8, input, hidden});
 }
 
-// Returns the tags of the source and the destination. Each has time or the batch outermost.
+// Returns the tags of the source, the weights and the destination. The first and the last have time
+// or the batch outermost.
 Strings read_layouts(CaseLine& line) {
   auto tags = util::split(line.take("tag", "any"), ':');
   if (tags.size() == 1) tags = {tags[0], "any", tags[0]};
   if (tags.size() != 3) refuse("--tag needs 1 or 3 values");
-  if (tags[1] != "any")
-    refuse("upgate lets the library lay out an RNN's weights. Write any for them");
+  tags[1] = util::replace_all(choose("the layout", tags[1], "any abcde ldigo abdec ldgoi"),
+                              {{"ldigo", "abcde"}, {"ldgoi", "abdec"}});
   for (auto* tag : {&tags.front(), &tags.back()}) {
     const auto name = choose("the layout", *tag, "any abx abc tnc bac ntc");
     *tag = name == "bac" || name == "ntc" ? "bac" : "abc";
   }
   line.keep("tag", util::join(tags, ":"), "abc:any:abc");
-  return {tags.front(), tags.back()};
+  return tags;
+}
+
+// As benchdnn does, this leaves one element between the outermost rows.
+void open_gaps(Tensor& tensor) {
+  tensor.strides = strides_of(tensor);
+  ++tensor.strides.at(tensor.tag[0] - 'a');
 }
 
 std::string parse(CaseLine& line, Problem& problem) {
@@ -56,8 +66,8 @@ std::string parse(CaseLine& line, Problem& problem) {
   auto& recurrence = problem.recurrence = {sizes["l"], sizes["sic"], sizes["dhc"], sizes["dic"]};
   read_direction(line, problem, "FWD_I FWD_D BWD_DW", "prop");
   read_types(line, problem);
-  problem.algorithm =
-      util::lower(line.choice("alg", "VANILLA_RNN VANILLA_LSTM VANILLA_GRU LBR_GRU"));
+  problem.algorithm = util::lower(
+      line.choice("alg", "VANILLA_RNN VANILLA_LSTM VANILLA_GRU LBR_GRU VANILLA_AUGRU LBR_AUGRU"));
   const auto direction = line.choice("direction", "left2right right2left concat sum");
   const bool both_ways = direction == "concat" || direction == "sum";
   recurrence.direction = (both_ways ? "bidirectional_" : "unidirectional_") + direction;
@@ -74,7 +84,7 @@ std::string parse(CaseLine& line, Problem& problem) {
   if (recurrence.weights_type == "s8") {
     line.keep("scaling", policy, "common");
     constexpr int gates_and_channels = 0b11000;
-    problem.scales = {{"weights", policy == "per_oc" ? gates_and_channels : 0}};
+    problem.scales = {{"weights", policy == "per_oc" ? gates_and_channels : 0, 0, "f32"}};
   }
   check_channels(problem, sizes["t"], sizes["slc"]);
 
@@ -83,7 +93,14 @@ std::string parse(CaseLine& line, Problem& problem) {
   source = tensor({sizes["t"], sizes["mb"], sizes["slc"]}, source.type, tags[0]);
   problem.destination =
       tensor({sizes["t"], sizes["mb"], sizes["dic"] * (direction == "concat" ? 2 : 1)},
-             problem.destination.type, tags[1]);
+             problem.destination.type, tags[2]);
+  recurrence.weights_tag = tags[1];
+  recurrence.has_gaps = line.choice("trivial-strides", "true false") == "false";
+  if (recurrence.has_gaps) {
+    open_gaps(source);
+    open_gaps(problem.destination);
+  }
+  recurrence.overwrites = line.choice("flags", "NONE O") == "O" && problem.backward();
   std::string text;
   for (const auto& key : util::words("l t mb sic slc dhc dic"))
     text += fmt::format("{}{}", key, sizes[key]);
@@ -131,6 +148,7 @@ std::string from_log(LineWriter& line) {
            cell == "vanilla_rnn"
                ? util::replace_all(line.auxiliary("activation", "tanh"), "eltwise_", "")
                : "UNDEF");
+  if (line.auxiliary("flags") == "O") line.add("flags", "O");
   if (line.record.find("wei_peephole") != nullptr) line.add("with-peephole", "true");
   if (line.record.find("wei_proj") != nullptr || sizes["dic"] != sizes["dhc"])
     line.add("with-projection", "true");
@@ -171,17 +189,22 @@ void name_tensors(const Problem& problem, NamedTensors& tensors) {
 Signature cell_signature(const Problem& problem) {
   const bool is_lstm = problem.algorithm == "vanilla_lstm";
   const bool is_plain = problem.algorithm == "vanilla_rnn";
-  const std::string operands = is_lstm ? " src src_iter src_iter_c weights weights_iter "
-                                         "weights_peephole weights_projection bias dst dst_iter "
-                                         "dst_iter_c"
-                                       : " src src_iter weights weights_iter bias dst dst_iter";
+  const std::string operands =
+      is_lstm ? " src src_iter src_iter_c weights weights_iter "
+                "weights_peephole weights_projection bias dst dst_iter "
+                "dst_iter_c"
+      : problem.algorithm.ends_with("augru")
+          ? " src src_iter augru_attention weights weights_iter bias dst dst_iter"
+          : " src src_iter weights weights_iter bias dst dst_iter";
   const auto forward = (is_plain ? "$prop $activation $direction" : "$prop $direction") + operands;
   return {
       .forward = forward,
       .backward = forward + util::replace_all(operands, " ", " diff_"),
       .last = is_plain ? "$alpha" : "",
       .stem = is_plain ? problem.algorithm : util::replace_all(problem.algorithm, "vanilla_", ""),
-      .refusal = problem.scales.empty() ? "" : "no program is written for an RNN of 8 bits"};
+      .refusal = !problem.scales.empty()         ? "no program is written for an RNN of 8 bits"
+                 : problem.recurrence.overwrites ? "the C++ API has no flags for an RNN"
+                                                 : ""};
 }
 
 Primitive record() {
@@ -204,6 +227,9 @@ set projected = l{1|2}t{1|3}mb{mb}sic{c}dhc{7|16|40}dic{c}
 60 rnn: --rnn --prop={FWD_I|FWD_D} --alg={cell} --direction={direction} {sizes}
 40 rnn.back: --rnn --prop=BWD_DW --alg={cell} --direction={direction} {sizes}
 25 rnn.half: --rnn --prop={FWD_I|FWD_I|BWD_DW} --cfg={bf16f32|bf16f32|bf16|f16} --alg={cell} --direction={direction} {sizes}
+12 rnn.attention: --rnn --prop={FWD_I|BWD_DW} --alg={VANILLA_AUGRU|LBR_AUGRU} l1t{1|3}mb{mb}sic{c}
+10 rnn.strided: --rnn --prop={FWD_I|BWD_DW} --alg={cell} --trivial-strides=false {sizes}
+6 rnn.overwrite: --rnn --prop=BWD_DW --alg={cell} --flags=O {sizes}
 12 lstm.peephole: --rnn --prop={FWD_I|BWD_DW} --alg=VANILLA_LSTM --with-peephole=true --direction={direction} {sizes}
 18 lstm.projection: --rnn --prop={FWD_I|FWD_I|BWD_DW} --alg=VANILLA_LSTM --with-projection=true
   --with-peephole={false|true} --direction={direction} {projected}

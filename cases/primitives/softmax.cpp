@@ -48,6 +48,9 @@ set axes = --stag={tag} --axis={0|1|1|2|3} {image}
 45 softmax: --softmax --dir={FWD_D|FWD_I} --alg={SOFTMAX|SOFTMAX|LOGSOFTMAX} --inplace={false|true} {rows}
 35 softmax.axes: --softmax --alg={SOFTMAX|LOGSOFTMAX} {axes}
 20 softmax.types: --softmax --dir=FWD_I {--sdt=bf16 --ddt=bf16|--sdt=f16 --ddt=f16|--ddt=bf16|--ddt=u8 --attr-scales=dst:common:0.0078125|--attr-post-ops=mul:f32:common} {rows}
+30 softmax.data: --softmax --dir=FWD_I {||--sdt=bf16 --ddt=bf16} --alg={SOFTMAX|SOFTMAX|LOGSOFTMAX} --data={large|masked} {rows}
+6 softmax.relaxed: --softmax --dir=FWD_I {|--sdt=bf16 --ddt=bf16|--sdt=f16 --ddt=f16} --attr-acc-mode=relaxed {rows}
+1 softmax.serving: --softmax --dir=FWD_I --callers=3 64x333
 30 softmax.back: --softmax --dir=BWD_D --alg={SOFTMAX|LOGSOFTMAX} {|--sdt=bf16 --ddt=bf16|} {rows}
 15 softmax.back.axes: --softmax --dir=BWD_D {axes}
 )"}};

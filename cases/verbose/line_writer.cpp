@@ -13,7 +13,9 @@ namespace {
 const Primitive& logged_primitive(const Record& record) {
   const auto name = util::replace_all(record.primitive, "_v2", "");
   for (const auto& each : all_primitives()) {
-    if (!name.empty() && (name == each.library_name || name == each.other_log_name)) return each;
+    if (each.from_log != nullptr && !name.empty() &&
+        (name == each.library_name || name == each.other_log_name))
+      return each;
   }
   throw Unreplayable("upgate does not run the primitive " + record.primitive);
 }
@@ -170,9 +172,7 @@ void LineWriter::note_unread() {
   if (!has_direction_ && record.propagation != "undef")
     note(fmt::format("the propagation kind of --{} is left out", primitive.name));
   for (const auto& [key, value] : unread_) {
-    if (key.starts_with("runtime")) {
-      note("sizes that were given at run time are fixed");
-    } else if (key != "num" && !value.empty() && value != "undef") {
+    if (key != "num" && !value.empty() && value != "undef") {
       if (!util::is_word(key, "_-")) refuse_as_damaged();
       note(fmt::format("the field '{}' of --{} is left out", key, primitive.name));
     }

@@ -11,8 +11,8 @@
 namespace upgate::core::protocol {
 namespace {
 
-constexpr std::array request_verbs{"place", "prepare", "chain",  "time",    "read",
-                                   "weigh", "check",   "survey", "explain", "layers"};
+constexpr std::array request_verbs{"place", "prepare", "chain",   "time",   "read",  "weigh",
+                                   "check", "survey",  "explain", "layers", "create"};
 constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused", "crash"};
 
 template <class Value>

@@ -34,6 +34,12 @@ struct Check {
   auto fields() { return std::tie(problem); }
 };
 
+// Creates the primitive alone, to learn which implementation the case gets.
+struct Create {
+  cases::Problem problem;
+  auto fields() { return std::tie(problem); }
+};
+
 // Asks for the library's API.
 struct Survey {
   static auto fields() { return std::tuple(); }
@@ -91,8 +97,8 @@ struct Explain {
   auto fields() { return std::tie(problem, most_results, index); }
 };
 
-using Request =
-    std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey, Explain, TimeLayers>;
+using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey, Explain,
+                             TimeLayers, Create>;
 
 // Describes the library that the worker really loaded.
 struct Loaded {
@@ -103,8 +109,9 @@ struct Loaded {
   bool isa_as_asked = true;       // false if the library or the CPU lacks the requested ISA
   std::vector<std::string> isas;  // all ISAs that the library knows
   int threads = 0;
+  std::string threading;  // "omp", "tbb", "threadpool" or "sequential"
   auto fields() {
-    return std::tie(version, commit, library, runtime, isa, isa_as_asked, isas, threads);
+    return std::tie(version, commit, library, runtime, isa, isa_as_asked, isas, threads, threading);
   }
 };
 
@@ -169,7 +176,8 @@ struct Outcome {
   cases::Dims index;  // of the first wrong element, if the symptom is `value`
   int coverage = all;
   std::vector<BufferSize> sizes;  // of the operands that the case has blocked or strided
-  auto fields() { return std::tie(symptom, detail, index, coverage, sizes); }
+  double error = 0;               // the largest relative error of an output; 0 if not measured
+  auto fields() { return std::tie(symptom, detail, index, coverage, sizes, error); }
 };
 
 struct Enumerator {
@@ -199,17 +207,18 @@ struct Explained {
   std::string name;
   cases::Tensor tensor;
   std::vector<float> values;  // repeated in logical order; empty if a primitive computes them
-  bool is_written = false, is_constant = false, is_backward = false;
+  bool is_written = false, is_constant = false, is_backward = false, is_host_scalar = false;
   std::vector<Bounded> results;
   auto fields() {
-    return std::tie(name, tensor, values, is_written, is_constant, is_backward, results);
+    return std::tie(name, tensor, values, is_written, is_constant, is_backward, is_host_scalar,
+                    results);
   }
 };
 
 struct Done {
-  double nanoseconds = 0;           // Prepare: creating the primitive. Check: running it
-  std::vector<float> values;        // Read
-  std::int64_t bytes = 0;           // Prepare: the scratchpad, or -1. Weigh: the peak
+  double nanoseconds = 0;     // Prepare: creating the primitive. Check: running it
+  std::vector<float> values;  // Read
+  std::int64_t bytes = 0;  // Prepare: the scratchpad, or -1. Weigh: the peak. Create: the operands
   std::vector<Block> blocks;        // Time, TimeLayers
   Outcome outcome;                  // Check
   Api api;                          // Survey

@@ -33,6 +33,7 @@ struct InstallFacts {
   std::optional<Fault> fault;        // set if the build failed, or loading crashed
   std::optional<std::int64_t> size;  // of the library's file, in bytes
   Strings remedies;
+  std::string threading;  // "omp", "tbb", "threadpool" or "sequential"
 
   static void json_fields(auto& self, auto& json) {
     json("spec", self.spec);
@@ -40,7 +41,7 @@ struct InstallFacts {
     UPGATE_FIELDS(json, build_options, remedies);
     json.nullable("library", self.library);
     json("size_bytes", self.size);
-    UPGATE_FIELDS(json.nullable, runtime, isa);
+    UPGATE_FIELDS(json.nullable, runtime, threading, isa);
     json("threads", self.threads);
     json.nullable("trace_file", self.trace_file);
     json.if_set("fault", self.fault);
@@ -120,6 +121,7 @@ struct Report {
   std::string scope;
   bool emulated = false, build_only = false, needs_speed = false;  // of the target
   std::vector<NotTested> unapplied;  // the target's build settings that a prebuilt side lacks
+  std::vector<NotTested> left_out;   // default workloads that this machine cannot run
   std::vector<Doubt> doubts;         // what remains once every blocking finding is accepted
   Strings caveats;                   // clauses that every headline carries, whatever the verdict
   mutable std::unordered_map<std::string, std::size_t> case_index;  // find_case's cache
@@ -168,7 +170,7 @@ struct Report {
     json("workloads", self.workloads);
     json("cases", self.cases, case_form...);
     UPGATE_FIELDS(json, findings, api, not_tested);
-    json.if_set("unapplied", self.unapplied);
+    UPGATE_FIELDS(json.if_set, unapplied, left_out);
     json.unstored(self.case_index);
   }
 };

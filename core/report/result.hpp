@@ -63,6 +63,8 @@ struct Side {
   std::optional<protocol::Outcome::Coverage> checked;
   std::vector<protocol::BufferSize> sizes;
   std::optional<protocol::Refusal> refusal;  // why the case did not run; needed only for judging
+  std::optional<double> error;  // of the checked values, as a relative root mean square
+  std::optional<bool> cached;   // whether the library's cache had it at a second creation
 
   [[nodiscard]] Failure failure() const { return {status, detail, symptom, refusal}; }
   // The inverse of failure(). The outcome's status may be ok.
@@ -91,6 +93,7 @@ struct Side {
       json.unstored(self.symptom);
     }
     json.if_set("flaky", self.flaky);
+    UPGATE_FIELDS(json.if_set, error, cached);
     json.unstored(self.traced_time, self.refusal);
   }
 };

@@ -15,7 +15,7 @@ namespace {
   throw util::InputError(
       "cannot use '{}' as a oneDNN version: {}. Write one of:\n"
       "  debian:SUITE    a Debian package: bullseye, bookworm, trixie or sid\n"
-      "  conda:VERSION   a conda-forge package, such as conda:3.12.1\n"
+      "  conda:VERSION   a conda-forge package, such as conda:3.12.1 or conda:3.12=threadpool\n"
       "  git:REF         a tag, branch or commit of upstream, such as git:v3.7.2\n"
       "  git:URL#REF     the same in a fork or a local repository\n"
       "  prefix:DIR      an installed tree, with include/ and lib/",
@@ -42,6 +42,16 @@ bool looks_like_tag(std::string_view text) {
   return text.size() > 1 && text[0] == 'v' && util::is_digit(text[1]);
 }
 
+Spec parse_conda(std::string_view typed, std::string_view rest) {
+  const auto parts = util::split(rest.substr(looks_like_tag(rest) ? 1 : 0), '=');
+  if (!util::is_word(parts[0], "._")) refuse(typed, "it names no version");
+  const auto threading = parts.size() > 1 ? util::lower(parts[1]) : "omp";
+  if (parts.size() > 2 || !util::is_listed(threading, "omp tbb threadpool"))
+    refuse(typed, "what follows '=' must be omp, tbb or threadpool");
+  return {
+      .source = Source::conda, .name = parts[0], .threading = threading == "omp" ? "" : threading};
+}
+
 std::string without_credentials(std::string url) {
   if (!url.starts_with("http://") && !url.starts_with("https://")) return url;
   const auto host = url.find("//") + 2;
@@ -54,7 +64,7 @@ std::string without_credentials(std::string url) {
 
 std::string Spec::text() const {
   if (source == Source::debian) return "debian:" + name;
-  if (source == Source::conda) return "conda:" + name;
+  if (source == Source::conda) return "conda:" + util::join_filled({name, threading}, "=");
   if (source == Source::prefix) return "prefix:" + name;
   return url.empty() ? "git:" + name : fmt::format("git:{}#{}", without_credentials(url), name);
 }
@@ -116,11 +126,7 @@ Spec parse_spec(std::string_view typed) {
     if (!util::is_word(rest, "-")) refuse(typed, "it names no suite");
     return {.source = Source::debian, .name = util::lower(rest)};
   }
-  if (source == "conda") {
-    if (!util::is_word(rest, "._")) refuse(typed, "it names no version");
-    return {.source = Source::conda,
-            .name = std::string(rest.substr(looks_like_tag(rest) ? 1 : 0))};
-  }
+  if (source == "conda") return parse_conda(typed, rest);
   if (source == "prefix") {
     if (rest.empty()) refuse(typed, "it names no folder");
     return {.source = Source::prefix, .name = std::string(rest)};

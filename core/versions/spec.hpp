@@ -24,6 +24,7 @@ struct Spec {
 
   std::string architecture;  // empty: this machine's
   Strings acl_patches;
+  std::string threading;  // conda only: "tbb" or "threadpool"; empty for OpenMP
 
   // The full form, such as "git:v3.7.2", without any credentials in the URL.
   [[nodiscard]] std::string text() const;

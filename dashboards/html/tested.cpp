@@ -7,6 +7,7 @@
 #include "dashboards/html/views.hpp"
 #include "dashboards/wording/figures.hpp"
 #include "dashboards/wording/headline.hpp"
+#include "dashboards/wording/whole_program.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -52,7 +53,10 @@ std::string workload_fact(const core::WorkloadResult& workload) {
                          ? ""
                          : fmt::format(", replaying {} of its calls",
                                        util::part_text(coverage.of_calls.value_or(0)));
-  return fmt::format("{} ({}{})", title, count_text(workload.uses.size(), "case"), share);
+  return fmt::format("{} ({})", title,
+                     util::join_filled({count_text(workload.uses.size(), "case") + share,
+                                        whole_program_text(workload.facts, workload.speed.speedup)},
+                                       "; "));
 }
 
 View facts_view(const core::Report& report) {

@@ -7,6 +7,7 @@
 #include "dashboards/markdown/markup.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "dashboards/wording/search.hpp"
+#include "dashboards/wording/whole_program.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -116,12 +117,14 @@ std::string speeds_part(const core::Review& review) {
   Entries rows;
   for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     if (!report.timing) continue;
-    const auto add = [&](const std::string& name, const core::Speed& speed) {
-      rows.push_back(
-          fmt::format("| {} | {} | {} |\n", name, code(outcome.name), change_text(speed)));
+    const auto add = [&](const std::string& name, const core::Speed& speed,
+                         const std::string& remark = "") {
+      rows.push_back(fmt::format("| {} | {} | {} |\n", name, code(outcome.name),
+                                 util::join_filled({change_text(speed), remark}, "; ")));
     };
     for (const auto& workload : report.without_suites())
-      add(prose(workload_title(workload.name), 100), workload.speed);
+      add(prose(workload_title(workload.name), 100), workload.speed,
+          whole_program_text(workload.facts, workload.speed.speedup));
     for (const auto& result : report.named_cases()) add(code(result.id), result.speed);
   }
   return part("| timed | job | speed (95 % interval) |\n|---|---|---|\n", rows, for_speeds);

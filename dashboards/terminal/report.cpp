@@ -187,8 +187,10 @@ std::string loaded_section(const core::Report& report) {
     if (!install.build_options.empty())
       rows.push_back({"", util::join(install.build_options, " ")});
     for (const auto& remedy : install.remedies) rows.push_back({"", "applied " + remedy});
-    rows.push_back({"", fmt::format("{}, {}, on {}", install.isa,
-                                    util::counted(*install.threads, "thread"), install.runtime)});
+    rows.push_back(
+        {"", fmt::format("{}, {}{}, on {}", install.isa, util::counted(*install.threads, "thread"),
+                         install.threading.empty() ? "" : " (" + install.threading + ")",
+                         install.runtime)});
     rows.push_back({"", "trace " + install.trace_file});
   }
   rows.push_back({"cpu", report.cpu});

@@ -5,6 +5,7 @@
 #include "dashboards/terminal/report.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/figures.hpp"
+#include "dashboards/wording/whole_program.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -13,7 +14,7 @@ namespace {
 constexpr std::size_t most_kernel_changes = 8;
 
 std::string replay_line(const std::string& name, const std::vector<core::Use>& uses,
-                        const core::WorkloadFacts& facts) {
+                        const core::WorkloadFacts& facts, std::optional<double> speedup = {}) {
   const auto coverage = coverage_of(uses, facts.skipped);
   auto text = fmt::format(
       "{}{}: {} {} {} of its {}", name, facts.is_private ? " (private)" : "",
@@ -22,7 +23,7 @@ std::string replay_line(const std::string& name, const std::vector<core::Use>& u
   if (coverage.of_time)
     text += fmt::format(" and {} of its {} of logged time", util::part_text(*coverage.of_time),
                         time_text(coverage.logged));
-  return text + "\n";
+  return util::join_filled({text, whole_program_text(facts, speedup)}, "\n  ") + "\n";
 }
 
 // Ranks the cases by logged time, or by multiply-adds if the file has no times.
@@ -82,6 +83,11 @@ std::string coverage_text(const core::Workload& workload) {
     return Row{util::counted(part.calls, "call") + time, part.reason};
   });
   auto text = replay_line(workload.name, uses, facts);
+  if (const auto& run = facts.recorded) {
+    if (const auto known = util::join_filled({run->version, run->threading, run->isa}, ", ");
+        !known.empty())
+      text += "  recorded on oneDNN " + known + "\n";
+  }
   if (!rows.empty()) text += "Skipped\n" + table(rows, "ll", "  ");
   if (!facts.notes.empty()) text += "Notes\n" + indented(util::join(facts.notes, "\n"), "  ");
   return util::printable(text);
@@ -91,7 +97,7 @@ std::string own_workloads_section(const core::Report& report) {
   std::string text;
   for (const auto& workload : report.workloads) {
     if (workload.facts.is_counted)
-      text += replay_line(workload.name, workload.uses, workload.facts);
+      text += replay_line(workload.name, workload.uses, workload.facts, workload.speed.speedup);
     if (workload.kernels) text += kernels_text(workload.name, *workload.kernels);
   }
   return text;
@@ -117,9 +123,10 @@ std::string terminal_text(const core::Workload& workload) {
                        util::counted(workload.cases.size(), "case"), workload.timed_cases,
                        table(rows, "ll"));
   }
-  return fmt::format("{}: {}, {}, {:.3f} billion multiply-adds\n\n{}", workload.id,
+  return fmt::format("{}: {}, {}, {:.3f} billion multiply-adds\n{}\n{}", workload.id,
                      util::counted(workload.layers.size(), "layer"),
                      util::counted(workload.cases.size(), "case"), multiply_adds(workload) / 1e9,
+                     util::join(workload.facts.notes, "", [](auto& note) { return note + "\n"; }),
                      table(rows, "rll"));
 }
 

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <functional>
 #include <map>
 
@@ -47,12 +48,29 @@ struct Binding {
   Layout layout;
   void* data = nullptr;
   bool written = false;
+  std::string host_type;    // set for a host scalar
+  void* offsets = nullptr;  // set for a grouped tensor
 };
+
+// Null if there is no such binding.
+inline void* data_of(const std::vector<Binding>& bindings, const std::string& name) {
+  const auto found = std::ranges::find(bindings, name, &Binding::name);
+  return found == bindings.end() ? nullptr : found->data;
+}
 
 // Runs a primitive to its end.
 using Run = std::function<void()>;
 // Binds a created primitive to memory.
 using Binder = std::function<Run(const std::vector<Binding>&)>;
+
+// A call that has no primitive descriptor, such as dnnl_sgemm.
+struct DirectCall {
+  std::string implementation;
+  Binder binder;
+};
+using Opener = DirectCall (*)(const Plan&);
+// Null for a primitive that has a descriptor. The same in every era.
+Opener opener_of(const std::string& kind);
 
 // The bindings need no data yet.
 Binder create_primitive(const Description& description, const std::vector<Binding>& bindings);

@@ -105,6 +105,7 @@ inline void stack_states(Plan& plan) {
   // The headers do not show the order of the gates. Today's order came with the shuffle primitive.
   if (is_lstm && !exists(::dnnl_shuffle_forward_desc_init))
     throw Missing("this version's LSTM has its gates in another order");
+  if (shape.has_gaps) throw Missing("this version's RNN has no strides");
   if (shape.peephole || shape.projection)
     throw Missing("this version's LSTM has no peephole or projection");
   if (is_lstm &&
@@ -118,6 +119,7 @@ inline void stack_states(Plan& plan) {
 }
 
 void adapt(Plan& plan) {
+  refuse_features_of_3(plan.problem);
   if (!plan.problem.zero_points.empty()) throw Missing("this version has no zero points");
   stack_scale_and_shift(plan);
   if (plan.problem.kind != "rnn") return set_output_scales(plan);

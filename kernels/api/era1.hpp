@@ -5,6 +5,10 @@
 
 // oneDNN 1.x, and what 2.x kept of it: plain memory descriptors with strides, and a function for
 // each kind of RNN cell.
+UPGATE_MAY_LACK(augru_forward_desc_init)
+UPGATE_MAY_LACK(augru_backward_desc_init)
+UPGATE_MAY_LACK(lbr_augru_forward_desc_init)
+UPGATE_MAY_LACK(lbr_augru_backward_desc_init)
 UPGATE_MAY_LACK(binary_desc_init)
 UPGATE_MAY_LACK(layer_normalization_forward_desc_init)
 UPGATE_MAY_LACK(layer_normalization_backward_desc_init)
@@ -63,7 +67,9 @@ std::optional<Addressing> addressing_of(const Layout& layout) {
 // A common zero point is given now. Zero points by channel are given at execution.
 inline void set_zero_points(Plan& plan) {
   constexpr std::int32_t at_execution = INT32_MIN;
-  for (const auto& [operand, mask, value] : plan.problem.zero_points) {
+  for (const auto& zero_point : plan.problem.zero_points) {
+    const auto& operand = zero_point.operand;
+    const int mask = zero_point.mask;
     const auto given = mask == 0 ? static_cast<std::int32_t>(plan.take("zero_points:" + operand)[0])
                                  : at_execution;
     check(::dnnl_primitive_attr_set_zero_points(plan.attributes.get(), number_of(operand), 1, mask,
@@ -73,6 +79,7 @@ inline void set_zero_points(Plan& plan) {
 }
 
 void adapt(Plan& plan) {
+  refuse_features_of_3(plan.problem);
   if (plan.problem.kind == "rnn") return;
   stack_scale_and_shift(plan);
   set_zero_points(plan);
@@ -120,6 +127,11 @@ inline Description recurrent(const Plan& p) {
     return describe_gru(p, dnnl_gru_forward_desc_init, dnnl_gru_backward_desc_init);
   if (name == "lbr_gru")
     return describe_gru(p, dnnl_lbr_gru_forward_desc_init, dnnl_lbr_gru_backward_desc_init);
+  if (name == "vanilla_augru")
+    return describe_augru(p, ::dnnl_augru_forward_desc_init, ::dnnl_augru_backward_desc_init);
+  if (name == "lbr_augru")
+    return describe_augru(p, ::dnnl_lbr_augru_forward_desc_init,
+                          ::dnnl_lbr_augru_backward_desc_init);
   return describe_cell(p, dnnl_vanilla_rnn_forward_desc_init, dnnl_vanilla_rnn_backward_desc_init,
                        std::tuple(algorithm_named(shape.activation), p.direction()),
                        std::tuple(0U, p.problem.alpha, 0.F));

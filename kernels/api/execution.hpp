@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "kernels/api/shared.hpp"
+#include "kernels/api/threading.hpp"
 
 // Runs primitives in 1.0 and later, which pass memory at execution, as numbered arguments.
 namespace upgate::kernels::era {
@@ -14,11 +15,14 @@ int number_of(std::string name) {
     const auto rest = name.substr(colon + 1);
     if (kind == "part") return number_of("multiple_src") + std::stoi(rest);
     if (kind == "dw") return number_of("attr_post_op_dw") | number_of(rest);
-    if (kind != "binary" && kind != "prelu") return number_of("attr_" + kind) | number_of(rest);
+    if (kind != "binary" && kind != "prelu" && kind != "condition")
+      return number_of("attr_" + kind) | number_of(rest);
     return number_of("attr_multiple_post_op_base") * (std::stoi(rest) + 1) |
-           number_of(kind == "binary" ? "src1" : "weights");
+           number_of(kind == "binary"  ? "src1"
+                     : kind == "prelu" ? "weights"
+                                       : "src2");
   }
-  if (name.ends_with('1')) name.insert(name.size() - 1, "_");
+  if (name.ends_with('1') || name.ends_with('2')) name.insert(name.size() - 1, "_");
   std::ranges::transform(name, name.begin(), [](char letter) { return std::toupper(letter); });
   return enumerator("argument", "ARG_" + name, "argument");
 }
@@ -58,12 +62,25 @@ Layout chosen_layout(const Description& description, const std::string& name) {
   return ask(enumerator("query_t", "query_exec_arg_md", "query"), number_of(name));
 }
 
-// The stream is never destroyed, like the engine.
-inline dnnl_stream_t stream() {
-  static dnnl_stream_t stream = nullptr;
-  if (stream == nullptr)
-    check(dnnl_stream_create(&stream, engine(), dnnl_stream_default_flags), "creating the stream");
-  return stream;
+inline std::shared_ptr<dnnl_memory> memory_of(const Binding& binding) {
+  constexpr auto action = "creating a memory";
+#ifdef UPGATE_HAS_dnnl_memory_create_host_scalar
+  if (!binding.host_type.empty()) {
+    const auto layout = make(action, dnnl_memory_desc_destroy, dnnl_memory_desc_create_host_scalar,
+                             type_named(binding.host_type));
+    return make(action, dnnl_memory_destroy, dnnl_memory_create_host_scalar, layout.get(),
+                binding.data);
+  }
+#endif
+#ifdef UPGATE_HAS_dnnl_memory_desc_create_with_grouped_encoding
+  if (binding.offsets != nullptr) {
+    std::array handles{binding.data, binding.offsets};
+    return make(action, dnnl_memory_destroy, dnnl_memory_create_v2, binding.layout.get(), engine(),
+                2, handles.data());
+  }
+#endif
+  return make(action, dnnl_memory_destroy, dnnl_memory_create, binding.layout.get(), engine(),
+              binding.data);
 }
 
 // A backward normalisation does not use the shift, but some releases require the shift, and
@@ -82,9 +99,8 @@ Binder create_primitive(const Description& description, const std::vector<Bindin
     std::vector<std::shared_ptr<dnnl_memory>> memories;
     std::vector<dnnl_exec_arg_t> arguments;
     for (const auto& binding : bindings) {
-      if (no_shift && binding.name == "shift") continue;
-      memories.push_back(make("creating a memory", dnnl_memory_destroy, dnnl_memory_create,
-                              binding.layout.get(), engine(), binding.data));
+      if (binding.name == "offsets" || (no_shift && binding.name == "shift")) continue;
+      memories.push_back(memory_of(binding));
       arguments.push_back({number_of(binding.name), memories.back().get()});
     }
     return [primitive, memories, arguments] {

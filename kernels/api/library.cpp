@@ -45,7 +45,7 @@ int enumerator(const std::string& type, const std::string& name, const char* wha
 }
 
 dnnl_alg_kind_t algorithm_named(const std::string& name) {
-  // The two agree on finite data, and upgate's data is finite.
+  // The two differ only where a whole row is -inf, and such a row is not checked.
   if (name == cases::softmax_inf_as_zero) return algorithm_named("softmax_accurate");
   // The tanh GELU was named eltwise_gelu while it was the only GELU.
   const bool is_renamed = name == "eltwise_gelu_tanh" && !find_enumerator("alg_kind_t", name);

@@ -18,6 +18,26 @@ namespace upgate::kernels::era {
 
 inline Layout copy_layout(LayoutData* layout) { return std::make_shared<LayoutData>(*layout); }
 
+// The older calls would silently drop these.
+inline void refuse_features_of_3(const cases::Problem& problem) {
+  if (!problem.scale_type.empty()) throw Missing("this version's scale and shift are in f32");
+  if (problem.recurrence.overwrites) throw Missing("this version's RNN has no flags");
+  const int columns = 1 << (problem.destination.dims.size() - 1);
+  for (const auto* list : {&problem.scales, &problem.zero_points}) {
+    for (const auto& given : *list) {
+      if (!given.is_basic())
+        throw Missing(
+            "this version's scales and zero points have no types, groups or host scalars");
+      if (problem.kind == "concat") throw Missing("this version's concat has no scales");
+      // An output scale has the destination's axes, and a zero point of weights has none.
+      const bool is_scale = list == &problem.scales;
+      const bool fits = given.mask == columns && given.operand != (is_scale ? "src" : "weights");
+      if (problem.kind == "matmul" && given.mask != 0 && !fits)
+        throw Missing("this version's matmul has no scales or zero points along such axes");
+    }
+  }
+}
+
 // Many primitives take one layout for the source and the destination, or for both their gradients.
 inline LayoutData* shared_layout(const Plan& plan) {
   if (are_same(copy_layout(plan.flowing("src")), copy_layout(plan.flowing("dst"))))

@@ -6,6 +6,9 @@
 #include "kernels/api/era.hpp"
 #include "kernels/reference/primitive.hpp"
 
+UPGATE_MAY_LACK(primitive_attr_set_accumulation_mode)
+UPGATE_MAY_LACK(primitive_attr_set_fpmath_mode)
+UPGATE_MAY_LACK(primitive_attr_set_fpmath_mode_v2)
 UPGATE_MAY_LACK(primitive_attr_set_rnn_data_qparams)
 UPGATE_MAY_LACK(primitive_attr_set_rnn_weights_qparams)
 UPGATE_MAY_LACK(primitive_attr_set_rnn_weights_projection_qparams)
@@ -13,13 +16,71 @@ UPGATE_MAY_LACK(primitive_attr_set_rnn_weights_projection_qparams)
 namespace upgate::kernels {
 namespace {
 
+// This is a template because a version without the function lacks the type Mode too.
+template <class Mode, class... Rest>
+dnnl_status_t set_mode(dnnl_status_t (*set)(dnnl_primitive_attr_t, Mode, Rest...),
+                       const Attributes& attributes, const std::string& kind,
+                       const std::string& name, auto... rest) {
+  const int mode = enumerator(kind + "_t", kind + "_" + (name.empty() ? "strict" : name), "mode");
+  return set(attributes.get(), static_cast<Mode>(mode), rest...);
+}
+
+dnnl_status_t set_mode(Absent set, const auto&... /*arguments*/) { set.refuse(); }
+
+void set_arithmetic(const Attributes& attributes, const cases::Arithmetic& arithmetic) {
+  constexpr auto action = "setting the arithmetic";
+  const auto& [fpmath, converts_integers, accumulation] = arithmetic;
+  if (converts_integers) {
+    check(set_mode(::dnnl_primitive_attr_set_fpmath_mode_v2, attributes, "fpmath_mode", fpmath, 1),
+          action);
+  } else if (!fpmath.empty()) {
+    check(set_mode(::dnnl_primitive_attr_set_fpmath_mode, attributes, "fpmath_mode", fpmath),
+          action);
+  }
+  if (!accumulation.empty())
+    check(set_mode(::dnnl_primitive_attr_set_accumulation_mode, attributes, "accumulation_mode",
+                   accumulation),
+          action);
+}
+
+// Null if none of the operand's sizes comes at run time.
+Layout run_time_layout(Operand operand, const cases::Problem& problem) {
+  operand.tensor = cases::at_creation(problem, operand.name, operand.tensor);
+  if (!operand.tensor.present()) return nullptr;
+#ifdef DNNL_RUNTIME_DIM_VAL
+  static_assert(DNNL_RUNTIME_DIM_VAL == cases::run_time_size);
+  return era::layout_of(operand, problem);
+#else
+  throw Missing("this version takes no sizes at run time");
+#endif
+}
+
+Layout grouped_layout([[maybe_unused]] const cases::Tensor& tensor,
+                      [[maybe_unused]] const cases::Problem& problem) {
+#ifdef UPGATE_HAS_dnnl_memory_desc_create_with_grouped_encoding
+  return make("describing a tensor", dnnl_memory_desc_destroy,
+              dnnl_memory_desc_create_with_grouped_encoding, 2, tensor.dims.data(),
+              type_named(tensor.type), 0, std::ssize(problem.group_rows), dnnl_s32);
+#else
+  throw Missing("this build has no grouped memory (ONEDNN_EXPERIMENTAL_GROUPED_MEMORY)");
+#endif
+}
+
 Plan start_plan(const cases::Problem& problem, const Operands& operands) {
-  if (!era::describers().contains(problem.kind))
+  const bool is_direct = era::opener_of(problem.kind) != nullptr;
+  if (!is_direct && !era::describers().contains(problem.kind))
     throw Missing("this version has no " + problem.kind + " primitive");
   Plan plan{.problem = problem, .attributes = create_attributes(problem)};
   for (const auto& operand : operands.list) plan.arguments.push_back({operand});
-  era::adapt(plan);
-  for (auto& argument : plan.arguments) argument.layout = era::layout_of(argument, problem);
+  if (!is_direct) era::adapt(plan);
+  for (auto& argument : plan.arguments) {
+    // In memory, the groups are the rows of one plain matrix.
+    argument.is_grouped = argument.tensor.tag == "grouped";
+    if (argument.is_grouped) argument.tensor.tag = "ab";
+    argument.described = argument.is_grouped ? grouped_layout(argument.tensor, problem)
+                                             : run_time_layout(argument, problem);
+    argument.layout = era::layout_of(argument, problem);
+  }
   return plan;
 }
 
@@ -32,7 +93,8 @@ Argument* Plan::find(const std::string& name) {
 
 LayoutData* Plan::operator[](const std::string& name) const {
   const auto found = std::ranges::find(arguments, name, &Argument::name);
-  return found == arguments.end() ? nullptr : found->layout.get();
+  if (found == arguments.end()) return nullptr;
+  return (found->described ? found->described : found->layout).get();
 }
 
 std::vector<LayoutData*> Plan::parts() const {
@@ -77,14 +139,6 @@ std::int64_t Plan::bytes() const {
   return static_cast<std::int64_t>(total);
 }
 
-std::string Plan::implementation() const {
-  const char* name = "";
-  check(dnnl_primitive_desc_query(description.get(), dnnl_query_impl_info_str, 0,
-                                  static_cast<void*>(&name)),
-        "asking for the implementation");
-  return name;
-}
-
 dnnl_prop_kind_t Plan::propagation() const {
   if (!problem.backward()) return problem.training ? dnnl_forward_training : dnnl_forward_inference;
   const bool has_weights =
@@ -107,6 +161,11 @@ unsigned Plan::normalization_flags() const {
   return flags;
 }
 
+unsigned Plan::rnn_flags() const {
+  if (!problem.recurrence.overwrites || !problem.backward()) return 0;
+  return enumerator("rnn_flags_t", "rnn_flags_diff_weights_overwrite", "flag");
+}
+
 dnnl_rnn_direction_t Plan::direction() const {
   return static_cast<dnnl_rnn_direction_t>(
       enumerator("rnn_direction_t", problem.recurrence.direction, "direction"));
@@ -115,6 +174,7 @@ dnnl_rnn_direction_t Plan::direction() const {
 Attributes create_attributes(const cases::Problem& problem) {
   auto attributes =
       make("creating attributes", dnnl_primitive_attr_destroy, dnnl_primitive_attr_create);
+  set_arithmetic(attributes, problem.arithmetic);
   const auto scales_of = primitive_of(problem).rnn_scales;
   if (scales_of == nullptr || problem.scales.empty()) return attributes;
   constexpr auto action = "setting an RNN's scales";
@@ -162,6 +222,11 @@ Plan start_backward(const cases::Problem& problem, const Plan& forward) {
 void finish(Plan& plan, bool own_scratchpad) {
   if (own_scratchpad) era::want_scratchpad(plan.attributes);
   plan.description = era::describers().at(plan.problem.kind)(plan);
+  const char* chosen = "";
+  check(dnnl_primitive_desc_query(plan.description.get(), dnnl_query_impl_info_str, 0,
+                                  static_cast<void*>(&chosen)),
+        "asking for the implementation");
+  plan.implementation = chosen;
   for (auto& argument : plan.arguments) {
     if (era::size_of(argument.layout) > 0) continue;
     argument.layout = era::chosen_layout(plan.description, argument.name);

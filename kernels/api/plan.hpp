@@ -14,6 +14,9 @@ struct Argument : Operand {
   // If the era takes several operands as one tensor: their names, in order along `stacked_axis`.
   std::vector<std::string> parts;
   std::size_t stacked_axis = 0;
+  // If set, the primitive is created for this layout: one with run-time sizes, or a grouped one.
+  Layout described;
+  bool is_grouped = false;
 };
 
 // The forward or the backward pass of a problem, before its primitive is created.
@@ -24,6 +27,7 @@ struct Plan {
   Description hint, description;  // the hint is a backward plan's forward description
   Layout inner;                   // what a depthwise post-op reads
   float last_eltwise_scale = 1;   // only before 3.0
+  std::string implementation;     // once the library has chosen
 
   // Both return null if there is no such argument.
   [[nodiscard]] Argument* find(const std::string& name);
@@ -44,12 +48,12 @@ struct Plan {
              Operand like);
 
   // Valid after finish().
-  [[nodiscard]] std::string implementation() const;
   [[nodiscard]] std::int64_t bytes() const;
 
   [[nodiscard]] dnnl_prop_kind_t propagation() const;
   [[nodiscard]] dnnl_alg_kind_t algorithm() const { return algorithm_named(problem.algorithm); }
   [[nodiscard]] unsigned normalization_flags() const;
+  [[nodiscard]] unsigned rnn_flags() const;
   [[nodiscard]] dnnl_rnn_direction_t direction() const;
 };
 
@@ -64,7 +68,8 @@ class Sizes {
   std::array<Size, std::extent_v<dnnl_dims_t>> sizes_{};
 };
 
-// Empty attributes, except for the scales of an 8-bit RNN. Reorders of its weights need those too.
+// Attributes with the modes of arithmetic, and the scales of an 8-bit RNN. Reorders of its weights
+// need those too.
 Attributes create_attributes(const cases::Problem& problem);
 
 // These set the arguments and the attributes, in the form that the era takes.

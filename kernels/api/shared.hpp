@@ -125,13 +125,19 @@ Description describe_cell(const Plan& p, auto forward, auto backward, const auto
 }
 
 Description describe_gru(const Plan& p, auto forward, auto backward) {
-  return describe_cell(p, forward, backward, std::tuple(p.direction()), std::tuple(0U));
+  return describe_cell(p, forward, backward, std::tuple(p.direction()), std::tuple(p.rnn_flags()));
+}
+
+Description describe_augru(const Plan& p, auto forward, auto backward) {
+  return describe_rnn(p, forward, backward, std::tuple(p.direction()), std::tuple(p.rnn_flags()),
+                      "src", "src_iter", "augru_attention", "weights", "weights_iter", "bias",
+                      "dst", "dst_iter");
 }
 
 Description describe_lstm(const Plan& p, auto forward, auto backward, auto... more_weights) {
-  return describe_rnn(p, forward, backward, std::tuple(p.direction()), std::tuple(0U), "src",
-                      "src_iter", "src_iter_c", "weights", "weights_iter", more_weights..., "bias",
-                      "dst", "dst_iter", "dst_iter_c");
+  return describe_rnn(p, forward, backward, std::tuple(p.direction()), std::tuple(p.rnn_flags()),
+                      "src", "src_iter", "src_iter_c", "weights", "weights_iter", more_weights...,
+                      "bias", "dst", "dst_iter", "dst_iter_c");
 }
 
 }  // namespace upgate::kernels::era

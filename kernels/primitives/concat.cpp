@@ -5,10 +5,16 @@ namespace upgate::kernels::primitives::concat {
 #ifndef UPGATE_BINDING
 
 Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
-  return {{"dst", {[axis = problem.axis, parts = parts_of(problem, inputs)](Dims index) {
-             auto part = parts.begin();
-             while (index[axis] >= (*part)->dims()[axis]) index[axis] -= (*part++)->dims()[axis];
-             return Estimate{(**part)(index)};
+  const auto parts = parts_of(problem, inputs);
+  std::vector<double> scales;
+  while (scales.size() < parts.size())
+    scales.push_back(inputs["scales:part:" + std::to_string(scales.size())][0]);
+  return {{"dst", {[axis = problem.axis, parts, scales](Dims index) {
+             std::size_t part = 0;
+             while (index[axis] >= parts[part]->dims()[axis])
+               index[axis] -= parts[part++]->dims()[axis];
+             return Estimate{scales[part] * (*parts[part])(index)}.rounded(
+                 scales[part] == 1 ? 0 : f32_step);
            }}}};
 }
 

@@ -14,16 +14,16 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto &source_zeros = inputs["zero_points:src"], &zero = inputs["zero_points:weights"];
   const auto destination = [&, length, &bias = inputs["bias"], scale = inputs["scales:src"][0],
                             &scales = inputs["scales:weights"]](const Dims& index) {
-    const auto sum = dot({source, index[0] * length, 1, source_zeros},
+    const auto sum = dot(problem, {source, index[0] * length, 1, source_zeros},
                          {weights, index[1] * length, 1, zero}, length, length / source.dims()[1]);
     return biased(problem, sum, scale * scales[index[1]], bias[index[1]]);
   };
   const auto of_source = [&, length, outputs](const Dims& index) {
-    return dot({gradient, index[0] * outputs, 1, zero},
+    return dot(problem, {gradient, index[0] * outputs, 1, zero},
                {weights, source.offset(index) % length, length, zero}, outputs);
   };
   const auto of_weights = [&, length, outputs, batch](const Dims& index) {
-    return dot({gradient, index[0], outputs, zero},
+    return dot(problem, {gradient, index[0], outputs, zero},
                {source, weights.offset(index) % length, length, zero}, batch);
   };
   return {{"dst", {destination, static_cast<double>(length)}},

@@ -5,24 +5,21 @@
 namespace upgate::kernels::primitives::matmul {
 #ifndef UPGATE_BINDING
 
-Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
-  const auto length = problem.reduction_length();
-  const auto last = problem.destination.dims.size() - 1;
-  const auto destination = [=, &problem, &source = inputs["src"], &weights = inputs["weights"],
-                            &source_zeros = inputs["zero_points:src"],
-                            &weights_zero = inputs["zero_points:weights"], &bias = inputs["bias"],
-                            scale = inputs["scales:src"][0],
-                            &scales = inputs["scales:weights"]](const Dims& index) {
-    const auto row = source.offset(index) - index[last] * source.stride(last);
-    const auto column = weights.offset(index) - index[last - 1] * weights.stride(last - 1);
-    const auto sum = dot({source, row, 1, source_zeros},
-                         {weights, column, weights.stride(last - 1), weights_zero}, length);
-    return biased(problem, sum, scale * scales[index[last]], bias(index));
-  };
-  return {{"dst", {destination, static_cast<double>(length)}}};
+// A grouped matmul also gets the row at which each group ends.
+void add_operands(const cases::Problem& problem, Operands& operands) {
+  add_weighted_operands(problem, operands);
+  const auto& rows = problem.group_rows;
+  if (rows.empty()) return;
+  Pattern ends(rows.begin(), rows.end());
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  operands.read("offsets", Role::constant, plain({std::ssize(rows)}, "s32"), ends);
+  if (problem.largest_group == 0) return;
+  operands.read("hint_max_group_size", Role::constant, plain({1}, "s32"),
+                Pattern{static_cast<float>(problem.largest_group)});
+  operands.list.back().is_host_scalar = true;
 }
 
-const Primitive record{add_weighted_operands, expect};
+const Primitive record{add_operands, expect_matrix_product};
 
 #elif UPGATE_ERA == 3
 

@@ -19,14 +19,15 @@ void add_operands(const cases::Problem& problem, Operands& operands) {
 Estimate reduced(const cases::Problem& problem, const Input& source, const Dims& index) {
   const auto& name = problem.algorithm;
   const bool is_norm = name.starts_with("reduction_norm");
+  const bool is_product = name == "reduction_mul";
   Sum sum;
-  double product = 1;
+  Estimate product{1};
   double lowest = HUGE_VAL;
   double highest = -HUGE_VAL;
   along(index, source.dims(), broadcast_axes(problem.destination.dims), [&](const Dims& at) {
     const double value = source(at);
     sum.add(is_norm ? std::pow(std::abs(value), problem.alpha) : value);
-    product *= value;
+    if (is_product) product = product * Estimate{value};
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
   });
@@ -34,8 +35,9 @@ Estimate reduced(const cases::Problem& problem, const Input& source, const Dims&
   if (name == "reduction_max") return {highest};
   if (name == "reduction_mean") return sum.mean();
   // Beyond 2^24 or its inverse, a partial product may overflow.
-  if (name == "reduction_mul")
-    return {product, std::abs(std::log2(std::abs(product))) > 24 ? INFINITY : 0};
+  if (is_product)
+    return {product.value,
+            std::abs(std::log2(std::abs(product.value))) > 24 ? INFINITY : product.error};
   if (!is_norm) return sum.total();
   const double root = name.starts_with("reduction_norm_lp_power_p") ? 1 : 1. / problem.alpha;
   const auto finish = [&](double total) {

@@ -5,7 +5,7 @@
 #include "kernels/reference/autodiff.hpp"
 #endif
 
-// Recurrent networks: plain RNN, LSTM and the two kinds of GRU.
+// Recurrent networks: plain RNN, LSTM, and the two kinds of GRU with and without attention.
 namespace upgate::kernels::primitives::rnn {
 #ifndef UPGATE_BINDING
 
@@ -38,6 +38,11 @@ void add_operands(const cases::Problem& problem, Operands& operands) {
     dims.insert(dims.begin(), {shape.layers, directions_of(problem)});
     return plain(dims, type);
   };
+  const auto state = [&](std::int64_t channels, const std::string& type) {
+    auto tensor = stacked({batch, channels}, type);
+    if (shape.has_gaps) tensor.strides = strides_of(stacked({batch, channels + 1}, type));
+    return tensor;
+  };
   const auto read = [&](const std::string& name, Role role, const cases::Tensor& tensor) {
     const auto values = data_pattern("f32", name);
     operands.read(name, role, tensor,
@@ -45,23 +50,27 @@ void add_operands(const cases::Problem& problem, Operands& operands) {
   };
   const auto read_weights = [&](const std::string& name, const Dims& dims) {
     auto tensor = stacked(dims, shape.weights_type);
-    tensor.tag = "any";
+    // Only the backward pass reads transposed weights.
+    const bool has_tag = dims.size() == 3 &&
+                         (shape.weights_tag != "abdec" || problem.backward() || !problem.training);
+    tensor.tag = has_tag ? shape.weights_tag : "any";
     operands.read(name, Role::constant, tensor,
                   scaled(data_pattern("s8", name), weight_unit(problem)));
   };
   read("src", Role::source, source);
-  read("src_iter", Role::source, stacked({batch, shape.state_channels}, shape.state_type));
+  read("src_iter", Role::source, state(shape.state_channels, shape.state_type));
+  if (problem.algorithm.ends_with("augru"))
+    read("augru_attention", Role::source, plain({source.dims[0], batch, 1}, source.type));
   read_weights("weights", {source.dims[2], gates, hidden});
   read_weights("weights_iter", {shape.state_channels, gates, hidden});
   if (shape.projection) read_weights("weights_projection", {hidden, shape.output_channels});
   if (shape.peephole) read("weights_peephole", Role::constant, stacked({3, hidden}, "f32"));
   read("bias", Role::constant,
-       stacked({gates + (problem.algorithm == "lbr_gru" ? 1 : 0), hidden}, shape.cell_type));
-  operands.write("dst_iter", Role::destination,
-                 stacked({batch, shape.output_channels}, shape.state_type));
+       stacked({gates + (problem.algorithm.starts_with("lbr") ? 1 : 0), hidden}, shape.cell_type));
+  operands.write("dst_iter", Role::destination, state(shape.output_channels, shape.state_type));
   if (problem.algorithm != "vanilla_lstm") return;
-  read("src_iter_c", Role::source, stacked({batch, hidden}, shape.cell_type));
-  operands.write("dst_iter_c", Role::destination, stacked({batch, hidden}, shape.cell_type));
+  read("src_iter_c", Role::source, state(hidden, shape.cell_type));
+  operands.write("dst_iter_c", Role::destination, state(hidden, shape.cell_type));
 }
 
 // Runs one row of the batch at a time, and keeps all results and gradients.
@@ -158,10 +167,19 @@ class Network {
             &cell};
   }
 
-  Vector& gru_step(Vector& x, Vector& before) {
-    auto& update = activated(gate_of(x, before, 0));
+  // Attention weakens the update gate.
+  Vector& update_gate(Vector& x, Vector& before, const Dims& place) {
+    auto& gate = activated(gate_of(x, before, 0));
+    if (!inputs_.has("augru_attention")) return gate;
+    auto& attention = tape_.spread(load("augru_attention", place), gate.values.size());
+    return tape_.add(gate, tape_.multiply(gate, attention), -1);
+  }
+
+  // `place` is the step and the row.
+  Vector& gru_step(Vector& x, Vector& before, const Dims& place) {
+    auto& update = update_gate(x, before, place);
     auto& reset = activated(gate_of(x, before, 1));
-    auto& recalled = problem_.algorithm == "lbr_gru"
+    auto& recalled = problem_.algorithm.starts_with("lbr")
                          ? tape_.multiply(reset, tape_.add(weighted(before, "weights_iter", 2),
                                                            load("bias", {layer_, direction_, 3})))
                          : weighted(tape_.multiply(reset, before), "weights_iter", 2);
@@ -175,13 +193,14 @@ class Network {
     State state{&load("src_iter", place), is_lstm ? &load("src_iter_c", place) : nullptr};
     const bool reversed = direction_ == 1 || shape_.direction.ends_with("right2left");
     for (std::int64_t step = 0; step < steps_; ++step) {
-      auto*& x = sequence[reversed ? steps_ - 1 - step : step];
+      const auto time = reversed ? steps_ - 1 - step : step;
+      auto*& x = sequence[time];
       if (is_lstm) {
         state = lstm_step(*x, state);
       } else {
         state.hidden = gates_of(problem_) == 1
                            ? &activated(gate_of(*x, *state.hidden, 0), shape_.activation)
-                           : &gru_step(*x, *state.hidden);
+                           : &gru_step(*x, *state.hidden, {time, row});
       }
       x = state.hidden;
     }
@@ -221,8 +240,10 @@ class Network {
 // Error bounds grow too fast in a recurrence, so each type has a fixed tolerance.
 double tolerance_of(const cases::Problem& problem) {
   const auto& source = problem.sources[0];
+  const double precision =
+      problem.arithmetic.is_strict() ? precision_of(source) : element_of("bf16").precision;
   const double once =
-      source.type == "u8" ? 2 / data_scale : 2 * std::max(precision_of(source), function_accuracy);
+      source.type == "u8" ? 2 / data_scale : 2 * std::max(precision, function_accuracy);
   return problem.backward() ? once * std::sqrt(source.dims[0] * source.dims[1]) : once;
 }
 
@@ -235,7 +256,7 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   const auto whole = row * static_cast<double>(dims[1]);
   // In 16 bits, a ReLU's argument too often falls on the wrong side of 0.
   const bool has_kinks = problem.backward() && problem.recurrence.activation == "eltwise_relu" &&
-                         problem.sources[0].type != "f32";
+                         (problem.sources[0].type != "f32" || !problem.arithmetic.is_strict());
   // The documentation does not say how the two directions of an 8-bit RNN are summed. The library
   // adds both shifts.
   const bool is_undefined =
@@ -259,10 +280,13 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
   return expectations;
 }
 
-// An RNN keeps all gradients in f32, and adds to the gradients of its weights.
-void adjust_gradient(Operand& gradient) {
+// An RNN keeps all gradients in f32, and usually adds to the gradients of its weights.
+void adjust_gradient(const cases::Problem& problem, Operand& gradient) {
   gradient.tensor.type = "f32";
-  if (gradient.written && !gradient.name.starts_with("diff_src")) gradient.pattern = {0};
+  if (gradient.tensor.dims.size() == 5) gradient.tensor.tag = "any";
+  const bool is_overwritten =
+      gradient.name.starts_with("diff_src") || problem.recurrence.overwrites;
+  if (gradient.written && !is_overwritten) gradient.pattern = {0};
 }
 
 RnnScales scales_of(const cases::Problem& problem) {
@@ -293,11 +317,17 @@ Description describe(const Plan& p) {
   if (name == "lbr_gru")
     return era::describe_gru(p, dnnl_lbr_gru_forward_primitive_desc_create,
                              dnnl_lbr_gru_backward_primitive_desc_create);
+  if (name == "vanilla_augru")
+    return era::describe_augru(p, dnnl_augru_forward_primitive_desc_create,
+                               dnnl_augru_backward_primitive_desc_create);
+  if (name == "lbr_augru")
+    return era::describe_augru(p, dnnl_lbr_augru_forward_primitive_desc_create,
+                               dnnl_lbr_augru_backward_primitive_desc_create);
   return era::describe_cell(
       p, dnnl_vanilla_rnn_forward_primitive_desc_create,
       dnnl_vanilla_rnn_backward_primitive_desc_create,
       std::tuple(algorithm_named(p.problem.recurrence.activation), p.direction()),
-      std::tuple(0U, p.problem.alpha, 0.F));
+      std::tuple(p.rnn_flags(), p.problem.alpha, 0.F));
 }
 
 #endif

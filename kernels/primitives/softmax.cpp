@@ -1,12 +1,9 @@
+#include "kernels/reference/functions.hpp"
 #include "kernels/registry.hpp"
 
 // Softmax and its logarithm, along one axis.
 namespace upgate::kernels::primitives::softmax {
 #ifndef UPGATE_BINDING
-
-Estimate exponential(Estimate x) {
-  return through([](double value) { return std::exp(value); }, x, function_accuracy);
-}
 
 Formula softmax_of(const cases::Problem& problem, const Input& source) {
   const int mask = 1 << problem.axis;
@@ -18,9 +15,15 @@ Formula softmax_of(const cases::Problem& problem, const Input& source) {
           [&](auto& at) { sum.add(exponential({source(at) - largest})); });
     return through([](double x) { return std::log(x); }, sum.total()) + Estimate{largest};
   });
-  return [&source, logarithm_of_sum, is_log = problem.algorithm == "softmax_log"](auto& index) {
+  return [&source, logarithm_of_sum, is_log = problem.algorithm == "softmax_log",
+          partial = partial_precision(problem)](auto& index) {
+    // A masked element is 0, unless its whole row is masked, which has no defined result.
+    if (std::isinf(source(index)) && !is_log)
+      return Estimate{0, std::isfinite(logarithm_of_sum(index).value) ? 0 : INFINITY};
     const auto logarithm = Estimate{source(index)} - logarithm_of_sum(index);
-    return is_log ? logarithm : exponential(logarithm);
+    // A relaxed kernel keeps the exponentials, or the differences, in the tensor's own type.
+    return is_log ? logarithm.rounded(partial) + Estimate{0, partial}
+                  : exponential(logarithm).rounded(2 * partial);
   };
 }
 

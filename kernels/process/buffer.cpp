@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <fstream>
 #include <new>
@@ -64,7 +65,7 @@ void limit_buffers(std::size_t memory) {
 
 Buffer allocate(std::size_t bytes) {
   if (arena) return arena->allocate(bytes);
-  static std::size_t left = allowance;
+  static std::atomic<std::size_t> left = allowance;
   if (bytes > left) throw std::bad_alloc();
   auto* data = static_cast<std::byte*>(operator new(bytes, std::align_val_t{line}));
   std::memset(data, 0, bytes);

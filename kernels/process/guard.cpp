@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdio>
 #include <list>
+#include <mutex>
 #include <new>
 
 namespace upgate::kernels {
@@ -23,6 +24,8 @@ struct Guarded {
 };
 
 std::list<Guarded> guarded;
+// A failed allocation frees its buffer while it holds the lock.
+std::recursive_mutex guarded_mutex;
 
 }  // namespace
 
@@ -35,9 +38,11 @@ Buffer allocate_guarded(const std::string& name, std::size_t bytes) {
   if (start == MAP_FAILED) throw std::bad_alloc();
   const std::span mapping(static_cast<std::byte*>(start), length);
   const auto pages = mapping.subspan(guard_length, usable);
+  const std::scoped_lock lock(guarded_mutex);
   const auto entry =
       guarded.insert(guarded.end(), {name, mapping, pages, pages.last(aligned).first(bytes)});
   Buffer buffer(entry->data.data(), [entry](std::byte*) {
+    const std::scoped_lock while_freeing(guarded_mutex);
     munmap(entry->mapping.data(), entry->mapping.size());
     guarded.erase(entry);
   });
@@ -49,6 +54,7 @@ Buffer allocate_guarded(const std::string& name, std::size_t bytes) {
 }
 
 std::string damaged_canary() {
+  const std::scoped_lock lock(guarded_mutex);
   for (const auto& [name, mapping, pages, data] : guarded) {
     const std::span before(pages.data(), data.data());
     for (const auto zone : {pages.subspan(before.size() + data.size()), before}) {

@@ -5,17 +5,6 @@
 #include <cstring>
 
 namespace upgate::kernels {
-namespace {
-
-std::vector<std::byte> encoded(const Pattern& pattern, const Element& element) {
-  std::vector<std::byte> bytes(pattern.size() * element.size);
-  for (std::size_t i = 0; i < pattern.size(); ++i)
-    element.write(&bytes[i * element.size], pattern[i]);
-  return bytes;
-}
-
-}  // namespace
-
 std::int64_t Addressing::offset(std::size_t axis, std::int64_t position) const {
   std::int64_t inside = 0;
   std::int64_t stride = 1;
@@ -77,25 +66,35 @@ std::byte filler_of(const Operand& operand) {
   return is_float_output ? std::byte{0xff} : std::byte{0x4b};
 }
 
+Element::Code filler_code(const Operand& operand, std::int64_t offset) {
+  std::array<std::byte, 16> bytes{};
+  bytes.fill(filler_of(operand));
+  return element_of(operand.tensor.type).code_at(bytes.data(), offset % 2);
+}
+
 void fill(const Operand& operand, const Addressing& addressing, std::span<std::byte> memory) {
   const auto& element = element_of(operand.tensor.type);
-  const auto size = element.size;
   std::ranges::fill(memory, filler_of(operand));
   const bool is_padded = addressing.padded != addressing.dims;
   if (is_padded)
-    addressing.walk(addressing.padded, [&](auto at) { std::memset(&memory[at * size], 0, size); });
+    addressing.walk(addressing.padded, [&](auto at) { element.set_code(memory.data(), at, 0); });
   if (!is_padded && operand.pattern.empty()) return;
-  const auto values = operand.pattern.empty() ? std::vector(size, filler_of(operand))
-                                              : encoded(operand.pattern, element);
+  std::vector<Element::Code> codes(operand.pattern.size());
+  std::ranges::transform(operand.pattern, codes.begin(), element.encode);
+  if (codes.empty()) codes = {filler_code(operand, 0)};
   std::size_t next = 0;
   addressing.walk(addressing.dims, [&](auto at) {
-    std::memcpy(&memory[at * size], &values[next], size);
-    next = next + size == values.size() ? 0 : next + size;
+    element.set_code(memory.data(), at, codes[next]);
+    next = next + 1 == codes.size() ? 0 : next + 1;
   });
 }
 
 void fill_dense(const Pattern& pattern, const Element& element, std::span<std::byte> memory) {
-  const auto values = encoded(pattern, element);
+  // Two periods end on a whole byte in every type.
+  const auto count = std::ssize(pattern) * (element.bits == 4 ? 2 : 1);
+  std::vector<std::byte> values(element.bytes_of(count));
+  for (std::int64_t i = 0; i < count; ++i)
+    element.set_code(values.data(), i, element.encode(pattern[i % pattern.size()]));
   for (std::size_t at = 0; at < memory.size(); at += values.size())
     std::memcpy(&memory[at], values.data(), std::min(values.size(), memory.size() - at));
 }

@@ -43,6 +43,8 @@ std::optional<Addressing> addressing_by_tag(const cases::Tensor& tensor);
 // The byte for memory that holds no value. It makes a NaN in a float output. Elsewhere it makes a
 // large finite number, since a kernel may load it and multiply it by 0.
 std::byte filler_of(const Operand& operand);
+// What the element at this offset holds if its memory has only the filler.
+Element::Code filler_code(const Operand& operand, std::int64_t offset);
 
 // Writes the operand's pattern, or else the filler. Padding gets zeros, and the gaps between
 // strided elements get the filler.

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <vector>
@@ -72,6 +73,15 @@ class Tape {
         b.gradients[i] += y.gradients[i] * a.values[i];
       }
     });
+    return y;
+  }
+
+  // Repeats a vector's only value.
+  Vector& spread(Vector& x, std::size_t size) {
+    auto& y = fresh(size);
+    std::ranges::fill(y.values, x.values[0]);
+    steps_.emplace_back(
+        [&x, &y] { x.gradients[0] += std::reduce(y.gradients.begin(), y.gradients.end()); });
     return y;
   }
 

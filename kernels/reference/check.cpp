@@ -17,11 +17,36 @@ constexpr std::int64_t fewest_samples = 4;
 // Past this many elements, a tensor is only sampled, and never walked.
 constexpr std::int64_t most_walked = 1 << 26;
 
-bool holds_only(const Output& output, std::int64_t offset, std::byte value) {
-  const auto size = element_of(output.operand.tensor.type).size;
-  return std::ranges::all_of(output.memory.subspan(offset * size, size),
-                             [value](std::byte held) { return held == value; });
+// Tells whether an element still holds the filler.
+auto filler_test(const Output& output) {
+  return [&element = element_of(output.operand.tensor.type), memory = output.memory.data(),
+          codes = std::array{filler_code(output.operand, 0), filler_code(output.operand, 1)}](
+             std::int64_t offset) { return element.code_at(memory, offset) == codes[offset % 2]; };
 }
+
+// The root mean square of the errors, relative to that of the values.
+class RelativeError {
+ public:
+  // A value that is hardly larger than its bound, such as a tie, says nothing of accuracy.
+  void add(Estimate expected, double got, double largest) {
+    if (!(expected.error < std::abs(expected.value) / 2) || !(std::abs(expected.value) < largest) ||
+        !std::isfinite(got))
+      return;
+    errors_ += (got - expected.value) * (got - expected.value);
+    values_ += expected.value * expected.value;
+    ++count_;
+  }
+  // 0 for too few elements. No error counts as less than the rounding of the stored type.
+  [[nodiscard]] double of(const Element& element) const {
+    constexpr int fewest = 32;
+    if (count_ < fewest || element.is_integer() || !std::isfinite(errors_ / values_)) return 0;
+    return std::max(std::sqrt(errors_ / values_), element.precision / 2);
+  }
+
+ private:
+  double errors_ = 0, values_ = 0;
+  int count_ = 0;
+};
 
 // Visits the first element, the last, and random ones, which often lie at an edge.
 template <class Visit>
@@ -108,8 +133,8 @@ void check_values(const Output& output, const Expectation& expected, Outcome& ou
   const auto& [operand, addressing, memory] = output;
   const auto& element = element_of(operand.tensor.type);
   const auto elements = cases::product(addressing.dims);
-  const auto is_unwritten = [&](std::int64_t offset) {
-    return output.operand.pattern.empty() && holds_only(output, offset, filler_of(output.operand));
+  const auto is_unwritten = [&, is_filler = filler_test(output)](std::int64_t offset) {
+    return output.operand.pattern.empty() && is_filler(offset);
   };
   const auto of_all = [&](std::int64_t count, std::int64_t among) {
     return std::to_string(count) + " of " + std::to_string(among) +
@@ -117,7 +142,8 @@ void check_values(const Output& output, const Expectation& expected, Outcome& ou
   };
 
   std::int64_t unwritten = 0;
-  if (!element.is_integer() && elements <= most_walked)
+  // In a narrower float, a result may have the filler's bits.
+  if (!element.is_integer() && element.bits > 8 && elements <= most_walked)
     addressing.walk(addressing.dims,
                     [&](auto offset) { unwritten += is_unwritten(offset) ? 1 : 0; });
   if (unwritten > 0)
@@ -135,10 +161,12 @@ void check_values(const Output& output, const Expectation& expected, Outcome& ou
   std::string first;
   Dims first_index;
   unwritten = 0;
+  RelativeError error;
   const auto compare = [&](const Dims& index) {
     const auto offset = output.addressing.offset(index);
-    const double got = element.read(&output.memory[offset * element.size]);
+    const double got = element.read(output.memory.data(), offset);
     const auto estimate = expected.formula(index);
+    error.add(estimate, got, element.highest);
     if (admits(estimate, element, got)) return;
     if (++wrong == 1) {
       first = wrong_element(output.operand.name, index, got, estimate);
@@ -152,6 +180,7 @@ void check_values(const Output& output, const Expectation& expected, Outcome& ou
     sample(addressing.dims, count, compare);
     outcome.coverage = std::max<int>(outcome.coverage, Outcome::sampled);
   }
+  outcome.error = std::max(outcome.error, error.of(element));
   if (wrong > unwritten)
     report(outcome, SymptomKind::value, of_all(wrong, count) + " elements are wrong: " + first,
            first_index);
@@ -164,17 +193,20 @@ void check_surroundings(const Output& output, Outcome& outcome) {
   const auto& addressing = output.addressing;
   const auto& name = output.operand.name;
   const auto& element = element_of(output.operand.tensor.type);
-  const auto places = static_cast<std::int64_t>(output.memory.size() / element.size);
-  if (places == cases::product(addressing.dims) || places > most_walked) return;
+  const auto places = static_cast<std::int64_t>(output.memory.size() * 8 / element.bits);
+  if (output.memory.size() == element.bytes_of(cases::product(addressing.dims)) ||
+      places > most_walked)
+    return;
   enum Use : char { gap, padding, value };
   std::vector uses(places, gap);
   addressing.walk(addressing.padded, [&](auto offset) { uses[offset] = padding; });
   addressing.walk(addressing.dims, [&](auto offset) { uses[offset] = value; });
+  const auto is_filler = filler_test(output);
   for (std::int64_t offset = 0; offset < places; ++offset) {
-    if (uses[offset] == gap && !holds_only(output, offset, filler_of(output.operand)))
+    if (uses[offset] == gap && !is_filler(offset))
       return report(outcome, SymptomKind::overrun,
                     "it writes between the strided elements of " + name);
-    if (uses[offset] == padding && element.read(&output.memory[offset * element.size]) != 0)
+    if (uses[offset] == padding && element.read(output.memory.data(), offset) != 0)
       return report(outcome, SymptomKind::padding,
                     "it leaves the padding of " + name + " not zero");
   }
@@ -191,7 +223,7 @@ std::vector<core::protocol::Explained> explain(const core::protocol::Explain& re
       auto values = operand.pattern;
       values.resize(std::min(std::ssize(values), cases::product(operand.tensor.dims)));
       operands.push_back({operand.name, operand.tensor, values, operand.written,
-                          operand.role == Role::constant, is_backward});
+                          operand.role == Role::constant, is_backward, operand.is_host_scalar});
       const auto expected = expectations.find(operand.name);
       if (operand.written && is_backward == problem.backward() && expected != expectations.end())
         operands.back().results = results_of(operand, expected->second, request);

@@ -39,7 +39,7 @@ class Convolution {
     const auto& narrow = transposed_ ? source_ : gradient_;
     const auto& wide = transposed_ ? gradient_ : source_;
     Dims there(wide.dims().size(), transposed_ ? output : input);
-    Sum sum;
+    Sum sum(partial_precision(problem_));
     along(Dims(there.size(), transposed_ ? input : output), narrow.dims(), ~0b10, [&](auto& here) {
       there[0] = here[0];
       if (follow_tap(problem_.window, tap, here, true, wide.dims(), there))
@@ -58,7 +58,7 @@ class Convolution {
                                 std::int64_t count, std::int64_t first_weight,
                                 std::int64_t weight_step) const {
     index[1] = first;
-    Sum sum;
+    Sum sum(partial_precision(problem_));
     for_each_tap(problem_.window, index, is_narrow, other.dims(), [&](auto& at, auto tap) {
       const auto start = other.offset(at);
       for (std::int64_t i = 0; i < count; ++i) {

@@ -2,63 +2,97 @@
 
 #include <bit>
 #include <cmath>
-#include <cstdint>
-#include <cstring>
 
 namespace upgate::kernels {
 namespace {
+using Code = Element::Code;
 
-template <class Stored>
-double load(const std::byte* data) {
-  Stored stored{};
-  std::memcpy(&stored, data, sizeof stored);
-  return stored;
+template <class Value, class Bits>
+constexpr Element native(std::string_view name) {
+  return {*cases::find_data_type(name),
+          [](Code code) -> double { return std::bit_cast<Value>(static_cast<Bits>(code)); },
+          [](float value) -> Code {
+            return std::bit_cast<Bits>(
+                static_cast<Value>(std::is_integral_v<Value> ? std::nearbyint(value) : value));
+          }};
 }
 
-template <class Stored, class Value = float>
-void store(std::byte* data, Value value) {
-  const auto stored = static_cast<Stored>(value);
-  std::memcpy(data, &stored, sizeof stored);
+template <int sign_bit>
+constexpr Element nibble(std::string_view name) {
+  return {*cases::find_data_type(name),
+          [](Code code) -> double { return static_cast<int>(code ^ sign_bit) - sign_bit; },
+          [](float value) { return static_cast<Code>(std::llrint(value)) & 0xfU; }};
 }
 
-std::uint32_t load_half(const std::byte* data) {
-  return static_cast<std::uint32_t>(load<std::uint16_t>(data));
+// What a float's highest codes mean.
+enum class Top { infinity_and_nans, one_nan, numbers };
+
+template <int exponent_bits, int mantissa_bits, Top top>
+struct NarrowFloat {
+  static constexpr int bias = (1 << (exponent_bits - 1)) - 1;
+  static constexpr Code sign = 1U << (exponent_bits + mantissa_bits), unit = 1U << mantissa_bits;
+  static constexpr Code infinity = sign - unit;
+
+  static double decode(Code code) {
+    const auto size = code & (sign - 1);
+    const auto exponent = static_cast<int>(size / unit);
+    double value = std::ldexp(static_cast<double>(size % unit + (exponent > 0 ? unit : 0)),
+                              std::max(exponent, 1) - bias - mantissa_bits);
+    if (top == Top::infinity_and_nans && size >= infinity)
+      value = size == infinity ? INFINITY : NAN;
+    if (top == Top::one_nan && size == sign - 1) value = NAN;
+    return size == code ? value : -value;
+  }
+
+  // A mantissa that rounds up to the next power of two carries into the exponent by itself.
+  static Code encode(float value) {
+    const Code signed_zero = std::signbit(value) ? sign : 0;
+    if (std::isinf(value)) return signed_zero | infinity;
+    const int exponent = std::max(std::ilogb(value), 1 - bias);
+    const auto steps = std::llrint(std::ldexp(std::abs(double{value}), mantissa_bits - exponent));
+    return signed_zero | ((exponent + bias - 1) * unit + steps);
+  }
+};
+
+template <int exponent_bits, int mantissa_bits, Top top = Top::infinity_and_nans>
+constexpr Element narrow_float(std::string_view name) {
+  using Format = NarrowFloat<exponent_bits, mantissa_bits, top>;
+  return {*cases::find_data_type(name), Format::decode, Format::encode};
 }
 
-double load_bf16(const std::byte* data) { return std::bit_cast<float>(load_half(data) << 16U); }
-
-void store_bf16(std::byte* data, float value) {
-  store<std::uint16_t>(data, std::bit_cast<std::uint32_t>(value) >> 16U);
-}
-
-// Not every compiler has _Float16. An f16's bits, shifted into a float, give its value times this.
-constexpr float f16_in_float = 0x1p-112F;
-
-double load_f16(const std::byte* data) {
-  const auto bits = load_half(data) & 0x7fffU;
-  const double size = bits > 0x7c00U    ? NAN
-                      : bits == 0x7c00U ? INFINITY
-                                        : std::bit_cast<float>(bits << 13U) / f16_in_float;
-  return bits == load_half(data) ? size : -size;
-}
-
-void store_f16(std::byte* data, float value) {
-  const auto bits = std::bit_cast<std::uint32_t>(value * f16_in_float);
-  store<std::uint16_t>(data, (bits >> 16U & 0x8000U) | (bits >> 13U & 0x7fffU));
+constexpr Element power_of_two(std::string_view name) {
+  return {
+      *cases::find_data_type(name),
+      [](Code code) { return code == 0xff ? NAN : std::ldexp(1., static_cast<int>(code) - 127); },
+      [](float value) -> Code { return std::ilogb(value) + 127; }};
 }
 
 constexpr std::array all_elements{
-    Element{*cases::find_data_type("f32"), load<float>, store<float>},
-    Element{*cases::find_data_type("bf16"), load_bf16, store_bf16},
-    Element{*cases::find_data_type("f16"), load_f16, store_f16},
-    Element{*cases::find_data_type("s32"), load<std::int32_t>, store<std::int32_t>},
-    Element{*cases::find_data_type("s8"), load<std::int8_t>, store<std::int8_t>},
-    Element{*cases::find_data_type("u8"), load<std::uint8_t>, store<std::uint8_t>},
+    native<float, std::uint32_t>("f32"),
+    narrow_float<8, 7>("bf16"),
+    narrow_float<5, 10>("f16"),
+    native<std::int32_t, std::uint32_t>("s32"),
+    native<std::int8_t, std::uint8_t>("s8"),
+    native<std::uint8_t, std::uint8_t>("u8"),
+    nibble<8>("s4"),
+    nibble<0>("u4"),
+    narrow_float<5, 2>("f8_e5m2"),
+    narrow_float<4, 3, Top::one_nan>("f8_e4m3"),
+    narrow_float<2, 1, Top::numbers>("f4_e2m1"),
+    narrow_float<3, 0, Top::numbers>("f4_e3m0"),
+    power_of_two("e8m0"),
+    native<double, std::uint64_t>("f64"),
 };
 static_assert(all_elements.size() == cases::data_type_table.size(),
               "each data type needs a conversion");
 
 }  // namespace
+
+float Element::nearest(float value) const {
+  if (std::isinf(value)) return value;
+  return static_cast<float>(
+      decode(encode(static_cast<float>(std::clamp<double>(value, lowest, highest)))));
+}
 
 const Element& element_of(const std::string& type) {
   return all_elements.at(std::ranges::find(all_elements, type, &Element::name) -

@@ -56,6 +56,10 @@ inline Estimate operator/(Estimate a, Estimate b) {
 
 class Sum {
  public:
+  // `partial_precision` is that of the type to which partial sums may be rounded; 0 for f32.
+  explicit Sum(double partial_precision) : partial_precision_(partial_precision) {}
+  Sum() = default;
+
   void add(double term) {
     total_ += term;
     magnitude_ += std::abs(term);
@@ -70,11 +74,13 @@ class Sum {
   // grow linearly.
   [[nodiscard]] Estimate total(double precision = f32_step) const {
     const auto count = static_cast<double>(count_);
-    return {total_, error_ + precision * magnitude_ * std::max(1 + std::sqrt(count), count / 64)};
+    const double steps = std::max(1 + std::sqrt(count), count / 64);
+    return {total_, error_ + magnitude_ * (precision * steps + partial_precision_)};
   }
   [[nodiscard]] Estimate mean() const { return total() / Estimate{static_cast<double>(count_)}; }
 
  private:
+  double partial_precision_ = 0;
   double total_ = 0, magnitude_ = 0, error_ = 0;
   std::int64_t count_ = 0;
 };

@@ -66,6 +66,11 @@ std::function<Estimate(Estimate)> eltwise_function(const std::string& name, doub
   };
 }
 
+Estimate exponential(Estimate x) {
+  if (x.value == -INFINITY) return {};
+  return through([](double value) { return std::exp(value); }, x, function_accuracy);
+}
+
 Estimate rectified(Estimate x, Estimate slope) {
   return through([&](double value) { return value > 0 ? value : value * slope.value; }, x);
 }

@@ -19,6 +19,7 @@ Curve curve_named(std::string name);
 std::function<Estimate(Estimate)> eltwise_function(const std::string& name, double alpha,
                                                    double beta);
 std::function<Estimate(Estimate, Estimate)> binary_function(const std::string& name);
+Estimate exponential(Estimate x);
 // A PReLU.
 Estimate rectified(Estimate x, Estimate slope);
 

@@ -2,8 +2,11 @@
 
 namespace upgate::kernels {
 
-Input::Input(Dims dims, Pattern pattern)
-    : dims_(std::move(dims)), strides_(dims_.size()), pattern_(std::move(pattern)) {
+Input::Input(Dims dims, Pattern pattern, Dims groups)
+    : dims_(std::move(dims)),
+      strides_(dims_.size()),
+      groups_(std::move(groups)),
+      pattern_(std::move(pattern)) {
   std::int64_t count = 1;
   for (auto axis = dims_.size(); axis-- > 0; count *= dims_[axis])
     strides_[axis] = dims_[axis] == 1 ? 0 : count;
@@ -18,7 +21,7 @@ Inputs::Inputs(const cases::Problem& problem) {
       if (operand.pattern.empty()) continue;
       const auto& dims =
           operand.broadcast_dims.empty() ? operand.tensor.dims : operand.broadcast_dims;
-      inputs_.try_emplace(operand.name, dims, operand.pattern);
+      inputs_.try_emplace(operand.name, dims, operand.pattern, operand.groups);
     }
   };
   add(forward_operands(problem));

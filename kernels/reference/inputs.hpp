@@ -14,11 +14,17 @@ class Input {
  public:
   // The same value at every index.
   explicit Input(float value = 0) : pattern_{value} {}
-  Input(Dims dims, Pattern pattern);
+  // `groups` is empty, or says how many indices share an element along each axis.
+  Input(Dims dims, Pattern pattern, Dims groups = {});
 
   // A dimension of size 1 is broadcast.
   [[nodiscard]] std::int64_t offset(const Dims& index) const {
-    return std::inner_product(strides_.begin(), strides_.end(), index.begin(), std::int64_t{});
+    if (groups_.empty())
+      return std::inner_product(strides_.begin(), strides_.end(), index.begin(), std::int64_t{});
+    std::int64_t sum = 0;
+    for (std::size_t axis = 0; axis < groups_.size(); ++axis)
+      sum += index[axis] / groups_[axis] * strides_[axis];
+    return sum;
   }
   [[nodiscard]] double operator[](std::int64_t offset) const {
     const auto at = static_cast<std::size_t>(offset);
@@ -29,9 +35,13 @@ class Input {
   [[nodiscard]] std::int64_t stride(std::size_t axis) const {
     return axis < strides_.size() ? strides_[axis] : 0;
   }
+  // How many indices in a row share an element along the axis; 0 if all do.
+  [[nodiscard]] std::int64_t run_length(std::size_t axis) const {
+    return stride(axis) == 0 ? 0 : groups_.empty() ? 1 : groups_[axis];
+  }
 
  private:
-  Dims dims_, strides_;
+  Dims dims_, strides_, groups_;
   Pattern pattern_;
 };
 

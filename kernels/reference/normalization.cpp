@@ -129,7 +129,8 @@ void add_normalization_operands(const cases::Problem& problem, const Grouping& g
   const auto& source = problem.sources[0];
   operands.read("src", Role::source, source, data_pattern);
   if (has_flag(problem, 'A')) operands.read("src1", Role::source, source, data_pattern);
-  const auto statistics = plain(sizes_along(grouping.dims, ~grouping.shared), "f32");
+  auto statistics = plain(sizes_along(grouping.dims, ~grouping.shared), "f32");
+  if (!problem.statistics_tag.empty()) statistics.tag = problem.statistics_tag;
   for (const std::string name : {"mean", "variance"}) {
     if (name == "mean" && has_flag(problem, 'M')) continue;
     if (has_flag(problem, 'G')) {
@@ -139,8 +140,8 @@ void add_normalization_operands(const cases::Problem& problem, const Grouping& g
       operands.write(name, Role::constant, statistics);
     }
   }
-  const auto channels =
-      plain({cases::product(sizes_along(grouping.dims, grouping.channels))}, "f32");
+  const auto channels = plain({cases::product(sizes_along(grouping.dims, grouping.channels))},
+                              problem.scale_type.empty() ? "f32" : problem.scale_type);
   if (has_flag(problem, 'C')) operands.read("scale", Role::constant, channels, positive_pattern);
   if (has_flag(problem, 'H')) operands.read("shift", Role::constant, channels, data_pattern);
 }

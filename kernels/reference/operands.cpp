@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kernels/attributes.hpp"
+#include "kernels/reference/hard_values.hpp"
 
 namespace upgate::kernels {
 
@@ -39,6 +40,7 @@ cases::Problem forward_of(cases::Problem problem) {
 Operands forward_operands(const cases::Problem& problem) {
   Operands operands;
   primitive_of(problem).add_operands(problem, operands);
+  for (auto& operand : operands.list) harden(problem, operand);
   operands.write("dst", Role::destination, problem.destination);
   add_attribute_operands(problem, operands);
   return operands;
@@ -63,7 +65,7 @@ Operands backward_operands(const cases::Problem& problem) {
     } else {
       continue;
     }
-    primitive.adjust_gradient(operands.list.back());
+    primitive.adjust_gradient(problem, operands.list.back());
   }
   return operands;
 }

@@ -12,8 +12,8 @@ namespace upgate::kernels {
 enum class Role { source, constant, destination };
 
 // An operand is named after oneDNN's argument, such as "src" or "diff_weights_iter". Attributes
-// have operands such as "scales:src", "zero_points:dst", "binary:0", "prelu:1" and "dw:bias". The
-// sources of a sum or a concat are "part:0" and so on.
+// have operands such as "scales:src", "zero_points:dst", "binary:0", "condition:0", "prelu:1" and
+// "dw:bias". The sources of a sum or a concat are "part:0" and so on.
 struct Operand {
   std::string name;
   Role role{};
@@ -23,6 +23,8 @@ struct Operand {
   // The library takes scales and zero points as flat lists. Formulas index them by these dimensions
   // instead: those of the scaled tensor, with a 1 wherever the value does not vary.
   cases::Dims broadcast_dims;
+  cases::Dims groups;  // if set, how many indices share a value along each of those dimensions
+  bool is_host_scalar = false;
 };
 
 class Operands {

@@ -11,6 +11,19 @@ Expectations expectations_of(const cases::Problem& problem, const Inputs& inputs
   return expectations;
 }
 
+void allow_for(const std::string& implementation, const cases::Problem& problem,
+               Expectations& expectations) {
+  const auto is = [&](const char* name) { return implementation.find(name) != std::string::npos; };
+  // Winograd's transforms round the inputs themselves, so much that no bound would reveal a fault.
+  for (auto& [name, expected] : expectations) expected.cost += is("wino") ? INFINITY : 0;
+  // ACL sums in the tensor's own type, so benchdnn lets each result be off by one step of 1.
+  if (problem.kind != "softmax" || !is("acl")) return;
+  auto& formula = expectations.at("dst").formula;
+  formula = [exact = formula, step = precision_of(problem.destination)](const Dims& index) {
+    return exact(index).rounded(step) + Estimate{0, step};
+  };
+}
+
 void add_wide_source(const cases::Problem& problem, Operands& operands) {
   operands.read("src", Role::source, problem.sources[0], wide_pattern);
 }
@@ -24,6 +37,13 @@ std::vector<const Input*> parts_of(const cases::Problem& problem, const Inputs& 
 
 double precision_of(const cases::Tensor& tensor) {
   return std::max(element_of(tensor.type).precision, f32_step);
+}
+
+double partial_precision(const cases::Problem& problem) {
+  const auto& mode = problem.arithmetic.accumulation;
+  if (mode == "f16") return element_of(mode).precision;
+  if (mode != "relaxed" && mode != "any") return 0;
+  return std::max(precision_of(problem.sources[0]), precision_of(problem.destination));
 }
 
 double group_cost(const Dims& dims, int mask) {

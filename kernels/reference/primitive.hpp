@@ -39,7 +39,7 @@ struct Primitive {
   bool (*backward_reads)(const cases::Problem&, const std::string& forward_operand) =
       [](const cases::Problem&, const std::string&) { return false; };
   // Changes a gradient operand, which by default has the tensor of its forward operand.
-  void (*adjust_gradient)(Operand&) = [](Operand&) {};
+  void (*adjust_gradient)(const cases::Problem&, Operand&) = [](const cases::Problem&, Operand&) {};
   // Whether the backward pass picks its own layouts for "any". If not, it gets the forward pass's.
   bool chooses_backward_layouts = false;
   // If set, these stand in for the problem's scales, and the library's reorder applies them to the
@@ -51,6 +51,10 @@ struct Primitive {
 const Primitive& primitive_of(const cases::Problem& problem);
 // Covers every operand that the problem's primitive writes.
 Expectations expectations_of(const cases::Problem& problem, const Inputs& inputs);
+
+// Widens the bounds where upstream allows this implementation more than the formulas do.
+void allow_for(const std::string& implementation, const cases::Problem& problem,
+               Expectations& expectations);
 
 // Adds "src" with the wide pattern.
 void add_wide_source(const cases::Problem& problem, Operands& operands);
@@ -64,6 +68,9 @@ std::vector<const Input*> parts_of(const cases::Problem& problem, const Inputs& 
 
 // The precision of the tensor's type, or that of f32 for integers, which are computed in f32.
 double precision_of(const cases::Tensor& tensor);
+
+// The precision of the type to which the accumulation mode lets partial sums be rounded, or 0.
+double partial_precision(const cases::Problem& problem);
 
 // Calls `compute` once for all indices that differ only along the axes in `mask`.
 template <class Compute>

@@ -28,26 +28,53 @@ Pattern drawn(const std::string& name, int lowest, int highest, float unit) {
 
 Pattern data_pattern(const std::string& type, const std::string& name) {
   const auto& element = element_of(type);
-  if (!element.is_unsigned()) return drawn(name, -7, 7, element.is_integer() ? 1 : 0.125F);
+  if (!element.is_unsigned())
+    return stored(drawn(name, -7, 7,
+                        element.is_integer() ? 1
+                        : element.bits == 4  ? 0.5F
+                                             : 0.125F),
+                  type);
   auto pattern = drawn(name, 0, 15, 1);
   for (std::size_t i = 13; i < pattern.size(); i += 127) pattern[i] += 128;
-  return pattern;
+  return stored(pattern, type);
 }
 
 Pattern wide_pattern(const std::string& type, const std::string& name) {
   const auto& element = element_of(type);
+  if (element.bits == 4 && element.is_integer())
+    return drawn(name, static_cast<int>(element.lowest), static_cast<int>(element.highest), 1);
   if (element.is_unsigned()) return drawn(name, 0, 255, 1);
-  return drawn(name, -127, 127, element.is_integer() ? 1 : 0.0625F);
+  return stored(drawn(name, -127, 127, element.is_integer() ? 1 : 0.0625F), type);
 }
 
 Pattern positive_pattern(const std::string& type, const std::string& name) {
-  return element_of(type).is_integer() ? drawn(name, 1, 3, 1) : drawn(name, 4, 12, 0.125F);
+  return element_of(type).is_integer() ? drawn(name, 1, 3, 1)
+                                       : stored(drawn(name, 4, 12, 0.125F), type);
 }
 
 Pattern weights_pattern(const std::string& type, const std::string& name, std::int64_t length) {
   const auto& element = element_of(type);
+  if (element.bits == 4) return wide_pattern(type, name);
   if (element.is_integer()) return drawn(name, element.is_unsigned() ? 0 : -3, 3, 2);
-  return scaled(data_pattern(type, name), 2 * shrinkage(length));
+  return scaled(data_pattern(type, name), element.bits == 8 ? 1 : 2 * shrinkage(length));
+}
+
+Pattern condition_pattern(const std::string& /*type*/, const std::string& name) {
+  auto pattern = drawn(name, -1, 2, 1);
+  for (auto& value : pattern) value = std::max(value, 0.F);
+  return pattern;
+}
+
+Pattern powers_pattern(const std::string& name) {
+  auto pattern = drawn(name, -1, 1, 1);
+  for (auto& value : pattern) value = std::exp2(value);
+  return pattern;
+}
+
+Pattern stored(Pattern pattern, const std::string& type) {
+  const auto& element = element_of(type);
+  for (auto& value : pattern) value = element.nearest(value);
+  return pattern;
 }
 
 float shrinkage(std::int64_t length) {

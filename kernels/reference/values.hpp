@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-// The numbers that cases compute on. They are the same for every version, and exact in every type.
+// The numbers that cases compute on. They are the same for every version, and exact in their
+// types. hard_values.hpp then makes some of them harder.
 namespace upgate::kernels {
 
 // A pattern is repeated over a tensor in logical order. The operand's name seeds the patterns
@@ -20,9 +21,15 @@ Pattern wide_pattern(const std::string& type, const std::string& name);
 Pattern positive_pattern(const std::string& type, const std::string& name);
 // Floats shrink with the reduction length, so that values keep their size through a pass and never
 // become denormal, which is slow. Integers are small, so that no int8 kernel saturates its pairwise
-// sums, and even, since CPUs without VNNI halve them.
+// sums, and even, since CPUs without VNNI halve them. Types of 4 bits use their whole range.
 Pattern weights_pattern(const std::string& type, const std::string& name, std::int64_t length);
+// Half of the values are 0, and not all others are 1.
+Pattern condition_pattern(const std::string& type, const std::string& name);
+// A half, 1 or 2.
+Pattern powers_pattern(const std::string& name);
 
+// Rounds the values to the type.
+Pattern stored(Pattern pattern, const std::string& type);
 // A power of two near 1 / sqrt(length).
 float shrinkage(std::int64_t length);
 // The first `count` values.

@@ -25,8 +25,14 @@ struct Line {
 };
 
 // Only the zero points of `one` may vary. They change every `elements_per_zero` elements.
-Estimate dot(const Line& one, const Line& other, std::int64_t length,
+Estimate dot(const cases::Problem& problem, const Line& one, const Line& other, std::int64_t length,
              std::int64_t elements_per_zero = 1);
+
+// The product of the source's and the weights' matrices, with their zero points and scales. Those
+// may vary along any axis, and be shared by groups.
+Formula matrix_product(const cases::Problem& problem, const Inputs& inputs);
+// The same with the bias, as the destination of a matmul.
+Expectations expect_matrix_product(const cases::Problem& problem, const Inputs& inputs);
 
 // Scales a sum of products, and adds the bias.
 Estimate biased(const cases::Problem& problem, Estimate sum, double scale, double bias);

@@ -10,6 +10,8 @@ namespace {
 using core::protocol::Phase;
 using core::protocol::Step;
 
+constexpr std::size_t most_reordered = 12 << 20;
+
 void copy(const Memory& from, const Memory& to, const Attributes& attributes) {
   const std::vector<era::Binding> bindings{{"src", from.layout, from.buffer.get()},
                                            {"dst", to.layout, to.buffer.get(), true}};
@@ -25,7 +27,7 @@ void copy(const Memory& from, const Memory& to, const Attributes& attributes) {
 
 Memory blank(const std::string& name, const Layout& layout, Purpose purpose) {
   const auto size = era::size_of(layout);
-  return {layout, purpose == Purpose::checking ? allocate_guarded(name, size) : allocate(size)};
+  return {layout, purpose == Purpose::timing ? allocate(size) : allocate_guarded(name, size)};
 }
 
 Layout dense_layout(const Plan& plan, const Argument& argument, const std::string& type) {
@@ -51,20 +53,32 @@ void fill_by_reorder(const Plan& plan, const Argument& argument, const Memory& m
 Memory materialise(const Plan& plan, const Argument& argument, Purpose purpose) {
   auto memory = blank(argument.name, argument.layout, purpose);
   const auto& tensor = argument.tensor;
-  if (purpose == Purpose::checking && !tensor.present())
+  if (purpose != Purpose::timing && !tensor.present())
     std::ranges::fill(memory.bytes(), filler_of(argument));
   // Weights in a layout of the library's choice may hold more than their values.
   const bool is_opaque = argument.tensor.is_any() && argument.role == Role::constant;
-  if (purpose == Purpose::checking && tensor.present() && !is_opaque) {
+  if (purpose != Purpose::timing && tensor.present() && !is_opaque) {
     if (const auto addressing = era::addressing_of(argument.layout)) {
-      const auto needed = addressing->end() * element_of(tensor.type).size;
+      const auto needed = element_of(tensor.type).bytes_of(addressing->end());
       if (needed > memory.bytes().size())
         throw TooSmall{argument.name, needed, memory.bytes().size()};
       fill(argument, *addressing, memory.bytes());
       return memory;
     }
   }
-  if (!argument.pattern.empty()) fill_by_reorder(plan, argument, memory, purpose);
+  if (argument.pattern.empty()) return memory;
+  const auto& element = element_of(tensor.type);
+  const auto bytes = memory.bytes();
+  // Timing needs plausible values and not their order. The library has no reorder for some layouts
+  // of 4 bits, and one for a language model's weights would take longer than the timing.
+  const bool is_mere_values = bytes.size() == element.bytes_of(cases::product(tensor.dims)) &&
+                              primitive_of(plan.problem).rnn_scales == nullptr;
+  if (purpose == Purpose::timing && is_mere_values &&
+      (bytes.size() > most_reordered || element.bits == 4)) {
+    fill_dense(argument.pattern, element, bytes);
+  } else {
+    fill_by_reorder(plan, argument, memory, purpose);
+  }
   return memory;
 }
 
@@ -72,7 +86,12 @@ std::vector<era::Binding> bindings_of(const Plan& plan, const std::vector<Memory
   std::vector<era::Binding> bindings;
   for (const auto& argument : plan.arguments) {
     auto* data = memories.empty() ? nullptr : memories[bindings.size()].buffer.get();
-    bindings.push_back({argument.name, argument.layout, data, argument.written});
+    bindings.push_back({argument.name, argument.is_grouped ? argument.described : argument.layout,
+                        data, argument.written,
+                        argument.is_host_scalar ? argument.tensor.type : ""});
+  }
+  for (std::size_t i = 0; i < bindings.size(); ++i) {
+    if (plan.arguments[i].is_grouped) bindings[i].offsets = era::data_of(bindings, "offsets");
   }
   return bindings;
 }
@@ -121,6 +140,41 @@ Layer with_data(const Layer& layer, const Layer& forward, Purpose purpose) {
   return layer.on(std::move(memories));
 }
 
+struct Created {
+  Prepared prepared;  // without data
+  std::optional<Plan> forward;
+};
+
+Created create(const cases::Problem& problem, Purpose purpose, const Say& say) {
+  using Clock = std::chrono::steady_clock;
+  const bool own_scratchpad = purpose == Purpose::checking;
+  say(Step{Phase::create});
+  auto plan = start_forward(problem);
+  auto start = Clock::now();
+  if (const auto open = era::opener_of(problem.kind)) {
+    auto [implementation, binder] = open(plan);
+    const auto creation = Clock::now() - start;
+    say(core::protocol::Chose{plan.implementation = implementation});
+    return {{{std::make_shared<Plan>(std::move(plan)), std::move(binder)}, creation}};
+  }
+  finish(plan, own_scratchpad);
+  std::optional<Plan> forward;
+  if (problem.backward()) {
+    plan = start_backward(problem, forward.emplace(plan));
+    start = Clock::now();
+    finish(plan, own_scratchpad);
+  }
+  auto creation = Clock::now() - start;
+  std::int64_t scratchpad = -1;
+  dnnl_primitive_desc_query(plan.description.get(), dnnl_query_memory_consumption_s64, 0,
+                            &scratchpad);
+  say(core::protocol::Chose{plan.implementation});
+  start = Clock::now();
+  auto layer = create_layer(std::move(plan));
+  creation += Clock::now() - start;
+  return {{std::move(layer), creation, scratchpad}, std::move(forward)};
+}
+
 }  // namespace
 
 Memory made_plain(const Plan& plan, const Argument& argument, const Memory& memory) {
@@ -143,32 +197,17 @@ std::vector<float> Layer::read(const std::string& name) const {
   const auto dense = made_plain(*plan, argument, memories[index]);
   std::vector<float> values(cases::product(argument.tensor.dims));
   for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = static_cast<float>(element.read(dense.buffer.get() + i * element.size));
+    values[i] = static_cast<float>(element.read(dense.buffer.get(), static_cast<std::int64_t>(i)));
   return values;
 }
 
-Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say) {
-  using Clock = std::chrono::steady_clock;
-  const bool checking = purpose == Purpose::checking;
-  say(Step{Phase::create});
-  auto plan = start_forward(problem);
-  auto start = Clock::now();
-  finish(plan, checking);
-  std::optional<Plan> forward_plan;
-  if (problem.backward()) {
-    plan = start_backward(problem, forward_plan.emplace(plan));
-    start = Clock::now();
-    finish(plan, checking);
-  }
-  auto creation = Clock::now() - start;
-  std::int64_t scratchpad = -1;
-  dnnl_primitive_desc_query(plan.description.get(), dnnl_query_memory_consumption_s64, 0,
-                            &scratchpad);
-  say(core::protocol::Chose{plan.implementation()});
-  start = Clock::now();
-  const auto layer = create_layer(std::move(plan));
-  creation += Clock::now() - start;
+Layer create_only(const cases::Problem& problem, Purpose purpose, const Say& say) {
+  return create(problem, purpose, say).prepared.layer;
+}
 
+Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say) {
+  const auto [prepared, forward_plan] = create(problem, purpose, say);
+  const auto& layer = prepared.layer;
   Layer forward;
   if (forward_plan && std::ranges::any_of(layer.plan->arguments, is_from_forward))
     forward = create_layer(*forward_plan);
@@ -181,7 +220,7 @@ Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say)
     forward.run();
     say(filling);
   }
-  return {with_data(layer, forward, purpose), creation, scratchpad};
+  return {with_data(layer, forward, purpose), prepared.creation, prepared.scratchpad};
 }
 
 }  // namespace upgate::kernels

@@ -12,8 +12,8 @@ namespace upgate::kernels {
 
 // Timing wants buffers placed as in a framework. A check wants them guarded, and filled without the
 // library's reorders wherever that is possible, so that a reorder's fault is not blamed on the
-// case.
-enum class Purpose { timing, checking };
+// case. Sharing is a check in which the library's own scratchpad is used.
+enum class Purpose { timing, checking, sharing };
 
 struct Memory {
   Layout layout;
@@ -51,6 +51,9 @@ struct Prepared {
 };
 
 using Say = std::function<void(core::protocol::Reply)>;
+
+// Creates the problem's primitive alone. The layer has no memories, and cannot run.
+Layer create_only(const cases::Problem& problem, Purpose purpose, const Say& say);
 
 // Creates the problem's primitive and its data, and announces each step first. If a backward pass
 // needs results of the forward pass, the library computes them here. Throws std::bad_alloc only

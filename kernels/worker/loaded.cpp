@@ -1,10 +1,9 @@
-#include <dlfcn.h>
-#include <sched.h>
 #include <sys/prctl.h>
 
 #include <cstring>
 
 #include "kernels/api/library.hpp"
+#include "kernels/api/threading.hpp"
 #include "kernels/process/libraries.hpp"
 #include "kernels/worker/requests.hpp"
 
@@ -13,23 +12,6 @@ UPGATE_MAY_LACK(set_max_cpu_isa)
 
 namespace upgate::kernels {
 namespace {
-
-// A threadpool build runs on the calling thread alone, even where another library has brought in
-// OpenMP.
-#if defined(DNNL_RUNTIME_THREADPOOL) && DNNL_CPU_THREADING_RUNTIME == DNNL_RUNTIME_THREADPOOL
-constexpr bool needs_pool = true;
-#else
-constexpr bool needs_pool = false;
-#endif
-
-int thread_count(const std::string& runtime) {
-  if (needs_pool) return 1;
-  if (cpu_set_t cpus{};
-      runtime.find("libtbb") != std::string::npos && sched_getaffinity(0, sizeof cpus, &cpus) == 0)
-    return CPU_COUNT(&cpus);
-  void* function = dlsym(RTLD_DEFAULT, "omp_get_max_threads");
-  return function == nullptr ? 1 : reinterpret_cast<int (*)()>(function)();
-}
 
 #ifdef __aarch64__
 
@@ -114,7 +96,9 @@ core::protocol::Loaded start_library(const std::string& isa) {
   loaded.library = library_file(UPGATE_PREFIX);
   read_version(loaded);
   loaded.runtime = runtime_files();
-  loaded.threads = thread_count(loaded.runtime);
+  const auto threading = start_threads(loaded.runtime);
+  loaded.threading = threading.runtime;
+  loaded.threads = threading.threads;
   return loaded;
 }
 

@@ -57,6 +57,12 @@ class Worker {
     return verify(request.problem, std::bind_front(&Worker::say, this));
   }
 
+  protocol::Done serve(const protocol::Create& request) {
+    const auto layer =
+        create_only(request.problem, Purpose::timing, std::bind_front(&Worker::say, this));
+    return {.bytes = layer.plan->bytes()};
+  }
+
   static protocol::Done serve(const protocol::Survey& /*request*/) { return {.api = survey()}; }
 
   static protocol::Done serve(const protocol::Explain& request) {

@@ -29,7 +29,17 @@ std::vector<core::protocol::Block> time_blocks(const Pass& pass,
 std::vector<core::protocol::Block> time_layers(const Pass& pass,
                                                const core::protocol::TimeLayers& request);
 
-// Runs the problem once, and reports wrong values and writes in wrong places.
+// Compares what the layer has written with the reference.
+core::protocol::Outcome inspect(const cases::Problem& problem, const Layer& layer);
+
+// Creates primitives that differ from the problem's in one parameter. A cache that overlooks the
+// parameter then hands out the wrong one.
+void crowd_cache(const cases::Problem& problem, const Say& say);
+// The problem's callers create and run its primitive at once, each on its own stream and data.
+// Reports the first wrong result in `outcome`.
+void check_callers(const cases::Problem& problem, const Say& say, core::protocol::Outcome& outcome);
+
+// Runs the problem, and reports wrong values and writes in wrong places.
 core::protocol::Done verify(const cases::Problem& problem, const Say& say);
 
 }  // namespace upgate::kernels

@@ -33,8 +33,8 @@ void check_output(const Plan& plan, const Argument& argument, Memory memory,
     operand.name = name;
     Output part{operand, whole.addressing, whole.memory};
     const auto axis = argument.stacked_axis;
-    part.memory = part.memory.subspan(part.addressing.offset(axis, number++) *
-                                      element_of(operand.tensor.type).size);
+    part.memory = part.memory.subspan(
+        element_of(operand.tensor.type).bytes_of(part.addressing.offset(axis, number++)));
     for (auto* sizes : {&part.addressing.dims, &part.addressing.padded, &part.addressing.strides})
       sizes->erase(sizes->begin() + static_cast<int>(axis));
     check_values(part, expectations.at(name), outcome);
@@ -42,13 +42,13 @@ void check_output(const Plan& plan, const Argument& argument, Memory memory,
   check_surroundings(whole, outcome);
 }
 
+}  // namespace
+
 Outcome inspect(const cases::Problem& problem, const Layer& layer) {
   Outcome outcome;
   const Inputs inputs(problem);
   auto expectations = expectations_of(problem, inputs);
-  // Winograd's transforms round the inputs themselves, so much that no bound would reveal a fault.
-  const bool is_approximate = layer.plan->implementation().find("wino") != std::string::npos;
-  for (auto& [name, expected] : expectations) expected.cost += is_approximate ? INFINITY : 0;
+  allow_for(layer.plan->implementation, problem, expectations);
   for (std::size_t index = 0; const auto& argument : layer.plan->arguments) {
     const auto& memory = layer.memories[index++];
     if (!argument.tensor.present()) continue;
@@ -62,9 +62,8 @@ Outcome inspect(const cases::Problem& problem, const Layer& layer) {
   return outcome;
 }
 
-}  // namespace
-
 core::protocol::Done verify(const cases::Problem& problem, const Say& say) try {
+  if (problem.callers > 1) crowd_cache(problem, say);
   const auto layer = prepare(problem, Purpose::checking, say).layer;
   const auto before = digests_of_inputs(layer);
   say(core::protocol::Step{Phase::execute});
@@ -80,6 +79,10 @@ core::protocol::Done verify(const cases::Problem& problem, const Say& say) try {
     if (digest != before.at(name))
       report(outcome, SymptomKind::input, "it changes its input " + name);
   }
+  if (problem.callers > 1 && outcome.symptom == SymptomKind::none)
+    check_callers(problem, say, outcome);
+  // The library's trace then ends with whether its cache had the primitive.
+  if (outcome.symptom == SymptomKind::none) create_only(problem, Purpose::checking, [](auto&&) {});
   return {.nanoseconds = took.count(), .outcome = outcome};
 } catch (const TooSmall& small) {
   return {.outcome = {SymptomKind::overrun,

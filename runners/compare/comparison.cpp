@@ -11,6 +11,7 @@
 #include "analysis/timing/weighted_workload.hpp"
 #include "analysis/verdict/verdict.hpp"
 #include "runners/compare/contenders.hpp"
+#include "runners/compare/defaults.hpp"
 #include "runners/compare/isolate.hpp"
 #include "runners/compare/passes.hpp"
 #include "system/cpu.hpp"
@@ -100,6 +101,8 @@ void trace_all(const core::Sides<Worker>& workers, const std::vector<cases::Case
       traced.traced_time = std::min(traced.traced_time, side.traced_time);
       traced.checked = side.checked;
       traced.sizes = side.sizes;
+      traced.error = side.error;
+      traced.cached = side.cached;
       if (side.flaky) traced.flaky = side.flaky;
       side = traced;
     }
@@ -148,7 +151,7 @@ core::Report compare(const Comparison& comparison, const installs::Cache& cache,
   return compare(comparison, Contenders(comparison, cache, progress), progress);
 }
 
-core::Report compare(const Comparison& comparison, const Contenders& contenders,
+core::Report compare(Comparison comparison, const Contenders& contenders,
                      util::Progress& progress) {
   const auto& target = contenders.target();
   const auto emulated_cpu = target.emulated_cpu(system::architecture());
@@ -165,6 +168,8 @@ core::Report compare(const Comparison& comparison, const Contenders& contenders,
       .build_only = target.build_only,
       .needs_speed = target.needs_speed,
       .unapplied = unapplied(target, comparison.specs)};
+  if (!contenders.obstacle())
+    report.left_out = drop_unfit_defaults(comparison.workloads, contenders.workers().baseline);
   const auto cases = target.build_only ? std::vector<cases::Case>{} : enlist(comparison, report);
 
   if (const auto& obstacle = contenders.obstacle()) {

@@ -49,7 +49,7 @@ void attach(const core::Patches& patches, const fs::path& folder, core::Spec& sp
 
 class Contenders;
 // The same, for versions that were made ready for this comparison.
-[[nodiscard]] core::Report compare(const Comparison& comparison, const Contenders& contenders,
+[[nodiscard]] core::Report compare(Comparison comparison, const Contenders& contenders,
                                    util::Progress& progress);
 
 // Runs the comparison at each ISA with each thread count. Bad input throws before anything is

@@ -188,6 +188,7 @@ core::protocol::Loaded Contenders::load(Which which) {
   facts.sha256 = util::sha256_of_file(loaded.library);
   facts.size = fs::file_size(loaded.library);
   facts.runtime = loaded.runtime;
+  facts.threading = loaded.threading;
   facts.isa = loaded.isa;
   facts.threads = loaded.threads;
   return loaded;

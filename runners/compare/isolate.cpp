@@ -1,5 +1,6 @@
 #include "runners/compare/isolate.hpp"
 
+#include "cases/verbose/partition.hpp"
 #include "system/files.hpp"
 #include "util/text.hpp"
 
@@ -103,11 +104,19 @@ void TraceReader::annotate(core::Side& side) const {
     const bool ran = side.status == Status::ok || side.status == Status::wrong;
     if (ran && util::contains(line, "_verbose,") && util::contains(line, ",exec,"))
       side.trace = line;
+    // A check ends by creating its primitive a second time.
+    side.cached.reset();
+    if (util::contains(line, "cache_hit,") || util::contains(line, "cache_miss,"))
+      side.cached = util::contains(line, "cache_hit,");
     if (!is_broken(side.status)) continue;
     auto& lines = side.symptom.trace;
     if (lines.size() == most_trace_lines) lines.erase(lines.begin());
     lines.push_back(line);
   }
+  // Only the trace names the kernel of a fused graph.
+  if (const auto kernel = cases::verbose::partition_kernel(side.trace);
+      !kernel.empty() && side.implementation == "graph:fused")
+    side.implementation = kernel;
 }
 
 core::Side trace_case(const Worker& worker, const cases::Case& traced) {

@@ -43,6 +43,7 @@ core::Side Checker::check_in(Launch& launch, const cases::Case& checked) const {
     side.traced_time = util::Nanoseconds(done->nanoseconds);
     side.checked = static_cast<protocol::Outcome::Coverage>(outcome.coverage);
     side.sizes = outcome.sizes;
+    if (outcome.error > 0) side.error = outcome.error;
     if (outcome.symptom != SymptomKind::none) {
       side.set_outcome(
           {Status::wrong,

@@ -89,7 +89,8 @@ std::string write_program(const Contenders& contenders, util::Seconds patience,
     if (!is_wrong) operand.values.resize(std::min(operand.values.size(), enough_values));
   }
   bug.source = fmt::format("// {}\n{}", bug.finding.case_id,
-                           program_for(problem, done->operands, bug.finding, patience));
+                           program_for(problem, done->operands, bug.finding, patience,
+                                       bug.report.installs.candidate.threading == "threadpool"));
   return {};
 }
 

@@ -8,6 +8,7 @@
 #include "cases/case.hpp"
 #include "cases/cpp_call.hpp"
 #include "cases/data_types.hpp"
+#include "cases/primitives.hpp"
 #include "util/embedded.hpp"
 #include "util/text.hpp"
 
@@ -18,19 +19,6 @@ util::EmbeddedFiles program_files();
 namespace {
 using core::Kind;
 using core::protocol::Explained;
-
-// The parts of program_helpers.txt that the body needs. Each part after the first starts with "@@"
-// and a word, and is included if the body has that word.
-std::string helpers_for(const std::string& body) {
-  std::string text;
-  bool is_needed = true;
-  for (const auto& line : util::split(util::trim(program_files().front().text), '\n')) {
-    const bool is_mark = line.starts_with("@@ ");
-    if (is_mark) is_needed = util::contains(body, line.substr(3));
-    if (is_needed) text += (is_mark ? "" : line) + "\n";
-  }
-  return text;
-}
 
 // Indents each statement, and breaks a long statement after a comma.
 std::string laid_out(const std::string& statements) {
@@ -54,6 +42,10 @@ std::string entry_text(const core::protocol::Bounded& result) {
   return fmt::format("{{{},{:.10g},{:.2g}}}", position, (low + high) / 2, 0.55 * (high - low));
 }
 
+bool is_direct(const cases::Problem& problem) {
+  return cases::primitive_named(problem.kind).statements != nullptr;
+}
+
 // A primitive with a separate pass for its weights takes nothing from its forward pass.
 bool backward_stands_alone(const cases::Problem& problem) {
   return !signature_of(problem).backward_weights.empty();
@@ -72,7 +64,7 @@ class PassWriter {
   }
 
   [[nodiscard]] std::string description() const {
-    const cases::Naming name = std::bind_front(&PassWriter::variable, this);
+    const cases::Naming name = std::bind_front(&PassWriter::described, this);
     std::string text;
     for (const auto& operand : operands_) {
       // Only primitives with weights may choose other layouts for the backward pass.
@@ -81,7 +73,15 @@ class PassWriter {
       text += fmt::format("const memory::desc {}({});\n", variable(operand.name),
                           follows_forward
                               ? asked("forward", util::replace_all(operand.name, "diff_", ""))
-                              : descriptor_arguments(operand.tensor));
+                              : descriptor_arguments(in_memory(operand.tensor)));
+      if (const auto other = other_description(operand); !other.empty())
+        text += fmt::format("const auto {} = {};\n", described(operand.name), other);
+    }
+    if (is_direct(problem_)) {
+      auto with_post_ops = problem_;
+      with_post_ops.scales.clear();
+      with_post_ops.zero_points.clear();
+      return text + "primitive_attr attr;\n" + attribute_statements(with_post_ops, name);
     }
     if (!is_backward_) {
       text += "primitive_attr attr;\nattr.set_scratchpad_mode(scratchpad_mode::user);\n" +
@@ -96,16 +96,19 @@ class PassWriter {
     auto text = fmt::format("std::unordered_map<int, memory> {};\n", arguments_);
     for (const auto& operand : operands_) {
       if (operand.name != overwriter_)
-        text += fmt::format("{} = {};\n", slot(operand), made(operand));
+        text += fmt::format("{}{} = {};\n", operand.name == "offsets" ? "memory " : "",
+                            slot(operand), made(operand));
     }
     if (util::has(operands_, overwriter_, &Explained::name))
       text += fmt::format("{}[{}] = {};\n", arguments_, cases::argument_macro(overwriter_),
                           is_backward_ ? "args[DNNL_ARG_DIFF_DST]" : slot(operands_.front()));
+    if (is_direct(problem_))
+      return text + cases::primitive_named(problem_.kind).statements(problem_);
     text += fmt::format(
         "if ({0}.scratchpad_desc().get_size() > 0)\n"
         "  {1}[DNNL_ARG_SCRATCHPAD] = allocate({0}.scratchpad_desc(), 0x4b);\n",
         description_, arguments_);
-    if (!problem_.training || backward_stands_alone(problem_)) return text;
+    if (!problem_.training || backward_stands_alone(problem_)) return text + grouping();
     return text +
            fmt::format(
                "if ({0}.workspace_desc().get_size() > 0)\n  {1}[DNNL_ARG_WORKSPACE] = {2};\n",
@@ -126,13 +129,17 @@ class PassWriter {
   }
 
   [[nodiscard]] std::string run(const std::string& primitive) const {
-    return fmt::format("{}.execute(strm, {});\nstrm.wait();\n", primitive, arguments_);
+    if (is_direct(problem_)) return "run();\n";
+    return fmt::format("{}.execute(strm, {});\nstrm.wait();\n", primitive,
+                       problem_.group_rows.empty() ? arguments_ : "grouped");
   }
 
   [[nodiscard]] std::string watches() const {
     std::string text = "std::vector<Watched> watched;\n";
     for (const auto& operand : operands_) {
-      if ((operand.is_constant && operand.tensor.is_any()) || operand.name == "shift") continue;
+      if ((operand.is_constant && operand.tensor.is_any()) || operand.name == "shift" ||
+          operand.is_host_scalar)
+        continue;
       text += fmt::format("watched.emplace_back(\"{}\", {}, {});\n", operand.name, slot(operand),
                           operand.is_written || !overwriter_.empty());
     }
@@ -162,7 +169,43 @@ class PassWriter {
     return before + util::replace_all(name, ":", "_") + "_md";
   }
 
+  static cases::Tensor in_memory(cases::Tensor tensor) {
+    if (tensor.tag == "grouped") tensor.tag = "ab";
+    return tensor;
+  }
+
+  // Empty unless the primitive is created for another layout than the operand's memory has.
+  [[nodiscard]] std::string other_description(const Explained& operand) const {
+    const auto& tensor = operand.tensor;
+    if (tensor.tag == "grouped") {
+      return fmt::format("memory::desc::grouped({{{}}}, dt::{}, 0, {})",
+                         fmt::join(tensor.dims, ", "), tensor.type, problem_.group_rows.size());
+    }
+    const auto unknown = cases::at_creation(problem_, operand.name, tensor);
+    return unknown.present() ? "memory::desc(" + descriptor_arguments(unknown) + ")" : "";
+  }
+
+  [[nodiscard]] std::string described(const std::string& name) const {
+    const auto* operand = util::find(operands_, name, &Explained::name);
+    return variable(name) +
+           (operand == nullptr || other_description(*operand).empty() ? "" : "_at_creation");
+  }
+
+  // A grouped memory is a plain one together with the groups' offsets.
+  [[nodiscard]] std::string grouping() const {
+    if (problem_.group_rows.empty()) return {};
+    std::string text;
+    for (const auto& operand : operands_) {
+      if (operand.tensor.tag != "grouped") continue;
+      text += fmt::format(
+          "grouped[{}] = memory({}, eng, {{{}.get_data_handle(), offsets.get_data_handle()}});\n",
+          cases::argument_macro(operand.name), described(operand.name), slot(operand));
+    }
+    return "auto grouped = args;\n" + text;
+  }
+
   [[nodiscard]] std::string slot(const Explained& operand) const {
+    if (operand.name == "offsets") return operand.name;
     return fmt::format("{}[{}]", arguments_, cases::argument_macro(operand.name));
   }
 
@@ -171,7 +214,9 @@ class PassWriter {
       return fmt::format("forward_args[{}]", cases::argument_macro(operand.name));
     const auto layout =
         operand.tensor.is_any() ? asked(description_, operand.name) : variable(operand.name);
-    const auto values = fmt::format("{{{}}}", fmt::join(operand.values, ", "));
+    const auto values = util::replace_all(fmt::format("{{{}}}", fmt::join(operand.values, ", ")),
+                                          "inf", "INFINITY");
+    if (operand.is_host_scalar) return fmt::format("host_scalar(tensor({}, {}))", layout, values);
     if (operand.tensor.is_any() && operand.is_constant && !operand.is_written) {
       auto plain = operand.tensor;
       plain.tag = std::string("abcdefghijkl").substr(0, plain.dims.size());
@@ -220,28 +265,46 @@ std::string trial(const PassWriter& pass, const core::Finding& finding) {
 
 }  // namespace
 
+// Each part of program_helpers.txt after the first starts with "@@" and a word, and is included if
+// the body has that word.
+std::string program_helpers(std::string body, bool has_pool) {
+  body += has_pool ? "$pool" : "$stream";
+  std::string text;
+  bool is_needed = true;
+  for (const auto& line : util::split(util::trim(program_files().front().text), '\n')) {
+    const bool is_mark = line.starts_with("@@ ");
+    if (is_mark) is_needed = util::contains(body, line.substr(3));
+    if (is_needed) text += (is_mark ? "" : line) + "\n";
+  }
+  return text;
+}
+
 std::string program_for(const cases::Problem& problem, const std::vector<Explained>& operands,
-                        const core::Finding& finding, util::Seconds patience) {
+                        const core::Finding& finding, util::Seconds patience, bool has_pool) {
   const PassWriter forward(problem, operands, false);
   const PassWriter last(problem, operands, problem.backward());
-  auto body = fmt::format("std::setbuf(stdout, nullptr);\nalarm({:.0f});\n\n{}",
-                          std::ceil(patience.count()), forward.description());
+  auto body = forward.description();
   if (problem.backward()) body += "\n" + last.description();
-  body +=
-      "std::printf(\"implementation: %s\\n\", pd.impl_info_str());\nconst primitive "
-      "prim(pd.get());\n\n";
+  if (!is_direct(problem))
+    body +=
+        "std::printf(\"implementation: %s\\n\", pd.impl_info_str());\nconst primitive "
+        "prim(pd.get());\n\n";
   // An unsupported case may be far too large to run.
-  if (finding.kind == Kind::unsupported) {
+  if (finding.kind == Kind::unsupported && !is_direct(problem)) {
     body += "return 0;\n";
   } else {
     if (problem.backward() && !backward_stands_alone(problem))
       body += forward.memories() + forward.run("primitive(forward.get())") + "\n";
     body += last.memories() + last.without_refused_shift() + "\n" + trial(last, finding);
   }
+  if (problem.callers > 1 && finding.is_failure())
+    body = fmt::format("return in_threads({}, [&] {{\n{}}});\n", problem.callers, laid_out(body));
+  body = fmt::format("std::setbuf(stdout, nullptr);\nalarm({:.0f});\n\n{}",
+                     std::ceil(patience.count()), body);
   return fmt::format(
       "{}\nint main() try {{\n{}}} catch (const error &refusal) {{\n"
       "  std::printf(\"%s\\n\", refusal.what());\n  return {};\n}}\n",
-      helpers_for(body), laid_out(body), finding.kind == Kind::unsupported ? 1 : 2);
+      program_helpers(body, has_pool), laid_out(body), finding.kind == Kind::unsupported ? 1 : 2);
 }
 
 }  // namespace upgate::runners

@@ -13,6 +13,10 @@ namespace upgate::runners {
 // library has the finding; for a slowdown, it prints the time. It ends itself after `patience`.
 [[nodiscard]] std::string program_for(const cases::Problem& problem,
                                       const std::vector<core::protocol::Explained>& operands,
-                                      const core::Finding& finding, util::Seconds patience);
+                                      const core::Finding& finding, util::Seconds patience,
+                                      bool has_pool = false);
+
+// What a program with this body needs in front of main(). `has_pool` is for a threadpool build.
+[[nodiscard]] std::string program_helpers(std::string body, bool has_pool);
 
 }  // namespace upgate::runners

@@ -14,6 +14,10 @@ Strings minimal_build_options(const Comparison& comparison) {
     if (workload.facts.command) return {};
     util::append(cases, workload.cases);
   }
+  const auto is_graph = [](const cases::Case& each) {
+    return cases::primitive_named(each.problem.kind).is_graph;
+  };
+  if (std::ranges::any_of(cases, is_graph)) return {};
   Strings options{"ONEDNN_BUILD_GRAPH=OFF"};
   // The worker fills tensors by reorders.
   std::set<std::string> primitives{"REORDER"};

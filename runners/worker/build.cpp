@@ -99,6 +99,22 @@ std::string public_includes(const Toolchain& toolchain, const installs::Tree& tr
   return includes;
 }
 
+// The worker drives oneTBB itself. An older TBB has another interface, and is left alone.
+bool uses_tbb(const Toolchain& toolchain, const installs::Tree& tree) {
+  return toolchain.cross_libraries.empty() &&
+         util::contains(system::read_file(tree.library), "libtbb.so.12");
+}
+
+// A header that this machine lacks must not be blamed on the install.
+void require_header(const Toolchain& toolchain, const fs::path& folder, const std::string& header,
+                    const char* package) {
+  system::write_file(folder / "trial.cpp", fmt::format("#include <{}>\n", header));
+  if (!system::run(toolchain.compile(folder, {"-M", "trial.cpp"})).exit.ok())
+    throw util::Error(
+        "the worker for this threading runtime needs <{}>.\nInstall it with: apt-get install {}",
+        header, package);
+}
+
 void compile_binding(const Toolchain& toolchain, const installs::Install& install,
                      const fs::path& folder, const std::optional<system::Sandbox>& sandbox) {
   const auto& tree = install.tree;
@@ -115,7 +131,14 @@ void compile_binding(const Toolchain& toolchain, const installs::Install& instal
         "cannot use {}: it is older than MKL-DNN 0.14, the first that upgate runs.",
         install.manifest.spec);
   system::write_file(folder / "install_names.hpp", names_header(declarations, includes, tree.name));
-  run_compiler(toolchain, folder, {include, "-Og", "-c", "worker.cpp"}, sandbox);
+  Strings arguments{include, "-Og", "-c", "worker.cpp"};
+  if (util::contains(declarations, "DNNL_CPU_THREADING_RUNTIME DNNL_RUNTIME_THREADPOOL"))
+    require_header(toolchain, folder, "eigen3/unsupported/Eigen/CXX11/ThreadPool", "libeigen3-dev");
+  if (uses_tbb(toolchain, tree)) {
+    require_header(toolchain, folder, "tbb/global_control.h", "libtbb-dev");
+    arguments.emplace_back("-DUPGATE_TBB");
+  }
+  run_compiler(toolchain, folder, arguments, sandbox);
 }
 
 std::string digest_of_sources(const Toolchain& toolchain, bool common_only) {
@@ -149,8 +172,9 @@ fs::path build_worker(const installs::Install& install, const installs::Cache& c
   compile_binding(toolchain, install, folder, sandbox);
   // The library may need a newer runtime than the linker sees here. It gets that at launch.
   Strings link{"worker.o", common.get(), "-o", program.filename()};
-  util::append(link, {install.tree.library, "-ldl", "-Wl,--allow-shlib-undefined"});
+  util::append(link, {install.tree.library, "-ldl", "-pthread", "-Wl,--allow-shlib-undefined"});
   if (!toolchain.is_emulated()) link.emplace_back("-lbenchmark");
+  if (uses_tbb(toolchain, install.tree)) link.emplace_back("-ltbb");
   if (sandbox) sandbox->readable[shared.folder] = shared.folder;
   run_compiler(toolchain, folder, link, sandbox);
   fs::remove(folder / "worker.o");

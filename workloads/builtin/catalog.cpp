@@ -9,7 +9,7 @@
 #include "util/embedded.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
-#include "workloads/builtin/model.hpp"
+#include "workloads/builtin/llm.hpp"
 #include "workloads/builtin/suite.hpp"
 
 namespace upgate::workloads {
@@ -40,9 +40,9 @@ core::Workload load(std::string_view typed) {
   const auto refusal = [&](std::string_view cause) {
     return util::InputError(
         "cannot use the workload '{}': {}.\nWrite kernels, or NAME[:TYPE[:BATCH]], "
-        "where NAME is {}, TYPE is "
-        "f32, bf16 or int8, and BATCH is 1 to {}.",
-        typed, cause, util::join(models, " or ", model_name), largest_batch);
+        "where NAME is one of {}, TYPE is "
+        "f32, bf16, int8 or, for llm, int4, and BATCH is 1 to {}.",
+        typed, cause, util::join(models, ", ", model_name), largest_batch);
   };
 
   const auto name = util::lower(util::trim(typed));
@@ -52,11 +52,19 @@ core::Workload load(std::string_view typed) {
   const auto* model = util::find(models, parts[0], model_name);
   if (model == nullptr) throw refusal("there is no built-in workload or file of that name");
   const auto type = parts.size() > 1 ? parts[1] : "f32";
-  if (type != "f32" && type != "bf16" && type != "int8") throw refusal("unknown type");
+  const bool is_llm = parts[0] == "llm";
+  if (!util::is_listed(type, is_llm ? "f32 bf16 int8 int4" : "f32 bf16 int8"))
+    throw refusal("unknown type");
   const int batch = parts.size() > 2 ? util::parse_number<int>(parts[2]).value_or(0) : 1;
   if (batch < 1 || batch > largest_batch || parts.size() > 3) throw refusal("bad batch size");
 
-  auto workload = expand_model(model->text, type, batch);
+  core::Workload workload;
+  const ModelValues values{{"type", type}, {"batch", std::to_string(batch)}};
+  if (is_llm) {
+    expand_llm(model->text, values, last_cache_size(), workload);
+  } else {
+    expand_model(model->text, values, workload);
+  }
   workload.name = name;
   workload.id = fmt::format("{}:{}:{}", parts[0], type, batch);
   return workload;
@@ -67,8 +75,13 @@ bool is_built_in(std::string_view typed) {
   return name == suite_name || util::has(model_files(), name, model_name);
 }
 
+Strings optional_names() { return {"llm:f32", "llm:bf16", "llm:int8", "llm:int4"}; }
+
 Strings default_names() {
-  return {"resnet50:f32", "resnet50:int8", "bert:f32", "bert:int8", suite_name};
+  Strings names{"resnet50:f32", "resnet50:int8", "bert:f32", "bert:int8"};
+  util::append(names, optional_names());
+  names.emplace_back(suite_name);
+  return names;
 }
 
 }  // namespace upgate::workloads

@@ -15,5 +15,7 @@ namespace upgate::workloads {
 
 // The workloads that a comparison runs by default.
 [[nodiscard]] Strings default_names();
+// Those of the defaults that run only on a machine that suits them.
+[[nodiscard]] Strings optional_names();
 
 }  // namespace upgate::workloads

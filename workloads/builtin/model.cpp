@@ -1,14 +1,13 @@
 #include "workloads/builtin/model.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "util/text.hpp"
 
 namespace upgate::workloads {
 namespace {
 
-std::string substituted(std::string line, const std::map<std::string, std::string>& values) {
+std::string substituted(std::string line, const ModelValues& values) {
   for (auto open = line.find('{'); open != std::string::npos; open = line.find('{', open)) {
     const auto length = line.find('}', open) - open + 1;
     const auto factors = util::split(line.substr(open + 1, length - 2), '*');
@@ -33,9 +32,8 @@ void add_model_layer(core::Workload& workload, const Strings& columns) {
 
 }  // namespace
 
-core::Workload expand_model(std::string_view text, const std::string& type, int batch) {
-  std::map<std::string, std::string> values{{"type", type}, {"batch", std::to_string(batch)}};
-  core::Workload workload;
+void expand_model(std::string_view text, ModelValues values, core::Workload& workload) {
+  const auto type = values.at("type");
   int repeats = 0;
   std::ptrdiff_t first_repeated = 0;
   for (auto line : util::split(text, '\n')) {
@@ -60,7 +58,6 @@ core::Workload expand_model(std::string_view text, const std::string& type, int 
       add_model_layer(workload, util::split(line, '|'));
     }
   }
-  return workload;
 }
 
 }  // namespace upgate::workloads

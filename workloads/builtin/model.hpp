@@ -1,4 +1,5 @@
 #pragma once
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -15,8 +16,10 @@
 // {batch*128} multiplies.
 namespace upgate::workloads {
 
-// Returns the cases and layers. Throws InputError if a case is past the limits.
-[[nodiscard]] core::Workload expand_model(std::string_view text, const std::string& type,
-                                          int batch);
+using ModelValues = std::map<std::string, std::string>;
+
+// Adds the cases and layers. `values` are predefined. Throws InputError if a case is past the
+// limits.
+void expand_model(std::string_view text, ModelValues values, core::Workload& workload);
 
 }  // namespace upgate::workloads

@@ -7,7 +7,9 @@
 
 #include "cases/shell_words.hpp"
 #include "cases/verbose/line_writer.hpp"
+#include "cases/verbose/partition.hpp"
 #include "util/text.hpp"
+#include "workloads/log/header.hpp"
 #include "workloads/log/time.hpp"
 
 namespace upgate::workloads {
@@ -16,6 +18,7 @@ namespace {
 constexpr std::string_view marker = "_verbose,";
 constexpr auto none = std::string_view::npos;
 constexpr std::size_t longest_record = 32 << 10, most_known_bytes = 16 << 20, most_versions = 16;
+constexpr std::size_t most_inner_calls = 1 << 16;
 constexpr int most_wrapped_lines = 32;
 constexpr auto cut_short = "the line is cut short";
 
@@ -139,6 +142,7 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
   if (before.ends_with('\\')) before.remove_suffix(1);
   bool of_graph = before.ends_with("graph");
   // The format's version, a timestamp and the component may come first.
+  std::string_view timestamp;
   for (int place = 0;; ++place) {
     const auto name = column(text);
     if (!name) return false;
@@ -148,12 +152,19 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
     if (*name == "info" && counting) read_header(text);
     if (*name == "info" || name->starts_with("create") || place == 4) return true;
     of_graph = of_graph || *name == "graph";
+    if (!name->empty() && util::is_digit(name->front())) timestamp = *name;
   }
+  const auto add = [&](auto adder, std::string_view columns, bool on_gpu,
+                       std::optional<util::Milliseconds> time) {
+    if (on_gpu) return add_call(skip_gpu_call(tally_), time);
+    (this->*adder)(columns, time);
+    if (const auto start = timestamp.empty() ? std::nullopt : util::parse_number<double>(timestamp);
+        start && time)
+      busy_.add(util::Milliseconds(*start), *time);
+  };
   if (of_graph) {
     if (text.find(',') == none) return false;
-    if (counting)
-      add_call(is_on_gpu(text) ? skip_gpu_call(tally_) : tally_.skip("a graph partition"),
-               log::last_time(text));
+    if (counting) add(&LogReader::add_partition, text, is_on_gpu(text), log::last_time(text));
     return true;
   }
 
@@ -168,7 +179,8 @@ bool LogReader::take(std::string_view before, std::string_view text, bool counti
     if (place == 6 && !cell->empty() && text.starts_with("cpu,gemm_api,")) count = 7;
   }
   if (counting)
-    add_call(count_of(text.substr(0, text.size() - rest.size() - 1), count), log::time_at(rest));
+    add(&LogReader::add_primitive, text.substr(0, text.size() - rest.size() - 1),
+        count > 6 && is_on_gpu(text), log::time_at(rest));
   return true;
 }
 
@@ -177,31 +189,68 @@ void LogReader::add_call(Tally::Count& count, std::optional<util::Milliseconds> 
   (time ? has_times_ : lacks_times_) = true;
 }
 
-Tally::Count& LogReader::count_of(std::string_view columns, std::size_t count) {
-  if (count > 6 && is_on_gpu(columns)) return skip_gpu_call(tally_);
-  if (const auto found = known_.find(columns); found != known_.end()) return *found->second;
-  const auto evictions = tally_.evictions();
-  auto& counted = replay_columns(columns, tally_);
-  if (known_bytes_ > most_known_bytes || tally_.evictions() != evictions) {
-    known_.clear();
-    known_bytes_ = 0;
-  }
-  known_bytes_ += columns.size() + sizeof(*known_.begin());
-  return *(known_[std::string(columns)] = &counted);
+void LogReader::forget_lines() {
+  known_.clear();
+  known_bytes_ = 0;
+  recent_.clear();
 }
 
+void LogReader::add_primitive(std::string_view columns, std::optional<util::Milliseconds> time) {
+  auto found = known_.find(columns);
+  if (found == known_.end()) {
+    const auto evictions = tally_.evictions();
+    auto& counted = replay_columns(columns, tally_);
+    if (known_bytes_ > most_known_bytes || tally_.evictions() != evictions) forget_lines();
+    known_bytes_ += columns.size() + sizeof(*known_.begin());
+    found = known_.emplace(columns, &counted).first;
+  }
+  add_call(*found->second, time);
+  has_primitives_ = true;
+  if (recent_.size() == most_inner_calls) recent_.pop_front();
+  recent_.push_back({found->first, found->second, time.value_or(util::Milliseconds{})});
+}
+
+// A partition's line follows those of its primitives. Attention is counted in their place, and any
+// other partition only through them.
+void LogReader::add_partition(std::string_view columns, std::optional<util::Milliseconds> time) {
+  const auto attention = cases::verbose::logged_attention(columns);
+  if (!attention) {
+    recent_.clear();
+    if (has_primitives_ && util::contains(columns, ",dnnl_backend"))
+      return tally_.note("graph partitions other than attention run as their primitives");
+    return add_call(tally_.skip("a graph partition"), time);
+  }
+  // Each thread may run primitives of its own for as long as the partition takes.
+  auto room = time.value_or(util::Milliseconds{}) * threads_.value_or(1024);
+  for (; !recent_.empty(); recent_.pop_back()) {
+    const auto& [inner, count, took] = recent_.back();
+    room -= took;
+    if (room.count() < 0 || !attention->may_contain(inner)) break;
+    count->take_back(took);
+  }
+  recent_.clear();
+  for (const auto& note : attention->notes) tally_.note(note);
+  const auto evictions = tally_.evictions();
+  add_call(tally_.replay(attention->replay, {}, cases::verbose::partition_kernel(columns)), time);
+  if (tally_.evictions() != evictions) forget_lines();
+}
+
+// Of several processes in one log, the first counts.
 void LogReader::read_header(std::string_view text) {
-  const auto name = text.find("DNN");
-  const auto start = text.find(" v", name);
-  if (start == none || versions_.size() == most_versions) return;
-  const auto version = text.substr(start + 2, 16);
-  versions_.emplace(version.substr(0, version.find_first_not_of("0123456789.")));
+  const auto version = log::version_in(text);
+  if (!version.empty() && versions_.size() < most_versions) versions_.insert(version);
+  if (provenance_.version.empty()) provenance_.version = version;
+  if (provenance_.threading.empty()) provenance_.threading = log::threading_in(text);
+  if (provenance_.isa.empty()) provenance_.isa = log::isa_in(text);
+  if (!threads_) threads_ = log::threads_in(text);
 }
 
 core::Workload LogReader::finish() && {
   close();
   if (has_times_ && lacks_times_) tally_.note("some calls have no time that can be read");
-  return std::move(tally_).finish();
+  auto workload = std::move(tally_).finish();
+  if (provenance_ != core::Provenance{}) workload.facts.recorded = provenance_;
+  return workload;
 }
 
 }  // namespace upgate::workloads

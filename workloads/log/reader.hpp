@@ -1,4 +1,5 @@
 #pragma once
+#include <deque>
 #include <functional>
 #include <optional>
 #include <set>
@@ -6,6 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "workloads/log/busy_time.hpp"
 #include "workloads/tally.hpp"
 
 // The reader of oneDNN's verbose logs. cases/verbose/ turns each line that it finds into a case.
@@ -20,6 +22,8 @@ class LogReader {
 
   // The versions that the log's headers name, such as "3.7.2".
   [[nodiscard]] const std::set<std::string>& versions() const { return versions_; }
+  // How long any call was running on the CPU; 0 unless the lines have timestamps.
+  [[nodiscard]] util::Milliseconds busy_time() const { return busy_.total(); }
   // The workload has neither cases nor skipped calls if there were no executions.
   [[nodiscard]] core::Workload finish() &&;
 
@@ -28,6 +32,12 @@ class LogReader {
   struct Open {
     std::string before, text;
     int lines = 1;
+  };
+  // A call that a later line may show to have run inside a graph partition.
+  struct Recent {
+    std::string_view columns;  // a key of `known_`
+    Tally::Count* count;
+    util::Milliseconds time;
   };
   struct Hash : std::hash<std::string_view> {
     using is_transparent = void;
@@ -38,16 +48,22 @@ class LogReader {
   void go_on(Open& open, std::string_view line);
   void close();
   void read_header(std::string_view text);
-  Tally::Count& count_of(std::string_view columns, std::size_t count);
+  void add_primitive(std::string_view columns, std::optional<util::Milliseconds> time);
+  void add_partition(std::string_view columns, std::optional<util::Milliseconds> time);
+  void forget_lines();
   void add_call(Tally::Count& count, std::optional<util::Milliseconds> time);
 
   Tally tally_;
   // Lines that need not be parsed again. The map is emptied when it is full.
   std::unordered_map<std::string, Tally::Count*, Hash, std::equal_to<>> known_;
   std::size_t known_bytes_ = 0;
-  bool has_times_ = false, lacks_times_ = false;
+  std::deque<Recent> recent_;
+  bool has_times_ = false, lacks_times_ = false, has_primitives_ = false;
   std::optional<Open> open_;
   std::set<std::string> versions_;
+  core::Provenance provenance_;
+  std::optional<int> threads_;
+  log::BusyTime busy_;
 };
 
 }  // namespace upgate::workloads

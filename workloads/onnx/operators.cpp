@@ -11,6 +11,11 @@
 namespace upgate::workloads::graph {
 namespace {
 
+bool is_mapped_type(const std::string& name) {
+  const auto* type = cases::find_data_type(name);
+  return type != nullptr && !type->onnx_name.empty();
+}
+
 [[noreturn]] void refuse_form(const Node& node) {
   throw SkippedOperator(node.op + " in this form has no oneDNN primitive");
 }
@@ -111,7 +116,7 @@ class Operator {
 
   [[nodiscard]] std::string conversion() const {
     const auto& to = graph_.output(node_).type;
-    if (to == type_ || cases::find_data_type(to) == nullptr) refuse_form(node_);
+    if (to == type_ || !is_mapped_type(to)) refuse_form(node_);
     const auto* scale = node_.op == "Cast"               ? ""
                         : node_.op == "DequantizeLinear" ? "--attr-scales=src:common:0.125"
                                                          : "--attr-scales=dst:common:0.125";
@@ -284,7 +289,7 @@ std::string line_of(const Graph& graph, const Node& node, const std::string& tag
                           core::skip_kind_of_operator(node.op));
   const Operator writer(graph, node, tag);
   // Models use other types, such as int64, for shapes and indices.
-  if (const auto& type = graph.input(node, 0).type; cases::find_data_type(type) == nullptr)
+  if (const auto& type = graph.input(node, 0).type; !is_mapped_type(type))
     throw SkippedOperator(fmt::format("{} of {} has no oneDNN primitive", node.op, type),
                           core::SkipKind::data_movement);
   return eltwise ? writer.eltwise(*eltwise) : (writer.*found->second)();

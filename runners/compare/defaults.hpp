@@ -1,0 +1,14 @@
+#pragma once
+#include <vector>
+
+#include "runners/worker/launch.hpp"
+
+// Fits the default workloads to the machine.
+namespace upgate::runners {
+
+// Among the defaults, a type of the language model runs only where the baseline has kernels for it
+// and memory suffices. Removes the others, and returns why. What was asked for by itself stays.
+[[nodiscard]] std::vector<core::NotTested> drop_unfit_defaults(
+    std::vector<core::Workload>& workloads, const Worker& baseline);
+
+}  // namespace upgate::runners
