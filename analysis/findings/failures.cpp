@@ -64,6 +64,10 @@ bool is_broken_on_both(const core::Result& result) {
   return is_broken(candidate.status) && failed_before(baseline, candidate);
 }
 
+bool is_left_out_of_build(const core::CaseResult& result) {
+  return result.of_suite && result.sides.candidate.refusal == Refusal::not_built;
+}
+
 std::string primitive_of(const std::string& case_id) {
   return case_id.substr(0, case_id.find(' '));
 }
@@ -72,7 +76,8 @@ std::string cause_of(const std::string& subject, const core::Failure& failure,
                      const std::string& implementation) {
   // Something that the version lacks is one cause, whichever primitive needs it. An error is one
   // cause for each primitive, whichever implementation the other side has.
-  if (failure.refusal == Refusal::missing) return failure.detail;
+  if (failure.refusal == Refusal::missing || failure.refusal == Refusal::not_built)
+    return failure.detail;
   if (failure.status == Status::unsupported && failure.refusal != Refusal::unimplemented)
     return primitive_of(subject) + " " + failure.detail;
   const auto& symptom = failure.symptom;

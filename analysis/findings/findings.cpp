@@ -132,6 +132,7 @@ std::vector<Finding> find_changes(const core::Report& report) {
   }
   auto users = first_users(report);
   for (const auto& result : report.cases) {
+    if (is_left_out_of_build(result)) continue;
     for (auto& finding :
          changes_of(result, result.depth, thresholds, failure_of(result.id, result.sides))) {
       finding.workload = users[result.id];

@@ -93,6 +93,10 @@ inline constexpr util::Nanoseconds least_startup_loss = std::chrono::millisecond
 // The case crashed, hung or was wrong on both sides, and the upgrade is not to blame.
 [[nodiscard]] bool is_broken_on_both(const core::Result& result);
 
+// A case of the suite needs an optional API that the candidate was built without. That says nothing
+// about the version, so it is not tested, and is no lost case.
+[[nodiscard]] bool is_left_out_of_build(const core::CaseResult& result);
+
 // "--conv" for a convolution's id.
 [[nodiscard]] std::string primitive_of(const std::string& case_id);
 

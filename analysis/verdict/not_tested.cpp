@@ -28,6 +28,8 @@ std::string why_unchecked(const core::CaseResult& result) {
     const auto& side = result.sides[which];
     if (side.status == Status::not_run) return not_run_text(result, which) + ": " + side.detail;
   }
+  if (is_left_out_of_build(result) && baseline.status == Status::ok)
+    return "on the candidate, " + candidate.detail;
   if (candidate.status == Status::unsupported && baseline.status != Status::ok) {
     // A suite has many cases that no version supports, so their many reasons are left out.
     if (baseline.status == Status::unsupported)

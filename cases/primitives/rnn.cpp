@@ -227,7 +227,8 @@ set projected = l{1|2}t{1|3}mb{mb}sic{c}dhc{7|16|40}dic{c}
 60 rnn: --rnn --prop={FWD_I|FWD_D} --alg={cell} --direction={direction} {sizes}
 40 rnn.back: --rnn --prop=BWD_DW --alg={cell} --direction={direction} {sizes}
 25 rnn.half: --rnn --prop={FWD_I|FWD_I|BWD_DW} --cfg={bf16f32|bf16f32|bf16|f16} --alg={cell} --direction={direction} {sizes}
-12 rnn.attention: --rnn --prop={FWD_I|BWD_DW} --alg={VANILLA_AUGRU|LBR_AUGRU} l1t{1|3}mb{mb}sic{c}
+# Every release leaves the attention out of some of its gradients, so these are forward only.
+12 rnn.attention: --rnn --prop={FWD_I|FWD_D} --alg={VANILLA_AUGRU|LBR_AUGRU} l1t{1|3}mb{mb}sic{c}
 10 rnn.strided: --rnn --prop={FWD_I|BWD_DW} --alg={cell} --trivial-strides=false {sizes}
 6 rnn.overwrite: --rnn --prop=BWD_DW --alg={cell} --flags=O {sizes}
 12 lstm.peephole: --rnn --prop={FWD_I|BWD_DW} --alg=VANILLA_LSTM --with-peephole=true --direction={direction} {sizes}

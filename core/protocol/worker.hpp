@@ -234,6 +234,7 @@ enum class Refusal {
   error,          // any other status; afterwards the library may refuse cases that it supports
   too_large,      // the machine has too little memory
   too_slow,       // an emulated worker did not answer in time; set by the runner, never sent
+  not_built,      // the case needs an API that a build option adds
 };
 
 struct Refused {

@@ -7,7 +7,7 @@ namespace upgate::kernels {
 
 era::DirectCall compile_graph(const std::vector<cases::GraphOperation>& /*operations*/,
                               const GraphTensors& /*operands*/, const cases::Tensor& /*between*/) {
-  throw Missing("this build has no graph API");
+  throw NotBuilt("graph API", "ONEDNN_BUILD_GRAPH");
 }
 
 #else

@@ -27,6 +27,12 @@ struct Missing : Unsupported {
   explicit Missing(const std::string& reason) : Unsupported(Refusal::missing, reason) {}
 };
 
+// This build lacks an API that is optional.
+struct NotBuilt : Unsupported {
+  NotBuilt(const std::string& api, const std::string& option)
+      : Unsupported(Refusal::not_built, "this build has no " + api + " (" + option + ")") {}
+};
+
 // Stands in for a function that the install lacks.
 struct Absent {
   const char* name;

@@ -62,7 +62,7 @@ Layout grouped_layout([[maybe_unused]] const cases::Tensor& tensor,
               dnnl_memory_desc_create_with_grouped_encoding, 2, tensor.dims.data(),
               type_named(tensor.type), 0, std::ssize(problem.group_rows), dnnl_s32);
 #else
-  throw Missing("this build has no grouped memory (ONEDNN_EXPERIMENTAL_GROUPED_MEMORY)");
+  throw NotBuilt("grouped memory", "ONEDNN_EXPERIMENTAL_GROUPED_MEMORY");
 #endif
 }
 

@@ -33,7 +33,7 @@ const Primitive record{add_operands, expect};
 #elif !defined(UPGATE_HAS_dnnl_brgemm_finalize)
 
 era::DirectCall open(const Plan& /*p*/) {
-  throw Missing("this build has no ukernel API (ONEDNN_EXPERIMENTAL_UKERNEL)");
+  throw NotBuilt("ukernel API", "ONEDNN_EXPERIMENTAL_UKERNEL");
 }
 
 #else

@@ -39,7 +39,11 @@ void check_output(const Plan& plan, const Argument& argument, Memory memory,
       sizes->erase(sizes->begin() + static_cast<int>(axis));
     check_values(part, expectations.at(name), outcome);
   }
-  check_surroundings(whole, outcome);
+  // In place, the gaps hold the filler of the input that is overwritten.
+  Operand filled = argument;
+  filled.written =
+      !plan.problem.in_place || (argument.name != "dst" && argument.name != "diff_src");
+  check_surroundings({filled, whole.addressing, whole.memory}, outcome);
 }
 
 }  // namespace

@@ -20,8 +20,10 @@ TEST(PrimitiveRecords, EachIsCompleteAndHasNamesOfItsOwn) {
     EXPECT_TRUE(primitive.other_log_name.empty() ||
                 log_names.insert(primitive.other_log_name).second);
     EXPECT_NE(primitive.parse, nullptr);
-    EXPECT_NE(primitive.from_log, nullptr);
-    EXPECT_NE(primitive.signature.forward.empty(), primitive.signature_of == nullptr);
+    EXPECT_NE(primitive.from_log != nullptr, primitive.is_graph);
+    const std::array calls{!primitive.signature.forward.empty(), primitive.signature_of != nullptr,
+                           primitive.statements != nullptr};
+    EXPECT_EQ(std::ranges::count(calls, true), 1);
     ASSERT_THAT(primitive.suite, Not(IsEmpty()));
     EXPECT_THAT(std::string(primitive.suite.back()),
                 HasSubstr(fmt::format(": --{} ", primitive.name)));
@@ -33,6 +35,11 @@ TEST(PrimitiveRecords, BenchdnnGetsALayoutForTheDestinationOnlyWhereItTakesOne) 
               ElementsAre("--pool", "--tag=axb", "mb1ic2ih4oh2kh2sh2ph0"));
   EXPECT_THAT(cases::benchdnn_words("--reorder --dtag=ba 2x3"),
               ElementsAre("--reorder", "--dtag=ba", "2x3"));
+}
+
+TEST(PrimitiveRecords, BenchdnnGetsAGemmAsAMatmulAndNoOptionOfTheCheck) {
+  EXPECT_THAT(cases::benchdnn_words("--gemm --stag=ba --callers=2 --data=tiny 2x3:3x4"),
+              ElementsAre("--matmul", "--stag=ba", "2x3:3x4"));
 }
 
 }  // namespace

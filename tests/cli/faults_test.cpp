@@ -132,6 +132,31 @@ TEST_F(Planted, AFallbackIsAFindingOnlyOnceTimingConfirmsIt) {
               Contains("new fallback"));
 }
 
+TEST_F(Planted, AnF32MatmulThatComputesInBf16IsWrongUnlessTheCaseAllowsIt) {
+  const auto report =
+      json_of({"compare", "debian:trixie", faulty(), "--no-timing", "--case=--matmul 4x768:768x29",
+               "--case=--matmul --attr-fpmath=bf16 4x768:768x29"});
+  EXPECT_THAT(findings(report), ElementsAre("new wrong-result!"));
+  EXPECT_EQ(report["findings"][0]["case"], "--matmul 4x768:768x29");
+}
+
+TEST_F(Planted, WhatIsWrongOnlyWhileTwoThreadsCallItNeedsCallers) {
+  const auto report = json_of({"compare", "debian:trixie", faulty(), "--no-timing",
+                               "--case=--eltwise 113", "--case=--eltwise --callers=2 113"});
+  ASSERT_THAT(findings(report), ElementsAre("new wrong-result!"));
+  EXPECT_THAT(report["findings"][0].value("summary", ""),
+              HasSubstr("with 2 threads calling at once, 1 of 113"));
+  EXPECT_THAT(report["findings"][0].value("benchdnn", ""),
+              testing::EndsWith(" benchdnn --eltwise 113"));
+}
+
+TEST_F(Planted, ACacheThatMissesOrConfusesPrimitivesIsAFinding) {
+  const auto report =
+      json_of({"compare", "debian:trixie", faulty(), "--no-timing", "--case=--eltwise 114",
+               "--case=--eltwise --alpha=0.5 --callers=2 115"});
+  EXPECT_THAT(findings(report), ElementsAre("new wrong-result!", "new cache"));
+}
+
 // A fault of oneDNN 2.6.3 (the baseline) or 3.7.2 (the candidate) that the default cases reveal.
 struct KnownFault {
   std::string side;
@@ -201,10 +226,13 @@ void expect_exact_faults(const json& report) {
   EXPECT_THAT(unexplained(report, "candidate"), IsEmpty());
 }
 
-// Kernels for narrow types differ from CPU to CPU. Their faults are recorded only for AVX2.
+// Kernels for narrow types, and those of the ukernel and the graph, differ from CPU to CPU. Their
+// faults are recorded only for AVX2.
 bool may_have_unknown_fault(const json& report, const std::string& id) {
   return report["isa"] != "avx2" &&
-         testing::Value(id, ContainsRegex("^--(matmul|rnn|reorder) .*--(dt|sdt|ddt|cfg)="));
+         testing::Value(
+             id,
+             ContainsRegex("^--(matmul|rnn|reorder|gemm) .*--(dt|sdt|ddt|cfg)=|^--(brgemm|sdpa) "));
 }
 
 class Releases : public Binary {
@@ -251,8 +279,10 @@ TEST_F(Releases, TheDefaultComparisonChecksEveryPrimitiveAndFindsARealBug) {
   if (system::run_checked({{"/bin/uname", "-m"}}) != "x86_64") GTEST_SKIP() << "the bug is x86's";
   const auto report =
       json_of({"compare", "debian:bookworm", "debian:trixie", "--no-timing", "--threads=2"});
-  EXPECT_EQ(report["workloads"][4]["name"], "kernels");
-  EXPECT_EQ(right_primitives(report).size(), 20U);
+  EXPECT_EQ(report["workloads"].back()["name"], "kernels");
+  EXPECT_EQ(right_primitives(report).size(), 23U);
+  EXPECT_THAT(report["workloads"].dump(), HasSubstr("llm:f32"));
+  EXPECT_THAT(output.out, ContainsRegex("llm:int4.*has no kernels"));
   // A tolerance that is too tight would show as a new wrong result without a known fault.
   const auto unknown = unexplained(report, "candidate");
   std::map<std::string, std::size_t> wrong;

@@ -49,8 +49,13 @@ TEST_F(OwnFiles, RecordAndImportSaveTheSameWorkload) {
   const auto recorded = upgate({"workload", "record", "--private", "--", "sh", "-c",
                                 "[ $ONEDNN_VERBOSE = 1 ] && cat 'my model.log'"});
   EXPECT_THAT(recorded.out, StartsWith("loading the model\nthe recording (private): 3 cases"));
-  EXPECT_EQ(upgate({"workload", "import", "my model.log", "--private"}).out,
-            system::read_file(folder / "workload.json"));
+  auto saved = nlohmann::json::parse(system::read_file(folder / "workload.json"));
+  for (const auto* measured : {"share", "share_once_started"}) {
+    EXPECT_GT(saved["recorded"][measured], 0);
+    saved["recorded"][measured] = nullptr;
+  }
+  EXPECT_EQ(nlohmann::json::parse(upgate({"workload", "import", "my model.log", "--private"}).out),
+            saved);
   EXPECT_EQ(json_of({"workload", "show", "workload.json"})["private"], true);
 
   EXPECT_THAT(upgate({"workload", "record", "--", "true"}).err, HasSubstr("workload.json exists"));
@@ -62,6 +67,16 @@ TEST_F(OwnFiles, RecordAndImportSaveTheSameWorkload) {
                 .exit.code,
             1);
   EXPECT_THAT(system::read_file(folder / "b"), AllOf(HasSubstr("12x345"), HasSubstr("SIGSEGV")));
+}
+
+TEST_F(OwnFiles, TheReportSaysHowTheReplayDiffersFromTheRecordedRun) {
+  put(folder / "pool.log",
+      "onednn_verbose,v1,info,cpu,runtime:threadpool,nthr:2\n" + std::string(small_log));
+  const auto report =
+      json_of({"compare", "debian:trixie", "debian:trixie", "--workload=pool.log", "--no-timing"});
+  EXPECT_THAT(report["not_tested"].dump(),
+              AllOf(HasSubstr("its threading was threadpool, and here is omp"),
+                    Not(HasSubstr("its version"))));
 }
 
 TEST_F(OwnFiles, ADeclaredPrivateFileIsOnlyNamedInPublic) {

@@ -17,6 +17,37 @@ TEST_F(Costs, ALargerLibraryIsAFindingThatBlocksOnlyIfAsked) {
   EXPECT_EQ(judged_by("thresholds.size = 30"), "pass:");
 }
 
+TEST_F(Costs, AnErrorInsideItsBoundIsAFindingOnceItGrowsManyTimes) {
+  auto& [baseline, candidate] = report.cases[0].sides;
+  candidate.error = 2e-3;
+  EXPECT_EQ(judged(), "pass:") << "the baseline's is not known";
+  baseline.error = 2e-4;
+  EXPECT_EQ(judged(), "pass:");
+  baseline.error = 1e-7;
+  EXPECT_EQ(judged(), "pass: new accuracy");
+  EXPECT_THAT(report.findings[0].summary, HasSubstr("from 1.0e-07 to 2.0e-03"));
+  EXPECT_EQ(judged_by("block.accuracy = true"), "fail: new accuracy!");
+}
+
+TEST_F(Costs, ACacheMissIsAFindingOnlyWhereTheBaselineHadAHit) {
+  auto& [baseline, candidate] = report.cases[0].sides;
+  candidate.cached = false;
+  EXPECT_EQ(judged(), "pass:");
+  baseline.cached = true;
+  EXPECT_EQ(judged(), "pass: new cache");
+}
+
+TEST_F(JudgingASuite, AnApiThatABuildLeavesOutIsNotTestedAndIsLostOnlyIfACaseIsAskedFor) {
+  auto lacking = side(core::Status::unsupported, "");
+  lacking.refusal = core::protocol::Refusal::not_built;
+  lacking.detail = "this build has no ukernel API";
+  auto& result = add("--brgemm 2x2:2x2", ok, lacking);
+  EXPECT_EQ(judged(), "pass:");
+  EXPECT_THAT(report.not_tested.at(0).reason, HasSubstr("no ukernel API"));
+  result.of_suite = false;
+  EXPECT_EQ(judged(), "fail: new unsupported!");
+}
+
 TEST_F(Costs, MemoryMustGrowByMoreThanAPeakWanders) {
   auto& [baseline, candidate] = report.cases[0].sides;
   baseline.peak_memory = 4'000'000;

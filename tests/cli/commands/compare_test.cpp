@@ -96,13 +96,16 @@ TEST_F(Compare, TheOldestAndNewestCondaWork) {
   if (const auto reason = error_of([] { return system::find_tool("micromamba", ""); });
       !reason.empty())
     GTEST_SKIP() << reason;
-  const auto report = compare_models("conda:2.3", "conda:3.13.4");
+  const auto report = compare_models("conda:2.3", "conda:3.13.4=threadpool");
   EXPECT_EQ(report["baseline"]["version"], "2.3.0");
   EXPECT_EQ(report["candidate"]["version"], "3.13.4");
+  EXPECT_EQ(report["baseline"]["threading"], "omp");
+  EXPECT_EQ(report["candidate"]["threading"], "threadpool");
+  EXPECT_EQ(report["candidate"]["threads"], report["threads"]);
   expect_all_cases_ok(report);
   use_an_empty_cache();
   EXPECT_THAT(upgate({"compare", "conda:0.1", "conda:2.3"}).err,
-              AllOf(HasSubstr("no oneDNN 0.1"), HasSubstr("3.13.4")));
+              AllOf(HasSubstr("no oneDNN 0.1"), HasSubstr("3.13.4=threadpool")));
 }
 
 // Whichever side is faster on this CPU, the report must be whole and agree with itself.

@@ -35,5 +35,12 @@ TEST(Spec, MistakesListTheForms) {
   }
 }
 
+TEST(Specs, ACondaPackageMayNameItsThreading) {
+  EXPECT_EQ(core::parse_spec("conda:3.12=OMP").text(), "conda:3.12");
+  EXPECT_EQ(core::parse_spec("conda:v3.12=Threadpool").text(), "conda:3.12=threadpool");
+  EXPECT_THAT(error_of([] { return core::parse_spec("conda:3.12=gpu"); }),
+              HasSubstr("omp, tbb or threadpool"));
+}
+
 }  // namespace
 }  // namespace upgate::test

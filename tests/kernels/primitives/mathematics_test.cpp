@@ -86,7 +86,7 @@ class Mathematics : public WithApt,
 };
 
 TEST_P(Mathematics, FloatPrimitivesAgreeAcrossEras) {
-  // The inputs are small multiples of a power of two, so these cases never round.
+  // These cases only add and multiply, so the eras differ by the order of their sums alone.
   for (const auto* line : {
            "--conv --attr-post-ops=sum:0.5+relu mb2ic19ih7oc21kh3ph1",
            "--conv --stag=axb --dtag=axb --attr-post-ops=add:f32:2 g2mb1ic8iw20oc6kw3sw2dw1",
@@ -100,7 +100,7 @@ TEST_P(Mathematics, FloatPrimitivesAgreeAcrossEras) {
            "--sum --sdt=f32:f32:f32 --scales=1:2:-3 3x19",
            "--reorder --dtag=aBx16b 2x19x3x3",
        }) {
-    expect_agreement(line, 0);
+    expect_agreement(line, 1e-5F);
   }
   for (const auto* line : {
            "--matmul --bia_dt=f32 --attr-post-ops=gelu_erf 5x33:33x17",

@@ -22,7 +22,7 @@ class Programs : public WithApt {
       const auto& problem = each.problem;
       const bool is_rnn = problem.kind == "rnn";
       if (cases::product(problem.sources[0].dims) > 20'000 || cases::multiply_adds(problem) > 1e7 ||
-          (is_rnn && !problem.scales.empty()))
+          problem.callers > 1 || !signature_of(problem).refusal.empty())
         continue;
       std::vector sorts{
           fmt::format("{} {} {} {} {}", problem.kind, is_rnn ? problem.algorithm : "",
@@ -30,6 +30,10 @@ class Programs : public WithApt {
                       problem.training ? util::contains(problem.flags, "H") : problem.flags == "H"),
           fmt::format("{} {} {} {}", problem.in_place, problem.scales.empty(),
                       problem.zero_points.empty(), problem.destination.type)};
+      sorts.push_back(fmt::format("{} {} {} {} {} {}", problem.weights.type,
+                                  problem.run_time.source != 0, problem.arithmetic.is_strict(),
+                                  problem.scale_type, problem.sources.size() == 3,
+                                  problem.kind == "sdpa" ? problem.algorithm : ""));
       for (const auto& post_op : problem.post_ops) sorts.push_back(post_op.algorithm.substr(0, 3));
       std::atomic<std::size_t> done = 0;
       if (std::ranges::all_of(sorts, [&](auto& sort) { return taken[sort] >= of_a_sort; }) ||
@@ -44,7 +48,7 @@ class Programs : public WithApt {
   }
 };
 
-// One compiler run for all: each main becomes a function, and the helpers are those of the fullest.
+// One compiler run for all: each main becomes a function.
 TEST_F(Programs, CompileAndFindNothingWrongWithEveryPrimitive) {
   util::Progress quiet;
   const auto spec = core::parse_spec("debian:trixie");
@@ -55,7 +59,6 @@ TEST_F(Programs, CompileAndFindNothingWrongWithEveryPrimitive) {
   ASSERT_GT(cases.size(), 45U);
   const core::Finding wrong{.kind = core::Kind::wrong_result,
                             .symptom = core::Symptom{core::SymptomKind::value}};
-  std::string helpers;
   std::string functions;
   std::string calls;
   for (int number = 0; const auto& each : cases) {
@@ -67,13 +70,13 @@ TEST_F(Programs, CompileAndFindNothingWrongWithEveryPrimitive) {
     const auto source =
         runners::program_for(each.problem, operands, wrong, std::chrono::minutes(5));
     const auto start = source.find("int main()");
-    if (start > helpers.size()) helpers = source.substr(0, start);
     functions +=
         util::replace_all(source.substr(start), "int main()", fmt::format("int case{}()", number));
     calls += fmt::format("if (case{}() != 0) std::puts(\"FAILED {}\");\n", number++, each.id);
   }
   const auto output = contenders.run_program(
-      core::Which::candidate, helpers + functions + "int main() {\n" + calls + "}\n");
+      core::Which::candidate,
+      runners::program_helpers(functions, false) + functions + "int main() {\n" + calls + "}\n");
   EXPECT_TRUE(output.exit.ok()) << output.exit.text();
   EXPECT_THAT(output.out, Not(HasSubstr("FAILED")));
   EXPECT_EQ(std::ranges::count(util::split(output.out, '\n'), "ok"), std::ssize(cases));

@@ -72,12 +72,18 @@ std::string logged_part(const cases::Problem& problem, const cases::Problem& ask
        {problem.bias.dims, window.kernel, window.strides, window.dilation, window.pad_before})
     text += fmt::format(" | {}", fmt::join(sizes, "x"));
   if (problem.kind == "eltwise") text += fmt::format(" {:g} {:g}", problem.alpha, problem.beta);
-  for (const auto& [operand, mask, value] : problem.zero_points)
-    text += fmt::format(" {}:{}", operand, mask);
+  const auto add_all = [&](const std::vector<cases::Quantisation>& list) {
+    for (const auto& [operand, mask, value, type, groups, is_host_scalar] : list)
+      text += fmt::format(" {}:{}:{}:{}:{}", operand, mask, type, fmt::join(groups, "x"),
+                          is_host_scalar);
+  };
+  // The GEMM functions log no offsets.
+  if (problem.kind != "gemm") add_all(problem.zero_points);
+  text += fmt::format(" {} {} {} {}", problem.arithmetic.fpmath, problem.arithmetic.accumulation,
+                      problem.run_time.source, problem.run_time.weights);
   // Before 3.0 the library gets one scale, into which post-ops are folded.
   if (problem.kind == "rnn" || (!is_third_era && !asked.scales.empty())) return text;
-  for (const auto& [operand, mask, value] : problem.scales)
-    text += fmt::format(" {}:{}", operand, mask);
+  add_all(problem.scales);
   for (const auto& [name, alpha, beta, operand, own_window] : problem.post_ops)
     text += fmt::format(" {}:{:g}:{:g}:{}:{}", name, alpha, beta, operand.type,
                         fmt::join(operand.dims, "x"));

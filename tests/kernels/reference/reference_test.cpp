@@ -35,6 +35,37 @@ TEST(Reference, AQuantisedProductIsWhatOneDnn3Defines) {
             std::pow(sum / 8 + in["bias"][0] + 2 * in["dst"][2], 2) / 4 + 7);
 }
 
+TEST(Reference, EachGroupOfWeightsHasItsOwnScaleAndZeroPoint) {
+  const Reference matmul(
+      "--matmul --dt=bf16:u4:f32 --attr-fpmath=bf16:true --attr-scales=wei:per_ocic:bf16:2x1 "
+      "--attr-zero-points=wei:per_ocic:u8:4x1 1x8:8x3");
+  const auto& in = matmul.inputs;
+  double sum = 0;
+  for (int k = 0; k < 8; ++k)
+    sum += in["src"][k] * (in["weights"][k * 3 + 2] - in["zero_points:weights"][k / 4 * 3 + 2]) *
+           in["scales:weights"][k / 2 * 3 + 2];
+  EXPECT_EQ(matmul.at("dst", {0, 2}).value, sum);
+}
+
+TEST(Reference, EachGroupOfRowsHasItsOwnWeightsAndBias) {
+  const Reference matmul("--matmul --dt=bf16 --bia_dt=f32 --grouped=0:3:1+0+2 3x1:3x1x2");
+  const auto& in = matmul.inputs;
+  EXPECT_EQ(matmul.at("dst", {1, 1}).value, in["src"][1] * in["weights"][5] + in["bias"][5]);
+  EXPECT_THAT((std::array{in["offsets"][0], in["offsets"][1], in["offsets"][2]}),
+              ElementsAre(1, 1, 3));
+}
+
+TEST(Reference, AttentionSeesOnlyEarlierKeysOfItsOwnGroup) {
+  const Reference attention("--sdpa --mask=causal_top_left 1x4x2x1:1x2x1x3:1x2x3x1");
+  const auto& in = attention.inputs;
+  EXPECT_NEAR(attention.at("dst", {0, 3, 0, 0}).value, in["src1"][3], 1e-12);
+  const double query = in["src"][7] * in["scale"][0];
+  const double first = std::exp(query * in["weights"][3]);
+  const double second = std::exp(query * in["weights"][4]);
+  EXPECT_NEAR(attention.at("dst", {0, 3, 1, 0}).value,
+              (first * in["src1"][3] + second * in["src1"][4]) / (first + second), 1e-12);
+}
+
 TEST(Reference, AScaleForASourceThatASumLacksIsLeftToTheLibraryToRefuse) {
   EXPECT_TRUE(Reference("--sum --attr-scales=src:common:2 2x3").inputs.has("scales:src"));
 }
@@ -95,17 +126,83 @@ TEST(Tolerance, LetsIntegersSaturateAndTiesGoEitherWayAndNothingElse) {
 TEST(Values, AreExactInTheirTypes) {
   for (const auto& row : cases::data_type_table) {
     const std::string type(row.name);
+    if (type == "e8m0") continue;  // only scales have it
     const auto& element = element_of(type);
     for (const auto& pattern :
          {kernels::data_pattern(type, "a"), kernels::wide_pattern(type, "a"),
           kernels::positive_pattern(type, "a"), kernels::weights_pattern(type, "a", 1 << 20)}) {
-      std::array<std::byte, 4> stored{};
-      for (const float value : pattern) {
-        element.write(stored.data(), value);
-        ASSERT_EQ(element.read(stored.data()), value) << type;
-      }
+      std::vector<std::byte> stored(element.bytes_of(std::ssize(pattern)));
+      kernels::fill_dense(pattern, element, stored);
+      for (std::int64_t offset = 0; const float value : pattern)
+        ASSERT_EQ(element.read(stored.data(), offset++), value) << type;
     }
   }
+}
+
+// The codes are those of the OCP's specifications of 8-bit floats and microscaling formats.
+TEST(Values, HaveTheCodesOfTheirStandards) {
+  const std::vector<std::tuple<std::string, unsigned, double>> known{{"f8_e4m3", 0x7e, 448},
+                                                                     {"f8_e4m3", 0x01, 0x1p-9},
+                                                                     {"f8_e4m3", 0xb8, -1},
+                                                                     {"f8_e5m2", 0x7b, 57344},
+                                                                     {"f8_e5m2", 0xfc, -INFINITY},
+                                                                     {"f4_e2m1", 0x7, 6},
+                                                                     {"f4_e2m1", 0x9, -0.5},
+                                                                     {"f4_e3m0", 0x7, 16},
+                                                                     {"e8m0", 0x7f, 1},
+                                                                     {"s4", 0x8, -8},
+                                                                     {"u4", 0xf, 15},
+                                                                     {"bf16", 0x3fc0, 1.5},
+                                                                     {"f16", 0x7bff, 65504},
+                                                                     {"f16", 0x0001, 0x1p-24}};
+  for (const auto& [type, code, value] : known) {
+    EXPECT_EQ(element_of(type).decode(code), value) << type;
+    EXPECT_EQ(element_of(type).encode(static_cast<float>(value)), code) << type;
+  }
+  EXPECT_TRUE(std::isnan(element_of("f8_e4m3").decode(0x7f)));
+  EXPECT_EQ(element_of("f4_e2m1").nearest(5), 4) << "a tie goes to the even code";
+  EXPECT_EQ(element_of("f4_e2m1").nearest(100), 6);
+}
+
+TEST(Values, InF32NeedTheirWholeMantissaUnlessTheCaseLetsTheLibraryRound) {
+  const auto count_inexact = [](const std::string& line) {
+    const Reference reference(line);
+    int count = 0;
+    for (std::int64_t i = 0; i < 100; ++i) {
+      const auto value = static_cast<float>(reference.inputs["src"][i]);
+      count += element_of("f16").nearest(value) == value ? 0 : 1;
+    }
+    return count;
+  };
+  EXPECT_GT(count_inexact("--matmul 10x10:10x10"), 50);
+  EXPECT_EQ(count_inexact("--matmul --attr-fpmath=bf16 10x10:10x10"), 0);
+}
+
+TEST(Values, ThatAreLargeOrMaskedShowASoftmaxThatOverflowsOrLeaks) {
+  const Reference large("--softmax --data=large 1x64");
+  const Reference masked("--softmax --data=masked 1x64");
+  int overflowing = 0;
+  int hidden = 0;
+  for (std::int64_t i = 0; i < 64; ++i) {
+    overflowing += large.inputs["src"][i] > 89 ? 1 : 0;
+    EXPECT_FALSE(admits(large.at("dst", {0, i}), element_of("f32"), NAN));
+    const bool is_hidden = std::isinf(masked.inputs["src"][i]);
+    hidden += is_hidden ? 1 : 0;
+    EXPECT_EQ(admits(masked.at("dst", {0, i}), element_of("f32"), 0), is_hidden);
+  }
+  EXPECT_GT(overflowing, 10);
+  EXPECT_GT(hidden, 10);
+}
+
+TEST(Tolerance, IsAsWideAsUpstreamsForAclsSoftmaxAndForNoOther) {
+  const auto admits_a_step = [](const std::string& implementation) {
+    Reference softmax("--softmax --sdt=f16 --ddt=f16 1x64");
+    kernels::allow_for(implementation, softmax.problem, softmax.expectations);
+    const auto expected = softmax.at("dst", {0, 0});
+    return admits(expected, element_of("f16"), expected.value + 0x1p-10);
+  };
+  EXPECT_TRUE(admits_a_step("acl"));
+  EXPECT_FALSE(admits_a_step("jit:uni"));
 }
 
 // A copy of 2x3 floats, whose rows are 8 apart and whose channels are padded to 4.
@@ -113,7 +210,7 @@ class CheckedCopy : public testing::Test {
  protected:
   CheckedCopy() {
     auto source = operand;
-    source.pattern = kernels::wide_pattern("f32", "src");
+    source.pattern = kernels::forward_operands(copy.problem).list[0].pattern;
     kernels::fill(source, addressing, std::as_writable_bytes(std::span(memory)));
   }
 

@@ -3,6 +3,7 @@
 #include "tests/support/common.hpp"
 #include "util/error.hpp"
 #include "workloads/builtin/catalog.hpp"
+#include "workloads/builtin/llm.hpp"
 
 namespace upgate::test {
 namespace {
@@ -38,6 +39,38 @@ TEST(Models, BertHasThePublishedMultiplyAdds) {
     EXPECT_EQ(calls_by_kind(workload)["softmax"], 12);
     EXPECT_EQ(calls_by_kind(workload)["lnorm"], 25);
   }
+}
+
+// Llama 3.1 8B has 8.03 billion parameters, of which its two embeddings hold 2 × 128,256 × 4096.
+TEST(Models, TheLanguageModelHasThePublishedWeightsInEachLayer) {
+  for (const std::string type : {"f32", "bf16", "int8", "int4"}) {
+    const auto workload = workloads::load("llm:" + type);
+    std::map<std::string, double> weights;
+    for (const auto& layer : workload.layers) {
+      const auto& tensor = workload.cases[layer.case_index].problem.weights;
+      if (tensor.dims.size() == 2)
+        weights[layer.name.substr(0, layer.name.find('.'))] +=
+            static_cast<double>(cases::product(tensor.dims));
+    }
+    const double layers = calls_by_kind(workload)["softmax"] / 2.0;
+    EXPECT_NEAR(weights["token"] / layers * 32, 8.03e9 - 2 * 128'256 * 4096.0, 0.005e9) << type;
+    EXPECT_EQ(weights["prompt"], weights["token"]);
+  }
+}
+
+TEST(Models, TheLanguageModelRunsJustEnoughLayersToOutgrowTheCacheAndSaysSo) {
+  const auto expanded = [](const char* type, std::int64_t cache) {
+    core::Workload workload;
+    workloads::expand_llm("repeat {layers}\n{phase} | x -> x | --eltwise {rows}\nend",
+                          {{"type", type}, {"batch", "2"}}, cache, workload);
+    return workload;
+  };
+  EXPECT_EQ(expanded("f32", 320'000'000).layers.size(), 2U);
+  const auto int4 = expanded("int4", 320'000'000);
+  EXPECT_EQ(int4.layers.size(), 6U);
+  EXPECT_EQ(int4.cases.front().id, "--eltwise 64");
+  EXPECT_THAT(int4.facts.notes, ElementsAre(HasSubstr("3 of its 32 layers, whose 327 MB")));
+  EXPECT_EQ(expanded("int4", 1LL << 40).layers.size(), 64U);
 }
 
 TEST(Models, WorkGrowsWithTheBatch) {
@@ -85,10 +118,10 @@ TEST(Models, ANameKeepsItsFormAndTheIdHasTheDefaults) {
 }
 
 TEST(Models, AMistakeListsTheChoices) {
-  for (const auto* typed :
-       {"", "vgg", "bert:f64", "bert:8", "bert:f32:0", "bert:f32:5000", "bert:f32:1:1"}) {
+  for (const auto* typed : {"", "vgg", "bert:f64", "bert:int4", "bert:8", "bert:f32:0",
+                            "bert:f32:5000", "bert:f32:1:1"}) {
     EXPECT_THAT(error_of<util::InputError>([&] { return workloads::load(typed); }),
-                AllOf(HasSubstr("bert or resnet50"), HasSubstr("bf16")))
+                AllOf(HasSubstr("bert, llm, resnet50"), HasSubstr("bf16")))
         << typed;
   }
 }

@@ -53,14 +53,16 @@ TEST(Suite, CoversEveryPrimitiveDirectionTypeAndPostOp) {
     ASSERT_EQ(cases::parse_case(id).id, id) << "or its reproducer would be another case";
     kinds.insert(problem.kind);
     if (problem.backward()) backward.insert(problem.kind);
-    features.insert({problem.sources[0].type, problem.algorithm});
+    features.insert({problem.sources[0].type, problem.weights.type, problem.algorithm});
     for (const auto& post_op : problem.post_ops) features.insert("then " + post_op.algorithm);
   }
-  EXPECT_EQ(kinds.size(), 20U);
+  EXPECT_EQ(kinds.size(), 23U);
   EXPECT_THAT(backward,
               ElementsAre("bnorm", "conv", "deconv", "eltwise", "gnorm", "ip", "lnorm", "lrn",
                           "pool", "prelu", "resampling", "rnn", "shuffle", "softmax"));
-  auto wanted = util::words(cases::data_type_names());
+  // No CPU has kernels for f64 and f4_e3m0, and only scales are in e8m0.
+  auto wanted = util::filter(util::words(cases::data_type_names()),
+                             [](auto& type) { return !util::is_listed(type, "f64 f4_e3m0 e8m0"); });
   wanted.insert(wanted.end(), {"then sum", "then dw", "then prelu", "then binary_add"});
   for (const auto& name : util::words(cases::eltwise_algorithms))
     wanted.push_back("then eltwise_" + name);
