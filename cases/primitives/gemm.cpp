@@ -27,7 +27,8 @@ std::string parse(CaseLine& line, Problem& problem) {
 void finish(Problem& problem) {
   const auto is_common = [](auto& given) { return given.mask == 0 && given.is_basic(); };
   for (const auto& given : problem.scales) {
-    if (given.operand != "src" || !is_common(given))
+    // Older logs have alpha as an output scale, which becomes that of the weights.
+    if (given.operand == "dst" || !is_common(given) || problem.scales.size() > 1)
       refuse("--gemm takes only --attr-scales=src:common:ALPHA");
   }
   if (!std::ranges::all_of(problem.zero_points, is_common) ||

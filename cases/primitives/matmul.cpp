@@ -114,6 +114,22 @@ void fold_batches(LineWriter& line) {
   }
 }
 
+// A log has the number of groups, and not their rows.
+void add_groups(LineWriter& line) {
+  constexpr std::int64_t most_groups = 1024;
+  const auto shapes = parse_dims_list(line.record.problem);
+  if (shapes.size() < 2 || shapes[1][0] > most_groups) verbose::refuse_as_damaged();
+  line.note("a grouped matmul's rows are spread evenly over its groups");
+  Strings rows;
+  for (auto left = shapes[0][0], groups = shapes[1][0]; groups > 0; --groups) {
+    rows.push_back(std::to_string(left / groups));
+    left -= left / groups;
+  }
+  line.add("grouped", fmt::format("0:{}:{}", rows.size(), util::join(rows, "+")));
+  for (const auto* option : {"stag", "dtag"}) line.add(option, "any");
+  line.add("bia_mask", "2");
+}
+
 std::string from_log(LineWriter& line) {
   const bool has_shapes = !util::contains(line.record.problem, "m");
   if (!has_shapes && line.record.rank("src") > 3) fold_batches(line);
@@ -124,6 +140,7 @@ std::string from_log(LineWriter& line) {
     const auto columns = 1U << (std::clamp<std::size_t>(line.record.rank("dst"), 1, 12) - 1);
     line.add("bia_mask", bias->mask.empty() ? std::to_string(columns) : bias->mask);
   }
+  if (line.memory("src").tag == "grouped") add_groups(line);
   line.add("runtime_dims_masks", line.auxiliary("runtime_dims_masks", "0"));
   if (has_shapes) return line.record.problem;
   auto sizes = verbose::sizes_of(line.record.problem);

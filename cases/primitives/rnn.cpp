@@ -148,7 +148,7 @@ std::string from_log(LineWriter& line) {
            cell == "vanilla_rnn"
                ? util::replace_all(line.auxiliary("activation", "tanh"), "eltwise_", "")
                : "UNDEF");
-  if (line.auxiliary("flags") == "O") line.add("flags", "O");
+  if (const auto flags = line.auxiliary("flags"); !flags.empty()) line.add("flags", flags);
   if (line.record.find("wei_peephole") != nullptr) line.add("with-peephole", "true");
   if (line.record.find("wei_proj") != nullptr || sizes["dic"] != sizes["dhc"])
     line.add("with-projection", "true");

@@ -48,9 +48,9 @@ Memory parse_memory(std::string text) {
                 .has_offset = parts[1].find_first_of("o0") != std::string::npos,
                 .is_any = util::contains(parts[1], "a"),
                 .marks_any = !parts[4].starts_with('f')};
-  if (parts[2] == "sparse" && parts[3] == "grouped")
-    throw Unreplayable("the log does not give the sizes of a grouped matmul's groups");
-  if (parts[2] == "sparse") throw Unreplayable("upgate runs no sparse tensors");
+  if (parts[2] == "sparse" && parts[3] != "grouped")
+    throw Unreplayable("upgate runs no sparse tensors");
+  if (parts[2] == "sparse") memory.tag = parts[3];
   if (memory.marks_any) memory.strides = parts[4];
   const std::size_t flags = memory.marks_any ? 5 : 4;
   memory.has_extra = parts.size() > flags && parts[flags] != "f0";

@@ -55,26 +55,27 @@ Memory materialise(const Plan& plan, const Argument& argument, Purpose purpose) 
   const auto& tensor = argument.tensor;
   if (purpose != Purpose::timing && !tensor.present())
     std::ranges::fill(memory.bytes(), filler_of(argument));
-  // Weights in a layout of the library's choice may hold more than their values.
-  const bool is_opaque = argument.tensor.is_any() && argument.role == Role::constant;
-  if (purpose != Purpose::timing && tensor.present() && !is_opaque) {
-    if (const auto addressing = era::addressing_of(argument.layout)) {
-      const auto needed = element_of(tensor.type).bytes_of(addressing->end());
-      if (needed > memory.bytes().size())
-        throw TooSmall{argument.name, needed, memory.bytes().size()};
-      fill(argument, *addressing, memory.bytes());
-      return memory;
-    }
-  }
-  if (argument.pattern.empty()) return memory;
+  if (!tensor.present()) return memory;
   const auto& element = element_of(tensor.type);
   const auto bytes = memory.bytes();
-  // Timing needs plausible values and not their order. The library has no reorder for some layouts
-  // of 4 bits, and one for a language model's weights would take longer than the timing.
-  const bool is_mere_values = bytes.size() == element.bytes_of(cases::product(tensor.dims)) &&
-                              primitive_of(plan.problem).rnn_scales == nullptr;
-  if (purpose == Purpose::timing && is_mere_values &&
-      (bytes.size() > most_reordered || element.bits == 4)) {
+  const auto addressing = era::addressing_of(argument.layout);
+  const auto needed = addressing ? element.bytes_of(addressing->end()) : 0;
+  // Weights in a layout of the library's choice may hold more than their values. Where they do not,
+  // those of 4 bits are filled here, since the library has no reorder between most of their
+  // layouts.
+  const bool is_opaque = tensor.is_any() && argument.role == Role::constant;
+  const bool is_mere_values =
+      needed == bytes.size() && primitive_of(plan.problem).rnn_scales == nullptr;
+  const bool lacks_reorder = is_mere_values && element.bits == 4;
+  if (purpose != Purpose::timing && addressing && (!is_opaque || lacks_reorder)) {
+    if (needed > bytes.size()) throw TooSmall{argument.name, needed, bytes.size()};
+    fill(argument, *addressing, bytes);
+  } else if (argument.pattern.empty()) {
+    return memory;
+  } else if (purpose == Purpose::timing &&
+             (lacks_reorder || (is_mere_values && bytes.size() > most_reordered))) {
+    // Timing needs plausible values, and not their order. To reorder a language model's weights
+    // would take longer than to time them.
     fill_dense(argument.pattern, element, bytes);
   } else {
     fill_by_reorder(plan, argument, memory, purpose);

@@ -217,7 +217,9 @@ class PassWriter {
     const auto values = util::replace_all(fmt::format("{{{}}}", fmt::join(operand.values, ", ")),
                                           "inf", "INFINITY");
     if (operand.is_host_scalar) return fmt::format("host_scalar(tensor({}, {}))", layout, values);
-    if (operand.tensor.is_any() && operand.is_constant && !operand.is_written) {
+    // The library has no reorder between most layouts of 4 bits.
+    if (operand.tensor.is_any() && operand.is_constant && !operand.is_written &&
+        cases::data_type(operand.tensor.type).bits > 4) {
       auto plain = operand.tensor;
       plain.tag = std::string("abcdefghijkl").substr(0, plain.dims.size());
       return fmt::format("reordered(tensor({{{}}}, {}), {})", descriptor_arguments(plain), values,

@@ -77,10 +77,10 @@ TEST(Batch, IncludesAreFoundBesideTheFileAndNamesCountCalls) {
 
 TEST(Batch, ALineThatCannotRunIsSkippedWithItsPlace) {
   EXPECT_THAT(
-      read_lines("--softmax 4x4\n--softmax --sdt=f64 4x4 5x5\n"),
+      read_lines("--softmax 4x4\n--softmax --sdt=f128 4x4 5x5\n"),
       ElementsAre(
           "1 --softmax 4x4",
-          "2 the data type 'f64' is not one that upgate runs (first at cases.txt, line 2)"));
+          "2 the data type 'f128' is not one that upgate runs (first at cases.txt, line 2)"));
 }
 
 TEST(Batch, MistakesAndLimitsNameTheLine) {

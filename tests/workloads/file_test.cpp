@@ -136,13 +136,13 @@ TEST_F(File, ASavedWorkloadMayHaveSeventyThousandLongEntriesOnOneLine) {
 }
 
 TEST_F(File, ASavedWorkloadHoldsNoNamesAndKeepsWhatWasSkipped) {
-  auto workload = read("--ip mb1ic2oc3n\"secret_head*7\"\n--ip --dt=f64 mb1ic2oc3\n");
+  auto workload = read("--ip mb1ic2oc3n\"secret_head*7\"\n--ip --dt=f128 mb1ic2oc3\n");
   workload.facts.is_private = true;
   const auto text = workloads::saved_text(workload);
   EXPECT_THAT(text, AllOf(Not(HasSubstr("secret")), Not(HasSubstr("file"))));
   const auto again = read(text);
   EXPECT_THAT(contents(again),
-              ElementsAre("7 --ip mb1ic2oc3", StartsWith("1 the data type 'f64'")));
+              ElementsAre("7 --ip mb1ic2oc3", StartsWith("1 the data type 'f128'")));
   EXPECT_TRUE(again.facts.is_private);
 }
 

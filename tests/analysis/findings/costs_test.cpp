@@ -41,6 +41,7 @@ TEST_F(JudgingASuite, AnApiThatABuildLeavesOutIsNotTestedAndIsLostOnlyIfACaseIsA
   auto lacking = side(core::Status::unsupported, "");
   lacking.refusal = core::protocol::Refusal::not_built;
   lacking.detail = "this build has no ukernel API";
+  add("--sum 2", ok, ok);
   auto& result = add("--brgemm 2x2:2x2", ok, lacking);
   EXPECT_EQ(judged(), "pass:");
   EXPECT_THAT(report.not_tested.at(0).reason, HasSubstr("no ukernel API"));

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "cases/cpp_call.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/compare/side_checker.hpp"
 #include "tests/support/debian.hpp"
@@ -22,7 +23,7 @@ class Programs : public WithApt {
       const auto& problem = each.problem;
       const bool is_rnn = problem.kind == "rnn";
       if (cases::product(problem.sources[0].dims) > 20'000 || cases::multiply_adds(problem) > 1e7 ||
-          problem.callers > 1 || !signature_of(problem).refusal.empty())
+          problem.callers > 1 || !cases::signature_of(problem).refusal.empty())
         continue;
       std::vector sorts{
           fmt::format("{} {} {} {} {}", problem.kind, is_rnn ? problem.algorithm : "",

@@ -120,6 +120,7 @@ TEST_P(RoundTrip, ATracedCaseReadsBackAsItselfAndRunsTheSameKernel) {
     const auto& problem = original.problem;
     // Strides are in the trace from 3.2 on.
     RC_PRE(is_third_era || !util::contains(original.id, "--strides"));
+    RC_PRE(!problem.recurrence.has_gaps);
     const auto first = runners::trace_case(contenders.workers().candidate, original);
     RC_PRE(first.status == core::Status::ok && !first.flaky);
     const auto read = read_back(first);

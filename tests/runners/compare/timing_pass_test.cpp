@@ -25,8 +25,9 @@ class TimingPass : public FakeWorker {
   // A model of an eltwise and a softmax, and a sum beside it.
   core::Report timed(const Behaviours& baseline, const Behaviours& candidate,
                      std::chrono::duration<double> budget = 300s) {
-    const auto model =
-        workloads::expand_model("a | x -> y | --eltwise 8\nb | y -> z | --softmax 8x8", "f32", 1);
+    core::Workload model;
+    workloads::expand_model("a | x -> y | --eltwise 8\nb | y -> z | --softmax 8x8",
+                            {{"type", "f32"}}, model);
     auto cases = model.cases;
     cases.push_back(cases::parse_case("--sum 8"));
     core::Report report{.workloads = {{{.id = "model"}, "model", uses_of(model)}}};

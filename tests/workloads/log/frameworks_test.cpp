@@ -51,6 +51,20 @@ TEST(FrameworkLogs, QuantisedWeightsAndRunTimeSizesReplayAsTheyAre) {
           "3x128:128x48"));
 }
 
+TEST(FrameworkLogs, AGroupedMatmulSpreadsItsRowsEvenly) {
+  const auto workload =
+      reader_of(
+          {"primitive,exec,cpu,matmul,ref_grouped:any,undef,src:f32::sparse:grouped::f0 "
+           "wei:f32::blocked:acb::f0 "
+           "bia:f32::blocked:ab::f0_mask3 "
+           "dst:f32::sparse:grouped::f0,attr-post-ops:binary_mul:f16:3:grouped,,7x64:3x64x32,2"})
+          .finish();
+  EXPECT_THAT(contents(workload),
+              ElementsAre("1 --matmul --grouped=0:3:2+2+3 --wtag=acb --bia_dt=f32 "
+                          "--attr-post-ops=mul:f16:3:grouped 7x64:3x64x32"));
+  EXPECT_THAT(workload.facts.notes, ElementsAre(HasSubstr("spread evenly")));
+}
+
 TEST(FrameworkLogs, AttentionIsCountedInPlaceOfItsPrimitives) {
   const auto workload = reader_of({product_line("5x16:16x7", "9"), product_line("5x64:64x128", "1"),
                                    product_line("5x16:16x7", "1"), product_line("5x7:7x16", "1"),

@@ -96,7 +96,7 @@ TEST(Log, ScalesAlongTwoAxesOfAMatmulAreNotThoseOfItsChannels) {
         mask + ":f32,,2x4x32:2x32x8");
   };
   EXPECT_THAT(with("4"), HasSubstr("--attr-scales=wei:per_oc"));
-  EXPECT_EQ(with("6"), "upgate runs no scales or zero points with such a mask");
+  EXPECT_THAT(with("6"), HasSubstr("--attr-scales=wei:per_ocic"));
 }
 
 TEST(Log, StridesAreKept) {
@@ -105,7 +105,7 @@ TEST(Log, StridesAreKept) {
             "--matmul --wtag=ba --strides=96x1:: 4x32:32x8");
   EXPECT_EQ(third("gemm_api,,undef,src_f32::blocked:ab:f0 wei_f32::blocked:ba:f0 "
                   "dst_f32::blocked:ab:f0,ldb:40 attr-post-ops:sum:1 ,,4x32:32x8"),
-            "--matmul --stag=ab --dtag=ab --strides=:1x40: --attr-post-ops=sum 4x32:32x8");
+            "--gemm --stag=ab --dtag=ab --strides=:1x40: --attr-post-ops=sum 4x32:32x8");
 }
 
 TEST(Log, TheFirstGemmLinesLackAColumn) {
@@ -114,7 +114,7 @@ TEST(Log, TheFirstGemmLinesLackAColumn) {
       "dst_f32::blocked:ab:f0,attr-oscale:common:2.000000e+00 ,4x32:32x8,5.000000e-01");
   EXPECT_THAT(
       contents(workload),
-      ElementsAre("1 --matmul --stag=ab --wtag=ab --dtag=ab --attr-scales=wei:common:2 4x32:32x8"));
+      ElementsAre("1 --gemm --stag=ab --wtag=ab --dtag=ab --attr-scales=wei:common:2 4x32:32x8"));
   EXPECT_EQ(workload.layers.at(0).logged.count(), 0.5);
 }
 
@@ -143,12 +143,12 @@ TEST(Log, WhatIsNotReplayedIsCountedWithItsReason) {
                                  "onednn_verbose,v1,primitive,exec,gpu:0,reorder,ocl,undef,src:f32:"
                                  ":blocked:ab::f0 dst:f32::blocked:ba::f0,,,6x8,4\n"
                                  "onednn_verbose,v1,graph,exec,cpu,100002,sdp,a;b,data:NXC,in0_f32:"
-                                 "0:strided:4x8,fpm:strict,k,dnnl_backend,3,5\n"
+                                 "0:strided:4x8,fpm:strict,k,compiler_backend,3,5\n"
                                  "onednn_verbose,v1,primitive,exec,cpu,matmul,jit,undef,src:f32::"
                                  "blocked:ab::f0 wei:f32::blocked:ab::f0 dst:f32::blocked:ab::f0,"
-                                 "attr-fpmath:bf16,,6x8:8x2,2\n"
+                                 "attr-dropout,,6x8:8x2,2\n"
                                  "onednn_verbose,v1,primitive,exec,cpu,reorder,jit,undef,src:f32::"
-                                 "blocked:ab::f0 dst:f8_e5m2::blocked:ba::f0,,,6x8,1.5\n"
+                                 "blocked:ab::f0 dst:f8_e6m1::blocked:ba::f0,,,6x8,1.5\n"
                                  "onednn_verbose,v1,primitive,exec,cpu,reorder,jit,undef,src:f32::"
                                  "blocked:ab::f0 dst:f32::blocked:ba::f0,,,99999999x99999999,1\n"
                                  "onednn_verbose,v1,primitive,exec:check,primitive,bad number of "
@@ -158,8 +158,8 @@ TEST(Log, WhatIsNotReplayedIsCountedWithItsReason) {
   auto expected = small_contents;
   expected.insert(
       expected.end(),
-      {"4 it ran on a GPU", "3.5 a graph partition", "2 upgate does not run the attribute fpmath",
-       "1.5 the data type 'f8_e5m2' is not one that upgate runs",
+      {"4 it ran on a GPU", "3.5 a graph partition", "2 upgate does not run the attribute dropout",
+       "1.5 the data type 'f8_e6m1' is not one that upgate runs",
        "1 the tensor '…' has over 12 dimensions or 2^48 elements", "0 the line is cut short"});
   auto found = contents(workload);
   for (std::size_t index = 0; const auto& [reason, calls, logged, kind] : workload.facts.skipped) {
@@ -287,10 +287,9 @@ TEST(Log, DetailsAreReplayedOrNamed) {
       "onednn_verbose,v1,primitive,exec,cpu,layer_normalization,jit,forward_inference,src:f32:0:"
       "blocked:ab::f0 dst:f32::blocked:ab::f0 stats:undef::undef::: scale:bf16::blocked:a::f0,"
       "attr-fpmath:bf16,flags:C,3x7,1");
-  EXPECT_THAT(contents(workload), ElementsAre("1 --lnorm --dir=FWD_I --flags=C 3x7"));
+  EXPECT_THAT(contents(workload), ElementsAre("1 --lnorm --dir=FWD_I --flags=C --ss_dt=bf16 3x7"));
   EXPECT_THAT(workload.facts.notes,
-              ElementsAre("in --lnorm, scale runs in f32, where the log has bf16",
-                          "in --lnorm, src runs without its offset",
+              ElementsAre("in --lnorm, src runs without its offset",
                           "the fpmath mode is left out where it has no effect"));
 }
 
