@@ -7,6 +7,9 @@
 // reports make the same calls from these, so this file uses the standard library only.
 namespace upgate::cases {
 
+// The library names no kernel for these calls, so a replay and a log both give these names.
+inline constexpr auto gemm_implementation = "gemm_api", brgemm_implementation = "ukernel";
+
 struct GemmMatrix {
   char transposition = 'N';
   std::int64_t leading = 0;  // the distance between rows, or between columns if it is transposed

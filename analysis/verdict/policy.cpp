@@ -56,8 +56,8 @@ std::optional<double> with_acceptances(const core::Report& report, const Finding
   return slowdown;
 }
 
-// The worker gives a threadpool build no pool, so upgate itself causes that slowdown. A command
-// brings its own pool.
+// The worker cannot give the first threadpool releases a pool, so upgate itself causes that
+// slowdown. A command brings its own pool.
 bool is_for_lack_of_a_pool(const core::Report& report, const Finding& slower) {
   const auto& [baseline, candidate] = report.installs;
   const auto is_its_command = [&](const core::WorkloadResult& workload) {

@@ -65,6 +65,7 @@ void finish(Problem& problem) {
 }
 
 std::string from_log(LineWriter& line) {
+  line.record.implementation = brgemm_implementation;
   const Strings names{"src", "wei", "dst"};
   line.add("dt", util::join(names, ":", [&](auto& name) { return line.memory(name).type; }));
   line.add("ld", util::join(names, ":", [&](auto& name) {

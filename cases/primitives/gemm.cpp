@@ -60,6 +60,7 @@ std::string from_log(LineWriter& line) {
     strided.strides = strided.tag == "ab" ? item.substr(4) + "x1" : "1x" + item.substr(4);
   }
   line.record.attributes = attributes;
+  line.record.implementation = gemm_implementation;
   add_weighted(line);
   line.add_strides({"src", "wei", "dst"});
   return line.record.problem;

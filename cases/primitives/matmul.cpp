@@ -140,8 +140,11 @@ std::string from_log(LineWriter& line) {
     const auto columns = 1U << (std::clamp<std::size_t>(line.record.rank("dst"), 1, 12) - 1);
     line.add("bia_mask", bias->mask.empty() ? std::to_string(columns) : bias->mask);
   }
-  if (line.memory("src").tag == "grouped") add_groups(line);
-  line.add("runtime_dims_masks", line.auxiliary("runtime_dims_masks", "0"));
+  if (line.memory("src").tag == "grouped") {
+    add_groups(line);
+  } else {
+    line.add("runtime_dims_masks", line.auxiliary("runtime_dims_masks", "0"));
+  }
   if (has_shapes) return line.record.problem;
   auto sizes = verbose::sizes_of(line.record.problem);
   const auto batch = sizes.contains("b") ? sizes["b"] + "x" : "";

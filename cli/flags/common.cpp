@@ -30,8 +30,8 @@ void add_dims_and_config(CLI::App& app, Strings& dims, std::optional<std::string
 
 void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds budget) {
   add_repeated(app, "--workload", "NAME|FILE", arguments.workloads,
-               "kernels; resnet50 or bert as NAME[:f32|bf16|int8[:BATCH]]; one of upgate.toml's; "
-               "or a verbose log, benchdnn lines or an ONNX model; repeatable");
+               "kernels; resnet50, bert or llm as NAME[:f32|bf16|int8[:BATCH]], or llm:int4; one "
+               "of upgate.toml's; or a verbose log, benchdnn lines or an ONNX model; repeatable");
   add_repeated(app, "--case", "LINE", arguments.cases,
                "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
   add_value(app, "--budget", "SECONDS", arguments.budget, "The longest that a timing pass may take")

@@ -8,7 +8,7 @@ namespace upgate::cli {
 namespace {
 
 Strings values_of(const std::string& flag) {
-  if (flag == "--workload") return {"kernels", "resnet50", "bert"};
+  if (flag == "--workload") return {"kernels", "resnet50", "bert", "llm"};
   if (flag == "--scope") return {server::scope_names.begin(), server::scope_names.end()};
   if (flag == "--target") return core::target_names({});
   return {};

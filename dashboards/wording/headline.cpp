@@ -153,8 +153,8 @@ std::string capitalised(std::string text) {
 
 std::string workload_title(const std::string& name) {
   auto parts = util::split(name, ':');
-  if (parts[0] != "resnet50" && parts[0] != "bert") return name;
-  parts[0] = parts[0] == "bert" ? "BERT" : "ResNet50";
+  if (!util::is_listed(parts[0], "resnet50 bert llm")) return name;
+  parts[0] = parts[0] == "resnet50" ? "ResNet50" : util::upper(parts[0]);
   if (parts.size() > 2) parts[2] = "batch " + parts[2];
   return util::join(parts, " ");
 }

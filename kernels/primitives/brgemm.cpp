@@ -165,7 +165,10 @@ class Call {
 };
 
 era::DirectCall open(const Plan& p) {
-  return {"ukernel",
+  // Most CPUs read it as unsigned, and the API does not say whether this one does.
+  if (p.problem.sources[0].type == "s8")
+    throw Missing("the ukernel API leaves the compensation for an s8 source to its caller");
+  return {cases::brgemm_implementation,
           [kernel = create_kernel(p), problem = p.problem](const auto& bindings) -> era::Run {
             return std::bind_front(&Call::run, std::make_shared<Call>(kernel, problem, bindings));
           }};

@@ -58,7 +58,7 @@ dnnl_status_t multiply(const cases::Problem& problem, const cases::GemmCall& cal
 }
 
 era::DirectCall open(const Plan& p) {
-  return {"gemm_api", [problem = p.problem](const auto& bindings) -> era::Run {
+  return {cases::gemm_implementation, [problem = p.problem](const auto& bindings) -> era::Run {
             return [problem, call = cases::gemm_call(problem), a = era::data_of(bindings, "src"),
                     b = era::data_of(bindings, "weights"), c = era::data_of(bindings, "dst")] {
               check(multiply(problem, call, {a}, {b}, {c}), "calling the GEMM");

@@ -50,9 +50,10 @@ void add_operands(const cases::Problem& problem, Operands& operands) {
   };
   const auto read_weights = [&](const std::string& name, const Dims& dims) {
     auto tensor = stacked(dims, shape.weights_type);
-    // Only the backward pass reads transposed weights.
+    // In training, the backward pass reads transposed weights, and the forward pass does not.
+    const bool is_transposed = shape.weights_tag == "abdec";
     const bool has_tag = dims.size() == 3 &&
-                         (shape.weights_tag != "abdec" || problem.backward() || !problem.training);
+                         (problem.backward() ? is_transposed : !is_transposed || !problem.training);
     tensor.tag = has_tag ? shape.weights_tag : "any";
     operands.read(name, Role::constant, tensor,
                   scaled(data_pattern("s8", name), weight_unit(problem)));
@@ -283,7 +284,8 @@ Expectations expect(const cases::Problem& problem, const Inputs& inputs) {
 // An RNN keeps all gradients in f32, and usually adds to the gradients of its weights.
 void adjust_gradient(const cases::Problem& problem, Operand& gradient) {
   gradient.tensor.type = "f32";
-  if (gradient.tensor.dims.size() == 5) gradient.tensor.tag = "any";
+  if (gradient.tensor.dims.size() == 5)
+    gradient.tensor.tag = problem.recurrence.weights_tag == "abcde" ? "abcde" : "any";
   const bool is_overwritten =
       gradient.name.starts_with("diff_src") || problem.recurrence.overwrites;
   if (gradient.written && !is_overwritten) gradient.pattern = {0};

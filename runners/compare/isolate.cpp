@@ -91,7 +91,8 @@ Worker tracing(Worker worker) {
   return worker;
 }
 
-TraceReader::TraceReader(const Worker& worker, const cases::Case& traced) : log_(worker.log) {
+TraceReader::TraceReader(const Worker& worker, const cases::Case& traced)
+    : log_(worker.log), is_reorder_(traced.problem.kind == "reorder") {
   system::append_file(log_, "# " + traced.id + "\n");
   start_ = fs::file_size(log_);
 }
@@ -99,10 +100,12 @@ TraceReader::TraceReader(const Worker& worker, const cases::Case& traced) : log_
 void TraceReader::annotate(core::Side& side) const {
   for (const auto& line : util::split(util::trim(system::read_file(log_, start_)), '\n')) {
     if (line.empty() || util::contains(line, ",info,")) continue;
-    // The case's own line is the last, after the reorders of its data. A line is printed after its
-    // primitive ran, so the last line before a crash belongs to another primitive.
+    // The case's own line is the last, after the reorders of its data. Older releases print none
+    // for a GEMM. A line is printed after its primitive ran, so the last before a crash is
+    // another's.
     const bool ran = side.status == Status::ok || side.status == Status::wrong;
-    if (ran && util::contains(line, "_verbose,") && util::contains(line, ",exec,"))
+    if (ran && util::contains(line, "_verbose,") && util::contains(line, ",exec,") &&
+        (is_reorder_ || !util::contains(line, ",reorder,")))
       side.trace = line;
     // A check ends by creating its primitive a second time.
     side.cached.reset();

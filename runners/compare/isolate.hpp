@@ -38,6 +38,7 @@ class TraceReader {
  private:
   fs::path log_;
   std::uintmax_t start_;
+  bool is_reorder_;
 };
 
 // Runs a case once as it would be timed, under tracing, and measures its memory.

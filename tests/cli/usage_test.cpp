@@ -24,7 +24,7 @@ TEST_F(Usage, BadArgumentsAreRefusedBeforeAnythingIsDownloaded) {
   expect_refusal({"compar"}, "'compar'");
   expect_refusal({"compare", "debian:sid"}, "CANDIDATE is required");
   expect_refusal({"compare", "debian:sid", "trixie"}, "debian:SUITE");
-  expect_refusal({"workload", "show", "vgg"}, "bert or resnet50");
+  expect_refusal({"workload", "show", "vgg"}, "bert, llm, resnet50");
   expect_refusal({"workload", "show", "~/my.log"}, "only outside quotes");
   for (auto [flags, message] : std::vector<std::pair<Arguments, std::string>>{
            {{"--thread", "2"}, "--threads"},
@@ -34,7 +34,7 @@ TEST_F(Usage, BadArgumentsAreRefusedBeforeAnythingIsDownloaded) {
            {{"--config", put(folder / "typo.toml", "[blok]")}, "line 1: unknown key 'blok'"},
            {{"--config", "/dev/zero"}, "over 1 MB"},
            {{"--budget", "nan"}, "not a number"},
-           {{"--workload", "vgg"}, "bert or resnet50"},
+           {{"--workload", "vgg"}, "bert, llm, resnet50"},
            {{"--case", "--matmul 2x3"}, "128x768:768x64"},
            {{"--target", "riscv"}, "Use one of: native, x86-64, aarch64"},
            {{"--json", "none/report.json"}, "folder does not exist"},

@@ -142,7 +142,8 @@ TEST_F(FormatOne, TheReportIsReadAndWrittenAgainWithNothingLost) {
   std::erase_if(found, [](const std::string& change) {
     return change.starts_with("add ") && change.ends_with("/not_slower");
   });
-  EXPECT_THAT(found, ElementsAre("replace /kernel_time_share", "add /caveats", "add /doubts"));
+  EXPECT_THAT(found, ElementsAre("add /baseline/threading", "add /candidate/threading",
+                                 "replace /kernel_time_share", "add /caveats", "add /doubts"));
 }
 
 TEST_F(FormatOne, TheWorkloadIsImportedWithNothingLost) {

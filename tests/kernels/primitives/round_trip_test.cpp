@@ -123,6 +123,8 @@ TEST_P(RoundTrip, ATracedCaseReadsBackAsItselfAndRunsTheSameKernel) {
     RC_PRE(!problem.recurrence.has_gaps);
     const auto first = runners::trace_case(contenders.workers().candidate, original);
     RC_PRE(first.status == core::Status::ok && !first.flaky);
+    // Older releases do not trace these.
+    RC_PRE(!first.trace.empty() || !util::is_listed(problem.kind, "gemm brgemm"));
     const auto read = read_back(first);
     RC_LOG() << first.trace << "\n";
     RC_ASSERT(read.cases.size() == 1U);
@@ -140,6 +142,20 @@ TEST_P(RoundTrip, ATracedCaseReadsBackAsItselfAndRunsTheSameKernel) {
         100, rc::gen::inRange<std::size_t>(suite.timed_cases, suite.cases.size()))]);
   }));
   EXPECT_TRUE(rc::check([&] { holds_for(cases::parse_case(generated_line())); }));
+}
+
+TEST_P(RoundTrip, ACallIsNeverGivenAnothersLineOrDataThatItsApiCannotTake) {
+  util::Progress quiet;
+  const auto spec = core::parse_spec("debian:" + GetParam());
+  const runners::Contenders contenders({.specs = {spec, spec}}, installs::Cache(shared_cache()),
+                                       quiet);
+  const auto traced = [&](const char* line) {
+    return runners::trace_case(contenders.workers().candidate, cases::parse_case(line));
+  };
+  EXPECT_THAT(traced("--gemm --wtag=ba 1x37:37x130").trace, Not(HasSubstr("reorder")));
+  EXPECT_EQ(traced("--brgemm --dt=s8:s8:s32 4x16:16x16").status, core::Status::unsupported);
+  EXPECT_EQ(traced("--rnn --prop=BWD_DW --alg=VANILLA_LSTM --tag=abc:abcde:abc mb3sic16").status,
+            core::Status::ok);
 }
 
 INSTANTIATE_TEST_SUITE_P(Debian, RoundTrip, testing::Values("bookworm", "trixie"),
