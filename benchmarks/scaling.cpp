@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 #include <iostream>
 
@@ -14,19 +14,23 @@
 namespace upgate::benchmarks {
 namespace {
 
-// The workers of one thread and of two take turns, as a baseline and a candidate do.
-double gain_of(const core::Sides<runners::Worker>& workers, const cases::Case& timed) {
-  constexpr int pairs = 15;
+// The workers of one thread and of two take turns, as a baseline and a candidate do. So do the two
+// builds, since the host can change what a second thread is worth for many seconds.
+core::Sides<double> gains_of(const runners::Contenders& one, const runners::Contenders& two,
+                             const cases::Case& timed) {
+  constexpr int pairs = 25;
   std::mt19937 random(std::random_device{}());
-  std::vector<double> gains;
-  while (gains.size() < pairs) {
-    const auto seen = runners::Pair(workers, system::Clock::time_point::max(), random)
-                          .observe(runners::script_of(timed), std::nullopt);
-    if (!seen) throw std::runtime_error("the worker failed on " + timed.id);
-    gains.push_back(std::exp(seen->log_ratio));
+  core::Sides<std::vector<double>> gains;
+  for (int pair = 0; pair < pairs; ++pair) {
+    for (const auto which : {core::Which::baseline, core::Which::candidate}) {
+      const core::Sides<runners::Worker> workers{one.workers()[which], two.workers()[which]};
+      const auto seen = runners::Pair(workers, system::Clock::time_point::max(), random)
+                            .observe(runners::script_of(timed), std::nullopt);
+      if (!seen) throw std::runtime_error("the worker failed on " + timed.id);
+      gains[which].push_back(std::exp(seen->log_ratio));
+    }
   }
-  std::ranges::sort(gains);
-  return gains[pairs / 2];
+  return core::each_side([&](auto which) { return boost::math::statistics::median(gains[which]); });
 }
 
 void measure_scaling(const Arguments& arguments) {
@@ -39,9 +43,7 @@ void measure_scaling(const Arguments& arguments) {
   std::vector<dashboards::Row> rows{{"matmul", arguments[0], arguments[1], "ratio"}};
   for (const std::string shapes : {"128x768:768x768", "512x1024:1024x1024", "1x4096:4096x4096"}) {
     const auto timed = cases::parse_case("--matmul --stag=ab --dtag=ab " + shapes);
-    const auto gains = core::each_side([&](core::Which which) {
-      return gain_of({one.workers()[which], two.workers()[which]}, timed);
-    });
+    const auto gains = gains_of(one, two, timed);
     rows.push_back({shapes, fmt::format("{:.2f}×", gains.baseline),
                     fmt::format("{:.2f}×", gains.candidate),
                     fmt::format("{:.2f}", gains.candidate / gains.baseline)});
