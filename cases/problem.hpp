@@ -194,9 +194,9 @@ inline constexpr auto run_time_size = INT64_MIN;  // DNNL_RUNTIME_DIM_VAL
   const auto order = tensor.strides.empty() ? tensor.tag : "";
   tensor.strides = strides_of(tensor);
   bool spans_one = false;
-  for (auto letter = order.rbegin(); letter != order.rend(); ++letter) {
-    if (spans_one) tensor.strides[*letter - 'a'] = run_time_size;
-    spans_one = spans_one || (mask & (1 << (*letter - 'a'))) != 0;
+  for (const char letter : std::string(order.rbegin(), order.rend())) {
+    if (spans_one) tensor.strides[letter - 'a'] = run_time_size;
+    spans_one = spans_one || (mask & (1 << (letter - 'a'))) != 0;
   }
   for (std::size_t axis = 0; axis < tensor.dims.size(); ++axis) {
     if ((mask & (1 << axis)) != 0) tensor.dims[axis] = run_time_size;

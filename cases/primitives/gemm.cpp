@@ -17,7 +17,7 @@ std::string parse(CaseLine& line, Problem& problem) {
     if (each->tag == "any") each->tag = "ab";
     const auto strides = strides_of(*each);
     const bool may_transpose = each != &problem.destination;
-    if (strides.empty() || !(strides[1] == 1 || (may_transpose && strides[0] == 1)))
+    if (strides.empty() || (strides[1] != 1 && (!may_transpose || strides[0] != 1)))
       refuse("--gemm takes a stride of 1 in each layout, and the destination's is in its columns");
   }
   problem.channels = shapes[1][1];

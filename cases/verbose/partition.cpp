@@ -63,7 +63,7 @@ std::optional<Attention> read_attention(const std::string& ports) {
   auto tensors = util::map(util::words(ports), read_port);
   const auto scalars = std::erase_if(tensors, [](auto& port) { return port.dims.empty(); });
   const bool has_buffer = tensors.size() == 5;
-  if ((tensors.size() != 4 && !has_buffer) || scalars == 3 || scalars > (has_buffer ? 1 : 4) ||
+  if ((tensors.size() != 4 && !has_buffer) || scalars == 3 || scalars > (has_buffer ? 1U : 4U) ||
       std::ranges::any_of(tensors, [](auto& port) { return port.dims.size() != 4; }))
     return std::nullopt;
   const auto &queries = tensors[0], &values = tensors.end()[-2], &result = tensors.back();

@@ -10,7 +10,7 @@ namespace upgate::dashboards {
 std::string whole_program_text(const core::WorkloadFacts& facts, std::optional<double> speedup) {
   if (!facts.recorded || facts.recorded->share == 0) return {};
   const auto& recorded = *facts.recorded;
-  const auto text =
+  auto text =
       fmt::format("oneDNN was {} of the recorded run, or {} after its start-up",
                   util::part_text(recorded.share), util::part_text(recorded.share_once_started));
   if (!speedup) return text;

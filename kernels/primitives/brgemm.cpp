@@ -51,7 +51,8 @@ std::int64_t interleaved_rows(auto ask, const Kernel& kernel, const cases::Probl
     check(ask(&pack, type_named(problem.sources[0].type), type_named(problem.weights.type)),
           creating);
   }
-  return pack == dnnl_pack_type_pack32 ? 32 / element_of(problem.weights.type).bits : 1;
+  const auto bits = static_cast<int>(element_of(problem.weights.type).bits);
+  return pack == dnnl_pack_type_pack32 ? 32 / bits : 1;
 }
 
 Kernel create_kernel(const Plan& p) {
@@ -119,8 +120,9 @@ class Call {
     const auto leading = problem.weights.strides[0];
     const auto matrix = (depth + together - 1) / together * together * leading;
     for (std::int64_t number = 0; number < problem.group; ++number) {
-      offsets_.push_back(element_of(source.type).bytes_of(number * source.strides[1]));
-      offsets_.push_back(element.bytes_of(number * matrix));
+      for (const auto bytes : {element_of(source.type).bytes_of(number * source.strides[1]),
+                               element.bytes_of(number * matrix)})
+        offsets_.push_back(static_cast<dnnl_dim_t>(bytes));
     }
     if (together == 1) return;
     packed_.resize(element.bytes_of(problem.group * matrix));

@@ -26,7 +26,7 @@ void add_operands(const cases::Problem& problem, Operands& operands) {
     std::ranges::replace_if(mask, [](float value) { return value < -0.5F; }, -INFINITY);
     operands.read("bias", Role::constant, problem.bias, mask);
   }
-  if (problem.algorithm.starts_with("causal")) scalar("shift", queries.type, -INFINITY);
+  if (problem.algorithm.starts_with("causal")) scalar("shift", queries.type, -HUGE_VAL);
   if (problem.algorithm != "causal_bottom_right") return;
   scalar("src2", "s32", static_cast<double>(problem.weights.dims[3]));
   scalar("src3", "s32", static_cast<double>(queries.dims[2]));
@@ -67,7 +67,7 @@ class Attention {
     const double mask = mask_({query[0], query[1], query[2], key});
     if (std::isinf(mask) ||
         (problem_.algorithm.starts_with("causal") && key > query[2] + later_keys))
-      return {-INFINITY};
+      return {-HUGE_VAL};
     const auto row = queries_.offset({query[0], query[1], query[2], 0});
     const auto column = keys_.offset({query[0], query[1] / heads_per_key_, 0, key});
     Sum sum;

@@ -67,7 +67,7 @@ std::function<Estimate(Estimate)> eltwise_function(const std::string& name, doub
 }
 
 Estimate exponential(Estimate x) {
-  if (x.value == -INFINITY) return {};
+  if (x.value == -HUGE_VAL) return {};
   return through([](double value) { return std::exp(value); }, x, function_accuracy);
 }
 

@@ -42,7 +42,7 @@ Pattern data_pattern(const std::string& type, const std::string& name) {
 Pattern wide_pattern(const std::string& type, const std::string& name) {
   const auto& element = element_of(type);
   if (element.bits == 4 && element.is_integer())
-    return drawn(name, static_cast<int>(element.lowest), static_cast<int>(element.highest), 1);
+    return drawn(name, static_cast<int>(element.lowest), static_cast<int>(element.highest), 1.0F);
   if (element.is_unsigned()) return drawn(name, 0, 255, 1);
   return stored(drawn(name, -127, 127, element.is_integer() ? 1 : 0.0625F), type);
 }
