@@ -61,12 +61,15 @@ upgate_room(installs USES core system LIBRARIES nlohmann_json::nlohmann_json)
 
 upgate_room(workloads USES core
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
-# Every byte of a log goes through these.
+# Every byte of a log goes through these, or every triple of a generated case.
 set_source_files_properties(workloads/input.cpp workloads/log/reader.cpp workloads/log/time.cpp
+  workloads/explore/coverage.cpp
   PROPERTIES COMPILE_OPTIONS -O2)
 
 upgate_embed(workloads model_files workloads/builtin/models/bert.txt workloads/builtin/models/llm.txt
   workloads/builtin/models/resnet50.txt)
+upgate_embed(workloads network_files workloads/builtin/networks/blocks.txt
+  workloads/builtin/networks/vision.txt workloads/builtin/networks/sequences.txt)
 upgate_embed(workloads timed_files workloads/builtin/timed.txt)
 
 upgate_room(analysis USES core LIBRARIES Boost::headers)
@@ -78,7 +81,7 @@ upgate_embed(runners program_files runners/reproducer/program_helpers.txt)
 # The worker is compiled at run time, for each install, from these files and nothing else.
 upgate_files(worker_sources kernels/*.?pp)
 upgate_embed(runners worker_sources
-  cases/data_types.hpp cases/direct_calls.hpp cases/problem.hpp
+  cases/data_types.hpp cases/direct_calls.hpp cases/implementation.hpp cases/problem.hpp
   core/protocol/worker.hpp core/protocol/worker.cpp
   ${worker_sources})
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cases/cpp_call.hpp"
-#include "cases/problem.hpp"
+#include "cases/ranges/ranges.hpp"
 
 // The table of primitives. Each has one record, in cases/primitives/NAME.cpp, of how it is written.
 // kernels/primitives/ says how it is computed.
@@ -28,7 +28,8 @@ enum class ChannelAxis {
   columns
 };
 
-// A primitive needs `name`, `parse`, `from_log`, a signature and `suite`. The rest is optional.
+// A primitive needs `name`, `parse`, `from_log`, a signature, `suite` and `ranges`. The rest is
+// optional.
 struct Primitive {
   std::string_view name;                 // benchdnn's driver, which is also Problem::kind
   std::string_view library_name = name;  // in logs, in C++ and, in capitals, in build options
@@ -74,6 +75,7 @@ struct Primitive {
 
   // Its tables in the kernel suite, in parts that are joined. See workloads/builtin/suite.hpp.
   std::vector<std::string_view> suite;
+  RangeTable ranges;
 };
 
 // In the order of the kernel suite.

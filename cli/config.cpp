@@ -89,7 +89,7 @@ void refuse_named_cases(const Strings& cases) {
 }
 
 void require_cases(const core::Workload& workload) {
-  if (workload.facts.command || !workload.cases.empty()) return;
+  if (workload.facts.command || workload.facts.is_generated || !workload.cases.empty()) return;
   throw util::InputError(
       "there is nothing to replay.\n{}upgate runs oneDNN's primitives on the CPU.",
       dashboards::coverage_text(workload));

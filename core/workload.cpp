@@ -31,6 +31,7 @@ std::vector<Use> uses_of(const Workload& workload) {
              .layer = layer.name,
              .implementation = layer.implementation};
     }
+    if (workload.has_networks) use.networks.push_back(layer.name);
     use.calls += layer.calls;
     use.logged += layer.logged;
   }

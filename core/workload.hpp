@@ -70,6 +70,7 @@ struct WorkloadFacts {
   // multiplied by that case's calls.
   bool is_counted = false;
   bool is_private = false;
+  bool is_generated = false;       // its cases are drawn while it runs
   std::vector<Skipped> skipped;    // largest first
   Strings notes;                   // where the replay is not exactly what the file says
   Strings flags;                   // the flags that it was read with, such as --dim
@@ -85,6 +86,7 @@ struct Workload {
   // A suite's cases stand alone, each as one layer, and only its first `timed_cases` are timed.
   bool is_suite = false;
   std::size_t timed_cases = 0;
+  bool has_networks = false;  // a suite of real layers, each named after its network
   WorkloadFacts facts;
   Strings includes;  // other files that it was read from
 };
@@ -98,6 +100,7 @@ struct Use {
   std::string implementation;
   // Of all its calls, inside a timed pass. The uses of a pass add up to its time.
   std::optional<Sides<util::Nanoseconds>> time;
+  Strings networks;
 
   static void json_fields(auto& self, auto& json) {
     json("id", self.case_id);
@@ -105,6 +108,7 @@ struct Use {
     json.if_set("logged_ms", self.logged);
     json.if_set("implementation", self.implementation);
     json.if_set("time_ns", self.time);
+    json.if_set("networks", self.networks);
   }
 };
 

@@ -114,4 +114,10 @@ system::FileLock share_machine(util::Progress& progress) {
       Mode::shared, [&] { progress.begin("Waiting for another upgate's timing to end"); });
 }
 
+system::FileLock take_machine(util::Progress& progress) {
+  return system::lock_machine(Mode::exclusive, [&] {
+    progress.begin("Waiting for another upgate's build or timing to end");
+  });
+}
+
 }  // namespace upgate::installs

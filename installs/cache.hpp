@@ -63,5 +63,7 @@ class Cache {
 
 // Hold this around heavy work, so that it never overlaps a timing.
 [[nodiscard]] system::FileLock share_machine(util::Progress& progress);
+// Waits until nothing heavy runs, and keeps it so, for a timing.
+[[nodiscard]] system::FileLock take_machine(util::Progress& progress);
 
 }  // namespace upgate::installs

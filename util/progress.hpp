@@ -12,6 +12,8 @@ class Progress {
   virtual void begin(const std::string& /*activity*/) {}
   // The share of the current activity that is done, from 0 to 1.
   virtual void advance(double /*fraction*/) {}
+  // What the current activity has achieved so far. It is shown with the next advance.
+  virtual void describe(const std::string& /*state*/) {}
   // Shows a message that stays visible after the progress display is gone.
   virtual void warn(const std::string& /*message*/) {}
 };

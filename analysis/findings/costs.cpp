@@ -62,6 +62,10 @@ bool first_run_stands_out(const core::Result& result, double threshold) {
 
 }  // namespace
 
+std::optional<Finding> find_slower_creation(const core::Result& result) {
+  return startup_of(Kind::creation_time, "creation", result.creation);
+}
+
 std::vector<Finding> find_costs(const core::Result& result, const core::Thresholds& thresholds) {
   std::vector<Finding> findings;
   if (!result.ran_on_both()) return findings;
@@ -69,7 +73,7 @@ std::vector<Finding> find_costs(const core::Result& result, const core::Threshol
     if (finding) findings.push_back(*finding);
   };
   add(memory_of(result.sides, thresholds[Kind::memory]));
-  add(startup_of(Kind::creation_time, "creation", result.creation));
+  add(find_slower_creation(result));
   if (first_run_stands_out(result, thresholds[Kind::first_run]))
     add(startup_of(Kind::first_run, "the first run", result.first_run));
   return findings;

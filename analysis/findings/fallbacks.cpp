@@ -17,12 +17,6 @@ constexpr std::size_t most_probes = 24, most_with_gains = 12;
 
 }  // namespace
 
-bool is_reference(std::string implementation) {
-  std::ranges::replace_if(
-      implementation, [](char c) { return c == ':' || c == '+' || c == '_'; }, ' ');
-  return util::has(util::words(implementation), "ref");
-}
-
 std::optional<Which> side_on_reference(const core::Result& result) {
   const bool before = is_reference(result.sides.baseline.implementation);
   if (!result.ran_on_both() || before == is_reference(result.sides.candidate.implementation))
@@ -36,13 +30,15 @@ std::string fallback_cause(const core::Result& result) {
 
 void choose_probes(core::Report& report) {
   std::size_t count = 0;
+  // The screen has timed these.
+  const auto networks = networks_by_case(report);
   for (const auto which : {Which::candidate, Which::baseline}) {
     const auto time_of = [which](const core::CaseResult* result) {
       return result->sides[which].traced_time;
     };
     std::map<std::string, core::CaseResult*> longest;
     for (auto& result : report.cases) {
-      if (result.depth != core::Depth::checked || result.threads ||
+      if (result.depth != core::Depth::checked || result.threads || networks.contains(result.id) ||
           side_on_reference(result) != which)
         continue;
       auto*& chosen = longest[fallback_cause(result)];

@@ -23,14 +23,23 @@ std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
     if (found) findings.push_back(*found);
   }
   const auto& speed = result.speed;
-  if (depth != core::Depth::timed || !speed.has_changed()) return findings;
+  const bool is_screened = depth == core::Depth::screened;
+  if (auto creation = is_screened ? find_slower_creation(result) : std::nullopt) {
+    creation->summary += ", " + core::implementation_text(result.sides);
+    creation->cause = fallback_cause(result);
+    findings.push_back(*creation);
+  }
+  if (is_screened ? speed.change != Change::slower
+                  : depth != core::Depth::timed || !speed.has_changed())
+    return findings;
 
   auto summary = "speedup " + core::speedup_text(speed);
   if (!result.sides.candidate.implementation.empty())
     summary += ", " + core::implementation_text(result.sides);
   findings.push_back({.kind = speed.change == Change::slower ? Kind::slower : Kind::faster,
                       .summary = summary,
-                      .growth = 1 / speed.speedup.value_or(1)});
+                      .growth = 1 / speed.speedup.value_or(1),
+                      .cause = is_screened ? fallback_cause(result) : ""});
   return findings;
 }
 
@@ -46,21 +55,43 @@ std::string benchdnn_line(const core::Report& report, const core::CaseResult& re
 
 class Collector {
  public:
-  explicit Collector(const core::Report& report) : report_(report) {}
+  explicit Collector(const core::Report& report) : report_(report) {
+    for (const auto& cause : report.causes) {
+      for (const auto& id : cause.cases)
+        causes_.try_emplace({id, cause.kind, cause.origin}, &cause);
+    }
+  }
 
   // `selection` holds the flags that select the finding's case or workload in a reproducer.
   void add(Finding finding, const std::string& subject, const Strings& selection,
            const core::CaseResult* result = nullptr) {
     const bool merges = result != nullptr && result->of_suite && !finding.cause.empty();
-    finding.cause = finding_id(
-        finding.kind, finding.cause.empty() ? subject : name_of(finding.origin) + finding.cause);
-    finding.id = merges ? finding.cause : finding_id(finding.kind, subject);
-    policy::apply(report_, finding);
+    const auto* cause = util::value_or(causes_, std::tuple(subject, finding.kind, finding.origin));
+    // An [[accept]] may have the id that the case gets when its cause is not traced.
+    for (const auto& key :
+         {std::string(finding.cause), cause != nullptr ? cause->key : finding.cause}) {
+      finding.cause =
+          finding_id(finding.kind, key.empty() ? subject : name_of(finding.origin) + key);
+      finding.id = merges ? finding.cause : finding_id(finding.kind, subject);
+      policy::apply(report_, finding);
+    }
     finding.reproducer = report_.reproducer(selection, result);
+    if (cause != nullptr) {
+      if (cause->trigger) finding.triggers = {*cause->trigger};
+      for (const auto& name : cause->networks) util::add_once(finding.networks, name);
+    }
+    const Rank rank{finding.blocking,
+                    result != nullptr && result->depth == core::Depth::screened
+                        ? finding.growth.value_or(0)
+                        : 0,
+                    cause != nullptr && cause->cases.front() == subject};
     if (merges) {
-      const auto [first, is_new] =
-          merged_.try_emplace({finding.id, finding.accepted}, findings_.size());
-      if (!is_new) return findings_[first->second].cases.push_back(finding.case_id);
+      const auto [entry, is_new] =
+          merged_.try_emplace({finding.id, finding.accepted}, findings_.size(), rank);
+      auto& [place, best] = entry->second;
+      if (rank > best) std::swap(finding, findings_[place]);
+      best = std::max(best, rank);
+      if (!is_new) return merge(finding, findings_[place]);
     }
     findings_.push_back(std::move(finding));
   }
@@ -75,9 +106,23 @@ class Collector {
   }
 
  private:
+  // Of the cases that share a finding, the first with the highest rank stands for all: whether it
+  // blocks, how much slower the screen found it, and whether it is a cause's smallest case.
+  using Rank = std::tuple<bool, double, bool>;
+
+  static void merge(const Finding& part, Finding& whole) {
+    util::append(whole.cases, part.cases);
+    for (const auto& name : part.networks) util::add_once(whole.networks, name);
+    for (const auto& trigger : part.triggers) {
+      if (!util::has(whole.triggers, trigger.conditions, &core::Trigger::conditions))
+        whole.triggers.push_back(trigger);
+    }
+  }
+
   const core::Report& report_;
+  std::map<std::tuple<std::string, Kind, Origin>, const core::TracedCause*> causes_;
   std::vector<Finding> findings_;
-  std::map<std::pair<std::string, std::string>, std::size_t> merged_;
+  std::map<std::pair<std::string, std::string>, std::pair<std::size_t, Rank>> merged_;
 };
 
 // For each case, the first model that uses it, or else the suite.
@@ -108,6 +153,16 @@ void add_install_faults(Collector& collector, const core::Sides<core::InstallFac
 
 }  // namespace
 
+std::map<std::string, Strings> networks_by_case(const core::Report& report) {
+  std::map<std::string, Strings> networks;
+  for (const auto& workload : report.workloads) {
+    for (const auto& use : workload.uses) {
+      if (!use.networks.empty()) networks[use.case_id] = use.networks;
+    }
+  }
+  return networks;
+}
+
 std::string finding_id(Kind kind, const std::string& subject) {
   return fmt::format("{}-{}", name_of(kind), util::short_digest(subject));
 }
@@ -131,11 +186,17 @@ std::vector<Finding> find_changes(const core::Report& report) {
     }
   }
   auto users = first_users(report);
+  auto networks = networks_by_case(report);
   for (const auto& result : report.cases) {
     if (is_left_out_of_build(result)) continue;
     for (auto& finding :
          changes_of(result, result.depth, thresholds, failure_of(result.id, result.sides))) {
       finding.workload = users[result.id];
+      finding.networks = networks[result.id];
+      // A fallback says all that this would, and a generated case cannot block.
+      if (finding.kind == Kind::slower && result.depth == core::Depth::screened &&
+          finding.networks.empty() && fallback_of(result))
+        continue;
       finding.cases = {finding.case_id = result.id};
       finding.benchdnn = benchdnn_line(report, result, finding);
       // A layer that was timed inside its pass may have another speed alone.

@@ -1,14 +1,17 @@
 #pragma once
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "cases/implementation.hpp"
 #include "core/report/report.hpp"
 
 // Detects each kind of finding, and collects all findings of a report. A detector leaves the
 // finding's case or workload to its caller.
 namespace upgate::analysis {
 
+using cases::is_reference;
 using core::Change;
 using core::Finding;
 using core::Kind;
@@ -21,12 +24,11 @@ using core::Which;
 // then the worst. A suite's cases that share a cause become one finding.
 [[nodiscard]] std::vector<Finding> find_changes(const core::Report& report);
 
+// The networks that have each layer of `models`, by the layer's id.
+[[nodiscard]] std::map<std::string, Strings> networks_by_case(const core::Report& report);
+
 // `subject` is the id of a case or a workload.
 [[nodiscard]] std::string finding_id(Kind kind, const std::string& subject);
-
-// Whether it is a reference implementation, such as "ref:any", "ref_int8:any", "bnorm_ref:any",
-// "gemm:ref" and "conv:any+ref:any".
-[[nodiscard]] bool is_reference(std::string implementation);
 
 // The only side that has a reference implementation. Empty unless both sides ran the case.
 [[nodiscard]] std::optional<Which> side_on_reference(const core::Result& result);
@@ -46,6 +48,7 @@ inline constexpr util::Nanoseconds least_startup_loss = std::chrono::millisecond
 // Findings on memory, creation time and the first run.
 [[nodiscard]] std::vector<Finding> find_costs(const core::Result& result,
                                               const core::Thresholds& thresholds);
+[[nodiscard]] std::optional<Finding> find_slower_creation(const core::Result& result);
 [[nodiscard]] std::optional<Finding> find_size(const core::Sides<core::InstallFacts>& installs,
                                                const core::Thresholds& thresholds);
 

@@ -59,7 +59,7 @@ std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
                         .cost = pair_cost(report, workload)});
   }
   for (const auto& result : report.cases) {
-    if (result.depth == core::Depth::checked) continue;
+    if (!result.is_in_timing_pass()) continue;
     auto& subject =
         subjects.emplace_back(Schedule::Subject{.rule = rule_of(report, result),
                                                 .named = result.named,

@@ -59,6 +59,10 @@ bool was_exercised(const core::CaseResult& result) {
   return status != Status::unsupported && status != Status::not_run;
 }
 
+bool has_explored(const core::Report& report) {
+  return report.explored && report.explored->cases > 0;
+}
+
 bool was_run(const core::WorkloadResult& workload) {
   return workload.facts.command && workload.sides.candidate.status != Status::not_run;
 }
@@ -159,6 +163,8 @@ void add_workload(const core::Report& report, const core::WorkloadResult& worklo
                   DoubtList& doubts) {
   if (workload.facts.command) {
     doubts.add(workload, doubt_of_command(report, workload));
+  } else if (workload.facts.is_generated) {
+    doubts.add(workload, has_explored(report) ? "" : "could not be run");
   } else if (workload.is_suite) {
     // A suite has many cases that no version supports, so one case that ran is enough.
     const bool has_run = std::ranges::any_of(workload.uses, [&](const core::Use& use) {
@@ -199,6 +205,11 @@ std::vector<core::Doubt> find_doubts(const core::Report& report) {
   }
   for (const auto& workload : report.workloads) add_workload(report, workload, doubts);
   for (const auto& result : report.named_cases()) doubts.add(result, doubt_of(report, result));
+  if (const auto& layers = report.open_layers; !layers.empty()) {
+    doubts.add({fmt::format("{} of models may be slow enough to block; time them with --case",
+                            util::counted(layers.size(), "layer")),
+                layers});
+  }
 
   // If nothing even started, as with an ISA that the CPU lacks, one doubt replaces all others.
   const auto was_tried = [](const core::CaseResult& result) {
@@ -207,7 +218,7 @@ std::vector<core::Doubt> find_doubts(const core::Report& report) {
   const auto was_started = [](const core::WorkloadResult& workload) {
     return was_run(workload) || !workload.obstacle.empty();
   };
-  if (std::ranges::none_of(report.cases, was_tried) &&
+  if (!has_explored(report) && std::ranges::none_of(report.cases, was_tried) &&
       std::ranges::none_of(report.workloads, was_started))
     return {{"nothing that was asked for could be run"}};
   return doubts.all();

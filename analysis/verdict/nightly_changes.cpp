@@ -41,7 +41,10 @@ Strings nightly_changes(const core::Outcome& outcome, NotifiedState& notified) {
     changes.push_back(util::trim(fmt::format("{}: {} {}", word, blocker.kind, blocker.subject)));
   };
   for (const auto& finding : report->findings) {
-    const NotifiedState::Blocker blocker{name_of(finding.kind), finding.subject()};
+    const auto* workload =
+        util::find(report->workloads, finding.workload, &core::WorkloadResult::name);
+    const NotifiedState::Blocker blocker{name_of(finding.kind), finding.subject(),
+                                         workload != nullptr && workload->facts.is_generated};
     if (finding.blocking && notified.blockers.emplace(finding.id, blocker).second)
       add("new", blocker);
   }

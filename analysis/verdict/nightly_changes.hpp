@@ -13,6 +13,7 @@ struct NotifiedState {
   struct Blocker {
     std::string kind;     // the stored name of a core::Kind
     std::string subject;  // a case, a workload, or nothing
+    bool is_generated = false;
   };
   std::map<std::string, Blocker> blockers;  // by the finding's id
   bool is_blind = false;                    // nothing could be compared

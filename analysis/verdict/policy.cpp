@@ -76,7 +76,10 @@ bool blocks(const core::Report& report, const Finding& finding) {
   if (finding.kind != Kind::slower) return counts && policy.blocking.contains(finding.kind);
   if (is_for_lack_of_a_pool(report, finding)) return false;
   if (finding.case_id.empty()) return policy.slower_workload_blocks;
-  if (policy.slower_named_case_blocks && report.find_case(finding.case_id).named) return true;
+  const auto& result = report.find_case(finding.case_id);
+  if (policy.slower_named_case_blocks && result.named) return true;
+  // Nobody is known to run a generated case.
+  if (result.depth == core::Depth::screened && finding.networks.empty()) return false;
   return policy.slower_case_blocks_past && finding.growth > 1 + *policy.slower_case_blocks_past;
 }
 

@@ -37,7 +37,8 @@ void describe_scope(core::Report& report) {
   add("gains", refused[Origin::fixed], "case");
   if (buffers) phrases.emplace_back("changes buffer sizes");
   if (api) phrases.emplace_back("changes the API");
-  const auto compared = std::ranges::count_if(report.cases, &core::Result::ran_on_both);
+  const auto compared = std::ranges::count_if(report.cases, &core::Result::ran_on_both) +
+                        report.explored.value_or(core::Explored{}).cases;
   if (!report.checking || (compared == 0 && is_performance_only)) return;
   report.performance_only = is_performance_only;
   report.scope =

@@ -5,6 +5,7 @@
 #include "cases/attributes.hpp"
 #include "cases/line.hpp"
 #include "cases/primitives.hpp"
+#include "cases/ranges/shape_families.hpp"
 #include "cases/shapes.hpp"
 #include "cases/verbose/line_writer.hpp"
 #include "util/text.hpp"

@@ -43,4 +43,10 @@ set float = f32 | f32 | f32 | bf16 | f16
 set back = --dir=BWD_D | --dir=BWD_DW --flags={CH|CH|GCH|C}| --dir=BWD_DW --flags=CH
 )";
 
+// The ranges of a primitive that has one --tag, and reads a descriptor such as "mb2ic8ih4".
+inline constexpr std::string_view image_layouts = R"(
+--tag={layout}
+layout = plain channels-last blocked-8 blocked-16
+)";
+
 }  // namespace upgate::cases::primitives

@@ -49,4 +49,27 @@ set scales = --attr-scales=wei:per_oc | --attr-scales=src:common:0.5+wei:per_oc+
 set direction = FWD_B | FWD_I | BWD_D | BWD_WB
 )";
 
+// The ranges that conv, deconv and ip share.
+inline constexpr std::string_view layer_ranges = R"(
+--dir={direction} --dt={type}:{weights type}:{destination type} --attr-scales={scales}
+direction = FWD_B FWD_I BWD_D BWD_W BWD_WB
+type = f32 u8 s8 bf16 f16
+weights type = same
+destination type = same f32 s32 s8 u8 bf16
+scales = none wei:per_oc src:common:0.5+wei:per_oc+dst:common:0.25 wei:common:0.125
+output channels ~ 1..2048
+)";
+
+// Those that conv and deconv add.
+inline constexpr std::string_view convolution_ranges = R"(
+--stag={layout} --wtag={weights layout} --dtag={destination layout} --attr-zero-points={zero points}
+layout = channels-last any plain blocked-8 blocked-16
+weights layout = any plain hwio
+destination layout = same any channels-last plain
+zero points = none src:common:3 dst:common:2 src:per_dim_1 src:common:1+dst:per_dim_1
+groups = 1..64
+depthwise = no yes
+padding ~ none same full wide
+)";
+
 }  // namespace upgate::cases::primitives

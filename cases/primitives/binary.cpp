@@ -64,7 +64,19 @@ set alg = add | add | mul | sub | div | max | min | ge | gt | le | lt | eq | ne
   --stag={abx|axb}:any --alg={add|mul|max|sub} --attr-scales={||src:common:0.5+src1:common:2} {image}:{part}
 30 binary.post-ops: --binary --stag={tag}:any --attr-post-ops={relu|sum:0.5|exp|linear:2:1|mul:f32:per_oc|add:f32:per_tensor+tanh}
   {image}:{part}
-)"}};
+)"},
+          .ranges = {8, tensors(), {combining_ranges, post_op_ranges, tensor_ranges, R"(
+--sdt={type}:{second type} --ddt={destination type} --stag={layout}:{second layout} --dtag={destination layout}
+--alg={algorithm} --inplace={in place} --attr-scales={scales}
+algorithm ~ add mul sub div max min ge ne
+second type = same f32 s8 u8 bf16
+second layout = same plain channels-last
+second shape ~ full scalar channels last batch batch+channels batch+last height+last batch+depth+height+last
+  channels+depth+height+last batch+channels+depth+height
+broadcast operand = second first
+in place = false true
+scales = none src:common:0.5 src:common:0.5+src1:common:2
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::binary

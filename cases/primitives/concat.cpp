@@ -41,6 +41,25 @@ std::string from_log(LineWriter& line) {
   return dims_text(parts);
 }
 
+// All parts but the first have one length.
+Shape write_shape(const Point& point) {
+  const auto axis = chosen_axis(point);
+  std::vector<Dims> shapes{tensor_sizes(point)};
+  auto other = shapes[0];
+  other[axis] = point.number("other length");
+  shapes.resize(point.number("parts"), other);
+  const auto length = shapes[0][axis] + (std::ssize(shapes) - 1) * other[axis];
+  return {fmt::format("--axis={} {}", axis, dims_text(shapes)), other.size(),
+          tensors().write(point).elements * static_cast<double>(length) /
+              static_cast<double>(shapes[0][axis])};
+}
+
+void read_shape(const Problem& problem, Point& point) {
+  tensors().read(problem, point);
+  point.set("parts", std::ssize(problem.sources));
+  point.set("other length", problem.sources[1].dims[problem.axis]);
+}
+
 Primitive record() {
   return {.name = "concat",
           .parse = parse,
@@ -54,7 +73,14 @@ set joint = --axis=1 {image}:{n}x{1|8|16|19}x{h}x{w} | --axis=1 {image}:{image}:
 50 concat: --concat --sdt={type} --ddt={type} --stag={tag} --dtag={undef|undef|abx|axb} {joint}
 4 concat.scales: --concat --sdt={f32|s8} --stag={abx|axb} --attr-scales=msrc0:common:1.5{|+msrc1:common:0.25} {joint}
 10 concat.types: --concat --sdt={f32|s8|bf16} --ddt={f32|u8} --stag={abx|axb} {joint}
-)"}};
+)"},
+          .ranges = {2, {write_shape, read_shape}, {combining_ranges, tensor_ranges, R"(
+--sdt={type} --ddt={destination type} --stag={layout} --dtag={destination layout} --attr-scales={scales}
+axis ~ last second first third
+scales = none msrc0:common:1.5
+parts = 2..40
+other length ~ 1..512
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::concat

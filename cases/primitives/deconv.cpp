@@ -26,7 +26,10 @@ set spread = iw{1|4|9|33}kw{1|2|3|4}sw{1|2|3}pw0 | iw{3|16}kw{3|4|8}sw{1|2|4}pw1
 35 deconv.int8: --deconv --dt={int8} --stag=axb --dtag=axb {scales} --attr-zero-points={|||src:common:3+dst:common:1}
   {channels}{spread}
 45 deconv.back: --deconv --dir={BWD_D|BWD_W|BWD_WB} {layout} {channels}{spread}
-)"}};
+)"},
+      .ranges = {5,
+                 windows(),
+                 {layer_ranges, convolution_ranges, post_op_ranges, image_ranges, window_ranges}}};
 }
 
 }  // namespace upgate::cases::primitives::deconv

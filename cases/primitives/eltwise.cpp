@@ -60,7 +60,21 @@ set curve = relu | relu --alpha=0.25 | tanh | elu --alpha=0.5 | square | abs | s
 8 eltwise.post-ops: --eltwise --dir=FWD_I --tag={abx|axb} --alg={relu|round} --attr-post-ops={|add:f32:per_oc|mul:f32:per_tensor} {image}
 42 eltwise.back: --eltwise --dir=BWD_D --dt={float} --tag={tag} --alg={curve} {dims}
 12 eltwise.back.dst: --eltwise --dir=BWD_D --alg={relu_dst|tanh_dst|elu_dst --alpha=0.5|sqrt_dst|logistic_dst|exp_dst} {dims}
-)"}};
+)"},
+          .ranges = {4, tensors(), {tensor_ranges, R"(
+--dir={direction} --dt={type} --tag={layout} --alg={algorithm} --alpha={alpha} --beta={beta} --inplace={in place}
+direction = FWD_D FWD_I BWD_D
+type = f32 bf16 f16 s8 u8 s32
+layout = plain channels-last permuted blocked-8 blocked-16
+algorithm ~ relu tanh elu square abs sqrt linear soft_relu logistic exp gelu_tanh gelu_erf swish log clip clip_v2 pow
+  mish hardswish hardsigmoid round relu_dst tanh_dst logistic_dst exp_dst
+alpha ~ 0 0.25 1 2
+beta ~ 0 0.5 2
+in place = false true
+binary post-op = none add mul
+post-op mask ~ common per_oc per_tensor
+post-op type ~ f32 s8
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::eltwise

@@ -114,7 +114,26 @@ set layouts = --stag={ab|ba} --wtag={ab|ba} --dtag=ab --gaps={::|::|1+3:1+5:1+2}
 30 gemm.int8: --gemm --dt={u8|s8}:s8:s32 {layouts} --attr-zero-points={||dst:common:7} --attr-post-ops={|sum} {product}
 6 gemm.offsets: --gemm --dt=u8:s8:s32 {layouts} --attr-zero-points=src:common:3+wei:common:-2 {product}
 1 gemm.serving: --gemm --callers=3 72x256:256x64
-)"}};
+)"},
+          .ranges = {1, matrices(), {R"(
+--dt={type}:{weights type}:{destination type} --stag={layout} --wtag={weights layout} --dtag={destination layout}
+--attr-scales={scales} --attr-zero-points={zero points}
+type = f32 u8 s8
+weights type = same
+destination type = same s32
+layout = plain transposed
+weights layout = plain transposed
+destination layout = plain
+gap = none rows
+weights gap = none rows
+destination gap = none rows
+scales = none src:common:0.5
+zero points = none dst:common:7
+sum = none sum sum:0.5
+M ~ 1..4096
+K ~ 1..16384
+N ~ 1..16384
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::gemm

@@ -46,7 +46,21 @@ set tokens = {1|5}x{1|7|16|33|100} | --tag={abc|bac} {2|3}x{1|4}x{3|16|65} | 2x1
 8 lnorm.parameters: --lnorm --dir={FWD_D|BWD_DW} --dt={float} --flags=CH {--ss_dt=bf16|--stat_tag=ba} 3x4x{16|65}
 6 lnorm.data: --lnorm --dir=FWD_I --flags=CH --data={large|tiny} {tokens}
 25 lnorm.back: --lnorm --dt={float} {back} {tokens}
-)"}};
+)"},
+          .ranges = {3, tensors(), {tensor_ranges, R"(
+--dir={direction} --dt={type}:{destination type} --tag={layout} --flags={flags} --inplace={in place} --attr-scales={scales}
+direction = FWD_D FWD_I BWD_D BWD_DW
+type = f32 bf16 f16 s8 u8
+destination type = same f32 s8 u8 bf16
+layout = plain permuted transposed
+flags ~ none CH C H GCH G CM
+in place = false true
+scales = none src:common:2+dst:common:0.125
+activation = none relu gelu_erf
+binary post-op = none add mul
+post-op mask ~ common per_oc per_tensor
+post-op type ~ f32 s8
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::lnorm

@@ -34,7 +34,15 @@ Primitive record() {
 set response = --tag={tag} --alg={ACROSS|ACROSS|WITHIN} mb{mb}ic{c}ih{1|5|8}ls{3|5|5}alpha0.25{|||beta0.5k2}
 30 lrn: --lrn --dir={FWD_D|FWD_I} --dt={f32|f32|bf16} {response}
 20 lrn.back: --lrn --dir=BWD_D {response}
-)"}};
+)"},
+          .ranges = {1, images(), {image_layouts, image_ranges, R"(
+--dir={direction} --dt={type} --alg={algorithm}
+direction = FWD_D FWD_I BWD_D
+type = f32 bf16 f16
+algorithm ~ ACROSS WITHIN
+local size ~ 5 3 1 9
+spatial axes ~ 1..3
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::lrn

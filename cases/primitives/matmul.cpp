@@ -246,7 +246,35 @@ set mode = --attr-fpmath={bf16|f16|tf32|any} | --dt={f32|bf16|f16} --attr-acc-mo
 6 matmul.grouped: --matmul --dt={f32|bf16} --wtag={abc|acb} {|--bia_dt=f32} --grouped=0:4:{8+8+8+8|1+0+30+1} 32x64:4x64x{n}
 12 matmul.data: --matmul --dt={f32|f32|bf16} --stag=ab --dtag=ab --data={large|tiny} {flat}
 2 matmul.serving: --matmul --dt={f32|u8:s8:f32} --stag=ab --dtag=ab --attr-post-ops=relu:0.25 --callers=3 48x160:160x96
-)"}};
+)"},
+          .ranges = {23, matrices(), {post_op_ranges, R"(
+--dt={type}:{weights type}:{destination type} --stag={layout} --wtag={weights layout} --dtag={destination layout}
+--bia_dt={bias} --attr-scales={scales} --attr-zero-points={zero points} --attr-fpmath={fpmath}
+--runtime_dims_masks={run-time sizes}
+type = f32 u8 s8 bf16 f16
+weights type = same s8 u8 s4 u4
+destination type = same f32 s32 s8 u8 bf16
+layout = plain transposed permuted
+weights layout = plain transposed any permuted
+destination layout = plain transposed permuted
+gap = none rows planes outermost
+weights gap = none rows planes outermost
+destination gap = none rows planes outermost
+bias = none f32 s32 bf16
+bias mask ~ columns scalar rows full
+scales = none wei:per_oc src:common:0.5+wei:per_oc+dst:common:0.25 wei:common:0.125 wei:per_ocic:f32:32x1
+zero points = none src:common:3 wei:common:2 dst:common:5 src:common:1+wei:common:-2 wei:per_oc:u8
+fpmath = none strict:true bf16 bf16:true
+run-time sizes = none 1:0 0:2 3:3
+batch axes ~ 0..3
+first batch ~ 1..64
+last batch ~ 1..32
+first batch broadcast = none weights source
+last batch broadcast = none weights source
+M ~ 1..4096
+K ~ 1..16384
+N ~ 1..16384
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::matmul

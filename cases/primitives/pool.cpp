@@ -44,7 +44,15 @@ set pool = --alg={max|avg_np|avg_p} mb{mb}ic{c}{window}
 25 pool.int8: --pool --dir=FWD_I --dt={s8|u8|s32} --tag=axb {pool}
 15 pool.post-ops: --pool --dir=FWD_I --dt={f32|u8} --tag=axb --attr-post-ops={relu|add:f32:per_oc|mul:f32:per_tensor} {pool}
 55 pool.back: --pool --dir=BWD_D --dt={float} --tag={tag} {pool}
-)"}};
+)"},
+          .ranges = {5, windows(), {image_layouts, image_ranges, window_ranges, post_op_ranges, R"(
+--dir={direction} --dt={type}:{destination type} --alg={algorithm}
+direction = FWD_D FWD_I BWD_D
+type = f32 u8 s8 s32 bf16 f16
+destination type = same f32 u8
+algorithm ~ max avg_np avg_p
+padding ~ none same full
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::pool

@@ -38,7 +38,18 @@ set reduced = {mb}x{c}x3x5:{mb}x{c}x1x1 | {mb}x{c}x3x5:1x{c}x1x1 | {mb}x{3|16|35
 12 reduction.norms: --reduction --alg=norm_lp_{max|sum|power_p_max|power_p_sum} --p={1|2} --eps=0.5 {reduced}
 18 reduction.types: --reduction {--sdt=bf16 --ddt=bf16|--sdt=bf16|--sdt=s8 --ddt=s32|--sdt=u8|--sdt=f16 --ddt=f16} --stag={abx|axb}
   --alg={sum|mean|max} --attr-post-ops={||relu|sum} {reduced}
-)"}};
+)"},
+          .ranges = {2, tensors(), {tensor_ranges, post_op_ranges, R"(
+--sdt={type} --ddt={destination type} --stag={layout} --dtag={destination layout} --alg={algorithm} --p={power}
+type = f32 s8 u8 bf16 f16
+destination type = same f32 s32
+layout = plain channels-last permuted blocked-8 blocked-16
+destination layout = any same plain
+algorithm ~ sum mean max min norm_lp_sum norm_lp_power_p_max
+power ~ 1 2
+second shape ~ scalar batch channels last batch+channels batch+channels+depth+height batch+depth+height+last
+  channels+depth+height+last
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::reduction

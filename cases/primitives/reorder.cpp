@@ -67,7 +67,16 @@ set gap = 1+1 | 1+2 | 1*2 | 2+3 | 2*2 | 0*2
 set gaps = {gap}: | :{gap} | {gap}:{gap} | {gap}:{gap} | {gap}:1+5
 40 reorder.strided: --reorder --stag={ab|ab|ba} --dtag={ab|ab|ba} --gaps={gaps} {1|2|3|16|33}x{1|2|5|16|40}
 40 reorder.strided.nd: --reorder --sdt={f32|f32|bf16|s8} --ddt={f32|f32|f32|u8} --stag={abx|abx|axb} --dtag={abx|abx|axb} --gaps={gaps} {dims}
-)"}};
+)"},
+          .ranges = {10, tensors(), {combining_ranges, tensor_ranges, R"(
+--sdt={type} --ddt={destination type} --stag={layout} --dtag={destination layout}
+--attr-scales={scales} --attr-zero-points={zero points}
+gap = none rows planes outermost elements
+destination gap = none rows planes outermost elements
+scales = none src:common:0.5 dst:common:0.125 src:per_dim_0 src:per_dim_1 dst:per_dim_1
+zero points = none src:common:100 dst:common:9
+sum = none sum sum:0.5
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::reorder

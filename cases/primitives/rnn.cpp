@@ -207,6 +207,26 @@ Signature cell_signature(const Problem& problem) {
                                                  : ""};
 }
 
+Shape write_shape(const Point& point) {
+  const auto layers = point.number("layers");
+  const auto rows = point.number("steps") * point.number("batch");
+  const auto state = point.number("state channels");
+  const auto input = layers > 1 ? state : point.number("input channels");
+  const auto weights = static_cast<double>(4 * layers * state * (state + input));
+  // The reference computes all of an RNN, so each product costs as much as an element.
+  return {fmt::format("l{}t{}mb{}sic{}slc{}", layers, point["steps"], point["batch"], state, input),
+          3, weights * static_cast<double>(rows)};
+}
+
+void read_shape(const Problem& problem, Point& point) {
+  const auto& source = problem.sources[0].dims;
+  point.set("layers", problem.recurrence.layers);
+  point.set("steps", source[0]);
+  point.set("batch", source[1]);
+  point.set("state channels", problem.recurrence.state_channels);
+  if (problem.recurrence.layers == 1) point.set("input channels", source[2]);
+}
+
 Primitive record() {
   return {.name = "rnn",
           .parse = parse,
@@ -238,7 +258,23 @@ set projected = l{1|2}t{1|3}mb{mb}sic{c}dhc{7|16|40}dic{c}
 set int8 = --cfg={u8u8u8u8|u8u8u8f32|f32u8f32u8|f32u8f32f32} --scaling={common|per_oc} --direction={left2right|right2left|concat}
 30 rnn.int8: --rnn {int8} --alg={VANILLA_LSTM|VANILLA_LSTM|VANILLA_GRU} {sizes}
 10 lstm.projection.int8: --rnn {int8} --alg=VANILLA_LSTM --with-projection=true {projected}
-)"}};
+)"},
+          .ranges = {1, {write_shape, read_shape}, {R"(
+--prop={direction} --cfg={types} --alg={cell} --direction={time direction} --with-peephole={peephole}
+--tag={order} --trivial-strides={dense}
+direction = FWD_I FWD_D BWD_DW
+types = f32 bf16f32 f16 u8u8u8u8 f32u8f32f32
+cell ~ VANILLA_RNN VANILLA_LSTM VANILLA_GRU LBR_GRU
+time direction = left2right right2left concat sum
+peephole = false true
+order = abc:any:abc bac:any:bac
+dense = true false
+layers = 1..3
+steps ~ 1..64
+batch ~ 1..64
+state channels ~ 1..512
+input channels ~ 1..512
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::rnn

@@ -94,6 +94,30 @@ std::string statements(const Problem& problem) {
   return text + "pattern.compile();\nconst auto run = [&] { pattern.run(); };\n";
 }
 
+Shape write_shape(const Point& point) {
+  const auto batch = point.number("batch");
+  const auto heads = point.number("key heads");
+  const auto size = point.number("head size");
+  const auto keys = point.number("keys");
+  const Dims queries{batch, heads * point.number("queries to a key head"), point.number("queries"),
+                     size};
+  const Dims values{batch, heads, keys, size};
+  const auto scores = product(queries) / size * keys;
+  return {dims_text({queries, {batch, heads, size, keys}, values}), queries.size(),
+          static_cast<double>(2 * (product(queries) + product(values) + scores)),
+          static_cast<double>(2 * scores * size)};
+}
+
+void read_shape(const Problem& problem, Point& point) {
+  const auto &queries = problem.sources[0].dims, &keys = problem.weights.dims;
+  point.set("batch", queries[0]);
+  point.set("key heads", keys[1]);
+  point.set("queries to a key head", queries[1] / keys[1]);
+  point.set("queries", queries[2]);
+  point.set("keys", keys[3]);
+  point.set("head size", queries[3]);
+}
+
 Primitive record() {
   return {.name = "sdpa",
           .parse = parse,
@@ -115,7 +139,22 @@ set mask = none | buffer | buffer_1d | buffer_2d | causal_top_left | causal_bott
 24 sdpa: --sdpa {types} {layouts} --mask={mask} --scale={mul|div} {heads}
 12 sdpa.grouped: --sdpa {types} {layouts} --mask={mask} {grouped}
 1 sdpa.serving: --sdpa --ktag=abdc --mask=buffer_2d --callers=3 1x4x32x64:1x4x64x48:1x4x48x64
-)"}};
+)"},
+          .ranges = {1, {write_shape, read_shape}, {R"(
+--dt={type} --qtag={layout} --ktag={weights layout} --vtag={second layout} --mask={mask} --scale={scale}
+type = f32 bf16 f16
+layout = plain permuted
+weights layout = plain transposed
+second layout = plain permuted
+mask ~ none buffer buffer_1d buffer_2d causal_top_left causal_bottom_right
+scale = library div
+batch ~ 1..8
+key heads ~ 1..16
+queries to a key head = 1..8
+queries ~ 1..512
+keys ~ 1..4096
+head size ~ 1..256
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::sdpa

@@ -19,6 +19,22 @@ std::string from_log(LineWriter& line) {
   return line.record.dims();
 }
 
+// The feature of the shuffled axis counts its groups.
+Shape write_shape(const Point& point) {
+  auto dims = tensor_sizes(point);
+  const auto group = point.number("group");
+  dims[chosen_axis(point)] *= group;
+  return {fmt::format("--axis={} --group={} {}", chosen_axis(point), group, dims_text({dims})),
+          dims.size(), tensors().write(point).elements * static_cast<double>(group)};
+}
+
+void read_shape(const Problem& problem, Point& point) {
+  auto groups = problem;
+  groups.sources[0].dims[problem.axis] /= problem.group;
+  tensors().read(groups, point);
+  point.set("group", problem.group);
+}
+
 Primitive record() {
   return {.name = "shuffle",
           .parse = parse,
@@ -27,7 +43,15 @@ Primitive record() {
           .suite = {unary_sets, R"(
 set mix = --group={2|3|4} {mb}x{12|24|48}x{1|3}x{2|5} | --group={2|8} {mb}x{16|32}x7 | --axis=2 --group={2|3} {mb}x{c}x6x3
 30 shuffle: --shuffle --dir={FWD_D|FWD_D|BWD_D} --dt={f32|f32|bf16|u8} --tag={tag} {mix}
-)"}};
+)"},
+          .ranges = {1, {write_shape, read_shape}, {tensor_ranges, R"(
+--dir={direction} --dt={type} --tag={layout}
+direction = FWD_D BWD_D
+type = f32 bf16 u8
+layout = plain channels-last blocked-8 blocked-16
+axis ~ last second first third
+group ~ 1..16
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::shuffle

@@ -34,7 +34,15 @@ Primitive record() {
 35 sum: --sum {--sdt=f32:f32 --scales=1|--sdt=f32:f32:f32 --scales=0.5:2:-1|--sdt=bf16:bf16 --ddt=bf16 --scales=1:0.5|--sdt=bf16:bf16:bf16|--sdt=s8:u8 --ddt=s32|--sdt=s8:s8 --ddt=s8}
   --stag={tag} --dtag={undef|undef|abx} {dims}
 10 sum.layouts: --sum --stag={tag}:{other} --dtag={tag} --inplace={false|true} {image}
-)"}};
+)"},
+          .ranges = {1, tensors(), {combining_ranges, tensor_ranges, R"(
+--sdt={type}:{second type} --ddt={destination type} --stag={layout}:{second layout} --dtag={destination layout}
+--scales={scales} --inplace={in place}
+second type = same f32 s8
+second layout = same plain channels-last
+scales = 1 0.5:2 -1:1
+in place = false true
+)"}}};
 }
 
 }  // namespace upgate::cases::primitives::sum

@@ -109,7 +109,9 @@ runners::Comparison comparison_without_specs(const CompareArguments& arguments,
                                  .budget = util::Seconds(arguments.budget),
                                  .timeout = util::Seconds(arguments.timeout),
                                  .policy = config.policy,
-                                 .targets = config.targets};
+                                 .targets = config.targets,
+                                 .seed = arguments.seed};
+  if (arguments.exploring > 0) comparison.exploring = util::Seconds(arguments.exploring);
   const auto outputs = outputs_of(arguments);
   outputs.protect(config);
   protect_inputs(outputs, arguments);
@@ -122,8 +124,9 @@ runners::Comparison comparison_without_specs(const CompareArguments& arguments,
 
   const bool chosen =
       arguments.api_only || !arguments.workloads.empty() || !arguments.cases.empty();
-  for (const auto& name :
-       chosen ? arguments.workloads : workloads::default_names(config.workloads)) {
+  auto names = chosen ? arguments.workloads : workloads::default_names(config.workloads);
+  if (comparison.exploring) names.emplace_back(workloads::generated_name);
+  for (const auto& name : names) {
     auto workload = workload_for(name, arguments, config, outputs);
     require_cases(workload);
     if (util::has(comparison.workloads, workload.id, &core::Workload::id)) continue;

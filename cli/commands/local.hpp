@@ -28,6 +28,8 @@ struct CompareArguments {
   int threads = 0;
   std::vector<int> thread_counts;  // if not empty, this replaces `threads`
   double budget = 0, timeout = 0;  // seconds
+  int seed = 0;
+  double exploring = 0;  // seconds; 0 without the flag
   bool no_timing = false, api_only = false, for_public = false, sandbox = false;
   bool is_private = false;     // treat all of the user's own workloads as private
   bool shows_private = false;  // show private workloads in the HTML

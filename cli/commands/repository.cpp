@@ -147,6 +147,7 @@ CompareArguments with_defaults(CompareArguments arguments, const core::Submissio
   if (arguments.isa.empty()) arguments.isa = run.isa;
   arguments.threads = run.threads;
   if (!arguments.has_budget && run.budget) arguments.budget = run.budget->count();
+  if (arguments.exploring == 0 && run.exploring) arguments.exploring = run.exploring->count();
   arguments.no_timing = arguments.no_timing || (!run.is_timed && !arguments.has_budget);
   arguments.has_budget = arguments.has_budget || run.budget;
   return arguments;

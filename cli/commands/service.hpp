@@ -21,7 +21,7 @@ struct SubmitArguments {
   core::Submission submission;
   Strings dims;
   std::string acl, idempotency_key;
-  double budget = 0;  // seconds; 0: the server's choice
+  double exploring = 0, budget = 0;  // seconds; 0: the server's choice
   bool waits = false, no_timing = false;
   bool is_private = false;     // mark every upload as private
   bool shows_private = false;  // show private workloads in every output but the Markdown

@@ -180,6 +180,7 @@ int submit(SubmitArguments arguments) {
   warn_of_ignored(submission.cases);
   submission.is_timed = !arguments.no_timing;
   if (arguments.budget > 0) submission.budget = util::Seconds(arguments.budget);
+  if (arguments.exploring > 0) submission.exploring = util::Seconds(arguments.exploring);
   submission.targets = split_lists(submission.targets);
   for (const auto which : core::both) {
     const bool is_built = core::parse_spec(submission.specs[which]).source == core::Source::git;

@@ -1,5 +1,7 @@
 #include "cli/flags/common.hpp"
 
+#include <limits>
+
 #include "runners/compare/comparison.hpp"
 
 namespace upgate::cli {
@@ -28,9 +30,18 @@ void add_dims_and_config(CLI::App& app, Strings& dims, std::optional<std::string
             "The policy and workloads; default: upgate.toml, if it is here");
 }
 
+void add_exploring(CLI::App& app, int& seed, double& seconds) {
+  add_value(app, "--seed", "N", seed, "Of explore; the same seed gives the same cases")
+      ->check(between(0, std::numeric_limits<int>::max()));
+  add_value(app, "--explore", "SECONDS", seconds,
+            "Explore for this long, beside any other workloads")
+      ->check(between(0.1, day));
+}
+
 void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds budget) {
   add_repeated(app, "--workload", "NAME|FILE", arguments.workloads,
-               "kernels; resnet50, bert or llm as NAME[:f32|bf16|int8[:BATCH]], or llm:int4; one "
+               "kernels, models or explore; resnet50, bert or llm as NAME[:f32|bf16|int8[:BATCH]], "
+               "or llm:int4; one "
                "of upgate.toml's; or a verbose log, benchdnn lines or an ONNX model; repeatable");
   add_repeated(app, "--case", "LINE", arguments.cases,
                "A benchdnn line, such as '--matmul 128x768:768x768'; repeatable");
@@ -42,6 +53,7 @@ void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds b
             "After this long, one step counts as hung")
       ->default_val(runners::Comparison::usual_timeout.count())
       ->check(between(0.1, day));
+  add_exploring(app, arguments.seed, arguments.exploring);
   add_dims_and_config(app, arguments.dims, arguments.config);
   add_json(app, arguments.json);
 }

@@ -73,7 +73,9 @@ inline CLI::Option* add_html(CLI::App& app, std::optional<std::string>& file) {
 void add_git_options(CLI::App& app, const std::string& prefix, const std::string& whom,
                      GitArguments& git);
 void add_dims_and_config(CLI::App& app, Strings& dims, std::optional<std::string>& config);
-// --workload, --case, --budget, --timeout, --dim, --config and --json.
+// --seed and --explore.
+void add_exploring(CLI::App& app, int& seed, double& seconds);
+// --workload, --case, --budget, --timeout, --seed, --explore, --dim, --config and --json.
 void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds budget);
 // --threads and --isa with one value each. `compare` has its own, which take lists.
 void add_threads_and_isa(CLI::App& app, CompareArguments& arguments);

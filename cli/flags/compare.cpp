@@ -55,7 +55,8 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
   app.footer(
       "A SPEC is debian:SUITE, conda:VERSION, git:REF, git:URL#REF or prefix:DIR.\n"
       "With --repo, the two are the base's ref and the head's, such as origin/main and HEAD.\n"
-      "Without --workload or --case, kernels runs, resnet50 and bert in f32 and int8, llm in "
+      "Without --workload or --case, kernels, models and explore run, resnet50 and bert in f32 and "
+      "int8, llm in "
       "the types that suit the CPU, and upgate.toml's workloads.\n"
       "Exit codes: 0 pass, 1 fail, 2 bad usage or input, 3 undecided.");
 }

@@ -76,6 +76,7 @@ void add_submit(CLI::App& upgate, Chosen& chosen) {
   add_value(app, "--isa", "NAME", submission.isa, "Cap x86's instruction set");
   add_value(app, "--budget", "SECONDS", arguments.budget, "The longest that a timing pass may take")
       ->check(between(0.1, day));
+  add_exploring(app, submission.seed, arguments.exploring);
   app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
   add_repeated(app, "--cmake-option", "NAME=VALUE", submission.cmake_options,
                "For git: builds; repeatable");

@@ -100,6 +100,7 @@ Keys run_keys(Submission& run) {
           {"isa", into(run.isa, [](auto& value) { return util::lower(name_in(value)); })},
           {"threads", into(run.threads, whole_between(1, 1024))},
           {"budget", into(run.budget, seconds_of)},
+          {"explore", into(run.exploring, seconds_of)},
           {"timing", into(run.is_timed, flag_of)}};
 }
 

@@ -29,7 +29,8 @@ bool has_patch(const std::vector<PatchFile>& patches, const PatchFile& patch) {
 
 namespace {
 
-constexpr auto shared_fields = " workloads cases isa threads budget timing cmake_options ";
+constexpr auto shared_fields =
+    " workloads cases isa threads budget timing seed explore cmake_options ";
 constexpr auto comparison_fields = " targets baseline_acl candidate_acl nightly attachment ";
 
 Submission submission_of(const RequestBody& body, Task task) {

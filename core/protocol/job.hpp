@@ -17,13 +17,18 @@ constexpr auto names_of(Task /*task*/) { return std::array{"compare", "bisect", 
 
 // A request for a comparison or a search.
 struct Submission {
+  static constexpr std::size_t most_revisited = 200;
+
   Sides<std::string> specs, acls;
   Strings workloads, cases, targets, cmake_options;
   std::string isa;
   int threads = 0;
   std::optional<util::Seconds> budget;
   bool is_timed = true;
-  std::string nightly;     // for a nightly run of a main branch, the repository
+  int seed = 0;
+  std::optional<util::Seconds> exploring;
+  Strings revisited;    // for a nightly: cases that earlier seeds found, and `explore` checks again
+  std::string nightly;  // for a nightly run of a main branch, the repository
   std::string attachment;  // the id of its Attachment
 
   // A search has one target, and its `specs` are the first and the last of its versions.
@@ -50,6 +55,9 @@ struct Submission {
     json.if_set("candidate_acl", self.acls.candidate);
     json.if_set("threads", self.threads, std::pair(1.0, 1024.0));
     json.if_set("budget", self.budget, std::pair(0.1, 86400.0));
+    json.if_set("seed", self.seed, std::pair(0.0, 2147483647.0));
+    json.if_set("explore", self.exploring, std::pair(0.1, 86400.0));
+    json.if_set("revisited", self.revisited, most_revisited);
   }
 };
 // These read a request to the API, which takes only some of the fields for each task.

@@ -11,9 +11,9 @@
 namespace upgate::core::protocol {
 namespace {
 
-constexpr std::array request_verbs{"place", "prepare", "chain",   "time",   "read",  "weigh",
-                                   "check", "survey",  "explain", "layers", "create"};
-constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused", "crash"};
+constexpr std::array request_verbs{"place", "prepare", "chain",   "time",   "read",   "weigh",
+                                   "check", "survey",  "explain", "layers", "create", "screen"};
+constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused", "crash", "created"};
 
 template <class Value>
 constexpr bool travels_as_int = std::is_same_v<Value, bool> || std::is_enum_v<Value>;

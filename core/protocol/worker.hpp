@@ -8,9 +8,9 @@
 
 // The messages between upgate and a worker. Each message is one line.
 //
-// The worker starts with Loaded. It answers each request with any number of Step and Chose, and
-// then Done or Refused. A dying worker sends CrashDetail if it can. The worker exits when its input
-// ends. Both ends come from one upgate binary, so the protocol has no version.
+// The worker starts with Loaded. It answers each request with any number of Step, Chose and
+// Created, and then Done or Refused. A dying worker sends CrashDetail if it can. The worker exits
+// when its input ends. Both ends come from one upgate binary, so the protocol has no version.
 namespace upgate::core::protocol {
 
 // Sets where buffers go. Two workers that get the same requests place their buffers alike.
@@ -32,6 +32,15 @@ struct Prepare {
 struct Check {
   cases::Problem problem;
   auto fields() { return std::tie(problem); }
+};
+
+// A quick Check, which compares fewer elements. It also sends Created, and runs the case a few more
+// times for a rough time.
+struct Screen {
+  cases::Problem problem;
+  bool runs_reference = true;  // if not, a reference implementation is refused once it is created
+  double nanoseconds = 0;      // for the further runs
+  auto fields() { return std::tie(problem, runs_reference, nanoseconds); }
 };
 
 // Creates the primitive alone, to learn which implementation the case gets.
@@ -98,7 +107,7 @@ struct Explain {
 };
 
 using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey, Explain,
-                             TimeLayers, Create>;
+                             TimeLayers, Create, Screen>;
 
 // Describes the library that the worker really loaded.
 struct Loaded {
@@ -141,6 +150,16 @@ struct Step {
 struct Chose {
   std::string implementation;
   auto fields() { return std::tie(implementation); }
+};
+
+// What the library made for a case, before anything ran.
+struct Created {
+  std::vector<std::string> kernels;  // the names of those that it generated
+  std::int64_t code_bytes = 0;
+  std::size_t layouts = 0;  // a digest of those of all operands
+  std::int64_t scratchpad = -1;
+  double nanoseconds = 0;
+  auto fields() { return std::tie(kernels, code_bytes, layouts, scratchpad, nanoseconds); }
 };
 
 struct Block {
@@ -216,11 +235,11 @@ struct Explained {
 };
 
 struct Done {
-  double nanoseconds = 0;     // Prepare: creating the primitive. Check: running it
+  double nanoseconds = 0;     // Prepare: creating the primitive. Check, Screen: running it
   std::vector<float> values;  // Read
   std::int64_t bytes = 0;  // Prepare: the scratchpad, or -1. Weigh: the peak. Create: the operands
   std::vector<Block> blocks;        // Time, TimeLayers
-  Outcome outcome;                  // Check
+  Outcome outcome;                  // Check, Screen
   Api api;                          // Survey
   std::vector<Explained> operands;  // Explain
   auto fields() { return std::tie(nanoseconds, values, bytes, blocks, outcome, api, operands); }
@@ -251,7 +270,7 @@ struct CrashDetail {
   auto fields() { return std::tie(kind, text); }
 };
 
-using Reply = std::variant<Loaded, Step, Chose, Done, Refused, CrashDetail>;
+using Reply = std::variant<Loaded, Step, Chose, Done, Refused, CrashDetail, Created>;
 
 [[nodiscard]] std::string encode(Request request);
 [[nodiscard]] std::string encode(Reply reply);

@@ -5,6 +5,7 @@
 
 #include "core/report/kinds.hpp"
 #include "core/report/symptom.hpp"
+#include "core/report/trigger.hpp"
 #include "util/aliases.hpp"
 
 // A finding: one thing that a reviewer must know.
@@ -28,6 +29,8 @@ struct Finding {
   std::string benchdnn;          // the benchdnn command that runs the case
   std::string implementation;
   std::optional<Symptom> symptom;
+  std::vector<Trigger> triggers;  // a case that meets any of them shows it
+  Strings networks;               // those of `models` that it hits
 
   [[nodiscard]] const std::string& subject() const { return case_id.empty() ? workload : case_id; }
   [[nodiscard]] const std::string& cause_or_id() const { return cause.empty() ? id : cause; }
@@ -55,6 +58,21 @@ struct Finding {
     UPGATE_FIELDS(json, cause, cases);
     json.nullable("implementation", self.implementation);
     json("symptom", self.symptom);
+    UPGATE_FIELDS(json.if_set, triggers, networks);
+  }
+};
+
+// Cases whose findings were traced to one cause.
+struct TracedCause {
+  Kind kind{};
+  Origin origin{};
+  std::string key;  // replaces the causes of their findings
+  Strings cases;    // the first stands for all, unless another is slower or blocks
+  std::optional<Trigger> trigger;
+  Strings networks;  // also those whose layers were only screened
+
+  static void json_fields(auto& self, auto& json) {
+    UPGATE_FIELDS(json, kind, origin, key, cases, trigger, networks);
   }
 };
 

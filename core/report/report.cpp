@@ -49,7 +49,9 @@ std::optional<double> Report::kernel_share() const {
     for (const auto& observation : result.observations) timed += observation.timed;
   };
   std::ranges::for_each(workloads, add);
-  std::ranges::for_each(cases, add);
+  for (const auto& result : cases) {
+    if (result.depth != Depth::screened) add(result);
+  }
   if (timed.count() == 0) return std::nullopt;
   return timed / *timing;
 }

@@ -99,6 +99,21 @@ struct ApiChanges {
   }
 };
 
+// How far `explore` came. A generated case stays in the report only if it shows a finding.
+struct Explored {
+  std::int64_t seed = 0;
+  std::int64_t tried = 0;
+  std::int64_t cases = 0;     // those that both sides ran, and had checked
+  std::int64_t screened = 0;  // for speed, on the report's threads
+  util::Seconds checking{}, screening{};
+
+  static void json_fields(auto& self, auto& json) {
+    UPGATE_FIELDS(json, seed, cases, tried, screened);
+    json("checking_seconds", self.checking);
+    json("screening_seconds", self.screening);
+  }
+};
+
 struct Report {
   Verdict verdict = Verdict::undecided;
   std::string reason;
@@ -121,9 +136,12 @@ struct Report {
   std::string scope;
   bool emulated = false, build_only = false, needs_speed = false;  // of the target
   std::vector<NotTested> unapplied;  // the target's build settings that a prebuilt side lacks
-  std::vector<NotTested> left_out;   // default workloads that this machine cannot run
+  std::vector<NotTested> left_out;   // what the machine or the time did not allow
   std::vector<Doubt> doubts;         // what remains once every blocking finding is accepted
   Strings caveats;                   // clauses that every headline carries, whatever the verdict
+  std::optional<Explored> explored;
+  std::vector<TracedCause> causes;
+  Strings open_layers;  // of `models`: they may be slow enough to block, and time ran out
   mutable std::unordered_map<std::string, std::size_t> case_index;  // find_case's cache
 
   [[nodiscard]] auto named_cases() const { return std::views::filter(cases, &CaseResult::named); }
@@ -170,7 +188,8 @@ struct Report {
     json("workloads", self.workloads);
     json("cases", self.cases, case_form...);
     UPGATE_FIELDS(json, findings, api, not_tested);
-    UPGATE_FIELDS(json.if_set, unapplied, left_out);
+    json("explored", self.explored);
+    UPGATE_FIELDS(json.if_set, unapplied, left_out, causes, open_layers);
     json.unstored(self.case_index);
   }
 };

@@ -213,9 +213,12 @@ struct Result {
   }
 };
 
-// Most cases of a suite are only checked. A few of them are then timed, to confirm a fallback.
-enum class Depth { timed, checked, probed };
-constexpr auto names_of(Depth /*depth*/) { return std::array{"timed", "checked", "probed"}; }
+// Most cases of a suite are only checked. A few of them are then timed, to confirm a fallback, or
+// a large slowdown that the screen has seen.
+enum class Depth { timed, checked, probed, screened };
+constexpr auto names_of(Depth /*depth*/) {
+  return std::array{"timed", "checked", "probed", "screened"};
+}
 
 struct CaseResult : Result {
   bool named = false;  // with --case
@@ -223,6 +226,10 @@ struct CaseResult : Result {
   bool of_suite = false;       // only a suite has it, and it was not named
   std::optional<int> threads;  // set if `sides` come from another count than the report's
   std::string timed_in;        // the workload inside whose pass it was timed; empty if it ran alone
+
+  [[nodiscard]] bool is_in_timing_pass() const {
+    return depth == Depth::timed || depth == Depth::probed;
+  }
 
   static void json_fields(auto& self, auto& json) {
     Result::json_fields(self, json);
@@ -274,6 +281,7 @@ struct WorkloadResult : Result {
       UPGATE_FIELDS(json, logs, metric, kernels);
     });
     json.if_set("counted", self.facts.is_counted);
+    json.if_set("generated", self.facts.is_generated);
     json.if_set("flags", self.facts.flags);
     json.if_set("obstacle", self.obstacle);
   }

@@ -64,6 +64,7 @@ View finding_view(const Group& group, const core::Outcome& outcome, const Links&
           {"id", group.findings > 1 ? finding.cause : finding.id},
           {"summary", capitalised(first_line)},
           {"lines", util::trim(finding.summary.substr(first_line.size()))},
+          {"reach", reach_lines(finding)},
           {"case", finding.case_id},
           {"case_link", finding.case_id.empty() ? "" : links.one_case(outcome, finding.case_id)},
           {"cases_link", group.cases > 1 ? links.cases({{"job", outcome.name},

@@ -64,15 +64,6 @@ View command_view(const char* tool, const std::string& line) {
   return line.empty() ? View() : View{{"tool", tool}, {"line", line}};
 }
 
-std::string count_text(std::size_t count) {
-  if (count < 1000) return std::to_string(count);
-  return fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
-}
-
-std::string count_text(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
-}
-
 std::string setting_text(const core::Report& report) {
   return util::join_filled({report.isa, report.threads > 0 ? threads_text(report) : ""}, " · ");
 }

@@ -3,6 +3,7 @@
 
 #include "core/report/review.hpp"
 #include "dashboards/html/page.hpp"
+#include "dashboards/wording/figures.hpp"
 #include "dashboards/wording/headline.hpp"
 
 // The words and badges that all pages share.
@@ -32,10 +33,6 @@ struct Badge {
 // For command.html, with a button that copies it; null for an empty line.
 [[nodiscard]] View command_view(const char* tool, const std::string& line);
 
-// "4,096".
-[[nodiscard]] std::string count_text(std::size_t count);
-// "4,096 cases".
-[[nodiscard]] std::string count_text(std::size_t count, std::string_view noun);
 // "avx2 · 2 threads".
 [[nodiscard]] std::string setting_text(const std::string& isa, int threads);
 // The same, with the number of threads that the report's libraries really used.

@@ -75,6 +75,7 @@ View facts_view(const core::Report& report) {
                      count_text(report.cases.size(), "case"),
                      report.checking ? ", in " + span_text(*report.checking) : "")});
   }
+  add("Explored", {explored_text(report)});
   std::map<core::Reading, std::size_t> counts;
   for (const auto& result : report.cases) {
     if (const auto reading = result.speed.reading()) ++counts[*reading];

@@ -149,6 +149,7 @@ std::string finding_entry(const Group& group, const core::Outcome& outcome) {
   auto entry = fmt::format(
       "- **{}** on {}, {} ({}): {}\n", prose(heading_of(group), 200), code(outcome.name), effect,
       code(group.findings > 1 ? finding.cause : finding.id), prose(finding.summary));
+  for (const auto& line : reach_lines(finding)) entry += "  - " + prose(line) + "\n";
   const auto commands = util::trim(finding.reproducer + "\n" + finding.benchdnn);
   // Half a command would mislead.
   if (commands.size() > longest_reproducer)

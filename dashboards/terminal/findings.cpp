@@ -20,6 +20,7 @@ std::string in_full(const Group& group) {
                                                  : "accepted: " + finding.accepted;
   auto text =
       fmt::format("  {}, {}\n{}", heading_of(group), effect, indented(finding.summary, indent));
+  for (const auto& line : reach_lines(finding)) text += indented(line, indent);
   if (const auto& symptom = finding.symptom; symptom && finding.kind != Kind::wrong_result) {
     auto frames = symptom->backtrace;
     frames.resize(std::min(frames.size(), most_frames));
@@ -37,7 +38,8 @@ std::string in_full(const Group& group) {
 std::string in_short(const Group& group) {
   const auto& finding = *group.first;
   return fmt::format(
-      "  {}: {}\n{}", heading_of(group), finding.summary,
+      "  {}: {}\n{}{}", heading_of(group), finding.summary,
+      util::join(reach_lines(finding), "", [](auto& line) { return indented(line, indent); }),
       indented(finding.case_id.empty() ? finding.reproducer : finding.case_id, indent));
 }
 

@@ -20,6 +20,7 @@ ProgressDisplay::~ProgressDisplay() { erase(); }
 
 void ProgressDisplay::begin(const std::string& activity) {
   activity_ = util::printable(activity);
+  state_.clear();
   began_ = now_();
   show("");
 }
@@ -30,8 +31,9 @@ void ProgressDisplay::advance(double fraction) {
   fraction = std::min(fraction, 1.0);
   const auto left = span_text((now_() - began_) * (1 - fraction) / fraction);
   const std::string filled(static_cast<std::size_t>(fraction * bar_width), '#');
-  const auto bar = columns_ ? fmt::format(" [{:.<{}}]", filled, bar_width) : ":";
-  show(fmt::format("{} {:.0f} %, about {} left", bar, 100 * fraction, left));
+  // A line has no room for both.
+  const auto bar = columns_ && state_.empty() ? fmt::format(" [{:.<{}}]", filled, bar_width) : ":";
+  show(fmt::format("{}{} {:.0f} %, about {} left", state_, bar, 100 * fraction, left));
 }
 
 void ProgressDisplay::warn(const std::string& message) {

@@ -25,6 +25,7 @@ class ProgressDisplay : public util::Progress {
 
   void begin(const std::string& activity) override;
   void advance(double fraction) override;
+  void describe(const std::string& state) override { state_ = " (" + state + ")"; }
   void warn(const std::string& message) override;
 
  private:
@@ -34,7 +35,7 @@ class ProgressDisplay : public util::Progress {
   std::ostream& stream_;
   std::optional<int> columns_;
   std::function<Clock::time_point()> now_;
-  std::string activity_;
+  std::string activity_, state_;
   Clock::time_point began_, shown_;
 };
 

@@ -9,6 +9,7 @@
 
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/figures.hpp"
+#include "dashboards/wording/headline.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -145,7 +146,8 @@ std::string switches_section(const core::Report& report) {
 }
 
 std::string cases_summary(const core::Report& report) {
-  if (report.cases.empty() && !report.workloads.empty()) return {};
+  const auto explored = report.explored ? explored_text(report) + "\n" : "";
+  if (report.cases.empty() && !report.workloads.empty()) return explored;
   std::map<core::Reading, std::size_t> counts;
   for (const auto& result : report.cases) {
     const auto reading = result.speed.reading();
@@ -154,7 +156,8 @@ std::string cases_summary(const core::Report& report) {
   auto text = fmt::format("{} of {} ran on both sides{}.\n",
                           std::ranges::count_if(report.cases, &core::Result::ran_on_both),
                           util::counted(report.cases.size(), "case"),
-                          report.checking ? ", checked in " + span_text(*report.checking) : "");
+                          report.checking ? ", checked in " + span_text(*report.checking) : "") +
+              explored;
   if (counts.empty() || !report.timing) return text;
   const auto parts = util::join(
       counts, ", ", [](auto& of) { return fmt::format("{} {}", of.second, name_of(of.first)); });

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "cases/ranges/ranges.hpp"
 #include "dashboards/terminal/report.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/figures.hpp"
@@ -71,6 +72,30 @@ std::string kernels_text(const std::string& name, const std::vector<core::Kernel
          more_text(ranked.size(), most_kernel_changes);
 }
 
+std::string ranges_text() {
+  std::vector<Row> rows;
+  for (const auto& ranges : cases::all_ranges()) {
+    for (const auto& feature : ranges.features) {
+      rows.push_back({ranges.primitive, feature.name,
+                      feature.is_number() ? fmt::format("{} to {}", feature.least, feature.most)
+                                          : util::join(feature.values, " ")});
+    }
+  }
+  return "explore: its cases are drawn while it runs, from these ranges\n\n" + table(rows, "lll");
+}
+
+std::string networks_text(const core::Workload& workload) {
+  Strings networks;
+  std::vector<Row> rows{{"network", "case"}};
+  for (const auto& layer : workload.layers) {
+    util::add_once(networks, layer.name);
+    rows.push_back({layer.name, workload.cases.at(layer.case_index).id});
+  }
+  return fmt::format("{}: {} of {}\n\n{}", workload.id,
+                     util::counted(workload.cases.size(), "distinct layer"),
+                     util::counted(networks.size(), "network"), table(rows, "ll"));
+}
+
 }  // namespace
 
 std::string coverage_text(const core::Workload& workload) {
@@ -113,6 +138,8 @@ std::string terminal_text(const core::Workload& workload) {
     if (!command->run.empty()) text += "  run: " + util::shell_line(command->run) + "\n";
     return util::printable(text);
   }
+  if (workload.facts.is_generated) return ranges_text();
+  if (workload.has_networks) return networks_text(workload);
   std::vector<Row> rows{{"calls", "first layer", "case"}};
   for (const auto& use : uses_of(workload))
     rows.push_back({std::to_string(use.calls), use.layer, use.case_id});

@@ -51,4 +51,13 @@ std::string budget_text(util::Seconds budget) {
   return fmt::format("--budget {:.0f}", rounded_up(budget).count());
 }
 
+std::string count_text(std::size_t count) {
+  if (count < 1000) return std::to_string(count);
+  return fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
+}
+
+std::string count_text(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
+}
+
 }  // namespace upgate::dashboards

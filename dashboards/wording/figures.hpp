@@ -20,4 +20,9 @@ namespace upgate::dashboards {
 // "--budget 90", rounded up.
 [[nodiscard]] std::string budget_text(util::Seconds budget);
 
+// "4,096".
+[[nodiscard]] std::string count_text(std::size_t count);
+// "4,096 cases".
+[[nodiscard]] std::string count_text(std::size_t count, std::string_view noun);
+
 }  // namespace upgate::dashboards

@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 
+#include "dashboards/wording/figures.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -230,6 +231,30 @@ std::string heading_of(const Group& group) {
                                                : " in " + finding.workload;
   return fmt::format("{} {}{}{}", name_of(finding.origin), name_of(finding.kind), where,
                      group.cases > 1 ? fmt::format(", {} cases", group.cases) : "");
+}
+
+Strings reach_lines(const core::Finding& finding) {
+  constexpr std::size_t most_triggers = 5, most_networks = 8;
+  Strings lines;
+  for (const auto& trigger : finding.triggers | std::views::take(most_triggers))
+    lines.push_back((lines.empty() ? "Trigger: " : "Or: ") + trigger.text());
+  auto networks = finding.networks;
+  if (networks.size() > most_networks) {
+    networks.resize(most_networks - 1);
+    networks.push_back(fmt::format("and {} more", finding.networks.size() - networks.size()));
+  }
+  if (!networks.empty()) lines.push_back("Networks: " + util::join(networks, ", "));
+  return lines;
+}
+
+std::string explored_text(const core::Report& report) {
+  const auto& explored = report.explored;
+  if (!explored) return {};
+  return fmt::format("With seed {}, {} ran on both sides{}.", explored->seed,
+                     count_text(explored->cases, "generated case"),
+                     explored->screened == 0 ? ""
+                                             : fmt::format(", and {} were screened for speed",
+                                                           count_text(explored->screened)));
 }
 
 std::vector<std::pair<core::NotTested, std::string>> not_tested_by_job(const core::Review& review) {

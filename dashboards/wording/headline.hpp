@@ -39,6 +39,11 @@ struct Group {
 // Such as "new crash in kernels, 26 cases".
 [[nodiscard]] std::string heading_of(const Group& group);
 
+// What a finding needs, and the networks that it hits, each as a sentence.
+[[nodiscard]] Strings reach_lines(const core::Finding& finding);
+// "Explored 21,340 generated cases with seed 0, ...". Empty if nothing was explored.
+[[nodiscard]] std::string explored_text(const core::Report& report);
+
 // All that was not tested, each with the name of its job, or none if it concerns the whole review.
 [[nodiscard]] std::vector<std::pair<core::NotTested, std::string>> not_tested_by_job(
     const core::Review& review);

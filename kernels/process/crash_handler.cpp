@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +13,7 @@
 #include <cstring>
 
 #include "kernels/process/guard.hpp"
+#include "kernels/process/jit_map.hpp"
 
 // The heap may be what broke, so nothing here allocates.
 namespace upgate::kernels {
@@ -22,7 +22,6 @@ using core::protocol::CrashDetail;
 using Text = std::array<char, 256>;
 
 int crash_channel = -1;
-int jit_map = -1;
 std::atomic<int> fatal_signal = 0;
 
 void send(CrashDetail::Kind kind, const Text& text) {
@@ -31,33 +30,6 @@ void send(CrashDetail::Kind kind, const Text& text) {
   const int length = std::snprintf(line.data(), line.size(), "crash %d %zu %s \n", kind,
                                    std::strlen(text.data()), text.data());
   if (write(crash_channel, line.data(), length) < 0) crash_channel = -1;
-}
-
-void adopt_jit_map() {
-  if (jit_map >= 0) return;
-  Text path{};
-  (void)std::snprintf(path.data(), path.size(), "/tmp/perf-%d.map", getpid());
-  jit_map = open(path.data(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-  if (jit_map >= 0) unlink(path.data());
-}
-
-// Each line of the map has a start, a size and a name. Addresses are reused, so the last line
-// that matches wins.
-bool find_jit_kernel(const void* code, Text& name) {
-  static std::array<char, std::size_t{1} << 20U> tail{};
-  const auto size = lseek(jit_map, 0, SEEK_END);
-  if (pread(jit_map, tail.data(), tail.size() - 1,
-            std::max<off_t>(size - std::ssize(tail) + 1, 0)) <= 0)
-    return false;
-  for (char *line = tail.data(), *end = nullptr; (end = std::strchr(line, '\n')) != nullptr;
-       line = end + 1) {
-    const auto start = std::strtoull(line, &line, 16);
-    const auto length = std::strtoull(line, &line, 16);
-    if (line < end && reinterpret_cast<std::uintptr_t>(code) - start < length)
-      (void)std::snprintf(name.data(), name.size(), "%.*s", static_cast<int>(end - line - 1),
-                          line + 1);
-  }
-  return name[0] != '\0';
 }
 
 void send_frame(const void* code) {

@@ -10,9 +10,11 @@ namespace {
 using core::protocol::Outcome;
 using core::protocol::SymptomKind;
 
-// In multiply-adds: the budget of one output, the overhead of each element, and the highest cost of
-// an element that is still checked.
-constexpr double check_budget = 8e6, element_cost = 32, highest_cost = 3e8;
+// In multiply-adds: the overhead of each element, and the highest cost of one that is still
+// checked.
+constexpr double element_cost = 32, highest_cost = 3e8;
+// Nor may one element cost this many budgets.
+constexpr double most_budgets = 100;
 constexpr std::int64_t fewest_samples = 4;
 // Past this many elements, a tensor is only sampled, and never walked.
 constexpr std::int64_t most_walked = 1 << 26;
@@ -51,7 +53,7 @@ class RelativeError {
 // Visits the first element, the last, and random ones, which often lie at an edge.
 template <class Visit>
 void sample(const Dims& dims, std::int64_t count, const Visit& visit) {
-  std::mt19937_64 random(count);
+  std::mt19937_64 random(dims.size());
   Dims index(dims.size());
   for (std::int64_t number = 0; number < count; ++number) {
     for (std::size_t axis = 0; axis < dims.size(); ++axis) {
@@ -129,7 +131,8 @@ bool admits(Estimate expected, const Element& element, double got) {
   return !bounds || (bounds->first <= got && got <= bounds->second);
 }
 
-void check_values(const Output& output, const Expectation& expected, Outcome& outcome) {
+void check_values(const Output& output, const Expectation& expected, Outcome& outcome,
+                  double budget) {
   const auto& [operand, addressing, memory] = output;
   const auto& element = element_of(operand.tensor.type);
   const auto elements = cases::product(addressing.dims);
@@ -149,14 +152,13 @@ void check_values(const Output& output, const Expectation& expected, Outcome& ou
   if (unwritten > 0)
     report(outcome, SymptomKind::unwritten,
            of_all(unwritten, elements) + " elements of " + operand.name + " are never written");
-  if (expected.cost > highest_cost) {
+  if (expected.cost > std::min(highest_cost, most_budgets * budget)) {
     outcome.coverage = Outcome::none;
     return;
   }
 
-  const auto count =
-      std::clamp<std::int64_t>(std::llround(check_budget / (expected.cost + element_cost)),
-                               std::min(fewest_samples, elements), elements);
+  const auto count = std::clamp<std::int64_t>(std::llround(budget / (expected.cost + element_cost)),
+                                              std::min(fewest_samples, elements), elements);
   std::int64_t wrong = 0;
   std::string first;
   Dims first_index;

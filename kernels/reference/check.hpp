@@ -20,10 +20,13 @@ bool admits(Estimate expected, const Element& element, double got);
 void report(core::protocol::Outcome& outcome, core::protocol::SymptomKind symptom,
             const std::string& detail, const cases::Dims& index = {});
 
-// Compares all elements where that is quick, and else a sample. Every element of a float output is
-// also checked for the filler.
+// The multiply-adds that the reference may spend on one output.
+inline constexpr double full_budget = 8e6, quick_budget = 6e4;
+
+// Compares all elements if the budget allows, and else a sample. A smaller sample is part of a
+// larger one. Every element of a float output is also checked for the filler.
 void check_values(const Output& output, const Expectation& expected,
-                  core::protocol::Outcome& outcome);
+                  core::protocol::Outcome& outcome, double budget = full_budget);
 // Padding must still be zero, and the gaps between strided elements must be unchanged.
 void check_surroundings(const Output& output, core::protocol::Outcome& outcome);
 

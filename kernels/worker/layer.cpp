@@ -141,12 +141,9 @@ Layer with_data(const Layer& layer, const Layer& forward, Purpose purpose) {
   return layer.on(std::move(memories));
 }
 
-struct Created {
-  Prepared prepared;  // without data
-  std::optional<Plan> forward;
-};
+}  // namespace
 
-Created create(const cases::Problem& problem, Purpose purpose, const Say& say) {
+Creation create(const cases::Problem& problem, Purpose purpose, const Say& say) {
   using Clock = std::chrono::steady_clock;
   const bool own_scratchpad = purpose == Purpose::checking;
   say(Step{Phase::create});
@@ -176,8 +173,6 @@ Created create(const cases::Problem& problem, Purpose purpose, const Say& say) {
   return {{std::move(layer), creation, scratchpad}, std::move(forward)};
 }
 
-}  // namespace
-
 Memory made_plain(const Plan& plan, const Argument& argument, const Memory& memory) {
   auto dense =
       blank(argument.name, dense_layout(plan, argument, argument.tensor.type), Purpose::timing);
@@ -202,12 +197,8 @@ std::vector<float> Layer::read(const std::string& name) const {
   return values;
 }
 
-Layer create_only(const cases::Problem& problem, Purpose purpose, const Say& say) {
-  return create(problem, purpose, say).prepared.layer;
-}
-
-Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say) {
-  const auto [prepared, forward_plan] = create(problem, purpose, say);
+Prepared add_data(const Creation& creation, Purpose purpose, const Say& say) {
+  const auto& [prepared, forward_plan] = creation;
   const auto& layer = prepared.layer;
   Layer forward;
   if (forward_plan && std::ranges::any_of(layer.plan->arguments, is_from_forward))
@@ -222,6 +213,10 @@ Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say)
     say(filling);
   }
   return {with_data(layer, forward, purpose), prepared.creation, prepared.scratchpad};
+}
+
+Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say) {
+  return add_data(create(problem, purpose, say), purpose, say);
 }
 
 }  // namespace upgate::kernels

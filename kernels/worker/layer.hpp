@@ -1,6 +1,7 @@
 #pragma once
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "core/protocol/worker.hpp"
@@ -52,12 +53,17 @@ struct Prepared {
 
 using Say = std::function<void(core::protocol::Reply)>;
 
-// Creates the problem's primitive alone. The layer has no memories, and cannot run.
-Layer create_only(const cases::Problem& problem, Purpose purpose, const Say& say);
+struct Creation {
+  Prepared prepared;            // its layer has no memories, and cannot run
+  std::optional<Plan> forward;  // of a backward pass
+};
 
-// Creates the problem's primitive and its data, and announces each step first. If a backward pass
-// needs results of the forward pass, the library computes them here. Throws std::bad_alloc only
-// after the primitive has been created.
+// These announce each step first. create() makes the primitive alone.
+Creation create(const cases::Problem& problem, Purpose purpose, const Say& say);
+// If a backward pass needs results of the forward pass, the library computes them here. Throws
+// std::bad_alloc.
+Prepared add_data(const Creation& creation, Purpose purpose, const Say& say);
+// Both of the above.
 Prepared prepare(const cases::Problem& problem, Purpose purpose, const Say& say);
 
 }  // namespace upgate::kernels

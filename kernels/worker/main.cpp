@@ -50,17 +50,17 @@ class Worker {
     return {.nanoseconds = prepared.creation.count(), .bytes = prepared.scratchpad};
   }
 
-  protocol::Done serve(const protocol::Check& request) {
+  // Check and Screen.
+  protocol::Done serve(const auto& request) {
     prepare_crash_handler();
     // This also runs after a refusal, since the worker may get no other request.
     const std::shared_ptr<void> at_the_end(nullptr, [](void*) { prepare_crash_handler(); });
-    return verify(request.problem, std::bind_front(&Worker::say, this));
+    return verify(request, std::bind_front(&Worker::say, this));
   }
 
   protocol::Done serve(const protocol::Create& request) {
-    const auto layer =
-        create_only(request.problem, Purpose::timing, std::bind_front(&Worker::say, this));
-    return {.bytes = layer.plan->bytes()};
+    const auto made = create(request.problem, Purpose::timing, std::bind_front(&Worker::say, this));
+    return {.bytes = made.prepared.layer.plan->bytes()};
   }
 
   static protocol::Done serve(const protocol::Survey& /*request*/) { return {.api = survey()}; }

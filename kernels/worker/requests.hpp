@@ -29,8 +29,8 @@ std::vector<core::protocol::Block> time_blocks(const Pass& pass,
 std::vector<core::protocol::Block> time_layers(const Pass& pass,
                                                const core::protocol::TimeLayers& request);
 
-// Compares what the layer has written with the reference.
-core::protocol::Outcome inspect(const cases::Problem& problem, const Layer& layer);
+// Compares what the layer has written with the reference. `budget` is that of check_values().
+core::protocol::Outcome inspect(const cases::Problem& problem, const Layer& layer, double budget);
 
 // Creates primitives that differ from the problem's in one parameter. A cache that overlooks the
 // parameter then hands out the wrong one.
@@ -39,7 +39,8 @@ void crowd_cache(const cases::Problem& problem, const Say& say);
 // Reports the first wrong result in `outcome`.
 void check_callers(const cases::Problem& problem, const Say& say, core::protocol::Outcome& outcome);
 
-// Runs the problem, and reports wrong values and writes in wrong places.
-core::protocol::Done verify(const cases::Problem& problem, const Say& say);
+// These run the problem, and report wrong values and writes in wrong places.
+core::protocol::Done verify(const core::protocol::Check& request, const Say& say);
+core::protocol::Done verify(const core::protocol::Screen& request, const Say& say);
 
 }  // namespace upgate::kernels

@@ -75,7 +75,8 @@ core::protocol::Outcome run_as_caller(const cases::Problem& problem, Purpose pur
   core::protocol::Outcome outcome;
   for (const auto& result : results) {
     restore(layer, result);
-    if (outcome.symptom == core::protocol::SymptomKind::none) outcome = inspect(problem, layer);
+    if (outcome.symptom == core::protocol::SymptomKind::none)
+      outcome = inspect(problem, layer, full_budget);
   }
   if (const auto damage = damaged_canary(); !damage.empty())
     report(outcome, core::protocol::SymptomKind::overrun, damage);
@@ -103,7 +104,7 @@ void crowd_cache(const cases::Problem& problem, const Say& say) {
   if (problem.kind == "eltwise") neighbours.emplace_back(problem).alpha += 1;
   for (const auto& neighbour : neighbours) {
     try {
-      create_only(neighbour, Purpose::checking, say);
+      create(neighbour, Purpose::checking, say);
     } catch (const Unsupported&) {
       continue;
     }

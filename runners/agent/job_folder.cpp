@@ -29,7 +29,9 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
       .isa = core::isa_on(target, submission),
       .budget = submission.budget.value_or(std::min(usual_budget, config.service.longest_budget)),
       .policy = config.policy,
-      .targets = config.targets};
+      .targets = config.targets,
+      .seed = submission.seed,
+      .exploring = submission.exploring};
   if (submission.budget) comparison.until = Comparison::Until::settled;
   if (!submission.is_timed) comparison.budget.reset();
   // Reproducers run on other machines, with a copy of the file, so they name no folder.
@@ -57,8 +59,11 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
     system::write_file(declared.back().file, saved);
   }
   const bool chosen = !submission.workloads.empty() || !submission.cases.empty();
-  for (const auto& name : chosen ? submission.workloads : workloads::default_names()) {
+  auto names = chosen ? submission.workloads : workloads::default_names();
+  if (submission.exploring) names.emplace_back(workloads::generated_name);
+  for (const auto& name : names) {
     auto workload = system::interruptibly([=] { return workloads::choose(name, declared, {}); });
+    if (workload.facts.is_generated) workloads::add_revisited(submission.revisited, workload);
     if (!util::has(comparison.workloads, workload.id, &core::Workload::id))
       comparison.workloads.push_back(std::move(workload));
   }

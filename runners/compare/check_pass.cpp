@@ -19,16 +19,11 @@ constexpr int launches_of_named = 11;
 // extra launches: this many for the first cases of each cause, and one for the rest.
 constexpr int launches_of_other = 5, cases_of_a_cause = 2;
 
-// Both sides run at once, so their threads must not spin, nor be bound to the same CPUs.
-Worker sharing_cpus(Worker worker, int threads, Which which) {
-  auto& command = worker.command;
-  command.environment.erase("OMP_PLACES");
-  command.environment.erase("OMP_PROC_BIND");
-  command.environment["OMP_WAIT_POLICY"] = "passive";
-  command.environment["OMP_NUM_THREADS"] = std::to_string(threads);
-  if (threads == 1 && !command.cpus.empty())
-    command.cpus = {which == Which::baseline ? command.cpus.front() : command.cpus.back()};
-  return worker;
+// Both sides run at once.
+Worker beside_the_other(Worker worker, int threads, Which which) {
+  if (auto& cpus = worker.command.cpus; threads == 1 && !cpus.empty())
+    cpus = {which == Which::baseline ? cpus.front() : cpus.back()};
+  return sharing_cpus(worker, threads);
 }
 
 template <class Work, class Tick>
@@ -44,8 +39,8 @@ void on_both_sides(const Work& work, const Tick& tick) {
 class Round {
  public:
   Round(const core::Sides<Worker>& workers, int threads)
-      : checkers_{Checker(sharing_cpus(workers.baseline, threads, Which::baseline)),
-                  Checker(sharing_cpus(workers.candidate, threads, Which::candidate))},
+      : checkers_{Checker(beside_the_other(workers.baseline, threads, Which::baseline)),
+                  Checker(beside_the_other(workers.candidate, threads, Which::candidate))},
         threads_(threads) {}
 
   void add(const cases::Case& checked, core::CaseResult& result) {
@@ -99,7 +94,19 @@ class Round {
 
 }  // namespace
 
-void check_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,
+std::vector<core::Sides<core::Side>> check_each(const core::Sides<Worker>& workers,
+                                                const std::vector<cases::Case>& cases,
+                                                int threads) {
+  std::vector<core::CaseResult> results(cases.size());
+  Round round(workers, threads);
+  for (std::size_t index = 0; index < cases.size(); ++index)
+    round.add(cases[index], results[index]);
+  util::Progress quiet;
+  round.run(quiet, [](auto& result, const auto& sides) { result.sides = sides; });
+  return util::map(results, &core::CaseResult::sides);
+}
+
+void check_all(const core::Sides<Worker>& workers, std::span<const cases::Case> cases,
                core::Report& report, util::Progress& progress) {
   const auto start = Clock::now();
   Round as_asked(workers, report.threads);

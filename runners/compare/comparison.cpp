@@ -14,6 +14,7 @@
 #include "runners/compare/defaults.hpp"
 #include "runners/compare/isolate.hpp"
 #include "runners/compare/passes.hpp"
+#include "runners/explore/exploration.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
 #include "util/text.hpp"
@@ -50,10 +51,10 @@ Strings command_of(const Comparison& comparison, int threads) {
   return command;
 }
 
-// Lists the workloads and their cases in the report. Returns the distinct cases, in the report's
-// order.
-std::vector<cases::Case> enlist(const Comparison& comparison, core::Report& report) {
-  std::vector<cases::Case> cases;
+// Lists the workloads and their cases in the report, and the same distinct cases in `cases`. The
+// layers that only `models` has come last. Returns the place of the first of them.
+std::size_t enlist(const Comparison& comparison, std::vector<cases::Case>& cases,
+                   core::Report& report) {
   std::set<std::string> known;
   const auto add = [&](const cases::Case& each, core::CaseResult result) {
     if (!known.insert(each.id).second) return;
@@ -72,13 +73,28 @@ std::vector<cases::Case> enlist(const Comparison& comparison, core::Report& repo
     if (!workload.facts.is_counted) continue;
     for (const auto& each : workload.cases) add(each, {{}, false, core::Depth::checked});
   }
-  for (const auto& workload : comparison.workloads) {
+  const auto add_suite = [&](const core::Workload& workload) {
     for (std::size_t index = 0; index < workload.cases.size(); ++index) {
       const auto depth = index < workload.timed_cases ? core::Depth::timed : core::Depth::checked;
       add(workload.cases[index], {{}, false, depth, true});
     }
+  };
+  for (const auto& workload : comparison.workloads) {
+    if (!workload.has_networks) add_suite(workload);
   }
-  return cases;
+  const auto first_layer = cases.size();
+  std::ranges::for_each(comparison.workloads, add_suite);
+  return first_layer;
+}
+
+// Unless the user has chosen the budget, timing ends in time for a default run to keep its length.
+util::Seconds timing_budget(const Comparison& comparison, util::Seconds budget,
+                            util::Seconds spent) {
+  constexpr util::Seconds longest_run{350}, least_budget{100};
+  if (comparison.until != Comparison::Until::verdict || comparison.exploring) return budget;
+  return std::min(budget,
+                  std::max<util::Seconds>(
+                      least_budget, std::chrono::floor<std::chrono::seconds>(longest_run - spent)));
 }
 
 // A check uses other buffers and another scratchpad than timing does. So the cases to time are
@@ -153,6 +169,7 @@ core::Report compare(const Comparison& comparison, const installs::Cache& cache,
 
 core::Report compare(Comparison comparison, const Contenders& contenders,
                      util::Progress& progress) {
+  const auto start = Clock::now();
   const auto& target = contenders.target();
   const auto emulated_cpu = target.emulated_cpu(system::architecture());
   const bool emulated = !emulated_cpu.empty() && !target.build_only;
@@ -170,7 +187,8 @@ core::Report compare(Comparison comparison, const Contenders& contenders,
       .unapplied = unapplied(target, comparison.specs)};
   if (!contenders.obstacle())
     report.left_out = drop_unfit_defaults(comparison.workloads, contenders.workers().baseline);
-  const auto cases = target.build_only ? std::vector<cases::Case>{} : enlist(comparison, report);
+  std::vector<cases::Case> cases;
+  const auto first_layer = target.build_only ? 0 : enlist(comparison, cases, report);
 
   if (const auto& obstacle = contenders.obstacle()) {
     report.not_tested = {*obstacle};
@@ -181,21 +199,22 @@ core::Report compare(Comparison comparison, const Contenders& contenders,
       // Commands come first, since a mistake in a command is bad input.
       if (!emulated) commands = check_commands(comparison, contenders, report, progress);
       report.api = compare_apis(contenders.workers());
-      check_all(contenders.workers(), cases, report, progress);
+      check_all(contenders.workers(), std::span(cases).first(first_layer), report, progress);
       analysis::choose_timed_cases(report);
       if (!emulated) trace_all(contenders.workers(), cases, report, progress);
     }
+    explore(comparison, contenders.workers(), first_layer, cases, report, progress);
     if (comparison.budget && !emulated) {
+      const auto spent = Clock::now() - start;
       analysis::choose_probes(report);
       if (const auto cpus = std::ssize(system::available_cpus().allowed); report.threads > cpus)
         progress.warn(
             fmt::format("{} threads share {} CPUs, so times will be noisy", report.threads, cpus));
-      const auto machine = system::lock_machine(system::FileLock::Mode::exclusive, [&] {
-        progress.begin("Waiting for another upgate's build or timing to end");
-      });
-      progress.begin(fmt::format("Timing for up to {:g} s", comparison.budget->count()));
-      time_all(contenders.workers(), cases, comparison.workloads, *comparison.budget,
-               std::random_device()(), report, progress, comparison.until, &commands);
+      const auto machine = installs::take_machine(progress);
+      const auto budget = timing_budget(comparison, *comparison.budget, spent);
+      progress.begin(fmt::format("Timing for up to {:g} s", budget.count()));
+      time_all(contenders.workers(), cases, comparison.workloads, budget, std::random_device()(),
+               report, progress, comparison.until, &commands);
     }
   }
   analysis::judge(report);

@@ -37,13 +37,16 @@ struct Comparison {
   std::optional<system::Confinement> confinement;
   // If set, reproducers have these arguments in place of the specs, their patches and their ACL.
   Strings versions;
+  int seed = 0;                      // of `explore`
+  std::optional<Seconds> exploring;  // how long it searches; empty: for its usual count of cases
 };
 
 // Writes the patches below `folder`, and gives them to the spec.
 void attach(const core::Patches& patches, const fs::path& folder, core::Spec& spec);
 
-// Specs → installs → a checking pass → a traced pass → a timing pass → a judged report. A failure
-// of either version goes into the report. Throws only for bad input and for faults of the machine.
+// Specs → installs → a checking pass → a traced pass → a search → a timing pass → a judged report.
+// A failure of either version goes into the report. Throws only for bad input and for faults of the
+// machine.
 [[nodiscard]] core::Report compare(const Comparison& comparison, const installs::Cache& cache,
                                    util::Progress& progress);
 

@@ -16,6 +16,7 @@ constexpr double most_memory = 0.3;
 // Empty if it can run.
 std::string why_unfit(const core::Workload& workload, const Worker& baseline) {
   if (baseline.is_emulated) return "it is too large to emulate";
+  if (workload.has_networks) return {};
   Launch launch(baseline);
   const auto uses = uses_of(workload);
   double bytes = 0;
@@ -41,7 +42,8 @@ std::vector<core::NotTested> drop_unfit_defaults(std::vector<core::Workload>& wo
   if (!std::ranges::all_of(workloads::default_names(), is_chosen)) return {};
   std::map<std::string, Strings> names;
   std::erase_if(workloads, [&](const core::Workload& workload) {
-    if (!util::has(workloads::optional_names(), workload.name)) return false;
+    if (!util::has(workloads::optional_names(), workload.name) && !workload.has_networks)
+      return false;
     const auto reason = why_unfit(workload, baseline);
     if (!reason.empty()) names[reason].push_back(workload.name);
     return !reason.empty();

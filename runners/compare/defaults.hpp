@@ -7,7 +7,8 @@
 namespace upgate::runners {
 
 // Among the defaults, a type of the language model runs only where the baseline has kernels for it
-// and memory suffices. Removes the others, and returns why. What was asked for by itself stays.
+// and memory suffices, and `models` is not emulated. Removes the others, and returns why. What was
+// asked for by itself stays.
 [[nodiscard]] std::vector<core::NotTested> drop_unfit_defaults(
     std::vector<core::Workload>& workloads, const Worker& baseline);
 

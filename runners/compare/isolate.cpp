@@ -49,6 +49,24 @@ core::Side side_of(const Launch& launch, core::Side side) {
   return side;
 }
 
+core::Side ask_to_check(Launch& launch, const protocol::Request& request) {
+  const auto done = launch.ask(request);
+  auto side = side_of(launch);
+  launch.forget_refusal();
+  if (!done) return side;
+  const auto& outcome = done->outcome;
+  side.traced_time = util::Nanoseconds(done->nanoseconds);
+  side.checked = static_cast<protocol::Outcome::Coverage>(outcome.coverage);
+  side.sizes = outcome.sizes;
+  if (outcome.error > 0) side.error = outcome.error;
+  if (outcome.symptom == SymptomKind::none) return side;
+  side.set_outcome({Status::wrong,
+                    outcome.detail,
+                    {.kind = outcome.symptom, .phase = Phase::execute, .index = outcome.index}});
+  side.failures = 1;
+  return side;
+}
+
 core::Side settle(const core::Side& failed, const Attempt& attempt, int in_a_row) {
   auto worst = failed;
   core::Side passed;

@@ -1,4 +1,5 @@
 #pragma once
+#include <span>
 #include <vector>
 
 #include "analysis/timing/schedule.hpp"
@@ -10,9 +11,13 @@
 namespace upgate::runners {
 
 // Checks every case against the reference, on both sides at once, and writes the sides into the
-// report. A suite's cases are checked again on one thread. `cases` are in the report's order.
-void check_all(const core::Sides<Worker>& workers, const std::vector<cases::Case>& cases,
+// report. A suite's cases are checked again on one thread. `cases` are the report's first.
+void check_all(const core::Sides<Worker>& workers, std::span<const cases::Case> cases,
                core::Report& report, util::Progress& progress);
+// The same for cases outside a report, on that many threads.
+[[nodiscard]] std::vector<core::Sides<core::Side>> check_each(const core::Sides<Worker>& workers,
+                                                              const std::vector<cases::Case>& cases,
+                                                              int threads);
 
 // Times each workload and case that ran on both sides, in pairs of fresh launches, until its speed
 // is settled or the budget ends. Writes the speeds into the report. If a worker fails, the failure

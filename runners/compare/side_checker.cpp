@@ -27,31 +27,11 @@ void drop_times(core::Side& side) {
 
 }  // namespace
 
-Checker::Checker(const Worker& worker) : worker_(tracing(worker)) {
-  // This makes the library name its JIT kernels.
-  for (const auto* name : {"DNNL_JIT_PROFILE", "ONEDNN_JIT_PROFILE"})
-    worker_.command.environment[name] = "2";
-}
+Checker::Checker(const Worker& worker) : worker_(naming_kernels(tracing(worker))) {}
 
 core::Side Checker::check_in(Launch& launch, const cases::Case& checked) const {
   const TraceReader reader(worker_, checked);
-  const auto done = launch.ask(protocol::Check{checked.problem});
-  auto side = side_of(launch);
-  launch.forget_refusal();
-  if (done) {
-    const auto& outcome = done->outcome;
-    side.traced_time = util::Nanoseconds(done->nanoseconds);
-    side.checked = static_cast<protocol::Outcome::Coverage>(outcome.coverage);
-    side.sizes = outcome.sizes;
-    if (outcome.error > 0) side.error = outcome.error;
-    if (outcome.symptom != SymptomKind::none) {
-      side.set_outcome(
-          {Status::wrong,
-           outcome.detail,
-           {.kind = outcome.symptom, .phase = Phase::execute, .index = outcome.index}});
-      side.failures = 1;
-    }
-  }
+  auto side = ask_to_check(launch, protocol::Check{checked.problem});
   reader.annotate(side);
   if (worker_.is_emulated) drop_times(side);
   return side;

@@ -65,8 +65,7 @@ std::vector<Subject> list_subjects(const std::vector<cases::Case>& cases,
   }
   for (std::size_t index = 0; index < cases.size(); ++index) {
     auto& result = report.cases.at(index);
-    if (result.depth != core::Depth::checked)
-      subjects.push_back({&result, script_of(cases[index])});
+    if (result.is_in_timing_pass()) subjects.push_back({&result, script_of(cases[index])});
   }
   return subjects;
 }

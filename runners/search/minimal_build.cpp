@@ -11,7 +11,7 @@ namespace upgate::runners {
 Strings minimal_build_options(const Comparison& comparison) {
   auto cases = comparison.cases;
   for (const auto& workload : comparison.workloads) {
-    if (workload.facts.command) return {};
+    if (workload.facts.command || workload.facts.is_generated) return {};
     util::append(cases, workload.cases);
   }
   const auto is_graph = [](const cases::Case& each) {

@@ -51,6 +51,7 @@ std::string identity_of(const Comparison& comparison) {
                           comparison.threads, comparison.isa,
                           comparison.budget.value_or(util::Seconds{}).count(),
                           comparison.timeout.count(), identity_of(comparison.policy));
+  text += fmt::format(" {} {}", comparison.seed, comparison.exploring.value_or(0s).count());
   for (const auto& each : comparison.cases) text += "\n" + each.id;
   for (const auto& workload : comparison.workloads) {
     text += core::to_json(workload);

@@ -49,6 +49,21 @@ void pin_threads(system::Invocation& command, int threads) {
   command.environment["OMP_PROC_BIND"] = "close";
 }
 
+Worker sharing_cpus(Worker worker, int threads) {
+  auto& environment = worker.command.environment;
+  environment.erase("OMP_PLACES");
+  environment.erase("OMP_PROC_BIND");
+  environment["OMP_WAIT_POLICY"] = "passive";
+  environment["OMP_NUM_THREADS"] = std::to_string(threads);
+  return worker;
+}
+
+Worker naming_kernels(Worker worker) {
+  for (const auto* name : {"DNNL_JIT_PROFILE", "ONEDNN_JIT_PROFILE"})
+    worker.command.environment[name] = "2";
+  return worker;
+}
+
 Launch::Launch(const Worker& worker, Clock::time_point deadline)
     : Launch(worker, deadline, system::Channel::open(), system::Descriptor::append_to(worker.log)) {
 }
@@ -83,7 +98,10 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
   if (failure_) return std::nullopt;
   grace_ = {};
   if (blocks_of(request) > 0) phase_ = Phase::execute;
-  if (std::holds_alternative<protocol::Check>(request)) implementation_.clear();
+  if (std::holds_alternative<protocol::Check>(request) ||
+      std::holds_alternative<protocol::Screen>(request))
+    implementation_.clear();
+  created_.reset();
   child_.resume();
   channel_.write_line(protocol::encode(request));
   while (auto reply = next_reply()) {
@@ -94,6 +112,8 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
           std::clamp<std::int64_t>(step->bytes / bytes_a_second, 0, longest_grace));
     } else if (const auto* chose = std::get_if<protocol::Chose>(&*reply)) {
       implementation_ = chose->implementation;
+    } else if (auto* created = std::get_if<protocol::Created>(&*reply)) {
+      created_ = std::move(*created);
     } else if (const auto* refused = std::get_if<protocol::Refused>(&*reply)) {
       record_refusal(*refused);
       break;

@@ -32,6 +32,12 @@ struct Worker {
 // OpenMP run that many threads on them.
 void pin_threads(system::Invocation& command, int threads);
 
+// The worker on threads that neither spin nor are bound to one CPU, so that others can run beside
+// it.
+[[nodiscard]] Worker sharing_cpus(Worker worker, int threads);
+// The worker with a library that lists the kernels that it generates.
+[[nodiscard]] Worker naming_kernels(Worker worker);
+
 // Thrown when a launch's deadline comes before its worker's timeout. Neither side failed.
 struct DeadlinePassed {};
 
@@ -58,6 +64,8 @@ class Launch {
   }
   // The implementation of the case that was prepared last.
   [[nodiscard]] const std::string& implementation() const { return implementation_; }
+  // What the last request created, if it was a Screen.
+  [[nodiscard]] const std::optional<core::protocol::Created>& created() const { return created_; }
   // The last step that the worker announced.
   [[nodiscard]] Phase phase() const { return phase_; }
 
@@ -80,6 +88,7 @@ class Launch {
   Clock::time_point deadline_;
   Phase phase_ = Phase::load;
   std::string implementation_;
+  std::optional<core::protocol::Created> created_;
   core::Symptom symptom_;
   std::string address_;
   core::protocol::Loaded loaded_;

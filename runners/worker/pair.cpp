@@ -128,6 +128,18 @@ std::optional<core::Observation> Pair::observe(const Script& script,
   return observation;
 }
 
+std::optional<core::Observation> Pair::observe_briefly(const Script& script,
+                                                       const Times& expected) {
+  const auto creations = prepare(script);
+  if (!creations || !ask_both(protocol::Time{.slot = script.slot()})) return std::nullopt;
+  auto plan = plan_blocks(expected);
+  plan.rounds = 2;
+  plan.blocks = std::min(plan.blocks, 2);
+  auto observation = time_rounds(script.slot(), plan);
+  if (observation) observation->creation = creations->front();
+  return observation;
+}
+
 // The order stays the same within a run, so that every turn starts just after the other side's.
 std::optional<analysis::LayerTimes> Pair::run_pass(int slot, std::span<const int> turns,
                                                    Which first) {

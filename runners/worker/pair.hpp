@@ -32,6 +32,10 @@ class Pair {
   [[nodiscard]] std::optional<core::Observation> observe(
       const Script& script, const std::optional<core::Sides<util::Nanoseconds>>& expected);
 
+  // The same in the fewest turns, for a large change.
+  [[nodiscard]] std::optional<core::Observation> observe_briefly(
+      const Script& script, const core::Sides<util::Nanoseconds>& expected);
+
   // Times a pass and each of its layers. The sides alternate every few layers. `guesses` has a
   // rough time for each case, and `longest` limits the runs as in runs_again(). Empty if a worker
   // failed.

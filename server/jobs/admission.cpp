@@ -65,8 +65,8 @@ std::string admit_spec(const std::string& typed, const core::Service& service) {
 
 std::string admit_workload(const std::string& name, const core::Config& config,
                            db::Database& database) {
-  // The suite takes long to expand, and has nothing to check.
-  if (util::lower(name) == "kernels") return "kernels";
+  // A suite takes long to expand, and has nothing to check.
+  if (workloads::is_suite(name)) return util::lower(name);
   if (workloads::is_built_in(name)) return workloads::load(name).name;
   if (const auto* declared = find_declaration(config.workloads, name)) return declared->name;
   if (db::find_upload(database, name)) return name;
@@ -158,9 +158,12 @@ core::Submission admit(core::Submission submission, const core::Config& config,
   check_each("required", submission.required, admit_case);
   if (!submission.isa.empty() && !util::is_word(submission.isa, "_"))
     throw core::FieldError("isa", "expected one name, such as avx2.");
-  if (submission.budget > service.longest_budget)
-    throw core::FieldError("budget", fmt::format("the operator allows at most {:g} s.",
-                                                 service.longest_budget.count()));
+  for (const auto& [field, span] :
+       {std::pair{"budget", submission.budget}, {"explore", submission.exploring}}) {
+    if (span > service.longest_budget)
+      throw core::FieldError(field, fmt::format("the operator allows at most {:g} s.",
+                                                service.longest_budget.count()));
+  }
   const bool has_acl = !submission.acls.baseline.empty() || !submission.acls.candidate.empty();
   if (has_acl && !has_aarch64(submission.targets, config))
     throw core::FieldError("targets", "ACL is pinned, and no target is for AArch64.");

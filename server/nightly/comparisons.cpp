@@ -95,12 +95,26 @@ core::Submission admitted(const Context& context, const core::Nightly& nightly,
   return admit(submission, config, context.database);
 }
 
+// A new seed would not try these again, and the team would hear that they are gone.
+Strings failing_cases(const NightlyState& state, const std::string& comparison) {
+  Strings cases;
+  for (const auto& [job, notified] : state.told) {
+    for (const auto& [id, blocker] : notified.blockers) {
+      if (job.starts_with(comparison) && blocker.is_generated &&
+          cases.size() < core::Submission::most_revisited)
+        util::add_once(cases, blocker.subject);
+    }
+  }
+  return cases;
+}
+
 }  // namespace
 
 std::vector<NightlyComparison> start_nightly_comparisons(const Context& context,
                                                          const core::Nightly& nightly,
                                                          forge::GitHubClient* github,
-                                                         const std::string& key) {
+                                                         std::int64_t day,
+                                                         const NightlyState& state) {
   auto& database = context.database;
   const system::ScratchFolder scratch(context.data / "nightly");
   const auto upstream = upstream_specs(nightly, scratch.path());
@@ -109,6 +123,8 @@ std::vector<NightlyComparison> start_nightly_comparisons(const Context& context,
   for (const auto& pin : pins) {
     for (const auto& against : nightly.against) {
       auto submission = admitted(context, nightly, pin, upstream.at(against));
+      submission.seed = static_cast<int>(day);
+      submission.revisited = failing_cases(state, pin.name + " " + against + " ");
       // Only the baseline gets oneDNN's patches, which upstream may contain by now. Even an empty
       // attachment tells a rerun or a bisection that the operator's lists do not apply.
       submission.attachment = db::put_attachment(
@@ -121,7 +137,7 @@ std::vector<NightlyComparison> start_nightly_comparisons(const Context& context,
       started.push_back(
           {pin.name, against, candidate,
            db::submit(database, {baseline, candidate, "nightly of " + nightly.repository,
-                                 fmt::format("{} {} {}", key, against, util::short_digest(text)),
+                                 fmt::format("{} {} {}", day, against, util::short_digest(text)),
                                  text, jobs, nightly.repository})});
     }
   }

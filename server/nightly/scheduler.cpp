@@ -75,8 +75,8 @@ void NightlyScheduler::start(const core::Nightly& nightly, db::Time now, Nightly
                                       {{"repository", nightly.repository}}));
   };
   try {
-    state.open = start_nightly_comparisons(
-        context_, nightly, is_served && github_ ? &*github_ : nullptr, std::to_string(day));
+    state.open = start_nightly_comparisons(context_, nightly,
+                                           is_served && github_ ? &*github_ : nullptr, day, state);
     if (std::exchange(state.is_stuck, false)) add_notice("it starts again");
   } catch (const std::runtime_error& error) {
     system::log(system::Level::warning, "nightly not started",

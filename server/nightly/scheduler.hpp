@@ -6,12 +6,14 @@
 // Runs the nightlies, and notifies their teams.
 namespace upgate::server {
 
-// Reads the pins and upstream's refs as they are now, and submits their comparisons. The same `key`
-// never starts a comparison twice. Throws std::runtime_error with the reason if it cannot start.
+// Reads the pins and upstream's refs as they are now, and submits their comparisons. The same `day`
+// never starts a comparison twice, and is the seed of `explore`. Throws std::runtime_error with the
+// reason if it cannot start.
 [[nodiscard]] std::vector<NightlyComparison> start_nightly_comparisons(const Context& context,
                                                                        const core::Nightly& nightly,
                                                                        forge::GitHubClient* github,
-                                                                       const std::string& key);
+                                                                       std::int64_t day,
+                                                                       const NightlyState& state);
 
 // Checks the nightly's workloads and targets as the API would. Throws InputError.
 void check_nightly(const Context& context, const core::Nightly& nightly);

@@ -5,7 +5,7 @@
 #include "core/report/json.hpp"
 
 namespace upgate::analysis {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NotifiedState::Blocker, kind, subject)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NotifiedState::Blocker, kind, subject, is_generated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NotifiedState, blockers, is_blind)
 }  // namespace upgate::analysis
 

@@ -7,15 +7,17 @@
 namespace upgate::workloads {
 namespace {
 
-std::string substituted(std::string line, const ModelValues& values) {
-  for (auto open = line.find('{'); open != std::string::npos; open = line.find('{', open)) {
-    const auto length = line.find('}', open) - open + 1;
-    const auto factors = util::split(line.substr(open + 1, length - 2), '*');
-    auto value = values.at(factors[0]);
-    if (factors.size() > 1) value = std::to_string(std::stoll(value) * std::stoll(factors[1]));
-    line.replace(open, length, value);
-  }
-  return line;
+// Names and whole numbers between + - * and /, worked out from left to right.
+std::string value_of(const std::string& formula, const ModelValues& values) {
+  const auto sign = formula.find_last_of("+-*/");
+  if (sign == std::string::npos) return util::is_digit(formula[0]) ? formula : values.at(formula);
+  const auto left = std::stoll(value_of(formula.substr(0, sign), values));
+  const auto right = std::stoll(value_of(formula.substr(sign + 1), values));
+  const char operation = formula[sign];
+  return std::to_string(operation == '+'   ? left + right
+                        : operation == '-' ? left - right
+                        : operation == '*' ? left * right
+                                           : left / right);
 }
 
 void add_model_layer(core::Workload& workload, const Strings& columns) {
@@ -31,6 +33,14 @@ void add_model_layer(core::Workload& workload, const Strings& columns) {
 }
 
 }  // namespace
+
+std::string substituted(std::string line, const ModelValues& values) {
+  for (auto open = line.find('{'); open != std::string::npos; open = line.find('{', open)) {
+    const auto length = line.find('}', open) - open + 1;
+    line.replace(open, length, value_of(line.substr(open + 1, length - 2), values));
+  }
+  return line;
+}
 
 void expand_model(std::string_view text, ModelValues values, core::Workload& workload) {
   const auto type = values.at("type");

@@ -13,10 +13,13 @@
 //   # comment
 //
 // "[f32 bf16]" in front keeps a line for those types only. {type} and {batch} are predefined, and
-// {batch*128} multiplies.
+// {batch*128+1} is worked out from left to right.
 namespace upgate::workloads {
 
 using ModelValues = std::map<std::string, std::string>;
+
+// The line with each {NAME} and formula replaced.
+[[nodiscard]] std::string substituted(std::string line, const ModelValues& values);
 
 // Adds the cases and layers. `values` are predefined. Throws InputError if a case is past the
 // limits.

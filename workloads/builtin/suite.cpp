@@ -7,7 +7,7 @@
 #include <random>
 #include <set>
 
-#include "cases/shapes.hpp"
+#include "cases/ranges/gaps.hpp"
 #include "util/text.hpp"
 
 namespace upgate::workloads {
@@ -64,41 +64,6 @@ class Dealer {
   std::mt19937 random_;
 };
 
-std::string gapped_strides(const cases::Tensor& tensor, const std::string& gap) {
-  const auto level = std::min<std::size_t>(std::stoul(gap), tensor.dims.size() - 1);
-  const auto amount = std::stoll(gap.substr(2));
-  cases::Dims strides(tensor.dims.size());
-  std::int64_t stride = 1;
-  for (std::size_t i = 0; i < strides.size(); ++i) {
-    if (i == level) stride = gap[1] == '+' ? stride + amount : stride * amount;
-    const auto axis = tensor.tag.at(strides.size() - 1 - i) - 'a';
-    strides.at(axis) = stride;
-    stride *= tensor.dims[axis];
-  }
-  return cases::dims_text({strides});
-}
-
-// benchdnn takes a tensor's strides or its tag, and not both.
-cases::Case case_of(const std::string& line) {
-  auto words = util::words(line);
-  const auto option =
-      std::ranges::find_if(words, [](auto& word) { return word.starts_with("--gaps="); });
-  if (option == words.end()) return cases::parse_case(line);
-  auto parts = util::split(option->substr(option->find('=') + 1), ':');
-  words.erase(option);
-  const auto dense = cases::parse_case(util::join(words, " ")).problem;
-  std::vector<std::pair<const char*, cases::Tensor>> tensors{{"--stag=", dense.sources[0]},
-                                                             {"--dtag=", dense.destination}};
-  if (dense.weights.present()) tensors.insert(tensors.begin() + 1, {"--wtag=", dense.weights});
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (parts[i].empty()) continue;
-    parts[i] = gapped_strides(tensors.at(i).second, parts[i]);
-    std::erase_if(words, [&](auto& word) { return word.starts_with(tensors[i].first); });
-  }
-  if (!util::join(parts, "").empty()) words.push_back("--strides=" + util::join(parts, ":"));
-  return cases::parse_case(util::join(words, " "));
-}
-
 }  // namespace
 
 void expand_tables(std::string_view text, core::Workload& suite) {
@@ -120,7 +85,7 @@ void expand_tables(std::string_view text, core::Workload& suite) {
       if (tries == 0)
         throw std::logic_error(fmt::format("the table {} lacks {} cases", name, missing));
       std::map<std::string, std::string> values;
-      auto dealt = case_of(dealer.fill_in(line.substr(line.find(':') + 1), values));
+      auto dealt = cases::parse_with_gaps(dealer.fill_in(line.substr(line.find(':') + 1), values));
       if (!known.insert(dealt.id).second) continue;
       suite.layers.push_back({.name = name, .case_index = suite.cases.size()});
       suite.cases.push_back(std::move(dealt));

@@ -13,9 +13,7 @@
 // A line that starts with a space continues the line before. {A|B} is a choice without a name.
 // Within one case, a name has one value. Values are dealt like cards, so that each comes up equally
 // often. The table's name is the seed, so that a table does not change with its neighbours.
-//
-// --gaps=SRC:WEI:DST becomes --strides. A part is empty, or opens a gap in the layout that its tag
-// gives: "1+3" makes the second innermost stride 3 longer, and "2*2" doubles the third.
+// A case may have --gaps, as in cases/ranges/gaps.hpp.
 namespace upgate::workloads {
 
 // Adds the cases that the suite does not have yet, each as a layer with its table's name. Throws

@@ -1,0 +1,66 @@
+#include "runners/explore/sampler.hpp"
+
+#include "cases/implementation.hpp"
+#include "cases/ranges/point.hpp"
+#include "runners/compare/isolate.hpp"
+
+namespace upgate::runners {
+namespace {
+
+constexpr int cases_in_a_launch = 500;
+// A slower case counts as hung, until it is run alone with the whole timeout.
+constexpr util::Seconds longest_sample{10};
+
+Worker for_sampling(Worker worker) {
+  // Each creation then does all its work, whatever ran before.
+  for (const auto* name : {"DNNL_PRIMITIVE_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"})
+    worker.command.environment[name] = "0";
+  if (!worker.is_emulated) worker.timeout = std::min(worker.timeout, longest_sample);
+  return naming_kernels(worker);
+}
+
+}  // namespace
+
+analysis::Glance Sample::glance(const std::string& id) const {
+  const auto made = core::each_side(
+      [&](Which which) { return created[which].value_or(core::protocol::Created{}); });
+  const auto code = [&](Which which) {
+    const auto& of = made[which];
+    return std::tie(of.kernels, of.code_bytes, of.layouts, of.scratchpad);
+  };
+  return {id,
+          {sides.baseline.implementation, sides.candidate.implementation},
+          {sides.baseline.traced_time, sides.candidate.traced_time},
+          core::each_side([&](Which which) { return util::Nanoseconds(made[which].nanoseconds); }),
+          code(Which::baseline) != code(Which::candidate)};
+}
+
+Sampler::Sampler(const core::Sides<Worker>& workers, Clock::time_point deadline)
+    : workers_{for_sampling(workers.baseline), for_sampling(workers.candidate)},
+      deadline_(deadline) {}
+
+Sample Sampler::take(const cases::Case& sampled, const Sampling& sampling) {
+  if (Clock::now() >= deadline_) throw DeadlinePassed{};
+  if (++taken_ % cases_in_a_launch == 0) restart();
+  const auto& problem = sampled.problem;
+  const double work = std::max(cases::multiply_adds(problem), cases::elements_of(problem));
+  Sample sample;
+  for (const auto which : core::both) {
+    auto& launch = launches_[which];
+    if (!launch) launch = std::make_unique<Launch>(workers_[which], deadline_);
+    const auto& baseline = sample.sides.baseline;
+    const bool may_fall =
+        baseline.status == Status::ok && !cases::is_reference(baseline.implementation);
+    const double limit = may_fall ? sampling.fallback_work : sampling.reference_work;
+    auto& side = sample.sides[which] = ask_to_check(
+        *launch, core::protocol::Screen{problem, work <= limit, sampling.timing.count()});
+    sample.created[which] = launch->created();
+    if (sampling.timing.count() == 0) side.traced_time = {};
+    side.created = side.created || launch->created();
+    // After an error, the library may refuse cases that it supports.
+    if (launch->failure() || side.refusal == core::protocol::Refusal::error) launch.reset();
+  }
+  return sample;
+}
+
+}  // namespace upgate::runners

@@ -1,0 +1,55 @@
+#pragma once
+#include <memory>
+
+#include "analysis/timing/screen.hpp"
+#include "runners/worker/launch.hpp"
+
+// Checks and roughly times one case after another, on both sides in turn.
+namespace upgate::runners {
+
+// What one case did, in a launch that other cases share. Nothing in it is confirmed.
+struct Sample {
+  core::Sides<core::Side> sides;
+  core::Sides<std::optional<core::protocol::Created>> created;
+
+  [[nodiscard]] bool ran_on_both() const {
+    return sides.baseline.status == Status::ok && sides.candidate.status == Status::ok;
+  }
+  // The case must have run on both sides.
+  [[nodiscard]] analysis::Glance glance(const std::string& id) const;
+};
+
+struct Sampling {
+  util::Nanoseconds timing{};  // for further runs on each side; 0: the time means nothing
+  // A reference implementation runs only a case up to this much work, in multiply-adds. The second
+  // limit holds for a candidate whose baseline has an optimised one.
+  double reference_work = 2e5, fallback_work = 1e6;
+};
+
+// A real layer is worth a second on a reference implementation, if that shows a fallback.
+[[nodiscard]] constexpr Sampling layer_sampling(util::Nanoseconds timing = {}) {
+  return {.timing = timing, .reference_work = 2e6, .fallback_work = 3e7};
+}
+
+// A launch is replaced after it has failed, and now and then. Throws DeadlinePassed.
+class Sampler {
+ public:
+  explicit Sampler(const core::Sides<Worker>& workers,
+                   Clock::time_point deadline = Clock::time_point::max());
+
+  [[nodiscard]] Sample take(const cases::Case& sampled, const Sampling& sampling = {});
+  // The next case gets fresh launches.
+  void restart() { launches_ = {}; }
+
+ private:
+  core::Sides<Worker> workers_;
+  Clock::time_point deadline_;
+  core::Sides<std::unique_ptr<Launch>> launches_;
+  int taken_ = 0;
+};
+
+[[nodiscard]] inline Clock::time_point from_now(util::Seconds span) {
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(span);
+}
+
+}  // namespace upgate::runners
