@@ -117,11 +117,14 @@ class TriggerSearch {
     return smallest_ != before;
   }
 
-  // Unknown if that value would change another feature too, or plays no part.
+  // Unknown if that value plays no part, or would change another feature too. Only a choice that
+  // becomes plain may do that, as a post-op takes its mask with it.
   Trial trial_with(const Feature& feature, const std::string& value) {
     const auto point = with(feature, value);
     const auto made = cases::case_of(point);
-    if (!made || cases::point_of(*made).values != point.values) return {};
+    if (!made || made->id == smallest_) return {};
+    const bool becomes_plain = !feature.is_number() && value == feature.plain();
+    if (!becomes_plain && cases::point_of(*made).values != point.values) return {};
     auto trial = trial_of(*made);
     if (trial.answer == Answer::shows && trial.implementation != implementation_)
       has_other_implementations_ = true;
@@ -208,7 +211,11 @@ class TriggerSearch {
           shown[value] = trial.answer == Answer::shows;
         }
       }
-      if (const auto condition = condition_of(feature, shown))
+      // A further post-op may only hide a wrong value, as a ReLU does with a negative one.
+      const bool may_hide = limits_ == Limits::exact && point_[feature.name] == feature.plain() &&
+                            util::is_listed(util::words(feature.name)[0], "activation binary");
+      if (const auto condition = condition_of(feature, shown);
+          condition && !(may_hide && condition->is_negated))
         trigger.conditions.push_back(*condition);
     }
     util::append(trigger.conditions, of_numbers);

@@ -65,7 +65,7 @@ set alg = add | add | mul | sub | div | max | min | ge | gt | le | lt | eq | ne
 30 binary.post-ops: --binary --stag={tag}:any --attr-post-ops={relu|sum:0.5|exp|linear:2:1|mul:f32:per_oc|add:f32:per_tensor+tanh}
   {image}:{part}
 )"},
-          .ranges = {8, tensors(), {combining_ranges, post_op_ranges, tensor_ranges, R"(
+          .ranges = {8, tensors(), {combining_ranges, sum_ranges, post_op_ranges, tensor_ranges, R"(
 --sdt={type}:{second type} --ddt={destination type} --stag={layout}:{second layout} --dtag={destination layout}
 --alg={algorithm} --inplace={in place} --attr-scales={scales}
 algorithm ~ add mul sub div max min ge ne

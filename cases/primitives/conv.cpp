@@ -24,19 +24,18 @@ void name_tensors(const Problem& problem, NamedTensors& tensors) {
 }
 
 Primitive record() {
-  return {
-      .name = "conv",
-      .library_name = "convolution",
-      .parse = parse,
-      .respell = respell_configuration,
-      .from_log = from_log,
-      .name_tensors = name_tensors,
-      .signature = convolution_signature(),
-      .also_builds = "INNER_PRODUCT MATMUL",
-      .has_weights = true,
-      .fuses_depthwise = true,
-      .lays_out_post_operand = true,
-      .suite = {weighted_sets, R"(
+  return {.name = "conv",
+          .library_name = "convolution",
+          .parse = parse,
+          .respell = respell_configuration,
+          .from_log = from_log,
+          .name_tensors = name_tensors,
+          .signature = convolution_signature(),
+          .also_builds = "INNER_PRODUCT MATMUL",
+          .has_weights = true,
+          .fuses_depthwise = true,
+          .lays_out_post_operand = true,
+          .suite = {weighted_sets, R"(
 set line = iw{5|8|13|29|67}kw{1|2|3|5}sw{1|1|2|3}pw0 | iw{1|4|17|130}kw3sw{1|2}pw1 | iw{9|31}kw3dw{1|3}pw{0|2}
   | iw{7|20}kw7pw3 | iw{64|200|256}kw1sw{1|2}pw0
 set square = ih{1|3|7|10}kh1sh{1|2}ph0 | ih{1|2|5|9}kh3sh{1|2}ph1 | ih{5|8}kh{2|3|5}sh{1|2|3}ph0
@@ -75,9 +74,10 @@ set odd = iw{3|9}kw{1|3}pw{3|4} | ih{2|4}kh{1|2}ph2 | ih7kh{1|2}sh{3|4}ph0 | ih{
 70 conv.odd: --conv --dir={direction} {layout} {channels}{odd}
 20 conv.odd.int8: --conv --dt={int8} --stag=axb --dtag=axb {scales} --attr-zero-points={|src:common:3} {channels}{odd}
 )"},
-      .ranges = {15,
-                 windows(),
-                 {layer_ranges, convolution_ranges, post_op_ranges, image_ranges, window_ranges, R"(
+          .ranges = {15,
+                     windows(),
+                     {layer_ranges, convolution_ranges, sum_ranges, post_op_ranges, image_ranges,
+                      window_ranges, R"(
 --attr-fpmath={fpmath}
 fpmath = none bf16
 )"}}};

@@ -29,7 +29,8 @@ set spread = iw{1|4|9|33}kw{1|2|3|4}sw{1|2|3}pw0 | iw{3|16}kw{3|4|8}sw{1|2|4}pw1
 )"},
       .ranges = {5,
                  windows(),
-                 {layer_ranges, convolution_ranges, post_op_ranges, image_ranges, window_ranges}}};
+                 {layer_ranges, convolution_ranges, sum_ranges, post_op_ranges, image_ranges,
+                  window_ranges}}};
 }
 
 }  // namespace upgate::cases::primitives::deconv

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "cases/attributes.hpp"
 #include "cases/data_types.hpp"
@@ -27,7 +28,8 @@ const std::map<std::string, std::string> gap_notations{
 std::string tag_of_layout(const std::string& layout, std::size_t rank) {
   if (layout == "any") return layout;
   auto tag = expand_tag("abx", rank);
-  if (layout == "plain" || rank == 1) return tag;
+  // The library names blocked layouts only from three axes on.
+  if (layout == "plain" || rank == 1 || (rank == 2 && layout.starts_with("blocked"))) return tag;
   if (layout == "transposed") {
     std::swap(tag[rank - 2], tag[rank - 1]);
   } else if (layout == "permuted") {
@@ -145,6 +147,28 @@ void read_post_ops(const std::string& value, Point& point) {
   if (!std::ranges::is_sorted(places)) point.set("post-op order", "reversed");
 }
 
+// The library may take these, though its documentation gives them no result.
+bool is_undefined(const Problem& problem) {
+  const auto& weights = problem.weights;
+  const auto is_odd = [](std::int64_t size) { return size % 2 != 0; };
+  const bool splits_bytes = weights.present() && data_type(weights.type).bits == 4 &&
+                            std::ranges::any_of(std::span(weights.dims).last(2), is_odd);
+  const bool quantises_sum = problem.kind == "reorder" && !problem.post_ops.empty() &&
+                             util::has(problem.scales, "dst", &Quantisation::operand);
+  const bool has_integers = data_type(problem.sources[0].type).is_integer() ||
+                            data_type(problem.destination.type).is_integer();
+  const auto is_of_float = [&](const Quantisation& given) {
+    const auto& tensor = given.operand == "src"   ? problem.sources[0]
+                         : given.operand == "dst" ? problem.destination
+                                                  : weights;
+    return !data_type(tensor.type).is_integer();
+  };
+  const bool quantises_floats =
+      (problem.kind == "reorder" && std::ranges::any_of(problem.zero_points, is_of_float)) ||
+      (problem.kind == "softmax" && !problem.scales.empty() && !has_integers);
+  return splits_bytes || quantises_sum || quantises_floats || (problem.backward() && has_integers);
+}
+
 }  // namespace
 
 std::optional<Case> case_of(const Point& point) try {
@@ -164,8 +188,10 @@ std::optional<Case> case_of(const Point& point) try {
            (is_backward && option.starts_with("--attr-") && !option.starts_with("--attr-fpmath"));
   });
   util::append(options, point.other_options);
-  return parse_with_gaps(
+  auto made = parse_with_gaps(
       fmt::format("--{} {} {}", point.ranges->primitive, fmt::join(options, " "), shape.text));
+  if (is_undefined(made.problem)) return std::nullopt;
+  return made;
 } catch (const util::InputError&) {
   return std::nullopt;
 }

@@ -16,7 +16,7 @@
 // "elements" or "outermost" slices. A backward pass drops the attributes.
 namespace upgate::cases {
 
-// Empty if the values make no valid case.
+// Empty if the values make no valid case, or one whose result is not defined.
 [[nodiscard]] std::optional<Case> case_of(const Point& point);
 
 // The nearest point. Its case differs if the features cannot say all of this one, such as strides

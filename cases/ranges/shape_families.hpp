@@ -48,12 +48,13 @@ dilation = 0..15
 end padding = same more less
 )";
 
+inline constexpr std::string_view sum_ranges = "\nsum = none sum sum:0.5";
+
 inline constexpr std::string_view post_op_ranges = R"(
-sum = none sum sum:0.5
 activation = none relu gelu_erf tanh swish:1 linear:0.5:2 clip:0:6
 binary post-op = none add mul max prelu
 post-op mask ~ common per_oc per_tensor 1 3 4 5 12
-post-op type ~ f32 s8 bf16
+post-op type ~ f32 s8 u8
 post-op order ~ usual reversed
 )";
 

@@ -5,6 +5,19 @@
 #include <cstring>
 
 namespace upgate::kernels {
+namespace {
+
+// Whether the elements lie in logical order, and fill all of the memory.
+bool is_dense(const Addressing& addressing, const Element& element, std::size_t bytes) {
+  std::int64_t count = 1;
+  for (auto axis = addressing.dims.size(); axis-- > 0; count *= addressing.dims[axis]) {
+    if (addressing.dims[axis] > 1 && addressing.strides[axis] != count) return false;
+  }
+  return addressing.blocks.empty() && count * element.bits == 8 * bytes;
+}
+
+}  // namespace
+
 std::int64_t Addressing::offset(std::size_t axis, std::int64_t position) const {
   std::int64_t inside = 0;
   std::int64_t stride = 1;
@@ -74,13 +87,17 @@ Element::Code filler_code(const Operand& operand, std::int64_t offset) {
 
 void fill(const Operand& operand, const Addressing& addressing, std::span<std::byte> memory) {
   const auto& element = element_of(operand.tensor.type);
-  std::ranges::fill(memory, filler_of(operand));
+  if (!operand.pattern.empty() && is_dense(addressing, element, memory.size()))
+    return fill_dense(operand.pattern, element, memory);
+  std::memset(memory.data(), std::to_integer<int>(filler_of(operand)), memory.size());
   const bool is_padded = addressing.padded != addressing.dims;
   if (is_padded)
     addressing.walk(addressing.padded, [&](auto at) { element.set_code(memory.data(), at, 0); });
   if (!is_padded && operand.pattern.empty()) return;
-  std::vector<Element::Code> codes(operand.pattern.size());
-  std::ranges::transform(operand.pattern, codes.begin(), element.encode);
+  std::vector<Element::Code> codes(
+      std::min(std::ssize(operand.pattern), cases::product(addressing.dims)));
+  std::ranges::transform(std::span(operand.pattern).first(codes.size()), codes.begin(),
+                         element.encode);
   if (codes.empty()) codes = {filler_code(operand, 0)};
   std::size_t next = 0;
   addressing.walk(addressing.dims, [&](auto at) {
@@ -91,11 +108,13 @@ void fill(const Operand& operand, const Addressing& addressing, std::span<std::b
 
 void fill_dense(const Pattern& pattern, const Element& element, std::span<std::byte> memory) {
   // Two periods end on a whole byte in every type.
-  const auto count = std::ssize(pattern) * (element.bits == 4 ? 2 : 1);
+  const auto count =
+      std::min<std::int64_t>(std::ssize(pattern) * (element.bits == 4 ? 2 : 1),
+                             std::ssize(memory) * 8 / static_cast<int>(element.bits));
   std::vector<std::byte> values(element.bytes_of(count));
   for (std::int64_t i = 0; i < count; ++i)
     element.set_code(values.data(), i, element.encode(pattern[i % pattern.size()]));
-  for (std::size_t at = 0; at < memory.size(); at += values.size())
+  for (std::size_t at = 0; count > 0 && at < memory.size(); at += values.size())
     std::memcpy(&memory[at], values.data(), std::min(values.size(), memory.size() - at));
 }
 

@@ -45,7 +45,13 @@ Estimate through(const Function& function, Estimate x, double accuracy = f32_ste
   if (x.error == 0) return Estimate{value}.rounded(accuracy);
   const double below = std::abs(function(x.value - x.error) - value);
   const double above = std::abs(function(x.value + x.error) - value);
-  const double error = std::isnan(below + above) ? INFINITY : std::max(below, above);
+  double error = std::isnan(below + above) ? INFINITY : std::max(below, above);
+  // A wide range may hold a dip, as GELU has, which the steps can only come near.
+  constexpr double wide = 0.1, steps = 16, margin = 1.25;
+  for (int step = 1; x.error > wide && step < 2 * steps; ++step) {
+    const double inside = std::abs(function(x.value + x.error * (step / steps - 1)) - value);
+    if (inside > std::max(below, above)) error = std::max(error, margin * inside);
+  }
   return Estimate{value, error}.rounded(accuracy);
 }
 

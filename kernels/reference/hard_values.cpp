@@ -14,10 +14,13 @@ std::uint32_t scrambled(std::size_t position) {
 
 // Moves each value by up to a step of bf16. A quarter stay as they are, to hit ties and kinks.
 void fill_mantissas(Pattern& pattern) {
-  for (std::size_t i = 0; i < pattern.size(); ++i) {
-    const auto bits = scrambled(i);
-    if (bits % 4 != 0) pattern[i] *= 1 + 0x1p-38F * static_cast<float>(static_cast<int>(bits));
+  thread_local Pattern factors;
+  while (factors.size() < pattern.size()) {
+    const auto bits = scrambled(factors.size());
+    factors.push_back(bits % 4 == 0 ? 1
+                                    : 1 + 0x1p-38F * static_cast<float>(static_cast<int>(bits)));
   }
+  std::ranges::transform(pattern, factors, pattern.begin(), std::multiplies{});
 }
 
 // Large values have every size from the usual one to past f16's range, and so cross the places

@@ -1,7 +1,10 @@
 #include "kernels/reference/values.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
+#include <tuple>
 
 #include "kernels/reference/element.hpp"
 
@@ -11,14 +14,18 @@ namespace {
 // A prime, so that the pattern lines up with no dimension.
 constexpr std::size_t pattern_length = 4093;
 
+// Drawing takes longer than a small case does, so each pattern is kept.
 Pattern drawn(const std::string& name, int lowest, int highest, float unit) {
+  thread_local std::map<std::tuple<std::string, int, int, float>, Pattern> known;
+  auto& pattern = known[{name, lowest, highest, unit}];
+  if (!pattern.empty()) return pattern;
   std::uint64_t state = 0;
   const auto next = [&state](std::uint64_t salt) {
     state = (state + salt) * 6364136223846793005U + 1442695040888963407U;  // Knuth's MMIX generator
     return static_cast<int>(state >> 40U);
   };
   for (const char letter : name) next(letter);
-  Pattern pattern(pattern_length);
+  pattern.resize(pattern_length);
   for (auto& value : pattern)
     value = unit * static_cast<float>(lowest + next(0) % (highest - lowest + 1));
   return pattern;
@@ -72,6 +79,7 @@ Pattern powers_pattern(const std::string& name) {
 }
 
 Pattern stored(Pattern pattern, const std::string& type) {
+  if (type == "f32") return pattern;
   const auto& element = element_of(type);
   for (auto& value : pattern) value = element.nearest(value);
   return pattern;
@@ -82,8 +90,11 @@ float shrinkage(std::int64_t length) {
 }
 
 Pattern unrolled(const Pattern& pattern, std::int64_t count) {
-  Pattern values(count);
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = pattern[i % pattern.size()];
+  Pattern values;
+  values.reserve(count);
+  for (; count > 0; count -= std::ssize(pattern))
+    values.insert(values.end(), pattern.begin(),
+                  pattern.begin() + std::min(count, std::ssize(pattern)));
   return values;
 }
 

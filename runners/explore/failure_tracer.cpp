@@ -1,5 +1,7 @@
 #include "runners/explore/failure_tracer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "analysis/findings/findings.hpp"
@@ -125,6 +127,7 @@ void FailureTracer::trace_one(const Lane& lane, const Failed& failure, Clock::ti
     if (!failure.is_reported && finding.kind != Kind::timeout &&
         !repeats_alone(workers, failed, finding)) {
       ++known.unrepeated;
+      known.last_unrepeated = failed.id;
       return;
     }
     const auto trigger =
@@ -146,8 +149,11 @@ void FailureTracer::confirm(Traced& traced) {
   auto& cause = traced.cause;
   for (const auto& each : std::exchange(traced.unconfirmed, {})) {
     const bool is_new = !builder_.has(each.id);
-    const auto sides = is_new ? check_each(workers_, {each}, traced.threads).front()
-                              : report.find_case(each.id).sides;
+    const auto sides =
+        is_new ? check_each({impatient(workers_.baseline), impatient(workers_.candidate)}, {each},
+                            traced.threads)
+                     .front()
+               : report.find_case(each.id).sides;
     const auto finding = analysis::failure_of(each.id, sides);
     if (!finding) continue;
     if (is_new) {
@@ -182,7 +188,11 @@ void FailureTracer::trace(Clock::time_point deadline) {
   }
   for (auto& [name, known] : primitives_) {
     known.waiting.clear();
-    for (auto& traced : known.traced) confirm(traced);
+    for (auto& traced : known.traced) {
+      const auto first = traced.unconfirmed.empty() ? "" : traced.unconfirmed.back().id;
+      confirm(traced);
+      if (traced.cause.key.empty()) known.last_unrepeated = first;
+    }
     // A later failure of the same sort then gets a chance of its own.
     known.unrepeated += static_cast<std::int64_t>(
         std::erase_if(known.traced, [](const Traced& each) { return each.cause.key.empty(); }));
@@ -191,14 +201,14 @@ void FailureTracer::trace(Clock::time_point deadline) {
 
 void FailureTracer::conclude() {
   auto& report = builder_.report;
-  std::int64_t unrepeated = 0;
   for (const auto& [name, known] : primitives_) {
-    unrepeated += known.unrepeated;
+    if (known.unrepeated > 0)
+      report.left_out.push_back(
+          {fmt::format("{} such as {}", util::counted(known.unrepeated, "failure"),
+                       known.last_unrepeated),
+           "in a launch of its own, it did not fail in the same way"});
     for (const auto& traced : known.traced) report.causes.push_back(traced.cause);
   }
-  if (unrepeated > 0)
-    report.left_out.push_back({util::counted(unrepeated, "failure") + " of generated cases",
-                               "they did not come again in the same way when run alone"});
 }
 
 }  // namespace upgate::runners

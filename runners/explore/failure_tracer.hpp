@@ -43,6 +43,7 @@ class FailureTracer {
     std::vector<Failed> waiting;
     std::vector<Traced> traced;
     std::int64_t unrepeated = 0;
+    std::string last_unrepeated;
   };
 
   static void trace_one(const Lane& lane, const Failed& failure, Clock::time_point deadline,

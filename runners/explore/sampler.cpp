@@ -8,18 +8,21 @@ namespace upgate::runners {
 namespace {
 
 constexpr int cases_in_a_launch = 500;
-// A slower case counts as hung, until it is run alone with the whole timeout.
-constexpr util::Seconds longest_sample{10};
 
 Worker for_sampling(Worker worker) {
   // Each creation then does all its work, whatever ran before.
   for (const auto* name : {"DNNL_PRIMITIVE_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"})
     worker.command.environment[name] = "0";
-  if (!worker.is_emulated) worker.timeout = std::min(worker.timeout, longest_sample);
-  return naming_kernels(worker);
+  return naming_kernels(impatient(worker));
 }
 
 }  // namespace
+
+Worker impatient(Worker worker) {
+  constexpr util::Seconds longest_step{6};
+  if (!worker.is_emulated) worker.timeout = std::min(worker.timeout, longest_step);
+  return worker;
+}
 
 analysis::Glance Sample::glance(const std::string& id) const {
   const auto made = core::each_side(

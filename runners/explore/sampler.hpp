@@ -31,6 +31,9 @@ struct Sampling {
   return {.timing = timing, .reference_work = 2e6, .fallback_work = 3e7};
 }
 
+// A generated case takes a fraction of a second, so it counts as hung much sooner than others do.
+[[nodiscard]] Worker impatient(Worker worker);
+
 // A launch is replaced after it has failed, and now and then. Throws DeadlinePassed.
 class Sampler {
  public:

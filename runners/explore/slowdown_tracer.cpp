@@ -39,7 +39,7 @@ analysis::Trial slowdown_trial(Sampler& sampler, const cases::Case& tried, Kind 
   const double edge = std::min(std::sqrt(slowdown), clearly_slower);
   std::optional<Glance> glance;
   for (int looks = 1; looks <= most_looks; ++looks) {
-    const auto sample = sampler.take(tried, of_generated);
+    const auto sample = sampler.take(tried, layer_sampling(of_generated.timing));
     if (!sample.ran_on_both()) return {};
     if (!glance) glance = sample.glance(tried.id);
     glance->add(sample.glance(tried.id));
