@@ -5,7 +5,7 @@ target_link_libraries(upgate_benchmarks
   PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(upgate_benchmarks PUBLIC UPGATE_BENCHMARKS="${CMAKE_CURRENT_SOURCE_DIR}")
 
-foreach(name agreement browse culprits fill noise peers record resample scaling settle
+foreach(name agreement browse culprits discover fill noise peers record resample scaling settle
     sooner trust upstream)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE upgate_benchmarks)

@@ -60,7 +60,10 @@ core::Spec Bench::plant_everywhere(double share) const {
 
 std::vector<core::Workload> timed_defaults() {
   auto all = util::map(workloads::default_names(), workloads::load);
-  std::erase_if(all, [](auto& each) { return util::has(workloads::optional_names(), each.name); });
+  std::erase_if(all, [](auto& each) {
+    return util::has(workloads::optional_names(), each.name) ||
+           (each.is_suite && each.timed_cases == 0);
+  });
   for (auto& workload : all) {
     if (!workload.is_suite) continue;
     workload.cases.resize(workload.timed_cases);

@@ -33,7 +33,8 @@ class Bench {
   std::filesystem::path folder_;
 };
 
-// The default workloads, without the language model and the suite's cases that are only checked.
+// The default workloads, without the language model, the search and the suite's cases that are only
+// checked.
 [[nodiscard]] std::vector<core::Workload> timed_defaults();
 // ResNet50 in f32 and int8.
 [[nodiscard]] std::vector<core::Workload> models();

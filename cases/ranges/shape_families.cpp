@@ -98,6 +98,7 @@ std::int64_t span_of(std::int64_t kernel, std::int64_t dilation) {
 }
 
 Shape write_window(const Point& point) {
+  constexpr double cost_of_a_tap = 8;  // of a pooling, in multiply-adds
   const auto& primitive = primitive_named(point.ranges->primitive);
   const bool is_depthwise = point["depthwise"] == "yes";
   const auto groups = point.number(is_depthwise ? "channels" : "groups");
@@ -137,7 +138,8 @@ Shape write_window(const Point& point) {
           volume({batch, groups}) * (volume({inputs}) * std::abs(volume(wide)) +
                                      volume({outputs}) * std::abs(volume(narrow))) +
               taps,
-          volume({batch}) * taps * volume(primitive.is_transposed ? wide : narrow)};
+          (primitive.has_weights ? 1 : cost_of_a_tap) * volume({batch}) * taps *
+              volume(primitive.is_transposed ? wide : narrow)};
 }
 
 void read_window(const Problem& problem, Point& point) {

@@ -57,7 +57,7 @@ double time_run(const Layer& layer) {
 
 // The fastest of a few more runs, since a first run is cold. That hardly shows in a long one.
 double rough_time(const Layer& layer, double first, double enough) {
-  constexpr double longest_repeated = 20e6;
+  const double longest_repeated = 100 * enough;
   constexpr int most_runs = 16;
   double fastest = first;
   double spent = 0;

@@ -14,7 +14,7 @@ namespace upgate::runners {
 // on the number of cores, or on how fast anything runs.
 class CaseStream {
  public:
-  static constexpr int cases_in_a_batch = 250;
+  static constexpr int cases_in_a_batch = 400;
   // Takes a case, its sample, and the threads that it ran on.
   using Receiver = std::function<void(const cases::Case&, const Sample&, int)>;
 

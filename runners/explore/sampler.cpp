@@ -9,6 +9,17 @@ namespace {
 
 constexpr int cases_in_a_launch = 500;
 
+// Multiply-adds, the taps of a pooling or an LRN, or else elements.
+double operations_of(const cases::Problem& problem) {
+  const auto taps =
+      problem.kind == "lrn" ? problem.group * problem.group : cases::product(problem.window.kernel);
+  const double visits = problem.weights.present()
+                            ? cases::multiply_adds(problem)
+                            : static_cast<double>(taps) *
+                                  static_cast<double>(cases::product(problem.destination.dims));
+  return std::max(visits, cases::elements_of(problem));
+}
+
 Worker for_sampling(Worker worker) {
   // Each creation then does all its work, whatever ran before.
   for (const auto* name : {"DNNL_PRIMITIVE_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"})
@@ -46,7 +57,7 @@ Sample Sampler::take(const cases::Case& sampled, const Sampling& sampling) {
   if (Clock::now() >= deadline_) throw DeadlinePassed{};
   if (++taken_ % cases_in_a_launch == 0) restart();
   const auto& problem = sampled.problem;
-  const double work = std::max(cases::multiply_adds(problem), cases::elements_of(problem));
+  const double work = operations_of(problem);
   Sample sample;
   for (const auto which : core::both) {
     auto& launch = launches_[which];

@@ -21,9 +21,9 @@ struct Sample {
 
 struct Sampling {
   util::Nanoseconds timing{};  // for further runs on each side; 0: the time means nothing
-  // A reference implementation runs only a case up to this much work, in multiply-adds. The second
+  // A reference implementation runs only a case up to this many operations. The second
   // limit holds for a candidate whose baseline has an optimised one.
-  double reference_work = 2e5, fallback_work = 1e6;
+  double reference_work = 6e4, fallback_work = 5e5;
 };
 
 // A real layer is worth a second on a reference implementation, if that shows a fallback.

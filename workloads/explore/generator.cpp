@@ -19,8 +19,8 @@ using Values = std::vector<std::int64_t>;
 struct SizeLimit {
   double elements, share;
 };
-constexpr std::array size_limits{SizeLimit{0x1p14, 0.66}, SizeLimit{0x1p17, 0.26},
-                                 SizeLimit{0x1p20, 0.076}, SizeLimit{0x1p24, 0.004}};
+constexpr std::array size_limits{SizeLimit{0x1p14, 0.69}, SizeLimit{0x1p17, 0.25},
+                                 SizeLimit{0x1p20, 0.057}, SizeLimit{0x1p24, 0.003}};
 constexpr double multiply_adds_an_element = 48, most_multiply_adds = 2e8;
 
 // The chances to start from an earlier case, and for each of its features to be drawn anew.
