@@ -41,7 +41,7 @@ set dims = --stag={ab|ba} --dtag=ab {n}x{c} | {n}x{c}x{w} | {image} | {image} | 
 inline constexpr std::string_view combining_ranges = R"(
 type = f32 s8 u8 s32 bf16 f16
 destination type = same f32 s8 u8 s32 bf16
-layout = plain channels-last transposed permuted reversed blocked-8 blocked-16
+layout ~ plain channels-last transposed permuted reversed blocked-8 blocked-16
 destination layout = same plain channels-last transposed permuted reversed blocked-8 blocked-16 any
 )";
 

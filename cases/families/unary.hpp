@@ -46,7 +46,7 @@ set back = --dir=BWD_D | --dir=BWD_DW --flags={CH|CH|GCH|C}| --dir=BWD_DW --flag
 // The ranges of a primitive that has one --tag, and reads a descriptor such as "mb2ic8ih4".
 inline constexpr std::string_view image_layouts = R"(
 --tag={layout}
-layout = plain channels-last blocked-8 blocked-16
+layout ~ plain channels-last blocked-8 blocked-16
 )";
 
 }  // namespace upgate::cases::primitives

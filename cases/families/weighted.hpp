@@ -52,7 +52,7 @@ set direction = FWD_B | FWD_I | BWD_D | BWD_WB
 // The ranges that conv, deconv and ip share.
 inline constexpr std::string_view layer_ranges = R"(
 --dir={direction} --dt={type}:{weights type}:{destination type} --attr-scales={scales}
-direction = FWD_B FWD_I BWD_D BWD_W BWD_WB
+direction ~ FWD_B FWD_I BWD_D BWD_W BWD_WB
 type = f32 u8 s8 bf16 f16
 weights type = same
 destination type = same f32 s32 s8 u8 bf16

@@ -24,7 +24,7 @@ set batch = mb{mb}ic{c}{spatial} | mb{mb}ic{c}{spatial} | --tag=ab mb{2|9}ic{c}
 )"},
           .ranges = {3, images(), {image_layouts, image_ranges, R"(
 --dir={direction} --dt={type} --flags={flags} --inplace={in place}
-direction = FWD_D FWD_I BWD_D BWD_DW
+direction ~ FWD_D FWD_I BWD_D BWD_DW
 type = f32 bf16 f16 s8
 flags ~ none CH C H G GCH CHR GCHR CHA
 in place = false true

@@ -63,9 +63,9 @@ set curve = relu | relu --alpha=0.25 | tanh | elu --alpha=0.5 | square | abs | s
 )"},
           .ranges = {4, tensors(), {tensor_ranges, R"(
 --dir={direction} --dt={type} --tag={layout} --alg={algorithm} --alpha={alpha} --beta={beta} --inplace={in place}
-direction = FWD_D FWD_I BWD_D
+direction ~ FWD_D FWD_I BWD_D
 type = f32 bf16 f16 s8 u8 s32
-layout = plain channels-last permuted blocked-8 blocked-16
+layout ~ plain channels-last permuted blocked-8 blocked-16
 algorithm ~ relu tanh elu square abs sqrt linear soft_relu logistic exp gelu_tanh gelu_erf swish log clip clip_v2 pow
   mish hardswish hardsigmoid round relu_dst tanh_dst logistic_dst exp_dst
 alpha ~ 0 0.25 1 2

@@ -122,14 +122,14 @@ type = f32 u8 s8
 weights type = same
 destination type = same s32
 layout = plain transposed
-weights layout = plain transposed
+weights layout ~ plain transposed
 destination layout = plain
 gap = none rows
 weights gap = none rows
 destination gap = none rows
 scales = none src:common:0.5
 zero points = none dst:common:7
-sum = none sum sum:0.5
+sum ~ none sum sum:0.5
 M ~ 1..4096
 K ~ 1..16384
 N ~ 1..16384

@@ -25,9 +25,9 @@ set groups = {g1ic5|g2ic6|g4ic32|g3ic3|g2ic70|g16ic16}mb{mb}{spatial}
 6 gnorm.post-ops: --gnorm --dir=FWD_I --tag={abx|axb} --flags=CH --attr-post-ops={swish:1|add:f32:per_oc} {groups}
 15 gnorm.back: --gnorm {back} --tag={abx|axb} {groups}
 )"},
-          .ranges = {2, images(), {image_layouts, image_ranges, R"(
+          .ranges = {2, images(), {image_layouts, R"(
 --dir={direction} --dt={type}:{destination type} --flags={flags}
-direction = FWD_D FWD_I BWD_D BWD_DW
+direction ~ FWD_D FWD_I BWD_D BWD_DW
 type = f32 bf16 f16 s8
 destination type = same f32 u8
 flags ~ none CH C GCH
@@ -35,7 +35,12 @@ activation = none swish:1
 binary post-op = none add mul
 post-op mask ~ common per_oc per_tensor
 post-op type ~ f32 s8
-groups ~ 1..64
+batch ~ 1..64
+groups ~ 1..32
+channels ~ 1..64
+depth ~ 1..8
+height ~ 1..128
+width ~ 1..1024
 spatial axes ~ 0..3
 )"}}};
 }

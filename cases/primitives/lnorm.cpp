@@ -49,10 +49,10 @@ set tokens = {1|5}x{1|7|16|33|100} | --tag={abc|bac} {2|3}x{1|4}x{3|16|65} | 2x1
 )"},
           .ranges = {3, tensors(), {tensor_ranges, R"(
 --dir={direction} --dt={type}:{destination type} --tag={layout} --flags={flags} --inplace={in place} --attr-scales={scales}
-direction = FWD_D FWD_I BWD_D BWD_DW
+direction ~ FWD_D FWD_I BWD_D BWD_DW
 type = f32 bf16 f16 s8 u8
 destination type = same f32 s8 u8 bf16
-layout = plain permuted transposed
+layout ~ plain permuted transposed
 flags ~ none CH C H GCH G CM
 in place = false true
 scales = none src:common:2+dst:common:0.125

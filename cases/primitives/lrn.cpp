@@ -37,7 +37,7 @@ set response = --tag={tag} --alg={ACROSS|ACROSS|WITHIN} mb{mb}ic{c}ih{1|5|8}ls{3
 )"},
           .ranges = {1, images(), {image_layouts, image_ranges, R"(
 --dir={direction} --dt={type} --alg={algorithm}
-direction = FWD_D FWD_I BWD_D
+direction ~ FWD_D FWD_I BWD_D
 type = f32 bf16 f16
 algorithm ~ ACROSS WITHIN
 local size ~ 5 3 1 9

@@ -255,7 +255,7 @@ type = f32 u8 s8 bf16 f16
 weights type = same s8 u8 s4 u4
 destination type = same f32 s32 s8 u8 bf16
 layout = plain transposed permuted
-weights layout = plain transposed any permuted
+weights layout ~ plain transposed any permuted
 destination layout = plain transposed permuted
 gap = none rows planes outermost
 weights gap = none rows planes outermost

@@ -47,7 +47,7 @@ set pool = --alg={max|avg_np|avg_p} mb{mb}ic{c}{window}
 )"},
           .ranges = {5, windows(), {image_layouts, image_ranges, window_ranges, post_op_ranges, R"(
 --dir={direction} --dt={type}:{destination type} --alg={algorithm}
-direction = FWD_D FWD_I BWD_D
+direction ~ FWD_D FWD_I BWD_D
 type = f32 u8 s8 s32 bf16 f16
 destination type = same f32 u8
 algorithm ~ max avg_np avg_p

@@ -34,10 +34,10 @@ set slopes = {image} | 1x{c}x1x1 | 1x{c}x1x1 | 1x1x1x1 | 1x{c}x{h}x{w}
 )"},
           .ranges = {1, tensors(), {tensor_ranges, R"(
 --dir={direction} --sdt={type}:{second type} --stag={layout}:{second layout}
-direction = FWD_D FWD_I BWD_DW
+direction ~ FWD_D FWD_I BWD_DW
 type = f32 s8 bf16 f16
 second type = same f32
-layout = plain channels-last blocked-8 blocked-16
+layout ~ plain channels-last blocked-8 blocked-16
 second layout = same plain any
 second shape ~ scalar channels full channels+depth+height+last last
 )"}}};

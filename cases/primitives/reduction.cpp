@@ -43,7 +43,7 @@ set reduced = {mb}x{c}x3x5:{mb}x{c}x1x1 | {mb}x{c}x3x5:1x{c}x1x1 | {mb}x{3|16|35
 --sdt={type} --ddt={destination type} --stag={layout} --dtag={destination layout} --alg={algorithm} --p={power}
 type = f32 s8 u8 bf16 f16
 destination type = same f32 s32
-layout = plain channels-last permuted blocked-8 blocked-16
+layout ~ plain channels-last permuted blocked-8 blocked-16
 destination layout = any same plain
 algorithm ~ sum mean max min norm_lp_sum norm_lp_power_p_max
 power ~ 1 2

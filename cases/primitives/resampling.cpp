@@ -51,7 +51,7 @@ set resize = --alg={nearest|linear} mb{mb}ic{c}{iw5ow10|iw9ow4|iw1ow3|ih3oh6|ih4
 )"},
           .ranges = {2, images(), {image_layouts, image_ranges, sum_ranges, post_op_ranges, R"(
 --dir={direction} --sdt={type} --ddt={destination type} --alg={algorithm}
-direction = FWD_D FWD_I BWD_D
+direction ~ FWD_D FWD_I BWD_D
 type = f32 u8 s8 bf16 f16
 destination type = same f32 u8
 algorithm ~ nearest linear

@@ -262,7 +262,7 @@ set int8 = --cfg={u8u8u8u8|u8u8u8f32|f32u8f32u8|f32u8f32f32} --scaling={common|p
           .ranges = {1, {write_shape, read_shape}, {R"(
 --prop={direction} --cfg={types} --alg={cell} --direction={time direction} --with-peephole={peephole}
 --tag={order} --trivial-strides={dense}
-direction = FWD_I FWD_D BWD_DW
+direction ~ FWD_I FWD_D BWD_DW
 types = f32 bf16f32 f16 u8u8u8u8 f32u8f32f32
 cell ~ VANILLA_RNN VANILLA_LSTM VANILLA_GRU LBR_GRU
 time direction = left2right right2left concat sum

@@ -143,7 +143,7 @@ set mask = none | buffer | buffer_1d | buffer_2d | causal_top_left | causal_bott
           .ranges = {1, {write_shape, read_shape}, {R"(
 --dt={type} --qtag={layout} --ktag={weights layout} --vtag={second layout} --mask={mask} --scale={scale}
 type = f32 bf16 f16
-layout = plain permuted
+layout ~ plain permuted
 weights layout = plain transposed
 second layout = plain permuted
 mask ~ none buffer buffer_1d buffer_2d causal_top_left causal_bottom_right

@@ -46,9 +46,9 @@ set mix = --group={2|3|4} {mb}x{12|24|48}x{1|3}x{2|5} | --group={2|8} {mb}x{16|3
 )"},
           .ranges = {1, {write_shape, read_shape}, {tensor_ranges, R"(
 --dir={direction} --dt={type} --tag={layout}
-direction = FWD_D BWD_D
+direction ~ FWD_D BWD_D
 type = f32 bf16 u8
-layout = plain channels-last blocked-8 blocked-16
+layout ~ plain channels-last blocked-8 blocked-16
 axis ~ last second first third
 group ~ 1..16
 )"}}};

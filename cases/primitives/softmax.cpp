@@ -57,10 +57,10 @@ set axes = --stag={tag} --axis={0|1|1|2|3} {image}
           .ranges = {3, tensors(), {tensor_ranges, post_op_ranges, R"(
 --dir={direction} --sdt={type} --ddt={destination type} --stag={layout} --dtag={destination layout} --alg={algorithm}
 --inplace={in place} --attr-scales={scales} --data={data}
-direction = FWD_D FWD_I BWD_D
+direction ~ FWD_D FWD_I BWD_D
 type = f32 bf16 f16 s8
 destination type = same f32 bf16 u8
-layout = plain channels-last permuted blocked-8 blocked-16
+layout ~ plain channels-last permuted blocked-8 blocked-16
 destination layout = same plain
 algorithm ~ SOFTMAX LOGSOFTMAX
 axis ~ last second first third

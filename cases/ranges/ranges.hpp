@@ -17,7 +17,7 @@ struct Feature {
   std::string name;
   Strings values;
   std::int64_t least = 0, most = 0;
-  bool is_free = false;  // it varies in every case, as a size does; others are mostly plain
+  bool is_free = false;  // it varies from call to call in a framework; others are mostly plain
 
   [[nodiscard]] bool is_number() const { return values.empty(); }
   [[nodiscard]] std::string plain() const {

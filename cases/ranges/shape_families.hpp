@@ -48,7 +48,7 @@ dilation = 0..15
 end padding = same more less
 )";
 
-inline constexpr std::string_view sum_ranges = "\nsum = none sum sum:0.5";
+inline constexpr std::string_view sum_ranges = "\nsum ~ none sum sum:0.5";
 
 inline constexpr std::string_view post_op_ranges = R"(
 activation = none relu gelu_erf tanh swish:1 linear:0.5:2 clip:0:6

@@ -18,7 +18,7 @@ constexpr int most_sampled_hangs = 2;
 
 // How many batches may be unheard of when this one is drawn. A short search needs to be steered
 // soon, and a long one to fill many cores.
-std::size_t lag_of(std::size_t batch) { return std::clamp<std::size_t>(batch / 4, 3, 64); }
+std::size_t lag_of(std::size_t batch) { return std::clamp<std::size_t>(batch / 4, 4, 64); }
 
 // Sizes count only by their magnitude, or nearly every case would have code of its own.
 std::string code_of(const Sample& sample, Which which) {
@@ -93,10 +93,15 @@ void CaseStream::finish_batch(const Receiver& receive) {
 }
 
 void CaseStream::run(std::int64_t count, Clock::time_point deadline, const Receiver& receive) {
+  const auto start = Clock::now();
+  const auto before = started_;
   for (; count > 0; count -= cases_in_a_batch) {
     const auto lag = lag_of(started_);
-    while (running_.size() > std::min(lag, lanes_.count())) finish_batch(receive);
-    if (started_ > 0 && Clock::now() >= deadline) break;
+    while (running_.size() > std::min(lag, 2 * lanes_.count())) finish_batch(receive);
+    // The batches that are still running will take about as long as the finished ones did.
+    const auto finished = static_cast<int>(started_ - before - running_.size());
+    const auto queued = (Clock::now() - start) / std::max(finished, 1) * std::ssize(running_);
+    if (started_ > before && Clock::now() + queued >= deadline) break;
     for (; feedback_.size() + running_.size() > lag; feedback_.pop_front()) {
       for (const auto& [draw, feedback] : feedback_.front()) generator_.learn(draw, feedback);
     }

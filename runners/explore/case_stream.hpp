@@ -21,7 +21,7 @@ class CaseStream {
   // Most cases run on one thread, and some on several, up to `threads`.
   CaseStream(std::uint32_t seed, int threads, bool is_timed, Lanes& lanes);
 
-  // Goes on for about `count` cases, or starts no more after `deadline`. The receiver gets the
+  // Goes on for about `count` cases, or until about `deadline`. The receiver gets the
   // cases in order, on the calling thread.
   void run(std::int64_t count, Clock::time_point deadline, const Receiver& receive);
 

@@ -25,14 +25,22 @@ std::string full_cause(const core::Finding& finding) {
   return name_of(finding.origin) + finding.cause;
 }
 
+// Some releases number their kernels, and a kernel's number depends on what ran before it.
+std::optional<core::Finding> failure_in(const std::string& id, core::Sides<core::Side> sides) {
+  for (const auto which : core::both) {
+    auto& kernel = sides[which].symptom.kernel;
+    kernel = kernel.substr(0, kernel.find('.'));
+  }
+  return analysis::failure_of(id, sides);
+}
+
 // Flaky failures and gained cases are not traced.
 std::optional<core::Finding> traceable(const std::string& id,
                                        const core::Sides<core::Side>& sides) {
-  auto found = analysis::failure_of(id, sides);
+  if (analysis::gravity_of(sides) == 0) return std::nullopt;
+  auto found = failure_in(id, sides);
   if (!found || found->origin == Origin::flaky ||
-      (found->is(core::Category::refusal) &&
-       (found->origin != Origin::introduced ||
-        sides.candidate.refusal == core::protocol::Refusal::not_built)))
+      sides.candidate.refusal == core::protocol::Refusal::not_built)
     return std::nullopt;
   return found;
 }
@@ -154,7 +162,7 @@ void FailureTracer::confirm(Traced& traced) {
                             traced.threads)
                      .front()
                : report.find_case(each.id).sides;
-    const auto finding = analysis::failure_of(each.id, sides);
+    const auto finding = failure_in(each.id, sides);
     if (!finding) continue;
     if (is_new) {
       auto& result = builder_.add(each);

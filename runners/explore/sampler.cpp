@@ -1,6 +1,7 @@
 #include "runners/explore/sampler.hpp"
 
 #include "cases/implementation.hpp"
+#include "cases/primitives.hpp"
 #include "cases/ranges/point.hpp"
 #include "runners/compare/isolate.hpp"
 
@@ -17,7 +18,12 @@ double operations_of(const cases::Problem& problem) {
                             ? cases::multiply_adds(problem)
                             : static_cast<double>(taps) *
                                   static_cast<double>(cases::product(problem.destination.dims));
-  return std::max(visits, cases::elements_of(problem));
+  // Going against the window, a reference implementation also visits the places that it strides
+  // over.
+  const bool goes_against =
+      cases::primitive_named(problem.kind).is_transposed || problem.data_gradient;
+  const auto places = goes_against ? cases::product(problem.window.strides) : 1;
+  return std::max(visits * static_cast<double>(places), cases::elements_of(problem));
 }
 
 Worker for_sampling(Worker worker) {
