@@ -45,16 +45,17 @@ std::string from_log(LineWriter& line) {
 }
 
 Primitive record() {
-  return {.name = "binary",
-          .parse = parse,
-          .from_log = from_log,
-          .signature_of =
-              [](auto& problem) {
-                return Signature{problem.sources.size() == 3 ? "$alg src src1 src2 dst"
-                                                             : "$alg src src1 dst"};
-              },
-          .scales_both_sources = true,
-          .suite = {combining_sets, R"(
+  return {
+      .name = "binary",
+      .parse = parse,
+      .from_log = from_log,
+      .signature_of =
+          [](auto& problem) {
+            return Signature{problem.sources.size() == 3 ? "$alg src src1 src2 dst"
+                                                         : "$alg src src1 dst"};
+          },
+      .scales_both_sources = true,
+      .suite = {combining_sets, R"(
 set part = {image} | 1x{c}x1x1 | 1x1x1x1 | {n}x1x{h}x{w} | 1x1x1x{w} | {n}x{c}x1x1 | 1x{c}x{h}x{w} | {n}x1x1x{w}
 set alg = add | add | mul | sub | div | max | min | ge | gt | le | lt | eq | ne
 100 binary: --binary --stag={tag}:{any|any|abx} --alg={alg} --inplace={false|false|true} {image}:{part}
@@ -65,7 +66,7 @@ set alg = add | add | mul | sub | div | max | min | ge | gt | le | lt | eq | ne
 30 binary.post-ops: --binary --stag={tag}:any --attr-post-ops={relu|sum:0.5|exp|linear:2:1|mul:f32:per_oc|add:f32:per_tensor+tanh}
   {image}:{part}
 )"},
-          .ranges = {8, tensors(), {combining_ranges, sum_ranges, post_op_ranges, tensor_ranges, R"(
+      .ranges = {16, tensors(), {combining_ranges, sum_ranges, post_op_ranges, tensor_ranges, R"(
 --sdt={type}:{second type} --ddt={destination type} --stag={layout}:{second layout} --dtag={destination layout}
 --alg={algorithm} --inplace={in place} --attr-scales={scales}
 algorithm ~ add mul sub div max min ge ne

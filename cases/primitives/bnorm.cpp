@@ -22,7 +22,7 @@ set batch = mb{mb}ic{c}{spatial} | mb{mb}ic{c}{spatial} | --tag=ab mb{2|9}ic{c}
 10 bnorm.post-ops: --bnorm --dir=FWD_I --tag={tag} --flags=GCH --attr-post-ops={relu|relu:0.5} {batch}
 45 bnorm.back: --bnorm --dt={float} --tag={tag} {--dir=BWD_D|--dir=BWD_D --flags=G|--dir=BWD_DW --flags=C|--dir=BWD_DW --flags=GCH|--dir=BWD_DW --flags=CH|--dir=BWD_DW --flags=CHR|--dir=BWD_DW --flags=CH} {batch}
 )"},
-          .ranges = {3, images(), {image_layouts, image_ranges, R"(
+          .ranges = {6, images(), {image_layouts, image_ranges, R"(
 --dir={direction} --dt={type} --flags={flags} --inplace={in place}
 direction ~ FWD_D FWD_I BWD_D BWD_DW
 type = f32 bf16 f16 s8

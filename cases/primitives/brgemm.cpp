@@ -132,7 +132,7 @@ set block = --bs={1|1|3|16} --beta={0|1} {1|5|16|32|49}x{K}:{K}x{7|16|32|48|64}
 20 brgemm.post-ops: --brgemm --dt={f32|f32|bf16|u8:s8:f32} --attr-post-ops={relu|gelu_tanh|add:f32:per_oc|mul:f32:per_tensor+relu} {block}
 8 brgemm.scales: --brgemm --dt=u8:s8:{f32|u8} --attr-scales={wei:per_oc|src:common:0.5+wei:per_oc} {block}
 )"},
-          .ranges = {1, matrices(), {R"(
+          .ranges = {2, matrices(), {R"(
 --dt={type}:{weights type}:{destination type} --bs={batch} --beta={beta} --attr-scales={scales}
 type = f32 u8 bf16
 weights type = same

@@ -74,7 +74,7 @@ set joint = --axis=1 {image}:{n}x{1|8|16|19}x{h}x{w} | --axis=1 {image}:{image}:
 4 concat.scales: --concat --sdt={f32|s8} --stag={abx|axb} --attr-scales=msrc0:common:1.5{|+msrc1:common:0.25} {joint}
 10 concat.types: --concat --sdt={f32|s8|bf16} --ddt={f32|u8} --stag={abx|axb} {joint}
 )"},
-          .ranges = {2, {write_shape, read_shape}, {combining_ranges, tensor_ranges, R"(
+          .ranges = {4, {write_shape, read_shape}, {combining_ranges, tensor_ranges, R"(
 --sdt={type} --ddt={destination type} --stag={layout} --dtag={destination layout} --attr-scales={scales}
 axis ~ last second first third
 scales = none msrc0:common:1.5

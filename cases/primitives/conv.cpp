@@ -74,7 +74,7 @@ set odd = iw{3|9}kw{1|3}pw{3|4} | ih{2|4}kh{1|2}ph2 | ih7kh{1|2}sh{3|4}ph0 | ih{
 70 conv.odd: --conv --dir={direction} {layout} {channels}{odd}
 20 conv.odd.int8: --conv --dt={int8} --stag=axb --dtag=axb {scales} --attr-zero-points={|src:common:3} {channels}{odd}
 )"},
-          .ranges = {15,
+          .ranges = {30,
                      windows(),
                      {layer_ranges, convolution_ranges, sum_ranges, post_op_ranges, image_ranges,
                       window_ranges, R"(

@@ -27,7 +27,7 @@ set spread = iw{1|4|9|33}kw{1|2|3|4}sw{1|2|3}pw0 | iw{3|16}kw{3|4|8}sw{1|2|4}pw1
   {channels}{spread}
 45 deconv.back: --deconv --dir={BWD_D|BWD_W|BWD_WB} {layout} {channels}{spread}
 )"},
-      .ranges = {5,
+      .ranges = {10,
                  windows(),
                  {layer_ranges, convolution_ranges, sum_ranges, post_op_ranges, image_ranges,
                   window_ranges}}};

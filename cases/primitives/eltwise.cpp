@@ -61,7 +61,7 @@ set curve = relu | relu --alpha=0.25 | tanh | elu --alpha=0.5 | square | abs | s
 42 eltwise.back: --eltwise --dir=BWD_D --dt={float} --tag={tag} --alg={curve} {dims}
 12 eltwise.back.dst: --eltwise --dir=BWD_D --alg={relu_dst|tanh_dst|elu_dst --alpha=0.5|sqrt_dst|logistic_dst|exp_dst} {dims}
 )"},
-          .ranges = {4, tensors(), {tensor_ranges, R"(
+          .ranges = {8, tensors(), {tensor_ranges, R"(
 --dir={direction} --dt={type} --tag={layout} --alg={algorithm} --alpha={alpha} --beta={beta} --inplace={in place}
 direction ~ FWD_D FWD_I BWD_D
 type = f32 bf16 f16 s8 u8 s32

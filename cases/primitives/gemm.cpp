@@ -115,7 +115,7 @@ set layouts = --stag={ab|ba} --wtag={ab|ba} --dtag=ab --gaps={::|::|1+3:1+5:1+2}
 6 gemm.offsets: --gemm --dt=u8:s8:s32 {layouts} --attr-zero-points=src:common:3+wei:common:-2 {product}
 1 gemm.serving: --gemm --callers=3 72x256:256x64
 )"},
-          .ranges = {1, matrices(), {R"(
+          .ranges = {2, matrices(), {R"(
 --dt={type}:{weights type}:{destination type} --stag={layout} --wtag={weights layout} --dtag={destination layout}
 --attr-scales={scales} --attr-zero-points={zero points}
 type = f32 u8 s8

@@ -25,7 +25,7 @@ set groups = {g1ic5|g2ic6|g4ic32|g3ic3|g2ic70|g16ic16}mb{mb}{spatial}
 6 gnorm.post-ops: --gnorm --dir=FWD_I --tag={abx|axb} --flags=CH --attr-post-ops={swish:1|add:f32:per_oc} {groups}
 15 gnorm.back: --gnorm {back} --tag={abx|axb} {groups}
 )"},
-          .ranges = {2, images(), {image_layouts, R"(
+          .ranges = {4, images(), {image_layouts, R"(
 --dir={direction} --dt={type}:{destination type} --flags={flags}
 direction ~ FWD_D FWD_I BWD_D BWD_DW
 type = f32 bf16 f16 s8

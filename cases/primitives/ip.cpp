@@ -42,7 +42,7 @@ set order = --stag=any | --stag=abx --wtag=abx --dtag=ab | --stag=axb --wtag={an
 45 ip.back: --ip --dir={BWD_D|BWD_W|BWD_WB} --dt={f32|f32|bf16} {order} {product}
 16 ip.long: --ip --dir={direction} --dt={f32|f32|bf16} {mb1ic2051oc40|mb4ic1024oc17|mb3ic16oc1030|mb300ic20oc24|mb70ic130oc70}
 )"},
-          .ranges = {5, images(), {layer_ranges, sum_ranges, post_op_ranges, image_ranges, R"(
+          .ranges = {10, images(), {layer_ranges, sum_ranges, post_op_ranges, image_ranges, R"(
 --stag={layout} --wtag={weights layout} --dtag=ab
 layout = plain channels-last any
 weights layout = any plain channels-last hwio

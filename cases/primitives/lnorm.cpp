@@ -47,7 +47,7 @@ set tokens = {1|5}x{1|7|16|33|100} | --tag={abc|bac} {2|3}x{1|4}x{3|16|65} | 2x1
 6 lnorm.data: --lnorm --dir=FWD_I --flags=CH --data={large|tiny} {tokens}
 25 lnorm.back: --lnorm --dt={float} {back} {tokens}
 )"},
-          .ranges = {3, tensors(), {tensor_ranges, R"(
+          .ranges = {6, tensors(), {tensor_ranges, R"(
 --dir={direction} --dt={type}:{destination type} --tag={layout} --flags={flags} --inplace={in place} --attr-scales={scales}
 direction ~ FWD_D FWD_I BWD_D BWD_DW
 type = f32 bf16 f16 s8 u8

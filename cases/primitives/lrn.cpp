@@ -35,7 +35,7 @@ set response = --tag={tag} --alg={ACROSS|ACROSS|WITHIN} mb{mb}ic{c}ih{1|5|8}ls{3
 30 lrn: --lrn --dir={FWD_D|FWD_I} --dt={f32|f32|bf16} {response}
 20 lrn.back: --lrn --dir=BWD_D {response}
 )"},
-          .ranges = {1, images(), {image_layouts, image_ranges, R"(
+          .ranges = {2, images(), {image_layouts, image_ranges, R"(
 --dir={direction} --dt={type} --alg={algorithm}
 direction ~ FWD_D FWD_I BWD_D
 type = f32 bf16 f16

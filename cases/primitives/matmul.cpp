@@ -247,7 +247,7 @@ set mode = --attr-fpmath={bf16|f16|tf32|any} | --dt={f32|bf16|f16} --attr-acc-mo
 12 matmul.data: --matmul --dt={f32|f32|bf16} --stag=ab --dtag=ab --data={large|tiny} {flat}
 2 matmul.serving: --matmul --dt={f32|u8:s8:f32} --stag=ab --dtag=ab --attr-post-ops=relu:0.25 --callers=3 48x160:160x96
 )"},
-          .ranges = {23, matrices(), {sum_ranges, post_op_ranges, R"(
+          .ranges = {46, matrices(), {sum_ranges, post_op_ranges, R"(
 --dt={type}:{weights type}:{destination type} --stag={layout} --wtag={weights layout} --dtag={destination layout}
 --bia_dt={bias} --attr-scales={scales} --attr-zero-points={zero points} --attr-fpmath={fpmath}
 --runtime_dims_masks={run-time sizes}

@@ -45,7 +45,7 @@ set pool = --alg={max|avg_np|avg_p} mb{mb}ic{c}{window}
 15 pool.post-ops: --pool --dir=FWD_I --dt={f32|u8} --tag=axb --attr-post-ops={relu|add:f32:per_oc|mul:f32:per_tensor} {pool}
 55 pool.back: --pool --dir=BWD_D --dt={float} --tag={tag} {pool}
 )"},
-          .ranges = {5, windows(), {image_layouts, image_ranges, window_ranges, post_op_ranges, R"(
+          .ranges = {10, windows(), {image_layouts, image_ranges, window_ranges, post_op_ranges, R"(
 --dir={direction} --dt={type}:{destination type} --alg={algorithm}
 direction ~ FWD_D FWD_I BWD_D
 type = f32 u8 s8 s32 bf16 f16

@@ -32,7 +32,7 @@ set slopes = {image} | 1x{c}x1x1 | 1x{c}x1x1 | 1x1x1x1 | 1x{c}x{h}x{w}
 25 prelu: --prelu --sdt={f32:f32|f32:f32|bf16:bf16|bf16:f32} --stag={tag}:{tag} {image}:{slopes}
 25 prelu.back: --prelu --dir=BWD_DW --stag={tag}:{tag} {image}:{slopes}
 )"},
-          .ranges = {1, tensors(), {tensor_ranges, R"(
+          .ranges = {2, tensors(), {tensor_ranges, R"(
 --dir={direction} --sdt={type}:{second type} --stag={layout}:{second layout}
 direction ~ FWD_D FWD_I BWD_DW
 type = f32 s8 bf16 f16

@@ -39,7 +39,7 @@ set reduced = {mb}x{c}x3x5:{mb}x{c}x1x1 | {mb}x{c}x3x5:1x{c}x1x1 | {mb}x{3|16|35
 18 reduction.types: --reduction {--sdt=bf16 --ddt=bf16|--sdt=bf16|--sdt=s8 --ddt=s32|--sdt=u8|--sdt=f16 --ddt=f16} --stag={abx|axb}
   --alg={sum|mean|max} --attr-post-ops={||relu|sum} {reduced}
 )"},
-          .ranges = {2, tensors(), {tensor_ranges, sum_ranges, post_op_ranges, R"(
+          .ranges = {4, tensors(), {tensor_ranges, sum_ranges, post_op_ranges, R"(
 --sdt={type} --ddt={destination type} --stag={layout} --dtag={destination layout} --alg={algorithm} --p={power}
 type = f32 s8 u8 bf16 f16
 destination type = same f32 s32

@@ -68,7 +68,7 @@ set gaps = {gap}: | :{gap} | {gap}:{gap} | {gap}:{gap} | {gap}:1+5
 40 reorder.strided: --reorder --stag={ab|ab|ba} --dtag={ab|ab|ba} --gaps={gaps} {1|2|3|16|33}x{1|2|5|16|40}
 40 reorder.strided.nd: --reorder --sdt={f32|f32|bf16|s8} --ddt={f32|f32|f32|u8} --stag={abx|abx|axb} --dtag={abx|abx|axb} --gaps={gaps} {dims}
 )"},
-          .ranges = {10, tensors(), {combining_ranges, tensor_ranges, R"(
+          .ranges = {20, tensors(), {combining_ranges, tensor_ranges, R"(
 --sdt={type} --ddt={destination type} --stag={layout} --dtag={destination layout}
 --attr-scales={scales} --attr-zero-points={zero points}
 gap = none rows planes outermost elements

@@ -49,7 +49,7 @@ set resize = --alg={nearest|linear} mb{mb}ic{c}{iw5ow10|iw9ow4|iw1ow3|ih3oh6|ih4
 15 resampling.types: --resampling --sdt={f32|bf16|u8|s8} --ddt={f32|bf16|u8} --tag=axb --attr-post-ops={|sum|relu|add:f32:per_oc} {resize}
 20 resampling.back: --resampling --dir=BWD_D --tag={tag} {resize}
 )"},
-          .ranges = {2, images(), {image_layouts, image_ranges, sum_ranges, post_op_ranges, R"(
+          .ranges = {4, images(), {image_layouts, image_ranges, sum_ranges, post_op_ranges, R"(
 --dir={direction} --sdt={type} --ddt={destination type} --alg={algorithm}
 direction ~ FWD_D FWD_I BWD_D
 type = f32 u8 s8 bf16 f16

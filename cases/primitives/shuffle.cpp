@@ -44,7 +44,7 @@ Primitive record() {
 set mix = --group={2|3|4} {mb}x{12|24|48}x{1|3}x{2|5} | --group={2|8} {mb}x{16|32}x7 | --axis=2 --group={2|3} {mb}x{c}x6x3
 30 shuffle: --shuffle --dir={FWD_D|FWD_D|BWD_D} --dt={f32|f32|bf16|u8} --tag={tag} {mix}
 )"},
-          .ranges = {1, {write_shape, read_shape}, {tensor_ranges, R"(
+          .ranges = {2, {write_shape, read_shape}, {tensor_ranges, R"(
 --dir={direction} --dt={type} --tag={layout}
 direction ~ FWD_D BWD_D
 type = f32 bf16 u8

@@ -54,7 +54,7 @@ set axes = --stag={tag} --axis={0|1|1|2|3} {image}
 30 softmax.back: --softmax --dir=BWD_D --alg={SOFTMAX|LOGSOFTMAX} {|--sdt=bf16 --ddt=bf16|} {rows}
 15 softmax.back.axes: --softmax --dir=BWD_D {axes}
 )"},
-          .ranges = {3, tensors(), {tensor_ranges, post_op_ranges, R"(
+          .ranges = {6, tensors(), {tensor_ranges, post_op_ranges, R"(
 --dir={direction} --sdt={type} --ddt={destination type} --stag={layout} --dtag={destination layout} --alg={algorithm}
 --inplace={in place} --attr-scales={scales} --data={data}
 direction ~ FWD_D FWD_I BWD_D

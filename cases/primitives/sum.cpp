@@ -35,7 +35,7 @@ Primitive record() {
   --stag={tag} --dtag={undef|undef|abx} {dims}
 10 sum.layouts: --sum --stag={tag}:{other} --dtag={tag} --inplace={false|true} {image}
 )"},
-          .ranges = {1, tensors(), {combining_ranges, tensor_ranges, R"(
+          .ranges = {2, tensors(), {combining_ranges, tensor_ranges, R"(
 --sdt={type}:{second type} --ddt={destination type} --stag={layout}:{second layout} --dtag={destination layout}
 --scales={scales} --inplace={in place}
 second type = same f32 s8

@@ -21,7 +21,7 @@ void report(core::protocol::Outcome& outcome, core::protocol::SymptomKind sympto
             const std::string& detail, const cases::Dims& index = {});
 
 // The multiply-adds that the reference may spend on one output.
-inline constexpr double full_budget = 8e6, quick_budget = 6e4;
+inline constexpr double full_budget = 8e6, quick_budget = 4e4;
 
 // Compares all elements if the budget allows, and else a sample. A smaller sample is part of a
 // larger one. Every element of a float output is also checked for the filler.

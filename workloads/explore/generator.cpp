@@ -19,9 +19,9 @@ using Values = std::vector<std::int64_t>;
 struct SizeLimit {
   double elements, share;
 };
-constexpr std::array size_limits{SizeLimit{0x1p14, 0.45}, SizeLimit{0x1p17, 0.5},
-                                 SizeLimit{0x1p20, 0.047}, SizeLimit{0x1p24, 0.003}};
-constexpr double multiply_adds_an_element = 16, most_multiply_adds = 2e8;
+constexpr std::array size_limits{SizeLimit{0x1p14, 0.46}, SizeLimit{0x1p16, 0.5},
+                                 SizeLimit{0x1p20, 0.037}, SizeLimit{0x1p24, 0.003}};
+constexpr double multiply_adds_an_element = 24, most_multiply_adds = 2e8;
 
 // The chances to start from an earlier case, and for each of its features to be drawn anew.
 constexpr double from_earlier_case = 0.6, redrawn_if_free = 0.4, plain_again = 0.2;
