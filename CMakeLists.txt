@@ -61,9 +61,9 @@ upgate_room(installs USES core system LIBRARIES nlohmann_json::nlohmann_json)
 
 upgate_room(workloads USES core
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
-# Every byte of a log goes through these, or every triple of a generated case.
+# Every byte of a log goes through these, or every generated case.
 set_source_files_properties(workloads/input.cpp workloads/log/reader.cpp workloads/log/time.cpp
-  workloads/explore/coverage.cpp
+  workloads/explore/coverage.cpp workloads/explore/generator.cpp
   PROPERTIES COMPILE_OPTIONS -O2)
 
 upgate_embed(workloads model_files workloads/builtin/models/bert.txt workloads/builtin/models/llm.txt

@@ -70,12 +70,12 @@ struct WorkloadFacts {
   // multiplied by that case's calls.
   bool is_counted = false;
   bool is_private = false;
-  bool is_generated = false;       // its cases are drawn while it runs
   std::vector<Skipped> skipped;    // largest first
   Strings notes;                   // where the replay is not exactly what the file says
   Strings flags;                   // the flags that it was read with, such as --dim
   std::optional<Command> command;  // a workload with a command has no cases
   std::optional<Provenance> recorded;
+  bool is_generated = false;  // its cases are drawn while it runs
 };
 
 struct Workload {

@@ -51,7 +51,7 @@ std::optional<Condition> condition_of(const cases::Feature& choice,
   const auto showing = those(true);
   const auto absent = those(false);
   if (absent.empty()) return std::nullopt;
-  const bool is_negated = absent.size() < showing.size();
+  const bool is_negated = absent == Strings{"none"} || absent.size() + 1 < showing.size();
   return Condition{choice.name, is_negated ? absent : showing, is_negated};
 }
 
@@ -60,6 +60,7 @@ std::optional<Condition> condition_of(const cases::Feature& number,
   if (std::ranges::all_of(shown, [](auto& entry) { return entry.second; })) return std::nullopt;
   auto best = with_limits({number.name}, shown);
   for (const std::int64_t divisor : {16, 8, 4, 2, 32, 64}) {
+    if (number.counts_axes()) break;
     for (const auto& start : {Condition{.feature = number.name, .no_multiple_of = divisor},
                               Condition{.feature = number.name, .multiple_of = divisor}}) {
       const auto other = with_limits(start, shown);
@@ -67,6 +68,7 @@ std::optional<Condition> condition_of(const cases::Feature& number,
     }
   }
   if (best.most == number.least) best.least = best.most;
+  if (best.least == number.most) best.most = best.least;
   return best;
 }
 

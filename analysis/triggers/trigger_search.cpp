@@ -117,14 +117,16 @@ class TriggerSearch {
     return smallest_ != before;
   }
 
-  // Unknown if that value plays no part, or would change another feature too. Only a choice that
-  // becomes plain may do that, as a post-op takes its mask with it.
+  // Unknown if that value plays no part, or would change another feature too. But a choice that
+  // becomes plain takes its details with it, as a post-op does its mask, and so does a dropped
+  // axis.
   Trial trial_with(const Feature& feature, const std::string& value) {
     const auto point = with(feature, value);
     const auto made = cases::case_of(point);
     if (!made || made->id == smallest_) return {};
-    const bool becomes_plain = !feature.is_number() && value == feature.plain();
-    if (!becomes_plain && cases::point_of(*made).values != point.values) return {};
+    const bool drops_details =
+        feature.is_number() ? feature.counts_axes() : value == feature.plain();
+    if (!drops_details && cases::point_of(*made).values != point.values) return {};
     auto trial = trial_of(*made);
     if (trial.answer == Answer::shows && trial.implementation != implementation_)
       has_other_implementations_ = true;

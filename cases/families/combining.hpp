@@ -42,7 +42,7 @@ inline constexpr std::string_view combining_ranges = R"(
 type = f32 s8 u8 s32 bf16 f16
 destination type = same f32 s8 u8 s32 bf16
 layout ~ plain channels-last transposed permuted reversed blocked-8 blocked-16
-destination layout = same plain channels-last transposed permuted reversed blocked-8 blocked-16 any
+destination layout = same plain channels-last transposed permuted reversed blocked-8 blocked-16
 )";
 
 }  // namespace upgate::cases::primitives

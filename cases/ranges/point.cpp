@@ -166,7 +166,8 @@ bool is_undefined(const Problem& problem) {
   const bool quantises_floats =
       (problem.kind == "reorder" && std::ranges::any_of(problem.zero_points, is_of_float)) ||
       (problem.kind == "softmax" && !problem.scales.empty() && !has_integers);
-  return splits_bytes || quantises_sum || quantises_floats || (problem.backward() && has_integers);
+  const bool needs_floats = problem.backward() || (problem.kind == "bnorm" && problem.training);
+  return splits_bytes || quantises_sum || quantises_floats || (needs_floats && has_integers);
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ struct Feature {
   bool is_free = false;  // it varies from call to call in a framework; others are mostly plain
 
   [[nodiscard]] bool is_number() const { return values.empty(); }
+  [[nodiscard]] bool counts_axes() const { return name == "rank" || name.ends_with(" axes"); }
   [[nodiscard]] std::string plain() const {
     return is_number() ? std::to_string(least) : values.front();
   }

@@ -79,8 +79,9 @@ Submission parse_search(std::string_view json, Task task) {
 }
 
 Submission parse_stored(std::string_view json) {
-  const auto keys = std::string("baseline candidate task specs required releases_only unreleased") +
-                    shared_fields + comparison_fields;
+  const auto keys =
+      std::string("baseline candidate task specs required revisited releases_only unreleased") +
+      shared_fields + comparison_fields;
   return submission_of({json, util::words(keys)}, Task::compare);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 
@@ -17,7 +18,7 @@ struct Estimate {
 
   // The estimate after it is stored in a type of this precision.
   [[nodiscard]] Estimate rounded(double precision = f32_step) const {
-    return {value, error + precision * std::abs(value)};
+    return {value, error + precision * (std::abs(value) + (std::isfinite(error) ? error : 0))};
   }
 };
 
@@ -42,6 +43,9 @@ inline Estimate operator*(Estimate a, Estimate b) {
 template <class Function>
 Estimate through(const Function& function, Estimate x, double accuracy = f32_step) {
   const double value = function(x.value);
+  // What is undefined stays so, since it may be a NaN. An overflow of f32 may turn into one.
+  if (!std::isfinite(x.error) || (std::isfinite(value) && std::abs(value) > FLT_MAX))
+    return {value, INFINITY};
   if (x.error == 0) return Estimate{value}.rounded(accuracy);
   const double below = std::abs(function(x.value - x.error) - value);
   const double above = std::abs(function(x.value + x.error) - value);

@@ -17,7 +17,7 @@ namespace {
 
 // A search goes in stages, each of which checks, screens and traces. By default there is one, and
 // it ends at a count, so that a rerun has the same cases. The times only guard against a slow host.
-constexpr std::int64_t cases_in_a_stage = 24'000, emulated_cases = 1'000;
+constexpr std::int64_t cases_in_a_stage = 24'000, emulated_cases = 1'200;
 constexpr std::size_t screened_in_a_stage = 2'500;
 constexpr util::Seconds longest_checking{100}, longest_screening{15}, longest_layers{70},
     longest_failure_tracing{20}, longest_slowdown_tracing{35};
@@ -152,7 +152,7 @@ class Exploration {
     stream.run(count, from_now(longest), [&](auto& sampled, const Sample& sample, int threads) {
       failures_.add(sampled, sample.sides, threads, false);
       if (sample.ran_on_both() && is_timed_) glances.push_back(sample.glance(sampled.id));
-      explored.cases += sample.ran_on_both() ? 1 : 0;
+      explored.cases += sample.sides.baseline.checked && sample.sides.candidate.checked ? 1 : 0;
       if (++explored.tried % CaseStream::cases_in_a_batch != 0) return;
       show_counts(explored, std::max(static_cast<double>(explored.tried - before) /
                                          static_cast<double>(count),

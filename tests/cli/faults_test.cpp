@@ -235,6 +235,23 @@ bool may_have_unknown_fault(const json& report, const std::string& id) {
              ContainsRegex("^--(matmul|rnn|reorder|gemm) .*--(dt|sdt|ddt|cfg)=|^--(brgemm|sdpa) "));
 }
 
+// Removes the workload's cases from the report, and returns how many of them ran correctly or were
+// wrong. The faults above are recorded only for the others.
+std::size_t drop_workload(const std::string& name, json& report) {
+  std::set<std::string> ids;
+  for (const auto& workload : report["workloads"]) {
+    for (const auto& use : workload["name"] == name ? workload["cases"] : json::array())
+      ids.insert(use.value("id", ""));
+  }
+  std::size_t ran = 0;
+  std::erase_if(report["cases"].get_ref<json::array_t&>(), [&](const json& each) {
+    if (!ids.contains(each.value("id", ""))) return false;
+    ran += each["candidate"]["checked"].is_null() ? 0 : 1;
+    return true;
+  });
+  return ran;
+}
+
 class Releases : public Binary {
  protected:
   // The primitives for which the candidate has a correct case that was checked in full.
@@ -277,9 +294,11 @@ class Releases : public Binary {
 // oneDNN 3.7.2's reorder ignores strides that both sides share, on every x86 CPU with AVX2.
 TEST_F(Releases, TheDefaultComparisonChecksEveryPrimitiveAndFindsARealBug) {
   if (system::run_checked({{"/bin/uname", "-m"}}) != "x86_64") GTEST_SKIP() << "the bug is x86's";
-  const auto report =
-      json_of({"compare", "debian:bookworm", "debian:trixie", "--no-timing", "--threads=2"});
-  EXPECT_EQ(report["workloads"].back()["name"], "kernels");
+  auto report = json_of({"compare", "debian:bookworm", "debian:trixie", "--no-timing",
+                         "--threads=2", "--explore=0.1"});
+  EXPECT_THAT(output.out, ContainsRegex("Trigger: any reorder .*gap"));
+  EXPECT_GT(drop_workload("models", report), 500U);
+  EXPECT_GT(drop_workload("explore", report), 0U);
   EXPECT_EQ(right_primitives(report).size(), 23U);
   EXPECT_THAT(report["workloads"].dump(), HasSubstr("llm:f32"));
   EXPECT_THAT(output.out, ContainsRegex("llm:int4.*has no kernels"));
@@ -288,9 +307,12 @@ TEST_F(Releases, TheDefaultComparisonChecksEveryPrimitiveAndFindsARealBug) {
   std::map<std::string, std::size_t> wrong;
   for (const auto& finding : report["findings"]) {
     if (finding["kind"] != "wrong-result" || finding["origin"] != "new") continue;
-    wrong[util::words(finding.value("case", ""))[0]] += finding["cases"].size();
-    for (const std::string id : finding["cases"])
+    for (const std::string id : finding["cases"]) {
+      if (!util::has(report["cases"], id, [](auto& each) { return each.value("id", ""); }))
+        continue;
+      ++wrong[util::words(id)[0]];
       EXPECT_TRUE(!unknown.contains(id) || may_have_unknown_fault(report, id)) << id;
+    }
   }
   for (const auto& each : report["cases"]) {
     EXPECT_THAT(each["candidate"]["detail"].dump(),

@@ -33,7 +33,8 @@ template <>
 void constrain(core::Transition& value) {
   auto& finding = value.finding;
   UnstoredReset().unstored(finding.id, finding.blocking, finding.accepted, finding.cause,
-                           finding.benchdnn, finding.implementation, finding.symptom);
+                           finding.benchdnn, finding.implementation, finding.symptom,
+                           finding.triggers, finding.networks);
 }
 
 // What the API would refuse, or change, is never stored.
@@ -42,10 +43,12 @@ void constrain(core::Submission& value) {
   value.isa = util::lower(value.isa);
   value.nightly = util::lower(value.nightly);
   if (value.budget) value.budget = util::Seconds(1 + std::fmod(value.budget->count(), 100));
+  if (value.exploring)
+    value.exploring = util::Seconds(1 + std::fmod(value.exploring->count(), 100));
   value.specs = {"old" + value.specs.baseline, "new" + value.specs.candidate};
   value.versions = {value.specs.baseline, value.specs.candidate};
-  for (auto* texts :
-       {&value.workloads, &value.cases, &value.targets, &value.cmake_options, &value.required})
+  for (auto* texts : {&value.workloads, &value.cases, &value.targets, &value.cmake_options,
+                      &value.required, &value.revisited})
     std::ranges::transform(*texts, texts->begin(), util::trim);
   for (auto* text :
        {&value.isa, &value.nightly, &value.attachment, &value.acls.baseline, &value.acls.candidate})

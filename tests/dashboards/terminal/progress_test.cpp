@@ -25,6 +25,17 @@ TEST(Progress, IsPlainLinesInALog) {
   EXPECT_EQ(progress_output({}), "Timing\nTiming: 25 %, about 1 min 30 s left\n");
 }
 
+TEST(Progress, SaysWhatAnActivityHasAchieved) {
+  std::ostringstream stream;
+  dashboards::ProgressDisplay::Clock::time_point now;
+  dashboards::ProgressDisplay progress(stream, {}, [&] { return now; });
+  progress.begin("Exploring");
+  now += 30s;
+  progress.describe("800 cases tried");
+  progress.advance(0.5);
+  EXPECT_EQ(stream.str(), "Exploring\nExploring (800 cases tried): 50 %, about 30 s left\n");
+}
+
 TEST(Progress, IsABarThatIsErasedOnATerminal) {
   EXPECT_EQ(
       progress_output(80),

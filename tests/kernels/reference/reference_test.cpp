@@ -3,6 +3,7 @@
 
 #include "cases/case.hpp"
 #include "kernels/reference/check.hpp"
+#include "kernels/reference/functions.hpp"
 #include "tests/support/common.hpp"
 
 namespace upgate::test {
@@ -64,6 +65,24 @@ TEST(Reference, AttentionSeesOnlyEarlierKeysOfItsOwnGroup) {
   const double second = std::exp(query * in["weights"][4]);
   EXPECT_NEAR(attention.at("dst", {0, 3, 1, 0}).value,
               (first * in["src1"][3] + second * in["src1"][4]) / (first + second), 1e-12);
+}
+
+TEST(Reference, BothEndsOfAWideRangeMayBeRounded) {
+  const auto kink = kernels::between(-0.9993, 1) * kernels::Estimate{0.7543};
+  EXPECT_TRUE(kernels::admits(kink, kernels::element_of("f32"), -0.9993 * 0.7543 * (1 + 0x1p-24)));
+}
+
+TEST(Reference, AWideRangeHoldsTheDipOfACurve) {
+  const auto gelu = kernels::eltwise_function("eltwise_gelu_erf", 0, 0);
+  EXPECT_TRUE(kernels::admits(gelu({-2.5, 2.5}), kernels::element_of("f32"), gelu({-0.75}).value));
+}
+
+TEST(Reference, WhatIsUndefinedOrOverflowsStaysUndefined) {
+  const auto curve = [](const char* name) { return kernels::eltwise_function(name, 0, 0); };
+  const auto& f32 = kernels::element_of("f32");
+  EXPECT_TRUE(kernels::admits(curve("eltwise_tanh")({0, INFINITY}), f32, NAN));
+  EXPECT_TRUE(kernels::admits(curve("eltwise_exp")({100}) * kernels::Estimate{0}, f32, NAN));
+  EXPECT_FALSE(kernels::admits(curve("eltwise_exp")({80}) * kernels::Estimate{0}, f32, NAN));
 }
 
 TEST(Reference, AScaleForASourceThatASumLacksIsLeftToTheLibraryToRefuse) {

@@ -45,11 +45,15 @@ class Nights : public testing::Test {
     std::vector<std::string> candidates;
     while (const auto job = queue.take({"1", "one", "x86_64"})) {
       EXPECT_TRUE(job->is_background);
-      const auto specs = core::parse_stored(db::submission_of(database, job->comparison)).specs;
+      const auto& specs =
+          submissions.emplace_back(core::parse_stored(db::submission_of(database, job->comparison)))
+              .specs;
       EXPECT_EQ(specs.baseline, "git:v3.9");
       candidates.push_back(specs.candidate);
       auto whole = eventful_report();
       whole.checking = 1s;
+      whole.workloads[0].facts.is_generated = true;
+      whole.findings[0].workload = whole.workloads[0].name;
       whole.findings.resize(head_crashes && !specs.candidate.starts_with("git:v") ? 1 : 0);
       db::put_file(database, job->id, job->lease, "report.json",
                    util::gzip(core::to_compact_json(whole)));
@@ -70,6 +74,7 @@ class Nights : public testing::Test {
   server::Access access{database};
   server::Context context{file,   folder.path(),           database, metrics, queue,
                           access, "https://upgate.example"};
+  std::vector<core::Submission> submissions;
   std::vector<json> notices;
   std::atomic<int> hook_status = 200;
   server::HttpServer hook{"127.0.0.1:0"};
@@ -97,6 +102,8 @@ TEST_F(Nights, RunOnceADayFeedTheBranchPolicyAndNotifyOnlyOfChanges) {
   onednn.change({});
   pass(72h);
   EXPECT_THAT(run_jobs(true), SizeIs(2)) << "missed nights are made up once";
+  EXPECT_NE(submissions.back().seed, submissions.front().seed);
+  EXPECT_THAT(submissions.back().revisited, ElementsAre("--matmul 2"));
   EXPECT_THAT(notices, SizeIs(1));
 
   onednn.release("v3.11");
