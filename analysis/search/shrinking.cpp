@@ -119,7 +119,11 @@ std::string without_letter(const std::string& tags, std::size_t axis) {
 
 void drop_axes(const Strings& words, Lines& lines) {
   const auto rank = util::split(util::split(words.back(), ':').front(), 'x').size();
-  for (std::size_t axis = 0; axis < rank && rank > 1; ++axis) {
+  // The library names blocked layouts only from three axes on, and a program needs the name.
+  const bool is_blocked = std::ranges::any_of(words, [](const std::string& word) {
+    return util::contains(word, "tag=") && word != util::lower(word);
+  });
+  for (std::size_t axis = 0; axis < rank && rank > (is_blocked ? 3U : 1U); ++axis) {
     auto line = words;
     for (auto& word : line) {
       const auto start = word.find('=') + 1;

@@ -10,6 +10,7 @@ void add_calibrate(CLI::App& upgate, Chosen& chosen) {
   app.add_option("SPEC", arguments.specs.baseline, "The version to time against itself")
       ->required();
   add_what_to_run(app, arguments, std::chrono::minutes(1));
+  for (const auto* flag : {"--seed", "--explore"}) app.remove_option(app.get_option(flag));
   add_threads_and_isa(app, arguments);
   app.footer("Without --workload or --case, resnet50 runs in f32. It takes the whole budget.");
 }

@@ -62,7 +62,7 @@ void add_shrink(CLI::App& upgate, Chosen& chosen) {
       upgate, "shrink", "Shrink a failing case, and write a bug report", shrink, chosen);
   add_search(app, "A version that gets it right, if there is one, and then the bad one", arguments,
              runners::Search::usual_step_budget);
-  for (const auto* flag : {"--workload", "--dim", "--private", "--public"})
+  for (const auto* flag : {"--workload", "--seed", "--explore", "--dim", "--private", "--public"})
     app.remove_option(app.get_option(flag));
   app.get_option("--case")->required()->description("The benchdnn line that fails");
   add_value(app, "-o,--output", "DIR", arguments.folder, "The folder for bug.md and bug.cpp")

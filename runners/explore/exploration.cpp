@@ -21,6 +21,8 @@ constexpr std::int64_t cases_in_a_stage = 24'000, emulated_cases = 1'200;
 constexpr std::size_t screened_in_a_stage = 2'500;
 constexpr util::Seconds longest_checking{100}, longest_screening{15}, longest_layers{70},
     longest_failure_tracing{20}, longest_slowdown_tracing{35};
+// A shorter --explore shortens the tracing of slowdowns, down to this.
+constexpr util::Seconds shortest_slowdown_tracing{5};
 // Under --explore, the checks of a stage get this share of the time that is left.
 constexpr double checking_share = 0.75;
 
@@ -189,7 +191,8 @@ class Exploration {
     if (!is_timed_) return;
     const auto machine = installs::take_machine(progress_);
     progress_.begin("Confirming slowdowns, and tracing them to their causes");
-    slowdowns_.trace(from_now(longest_slowdown_tracing));
+    slowdowns_.trace(from_now(std::clamp(comparison_.exploring.value_or(longest_slowdown_tracing),
+                                         shortest_slowdown_tracing, longest_slowdown_tracing)));
   }
 
   const Comparison& comparison_;

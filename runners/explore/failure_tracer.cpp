@@ -50,14 +50,14 @@ bool is_like(const std::optional<core::Finding>& found, const core::Finding& fir
          found->is(core::Category::refusal) == first.is(core::Category::refusal);
 }
 
-// With `keeps_cause`, the smallest case must have the first one's implementation and symptom.
+// With `stays`, the smallest case must have the first one's implementation.
 analysis::Trial failure_trial(Sampler& sampler, const cases::Case& tried,
-                              const core::Finding& first, bool keeps_cause) {
+                              const core::Finding& first, bool stays) {
   using Answer = analysis::Trial::Answer;
   const auto sample = sampler.take(tried);
   if (const auto found = traceable(tried.id, sample.sides); found && is_like(found, first)) {
     return {Answer::shows,
-            found->kind == first.kind && (!keeps_cause || found->cause == first.cause),
+            found->kind == first.kind && (!stays || found->implementation == first.implementation),
             found->implementation};
   }
   // A lost case is named after the baseline's implementation, which it lost.
@@ -73,9 +73,9 @@ std::optional<core::Trigger> failure_trigger(const core::Sides<Worker>& workers,
                                              const cases::Case& failed, const core::Finding& first,
                                              Clock::time_point deadline) try {
   Sampler sampler(workers, deadline);
-  const auto search = [&](bool keeps_cause) {
+  const auto search = [&](bool stays) {
     return analysis::find_trigger(failed, analysis::Limits::exact, [&](const cases::Case& tried) {
-      return failure_trial(sampler, tried, first, keeps_cause);
+      return failure_trial(sampler, tried, first, stays);
     });
   };
   auto trigger = search(false);

@@ -15,7 +15,7 @@ struct Sample {
   [[nodiscard]] bool ran_on_both() const {
     return sides.baseline.status == Status::ok && sides.candidate.status == Status::ok;
   }
-  // The case must have run on both sides.
+  // Its times mean something only if the case ran on both sides.
   [[nodiscard]] analysis::Glance glance(const std::string& id) const;
 };
 

@@ -69,6 +69,10 @@ Sample SlowdownTracer::screen(Sampler& sampler, const cases::Case& screened) {
   const bool is_layer = networks_.contains(screened.id);
   const auto sampling = is_layer ? layer_sampling(of_generated.timing) : of_generated;
   auto sample = sampler.take(screened, sampling);
+  const auto& [baseline, candidate] = sample.sides;
+  if (is_layer && baseline.status == Status::ok && !cases::is_reference(baseline.implementation) &&
+      candidate.status == Status::not_run && cases::is_reference(candidate.implementation))
+    untimed_fallbacks_.push_back(sample.glance(screened.id));
   if (!sample.ran_on_both()) return sample;
   auto glance = sample.glance(screened.id);
   const auto is_suspect = [&](Kind kind) {
@@ -161,27 +165,28 @@ bool SlowdownTracer::explains(const Traced& traced, const Suspect& suspect) {
                          core::implementation_text(suspect.glance.implementation));
 }
 
+void SlowdownTracer::add_trigger(const Suspect& suspect, Clock::time_point deadline,
+                                 core::TracedCause& cause) const try {
+  Sampler sampler(workers_, deadline);
+  cause.trigger =
+      analysis::find_trigger(suspect.suspected, analysis::Limits::rough, [&](auto& tried) {
+        return slowdown_trial(sampler, tried, suspect.kind, suspect.glance, suspect.slowdown);
+      });
+  if (!cause.trigger || !is_unchanged(suspect.glance)) return;
+  // The smallest case gives the id, since other seeds lead to the same.
+  const auto smallest = cases::parse_case(cause.trigger->smallest);
+  if (const auto sample = sampler.take(smallest, layer_sampling()); sample.ran_on_both())
+    cause.key = sample.glance(smallest.id).cause();
+} catch (const DeadlinePassed&) {
+  return;
+}
+
 void SlowdownTracer::attribute(const Suspect& suspect, Clock::time_point deadline) {
   auto* traced = util::find_if(traced_, [&](auto& each) { return explains(each, suspect); });
   if (traced == nullptr) {
     traced = &traced_.emplace_back(
         Traced{{.kind = suspect.kind, .key = suspect.glance.cause()}, suspect.glance});
-    try {
-      Sampler sampler(workers_, deadline);
-      auto& cause = traced->cause;
-      const auto trigger =
-          analysis::find_trigger(suspect.suspected, analysis::Limits::rough, [&](auto& tried) {
-            return slowdown_trial(sampler, tried, suspect.kind, suspect.glance, suspect.slowdown);
-          });
-      // The smallest case gives the id, since other seeds lead to the same.
-      if (trigger && is_unchanged(suspect.glance)) {
-        const auto smallest = sampler.take(cases::parse_case(trigger->smallest), of_generated);
-        if (smallest.ran_on_both()) cause.key = smallest.glance(trigger->smallest).cause();
-      }
-      cause.trigger = trigger;
-    } catch (const DeadlinePassed&) {
-      traced->cause.trigger.reset();
-    }
+    add_trigger(suspect, deadline, traced->cause);
   }
   traced->cause.cases.push_back(suspect.suspected.id);
   traced->may_block = traced->may_block || (suspect.is_layer && is_blocking(suspect.slowdown));
@@ -248,6 +253,13 @@ void SlowdownTracer::trace(Clock::time_point deadline) {
 void SlowdownTracer::conclude() {
   auto& report = builder_.report;
   for (const auto& traced : traced_) report.causes.push_back(traced.cause);
+  for (const auto& fallback : untimed_fallbacks_) {
+    const auto blocks = [&](auto& each) {
+      return each.may_block && each.first.cause() == fallback.cause();
+    };
+    if (report.policy.slower_case_blocks_past && std::ranges::none_of(traced_, blocks))
+      report.open_layers.push_back(fallback.id);
+  }
   if (unconfirmed_ > 0)
     report.left_out.push_back({util::counted(unconfirmed_, "suspected slowdown"),
                                "timing has not confirmed them; raise --explore"});

@@ -41,6 +41,8 @@ class SlowdownTracer {
 
   [[nodiscard]] std::vector<Suspect*> choose();
   void confirm(std::vector<Suspect*> batch, Clock::time_point deadline);
+  void add_trigger(const Suspect& suspect, Clock::time_point deadline,
+                   core::TracedCause& cause) const;
   void attribute(const Suspect& suspect, Clock::time_point deadline);
   void dismiss_explained();
   [[nodiscard]] static bool explains(const Traced& traced, const Suspect& suspect);
@@ -53,6 +55,7 @@ class SlowdownTracer {
   std::size_t stage_ = 0, confirming_ = 0, unconfirmed_ = 0;
   std::vector<Suspect> suspects_;
   std::vector<Traced> traced_;
+  std::vector<analysis::Glance> untimed_fallbacks_;  // layers too large for a reference to run
 };
 
 }  // namespace upgate::runners

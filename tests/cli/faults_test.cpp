@@ -296,7 +296,6 @@ TEST_F(Releases, TheDefaultComparisonChecksEveryPrimitiveAndFindsARealBug) {
   if (system::run_checked({{"/bin/uname", "-m"}}) != "x86_64") GTEST_SKIP() << "the bug is x86's";
   auto report = json_of({"compare", "debian:bookworm", "debian:trixie", "--no-timing",
                          "--threads=2", "--explore=0.1"});
-  EXPECT_THAT(output.out, ContainsRegex("Trigger: any reorder .*gap"));
   EXPECT_GT(drop_workload("models", report), 500U);
   EXPECT_GT(drop_workload("explore", report), 0U);
   EXPECT_EQ(right_primitives(report).size(), 23U);

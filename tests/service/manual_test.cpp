@@ -63,11 +63,16 @@ std::vector<std::string> matches(const std::string& text, const char* pattern) {
   return {std::sregex_token_iterator(text.begin(), text.end(), wanted, 1), {}};
 }
 
-// With a budget of one second, any verdict will do. The tests are running already.
+// With a budget of one second and the shortest search, any verdict will do. The tests are running
+// already.
 constexpr auto launcher = R"(#!/bin/sh
 case $1 in
   test) ;;
   compare | calibrate | bisect | recommend | submit)
+    case $* in
+      calibrate* | *--workload* | *--case* | *--api* | *--repo*) ;;
+      *) set -- "$@" --explore 0.1 ;;
+    esac
     "$UPGATE" "$@" --budget 1
     case $? in 0 | 1 | 3) ;; *) exit 2 ;; esac ;;
   *) exec "$UPGATE" "$@" ;;

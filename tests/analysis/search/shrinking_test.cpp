@@ -30,6 +30,9 @@ TEST(Shrinking, KeepsWhatTheFailureNeedsAndNothingElse) {
             "--conv --dir=BWD_W mb1ic1ih1oc16oh1kh1sh2ph0");
   EXPECT_EQ(shrunk("--reorder --strides=64x1:64x1 9x31", [](auto&) { return true; }),
             "--reorder 1");
+  EXPECT_EQ(shrunk("--eltwise --tag=aBx8b 2x9x3x3",
+                   [](auto& problem) { return problem.sources[0].tag.ends_with("8b"); }),
+            "--eltwise --tag=aBx8b 1x1x1");
   EXPECT_EQ(shrunk("--eltwise 7x9", [](auto&) { return false; }), "--eltwise 7x9");
 }
 
