@@ -119,11 +119,7 @@ std::string without_letter(const std::string& tags, std::size_t axis) {
 
 void drop_axes(const Strings& words, Lines& lines) {
   const auto rank = util::split(util::split(words.back(), ':').front(), 'x').size();
-  // The library names blocked layouts only from three axes on, and a program needs the name.
-  const bool is_blocked = std::ranges::any_of(words, [](const std::string& word) {
-    return util::contains(word, "tag=") && word != util::lower(word);
-  });
-  for (std::size_t axis = 0; axis < rank && rank > (is_blocked ? 3U : 1U); ++axis) {
+  for (std::size_t axis = 0; axis < rank && rank > 1; ++axis) {
     auto line = words;
     for (auto& word : line) {
       const auto start = word.find('=') + 1;
@@ -166,6 +162,15 @@ auto bulk_of(const cases::Case& each) {
   return std::tuple(elements, each.id.size(), numbers);
 }
 
+// The library names blocked layouts only from three axes on, and a program needs the name.
+bool has_unnamed_layout(const cases::Problem& problem) {
+  auto tensors = problem.sources;
+  tensors.push_back(problem.destination);
+  return std::ranges::any_of(tensors, [](const cases::Tensor& tensor) {
+    return tensor.dims.size() < 3 && tensor.tag != util::lower(tensor.tag);
+  });
+}
+
 // The valid, smaller cases that are one edit away, the smallest first.
 std::vector<cases::Case> smaller_cases(const cases::Case& start) {
   const auto words = util::words(start.id);
@@ -181,6 +186,7 @@ std::vector<cases::Case> smaller_cases(const cases::Case& start) {
   for (const auto& line : lines) {
     try {
       const auto edited = cases::parse_case(util::join(line, " "));
+      if (has_unnamed_layout(edited.problem) && !has_unnamed_layout(start.problem)) continue;
       if (const auto bulk = bulk_of(edited); bulk < limit)
         ranked.emplace(std::pair{bulk, edited.id}, edited);
     } catch (const util::InputError&) {

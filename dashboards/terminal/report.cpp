@@ -146,7 +146,7 @@ std::string switches_section(const core::Report& report) {
 }
 
 std::string cases_summary(const core::Report& report) {
-  const auto explored = report.explored ? explored_text(report) + "\n" : "";
+  auto explored = report.explored ? explored_text(report) + "\n" : "";
   if (report.cases.empty() && !report.workloads.empty()) return explored;
   std::map<core::Reading, std::size_t> counts;
   for (const auto& result : report.cases) {

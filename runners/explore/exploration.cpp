@@ -103,6 +103,7 @@ class Exploration {
     // Each lane holds a layer on both sides, and runs all threads.
     const auto count = std::max<std::size_t>(2, lanes_.count() / report_.threads);
     std::vector<std::future<void>> tasks;
+    tasks.reserve(count);
     for (std::size_t first = 0; first < count; ++first) {
       tasks.push_back(lanes_.start([=, this](const Lane& lane) {
         Sampler sampler(lane.workers(report_.threads));

@@ -181,6 +181,7 @@ void FailureTracer::confirm(Traced& traced) {
 void FailureTracer::trace(Clock::time_point deadline) {
   for (const bool is_new : {true, false}) {
     std::vector<std::future<void>> tasks;
+    tasks.reserve(primitives_.size());
     for (auto& entry : primitives_) {
       tasks.push_back(lanes_.start([&known = entry.second, is_new, deadline](const Lane& lane) {
         std::ranges::stable_sort(known.waiting, {}, [](const Failed& each) {

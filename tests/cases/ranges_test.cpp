@@ -47,9 +47,8 @@ TEST(Ranges, ACaseComesBackFromItsPoint) {
         "--matmul --stag=abcd --wtag=abcd --dtag=abcd --attr-acc-mode=relaxed 2x1x160x20:1x1x20x40",
         "--softmax --stag=axb --axis=1 2x8x3x5", "--shuffle --group=3 2x12x5"}) {
     const auto original = cases::parse_case(line);
-    const auto again = cases::case_of(cases::point_of(original));
-    ASSERT_TRUE(again) << line;
-    EXPECT_EQ(core::protocol::encode(core::protocol::Check{again->problem}),
+    const auto again = cases::case_of(cases::point_of(original)).value_or(cases::Case{});
+    EXPECT_EQ(core::protocol::encode(core::protocol::Check{again.problem}),
               core::protocol::encode(core::protocol::Check{original.problem}))
         << line;
   }

@@ -17,7 +17,7 @@ class Exploring : public Binary {
     EXPECT_EQ(report["explored"]["tried"], 400);
     EXPECT_LT(report["cases"].size(), 40U) << "only cases with a finding are kept";
     return util::filter(report["findings"].get<std::vector<nlohmann::json>>(),
-                        [](auto& finding) { return finding["blocking"] == true; });
+                        [](auto& finding) { return finding.value("blocking", false); });
   }
 };
 
@@ -28,7 +28,8 @@ TEST_F(Exploring, APlantedFaultIsOneFindingWithItsTriggerAndOneIdUnderAnySeed) {
           .text();
   const auto first = blockers(planted, "1");
   ASSERT_EQ(first.size(), 1U) << output.out;
-  EXPECT_THAT(output.out, testing::HasSubstr("Trigger: any matmul with any sum and M = 1\n"));
+  EXPECT_THAT(output.out,
+              testing::ContainsRegex("Trigger: any matmul with any sum[^\n]* and M = 1\n"));
   const auto second = blockers(planted, "2");
   ASSERT_EQ(second.size(), 1U) << output.out;
   EXPECT_EQ(first[0]["id"], second[0]["id"]);

@@ -13,10 +13,13 @@ std::int64_t vector_width(const Level& level) { return level.low < 64 ? 8 : 16; 
 }  // namespace
 
 std::size_t Dice::weighted(const std::vector<double>& weights) {
-  double left = share() * std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double drawn = share() * std::accumulate(weights.begin(), weights.end(), 0.0);
   std::size_t chosen = 0;
-  for (std::size_t index = 0; index < weights.size() && left >= 0; left -= weights[index++]) {
+  double below = 0;
+  for (std::size_t index = 0; index < weights.size(); ++index) {
     if (weights[index] > 0) chosen = index;
+    below += weights[index];
+    if (below > drawn) break;
   }
   return chosen;
 }
