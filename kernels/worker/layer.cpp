@@ -66,7 +66,7 @@ Memory materialise(const Plan& plan, const Argument& argument, Purpose purpose) 
   const bool is_opaque = tensor.is_any() && argument.role == Role::constant;
   const bool is_mere_values =
       needed == bytes.size() && primitive_of(plan.problem).rnn_scales == nullptr;
-  const bool lacks_reorder = is_mere_values && element.bits == 4;
+  const bool lacks_reorder = element.bits == 4 && (is_mere_values || !is_opaque);
   if (purpose != Purpose::timing && addressing && (!is_opaque || lacks_reorder)) {
     if (needed > bytes.size()) throw TooSmall{argument.name, needed, bytes.size()};
     fill(argument, *addressing, bytes);

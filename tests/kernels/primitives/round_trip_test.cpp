@@ -156,6 +156,9 @@ TEST_P(RoundTrip, ACallIsNeverGivenAnothersLineOrDataThatItsApiCannotTake) {
   EXPECT_EQ(traced("--brgemm --dt=s8:s8:s32 4x16:16x16").status, core::Status::unsupported);
   EXPECT_EQ(traced("--rnn --prop=BWD_DW --alg=VANILLA_LSTM --tag=abc:abcde:abc mb3sic16").status,
             core::Status::ok);
+  // The library has no reorder into 4-bit weights with gaps. Version 2 has no such type.
+  EXPECT_EQ(traced("--matmul --dt=f32:s4:f32 --stag=ab --dtag=ab --strides=:5x1: 1x2:2x2").status,
+            GetParam() == "trixie" ? core::Status::ok : core::Status::unsupported);
 }
 
 INSTANTIATE_TEST_SUITE_P(Debian, RoundTrip, testing::Values("bookworm", "trixie"),
