@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "util/ranges.hpp"
+#include "util/text.hpp"
 
 namespace upgate::analysis {
 namespace {
@@ -70,6 +71,24 @@ std::optional<Condition> condition_of(const cases::Feature& number,
   if (best.most == number.least) best.least = best.most;
   if (best.least == number.most) best.most = best.least;
   return best;
+}
+
+std::optional<Condition> admitting(Condition condition, const std::string& value) {
+  if (condition.admits(value)) return condition;
+  if (condition.is_negated) {
+    std::erase(condition.values, value);
+  } else if (!condition.values.empty()) {
+    condition.values.push_back(value);
+  } else {
+    // Other sizes past the old limit were seen not to show it, so only some do.
+    const auto number = util::parse_number<std::int64_t>(value).value_or(0);
+    if (number < condition.least.value_or(number)) condition.least = number;
+    if (number > condition.most.value_or(number)) condition.most = number;
+    if (!condition.admits(value)) condition.multiple_of = condition.no_multiple_of = 0;
+    condition.is_irregular = true;
+  }
+  if (condition == Condition{.feature = condition.feature, .is_negated = true}) return std::nullopt;
+  return condition;
 }
 
 }  // namespace upgate::analysis

@@ -15,4 +15,9 @@ namespace upgate::analysis {
 [[nodiscard]] std::optional<core::Trigger::Condition> condition_of(
     const cases::Feature& number, const std::map<std::int64_t, bool>& shown);
 
+// The condition, eased just enough to admit a further value that showed the finding. Empty if
+// nothing is left of it.
+[[nodiscard]] std::optional<core::Trigger::Condition> admitting(core::Trigger::Condition condition,
+                                                                const std::string& value);
+
 }  // namespace upgate::analysis

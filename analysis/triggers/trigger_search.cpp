@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "analysis/triggers/conditions.hpp"
 #include "cases/ranges/point.hpp"
@@ -263,6 +264,16 @@ bool meets(const core::Trigger& trigger, const cases::Case& tested,
     if (!condition.feature.starts_with("--")) return condition.admits(point[condition.feature]);
     return util::has(point.other_options, condition.feature + "=" + condition.values.front());
   });
+}
+
+void widen(core::Trigger& trigger, const cases::Case& shown) {
+  const auto point = cases::point_of(shown);
+  for (const auto& condition : std::exchange(trigger.conditions, {})) {
+    const auto eased = condition.feature.starts_with("--")
+                           ? condition
+                           : admitting(condition, point[condition.feature]);
+    if (eased) trigger.conditions.push_back(*eased);
+  }
 }
 
 }  // namespace upgate::analysis

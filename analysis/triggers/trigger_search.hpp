@@ -30,4 +30,8 @@ enum class Limits { exact, rough };
 [[nodiscard]] bool meets(const core::Trigger& trigger, const cases::Case& tested,
                          const std::string& implementation);
 
+// Features act on each other, so a case far from the smallest may show the finding and yet miss a
+// condition. Eases those conditions. `shown` has the trigger's primitive and implementation.
+void widen(core::Trigger& trigger, const cases::Case& shown);
+
 }  // namespace upgate::analysis

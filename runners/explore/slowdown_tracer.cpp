@@ -101,8 +101,7 @@ std::vector<SlowdownTracer::Suspect*> SlowdownTracer::choose() {
   std::map<std::tuple<Kind, bool, std::string>, Suspect*> best;
   for (auto& suspect : suspects_) {
     if (suspect.state != Suspect::State::open) continue;
-    auto*& chosen = best[{suspect.kind, suspect.is_layer && suspect.kind == Kind::slower,
-                          suspect.glance.cause()}];
+    auto*& chosen = best[{suspect.kind, suspect.is_slower_layer(), suspect.glance.cause()}];
     if (chosen == nullptr || rank(&suspect) > rank(chosen)) chosen = &suspect;
   }
   auto chosen = util::map(best, [](auto& entry) { return entry.second; });
@@ -119,8 +118,7 @@ void SlowdownTracer::confirm(std::vector<Suspect*> batch, Clock::time_point dead
   const auto is_decided = [&](Suspect* suspect) {
     const auto& own = evidence.at(suspect);
     if (suspect->state != Suspect::State::open) return true;
-    if (own.is_open(suspect->kind, suspect->is_layer && suspect->kind == Kind::slower))
-      return false;
+    if (own.is_open(suspect->kind, suspect->is_slower_layer())) return false;
     core::Result timed;
     own.conclude(timed);
     const auto& speed = suspect->kind == Kind::slower ? timed.speed : timed.creation;
@@ -160,7 +158,7 @@ bool SlowdownTracer::explains(const Traced& traced, const Suspect& suspect) {
   const auto& trigger = traced.cause.trigger;
   if (traced.cause.kind != suspect.kind || !may_share_cause(traced.first, suspect.glance))
     return false;
-  if (!trigger) return traced.first.cause() == suspect.glance.cause();
+  if (!trigger) return traced.is_like(suspect.glance);
   return analysis::meets(*trigger, suspect.suspected,
                          core::implementation_text(suspect.glance.implementation));
 }
@@ -198,10 +196,10 @@ void SlowdownTracer::dismiss_explained() {
   for (auto& suspect : suspects_) {
     if (suspect.state != Suspect::State::open) continue;
     const auto is_alike = [&](const Traced& each) {
-      return each.cause.kind == suspect.kind && each.first.cause() == suspect.glance.cause();
+      return each.cause.kind == suspect.kind && each.is_like(suspect.glance);
     };
-    const bool may_block = suspect.is_layer && suspect.kind == Kind::slower &&
-                           is_blocking(margin * suspect.glance.ratio(suspect.kind));
+    const bool may_block =
+        suspect.is_slower_layer() && is_blocking(margin * suspect.glance.ratio(suspect.kind));
     const bool takes_any =
         suspect.is_layer || std::ranges::count_if(traced_, is_alike) >= most_causes_alike;
     auto* traced = util::find_if(traced_, [&](const Traced& each) {
@@ -241,7 +239,7 @@ void SlowdownTracer::trace(Clock::time_point deadline) {
   std::set<std::string> open;
   for (const auto& suspect : suspects_) {
     if (suspect.state != Suspect::State::open || suspect.kind != Kind::slower) continue;
-    const auto is_alike = [&](auto& each) { return each.first.cause() == suspect.glance.cause(); };
+    const auto is_alike = [&](auto& each) { return each.is_like(suspect.glance); };
     if (std::ranges::none_of(traced_, is_alike)) open.insert(suspect.glance.cause());
     if (suspect.is_layer && is_blocking(suspect.glance.ratio(suspect.kind)))
       builder_.report.open_layers.push_back(suspect.suspected.id);
@@ -252,11 +250,13 @@ void SlowdownTracer::trace(Clock::time_point deadline) {
 
 void SlowdownTracer::conclude() {
   auto& report = builder_.report;
-  for (const auto& traced : traced_) report.causes.push_back(traced.cause);
+  for (const auto& traced : traced_) {
+    auto& cause = report.causes.emplace_back(traced.cause);
+    // Only now, since a wider trigger would have dismissed suspects of other causes.
+    if (cause.trigger) analysis::widen(*cause.trigger, cases::parse_case(traced.first.id));
+  }
   for (const auto& fallback : untimed_fallbacks_) {
-    const auto blocks = [&](auto& each) {
-      return each.may_block && each.first.cause() == fallback.cause();
-    };
+    const auto blocks = [&](auto& each) { return each.may_block && each.is_like(fallback); };
     if (report.policy.slower_case_blocks_past && std::ranges::none_of(traced_, blocks))
       report.open_layers.push_back(fallback.id);
   }

@@ -32,11 +32,17 @@ class SlowdownTracer {
     bool is_layer = false;
     enum class State { open, refuted, confirmed, explained } state = State::open;
     double slowdown = 1;  // once it is confirmed
+
+    [[nodiscard]] bool is_slower_layer() const { return is_layer && kind == Kind::slower; }
   };
   struct Traced {
     core::TracedCause cause;
     analysis::Glance first;
     bool may_block = false;  // one of its layers is slow enough
+
+    [[nodiscard]] bool is_like(const analysis::Glance& glance) const {
+      return first.cause() == glance.cause();
+    }
   };
 
   [[nodiscard]] std::vector<Suspect*> choose();

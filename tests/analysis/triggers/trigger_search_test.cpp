@@ -69,6 +69,21 @@ TEST(Triggers, AnImplementationStandsForThePlainChoicesThatSelectIt) {
   EXPECT_FALSE(analysis::meets(trigger, cases::parse_case("--deconv ic3iw64oc5kw7sw3"), "jit"));
 }
 
+TEST(Triggers, AWidenedTriggerIsMetByTheCaseThatShowedTheFinding) {
+  core::Trigger trigger{.primitive = "conv",
+                        .conditions = {{.feature = "direction", .values = {"BWD_D"}},
+                                       {"activation", {"relu"}, true},
+                                       {.feature = "channels", .least = 2, .most = 6},
+                                       {.feature = "width", .least = 4, .no_multiple_of = 4},
+                                       {.feature = "stride", .least = 2}}};
+  const auto shown = cases::parse_case("--conv --dir=FWD_I --attr-post-ops=relu ic9iw64oc5kw7sw3");
+  analysis::widen(trigger, shown);
+  EXPECT_TRUE(analysis::meets(trigger, shown, ""));
+  EXPECT_EQ(trigger.text(),
+            "any conv with direction = BWD_D|FWD_I, some channels from 2 to 9, some width ≥ 4 and "
+            "stride ≥ 2");
+}
+
 TEST(Triggers, AnOptionOutsideTheRangesStaysOnlyIfItMatters) {
   const auto* line = "--softmax --attr-acc-mode=relaxed --callers=3 8x100";
   const auto trigger = trigger_of(line, [](auto& problem) { return problem.callers > 1; });
