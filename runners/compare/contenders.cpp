@@ -141,7 +141,8 @@ system::Invocation Contenders::launcher(Which which, const fs::path& program) co
   return sandbox.command(command.arguments);
 }
 
-system::Output Contenders::run_program(Which which, const std::string& source) const {
+system::Output Contenders::run_program(Which which, const std::string& source,
+                                       int most_runs) const {
   const auto& tree = settings_[which].tree;
   const system::ScratchFolder folder(libraries_[which]->path() / "program");
   system::write_file(folder.path() / "program.cpp", source);
@@ -155,7 +156,9 @@ system::Output Contenders::run_program(Which which, const std::string& source) c
   pin_threads(command, threads_);
   if (const auto& isa = workers_[which].isa; !isa.empty())
     command.environment["DNNL_MAX_CPU_ISA"] = util::upper(isa);
-  return system::run(command);
+  auto output = system::run(command);
+  while (--most_runs > 0 && output.exit.ok()) output = system::run(command);
+  return output;
 }
 
 core::protocol::Loaded Contenders::load(Which which) {

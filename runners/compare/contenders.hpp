@@ -31,9 +31,10 @@ class Contenders {
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] const core::Target& target() const { return target_; }
 
-  // Compiles a C++11 program against one version, and runs it as that version's worker would be.
-  // Throws installs::BuildError.
-  [[nodiscard]] system::Output run_program(Which which, const std::string& source) const;
+  // Compiles a C++11 program against one version, and runs it as that version's worker would be,
+  // until it fails or has run `most_runs` times. Throws installs::BuildError.
+  [[nodiscard]] system::Output run_program(Which which, const std::string& source,
+                                           int most_runs = 1) const;
 
  private:
   void install(const Comparison& comparison, const installs::Cache& cache,

@@ -97,13 +97,17 @@ std::string write_program(const Contenders& contenders, util::Seconds patience,
 // Returns why the program does not show the bug, or nothing if it does.
 std::string try_program(const Contenders& contenders, core::BugReport& bug) {
   constexpr std::size_t longest_output = 2000;
+  // A memory bug may depend on the addresses that a run gets.
+  constexpr int runs_to_fail = 12;
+  const bool must_fail = bug.finding.is_failure();
   bool was_refused = false;
   for (const auto which : {Which::candidate, Which::baseline}) {
     if (which == Which::baseline &&
         !(bug.has_good_version() && has_api(bug.report.installs[which])))
       continue;
     try {
-      const auto output = contenders.run_program(which, bug.source);
+      const auto output = contenders.run_program(
+          which, bug.source, must_fail && which == Which::candidate ? runs_to_fail : 1);
       const auto exit = output.exit.unwrapped();
       was_refused = was_refused || exit.code == 2;
       bug.runs[which] = {!exit.ok(),
@@ -117,7 +121,6 @@ std::string try_program(const Contenders& contenders, core::BugReport& bug) {
   const auto has_failed = [](const auto& run) { return run && run->has_failed; };
   if (was_refused) return "the library refuses the program's calls";
   if (has_failed(bug.runs.baseline)) return "the program fails with the good version too";
-  const bool must_fail = bug.finding.is_failure();
   return must_fail && !has_failed(bug.runs.candidate) ? "the program did not fail when it was tried"
                                                       : "";
 }

@@ -143,7 +143,10 @@ class PassWriter {
       text += fmt::format("watched.emplace_back(\"{}\", {}, {});\n", operand.name, slot(operand),
                           operand.is_written || !overwriter_.empty());
     }
-    return text;
+    return text + fmt::format(
+                      "if ({0}.count(DNNL_ARG_SCRATCHPAD) > 0)\n"
+                      "  watched.emplace_back(\"scratchpad\", {0}[DNNL_ARG_SCRATCHPAD], true);\n",
+                      arguments_);
   }
 
   [[nodiscard]] std::string checks() const {

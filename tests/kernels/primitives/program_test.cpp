@@ -83,5 +83,29 @@ TEST_F(Programs, CompileAndFindNothingWrongWithEveryPrimitive) {
   EXPECT_EQ(std::ranges::count(util::split(output.out, '\n'), "ok"), std::ssize(cases));
 }
 
+TEST_F(Programs, ShowAStrayWriteBesideTheScratchpadThoughTheFirstRunHasNone) {
+  util::Progress quiet;
+  const auto spec = core::parse_spec("debian:trixie");
+  const runners::Contenders contenders({.specs = {spec, spec}, .threads = 1},
+                                       installs::Cache(shared_cache()), quiet);
+  const auto problem =
+      cases::parse_case("--conv --stag=abx --wtag=abx --dtag=abx ic3ih7oc2kh3").problem;
+  const auto done =
+      runners::Launch(contenders.workers().candidate).ask(core::protocol::Explain{problem, 8});
+  const core::Finding overrun{.kind = core::Kind::wrong_result,
+                              .symptom = core::Symptom{core::SymptomKind::overrun}};
+  const auto source = runners::program_for(problem, done.value_or(core::protocol::Done{}).operands,
+                                           overrun, std::chrono::minutes(5));
+  const auto* stray = R"(
+      if (std::remove("ran") != 0) std::fclose(std::fopen("ran", "w"));
+      else ((char *)args[DNNL_ARG_SCRATCHPAD].get_data_handle())[-1] = 1;
+      int wrong = 0;
+      for (auto &each)";
+  const auto output = contenders.run_program(
+      core::Which::candidate, util::replace_all(source, "int wrong = 0;\n  for (auto &each", stray),
+      2);
+  EXPECT_THAT(output.out, HasSubstr("byte -1 of scratchpad is changed")) << output.err;
+}
+
 }  // namespace
 }  // namespace upgate::test
