@@ -3,9 +3,10 @@
 //
 //   wrong matmul rows = 1 depth >= 512 sum = 1
 //
-// "wrong" spoils the last sixteenth of the output, and "slow" doubles the time. The conditions are
-// on the measures below, which the library itself reports. "%" is "a multiple of", and "!%" its
-// opposite. With PLANTED_HITS set, each creation prints the numbers of its faults.
+// "wrong" spoils the last sixteenth of the output, "slow" doubles the time, and "pause" adds 1.2 s.
+// The conditions are on the measures below, which the library itself reports. "%" is "a multiple
+// of", and "!%" its opposite. With PLANTED_HITS set, each creation prints the numbers of its
+// faults.
 #ifndef UPGATE_CONDITIONS
 #define UPGATE_CONDITIONS
 #include <dnnl.h>
@@ -21,6 +22,7 @@
 #include <mutex>
 #include <sstream>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace conditions {
@@ -144,7 +146,7 @@ inline bool holds(std::istream& conditions, Measures& measures) {
 }
 
 struct Effects {
-  bool is_wrong = false, is_slow = false;
+  bool is_wrong = false, is_slow = false, pauses = false;
 };
 inline std::map<const_dnnl_primitive_t, Effects> effects;
 inline std::mutex effects_mutex;
@@ -174,6 +176,7 @@ inline dnnl_status_t create(dnnl_primitive_t* primitive, Description description
     found.is_wrong =
         found.is_wrong || (effect == "wrong" && (kind != "reorder" || measures["checked"] == 1));
     found.is_slow = found.is_slow || effect == "slow";
+    found.pauses = found.pauses || effect == "pause";
   }
   const std::scoped_lock lock(effects_mutex);
   effects[*primitive] = found;
@@ -212,6 +215,7 @@ inline dnnl_status_t execute(const_dnnl_primitive_t primitive, dnnl_stream_t str
     while (Clock::now() - start < 2 * took) {
     }
   }
+  if (own.pauses) std::this_thread::sleep_for(std::chrono::milliseconds(1200));
   if (!own.is_wrong) return status;
   for (const int output : {DNNL_ARG_DIFF_SRC, DNNL_ARG_DIFF_WEIGHTS, DNNL_ARG_DST}) {
     const auto* found = std::find_if(arguments, arguments + count,

@@ -13,7 +13,7 @@ namespace {
 // One batch in this many runs on several threads. Those share cores, so their times mean nothing.
 constexpr std::size_t batches_to_one_threaded = 4;
 constexpr int most_shared_threads = 4;
-// A primitive is left out once it has hung this often.
+// A primitive is left out for the rest of a run once it has hung this often.
 constexpr int most_sampled_hangs = 2;
 
 // How many batches may be unheard of when this one is drawn. A short search needs to be steered
@@ -72,8 +72,9 @@ void CaseStream::start_batch() {
         Sampler sampler(lane.workers(batch.threads));
         for (const auto& each : batch.cases) {
           auto& of_primitive = hangs[each.problem.kind];
-          batch.samples.push_back(of_primitive < most_sampled_hangs ? sampler.take(each, sampling)
-                                                                    : Sample{});
+          const bool skips = of_primitive >= most_sampled_hangs;
+          if (skips) batch.skipped.push_back(each.problem.kind);
+          batch.samples.push_back(skips ? Sample{} : sampler.take(each, sampling));
           of_primitive += has_hung(batch.samples.back()) ? 1 : 0;
         }
         return std::move(batch);
@@ -83,6 +84,7 @@ void CaseStream::start_batch() {
 void CaseStream::finish_batch(const Receiver& receive) {
   auto batch = running_.front().get();
   running_.pop_front();
+  for (const auto& primitive : batch.skipped) ++skipped_[primitive];
   auto& feedback = feedback_.emplace_back();
   for (std::size_t index = 0; const auto& sample : batch.samples) {
     const auto& sampled = batch.cases[index];
@@ -95,6 +97,7 @@ void CaseStream::finish_batch(const Receiver& receive) {
 void CaseStream::run(std::int64_t count, Clock::time_point deadline, const Receiver& receive) {
   const auto start = Clock::now();
   const auto before = started_;
+  hangs_.clear();
   for (; count > 0; count -= cases_in_a_batch) {
     const auto lag = lag_of(started_);
     while (running_.size() > std::min(lag, 2 * lanes_.count())) finish_batch(receive);

@@ -25,6 +25,9 @@ class CaseStream {
   // cases in order, on the calling thread.
   void run(std::int64_t count, Clock::time_point deadline, const Receiver& receive);
 
+  // By primitive, the cases that were not run because others of it had just given no answer.
+  [[nodiscard]] const std::map<std::string, std::int64_t>& skipped() const { return skipped_; }
+
  private:
   using Generator = workloads::Generator;
   struct Batch {
@@ -32,6 +35,7 @@ class CaseStream {
     std::vector<cases::Case> cases;
     int threads = 1;
     std::vector<Sample> samples;
+    Strings skipped;  // the primitive of each such case
   };
 
   void start_batch();
@@ -45,7 +49,8 @@ class CaseStream {
   std::deque<std::future<Batch>> running_;
   // Of each finished batch, until its turn to steer the generator.
   std::deque<std::vector<std::pair<Generator::Draw, Generator::Feedback>>> feedback_;
-  std::map<std::string, int> hangs_;  // by primitive
+  std::map<std::string, int> hangs_;  // by primitive, in this run
+  std::map<std::string, std::int64_t> skipped_;
 };
 
 }  // namespace upgate::runners

@@ -137,6 +137,9 @@ class Exploration {
             explored);
       trace();
     }
+    for (const auto& [primitive, count] : stream.skipped())
+      report_.left_out.push_back({util::counted(count, "generated " + primitive + " case"),
+                                  "others of that primitive hung, or were very slow"});
   }
 
   void show_counts(const core::Explored& explored, double fraction) {

@@ -105,9 +105,13 @@ void FailureTracer::add(const cases::Case& failed, const core::Sides<core::Side>
                         int threads, bool is_reported) {
   auto finding = traceable(failed.id, sides);
   if (!finding) return;
+  auto& known = primitives_[failed.problem.kind];
+  // Only the whole timeout shows a hang, and one that would not block is not worth that wait.
+  if (!is_reported && finding->kind == Kind::timeout && finding->origin != Origin::introduced)
+    return known.unanswered.add(failed.id);
   seen_.insert(full_cause(*finding));
   finding->symptom.reset();
-  primitives_[failed.problem.kind].waiting.push_back({failed, *finding, threads, is_reported});
+  known.waiting.push_back({failed, *finding, threads, is_reported});
 }
 
 void FailureTracer::trace_one(const Lane& lane, const Failed& failure, Clock::time_point deadline,
@@ -134,8 +138,7 @@ void FailureTracer::trace_one(const Lane& lane, const Failed& failure, Clock::ti
     const auto workers = lane.workers(failure.threads);
     if (!failure.is_reported && finding.kind != Kind::timeout &&
         !repeats_alone(workers, failed, finding)) {
-      ++known.unrepeated;
-      known.last_unrepeated = failed.id;
+      known.unrepeated.add(failed.id);
       return;
     }
     const auto trigger =
@@ -151,17 +154,26 @@ void FailureTracer::trace_one(const Lane& lane, const Failed& failure, Clock::ti
   if (failure.is_reported) traced->cause.cases.push_back(failed.id);
 }
 
+// The whole timeout is spent only on a case that needs it.
+core::Sides<core::Side> FailureTracer::check(const cases::Case& failed,
+                                             const Traced& traced) const {
+  if (traced.cause.kind != Kind::timeout) {
+    auto sides = check_each({impatient(workers_.baseline), impatient(workers_.candidate)}, {failed},
+                            traced.threads)
+                     .front();
+    if (sides.baseline.status != Status::timeout && sides.candidate.status != Status::timeout)
+      return sides;
+  }
+  return check_each(workers_, {failed}, traced.threads).front();
+}
+
 // The first case that fails in the usual check stands for the cause.
 void FailureTracer::confirm(Traced& traced) {
   auto& report = builder_.report;
   auto& cause = traced.cause;
   for (const auto& each : std::exchange(traced.unconfirmed, {})) {
     const bool is_new = !builder_.has(each.id);
-    const auto sides =
-        is_new ? check_each({impatient(workers_.baseline), impatient(workers_.candidate)}, {each},
-                            traced.threads)
-                     .front()
-               : report.find_case(each.id).sides;
+    const auto sides = is_new ? check(each, traced) : report.find_case(each.id).sides;
     const auto finding = failure_in(each.id, sides);
     if (!finding) continue;
     if (is_new) {
@@ -200,22 +212,27 @@ void FailureTracer::trace(Clock::time_point deadline) {
     for (auto& traced : known.traced) {
       const auto first = traced.unconfirmed.empty() ? "" : traced.unconfirmed.back().id;
       confirm(traced);
-      if (traced.cause.key.empty()) known.last_unrepeated = first;
+      if (!traced.cause.key.empty()) continue;
+      (traced.cause.kind == Kind::timeout ? known.only_slow : known.unrepeated).add(first);
     }
     // A later failure of the same sort then gets a chance of its own.
-    known.unrepeated += static_cast<std::int64_t>(
-        std::erase_if(known.traced, [](const Traced& each) { return each.cause.key.empty(); }));
+    std::erase_if(known.traced, [](const Traced& each) { return each.cause.key.empty(); });
   }
 }
 
 void FailureTracer::conclude() {
   auto& report = builder_.report;
+  const auto list = [&](const Dropped& dropped, const char* noun, const char* reason) {
+    if (dropped.count == 0) return;
+    report.left_out.push_back(
+        {fmt::format("{} such as {}", util::counted(dropped.count, noun), dropped.last), reason});
+  };
   for (const auto& [name, known] : primitives_) {
-    if (known.unrepeated > 0)
-      report.left_out.push_back(
-          {fmt::format("{} such as {}", util::counted(known.unrepeated, "failure"),
-                       known.last_unrepeated),
-           "in a launch of its own, it did not fail in the same way"});
+    list(known.unrepeated, "failure", "in a launch of its own, it did not fail in the same way");
+    list(known.unanswered, "generated case",
+         "the baseline hangs on it, or is very slow; name it with --case");
+    list(known.only_slow, "generated case",
+         "the candidate was very slow on it, but did not hang; time it with --case");
     for (const auto& traced : known.traced) report.causes.push_back(traced.cause);
   }
 }

@@ -38,16 +38,24 @@ class FailureTracer {
     std::vector<cases::Case> unconfirmed;
     int threads = 1;
   };
+  // Generated cases that give no finding, and are listed as not tested.
+  struct Dropped {
+    std::int64_t count = 0;
+    std::string last;
+
+    void add(const std::string& id) { *this = {count + 1, id}; }
+  };
   // Primitives share nothing, so each is traced in a lane of its own.
   struct OfPrimitive {
     std::vector<Failed> waiting;
     std::vector<Traced> traced;
-    std::int64_t unrepeated = 0;
-    std::string last_unrepeated;
+    Dropped unrepeated, unanswered, only_slow;
   };
 
   static void trace_one(const Lane& lane, const Failed& failure, Clock::time_point deadline,
                         OfPrimitive& known);
+  [[nodiscard]] core::Sides<core::Side> check(const cases::Case& failed,
+                                              const Traced& traced) const;
   void confirm(Traced& traced);
 
   const core::Sides<Worker>& workers_;

@@ -39,8 +39,8 @@ Worker for_sampling(Worker worker) {
 }  // namespace
 
 Worker impatient(Worker worker) {
-  constexpr util::Seconds longest_step{6};
-  if (!worker.is_emulated) worker.timeout = std::min(worker.timeout, longest_step);
+  if (!worker.is_emulated && worker.timeout > 1s)
+    worker.timeout = std::max<util::Seconds>(worker.timeout / 10, 1s);
   return worker;
 }
 

@@ -31,7 +31,8 @@ struct Sampling {
   return {.timing = timing, .reference_work = 2e6, .fallback_work = 3e7};
 }
 
-// A generated case takes a fraction of a second, so it counts as hung much sooner than others do.
+// A generated case takes a fraction of a second, so it gets a tenth of the timeout. That shows no
+// hang, since the case may be just slow.
 [[nodiscard]] Worker impatient(Worker worker);
 
 // A launch is replaced after it has failed, and now and then. Throws DeadlinePassed.

@@ -39,5 +39,17 @@ TEST_F(Exploring, APlantedFaultIsOneFindingWithItsTriggerAndOneIdUnderAnySeed) {
               testing::ElementsAre("new wrong-result!"));
 }
 
+TEST_F(Exploring, ACaseThatAnswersWithinTheTimeoutIsNoHangAndWhatItCostIsListed) {
+  const auto planted = benchmarks::plant_faults(debian("trixie").tree, shared_cache() / "pauses",
+                                                {"pause matmul rows >= 1"})
+                           .text();
+  const auto report = json_of({"compare", "debian:trixie", planted, "--no-timing", "--threads=1",
+                               "--workload=explore", "--explore=0.1", "--timeout=10"});
+  EXPECT_THAT(findings(report), testing::Not(testing::Contains("new timeout!")));
+  EXPECT_THAT(report["not_tested"].dump(),
+              testing::AllOf(testing::HasSubstr("generated matmul cases"),
+                             testing::HasSubstr("did not hang")));
+}
+
 }  // namespace
 }  // namespace upgate::test
