@@ -15,6 +15,12 @@ namespace {
 
 class Programs : public WithApt {
  protected:
+  static runners::Contenders trixie() {
+    util::Progress quiet;
+    const auto spec = core::parse_spec("debian:trixie");
+    return {{.specs = {spec, spec}, .threads = 1}, installs::Cache(shared_cache()), quiet};
+  }
+
   // Some small cases of each primitive and direction, and of each kind of attribute.
   static std::vector<cases::Case> sample(const runners::Worker& worker, int of_a_sort) {
     std::map<std::string, int> taken;
@@ -51,10 +57,7 @@ class Programs : public WithApt {
 
 // One compiler run for all: each main becomes a function.
 TEST_F(Programs, CompileAndFindNothingWrongWithEveryPrimitive) {
-  util::Progress quiet;
-  const auto spec = core::parse_spec("debian:trixie");
-  const runners::Contenders contenders({.specs = {spec, spec}, .threads = 1},
-                                       installs::Cache(shared_cache()), quiet);
+  const auto contenders = trixie();
   const auto& worker = contenders.workers().candidate;
   const auto cases = sample(worker, 1);
   ASSERT_GT(cases.size(), 45U);
@@ -84,10 +87,7 @@ TEST_F(Programs, CompileAndFindNothingWrongWithEveryPrimitive) {
 }
 
 TEST_F(Programs, ShowAStrayWriteBesideTheScratchpadThoughTheFirstRunHasNone) {
-  util::Progress quiet;
-  const auto spec = core::parse_spec("debian:trixie");
-  const runners::Contenders contenders({.specs = {spec, spec}, .threads = 1},
-                                       installs::Cache(shared_cache()), quiet);
+  const auto contenders = trixie();
   const auto problem =
       cases::parse_case("--conv --stag=abx --wtag=abx --dtag=abx ic3ih7oc2kh3").problem;
   const auto done =
