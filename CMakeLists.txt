@@ -44,6 +44,7 @@ find_library(PROMETHEUS_CORE prometheus-cpp-core REQUIRED)
 find_library(CGICC cgicc REQUIRED)
 find_library(CMARK_GFM cmark-gfm REQUIRED)
 find_library(LIBDEFLATE deflate REQUIRED)
+find_library(ZYDIS Zydis REQUIRED)
 
 include(cmake/rooms.cmake)
 
@@ -75,7 +76,8 @@ upgate_embed(workloads timed_files workloads/builtin/timed.txt)
 upgate_room(analysis USES core LIBRARIES Boost::headers)
 
 upgate_room(runners USES installs workloads analysis
-  LIBRARIES nlohmann_json::nlohmann_json Threads::Threads)
+  LIBRARIES nlohmann_json::nlohmann_json Threads::Threads ${ZYDIS})
+upgate_embed(runners plugin_files runners/emulation/counter_plugin.cc)
 upgate_embed(runners program_files runners/reproducer/program_helpers.txt)
 
 # The worker is compiled at run time, for each install, from these files and nothing else.

@@ -5,7 +5,7 @@
 
 #include "core/config/target.hpp"
 #include "installs/build_step.hpp"
-#include "installs/sources.hpp"
+#include "installs/package.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
 #include "system/run.hpp"
@@ -58,6 +58,22 @@ std::set<std::string> published_versions(const core::Spec& spec, const fs::path&
   return versions;
 }
 
+Manifest manifest_of(const fs::path& root, const std::string& package) {
+  Manifest manifest;
+  for (const auto& file : system::list_folder(root / "conda-meta")) {
+    if (file.extension() != ".json") continue;
+    const auto name = file.stem().string();
+    manifest.identity[name] = json::parse(system::read_file(file)).value("sha256", "");
+    if (name.starts_with(package + "-")) manifest.origin = name;
+  }
+  return manifest;
+}
+
+[[noreturn]] void fail_download(const std::string& what, const system::Output& output) {
+  throw util::Error("cannot download {}: {}\nCheck the network and micromamba's proxy settings.",
+                    what, first_error(output.out + output.err));
+}
+
 Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs::path& root) {
   link_user_settings(state);
   const auto created = micromamba(spec, state,
@@ -69,21 +85,22 @@ Manifest download_conda(const core::Spec& spec, const fs::path& state, const fs:
     if (!versions.empty() && !versions.contains(wanted))
       throw util::InputError("conda-forge has no oneDNN {}. It has: {}.", wanted,
                              fmt::join(versions, ", "));
-    throw util::Error("cannot download {}: {}\nCheck the network and micromamba's proxy settings.",
-                      spec.text(), first_error(created.out + created.err));
+    fail_download(spec.text(), created);
   }
-
-  Manifest manifest;
-  for (const auto& file : system::list_folder(root / "conda-meta")) {
-    if (file.extension() != ".json") continue;
-    const auto name = file.stem().string();
-    manifest.identity[name] = json::parse(system::read_file(file)).value("sha256", "");
-    if (name.starts_with("onednn-")) manifest.origin = name;
-  }
-  return manifest;
+  return manifest_of(root, "onednn");
 }
 
 }  // namespace
+
+Manifest download_conda_package(const std::string& name, const std::string& version,
+                                const fs::path& state, const fs::path& root) {
+  (void)system::find_tool("micromamba", "Install it.");
+  link_user_settings(state);
+  const auto created =
+      micromamba({}, state, {"create", "--yes", "--quiet", "--prefix", root, name + "=" + version});
+  if (!created.exit.ok()) fail_download(name, created);
+  return manifest_of(root, name);
+}
 
 std::string find_micromamba() {
   return system::find_tool(

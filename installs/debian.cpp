@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/config/target.hpp"
-#include "installs/sources.hpp"
+#include "installs/package.hpp"
 #include "system/environment.hpp"
 #include "system/files.hpp"
 #include "system/run.hpp"
@@ -13,6 +13,7 @@ namespace upgate::installs {
 namespace {
 
 constexpr auto keyring = "/usr/share/keyrings/debian-archive-keyring.gpg";
+constexpr auto onednn_package = "libdnnl-dev";
 constexpr auto suites = "bullseye, bookworm, trixie or sid";
 constexpr std::chrono::hours suite_lifetime{24};
 
@@ -108,7 +109,8 @@ const char* remedy_for(const std::string& errors) {
          "mirror.";
 }
 
-void run_apt(system::Invocation apt, const Strings& action, const core::Spec& spec) {
+void run_apt(system::Invocation apt, const Strings& action, const core::Spec& spec,
+             const std::string& package) {
   util::append(apt.arguments, action);
   const auto output = system::run(apt);
   if (output.exit.ok()) return;
@@ -116,26 +118,32 @@ void run_apt(system::Invocation apt, const Strings& action, const core::Spec& sp
   const auto& err = output.err;
   if (util::contains(err, "does not have a Release file") ||
       util::contains(err, "Unable to locate package")) {
+    const bool is_onednn = package == onednn_package;
     throw util::InputError(
-        "the Debian mirror has no oneDNN for the suite '{}'. Use {}.\nFor a suite that "
+        "the Debian mirror has no {} for the suite '{}'. Use {}.\nFor a suite that "
         "has moved to Debian's archive, set UPGATE_DEBIAN_MIRROR to that.",
-        spec.name, suites);
+        is_onednn ? "oneDNN" : package, spec.name, is_onednn ? suites : "trixie or sid");
   }
   const auto error = err.substr(util::contains(err, "E: ") ? err.find("E: ") : 0);
   throw util::Error("cannot download {}: {}\n{}", spec.text(), util::split(error, '\n').front(),
                     remedy_for(err));
 }
 
-// With an empty package status, apt fetches the library's whole runtime along with it.
-Manifest download_debs(const core::Spec& spec, const fs::path& state, const fs::path& root) {
-  auto apt = private_apt(state, spec.name);
-  if (spec.architecture == core::aarch64) {
+}  // namespace
+
+// With an empty package status, apt fetches a library's whole runtime along with it.
+Manifest download_debs(const core::Spec& suite, const Strings& packages, const fs::path& state,
+                       const fs::path& root) {
+  auto apt = private_apt(state, suite.name);
+  if (suite.architecture == core::aarch64) {
     util::append(apt.arguments,
                  {"-o", "APT::Architecture=arm64", "-o", "APT::Architectures::=arm64"});
   }
   const auto dpkg_deb = system::find_debian_tool("dpkg-deb", "dpkg");
-  run_apt(apt, {"update", "--error-on=any"}, spec);
-  run_apt(apt, {"install", "--yes", "--download-only", "libdnnl-dev"}, spec);
+  run_apt(apt, {"update", "--error-on=any"}, suite, packages.front());
+  Strings install{"install", "--yes", "--download-only"};
+  util::append(install, packages);
+  run_apt(apt, install, suite, packages.front());
 
   Manifest manifest;
   for (const auto& package : system::list_folder(state / "cache/archives")) {
@@ -143,12 +151,11 @@ Manifest download_debs(const core::Spec& spec, const fs::path& state, const fs::
     system::run_checked({{dpkg_deb, "--extract", package, root}});
     const auto name = package.stem().string();
     manifest.identity[name] = util::sha256_of_file(package);
-    if (name.starts_with("libdnnl-dev_")) manifest.origin = util::replace_all(name, "_", " ");
+    if (name.starts_with(packages.front() + "_"))
+      manifest.origin = util::replace_all(name, "_", " ");
   }
   return manifest;
 }
-
-}  // namespace
 
 std::string check_apt() {
   auto apt = find_apt();
@@ -158,7 +165,9 @@ std::string check_apt() {
 }
 
 Install from_debian(const core::Spec& spec, const Cache& cache, util::Progress& progress) {
-  return from_packages(spec, suite_lifetime, std::bind_front(download_debs, spec), cache, progress);
+  return from_packages(spec, suite_lifetime,
+                       std::bind_front(download_debs, spec, Strings{onednn_package}), cache,
+                       progress);
 }
 
 }  // namespace upgate::installs

@@ -99,8 +99,7 @@ Manifest describe(const Build& build) {
   manifest.architecture = build.spec.architecture;
   if (const auto& acl = build.acl) {
     manifest.identity["ACL"] = acl->key;
-    manifest.options.push_back(
-        fmt::format("acl:{}@{}", acl->spec.name, util::short_commit(acl->commit)));
+    manifest.options.push_back("acl:" + acl->text());
   }
   manifest.origin += ", built by " + manifest.identity["C++ compiler"];
   for (const auto& [name, value] : build.options) {
@@ -169,7 +168,7 @@ void configure_build(const Build& build, const system::Sandbox& sandbox, const f
   } catch (const BuildError& error) {
     if (!build.acl || !util::contains(error.what(), "ACL version")) throw;
     throw BuildError(fmt::format("it needs another ACL than {}; move that pin too. {}",
-                                 build.acl->spec.name, error.what()),
+                                 build.acl->text(), error.what()),
                      error.log);
   }
 }
@@ -192,10 +191,10 @@ void compile(const Build& build, const fs::path& work, const fs::path& root, con
     sandbox.readable.insert(sandbox.writable.extract("/ccache"));
     sandbox.environment.insert({{"CCACHE_READONLY", "1"}, {"CCACHE_NOSTATS", "1"}});
   }
-  std::optional<Claim> acl;
+  std::optional<AclTree> acl;
   if (build.acl) {
     acl = build_acl(*build.acl, sandbox.confinement, cache, progress);
-    sandbox.readable["/acl"] = acl->folder / "source";
+    sandbox.readable["/acl"] = acl->root;
     sandbox.environment["ACL_ROOT_DIR"] = "/acl";
   }
 
@@ -207,14 +206,13 @@ void compile(const Build& build, const fs::path& work, const fs::path& root, con
   if (!resumed) system::reset_folder(work / "build");
   configure_build(build, sandbox, log);
   run_build_step(sandbox.command({"ninja", "-C", "/build", "-j", jobs, "install"}), log,
-                 build.acl ? fmt::format("the build with ACL {} failed", build.acl->spec.name)
+                 build.acl ? fmt::format("the build with ACL {} failed", build.acl->text())
                            : "the build failed",
                  std::bind_front(show_progress, std::ref(progress)));
   if (acl) {
-    run_build_step(
-        sandbox.command({"find", "/acl/build", "-maxdepth", "1", "-name", "libarm_compute*.so*",
-                         "-exec", "cp", "-Pt", "/prefix/lib", "{}", "+"}),
-        log, "ACL cannot be put beside it");
+    run_build_step(sandbox.command({"find", "/acl/build", "-maxdepth", "1", "-name", "*.so*",
+                                    "-exec", "cp", "-Pt", "/prefix/lib", "{}", "+"}),
+                   log, "ACL cannot be put beside it");
   }
   refuse_escaping_links(root);
   fs::copy_file(log, root.parent_path() / "build.log");

@@ -159,6 +159,16 @@ std::optional<Exit> Child::wait(Clock::time_point deadline) const {
   }
 }
 
+OrphanReaper::OrphanReaper() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+// Orphans go to the first thread. Each that dies hands its own children to us.
+OrphanReaper::~OrphanReaper() {
+  const auto children = fmt::format("/proc/self/task/{}/children", getpid());
+  for (int orphan = 0; std::ifstream(children) >> orphan;) {
+    if (kill(orphan, SIGKILL) != 0 || waitpid(orphan, nullptr, 0) < 0) return;
+  }
+}
+
 std::string find_tool(const std::string& name, const std::string& remedy) {
   const auto folders = variable("PATH").value_or("");
   for (const auto folder : std::views::split(folders, ':')) {

@@ -61,6 +61,17 @@ class Child {
   mutable int inner_ = 0;
 };
 
+// Ends what a killed child leaves behind. bubblewrap's init, for one, outlives a bubblewrap that is
+// killed while it starts. When this object ends, it kills all children of this process, so none may
+// still belong to a Child.
+class OrphanReaper {
+ public:
+  OrphanReaper();
+  OrphanReaper(const OrphanReaper&) = delete;
+  OrphanReaper& operator=(const OrphanReaper&) = delete;
+  ~OrphanReaper();
+};
+
 // The program's path. Throws std::runtime_error, ending in `remedy`, if PATH does not have it.
 [[nodiscard]] std::string find_tool(const std::string& name, const std::string& remedy);
 // The same for a program that comes in a Debian package.

@@ -82,6 +82,11 @@ std::string cpu_model() {
   return architecture();
 }
 
+bool is_cpu(int family, int model) {
+  auto facts = facts_of_first_cpu();
+  return facts["cpu family"] == std::to_string(family) && facts["model"] == std::to_string(model);
+}
+
 std::string architecture() { return system_names().machine; }
 
 Strings detectable_isas() {

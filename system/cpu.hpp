@@ -16,6 +16,8 @@ struct Cpus {
 [[nodiscard]] Cpus available_cpus();
 // Such as "AMD EPYC (family 26, model 2)".
 [[nodiscard]] std::string cpu_model();
+// Whether this machine has an x86 CPU of that family and model.
+[[nodiscard]] bool is_cpu(int family, int model);
 // As uname gives it: "x86_64" or "aarch64".
 [[nodiscard]] std::string architecture();
 

@@ -31,12 +31,16 @@ std::optional<Finding> grown(Kind kind, const char* what, Bytes before, Bytes af
       .growth = growth};
 }
 
+std::optional<Finding> scratchpad_of(const core::Sides<core::Side>& sides, double threshold) {
+  return grown(Kind::memory, "the scratchpad", sides.baseline.scratchpad,
+               sides.candidate.scratchpad, threshold, least_exact_growth);
+}
+
 std::optional<Finding> memory_of(const core::Sides<core::Side>& sides, double threshold) {
   const auto& [baseline, candidate] = sides;
   auto peak = grown(Kind::memory, "peak memory", baseline.peak_memory, candidate.peak_memory,
                     threshold, least_peak_growth);
-  auto scratchpad = grown(Kind::memory, "the scratchpad", baseline.scratchpad, candidate.scratchpad,
-                          threshold, least_exact_growth);
+  auto scratchpad = scratchpad_of(sides, threshold);
   if (!peak || !scratchpad) return peak ? peak : scratchpad;
   peak->summary += "; " + scratchpad->summary;
   peak->growth = std::max(peak->growth, scratchpad->growth);
@@ -64,6 +68,33 @@ bool first_run_stands_out(const core::Result& result, double threshold) {
 
 std::optional<Finding> find_slower_creation(const core::Result& result) {
   return startup_of(Kind::creation_time, "creation", result.creation);
+}
+
+std::optional<Finding> find_larger_scratchpad(const core::Result& result,
+                                              const core::Thresholds& thresholds) {
+  auto found = scratchpad_of(result.sides, thresholds[Kind::memory]);
+  if (!found) return found;
+  found->summary += ", " + implementation_text(result.sides);
+  found->cause = fallback_cause(result);
+  return found;
+}
+
+std::optional<Finding> find_more_instructions(const core::Result& result,
+                                              const core::Thresholds& thresholds) {
+  // The call itself costs some thousands, which differ between releases.
+  constexpr std::int64_t least_growth = 100'000;
+  const auto counts = result.instructions();
+  if (!counts || counts->candidate - counts->baseline < least_growth) return std::nullopt;
+  const auto growth =
+      static_cast<double>(counts->candidate) / static_cast<double>(counts->baseline);
+  if (growth <= 1 + thresholds[Kind::instructions]) return std::nullopt;
+  const bool is_case = !result.sides.candidate.implementation.empty();
+  return Finding{
+      .kind = Kind::instructions,
+      .summary = fmt::format("it executes {}× the instructions{}", core::ratio_text(growth),
+                             is_case ? ", " + implementation_text(result.sides) : ""),
+      .growth = growth,
+      .cause = is_case ? fallback_cause(result) : ""};
 }
 
 std::vector<Finding> find_costs(const core::Result& result, const core::Thresholds& thresholds) {

@@ -122,7 +122,9 @@ std::optional<Finding> failure_of(const std::string& subject,
   for (const auto which : {Which::candidate, Which::baseline}) {
     if (const auto& flaky = sides[which].flaky) return finding(which, Origin::flaky, *flaky);
   }
-  if ((candidate.status == Status::ok && is_broken(baseline.status)) ||
+  const bool got_past = candidate.status == Status::ok ||
+                        (candidate.created && baseline.symptom.phase == core::Phase::create);
+  if ((got_past && is_broken(baseline.status)) ||
       (is_supported(candidate) && baseline.status == Status::unsupported))
     return finding(Which::baseline, Origin::fixed, baseline.failure());
   return std::nullopt;

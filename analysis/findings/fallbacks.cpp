@@ -1,5 +1,5 @@
 // Finds fallbacks: cases that go from an optimised implementation to a reference implementation.
-// Some "ref" implementations call fast kernels, so timing must confirm each fallback.
+// Some "ref" implementations call fast kernels, so timing confirms a fallback wherever it can.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -67,6 +67,22 @@ std::optional<Finding> fallback_of(const core::Result& result) {
                  .growth = 1 / result.speed.speedup.value_or(1),
                  .cause = fallback_cause(result),
                  .implementation = result.sides[*which].implementation};
+}
+
+std::optional<Finding> untimed_fallback_of(const core::Result& result) {
+  // The reference implementations of these leave the work to fast GEMMs and reorders.
+  constexpr auto delegating = "--rnn --sum --concat";
+  const bool is_new = is_reference(result.sides.candidate.implementation);
+  if (!result.is_only_created() || util::is_listed(primitive_of(result.id), delegating) ||
+      is_new == is_reference(result.sides.baseline.implementation))
+    return std::nullopt;
+  const auto which = is_new ? Which::candidate : Which::baseline;
+  return Finding{.kind = Kind::fallback,
+                 .origin = is_new ? Origin::introduced : Origin::fixed,
+                 .summary = fmt::format("the {} picks a reference implementation: {}",
+                                        name_of(which), implementation_text(result.sides)),
+                 .cause = fallback_cause(result),
+                 .implementation = result.sides[which].implementation};
 }
 
 }  // namespace upgate::analysis

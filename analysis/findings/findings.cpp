@@ -13,22 +13,40 @@
 namespace upgate::analysis {
 namespace {
 
+std::optional<Finding> creation_by_cause(const core::Result& result) {
+  auto found = find_slower_creation(result);
+  if (!found) return found;
+  found->summary += ", " + core::implementation_text(result.sides);
+  found->cause = fallback_cause(result);
+  return found;
+}
+
+// What creation alone shows. The scratchpads of a suite's odd shapes would only be noise.
+std::vector<Finding> dispatch_changes_of(const core::Result& result, bool is_in_use,
+                                         const core::Thresholds& thresholds) {
+  std::vector<Finding> findings;
+  for (const auto& found :
+       {failure_of(result.id, result.sides), untimed_fallback_of(result), creation_by_cause(result),
+        is_in_use ? find_larger_scratchpad(result, thresholds) : std::nullopt}) {
+    if (found) findings.push_back(*found);
+  }
+  return findings;
+}
+
 std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
                                 const core::Thresholds& thresholds,
                                 const std::optional<Finding>& failure) {
   auto findings =
       depth == core::Depth::timed ? find_costs(result, thresholds) : std::vector<Finding>{};
-  for (const auto& found : {failure, fallback_of(result), find_lost_accuracy(result),
-                            find_cache_miss(result), find_resized_buffer(result.sides)}) {
+  for (const auto& found :
+       {failure, fallback_of(result), find_lost_accuracy(result), find_cache_miss(result),
+        find_resized_buffer(result.sides), find_more_instructions(result, thresholds)}) {
     if (found) findings.push_back(*found);
   }
   const auto& speed = result.speed;
   const bool is_screened = depth == core::Depth::screened;
-  if (auto creation = is_screened ? find_slower_creation(result) : std::nullopt) {
-    creation->summary += ", " + core::implementation_text(result.sides);
-    creation->cause = fallback_cause(result);
+  if (const auto creation = is_screened ? creation_by_cause(result) : std::nullopt)
     findings.push_back(*creation);
-  }
   if (is_screened ? speed.change != Change::slower
                   : depth != core::Depth::timed || !speed.has_changed())
     return findings;
@@ -80,11 +98,12 @@ class Collector {
       if (cause->trigger) finding.triggers = {*cause->trigger};
       for (const auto& name : cause->networks) util::add_once(finding.networks, name);
     }
-    const Rank rank{finding.blocking,
-                    result != nullptr && result->depth == core::Depth::screened
-                        ? finding.growth.value_or(0)
-                        : 0,
-                    cause != nullptr && cause->cases.front() == subject};
+    const Rank rank{
+        finding.blocking,
+        result != nullptr && (result->depth == core::Depth::screened || report_.dispatch_only)
+            ? finding.growth.value_or(0)
+            : 0,
+        cause != nullptr && cause->cases.front() == subject};
     if (merges) {
       const auto [entry, is_new] =
           merged_.try_emplace({finding.id, finding.accepted}, findings_.size(), rank);
@@ -94,6 +113,19 @@ class Collector {
       if (!is_new) return merge(finding, findings_[place]);
     }
     findings_.push_back(std::move(finding));
+  }
+
+  // A finding of another CPU is left out if the report's own CPU has it too.
+  void adopt(const Finding& finding) {
+    const auto same = std::ranges::find_if(findings_, [&](const Finding& known) {
+      return known.id == finding.id && known.origin == finding.origin &&
+             (known.blocking || !finding.blocking);
+    });
+    if (same == findings_.end()) {
+      findings_.push_back(finding);
+    } else if (!same->targets.empty()) {
+      util::add_once(same->targets, finding.targets.front());
+    }
   }
 
   [[nodiscard]] std::vector<Finding> worst_first() {
@@ -189,8 +221,10 @@ std::vector<Finding> find_changes(const core::Report& report) {
   auto networks = networks_by_case(report);
   for (const auto& result : report.cases) {
     if (is_left_out_of_build(result)) continue;
-    for (auto& finding :
-         changes_of(result, result.depth, thresholds, failure_of(result.id, result.sides))) {
+    const bool is_in_use = !result.of_suite || !networks[result.id].empty();
+    for (auto& finding : report.dispatch_only ? dispatch_changes_of(result, is_in_use, thresholds)
+                                              : changes_of(result, result.depth, thresholds,
+                                                           failure_of(result.id, result.sides))) {
       finding.workload = users[result.id];
       finding.networks = networks[result.id];
       // A fallback says all that this would, and a generated case cannot block.
@@ -207,6 +241,9 @@ std::vector<Finding> find_changes(const core::Report& report) {
           needs_pass ? Strings{"--workload", result.timed_in} : Strings{"--case", result.id},
           &result);
     }
+  }
+  for (const auto& cpu : report.other_cpus) {
+    for (const auto& finding : cpu.findings) collector.adopt(finding);
   }
   return collector.worst_first();
 }

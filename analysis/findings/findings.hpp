@@ -42,6 +42,12 @@ void choose_probes(core::Report& report);
 // A new or a fixed fallback. Empty unless the reference side was measured to be slower.
 [[nodiscard]] std::optional<Finding> fallback_of(const core::Result& result);
 
+// The same by the implementations' names, for a case that both sides have only created.
+[[nodiscard]] std::optional<Finding> untimed_fallback_of(const core::Result& result);
+
+// What a report for a pretended CPU adds to a report for the machine's own. It need not be judged.
+[[nodiscard]] core::OtherCpu summary_for_other_cpu(const core::Report& report);
+
 // A creation or a first run that loses less time is not reported, whatever its ratio.
 inline constexpr util::Nanoseconds least_startup_loss = std::chrono::milliseconds(1);
 
@@ -49,6 +55,10 @@ inline constexpr util::Nanoseconds least_startup_loss = std::chrono::millisecond
 [[nodiscard]] std::vector<Finding> find_costs(const core::Result& result,
                                               const core::Thresholds& thresholds);
 [[nodiscard]] std::optional<Finding> find_slower_creation(const core::Result& result);
+[[nodiscard]] std::optional<Finding> find_larger_scratchpad(const core::Result& result,
+                                                            const core::Thresholds& thresholds);
+[[nodiscard]] std::optional<Finding> find_more_instructions(const core::Result& result,
+                                                            const core::Thresholds& thresholds);
 [[nodiscard]] std::optional<Finding> find_size(const core::Sides<core::InstallFacts>& installs,
                                                const core::Thresholds& thresholds);
 

@@ -85,6 +85,9 @@ std::vector<Suspect> ListedSteps::add_step(const core::Report& report,
     if (finding.origin == core::Origin::flaky && !finding.case_id.empty() &&
         report.find_case(finding.case_id).named)
       note(finding.case_id, "it is flaky: " + finding.summary);
+    if (!finding.targets.empty())
+      note(name_of(finding.kind) + (" in " + finding.workload),
+           "another CPU shows it; follow it with --target " + finding.targets.front());
     if (!finding.is_worse()) continue;
     worse_.emplace(finding.kind, finding.subject());
     for (const auto& id : finding.cases) worse_.emplace(finding.kind, id);

@@ -32,7 +32,7 @@ double Suspect::effect() const { return is_of_speed() ? std::log(finding.growth.
 
 bool can_be_traced(const Finding& finding) {
   return !finding.is(core::Category::cost) && finding.kind != Kind::build &&
-         !finding.is_of_install() &&
+         !finding.is_of_install() && finding.targets.empty() &&
          (finding.origin == Origin::introduced || finding.origin == Origin::fixed);
 }
 
@@ -74,7 +74,7 @@ Reading reading_of(const Suspect& suspect, const core::Report& report) {
   if (suspect.finding.kind != Kind::fallback) {
     const auto bad = is_new ? Which::candidate : Which::baseline;
     is_bad = has_failure(side, suspect.sides[bad], suspect.sides[other(bad)]);
-  } else if (side.status == Status::ok) {
+  } else if (is_supported(side)) {
     is_bad = is_reference(side.implementation);
   }
   if (!is_bad) return Reading::neither;

@@ -15,7 +15,9 @@ struct Weighed {
   double time;
 };
 
-bool counts(const core::Result& result) { return result.ran_on_both() && !result.is_too_flaky; }
+bool counts(const core::Report& report, const core::Result& result) {
+  return report.works_on_both(result) && !result.is_too_flaky;
+}
 
 std::vector<core::Skipped> skipped_cpu_work(const core::WorkloadResult& workload) {
   return util::filter(workload.facts.skipped, &core::Skipped::is_cpu_work);
@@ -27,7 +29,8 @@ std::vector<Weighed> heaviest_first(const core::Report& report,
   for (const auto& use : workload.uses) {
     const auto& result = report.find_case(use.case_id);
     const auto both = result.sides.baseline.traced_time + result.sides.candidate.traced_time;
-    if (counts(result)) all.push_back({&use, static_cast<double>(use.calls) * (both.count() + 1)});
+    if (counts(report, result))
+      all.push_back({&use, static_cast<double>(use.calls) * (both.count() + 1)});
   }
   std::ranges::stable_sort(all, std::greater{}, &Weighed::time);
   return all;
@@ -69,7 +72,7 @@ double share_that_ran(const core::Report& report, const core::WorkloadResult& wo
   double ran = 0;
   double missed = 0;
   for (const auto& use : workload.uses)
-    (counts(report.find_case(use.case_id)) ? ran : missed) += weight_of(use);
+    (counts(report, report.find_case(use.case_id)) ? ran : missed) += weight_of(use);
   for (const auto& part : skipped) missed += weight_of(part);
   return ran > 0 ? ran / (ran + missed) : 0;
 }

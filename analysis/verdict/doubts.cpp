@@ -54,9 +54,9 @@ class DoubtList {
   std::map<std::string, Group> groups_;
 };
 
-bool was_exercised(const core::CaseResult& result) {
-  const auto status = result.sides.candidate.status;
-  return status != Status::unsupported && status != Status::not_run;
+bool was_exercised(const core::Report& report, const core::CaseResult& result) {
+  const auto& candidate = result.sides.candidate;
+  return candidate.status != Status::unsupported && report.was_tried(candidate);
 }
 
 bool has_explored(const core::Report& report) {
@@ -68,18 +68,17 @@ bool was_run(const core::WorkloadResult& workload) {
 }
 
 // Whether the case shows what the upgrade does to it. A failure or a loss is a result too.
-bool has_result(const core::CaseResult& result) {
+bool has_result(const core::Report& report, const core::CaseResult& result) {
   const auto& [baseline, candidate] = result.sides;
   if (is_broken(candidate.status)) return true;
   if (candidate.status == Status::unsupported) return is_supported(baseline);
-  return candidate.status != Status::not_run && baseline.status != Status::not_run;
+  return report.was_tried(candidate) && report.was_tried(baseline);
 }
 
-std::string why_no_result(const core::CaseResult& result) {
+std::string why_no_result(const core::Report& report, const core::CaseResult& result) {
   const auto& [baseline, candidate] = result.sides;
   if (candidate.status != Status::unsupported)
-    return not_run_text(result,
-                        candidate.status == Status::not_run ? Which::candidate : Which::baseline);
+    return not_run_text(result, report.was_tried(candidate) ? Which::baseline : Which::candidate);
   return baseline.status == Status::unsupported ? "unsupported on both sides"
                                                 : "unsupported on the candidate";
 }
@@ -115,7 +114,8 @@ std::string open_speed(const core::Report& report, const core::Result& result,
 }
 
 std::string doubt_of(const core::Report& report, const core::CaseResult& result) {
-  if (!has_result(result)) return fmt::format("could not be tested ({})", why_no_result(result));
+  if (!has_result(report, result))
+    return fmt::format("could not be tested ({})", why_no_result(report, result));
   const auto& candidate = result.sides.candidate;
   if (candidate.status == Status::ok && candidate.checked == core::protocol::Outcome::none)
     return "could not be tested (the reference cannot tell the values)";
@@ -135,7 +135,7 @@ std::string doubt_of_command(const core::Report& report, const core::WorkloadRes
 // For a model, or for a file of which enough ran.
 std::string doubt_of(const core::Report& report, const core::WorkloadResult& workload) {
   const auto untested = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
-    return !has_result(report.find_case(use.case_id));
+    return !has_result(report, report.find_case(use.case_id));
   });
   if (untested > 0 && !workload.facts.is_counted)
     return fmt::format("could not be tested ({} of its {} cases did not run)", untested,
@@ -155,8 +155,9 @@ std::string share_caveat(const core::Report& report, const core::WorkloadResult&
   if (share >= whole_share) return {};
   // A share just under a limit must not be rounded up to that limit.
   const double shown = std::min(share, (share < least_share ? least_share : whole_share) - 0.001);
-  return fmt::format("{} of the {} of {} ran on both sides", util::part_text(shown),
-                     has_logged_times(workload) ? "time" : "calls", workload.name);
+  return fmt::format("{} of the {} of {} {} on both sides", util::part_text(shown),
+                     has_logged_times(workload) ? "time" : "calls", workload.name,
+                     report.dispatch_only ? "could be created" : "ran");
 }
 
 void add_workload(const core::Report& report, const core::WorkloadResult& workload,
@@ -168,7 +169,7 @@ void add_workload(const core::Report& report, const core::WorkloadResult& worklo
   } else if (workload.is_suite) {
     // A suite has many cases that no version supports, so one case that ran is enough.
     const bool has_run = std::ranges::any_of(workload.uses, [&](const core::Use& use) {
-      return was_exercised(report.find_case(use.case_id));
+      return was_exercised(report, report.find_case(use.case_id));
     });
     doubts.add(workload, has_run ? "" : "could not be run");
   } else if (workload.facts.is_counted && !can_be_timed(report, workload)) {
@@ -228,6 +229,7 @@ Strings find_caveats(const core::Report& report) {
   const auto& [baseline, candidate] = report.installs;
   if (baseline.fault || candidate.fault) return {};
   Strings caveats;
+  if (report.dispatch_only) caveats.emplace_back("nothing was executed");
   if (const auto which = side_on_other_threads(report))
     caveats.push_back(threads_caveat(report, *which));
   if (!candidate.sha256.empty() && candidate.sha256 == baseline.sha256)

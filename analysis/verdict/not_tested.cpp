@@ -22,15 +22,16 @@ const char* why_untimed(const core::Result& result) {
 }
 
 // Empty if the case was checked, or if a finding already says why it was not.
-std::string why_unchecked(const core::CaseResult& result) {
+std::string why_unchecked(const core::Report& report, const core::CaseResult& result) {
   const auto& [baseline, candidate] = result.sides;
   for (const auto which : core::both) {
     const auto& side = result.sides[which];
-    if (side.status == Status::not_run) return not_run_text(result, which) + ": " + side.detail;
+    if (!report.was_tried(side)) return not_run_text(result, which) + ": " + side.detail;
   }
-  if (is_left_out_of_build(result) && baseline.status == Status::ok)
+  const bool baseline_works = baseline.status == Status::ok || baseline.is_only_created();
+  if (is_left_out_of_build(result) && baseline_works)
     return "on the candidate, " + candidate.detail;
-  if (candidate.status == Status::unsupported && baseline.status != Status::ok) {
+  if (candidate.status == Status::unsupported && !baseline_works) {
     // A suite has many cases that no version supports, so their many reasons are left out.
     if (baseline.status == Status::unsupported)
       return result.of_suite ? "unsupported on both sides"
@@ -49,7 +50,7 @@ void add_cases(const core::Report& report, std::vector<core::NotTested>& entries
   for (const auto& result : report.cases) {
     const bool lacks_only_speed = report.timing && result.depth == core::Depth::timed &&
                                   result.ran_on_both() && result.observations.empty();
-    const auto reason = lacks_only_speed ? why_untimed(result) : why_unchecked(result);
+    const auto reason = lacks_only_speed ? why_untimed(result) : why_unchecked(report, result);
     if (!reason.empty()) groups[{reason, owners[result.id], lacks_only_speed}].push_back(result.id);
   }
   for (const auto& [key, ids] : groups) {
@@ -142,6 +143,7 @@ std::vector<core::NotTested> own_entries(const core::Report& report,
   if (!workload.obstacle.empty())
     entries.push_back({workload.ran_on_both() ? "the speed of " + name : name, workload.obstacle});
   if (facts.command && report.emulated) entries.push_back({name, "commands are not emulated"});
+  if (facts.command && report.dispatch_only) entries.push_back({name, "a command must execute"});
   if (facts.command && is_broken(workload.sides.baseline.status) &&
       is_broken(workload.sides.candidate.status))
     entries.push_back({name, "it fails on both sides, which would hide a new failure"});
@@ -183,7 +185,7 @@ std::string not_run_text(const core::Result& result, Which which) {
 
 std::size_t missing_cases(const core::Report& report, const core::WorkloadResult& workload) {
   return std::ranges::count_if(workload.uses, [&](const core::Use& use) {
-    return !report.find_case(use.case_id).ran_on_both();
+    return !report.works_on_both(report.find_case(use.case_id));
   });
 }
 
@@ -203,10 +205,16 @@ std::vector<core::NotTested> find_not_tested(const core::Report& report) {
   auto entries = report.unapplied;
   util::append(entries, report.left_out);
   if (report.emulated) {
-    entries.push_back({"speed and memory", "an emulator shows only correctness and dispatch"});
+    entries.push_back(
+        {"speed and memory", "an emulator shows correctness, dispatch and instructions"});
+  } else if (report.dispatch_only) {
+    entries.push_back(
+        {"results and speed", "cases were only created for this CPU, and not executed"});
   } else if (!report.timing) {
     entries.push_back({"speed", "not measured (--no-timing)"});
   }
+  if (!report.other_cpus.empty())
+    entries.push_back({"results and speed on other CPUs", "cases were only created for them"});
   for (const auto which : core::both) {
     const int threads = report.threads_of(which);
     if (threads == report.threads) continue;

@@ -73,6 +73,10 @@ bool blocks(const core::Report& report, const Finding& finding) {
   // An unusable candidate is no upgrade, whatever the baseline does.
   const bool counts = finding.origin == Origin::introduced ||
                       (finding.is_of_install() && finding.origin == Origin::pre_existing);
+  if (counts && finding.kind == Kind::fallback && report.dispatch_only &&
+      policy.untimed_fallback_blocks &&
+      (!finding.networks.empty() || !report.find_case(finding.case_id).of_suite))
+    return true;
   if (finding.kind != Kind::slower) return counts && policy.blocking.contains(finding.kind);
   if (is_for_lack_of_a_pool(report, finding)) return false;
   if (finding.case_id.empty()) return policy.slower_workload_blocks;

@@ -48,9 +48,10 @@ Strings let_through(const core::Report& report) {
     failures += finding.is_worse() && finding.is_failure() ? 1 : 0;
     accepted += finding.accepted.empty() ? 0 : 1;
   }
-  Strings phrases{failures == 0
-                      ? "no new crash, wrong result or lost case"
-                      : "the policy lets through " + util::counted(failures, "new failure")};
+  const auto* none = report.dispatch_only ? "no lost case, crash in creation or blocking fallback"
+                                          : "no new crash, wrong result or lost case";
+  Strings phrases{
+      failures == 0 ? none : "the policy lets through " + util::counted(failures, "new failure")};
   if (accepted > 0) phrases.push_back(util::counted(accepted, "accepted finding"));
   return phrases;
 }
@@ -66,6 +67,7 @@ Strings why_it_passes(const core::Report& report) {
     workloads[reading].push_back(util::counted(count, "named case"));
 
   auto phrases = let_through(report);
+  if (report.dispatch_only) return phrases;
   if (!report.timing) {
     phrases.emplace_back(report.emulated ? "emulated, so speed was not measured"
                                          : "speed was not measured");

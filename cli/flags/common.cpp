@@ -66,7 +66,8 @@ void add_threads_and_isa(CLI::App& app, CompareArguments& arguments) {
 
 void add_how_to_run(CLI::App& app, CompareArguments& arguments) {
   add_value(app, "--target", "NAME", arguments.target,
-            "x86-64, aarch64, aarch64:CPU (emulated, such as a64fx), or one of upgate.toml's")
+            "x86-64, aarch64, x86-64:CPU (only created, such as sapphire-rapids), "
+            "aarch64:CPU (emulated, such as a64fx), or one of upgate.toml's")
       ->capture_default_str();
   app.add_flag("--no-timing", arguments.no_timing, "Only check and trace each case");
   app.add_flag("--sandbox", arguments.sandbox, "Run workers and commands in the sandbox too");

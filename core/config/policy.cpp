@@ -123,6 +123,7 @@ void read_block(const toml::node& node, Policy& policy) {
     keys.emplace_back(row.name, [&policy, kind = row.kind](const toml::node& value) {
       policy.blocking.erase(kind);
       if (flag_of(value)) policy.blocking.insert(kind);
+      if (kind == Kind::fallback) policy.untimed_fallback_blocks = flag_of(value);
     });
   }
   read_table(node, keys);

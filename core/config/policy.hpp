@@ -59,6 +59,8 @@ struct Policy {
   bool slower_workload_blocks = true;
   bool slower_named_case_blocks = true;
   std::optional<double> slower_case_blocks_past = usual_blocking_share;
+  // Where nothing can be timed, a fallback of a case that is in use stands for its slowdown.
+  bool untimed_fallback_blocks = true;
   std::vector<Acceptance> acceptances;
 };
 

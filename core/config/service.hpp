@@ -11,7 +11,7 @@ namespace upgate::core {
 struct Service {
   // The allow-lists. An entry may end in a pattern with * and ?, but its URL must be literal.
   Strings sources{"debian:*", "conda:*", "git:v*"};
-  Strings acls{"v*"};
+  Strings acls{"v*", "debian:*"};
   Strings cmake_options;
 
   Strings default_targets{"native"};

@@ -24,7 +24,10 @@ std::string allowed_source(const std::string& text) {
   return util::lower(text.substr(0, text.find(':'))) + text.substr(text.find(':'));
 }
 
-std::string allowed_acl(const std::string& text) { return allowed_source("git:" + text).substr(4); }
+std::string allowed_acl(const std::string& text) {
+  const bool is_package = util::lower(text).starts_with("debian:");
+  return is_package ? allowed_source(text) : allowed_source("git:" + text).substr(4);
+}
 
 std::string acl_pin(const std::string& text) {
   (void)parse_acl(text);
@@ -36,8 +39,12 @@ void check_target(const toml::node& node, const Target& target) {
     if (!is_met) refuse(node, message);
   };
   needs(!target.name.empty(), "a [[target]] needs a 'name'.");
-  needs(target.architecture == aarch64 || (target.cpu.empty() && target.acl.empty()),
-        R"('cpu' and 'acl' need architecture = "aarch64".)");
+  const bool is_x86_cpu = target.pretended_cpu() != nullptr;
+  needs(
+      target.architecture == aarch64 || ((target.cpu.empty() || is_x86_cpu) && target.acl.empty()),
+      R"(an Arm 'cpu' and 'acl' need architecture = "aarch64".)");
+  needs(target.architecture == x86_64 || !is_x86_cpu,
+        R"(this 'cpu' needs architecture = "x86-64".)");
   needs(!target.build_only || !target.needs_speed,
         "a target that only builds cannot report speed. Keep 'build-only' or 'needs-speed'.");
   needs(target.constraint.empty() || !target.partition.empty(),
@@ -55,10 +62,12 @@ void define_target(std::vector<Target>& defined, const toml::node& node) {
   const auto architecture_of = [](const toml::node& value) {
     return util::replace_all(one_of("architecture", {"x86-64", aarch64})(value), "-", "_");
   };
+  auto cpus = emulated_cpus();
+  util::append(cpus, pretended_cpus());
   read_table(node,
              {{"name", into(target.name, [](auto& value) { return util::normal(name_in(value)); })},
               {"architecture", into(target.architecture, architecture_of)},
-              {"cpu", into(target.cpu, one_of("CPU", emulated_cpus()))},
+              {"cpu", into(target.cpu, one_of("CPU", cpus))},
               {"compiler", into(target.compiler, text_of)},
               {"cmake-options", into(target.cmake_options, list_of(checked(cmake_option)))},
               {"acl", into(target.acl, checked(acl_pin))},

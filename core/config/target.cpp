@@ -6,14 +6,22 @@
 namespace upgate::core {
 
 std::string Target::emulated_cpu(std::string_view host) const {
+  if (architecture != aarch64) return {};
   if (!cpu.empty()) return cpu;
-  return architecture == aarch64 && host != aarch64 ? emulated_cpus().front() : "";
+  return host != aarch64 ? emulated_cpus().front() : "";
 }
 
-Strings emulated_cpus() { return {"neoverse-n1", "a64fx", "cortex-a72", "max"}; }
+Strings emulated_cpus() {
+  return {"neoverse-n1", "neoverse-v1", "neoverse-v2", "a64fx", "cortex-a72", "max"};
+}
+
+Strings pretended_cpus() {
+  return util::map(x86_cpus(), [](const X86Cpu& cpu) { return std::string(cpu.name); });
+}
 
 std::vector<Target> all_targets(const std::vector<Target>& defined) {
   std::vector<Target> targets{{"native"}, {"x86-64", x86_64}, {"aarch64", aarch64}};
+  for (const auto& cpu : pretended_cpus()) targets.push_back({"x86-64:" + cpu, x86_64, cpu});
   for (const auto& cpu : emulated_cpus()) targets.push_back({"aarch64:" + cpu, aarch64, cpu});
   util::append(targets, defined);
   return targets;

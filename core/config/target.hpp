@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/config/x86_cpus.hpp"
 #include "util/aliases.hpp"
 
 namespace upgate::core {
@@ -14,7 +15,7 @@ inline constexpr auto aarch64 = "aarch64";
 struct Target {
   std::string name = "native";
   std::string architecture;  // as uname gives it; empty: the machine's
-  std::string cpu;           // if set, this CPU is always emulated
+  std::string cpu;           // if set, always emulated (AArch64) or pretended (x86-64)
 
   std::string compiler;  // the C++ compiler; empty: the default
   Strings cmake_options;
@@ -31,10 +32,13 @@ struct Target {
 
   // The CPU that a machine of the `host` architecture must emulate; empty if it runs natively.
   [[nodiscard]] std::string emulated_cpu(std::string_view host) const;
+  // The x86 CPU that the library is made to see, so that cases are only created; else null.
+  [[nodiscard]] const X86Cpu* pretended_cpu() const { return find_x86_cpu(cpu); }
 };
 
 // The AArch64 CPUs that qemu offers and that oneDNN tells apart. The first is the default.
 [[nodiscard]] Strings emulated_cpus();
+[[nodiscard]] Strings pretended_cpus();
 // The built-in targets, followed by `defined`.
 [[nodiscard]] std::vector<Target> all_targets(const std::vector<Target>& defined);
 [[nodiscard]] Strings target_names(const std::vector<Target>& defined);

@@ -11,8 +11,9 @@
 namespace upgate::core::protocol {
 namespace {
 
-constexpr std::array request_verbs{"place", "prepare", "chain",   "time",   "read",   "weigh",
-                                   "check", "survey",  "explain", "layers", "create", "screen"};
+constexpr std::array request_verbs{"place",  "prepare", "chain",  "time",    "read",
+                                   "weigh",  "check",   "survey", "explain", "layers",
+                                   "create", "screen",  "count"};
 constexpr std::array reply_verbs{"loaded", "step", "chose", "done", "refused", "crash", "created"};
 
 template <class Value>
@@ -92,6 +93,17 @@ std::optional<Message> decode_message(std::string_view line, const auto& verbs) 
 }
 
 }  // namespace
+
+std::string encode(CpuidTable table) {
+  std::string text;
+  put(text, table);
+  return text;
+}
+
+std::optional<CpuidTable> decode_cpuid_table(std::string_view text) {
+  CpuidTable table;
+  return take(text, table) ? std::optional(std::move(table)) : std::nullopt;
+}
 
 std::string encode(Request request) { return encode_message(request, request_verbs); }
 std::string encode(Reply reply) { return encode_message(reply, reply_verbs); }

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 
 #include "cases/problem.hpp"
@@ -85,6 +86,12 @@ struct TimeLayers {
   auto fields() { return std::tie(slot, first, count); }
 };
 
+// Runs a prepared case twice, and has the emulator count the instructions of the second run.
+struct Count {
+  int slot = 0;
+  auto fields() { return std::tie(slot); }
+};
+
 // Asks for a prepared case's operand, such as "src" or "dst", in logical order.
 struct Read {
   int slot = 0;
@@ -107,7 +114,7 @@ struct Explain {
 };
 
 using Request = std::variant<Place, Prepare, Chain, Time, Read, Weigh, Check, Survey, Explain,
-                             TimeLayers, Create, Screen>;
+                             TimeLayers, Create, Screen, Count>;
 
 // Describes the library that the worker really loaded.
 struct Loaded {
@@ -119,8 +126,10 @@ struct Loaded {
   std::vector<std::string> isas;  // all ISAs that the library knows
   int threads = 0;
   std::string threading;  // "omp", "tbb", "threadpool" or "sequential"
+  int cpuid_answers = 0;  // how often the library has read the CpuidTable
   auto fields() {
-    return std::tie(version, commit, library, runtime, isa, isa_as_asked, isas, threads, threading);
+    return std::tie(version, commit, library, runtime, isa, isa_as_asked, isas, threads, threading,
+                    cpuid_answers);
   }
 };
 
@@ -235,14 +244,19 @@ struct Explained {
 };
 
 struct Done {
-  double nanoseconds = 0;     // Prepare: creating the primitive. Check, Screen: running it
+  double nanoseconds = 0;     // Prepare, Create: creating the primitive. Check, Screen: running it
   std::vector<float> values;  // Read
-  std::int64_t bytes = 0;  // Prepare: the scratchpad, or -1. Weigh: the peak. Create: the operands
-  std::vector<Block> blocks;        // Time, TimeLayers
-  Outcome outcome;                  // Check, Screen
-  Api api;                          // Survey
+  std::int64_t bytes = 0;     // Weigh: the peak. Create: the operands
+  std::vector<Block> blocks;  // Time, TimeLayers
+  Outcome outcome;            // Check, Screen
+  Api api;                    // Survey
   std::vector<Explained> operands;  // Explain
-  auto fields() { return std::tie(nanoseconds, values, bytes, blocks, outcome, api, operands); }
+  std::int64_t scratchpad = -1;     // Prepare, Create: in bytes; -1 if the library does not tell
+  std::int64_t instructions = 0;    // Count
+  auto fields() {
+    return std::tie(nanoseconds, values, bytes, blocks, outcome, api, operands, scratchpad,
+                    instructions);
+  }
 };
 
 // Why a case did not run, although nothing crashed.
@@ -254,6 +268,7 @@ enum class Refusal {
   too_large,      // the machine has too little memory
   too_slow,       // an emulated worker did not answer in time; set by the runner, never sent
   not_built,      // the case needs an API that a build option adds
+  needs_cpu,      // creating it runs code for the pretended CPU; set by the runner, never sent
 };
 
 struct Refused {
@@ -271,6 +286,28 @@ struct CrashDetail {
 };
 
 using Reply = std::variant<Loaded, Step, Chose, Done, Refused, CrashDetail, Created>;
+
+// Another CPU for the library to see. It travels in the variable `cpuid_variable`, since the
+// library may look at the CPU before main() starts.
+struct CpuidTable {
+  struct Leaf {
+    static constexpr std::int64_t any_subleaf = -1;
+    std::uint32_t leaf = 0;
+    std::int64_t subleaf = any_subleaf;
+    std::uint32_t eax = 0, ebx = 0, ecx = 0, edx = 0;
+    auto fields() { return std::tie(leaf, subleaf, eax, ebx, ecx, edx); }
+  };
+  std::vector<Leaf> leaves;          // the first that matches counts; any other leaf is all zeros
+  std::uint64_t xcr0 = 0;            // the registers that the system has enabled
+  std::vector<std::uint64_t> sites;  // of the library's `cpuid` and `xgetbv`, from its base address
+  auto fields() { return std::tie(leaves, xcr0, sites); }
+};
+inline constexpr auto cpuid_variable = "UPGATE_CPUID";
+// The exit code of a worker whose library has run an instruction of that other CPU.
+inline constexpr int foreign_instruction_exit = 86;
+
+[[nodiscard]] std::string encode(CpuidTable table);
+[[nodiscard]] std::optional<CpuidTable> decode_cpuid_table(std::string_view text);
 
 [[nodiscard]] std::string encode(Request request);
 [[nodiscard]] std::string encode(Reply reply);

@@ -31,6 +31,9 @@ struct Finding {
   std::optional<Symptom> symptom;
   std::vector<Trigger> triggers;  // a case that meets any of them shows it
   Strings networks;               // those of `models` that it hits
+  // Set if only other CPUs than the report's show it: their targets. The report's own results say
+  // nothing of it, and need not have its cases.
+  Strings targets;
 
   [[nodiscard]] const std::string& subject() const { return case_id.empty() ? workload : case_id; }
   [[nodiscard]] const std::string& cause_or_id() const { return cause.empty() ? id : cause; }
@@ -58,7 +61,7 @@ struct Finding {
     UPGATE_FIELDS(json, cause, cases);
     json.nullable("implementation", self.implementation);
     json("symptom", self.symptom);
-    UPGATE_FIELDS(json.if_set, triggers, networks);
+    UPGATE_FIELDS(json.if_set, triggers, networks, targets);
   }
 };
 

@@ -23,6 +23,7 @@ enum class Kind {
   memory,
   creation_time,
   first_run,
+  instructions,
   size,
   api,
   faster
@@ -92,6 +93,8 @@ inline constexpr auto finding_kinds = std::to_array<KindFacts>({
   {Kind::first_run,     "first-run",     Category::cost,      0.5,  "slower at first",
       {"slower first run", "slower first runs"}, "",
       {"first run is slower", "first runs are slower"}},
+  {Kind::instructions,  "instructions",  Category::cost,      1,    "more instructions",
+      {"rise in instructions", "rises in instructions"}},
   {Kind::size,          "size",          Category::cost,      0.1,  "change in size",
       {"change in size", "changes in size"}},
   {Kind::api,           "api",           Category::cost,      0,    "API change",

@@ -13,6 +13,11 @@ constexpr auto private_id_mark = "-private-";
 
 // The usual id is a digest of the case, so trying likely shapes could reveal the case.
 Finding public_finding(const Finding& finding, Strings command, std::size_t number) {
+  if (!finding.targets.empty()) {
+    if (const auto flag = std::ranges::find(command, "--target"); command.end() - flag > 1)
+      command.erase(flag, flag + 2);
+    util::append(command, {"--target", finding.targets.front()});
+  }
   util::append(command, {"--workload", finding.workload});
   const auto id = fmt::format("{}{}{}", name_of(finding.kind), private_id_mark, number);
   Finding kept{.kind = finding.kind,
@@ -24,7 +29,8 @@ Finding public_finding(const Finding& finding, Strings command, std::size_t numb
                .growth = finding.growth,
                .accepted = finding.accepted,
                .cause = id,
-               .implementation = finding.implementation};
+               .implementation = finding.implementation,
+               .targets = finding.targets};
   Strings phrases;
   if (finding.is_of_speed() || finding.is(Category::fallback)) {
     phrases.push_back(finding.summary);

@@ -114,6 +114,21 @@ struct Explored {
   }
 };
 
+// What creating the cases showed on a CPU that the machine does not have. The counts are of cases.
+struct OtherCpu {
+  std::string target, isa;
+  std::int64_t created = 0;   // by both sides
+  std::int64_t switched = 0;  // to another implementation
+  std::int64_t fallbacks = 0, lost = 0, broken = 0;
+  std::int64_t fixed = 0;         // fallbacks, crashes and hangs
+  std::vector<Finding> findings;  // the new ones, until they join the report's
+
+  static void json_fields(auto& self, auto& json) {
+    UPGATE_FIELDS(json, target, isa, created, switched, fallbacks, lost, broken, fixed);
+    json.unstored(self.findings);
+  }
+};
+
 struct Report {
   Verdict verdict = Verdict::undecided;
   std::string reason;
@@ -141,12 +156,22 @@ struct Report {
   Strings caveats;                   // clauses that every headline carries, whatever the verdict
   std::optional<Explored> explored;
   std::vector<TracedCause> causes;
-  Strings open_layers;  // of `models`: they may be slow enough to block, and time ran out
+  Strings open_layers;         // of `models`: they may be slow enough to block, and time ran out
+  bool dispatch_only = false;  // cases were created for a pretended CPU, and none was executed
+  std::vector<OtherCpu> other_cpus;
   mutable std::unordered_map<std::string, std::size_t> case_index;  // find_case's cache
 
   [[nodiscard]] auto named_cases() const { return std::views::filter(cases, &CaseResult::named); }
   [[nodiscard]] auto without_suites() const {
     return std::views::filter(workloads, std::not_fn(&WorkloadResult::is_suite));
+  }
+  // Whether the side has done all that the target allows, whatever came of it.
+  [[nodiscard]] bool was_tried(const Side& side) const {
+    return side.status != Status::not_run || (dispatch_only && side.created);
+  }
+  // Whether both sides have done so without a failure or a refusal.
+  [[nodiscard]] bool works_on_both(const Result& result) const {
+    return dispatch_only ? result.is_only_created() : result.ran_on_both();
   }
   // Throws std::out_of_range if there is no such case. Not thread-safe.
   [[nodiscard]] const CaseResult& find_case(const std::string& id) const;
@@ -173,7 +198,7 @@ struct Report {
     json.nullable("scope", self.scope);
     json("baseline", self.installs.baseline);
     json("candidate", self.installs.candidate);
-    UPGATE_FIELDS(json, target, emulated, build_only);
+    UPGATE_FIELDS(json, target, emulated, dispatch_only, build_only);
     json.if_set("needs_speed", self.needs_speed);
     json("cpu", self.cpu);
     json.nullable("isa", self.isa);
@@ -189,7 +214,7 @@ struct Report {
     json("cases", self.cases, case_form...);
     UPGATE_FIELDS(json, findings, api, not_tested);
     json("explored", self.explored);
-    UPGATE_FIELDS(json.if_set, unapplied, left_out, causes, open_layers);
+    UPGATE_FIELDS(json.if_set, unapplied, left_out, causes, open_layers, other_cpus);
     json.unstored(self.case_index);
   }
 };

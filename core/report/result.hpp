@@ -65,6 +65,10 @@ struct Side {
   std::optional<protocol::Refusal> refusal;  // why the case did not run; needed only for judging
   std::optional<double> error;  // of the checked values, as a relative root mean square
   std::optional<bool> cached;   // whether the library's cache had it at a second creation
+  std::optional<std::int64_t> instructions;  // of one run on one thread, under an emulator
+
+  // The primitive was created, and nothing was executed.
+  [[nodiscard]] bool is_only_created() const { return status == Status::not_run && created; }
 
   [[nodiscard]] Failure failure() const { return {status, detail, symptom, refusal}; }
   // The inverse of failure(). The outcome's status may be ok.
@@ -93,7 +97,7 @@ struct Side {
       json.unstored(self.symptom);
     }
     json.if_set("flaky", self.flaky);
-    UPGATE_FIELDS(json.if_set, error, cached);
+    UPGATE_FIELDS(json.if_set, error, cached, instructions);
     json.unstored(self.traced_time, self.refusal);
   }
 };
@@ -187,9 +191,18 @@ struct Result {
   [[nodiscard]] bool ran_on_both() const {
     return sides.baseline.status == Status::ok && sides.candidate.status == Status::ok;
   }
-  // Whether both sides ran, with different implementations.
+  [[nodiscard]] bool is_only_created() const {
+    return sides.baseline.is_only_created() && sides.candidate.is_only_created();
+  }
+  // Empty unless both sides were counted.
+  [[nodiscard]] std::optional<Sides<std::int64_t>> instructions() const {
+    const auto &before = sides.baseline.instructions, &after = sides.candidate.instructions;
+    return before && after ? std::optional(Sides<std::int64_t>{*before, *after}) : std::nullopt;
+  }
+  // Whether both sides ran or created it, with different implementations.
   [[nodiscard]] bool has_switched() const {
-    return ran_on_both() && sides.baseline.implementation != sides.candidate.implementation;
+    return (ran_on_both() || is_only_created()) &&
+           sides.baseline.implementation != sides.candidate.implementation;
   }
 
   static void json_fields(auto& self, auto& json) {

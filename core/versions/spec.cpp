@@ -96,12 +96,15 @@ Strings expand_ranges(const Strings& typed) {
 
 Spec parse_acl(const std::string& typed) {
   try {
+    if (util::lower(typed).starts_with("debian:")) return parse_spec(typed);
     auto spec = parse_git(typed, typed);
     if (spec.url.empty()) spec.url = "https://github.com/ARM-software/ComputeLibrary.git";
     return spec;
   } catch (const util::InputError&) {
     throw util::InputError(
-        "cannot use '{}' as an ACL version. Write a tag such as v52.4.0, or URL#REF.", typed);
+        "cannot use '{}' as an ACL version. Write a tag such as v52.4.0, URL#REF, or "
+        "debian:trixie.",
+        typed);
   }
 }
 

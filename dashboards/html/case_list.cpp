@@ -30,7 +30,7 @@ Strings states_of(const ListedCase& listed) {
   if (result.speed.not_slower() == true) states.emplace_back("not-slower");
   if (result.speed.change && !result.speed.is_settled()) states.emplace_back("unsettled");
   if (result.has_switched()) states.emplace_back("switched");
-  if (after.status == core::Status::unsupported || after.status == core::Status::not_run)
+  if (after.status == core::Status::unsupported || !listed.report->was_tried(after))
     states.emplace_back("not-run");
   return states;
 }
@@ -115,6 +115,7 @@ std::vector<ListedCase> list_cases(const core::Review& review) {
         cases[places.at(use.case_id)].uses.emplace_back(&workload, &use);
     }
     for (const auto& finding : report.findings) {
+      if (!finding.targets.empty()) continue;
       for (const auto& id : finding.cases) cases[places.at(id)].findings.push_back(&finding);
     }
   }

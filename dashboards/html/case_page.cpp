@@ -27,6 +27,7 @@ View sides_view(const core::CaseResult& result) {
   };
   add("Status", [](const Side& side) {
     const auto count = fmt::format(" ({} of {} launches failed)", side.failures, side.launches);
+    if (side.is_only_created()) return std::string("only created");
     return util::replace_all(name_of(side.status), "-", " ") + (side.failures > 0 ? count : "");
   });
   add("Detail", &Side::detail);
@@ -38,6 +39,8 @@ View sides_view(const core::CaseResult& result) {
       [](const Side& side) { return side.peak_memory ? size_text(*side.peak_memory) : ""; });
   add("Scratchpad",
       [](const Side& side) { return side.scratchpad ? size_text(*side.scratchpad) : ""; });
+  add("Instructions",
+      [](const Side& side) { return side.instructions ? count_text(*side.instructions) : ""; });
   add("Outputs checked", [](const Side& side) {
     return side.checked ? std::array{"all", "a sample", "none"}.at(*side.checked) : "";
   });

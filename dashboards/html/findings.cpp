@@ -55,25 +55,28 @@ View finding_view(const Group& group, const core::Outcome& outcome, const Links&
   // A compiler's errors keep their lines.
   const auto first_line = finding.summary.substr(0, finding.summary.find('\n'));
   const auto symptom = finding.symptom ? symptom_view(*finding.symptom) : View();
-  return {{"heading", title},
-          {"tone", tone_name(tone)},
-          {"effect", effect.view()},
-          {"is_blocking", finding.blocking},
-          {"accepted", finding.accepted},
-          {"job", outcome.name},
-          {"id", group.findings > 1 ? finding.cause : finding.id},
-          {"summary", capitalised(first_line)},
-          {"lines", util::trim(finding.summary.substr(first_line.size()))},
-          {"reach", reach_lines(finding)},
-          {"case", finding.case_id},
-          {"case_link", finding.case_id.empty() ? "" : links.one_case(outcome, finding.case_id)},
-          {"cases_link", group.cases > 1 ? links.cases({{"job", outcome.name},
-                                                        {"finding", finding.cause_or_id()}})
-                                         : ""},
-          {"symptom", symptom},
-          {"reproducer", command_view("upgate", finding.reproducer)},
-          {"benchdnn", command_view("benchdnn", finding.benchdnn)},
-          {"has_details", !finding.benchdnn.empty() || !symptom.is_null()}};
+  // The report's pages of cases are those of its own CPU.
+  const bool has_pages = !finding.case_id.empty() && finding.targets.empty();
+  return {
+      {"heading", title},
+      {"tone", tone_name(tone)},
+      {"effect", effect.view()},
+      {"is_blocking", finding.blocking},
+      {"accepted", finding.accepted},
+      {"job", outcome.name},
+      {"id", group.findings > 1 ? finding.cause : finding.id},
+      {"summary", capitalised(first_line)},
+      {"lines", util::trim(finding.summary.substr(first_line.size()))},
+      {"reach", reach_lines(finding)},
+      {"case", finding.case_id},
+      {"case_link", has_pages ? links.one_case(outcome, finding.case_id) : ""},
+      {"cases_link", has_pages && group.cases > 1
+                         ? links.cases({{"job", outcome.name}, {"finding", finding.cause_or_id()}})
+                         : ""},
+      {"symptom", symptom},
+      {"reproducer", command_view("upgate", finding.reproducer)},
+      {"benchdnn", command_view("benchdnn", finding.benchdnn)},
+      {"has_details", !finding.benchdnn.empty() || !symptom.is_null()}};
 }
 
 View findings_view(const core::Review& review, const Links& links) {

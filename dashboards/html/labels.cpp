@@ -57,6 +57,7 @@ Badge badge_of(const core::Sides<core::Status>& statuses, const core::Speed& spe
 }
 
 Badge badge_of(const core::Result& result) {
+  if (result.is_only_created()) return {"only created"};
   return badge_of({result.sides.baseline.status, result.sides.candidate.status}, result.speed);
 }
 

@@ -4,6 +4,7 @@
 #include "dashboards/html/views.hpp"
 #include "dashboards/html/waterfall.hpp"
 #include "dashboards/wording/headline.hpp"
+#include "dashboards/wording/tables.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -39,6 +40,23 @@ View remarks_view(const core::Review& review) {
                        {"lines", util::join(remark.details, "\n")}});
   }
   return remarks;
+}
+
+View tables_view(const core::Review& review) {
+  auto views = View::array();
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
+    for (const auto& [title, alignment, rows] : tables_of(report)) {
+      View view{{"caption", title}, {"job", outcome.name}};
+      for (const auto& row : rows) {
+        View cells;
+        for (const auto& text : row)
+          cells.push_back({{"text", text}, {"is_number", alignment[cells.size()] == 'r'}});
+        view[&row == rows.data() ? "head" : "rows"].push_back({{"cells", cells}});
+      }
+      views.push_back(std::move(view));
+    }
+  }
+  return views;
 }
 
 // The first findings that block are named beside the verdict.
@@ -93,6 +111,7 @@ View summary_view(const core::Review& review, const Links& links) {
             {"speeds", speeds_view(review, links)},
             {"time", time_view(review, links)},
             {"findings", findings_view(review, links)},
+            {"tables", tables_view(review)},
             {"tested", tested_view(review)}};
   view["blocking"] = blockers_in(view["findings"]["brought"]);
   for (const auto& outcome : review.outcomes) {

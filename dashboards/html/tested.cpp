@@ -70,10 +70,7 @@ View facts_view(const core::Report& report) {
   add("Workloads", util::map(report.workloads, workload_fact));
   if (!report.cases.empty()) {
     add("Checked",
-        {fmt::format("{} of {} ran on both sides{}",
-                     count_text(std::ranges::count_if(report.cases, &core::Result::ran_on_both)),
-                     count_text(report.cases.size(), "case"),
-                     report.checking ? ", in " + span_text(*report.checking) : "")});
+        {checked_text(report) + (report.checking ? ", in " + span_text(*report.checking) : "")});
   }
   add("Explored", {explored_text(report)});
   std::map<core::Reading, std::size_t> counts;

@@ -7,6 +7,7 @@
 #include "dashboards/markdown/markup.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "dashboards/wording/search.hpp"
+#include "dashboards/wording/tables.hpp"
 #include "dashboards/wording/whole_program.hpp"
 #include "util/text.hpp"
 
@@ -20,8 +21,9 @@ struct Limits {
   std::size_t entries, bytes;
 };
 constexpr Limits for_scope{8, 3000}, for_subjects{8, 3000}, for_jobs{32, 7000},
-    for_speeds{40, 5000}, for_remarks{12, 7000}, for_findings{10, 17000}, for_others{15, 5000},
-    for_fixes{10, 2500}, for_gains{10, 2000}, for_not_tested{25, 6000}, for_inquiries{24, 3500};
+    for_speeds{40, 5000}, for_remarks{12, 7000}, for_findings{10, 15000}, for_others{15, 4000},
+    for_fixes{10, 2500}, for_gains{10, 2000}, for_not_tested{25, 5500}, for_inquiries{24, 3500},
+    for_tables{4, 3500};
 
 // As many whole entries as fit, and a count of the rest.
 std::string fitted(const Entries& entries, Limits limits) {
@@ -128,6 +130,23 @@ std::string speeds_part(const core::Review& review) {
     for (const auto& result : report.named_cases()) add(code(result.id), result.speed);
   }
   return part("| timed | job | speed (95 % interval) |\n|---|---|---|\n", rows, for_speeds);
+}
+
+std::string tables_part(const core::Review& review) {
+  Entries tables;
+  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
+    for (const auto& [title, alignment, rows] : tables_of(report)) {
+      auto& text = tables.emplace_back(
+          fmt::format("{}{} ({}).\n\n", tables.empty() ? "" : "\n", title, code(outcome.name)));
+      for (const auto& row : rows) {
+        text += "| " + util::join(row, " | ", [](auto& cell) { return prose(cell, 200); }) + " |\n";
+        if (&row != rows.data()) continue;
+        for (const char side : alignment) text += side == 'r' ? "|--:" : "|---";
+        text += "|\n";
+      }
+    }
+  }
+  return part("", tables, for_tables);
 }
 
 std::string remarks_part(const core::Review& review) {
@@ -250,6 +269,7 @@ std::string markdown(const core::Review& review) {
       remarks_part(review),
       inquiries_part(review),
       findings_parts(review),
+      tables_part(review),
       not_tested_part(review),
       footer_of(review)};
   return util::join_filled(parts, "\n");

@@ -10,6 +10,7 @@
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/figures.hpp"
 #include "dashboards/wording/headline.hpp"
+#include "dashboards/wording/tables.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -56,6 +57,7 @@ std::string named_cases_section(const core::Report& report) {
     const auto& speed = result.speed;
     auto outcome = fmt::format("baseline {}, candidate {}", name_of(baseline.status),
                                name_of(candidate.status));
+    if (report.dispatch_only && result.is_only_created()) outcome = "created on both sides";
     if (const auto reading = speed.reading(); speed.time && reading) {
       outcome = fmt::format("{} {}  {} → {}", speedup_text(speed), name_of(*reading),
                             time_text(speed.time->baseline), time_text(speed.time->candidate));
@@ -153,9 +155,7 @@ std::string cases_summary(const core::Report& report) {
     const auto reading = result.speed.reading();
     if (reading && result.depth == core::Depth::timed) ++counts[*reading];
   }
-  auto text = fmt::format("{} of {} ran on both sides{}.\n",
-                          std::ranges::count_if(report.cases, &core::Result::ran_on_both),
-                          util::counted(report.cases.size(), "case"),
+  auto text = fmt::format("{}{}.\n", checked_text(report),
                           report.checking ? ", checked in " + span_text(*report.checking) : "") +
               explored;
   if (counts.empty() || !report.timing) return text;
@@ -217,7 +217,7 @@ std::string costs_section(const core::Report& report) {
   std::vector<Row> rows{{"creation", "first run", "peak memory", "scratchpad", "of"}};
   const auto add = [&](const std::string& name, const core::Result& result) {
     const auto& [baseline, candidate] = result.sides;
-    if (!result.ran_on_both()) return;
+    if (!report.works_on_both(result)) return;
     rows.push_back({times_text(result.creation), times_text(result.first_run),
                     sizes_text(baseline.peak_memory, candidate.peak_memory),
                     sizes_text(baseline.scratchpad, candidate.scratchpad), name});
@@ -282,6 +282,8 @@ std::string terminal_text(const core::Report& report, bool colour) {
   Strings sections{report.reason + "\n" + (report.scope.empty() ? "" : report.scope + "\n"),
                    workloads_section(report), named_cases_section(report),
                    findings_section(report)};
+  for (const auto& [title, alignment, rows] : tables_of(report))
+    sections.push_back(title + "\n" + table(rows, alignment, "  "));
   for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
   util::append(sections, {own_workloads_section(report), switches_section(report),
                           costs_section(report), cases_summary(report), unsettled_section(report),

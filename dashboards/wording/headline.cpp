@@ -123,9 +123,16 @@ Clauses result_clauses(Outcomes outcomes, bool with_names) {
   if (core::reported(outcomes).empty()) return {};
   auto clauses = finding_clauses(outcomes);
   if (clauses.empty() && std::ranges::all_of(outcomes, has_run)) {
-    const bool only_built = std::ranges::all_of(
-        outcomes, [](auto& each) { return each.report && each.report->build_only; });
-    clauses.push_back({only_built ? "it builds" : "no new crash or wrong result"});
+    const auto all_are = [&](auto is_so) {
+      return std::ranges::all_of(core::reported(outcomes),
+                                 [&](const auto& each) { return is_so(each.second); });
+    };
+    const bool only_built = all_are([](auto& report) { return report.build_only; });
+    const bool ran_nothing =
+        all_are([](auto& report) { return report.build_only || report.dispatch_only; });
+    clauses.push_back({only_built    ? "it builds"
+                       : ran_nothing ? "no lost case or crash in creation"
+                                     : "no new crash or wrong result"});
   }
   if (const auto changed = changed_speeds(outcomes, with_names); !changed.empty()) {
     clauses.insert(clauses.begin(), changed.begin(), changed.end());
@@ -134,6 +141,10 @@ Clauses result_clauses(Outcomes outcomes, bool with_names) {
   }
   add_caveats(outcomes, clauses);
   return clauses;
+}
+
+const char* success_verb(const core::Report& report) {
+  return report.dispatch_only ? "could be created" : "ran";
 }
 
 std::string sentence_of(const Clauses& clauses) {
@@ -244,14 +255,23 @@ Strings reach_lines(const core::Finding& finding) {
     networks.push_back(fmt::format("and {} more", finding.networks.size() - networks.size()));
   }
   if (!networks.empty()) lines.push_back("Networks: " + util::join(networks, ", "));
+  if (!finding.targets.empty())
+    lines.push_back("Seen in creation for other CPUs: " + util::join(finding.targets, ", "));
   return lines;
+}
+
+std::string checked_text(const core::Report& report) {
+  const auto count = std::ranges::count_if(
+      report.cases, [&](auto& result) { return report.works_on_both(result); });
+  return fmt::format("{} of {} {} on both sides", count_text(count),
+                     count_text(report.cases.size(), "case"), success_verb(report));
 }
 
 std::string explored_text(const core::Report& report) {
   const auto& explored = report.explored;
   if (!explored) return {};
-  return fmt::format("With seed {}, {} ran on both sides{}.", explored->seed,
-                     count_text(explored->cases, "generated case"),
+  return fmt::format("With seed {}, {} {} on both sides{}.", explored->seed,
+                     count_text(explored->cases, "generated case"), success_verb(report),
                      explored->screened == 0 ? ""
                                              : fmt::format(", and {} were screened for speed",
                                                            count_text(explored->screened)));

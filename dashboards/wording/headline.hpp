@@ -41,6 +41,8 @@ struct Group {
 
 // What a finding needs, and the networks that it hits, each as a sentence.
 [[nodiscard]] Strings reach_lines(const core::Finding& finding);
+// "4,069 of 4,100 cases ran on both sides", or "could be created" where nothing is executed.
+[[nodiscard]] std::string checked_text(const core::Report& report);
 // "Explored 21,340 generated cases with seed 0, ...". Empty if nothing was explored.
 [[nodiscard]] std::string explored_text(const core::Report& report);
 

@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "kernels/process/cpuid_trap.hpp"
 #include "kernels/process/guard.hpp"
 #include "kernels/process/jit_map.hpp"
 
@@ -54,7 +55,8 @@ void die(int /*alarm*/) {
   (void)std::raise(fatal_signal);
 }
 
-void on_fatal_signal(int number, siginfo_t* info, void* /*context*/) {
+void on_fatal_signal(int number, siginfo_t* info, void* context) {
+  if (number == SIGILL && info->si_code > 0 && answer_trap(context)) return;
   // Several threads often fail together. The first reports, and the alarm ends it if it hangs.
   if (int none = 0; !fatal_signal.compare_exchange_strong(none, number)) {
     for (;;) pause();

@@ -166,6 +166,9 @@ Creation create(const cases::Problem& problem, Purpose purpose, const Say& say) 
   std::int64_t scratchpad = -1;
   dnnl_primitive_desc_query(plan.description.get(), dnnl_query_memory_consumption_s64, 0,
                             &scratchpad);
+  // The query counts only what the library allocates itself.
+  if (const auto own = index_of(plan, "scratchpad"); own < plan.arguments.size())
+    scratchpad += static_cast<std::int64_t>(era::size_of(plan.arguments[own].layout));
   say(core::protocol::Chose{plan.implementation});
   start = Clock::now();
   auto layer = create_layer(std::move(plan));

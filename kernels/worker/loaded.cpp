@@ -4,6 +4,7 @@
 
 #include "kernels/api/library.hpp"
 #include "kernels/api/threading.hpp"
+#include "kernels/process/cpuid_trap.hpp"
 #include "kernels/process/libraries.hpp"
 #include "kernels/worker/requests.hpp"
 
@@ -99,6 +100,7 @@ core::protocol::Loaded start_library(const std::string& isa) {
   const auto threading = start_threads(loaded.runtime);
   loaded.threading = threading.runtime;
   loaded.threads = threading.threads;
+  loaded.cpuid_answers = cpuid_answers();
   return loaded;
 }
 

@@ -47,7 +47,7 @@ class Worker {
     slots_.erase(request.slot);
     auto prepared = prepare(request.problem, Purpose::timing, std::bind_front(&Worker::say, this));
     slots_[request.slot] = {std::move(prepared.layer)};
-    return {.nanoseconds = prepared.creation.count(), .bytes = prepared.scratchpad};
+    return {.nanoseconds = prepared.creation.count(), .scratchpad = prepared.scratchpad};
   }
 
   // Check and Screen.
@@ -59,8 +59,18 @@ class Worker {
   }
 
   protocol::Done serve(const protocol::Create& request) {
-    const auto made = create(request.problem, Purpose::timing, std::bind_front(&Worker::say, this));
-    return {.bytes = made.prepared.layer.plan->bytes()};
+    prepare_crash_handler();
+    // The scratchpad is then the caller's, so the library allocates none.
+    const auto made =
+        create(request.problem, Purpose::checking, std::bind_front(&Worker::say, this)).prepared;
+    return {.nanoseconds = made.creation.count(),
+            .bytes = made.layer.plan->bytes(),
+            .scratchpad = made.scratchpad};
+  }
+
+  protocol::Done serve(const protocol::Count& request) {
+    return {.instructions =
+                count_instructions(slots_.at(request.slot), std::bind_front(&Worker::say, this))};
   }
 
   static protocol::Done serve(const protocol::Survey& /*request*/) { return {.api = survey()}; }

@@ -29,6 +29,10 @@ std::vector<core::protocol::Block> time_blocks(const Pass& pass,
 std::vector<core::protocol::Block> time_layers(const Pass& pass,
                                                const core::protocol::TimeLayers& request);
 
+// The instructions of one run, after another that does what only a first run does. Throws
+// Unsupported unless the emulator has runners/emulation/counter_plugin.cc.
+std::int64_t count_instructions(const Pass& pass, const Say& say);
+
 // Compares what the layer has written with the reference. `budget` is that of check_values().
 core::protocol::Outcome inspect(const cases::Problem& problem, const Layer& layer, double budget);
 

@@ -177,6 +177,7 @@ class Runner {
     const auto period = span(std::min<util::Seconds>(service.lease / 4, 3s));
     const auto end = Clock::now() + span(service.job_timeout);
     auto [channel, out] = system::Channel::open();
+    const system::OrphanReaper reaper;
     const system::Child child(job_command(), out,
                               system::Descriptor::append_to(folder_.files() / "job.log"));
     out = {};

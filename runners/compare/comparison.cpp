@@ -5,15 +5,17 @@
 #include <algorithm>
 #include <deque>
 #include <random>
-#include <set>
 
 #include "analysis/findings/findings.hpp"
 #include "analysis/timing/weighted_workload.hpp"
 #include "analysis/verdict/verdict.hpp"
+#include "runners/compare/blank_report.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/compare/defaults.hpp"
 #include "runners/compare/isolate.hpp"
 #include "runners/compare/passes.hpp"
+#include "runners/dispatch/creation_pass.hpp"
+#include "runners/dispatch/other_cpus.hpp"
 #include "runners/explore/exploration.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
@@ -22,69 +24,18 @@
 namespace upgate::runners {
 namespace {
 
-Strings command_of(const Comparison& comparison, int threads) {
-  auto command = comparison.versions;
-  if (command.empty())
-    command = {comparison.specs.baseline.text(), comparison.specs.candidate.text()};
-  command.insert(command.begin(), {"upgate", "compare"});
-  const auto add = [&](const std::string& flag, const std::string& value) {
-    util::append(command, {flag, value});
-  };
-  add("--threads", std::to_string(threads));
-  const auto& shared = comparison.specs.baseline.cmake_options;
-  const bool are_shared = shared == comparison.specs.candidate.cmake_options;
-  for (const auto which : core::both) {
-    const auto& spec = comparison.specs[which];
-    for (const auto& option : spec.cmake_options) {
-      if (!are_shared) add(fmt::format("--{}-cmake-option", name_of(which)), option);
-      if (are_shared && which == Which::baseline) add("--cmake-option", option);
-    }
-    if (!comparison.versions.empty()) continue;
-    for (const auto& patch : spec.patches) add(fmt::format("--{}-patch", name_of(which)), patch);
-    if (!spec.acl.empty()) add(fmt::format("--{}-acl", name_of(which)), spec.acl);
+void describe_target(const core::Target& target, core::Report& report) {
+  report.build_only = target.build_only;
+  report.needs_speed = target.needs_speed;
+  report.cpu = system::cpu_model();
+  if (target.build_only) return;
+  if (const auto* cpu = target.pretended_cpu()) {
+    report.dispatch_only = true;
+    report.cpu = fmt::format("{}, pretended on {}", cpu->product, report.cpu);
+  } else if (const auto name = target.emulated_cpu(system::architecture()); !name.empty()) {
+    report.emulated = true;
+    report.cpu = name + ", emulated by qemu-user";
   }
-  if (comparison.target != "native") add("--target", comparison.target);
-  if (!comparison.isa.empty()) add("--isa", comparison.isa);
-  if (!comparison.policy.file.empty()) add("--config", comparison.policy.file);
-  if (comparison.timeout != Comparison::usual_timeout)
-    add("--timeout", fmt::format("{}", comparison.timeout.count()));
-  return command;
-}
-
-// Lists the workloads and their cases in the report, and the same distinct cases in `cases`. The
-// layers that only `models` has come last. Returns the place of the first of them.
-std::size_t enlist(const Comparison& comparison, std::vector<cases::Case>& cases,
-                   core::Report& report) {
-  std::set<std::string> known;
-  const auto add = [&](const cases::Case& each, core::CaseResult result) {
-    if (!known.insert(each.id).second) return;
-    cases.push_back(each);
-    result.id = each.id;
-    report.cases.push_back(std::move(result));
-  };
-  for (const auto& each : comparison.cases) add(each, {{}, true});
-  for (const auto& workload : comparison.workloads) {
-    report.workloads.push_back(
-        {{.id = workload.id}, workload.name, uses_of(workload), workload.is_suite, workload.facts});
-    if (workload.is_suite || workload.facts.is_counted) continue;
-    for (const auto& each : workload.cases) add(each, {});
-  }
-  for (const auto& workload : comparison.workloads) {
-    if (!workload.facts.is_counted) continue;
-    for (const auto& each : workload.cases) add(each, {{}, false, core::Depth::checked});
-  }
-  const auto add_suite = [&](const core::Workload& workload) {
-    for (std::size_t index = 0; index < workload.cases.size(); ++index) {
-      const auto depth = index < workload.timed_cases ? core::Depth::timed : core::Depth::checked;
-      add(workload.cases[index], {{}, false, depth, true});
-    }
-  };
-  for (const auto& workload : comparison.workloads) {
-    if (!workload.has_networks) add_suite(workload);
-  }
-  const auto first_layer = cases.size();
-  std::ranges::for_each(comparison.workloads, add_suite);
-  return first_layer;
 }
 
 // Unless the user has chosen the budget, timing ends in time for a default run to keep its length.
@@ -171,40 +122,41 @@ core::Report compare(Comparison comparison, const Contenders& contenders,
                      util::Progress& progress) {
   const auto start = Clock::now();
   const auto& target = contenders.target();
-  const auto emulated_cpu = target.emulated_cpu(system::architecture());
-  const bool emulated = !emulated_cpu.empty() && !target.build_only;
-  core::Report report{
-      .installs = contenders.facts(),
-      .target = comparison.target,
-      .cpu = emulated ? emulated_cpu + ", emulated by qemu-user" : system::cpu_model(),
-      .isa = comparison.isa.empty() ? contenders.facts().candidate.isa : comparison.isa,
-      .threads = contenders.threads(),
-      .command = command_of(comparison, contenders.threads()),
-      .policy = comparison.policy,
-      .emulated = emulated,
-      .build_only = target.build_only,
-      .needs_speed = target.needs_speed,
-      .unapplied = unapplied(target, comparison.specs)};
-  if (!contenders.obstacle())
-    report.left_out = drop_unfit_defaults(comparison.workloads, contenders.workers().baseline);
+  auto report = blank_report(comparison, contenders.facts(), contenders.threads());
+  describe_target(target, report);
+  report.unapplied = unapplied(target, comparison.specs);
+  const auto& obstacle = contenders.obstacle();
+  if (!obstacle && is_default_run(comparison.workloads)) {
+    const bool is_plain_x86 = !report.emulated && !report.dispatch_only && comparison.isa.empty() &&
+                              system::architecture() == core::x86_64;
+    // Another CPU may have kernels for a workload that is dropped here.
+    if (is_plain_x86) try_other_cpus(comparison, contenders, report, progress);
+    util::append(report.left_out,
+                 drop_unfit_defaults(comparison.workloads, contenders.workers().baseline));
+  }
   std::vector<cases::Case> cases;
-  const auto first_layer = target.build_only ? 0 : enlist(comparison, cases, report);
+  const auto first_layer = target.build_only ? 0 : enlist(comparison, Layers::last, cases, report);
 
-  if (const auto& obstacle = contenders.obstacle()) {
+  if (obstacle) {
     report.not_tested = {*obstacle};
+  } else if (report.dispatch_only) {
+    report.api = compare_apis(contenders.workers());
+    compare_dispatch(comparison, contenders.workers(), cases, report, progress);
   } else {
     CommandTrials commands;
     {
       const auto machine = installs::share_machine(progress);
       // Commands come first, since a mistake in a command is bad input.
-      if (!emulated) commands = check_commands(comparison, contenders, report, progress);
+      if (!report.emulated) commands = check_commands(comparison, contenders, report, progress);
       report.api = compare_apis(contenders.workers());
       check_all(contenders.workers(), std::span(cases).first(first_layer), report, progress);
       analysis::choose_timed_cases(report);
-      if (!emulated) trace_all(contenders.workers(), cases, report, progress);
+      if (!report.emulated) trace_all(contenders.workers(), cases, report, progress);
     }
     explore(comparison, contenders.workers(), first_layer, cases, report, progress);
-    if (comparison.budget && !emulated) {
+    if (comparison.budget && report.emulated) {
+      count_instructions(contenders.counters(), cases, *comparison.budget, report, progress);
+    } else if (comparison.budget) {
       const auto spent = Clock::now() - start;
       analysis::choose_probes(report);
       if (const auto cpus = std::ssize(system::available_cpus().allowed); report.threads > cpus)

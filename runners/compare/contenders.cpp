@@ -8,6 +8,7 @@
 
 #include "installs/build_step.hpp"
 #include "installs/sources.hpp"
+#include "runners/dispatch/cpuid_table.hpp"
 #include "runners/worker/build.hpp"
 #include "system/cpu.hpp"
 #include "util/digest.hpp"
@@ -35,6 +36,11 @@ Strings build_options(const installs::Install& install) {
   return options;
 }
 
+int cores_of(const core::Target& target) {
+  const auto* cpu = target.pretended_cpu();
+  return cpu != nullptr ? cpu->cores : system::available_cpus().cores;
+}
+
 // Makes the install readable in the sandbox. A prefix's folders may be links to elsewhere.
 void show(const installs::Install& install, system::Sandbox& sandbox) {
   std::vector folders{install.claim.folder, fs::canonical(install.tree.include),
@@ -57,9 +63,11 @@ Comparison with_defaults(Comparison comparison) {
 
 Contenders::Contenders(const Comparison& comparison, const installs::Cache& cache,
                        util::Progress& progress)
-    : threads_(comparison.threads > 0 ? comparison.threads : system::available_cpus().cores),
-      target_(core::find_target(comparison.target, comparison.targets)),
+    : target_(core::find_target(comparison.target, comparison.targets)),
+      threads_(comparison.threads > 0 ? comparison.threads : cores_of(target_)),
       toolchain_(toolchain_for(target_)) {
+  if (toolchain_.is_emulated())
+    emulator_ = emulator_for(target_.emulated_cpu(system::architecture()), cache, progress);
   if (comparison.confinement) {
     system::check_sandbox();
     sandbox_ = {.confinement = *comparison.confinement};
@@ -89,13 +97,15 @@ Contenders::Contenders(const Comparison& comparison, const installs::Cache& cach
     if (const auto& install = installs_[which]; install && !facts_[which].fault) {
       libraries_[which] =
           std::make_unique<LibraryFolder>(traces / (name + "-libraries"), install->tree, runtime);
-      workers_[which] = {.command = launcher(which, programs_[which]),
+      workers_[which] = {.command = launcher(which, programs_[which], emulator_),
                          .isa = comparison.isa,
                          .library = install->tree.library,
                          .log = traces / (name + ".log"),
                          .timeout = comparison.timeout,
                          .is_emulated = toolchain_.is_emulated()};
       pin_threads(workers_[which].command, threads_);
+      if (const auto* cpu = target_.pretended_cpu())
+        workers_[which] = on_cpu(workers_[which], cpuid_table_of(*cpu), threads_);
       settings_[which] = {which,          install->tree, libraries_[which]->path(),
                           runtime,        traces,        threads_,
                           comparison.isa, sandbox_};
@@ -105,7 +115,31 @@ Contenders::Contenders(const Comparison& comparison, const installs::Cache& cach
       obstacle_ = {"every case", fmt::format("the {} is unusable", name)};
     }
   }
+  for (const auto which : core::both) {
+    if (obstacle_ || !workers_[which].only_creates) continue;
+    if (const auto why = why_not_on_cpu(which, loaded[which]); !why.empty())
+      obstacle_ = {"every case", why};
+  }
   if (!obstacle_) check_isa(comparison.isa, loaded);
+  if (!obstacle_ && toolchain_.is_emulated() && comparison.budget)
+    prepare_counters(cache, progress);
+}
+
+// Counts decide nothing, so a comparison goes on without them.
+void Contenders::prepare_counters(const installs::Cache& cache, util::Progress& progress) {
+  try {
+    counting_emulator_ =
+        counting_qemu(target_.emulated_cpu(system::architecture()), cache, progress);
+  } catch (const std::runtime_error& error) {
+    counters_.obstacle = "they need conda-forge's qemu: " + util::split(error.what(), '\n').front();
+    return;
+  }
+  for (const auto which : core::both) {
+    auto& worker = counters_.workers[which] = workers_[which];
+    worker.command = launcher(which, programs_[which], counting_emulator_);
+    // Several threads would spin for a different time in each run.
+    worker = sharing_cpus(worker, 1);
+  }
 }
 
 void Contenders::install(const Comparison& comparison, const installs::Cache& cache,
@@ -131,12 +165,14 @@ void Contenders::install(const Comparison& comparison, const installs::Cache& ca
   }
 }
 
-system::Invocation Contenders::launcher(Which which, const fs::path& program) const {
+system::Invocation Contenders::launcher(Which which, const fs::path& program,
+                                        const Emulator& emulator) const {
   auto command = libraries_[which]->command(program);
-  command.arguments.insert(command.arguments.begin(), toolchain_.emulator.begin(),
-                           toolchain_.emulator.end());
+  command.arguments.insert(command.arguments.begin(), emulator.command.begin(),
+                           emulator.command.end());
   if (!sandbox_) return command;
   auto sandbox = *sandbox_;
+  if (const auto& package = emulator.package) sandbox.readable[package->root] = package->root;
   sandbox.readable[command.directory] = sandbox.directory = command.directory;
   return sandbox.command(command.arguments);
 }
@@ -152,7 +188,7 @@ system::Output Contenders::run_program(Which which, const std::string& source,
                           "-Wl,--allow-shlib-undefined"},
                          sandbox_);
   installs::run_build_step(compile, workers_[which].log, "the compiler failed");
-  auto command = launcher(which, folder.path() / "a.out");
+  auto command = launcher(which, folder.path() / "a.out", emulator_);
   pin_threads(command, threads_);
   if (const auto& isa = workers_[which].isa; !isa.empty())
     command.environment["DNNL_MAX_CPU_ISA"] = util::upper(isa);

@@ -5,6 +5,8 @@
 #include "installs/install.hpp"
 #include "runners/commands/runs.hpp"
 #include "runners/compare/comparison.hpp"
+#include "runners/emulation/counting_pass.hpp"
+#include "runners/emulation/emulators.hpp"
 #include "runners/worker/launch.hpp"
 #include "runners/worker/runtime.hpp"
 #include "runners/worker/toolchain.hpp"
@@ -28,6 +30,8 @@ class Contenders {
   [[nodiscard]] const std::optional<core::NotTested>& obstacle() const { return obstacle_; }
   [[nodiscard]] const core::Sides<Worker>& workers() const { return workers_; }
   [[nodiscard]] const core::Sides<CommandSetting>& settings() const { return settings_; }
+  // Only for an emulated comparison that has a budget.
+  [[nodiscard]] const Counters& counters() const { return counters_; }
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] const core::Target& target() const { return target_; }
 
@@ -39,13 +43,17 @@ class Contenders {
  private:
   void install(const Comparison& comparison, const installs::Cache& cache,
                util::Progress& progress);
-  [[nodiscard]] system::Invocation launcher(Which which, const fs::path& program) const;
+  [[nodiscard]] system::Invocation launcher(Which which, const fs::path& program,
+                                            const Emulator& emulator) const;
+  void prepare_counters(const installs::Cache& cache, util::Progress& progress);
   core::protocol::Loaded load(Which which);
   void check_isa(const std::string& isa, const core::Sides<core::protocol::Loaded>& loaded);
 
-  int threads_;
   core::Target target_;
+  int threads_;
   Toolchain toolchain_;
+  Emulator emulator_, counting_emulator_;
+  Counters counters_;
   std::optional<system::Sandbox> sandbox_;  // shows both installs, since they share a runtime
   core::Sides<std::optional<installs::Install>> installs_;
   core::Sides<fs::path> programs_;

@@ -29,17 +29,20 @@ std::string why_unfit(const core::Workload& workload, const Worker& baseline) {
       return "the baseline has no kernels for that on this CPU";
     bytes += static_cast<double>(done->bytes * uses[index].calls);
   }
-  return bytes > most_memory * baseline.memory ? "the machine has too little memory for that" : "";
+  const bool fits = baseline.only_creates || bytes <= most_memory * baseline.memory;
+  return fits ? "" : "the machine has too little memory for that";
 }
 
 }  // namespace
 
+bool is_default_run(const std::vector<core::Workload>& workloads) {
+  return std::ranges::all_of(workloads::default_names(), [&](auto& name) {
+    return util::has(workloads, name, &core::Workload::name);
+  });
+}
+
 std::vector<core::NotTested> drop_unfit_defaults(std::vector<core::Workload>& workloads,
                                                  const Worker& baseline) {
-  const auto is_chosen = [&](auto& name) {
-    return util::has(workloads, name, &core::Workload::name);
-  };
-  if (!std::ranges::all_of(workloads::default_names(), is_chosen)) return {};
   std::map<std::string, Strings> names;
   std::erase_if(workloads, [&](const core::Workload& workload) {
     if (!util::has(workloads::optional_names(), workload.name) && !workload.has_networks)

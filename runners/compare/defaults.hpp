@@ -6,9 +6,11 @@
 // Fits the default workloads to the machine.
 namespace upgate::runners {
 
+// Whether the workloads include all the defaults.
+[[nodiscard]] bool is_default_run(const std::vector<core::Workload>& workloads);
+
 // Among the defaults, a type of the language model runs only where the baseline has kernels for it
-// and memory suffices, and `models` is not emulated. Removes the others, and returns why. What was
-// asked for by itself stays.
+// and memory suffices, and `models` is not emulated. Removes the others, and returns why.
 [[nodiscard]] std::vector<core::NotTested> drop_unfit_defaults(
     std::vector<core::Workload>& workloads, const Worker& baseline);
 

@@ -23,8 +23,7 @@ core::Side run_once(const Worker& worker, const std::vector<protocol::Request>& 
   for (const auto& request : requests) {
     const auto done = launch.ask(request);
     if (!done) break;
-    if (std::holds_alternative<protocol::Prepare>(request) && done->bytes >= 0)
-      side.scratchpad = done->bytes;
+    if (done->scratchpad >= 0) side.scratchpad = done->scratchpad;
     if (std::holds_alternative<protocol::Weigh>(request)) side.peak_memory = done->bytes;
     if (!done->blocks.empty()) side.traced_time = util::Nanoseconds(done->blocks[0].nanoseconds);
   }
@@ -54,8 +53,11 @@ core::Side ask_to_check(Launch& launch, const protocol::Request& request) {
   auto side = side_of(launch);
   launch.forget_refusal();
   if (!done) return side;
-  const auto& outcome = done->outcome;
   side.traced_time = util::Nanoseconds(done->nanoseconds);
+  if (done->scratchpad >= 0) side.scratchpad = done->scratchpad;
+  side.created = true;
+  if (std::holds_alternative<protocol::Create>(request)) return side;
+  const auto& outcome = done->outcome;
   side.checked = static_cast<protocol::Outcome::Coverage>(outcome.coverage);
   side.sizes = outcome.sizes;
   if (outcome.error > 0) side.error = outcome.error;

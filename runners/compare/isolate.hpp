@@ -47,7 +47,7 @@ class TraceReader {
 [[nodiscard]] core::Side side_with(const core::Failure& failure);
 // `side`, updated with the launch's outcome.
 [[nodiscard]] core::Side side_of(const Launch& launch, core::Side side = {});
-// Asks for a Check or a Screen. After a refusal, the launch can take the next case.
+// Asks for a Check, a Screen or a Create. After a refusal, the launch can take the next case.
 [[nodiscard]] core::Side ask_to_check(Launch& launch, const core::protocol::Request& request);
 
 }  // namespace upgate::runners

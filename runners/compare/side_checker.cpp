@@ -27,9 +27,11 @@ void drop_times(core::Side& side) {
 
 }  // namespace
 
-Checker::Checker(const Worker& worker) : worker_(naming_kernels(tracing(worker))) {}
+Checker::Checker(const Worker& worker)
+    : worker_(worker.only_creates ? worker : naming_kernels(tracing(worker))) {}
 
 core::Side Checker::check_in(Launch& launch, const cases::Case& checked) const {
+  if (worker_.only_creates) return ask_to_check(launch, protocol::Create{checked.problem});
   const TraceReader reader(worker_, checked);
   auto side = ask_to_check(launch, protocol::Check{checked.problem});
   reader.annotate(side);
@@ -82,7 +84,7 @@ std::size_t Checker::check_together(std::span<const cases::Case* const> cases,
               ? check_in(launch, *cases[count])
               : core::Side{.detail = fmt::format("{} cases of --{} had hung", most_hangs, kind)};
       if (is_broken(sides[count].status)) failed = sides[count];
-      if (sides[count].refusal == protocol::Refusal::too_slow) return count + 1;
+      if (launch.refusal()) return count + 1;  // it has ended the worker
       // After an error, the library may refuse cases that it supports. So this case counts only as
       // the first of a launch, and the next case gets a fresh launch too.
       if (sides[count].refusal == protocol::Refusal::error) return std::max<std::size_t>(count, 1);

@@ -52,8 +52,4 @@ class Sampler {
   int taken_ = 0;
 };
 
-[[nodiscard]] inline Clock::time_point from_now(util::Seconds span) {
-  return Clock::now() + std::chrono::duration_cast<Clock::duration>(span);
-}
-
 }  // namespace upgate::runners

@@ -164,7 +164,9 @@ std::optional<core::BugReport> report_bug(Comparison comparison, const core::Sid
   const auto machine = installs::share_machine(progress);
   progress.begin("Trying the standalone program");
   bug.caveat = write_program(contenders, comparison.timeout, bug);
-  if (bug.caveat.empty()) bug.caveat = try_program(contenders, bug);
+  if (bug.caveat.empty())
+    bug.caveat = bug.report.dispatch_only ? "the program was not tried, since it needs that CPU"
+                                          : try_program(contenders, bug);
   return bug;
 }
 

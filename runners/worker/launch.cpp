@@ -74,6 +74,7 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
       child_(command_of(worker, ends.second), log, log, &ends.second),
       timeout_(worker.timeout),
       is_emulated_(worker.is_emulated),
+      only_creates_(worker.only_creates),
       deadline_(deadline) {
   ends.second = {};  // otherwise the channel would stay open after the worker's end
   const auto reply = next_reply();
@@ -81,7 +82,7 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
     const auto size = fs::file_size(worker.log);
     const auto end = system::read_file(worker.log, size - std::min<std::uintmax_t>(size, 4096));
     const auto last_line = util::split(util::trim(end), '\n').back();
-    if (system::sandbox_failed(last_line) || last_line.starts_with("qemu-aarch64: "))
+    if (system::sandbox_failed(last_line) || util::fits_any(last_line, {"qemu-*aarch64: *"}))
       throw std::runtime_error("cannot start a worker: " + last_line);
     return;
   }
@@ -99,7 +100,8 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
   grace_ = {};
   if (blocks_of(request) > 0) phase_ = Phase::execute;
   if (std::holds_alternative<protocol::Check>(request) ||
-      std::holds_alternative<protocol::Screen>(request))
+      std::holds_alternative<protocol::Screen>(request) ||
+      std::holds_alternative<protocol::Create>(request))
     implementation_.clear();
   created_.reset();
   child_.resume();
@@ -131,7 +133,8 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
 }
 
 void Launch::forget_refusal() {
-  if (refusal() && refusal() != protocol::Refusal::too_slow) failure_.reset();
+  using enum protocol::Refusal;
+  if (refusal() && refusal() != too_slow && refusal() != needs_cpu) failure_.reset();
 }
 
 void Launch::finish() {
@@ -165,8 +168,9 @@ std::optional<protocol::Reply> Launch::next_reply() {
 }
 
 void Launch::record_refusal(const protocol::Refused& refused) {
+  using enum protocol::Refusal;
   const bool by_machine =
-      refused.kind == protocol::Refusal::too_large || refused.kind == protocol::Refusal::too_slow;
+      refused.kind == too_large || refused.kind == too_slow || refused.kind == needs_cpu;
   failure_ = {by_machine ? Status::not_run : Status::unsupported, refused.reason, {}, refused.kind};
 }
 
@@ -185,6 +189,9 @@ void Launch::fail(Status status, SymptomKind symptom, const std::string& detail)
 void Launch::record_end(const std::optional<system::Exit>& exit) {
   if (exit) {
     if (exit->ok() && phase_ == Phase::exit) return;
+    if (only_creates_ && exit->code == protocol::foreign_instruction_exit)
+      return record_refusal({protocol::Refusal::needs_cpu,
+                             "to create it, the library runs code that needs that CPU itself"});
     symptom_.exit = exit->text();
     return fail(Status::crashed, SymptomKind::death, exit->text());
   }

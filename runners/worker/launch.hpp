@@ -26,6 +26,7 @@ struct Worker {
   std::chrono::duration<double> timeout{};      // for each step
   bool is_emulated = false;                     // if so, slowness looks like a hang
   double memory = system::read_memory_limit();  // in bytes; a sandbox would hide it from the worker
+  bool only_creates = false;  // its library sees another CPU, so nothing may be executed
 };
 
 // Pins the command to `threads` of the usable CPUs, one for each core where possible, and has
@@ -37,6 +38,10 @@ void pin_threads(system::Invocation& command, int threads);
 [[nodiscard]] Worker sharing_cpus(Worker worker, int threads);
 // The worker with a library that lists the kernels that it generates.
 [[nodiscard]] Worker naming_kernels(Worker worker);
+
+[[nodiscard]] inline Clock::time_point from_now(util::Seconds span) {
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(span);
+}
 
 // Thrown when a launch's deadline comes before its worker's timeout. Neither side failed.
 struct DeadlinePassed {};
@@ -51,7 +56,8 @@ class Launch {
   // Empty after a failure. Between requests the process is paused, since its idle threads would
   // spin on the CPUs that the other side is timed on.
   std::optional<core::protocol::Done> ask(const core::protocol::Request& request);
-  // Clears a refusal, so that the worker can take the next case. Refusal::too_slow stays.
+  // Clears a refusal, so that the worker can take the next case. One that has ended the worker
+  // stays.
   void forget_refusal();
   // Lets the worker exit by itself: a damaged heap may show only then.
   void finish();
@@ -83,7 +89,7 @@ class Launch {
   system::Channel channel_;
   system::Child child_;
   std::chrono::duration<double> timeout_;
-  bool is_emulated_;
+  bool is_emulated_, only_creates_;
   std::chrono::seconds grace_{};  // added to the timeout for the current step
   Clock::time_point deadline_;
   Phase phase_ = Phase::load;

@@ -47,9 +47,8 @@ Toolchain toolchain_for(const core::Target& target) {
   } else {
     toolchain.compiler = system::find_debian_tool("c++", "g++");
   }
-  if (const auto cpu = target.emulated_cpu(system::architecture());
-      !cpu.empty() && !target.build_only)
-    toolchain.emulator = {system::find_debian_tool("qemu-aarch64", "qemu-user"), "-cpu", cpu};
+  if (!target.emulated_cpu(system::architecture()).empty() && !target.build_only)
+    toolchain.emulator = {system::find_debian_tool("qemu-aarch64", "qemu-user")};
   return toolchain;
 }
 

@@ -13,7 +13,7 @@ namespace upgate::runners {
 // How a target's workers are compiled and started.
 struct Toolchain {
   std::string compiler;
-  Strings emulator;                       // goes before the worker's command
+  Strings emulator;                       // runs any program for the target
   std::vector<fs::path> cross_libraries;  // the C and C++ runtime, if cross-compiled
 
   [[nodiscard]] bool is_emulated() const { return !emulator.empty(); }

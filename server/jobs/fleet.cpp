@@ -9,10 +9,14 @@
 namespace upgate::server {
 
 Requirements::Requirements(const db::Job& job, const core::Target& target)
-    : architecture(target.architecture), labels(target.labels), is_emulated(!target.cpu.empty()) {
+    : architecture(target.architecture),
+      labels(target.labels),
+      is_emulated(!target.emulated_cpu(core::aarch64).empty()) {
   for (const auto& label : job.labels) util::add_once(labels, label);
   // For any other ISA, the report says whether the CPU had it.
-  if (architecture != core::aarch64 && util::has(system::detectable_isas(), job.isa)) isa = job.isa;
+  if (architecture != core::aarch64 && target.pretended_cpu() == nullptr &&
+      util::has(system::detectable_isas(), job.isa))
+    isa = job.isa;
 }
 
 bool Requirements::are_met_by(const core::RunnerFacts& runner) const {

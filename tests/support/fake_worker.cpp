@@ -64,7 +64,7 @@ class FakeWorker {
     say(protocol::Chose{"fake:" + request.problem.kind});
     fresh_ = true;
     say(protocol::Done{.nanoseconds = number("creation"),
-                       .bytes = std::lround(number("scratchpad"))});
+                       .scratchpad = std::lround(number("scratchpad"))});
   }
 
   void serve(const protocol::Chain& request) {

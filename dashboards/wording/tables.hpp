@@ -1,0 +1,16 @@
+#pragma once
+#include "core/report/report.hpp"
+
+// Small tables that the terminal, the comment and the page all show.
+namespace upgate::dashboards {
+
+struct Table {
+  std::string title;
+  std::string alignment;      // an 'l' or an 'r' for each column
+  std::vector<Strings> rows;  // the first names the columns
+};
+
+// Other CPUs against their changes, and the instructions that an emulator counted.
+[[nodiscard]] std::vector<Table> tables_of(const core::Report& report);
+
+}  // namespace upgate::dashboards
