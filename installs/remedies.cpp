@@ -22,6 +22,15 @@ Remedy for_rnn_linkage(const Repository& repository, const std::string& commit,
   return remedy;
 }
 
+// From GCC 11 on, other standard headers no longer bring <thread> with them.
+Remedy for_missing_thread_header(const Repository& repository, const std::string& commit) {
+  const std::string file = "src/common/primitive_hashing.hpp";
+  const auto headers = repository.read(commit, {file, "src/common/primitive_cache.hpp"});
+  if (!util::contains(headers, "std::thread::id") || util::contains(headers, "<thread>")) return {};
+  return {.reason = "it uses <thread> without including it",
+          .edits = {{file, "#include <typeindex>", "#include <thread>\n#include <typeindex>"}}};
+}
+
 // CMake accepts an option that nothing reads, so only one side would be built as asked.
 Remedy for_option_names(const Repository& repository, const std::string& commit,
                         const std::string& files, const Options& chosen) {
@@ -76,6 +85,7 @@ std::vector<Remedy> remedies_for(const Repository& repository, const std::string
         {library_only, {{"MKLDNN_BUILD_EXAMPLES", "OFF"}, {"MKLDNN_BUILD_TESTS", "OFF"}}});
   remedies.push_back(
       for_rnn_linkage(repository, commit, has("option(DNNL_") ? "dnnl_u8" : "mkldnn_u8"));
+  remedies.push_back(for_missing_thread_header(repository, commit));
   std::erase_if(remedies, [](auto& each) { return each.options.empty() && each.edits.empty(); });
   return remedies;
 }

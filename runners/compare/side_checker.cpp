@@ -11,7 +11,7 @@ namespace upgate::runners {
 namespace protocol = core::protocol;
 namespace {
 
-constexpr std::size_t most_in_a_launch = 128;
+constexpr std::size_t most_checked_in_a_launch = 128, most_created_in_a_launch = 256;
 // These limits keep a version that fails everywhere from taking hours: failures of one cause that
 // are confirmed in full, hangs of one primitive, and searches for a culprit.
 constexpr int most_in_full = 2, most_hangs = 2, most_searches = 4;
@@ -77,7 +77,8 @@ std::size_t Checker::check_together(std::span<const cases::Case* const> cases,
   std::optional<core::Side> failed;
   {
     Launch launch(worker_);
-    for (; count < std::min(cases.size(), most_in_a_launch) && !failed; ++count) {
+    const auto most = worker_.only_creates ? most_created_in_a_launch : most_checked_in_a_launch;
+    for (; count < std::min(cases.size(), most) && !failed; ++count) {
       const auto& kind = cases[count]->problem.kind;
       sides[count] =
           hangs_[kind] < most_hangs

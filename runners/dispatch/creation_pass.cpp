@@ -15,7 +15,7 @@
 namespace upgate::runners {
 namespace {
 
-constexpr std::size_t created_together = 128;
+constexpr std::size_t created_together = 250;
 constexpr std::int64_t generated_creations = 6'000;
 constexpr std::size_t most_timed_creations = 24;
 constexpr int creation_pairs = 10;

@@ -14,13 +14,6 @@ using testing::ContainsRegex;
 // tests/support/faulty.hpp says which length has which fault.
 class Planted : public Binary {
  protected:
-  // All tests share this prefix, so that its worker is compiled once.
-  static std::string faulty() {
-    const auto prefix = shared_cache() / "prefixes/faulty: one";
-    copy_tree(debian("trixie").tree, prefix, system::read_file(UPGATE_TESTS "/support/faulty.hpp"));
-    return "prefix:" + prefix.string();
-  }
-
   json compared(const std::string& baseline, const std::string& candidate,
                 const std::vector<int>& lengths, const std::string& timing = "--no-timing") {
     Arguments arguments{"compare", baseline, candidate, "--timeout=3", timing};
@@ -296,6 +289,11 @@ TEST_F(Releases, TheDefaultComparisonChecksEveryPrimitiveAndFindsARealBug) {
   if (system::run_checked({{"/bin/uname", "-m"}}) != "x86_64") GTEST_SKIP() << "the bug is x86's";
   auto report = json_of({"compare", "debian:bookworm", "debian:trixie", "--no-timing",
                          "--threads=2", "--explore=0.1"});
+  // The host is at most one of the five, which all differ.
+  std::set<std::string> other_isas;
+  for (const auto& cpu : report["other_cpus"]) other_isas.insert(cpu.value("isa", ""));
+  EXPECT_GE(other_isas.size(), 4U) << report["other_cpus"];
+  EXPECT_THAT(output.out, ContainsRegex("Other CPUs.*\n  x86-64:(icelake|zen4) +[1-9]"));
   EXPECT_GT(drop_workload("models", report), 500U);
   EXPECT_GT(drop_workload("explore", report), 0U);
   EXPECT_EQ(right_primitives(report).size(), 23U);

@@ -57,6 +57,51 @@ TEST_F(Emulated, WhatIsTooSlowToEmulateIsNotTestedAndNoHang) {
   EXPECT_THAT(report["not_tested"].dump(), HasSubstr("too slow to emulate"));
 }
 
+TEST_F(Emulated, GravitonsHaveTheirVectorLengths) {
+  EXPECT_EQ(on("aarch64:neoverse-v1", {"--case=--eltwise 64", "--no-timing"})["isa"], "sve_256");
+  EXPECT_EQ(on("aarch64:neoverse-v2", {"--case=--eltwise 64", "--no-timing", "--sandbox"})["isa"],
+            "sve_128");
+  EXPECT_EQ(output.exit.code, 0);
+}
+
+TEST_F(Emulated, CountsOfInstructionsRepeatExactlyAndGrowWithTheWork) {
+  if (const auto why = error_of(installs::find_micromamba); !why.empty()) GTEST_SKIP() << why;
+  put(folder / "cases.txt", "--matmul 64x64:64x64\n--matmul 64x256:256x64\n");
+  const auto first = on("aarch64", {"--workload=cases.txt"});
+  const auto count = [](const auto& result) {
+    return result["candidate"].value("instructions", 0.0);
+  };
+  const double small = count(first["cases"][0]);
+  const double large = count(first["cases"][1]);
+  // A NEON instruction does at most four of its multiply-adds.
+  EXPECT_GT(small, 64 * 64 * 64 / 4);
+  EXPECT_NEAR(large / small, 4, 0.5);
+  EXPECT_EQ(count(first["workloads"][0]), small + large);
+  EXPECT_TRUE(first["workloads"][0]["speedup"].is_null());
+  EXPECT_EQ(count(on("aarch64", {"--case=--matmul 64x256:256x64"})["cases"][0]), large);
+}
+
+TEST_F(Emulated, DebiansAclIsLinkedWithItsRuntimeAndStatesItsVersion) {
+  put(folder / "upgate.toml", "[[target]]\nname='arm'\narchitecture='aarch64'\nbuild-only=true");
+  TinyRepository onednn(folder / "onednn");
+  system::append_file(folder / "onednn/CMakeLists.txt", R"(
+set(acl $ENV{ACL_ROOT_DIR})
+file(GLOB_RECURSE version_file ${acl}/*/arm_compute_version.embed)
+file(READ ${version_file} version)
+if(NOT version MATCHES "=v24.11$" OR NOT EXISTS ${acl}/build/libgomp.so.1)
+  message(FATAL_ERROR "Detected ACL version ${version}")
+endif()
+target_include_directories(first PRIVATE ${acl})
+target_link_libraries(first PRIVATE ${acl}/build/libarm_compute.so)
+target_link_options(first PRIVATE -Wl,--no-undefined))");
+  const auto spec = onednn.spec(onednn.commit(R"(#include "arm_compute/core/Version.h"
+std::string acl_version() { return arm_compute::build_information(); }
+)"));
+  const auto report = json_of({"compare", spec, spec, "--target=arm", "--acl=debian:trixie"});
+  EXPECT_EQ(report["verdict"], "pass") << output.out;
+  EXPECT_THAT(report["candidate"]["build_options"].dump(), HasSubstr("acl:debian:trixie@24.11"));
+}
+
 TEST_F(Emulated, AnotherArchitecturesPrefixIsBadInputAndNoFailedBuild) {
   copy_tree(debian("trixie").tree, folder / "x86", "");
   output = upgate({"compare", "x86", "x86", "--target=aarch64"});

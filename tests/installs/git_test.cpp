@@ -68,6 +68,13 @@ TEST_F(Git, AnOldReleaseGetsWhatItsOwnFilesCallForAndSaysSo) {
   EXPECT_THAT(library(install), HasSubstr("src_type == mkldnn_u8"));
 }
 
+TEST_F(Git, AReleaseThatForgetsToIncludeThreadStillBuilds) {
+  put(repository.folder() / "src/common/primitive_hashing.hpp",
+      "#include <typeindex>\nstd::thread::id owner;\n");
+  repository.commit("#include \"src/common/primitive_hashing.hpp\"\n");
+  EXPECT_THAT(obtain("main").manifest.remedies, ElementsAre(HasSubstr("<thread>")));
+}
+
 TEST_F(Git, TheLastChoiceOfAnOptionReachesAReleaseUnderItsOwnName) {
   const std::vector<std::string> options{"DNNL_CPU_RUNTIME=TBB", "ONEDNN_CPU_RUNTIME=SEQ"};
   repository.change({{"cmake/options.cmake", R"(set(DNNL_CPU_RUNTIME "OMP" CACHE STRING ""))"}});

@@ -1,3 +1,4 @@
+#include "system/cpu.hpp"
 #include "tests/service/running.hpp"
 
 namespace upgate::test {
@@ -38,6 +39,19 @@ TEST_F(Running, TwoRunnersGiveOneVerdictWithAReportForX86AndOneForAnEmulatedA64f
   EXPECT_THAT(api.call("GET", "jobs/2/files/candidate.log").text, HasSubstr("matmul,brg:sve_512"));
   EXPECT_THAT(system::read_file(folder / "comment.md"),
               AllOf(HasSubstr("**1 new wrong result"), HasSubstr("| `intel` | ✅ PASS |")));
+}
+
+TEST_F(Running, AnyX86RunnerTakesAJobForACpuAndAnIsaThatItLacks) {
+  if (system::architecture() != "x86_64") GTEST_SKIP() << "this machine is no x86";
+  serve({});
+  const auto comparison =
+      api.outcome(api.submit({{"targets", {"x86-64:granite-rapids"}},
+                              {"isa", "avx512_core_amx"},
+                              {"cases", {"--matmul --dt=bf16 64x256:256x256"}}}));
+  EXPECT_EQ(comparison["verdict"], "pass");
+  const auto& report = comparison["reports"][0];
+  EXPECT_EQ(report["dispatch_only"], true);
+  EXPECT_THAT(report["cases"][0]["candidate"].value("implementation", ""), HasSubstr("amx"));
 }
 
 TEST_F(Running, ServeAloneIsAWholeServiceWhoseResultsStay) {

@@ -1,6 +1,7 @@
 #pragma once
 #include "installs/sources.hpp"
 #include "system/environment.hpp"
+#include "system/files.hpp"
 #include "tests/support/common.hpp"
 
 namespace upgate::test {
@@ -26,6 +27,15 @@ inline void copy_tree(const installs::Tree& real, const fs::path& prefix,
   fs::create_directory_symlink(real.library.parent_path(), prefix / "lib");
   std::ofstream(prefix / "include/dnnl.h", std::ios::app) << header_text;
 }
+
+#ifdef UPGATE_TESTS
+// The spec of tests/support/faulty.hpp. All tests share it, so that its worker is compiled once.
+inline std::string faulty() {
+  const auto prefix = shared_cache() / "prefixes/faulty: one";
+  copy_tree(debian("trixie").tree, prefix, system::read_file(UPGATE_TESTS "/support/faulty.hpp"));
+  return "prefix:" + prefix.string();
+}
+#endif
 
 // For tests that need Debian's oneDNN.
 class WithApt : public testing::Test {

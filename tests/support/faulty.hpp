@@ -1,6 +1,7 @@
 // A test library that wraps a real oneDNN 3, and plants a fault in each f32 eltwise or matmul whose
 // result has one of the lengths below. It is appended to a copy of the install's dnnl.h, so that
-// whatever is compiled against that copy calls through it.
+// whatever is compiled against that copy calls through it. It also says that each f16 matmul gets
+// the reference implementation.
 #ifndef UPGATE_FAULTY
 #define UPGATE_FAULTY
 #include <dnnl.h>
@@ -73,9 +74,19 @@ inline dnnl_status_t create(dnnl_primitive_t* primitive, const_dnnl_primitive_de
   return dnnl_primitive_create(primitive, description);
 }
 
+inline bool is_f16_matmul(const_dnnl_primitive_desc_t description) {
+  dnnl_primitive_kind_t kind{};
+  dnnl_primitive_desc_query(description, dnnl_query_primitive_kind, 0, &kind);
+  dnnl_data_type_t type{};
+  dnnl_memory_desc_query(dnnl_primitive_desc_query_md(description, dnnl_query_dst_md, 0),
+                         dnnl_query_data_type, &type);
+  return kind == dnnl_matmul && type == dnnl_f16;
+}
+
 inline dnnl_status_t query(const_dnnl_primitive_desc_t description, dnnl_query_t what, int index,
                            void* result) {
-  if (what != dnnl_query_impl_info_str || length_of(description) != on_reference)
+  if (what != dnnl_query_impl_info_str ||
+      (length_of(description) != on_reference && !is_f16_matmul(description)))
     return dnnl_primitive_desc_query(description, what, index, result);
   *static_cast<const char**>(result) = "ref:any";
   return dnnl_success;

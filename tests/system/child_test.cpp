@@ -29,6 +29,23 @@ TEST(Run, TellsExitCodesFromSignalsAndKeepsBothStreams) {
   EXPECT_EQ(system::run({{"/bin/sh", "-c", "kill -SEGV $$"}}).exit.text(), "SIGSEGV");
 }
 
+TEST(OrphanReaper, EndsWhatAKilledChildHasLeftInAnotherSession) {
+  const TemporaryFolder folder;
+  const auto log = system::Descriptor::append_to(folder / "log");
+  {
+    const system::OrphanReaper reaper;
+    {
+      const system::Child child(
+          {.arguments = {"/bin/sh", "-c", "setsid sh -c 'sleep 600 & touch started; wait' & wait"},
+           .directory = folder.path()},
+          log, log);
+      ASSERT_TRUE(eventually([&] { return fs::exists(folder / "started"); }));
+    }
+    EXPECT_THAT(processes_with(folder.path()), Not(IsEmpty()));
+  }
+  EXPECT_THAT(processes_with(folder.path()), IsEmpty());
+}
+
 TEST(Run, AMissingProgramIsNamedWithItsRemedy) {
   EXPECT_THAT(error_of([] { return system::run({{"/no/such"}}); }), HasSubstr("/no/such"));
   EXPECT_THAT(error_of([] { return system::find_debian_tool("no-such", "its-package"); }),

@@ -96,7 +96,7 @@ TEST(PolicyFile, TheKindsOfFindingGiveItsKeysAndDefaults) {
   EXPECT_EQ(policy.thresholds[memory], 0.1);
   EXPECT_EQ(policy.thresholds[creation_time], 0.5);
   EXPECT_THAT(refusal("thresholds.api = 5"),
-              HasSubstr("Valid here: case, workload, creation-time, first-run, memory, size."));
+              HasSubstr("Valid here: case, workload, creation-time, first-run, instructions, memory, size."));
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ void constrain(core::Transition& value) {
   auto& finding = value.finding;
   UnstoredReset().unstored(finding.id, finding.blocking, finding.accepted, finding.cause,
                            finding.benchdnn, finding.implementation, finding.symptom,
-                           finding.triggers, finding.networks);
+                           finding.triggers, finding.networks, finding.targets);
 }
 
 // What the API would refuse, or change, is never stored.
