@@ -22,13 +22,24 @@ Remedy for_rnn_linkage(const Repository& repository, const std::string& commit,
   return remedy;
 }
 
-// From GCC 11 on, other standard headers no longer bring <thread> with them.
-Remedy for_missing_thread_header(const Repository& repository, const std::string& commit) {
-  const std::string file = "src/common/primitive_hashing.hpp";
-  const auto headers = repository.read(commit, {file, "src/common/primitive_cache.hpp"});
-  if (!util::contains(headers, "std::thread::id") || util::contains(headers, "<thread>")) return {};
-  return {.reason = "it uses <thread> without including it",
-          .edits = {{file, "#include <typeindex>", "#include <thread>\n#include <typeindex>"}}};
+// From GCC 11 on, other standard headers no longer bring these with them.
+Remedy for_missing_includes(const Repository& repository, const std::string& commit) {
+  struct Include {
+    std::string folder, file, sibling;
+    std::string use, header, before;
+  };
+  const std::array includes{Include{"src/common/", "primitive_hashing.hpp", "primitive_cache.hpp",
+                                    "std::thread::id", "<thread>", "#include <typeindex>"},
+                            Include{"src/cpu/aarch64/xbyak_aarch64/xbyak_aarch64/",
+                                    "xbyak_aarch64.h", "xbyak_aarch64_meta_mnemonic.h",
+                                    "std::numeric_limits", "<limits>", "#include <list>"}};
+  Remedy remedy{.reason = "it uses standard headers without including them"};
+  for (const auto& [folder, file, sibling, use, header, before] : includes) {
+    const auto text = repository.read(commit, {folder + file, folder + sibling});
+    if (util::contains(text, use) && !util::contains(text, header))
+      remedy.edits.push_back({folder + file, before, "#include " + header + "\n" + before});
+  }
+  return remedy;
 }
 
 // CMake accepts an option that nothing reads, so only one side would be built as asked.
@@ -85,7 +96,7 @@ std::vector<Remedy> remedies_for(const Repository& repository, const std::string
         {library_only, {{"MKLDNN_BUILD_EXAMPLES", "OFF"}, {"MKLDNN_BUILD_TESTS", "OFF"}}});
   remedies.push_back(
       for_rnn_linkage(repository, commit, has("option(DNNL_") ? "dnnl_u8" : "mkldnn_u8"));
-  remedies.push_back(for_missing_thread_header(repository, commit));
+  remedies.push_back(for_missing_includes(repository, commit));
   std::erase_if(remedies, [](auto& each) { return each.options.empty() && each.edits.empty(); });
   return remedies;
 }

@@ -14,7 +14,7 @@ bool is_gone(const std::string& id, const NotifiedState::Blocker& blocker,
   if (util::has(report.findings, id, &core::Finding::id)) return false;
   if (blocker.subject.empty()) return true;
   const auto is_open = [&](const core::Result& result) {
-    return result.sides.candidate.status == core::Status::not_run ||
+    return !report.was_tried(result.sides.candidate) ||
            (blocker.kind == name_of(core::Kind::slower) && result.speed.not_slower() != true);
   };
   const auto* workload = util::find(report.workloads, blocker.subject, &core::WorkloadResult::name);

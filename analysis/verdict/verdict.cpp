@@ -39,7 +39,8 @@ void describe_scope(core::Report& report) {
   if (api) phrases.emplace_back("changes the API");
   const auto compared = std::ranges::count_if(report.cases, &core::Result::ran_on_both) +
                         report.explored.value_or(core::Explored{}).cases;
-  if (!report.checking || (compared == 0 && is_performance_only)) return;
+  // Only results can show that nothing but speed has changed.
+  if (!report.checking || ((compared == 0 || report.dispatch_only) && is_performance_only)) return;
   report.performance_only = is_performance_only;
   report.scope =
       is_performance_only

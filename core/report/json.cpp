@@ -24,6 +24,8 @@ void overview_fields(const CaseResult& result, json::Writer& json) {
     json(name_of(which), result.sides[which], [&](const Side& side, json::Writer& json) {
       json("status", side.status);
       json("implementation", side.implementation);
+      json.if_set("created", side.is_only_created());
+      json.if_set("instructions", side.instructions);
       if (speed.time) json.side("time_ns", speed.time, which);
     });
   }

@@ -21,6 +21,7 @@ std::string cell_of(const core::Result& result) {
   const auto& [baseline, candidate] = result.sides;
   if (const auto reading = result.speed.reading())
     return fmt::format("{} {}", speedup_text(result.speed), name_of(*reading));
+  if (result.is_only_created()) return "only created";
   if (candidate.status == core::Status::not_run) return "not tested";
   if (result.ran_on_both()) return "ok, not timed";
   return fmt::format("{} → {}", name_of(baseline.status), name_of(candidate.status));

@@ -29,10 +29,9 @@ CpuOutcome try_cpu(Comparison comparison, const Contenders& contenders, const co
   report.dispatch_only = true;
   core::Sides<Worker> workers;
   for (const auto which : core::both) {
-    auto& worker = workers[which] =
+    workers[which] =
         on_cpu(contenders.workers()[which], cpuid_table_of(cpu), threads);
-    worker.log.replace_filename(fmt::format("{}-{}.log", name_of(which), cpu.name));
-    const Launch launch(worker);
+    const Launch launch(workers[which]);
     const auto& failure = launch.failure();
     const auto why = failure
                          ? fmt::format("the {} does not load: {}", name_of(which), failure->detail)

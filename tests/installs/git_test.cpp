@@ -72,7 +72,7 @@ TEST_F(Git, AReleaseThatForgetsToIncludeThreadStillBuilds) {
   put(repository.folder() / "src/common/primitive_hashing.hpp",
       "#include <typeindex>\nstd::thread::id owner;\n");
   repository.commit("#include \"src/common/primitive_hashing.hpp\"\n");
-  EXPECT_THAT(obtain("main").manifest.remedies, ElementsAre(HasSubstr("<thread>")));
+  EXPECT_THAT(obtain("main").manifest.remedies, ElementsAre(HasSubstr("primitive_hashing.hpp")));
 }
 
 TEST_F(Git, TheLastChoiceOfAnOptionReachesAReleaseUnderItsOwnName) {

@@ -1,5 +1,7 @@
 // Findings from creation alone, and from counts of instructions.
 #include "analysis/findings/findings.hpp"
+#include "analysis/verdict/nightly_changes.hpp"
+#include "core/report/json.hpp"
 #include "core/report/privacy.hpp"
 #include "tests/support/judging.hpp"
 
@@ -25,6 +27,7 @@ class Dispatch : public JudgingASuite {
 };
 
 TEST_F(Dispatch, APassNeedsEachCaseOfAModelCreatedAndSaysThatNothingRan) {
+  report.explored = {.cases = 100};
   EXPECT_EQ(judged(), "pass:");
   EXPECT_THAT(report.reason,
               AllOf(testing::EndsWith("nothing was executed"), Not(HasSubstr("wrong"))));
@@ -42,6 +45,24 @@ TEST_F(Dispatch, AFallbackBlocksOnlyWhereTheCaseIsInUse) {
   report.cases[0].sides.candidate = slow;
   EXPECT_EQ(judged(), "fail: new fallback! new fallback");
   EXPECT_EQ(judged_by("[block]\nfallback = false"), "pass: new fallback new fallback");
+}
+
+TEST_F(Dispatch, AnOverviewKnowsWhatWasCreated) {
+  report.cases[1].sides.candidate = slow;
+  const auto overview = core::parse_report(core::overview_json(report));
+  EXPECT_TRUE(overview.dispatch_only);
+  EXPECT_TRUE(overview.cases[1].has_switched());
+}
+
+TEST_F(Dispatch, ANightlySaysWhenAFallbackIsGone) {
+  analysis::NotifiedState notified;
+  const auto changes_with = [&](const core::Side& candidate) {
+    report.cases[0].sides.candidate = candidate;
+    judged();
+    return analysis::nightly_changes({.report = report}, notified);
+  };
+  EXPECT_THAT(changes_with(slow), ElementsAre("new: fallback --eltwise 8"));
+  EXPECT_THAT(changes_with(fast), ElementsAre("gone: fallback --eltwise 8"));
 }
 
 TEST_F(Dispatch, AReferenceThatCallsFastKernelsIsNoFallback) {
