@@ -1,5 +1,7 @@
 #include "installs/remedies.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -37,7 +39,8 @@ Remedy for_missing_includes(const Repository& repository, const std::string& com
   for (const auto& [folder, file, sibling, use, header, before] : includes) {
     const auto text = repository.read(commit, {folder + file, folder + sibling});
     if (util::contains(text, use) && !util::contains(text, header))
-      remedy.edits.push_back({folder + file, before, "#include " + header + "\n" + before});
+      remedy.edits.push_back(
+          {folder + file, before, fmt::format("#include {}\n{}", header, before)});
   }
   return remedy;
 }

@@ -14,7 +14,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstddef>
-#include <cstring>
+#include <utility>
 
 #include "core/protocol/worker.hpp"
 
@@ -43,7 +43,7 @@ greg_t* registers_in(void* context) { return static_cast<ucontext_t*>(context)->
 CpuidTable::Leaf leaf_for(std::uint32_t leaf, std::uint32_t subleaf) {
   const auto found = std::ranges::find_if(cpuid_table.leaves, [&](const CpuidTable::Leaf& each) {
     return each.leaf == leaf &&
-           (each.subleaf == CpuidTable::Leaf::any_subleaf || each.subleaf == subleaf);
+           (each.subleaf == CpuidTable::Leaf::any_subleaf || std::cmp_equal(each.subleaf, subleaf));
   });
   return found == cpuid_table.leaves.end() ? CpuidTable::Leaf{} : *found;
 }
