@@ -22,14 +22,13 @@ std::size_t lag_of(std::size_t batch) { return std::clamp<std::size_t>(batch / 4
 
 // Sizes count only by their magnitude, or nearly every case would have code of its own.
 std::string code_of(const Sample& sample, Which which) {
-  const auto made = sample.created[which].value_or(core::protocol::Created{});
+  const auto made = sample.made()[which];
   const auto magnitude = [](std::int64_t size) {
     return std::bit_width(static_cast<std::uint64_t>(std::max<std::int64_t>(size, 0)));
   };
-  return fmt::format("{} {} {} {} {}", sample.sides[which].implementation,
+  return fmt::format("{} {} {} {}", sample.sides[which].implementation,
                      fmt::join(std::set(made.kernels.begin(), made.kernels.end()), " "),
-                     magnitude(std::ssize(made.kernels)), magnitude(made.code_bytes) / 2,
-                     made.scratchpad > 0);
+                     magnitude(std::ssize(made.kernels)), magnitude(made.code_bytes) / 2);
 }
 
 // Failures play no part, since a memory bug may show in one run and not in the next.
@@ -38,12 +37,12 @@ workloads::Generator::Feedback feedback_of(const Sample& sample) {
   const auto is_optimised = [&](Which which) {
     return sample.created[which] && !cases::is_reference(sample.sides[which].implementation);
   };
-  return {.has_run = sample.created.baseline || sample.created.candidate,
-          .code = std::hash<std::string>{}(code.baseline + "\n" + code.candidate),
-          .differs = code.baseline != code.candidate ||
-                     (sample.created.baseline && sample.created.candidate &&
-                      sample.glance("").has_other_code),
-          .is_reference = std::ranges::none_of(core::both, is_optimised)};
+  return {
+      .has_run = sample.created.baseline || sample.created.candidate,
+      .code = std::hash<std::string>{}(code.baseline + "\n" + code.candidate),
+      .differs = code.baseline != code.candidate ||
+                 (sample.created.baseline && sample.created.candidate && sample.has_other_code()),
+      .is_reference = std::ranges::none_of(core::both, is_optimised)};
 }
 
 bool has_hung(const Sample& sample) {

@@ -44,18 +44,24 @@ Worker impatient(Worker worker) {
   return worker;
 }
 
-analysis::Glance Sample::glance(const std::string& id) const {
-  const auto made = core::each_side(
+core::Sides<core::protocol::Created> Sample::made() const {
+  return core::each_side(
       [&](Which which) { return created[which].value_or(core::protocol::Created{}); });
-  const auto code = [&](Which which) {
-    const auto& of = made[which];
-    return std::tie(of.kernels, of.code_bytes, of.layouts, of.scratchpad);
-  };
+}
+
+bool Sample::has_other_code() const {
+  const auto [before, after] = made();
+  return std::tie(before.kernels, before.code_bytes, before.layouts) !=
+         std::tie(after.kernels, after.code_bytes, after.layouts);
+}
+
+analysis::Glance Sample::glance(const std::string& id) const {
+  const auto [before, after] = made();
   return {id,
           {sides.baseline.implementation, sides.candidate.implementation},
           {sides.baseline.traced_time, sides.candidate.traced_time},
-          core::each_side([&](Which which) { return util::Nanoseconds(made[which].nanoseconds); }),
-          code(Which::baseline) != code(Which::candidate)};
+          {util::Nanoseconds(before.nanoseconds), util::Nanoseconds(after.nanoseconds)},
+          has_other_code() || before.scratchpad != after.scratchpad};
 }
 
 Sampler::Sampler(const core::Sides<Worker>& workers, Clock::time_point deadline)

@@ -16,6 +16,10 @@ struct Sample {
     return sides.baseline.status == Status::ok && sides.candidate.status == Status::ok;
   }
   // Its times mean something only if the case ran on both sides.
+  // `created`, with nothing in place of a side that created nothing.
+  [[nodiscard]] core::Sides<core::protocol::Created> made() const;
+  // Whether the generated kernels or the layouts differ.
+  [[nodiscard]] bool has_other_code() const;
   [[nodiscard]] analysis::Glance glance(const std::string& id) const;
 };
 
