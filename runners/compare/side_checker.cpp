@@ -11,7 +11,7 @@ namespace upgate::runners {
 namespace protocol = core::protocol;
 namespace {
 
-constexpr std::size_t most_checked_in_a_launch = 128, most_created_in_a_launch = 256;
+constexpr std::size_t most_checked_in_a_launch = 128, most_created_in_a_launch = 1024;
 // These limits keep a version that fails everywhere from taking hours: failures of one cause that
 // are confirmed in full, hangs of one primitive, and searches for a culprit.
 constexpr int most_in_full = 2, most_hangs = 2, most_searches = 4;

@@ -112,7 +112,7 @@ Worker on_cpu(Worker worker, core::protocol::CpuidTable table, int threads) {
   table.sites = cpuid_sites(system::read_file(worker.library));
   worker.command.environment[core::protocol::cpuid_variable] = encode(std::move(table));
   worker.only_creates = true;
-  return sharing_cpus(std::move(worker), threads);
+  return sharing_cpus(without_cache(std::move(worker)), threads);
 }
 
 std::string why_not_on_cpu(Which which, const core::protocol::Loaded& loaded) {

@@ -15,7 +15,7 @@
 namespace upgate::runners {
 namespace {
 
-constexpr std::size_t created_together = 250;
+constexpr std::size_t created_together = 1000;
 constexpr std::int64_t generated_creations = 6'000;
 constexpr std::size_t most_timed_creations = 24;
 constexpr int creation_pairs = 10;
@@ -85,8 +85,7 @@ std::vector<std::size_t> slow_creations(const core::Report& report) {
 }
 
 // Empty if the worker failed. The first creation also starts the library, so it is not timed.
-std::optional<util::Nanoseconds> creation_time(Worker worker, const cases::Case& timed) {
-  worker.command.environment["DNNL_PRIMITIVE_CACHE_CAPACITY"] = "0";
+std::optional<util::Nanoseconds> creation_time(const Worker& worker, const cases::Case& timed) {
   Launch launch(worker);
   const core::protocol::Create create{timed.problem};
   launch.ask(create);

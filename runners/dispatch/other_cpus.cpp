@@ -14,7 +14,8 @@
 namespace upgate::runners {
 namespace {
 
-constexpr util::Seconds longest_on_other_cpus{27};
+// No batch starts after this. One takes up to 5 s on an old host.
+constexpr util::Seconds longest_on_other_cpus{25};
 
 struct CpuOutcome {
   std::optional<core::OtherCpu> summary;
@@ -29,8 +30,7 @@ CpuOutcome try_cpu(Comparison comparison, const Contenders& contenders, const co
   report.dispatch_only = true;
   core::Sides<Worker> workers;
   for (const auto which : core::both) {
-    workers[which] =
-        on_cpu(contenders.workers()[which], cpuid_table_of(cpu), threads);
+    workers[which] = on_cpu(contenders.workers()[which], cpuid_table_of(cpu), threads);
     const Launch launch(workers[which]);
     const auto& failure = launch.failure();
     const auto why = failure

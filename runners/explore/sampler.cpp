@@ -27,13 +27,10 @@ double operations_of(const cases::Problem& problem) {
 }
 
 Worker for_sampling(Worker worker) {
-  // Each creation then does all its work, whatever ran before.
-  for (const auto* name : {"DNNL_PRIMITIVE_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"})
-    worker.command.environment[name] = "0";
   // Memory that goes back to the system would be faulted in again for the next case.
   worker.command.environment["GLIBC_TUNABLES"] =
       "glibc.malloc.trim_threshold=134217728:glibc.malloc.mmap_threshold=33554432";
-  return naming_kernels(impatient(worker));
+  return naming_kernels(without_cache(impatient(worker)));
 }
 
 }  // namespace

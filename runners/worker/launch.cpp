@@ -58,6 +58,12 @@ Worker sharing_cpus(Worker worker, int threads) {
   return worker;
 }
 
+Worker without_cache(Worker worker) {
+  for (const auto* name : {"DNNL_PRIMITIVE_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"})
+    worker.command.environment[name] = "0";
+  return worker;
+}
+
 Worker naming_kernels(Worker worker) {
   for (const auto* name : {"DNNL_JIT_PROFILE", "ONEDNN_JIT_PROFILE"})
     worker.command.environment[name] = "2";
@@ -122,7 +128,7 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
     } else {
       auto* done = std::get_if<protocol::Done>(&*reply);
       if (done != nullptr && is_possible(request, *done)) {
-        child_.pause();
+        if (!only_creates_) child_.pause();
         return std::move(*done);
       }
       fail(Status::crashed, SymptomKind::nonsense, "an impossible answer");

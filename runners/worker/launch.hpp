@@ -36,6 +36,9 @@ void pin_threads(system::Invocation& command, int threads);
 // The worker on threads that neither spin nor are bound to one CPU, so that others can run beside
 // it.
 [[nodiscard]] Worker sharing_cpus(Worker worker, int threads);
+// The worker with a library that has no primitive cache, so that no creation depends on an earlier
+// one.
+[[nodiscard]] Worker without_cache(Worker worker);
 // The worker with a library that lists the kernels that it generates.
 [[nodiscard]] Worker naming_kernels(Worker worker);
 
@@ -53,8 +56,8 @@ class Launch {
   // Waits until the library is loaded. Throws std::runtime_error if it is the wrong library.
   explicit Launch(const Worker& worker, Clock::time_point deadline = Clock::time_point::max());
 
-  // Empty after a failure. Between requests the process is paused, since its idle threads would
-  // spin on the CPUs that the other side is timed on.
+  // Empty after a failure. Between requests, a process that executes cases is paused, since its
+  // idle threads would spin on the CPUs that the other side is timed on.
   std::optional<core::protocol::Done> ask(const core::protocol::Request& request);
   // Clears a refusal, so that the worker can take the next case. One that has ended the worker
   // stays.

@@ -63,6 +63,14 @@ TEST_F(OnSapphireRapids, AFallbackOfF16MatmulsIsFoundInRealNetworksAndCanBeBisec
   EXPECT_EQ(found["changes"][0]["kind"], "fallback");
 }
 
+TEST_F(OnSapphireRapids, NoCaseGetsTheImplementationOfAnEarlierOneFromTheLibrarysCache) {
+  const auto report = compared("debian:trixie", "debian:trixie",
+                               {"--case=--reorder --stag=ba --dtag=ab 1x3",
+                                "--case=--reorder --stag=ab --dtag=ab 1x3", "--no-timing"});
+  EXPECT_EQ(report["cases"][0]["candidate"]["implementation"], "jit:uni");
+  EXPECT_EQ(report["cases"][1]["candidate"]["implementation"], "jit_direct_copy:uni");
+}
+
 TEST_F(OnSapphireRapids, ALibraryThatCannotBeMadeToSeeItIsUndecidedAndNotRunAsTheHost) {
   const auto real = debian("trixie");
   const auto prefix = shared_cache() / "prefixes/without functions";

@@ -49,8 +49,8 @@ class OtherCpus : public WithApt {
                             bool with_scratchpad) {
     real.only_creates = true;
     const auto suite = workloads::load("kernels").cases;
-    const auto created =
-        runners::check_each({real, runners::on_cpu(std::move(plain), table, 2)}, suite, 2);
+    const auto created = runners::check_each(
+        {runners::without_cache(real), runners::on_cpu(std::move(plain), table, 2)}, suite, 2);
     Strings changed;
     std::size_t optimised = 0;
     for (std::size_t index = 0; const auto& [before, after] : created) {
