@@ -45,8 +45,8 @@ View remarks_view(const core::Review& review) {
 View tables_view(const core::Review& review) {
   auto views = View::array();
   for (const auto& [outcome, report] : core::reported(review.outcomes)) {
-    for (const auto& [title, alignment, rows] : tables_of(report)) {
-      View view{{"caption", title}, {"job", outcome.name}};
+    for (const auto& [title, caption, alignment, rows] : tables_of(report)) {
+      View view{{"heading", title}, {"caption", caption}, {"job", outcome.name}};
       for (const auto& row : rows) {
         View cells;
         for (const auto& text : row)

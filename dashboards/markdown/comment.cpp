@@ -135,9 +135,9 @@ std::string speeds_part(const core::Review& review) {
 std::string tables_part(const core::Review& review) {
   Entries tables;
   for (const auto& [outcome, report] : core::reported(review.outcomes)) {
-    for (const auto& [title, alignment, rows] : tables_of(report)) {
-      auto& text = tables.emplace_back(
-          fmt::format("{}{} ({}).\n\n", tables.empty() ? "" : "\n", title, code(outcome.name)));
+    for (const auto& [title, caption, alignment, rows] : tables_of(report)) {
+      auto& text = tables.emplace_back(fmt::format(
+          "{}**{}** ({}). {}\n\n", tables.empty() ? "" : "\n", title, code(outcome.name), caption));
       for (const auto& row : rows) {
         text += "| " + util::join(row, " | ", [](auto& cell) { return prose(cell, 200); }) + " |\n";
         if (&row != rows.data()) continue;

@@ -282,8 +282,8 @@ std::string terminal_text(const core::Report& report, bool colour) {
   Strings sections{report.reason + "\n" + (report.scope.empty() ? "" : report.scope + "\n"),
                    workloads_section(report), named_cases_section(report),
                    findings_section(report)};
-  for (const auto& [title, alignment, rows] : tables_of(report))
-    sections.push_back(title + "\n" + table(rows, alignment, "  "));
+  for (const auto& [title, caption, alignment, rows] : tables_of(report))
+    sections.push_back(fmt::format("{}. {}\n{}", title, caption, table(rows, alignment, "  ")));
   for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
   util::append(sections, {own_workloads_section(report), switches_section(report),
                           costs_section(report), cases_summary(report), unsettled_section(report),

@@ -13,7 +13,8 @@ namespace {
 
 Table other_cpus_table(const core::Report& report) {
   Table table{
-      "Other CPUs: how many cases change. They were created, and not executed",
+      "Other CPUs",
+      "How many cases change there. They were created, and not executed.",
       "lrrrrrr",
       {{"target", "created", "other kernel", "to reference", "lost", "crash or hang", "fixed"}}};
   for (const auto& cpu : report.other_cpus) {
@@ -76,10 +77,10 @@ std::vector<Strings> layer_rows(const core::Report& report, const core::Workload
 }
 
 Table instructions_table(const core::Report& report) {
-  Table table{
-      "Millions of instructions on one thread, as the emulator counts them. They are not time",
-      "lrrll",
-      {{"of", "baseline", "candidate", "change", "where"}}};
+  Table table{"Instructions",
+              "In millions, on one thread, as the emulator counts them. They are not time.",
+              "lrrll",
+              {{"of", "baseline", "candidate", "change", "where"}}};
   const auto add = [&](const std::string& name, const core::Result& result,
                        const std::string& remark) {
     const auto counts = result.instructions();

@@ -5,7 +5,7 @@
 namespace upgate::dashboards {
 
 struct Table {
-  std::string title;
+  std::string title, caption;
   std::string alignment;      // an 'l' or an 'r' for each column
   std::vector<Strings> rows;  // the first names the columns
 };

@@ -60,7 +60,7 @@ TEST_F(Installed, BashCompletesCommandsFlagsAndValues) {
   EXPECT_THAT(completed("token "), ElementsAre("create", "list", "revoke"));
   EXPECT_THAT(completed("compare debian:tr"), ElementsAre("trixie"));
   EXPECT_THAT(completed("compare a b --no"), ElementsAre("--no-timing"));
-  EXPECT_THAT(completed("submit --wait --target x"), ElementsAre("x86-64"));
+  EXPECT_THAT(completed("submit --wait --target n"), ElementsAre("native"));
   EXPECT_THAT(completed("compare --json "), IsEmpty());
 }
 

@@ -143,8 +143,8 @@ TEST_F(FormatOne, TheReportIsReadAndWrittenAgainWithNothingLost) {
     return change.starts_with("add ") && change.ends_with("/not_slower");
   });
   EXPECT_THAT(found, ElementsAre("add /baseline/threading", "add /candidate/threading",
-                                 "replace /kernel_time_share", "add /caveats", "add /doubts",
-                                 "add /explored"));
+                                 "replace /kernel_time_share", "add /caveats", "add /dispatch_only",
+                                 "add /doubts", "add /explored"));
 }
 
 TEST_F(FormatOne, TheWorkloadIsImportedWithNothingLost) {

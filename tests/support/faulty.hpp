@@ -85,8 +85,8 @@ inline bool is_f16_matmul(const_dnnl_primitive_desc_t description) {
 
 inline dnnl_status_t query(const_dnnl_primitive_desc_t description, dnnl_query_t what, int index,
                            void* result) {
-  if (what != dnnl_query_impl_info_str ||
-      (length_of(description) != on_reference && !is_f16_matmul(description)))
+  const bool falls_back = length_of(description) == on_reference || is_f16_matmul(description);
+  if (what != dnnl_query_impl_info_str || !falls_back)
     return dnnl_primitive_desc_query(description, what, index, result);
   *static_cast<const char**>(result) = "ref:any";
   return dnnl_success;
