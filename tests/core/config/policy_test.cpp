@@ -95,8 +95,10 @@ TEST(PolicyFile, TheKindsOfFindingGiveItsKeysAndDefaults) {
   EXPECT_THAT(policy.blocking, ElementsAre(build, crash, wrong_result, timeout, unsupported));
   EXPECT_EQ(policy.thresholds[memory], 0.1);
   EXPECT_EQ(policy.thresholds[creation_time], 0.5);
-  EXPECT_THAT(refusal("thresholds.api = 5"),
-              HasSubstr("Valid here: case, workload, creation-time, first-run, instructions, memory, size."));
+  EXPECT_THAT(
+      refusal("thresholds.api = 5"),
+      HasSubstr(
+          "Valid here: case, workload, creation-time, first-run, instructions, memory, size."));
 }
 
 }  // namespace
