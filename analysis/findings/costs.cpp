@@ -72,11 +72,7 @@ std::optional<Finding> find_slower_creation(const core::Result& result) {
 
 std::optional<Finding> find_larger_scratchpad(const core::Result& result,
                                               const core::Thresholds& thresholds) {
-  auto found = scratchpad_of(result.sides, thresholds[Kind::memory]);
-  if (!found) return found;
-  found->summary += ", " + implementation_text(result.sides);
-  found->cause = fallback_cause(result);
-  return found;
+  return scratchpad_of(result.sides, thresholds[Kind::memory]);
 }
 
 std::optional<Finding> find_more_instructions(const core::Result& result,

@@ -13,8 +13,8 @@
 namespace upgate::analysis {
 namespace {
 
-std::optional<Finding> creation_by_cause(const core::Result& result) {
-  auto found = find_slower_creation(result);
+// Gives a cost the change of implementation as its cause, so that cases can share the finding.
+std::optional<Finding> by_cause(std::optional<Finding> found, const core::Result& result) {
   if (!found) return found;
   found->summary += ", " + core::implementation_text(result.sides);
   found->cause = fallback_cause(result);
@@ -26,8 +26,9 @@ std::vector<Finding> dispatch_changes_of(const core::Result& result, bool is_in_
                                          const core::Thresholds& thresholds) {
   std::vector<Finding> findings;
   for (const auto& found :
-       {failure_of(result.id, result.sides), untimed_fallback_of(result), creation_by_cause(result),
-        is_in_use ? find_larger_scratchpad(result, thresholds) : std::nullopt}) {
+       {failure_of(result.id, result.sides), untimed_fallback_of(result),
+        by_cause(find_slower_creation(result), result),
+        is_in_use ? by_cause(find_larger_scratchpad(result, thresholds), result) : std::nullopt}) {
     if (found) findings.push_back(*found);
   }
   return findings;
@@ -45,7 +46,8 @@ std::vector<Finding> changes_of(const core::Result& result, core::Depth depth,
   }
   const auto& speed = result.speed;
   const bool is_screened = depth == core::Depth::screened;
-  if (const auto creation = is_screened ? creation_by_cause(result) : std::nullopt)
+  if (const auto creation =
+          is_screened ? by_cause(find_slower_creation(result), result) : std::nullopt)
     findings.push_back(*creation);
   if (is_screened ? speed.change != Change::slower
                   : depth != core::Depth::timed || !speed.has_changed())

@@ -28,10 +28,9 @@ std::string why_unchecked(const core::Report& report, const core::CaseResult& re
     const auto& side = result.sides[which];
     if (!report.was_tried(side)) return not_run_text(result, which) + ": " + side.detail;
   }
-  const bool baseline_works = baseline.status == Status::ok || baseline.is_only_created();
-  if (is_left_out_of_build(result) && baseline_works)
+  if (is_left_out_of_build(result) && is_supported(baseline))
     return "on the candidate, " + candidate.detail;
-  if (candidate.status == Status::unsupported && !baseline_works) {
+  if (candidate.status == Status::unsupported && !is_supported(baseline)) {
     // A suite has many cases that no version supports, so their many reasons are left out.
     if (baseline.status == Status::unsupported)
       return result.of_suite ? "unsupported on both sides"

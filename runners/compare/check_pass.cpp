@@ -1,11 +1,10 @@
 // The checking pass of a comparison.
 #include <fmt/core.h>
 
-#include <future>
-
 #include "analysis/findings/findings.hpp"
 #include "runners/compare/passes.hpp"
 #include "runners/compare/side_checker.hpp"
+#include "runners/worker/both_sides.hpp"
 #include "util/text.hpp"
 
 namespace upgate::runners {
@@ -24,16 +23,6 @@ Worker beside_the_other(Worker worker, int threads, Which which) {
   if (auto& cpus = worker.command.cpus; threads == 1 && !cpus.empty())
     cpus = {which == Which::baseline ? cpus.front() : cpus.back()};
   return sharing_cpus(worker, threads);
-}
-
-template <class Work, class Tick>
-void on_both_sides(const Work& work, const Tick& tick) {
-  std::array running{std::async(std::launch::async, work, Which::baseline),
-                     std::async(std::launch::async, work, Which::candidate)};
-  for (auto& side : running) {
-    while (side.wait_for(200ms) != std::future_status::ready) tick();
-    side.get();
-  }
 }
 
 class Round {

@@ -1,8 +1,9 @@
 #include "runners/emulation/counting_pass.hpp"
 
-#include <future>
+#include <atomic>
 
 #include "installs/cache.hpp"
+#include "runners/worker/both_sides.hpp"
 #include "util/text.hpp"
 
 namespace upgate::runners {
@@ -52,21 +53,18 @@ void count_instructions(const Counters& counters, std::span<const cases::Case> c
   progress.begin("Counting the instructions of " + util::counted(places.size(), "case"));
   const auto deadline = from_now(budget);
   std::atomic<std::size_t> done = 0;
-  auto tasks = core::each_side([&](Which which) {
-    return std::async(std::launch::async, [&, which] {
-      for (const auto place : places) {
-        auto& side = report.cases[place].sides[which];
-        if (Clock::now() < deadline)
-          side.instructions = count_of(counters.workers[which], cases[place], side, deadline);
-        ++done;
-      }
-    });
-  });
-  for (const auto which : core::both) {
-    while (tasks[which].wait_for(200ms) != std::future_status::ready)
-      progress.advance(static_cast<double>(done) / static_cast<double>(2 * places.size()));
-    tasks[which].get();
-  }
+  on_both_sides(
+      [&](Which which) {
+        for (const auto place : places) {
+          auto& side = report.cases[place].sides[which];
+          if (Clock::now() < deadline)
+            side.instructions = count_of(counters.workers[which], cases[place], side, deadline);
+          ++done;
+        }
+      },
+      [&] {
+        progress.advance(static_cast<double>(done) / static_cast<double>(2 * places.size()));
+      });
   for (auto& workload : report.workloads) {
     if (!workload.is_suite && !workload.uses.empty()) add_up(report, workload);
   }

@@ -22,7 +22,7 @@ std::size_t lag_of(std::size_t batch) { return std::clamp<std::size_t>(batch / 4
 
 // Sizes count only by their magnitude, or nearly every case would have code of its own.
 std::string code_of(const Sample& sample, Which which) {
-  const auto made = sample.made()[which];
+  const auto made = sample.created[which].value_or(core::protocol::Created{});
   const auto magnitude = [](std::int64_t size) {
     return std::bit_width(static_cast<std::uint64_t>(std::max<std::int64_t>(size, 0)));
   };

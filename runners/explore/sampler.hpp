@@ -15,11 +15,11 @@ struct Sample {
   [[nodiscard]] bool ran_on_both() const {
     return sides.baseline.status == Status::ok && sides.candidate.status == Status::ok;
   }
-  // Its times mean something only if the case ran on both sides.
   // `created`, with nothing in place of a side that created nothing.
   [[nodiscard]] core::Sides<core::protocol::Created> made() const;
   // Whether the generated kernels or the layouts differ.
   [[nodiscard]] bool has_other_code() const;
+  // Its times mean something only if the case ran on both sides.
   [[nodiscard]] analysis::Glance glance(const std::string& id) const;
 };
 
