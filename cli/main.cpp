@@ -29,7 +29,8 @@ std::string usage_error(const CLI::App* app, const CLI::ParseError& error) {
       fmt::join(choices, ", "));
 }
 
-int run(int count, char** words) {
+// Empty if `own_command` is given, and the words before it lack a version.
+std::optional<int> run(Strings words, const Strings& own_command) {
   CLI::App app("Tells what moving from one oneDNN version to another does.", "upgate");
   app.require_subcommand(1);
   app.set_version_flag("--version", "upgate " UPGATE_VERSION);
@@ -42,15 +43,26 @@ int run(int count, char** words) {
     add(app, chosen);
 
   try {
-    app.parse(count, words);
+    std::ranges::reverse(words);  // as CLI11 takes them
+    app.parse(words);
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
+    if (!own_command.empty() && error.get_name() == "RequiredError") return std::nullopt;
     throw util::InputError(usage_error(&app, error));
   }
-  const int code = chosen();
+  const int code = chosen(own_command);
   print({});
   return code;
+}
+
+// After the versions, -- starts the user's own command. Before them, it only ends the flags.
+int run(const Strings& words) {
+  const auto mark = std::ranges::find(words, "--");
+  if (words.end() - mark > 1 && util::is_listed(words.front(), "compare bisect")) {
+    if (const auto code = run({words.begin(), mark}, {mark + 1, words.end()})) return *code;
+  }
+  return run(words, {}).value_or(bad_usage);
 }
 
 }  // namespace
@@ -59,7 +71,7 @@ int run(int count, char** words) {
 int main(int count, char** words) {
   upgate::system::catch_interrupts();
   try {
-    return upgate::cli::run(count, words);
+    return upgate::cli::run({words + 1, words + count});
   } catch (const upgate::system::Interrupted& interrupted) {
     std::cerr << "upgate: interrupted\n";
     // Ends by the signal itself, so that a calling script stops too.

@@ -16,8 +16,9 @@ enum class Area {
   downloads,     // package managers' state, and which install a package spec last meant
   repositories,  // git mirrors
   ccache,
-  traces,    // one folder for each comparison
-  searches,  // what an unfinished bisect or recommend has found
+  traces,        // one folder for each comparison
+  searches,      // what an unfinished bisect or recommend has found
+  environments,  // frameworks' wheels, each with its requirements
 };
 
 // While a claim lives, its item is not pruned. The folder need not exist.

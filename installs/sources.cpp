@@ -7,6 +7,7 @@
 
 #include "system/cpu.hpp"
 #include "system/files.hpp"
+#include "util/error.hpp"
 #include "util/text.hpp"
 
 namespace upgate::installs {
@@ -19,6 +20,14 @@ PendingInstall ready(Install install) {
 PendingInstall resolve(const core::Spec& spec, const Cache& cache, util::Progress& progress,
                        const std::optional<system::Confinement>& confinement) {
   switch (spec.source) {
+    case core::Source::pypi:
+      if (!spec.is_environment()) return ready(from_pypi(spec, cache, progress));
+      [[fallthrough]];
+    case core::Source::env:
+      throw util::InputError(
+          "{} has oneDNN inside a framework, so only a command can run it, and only against "
+          "another framework. Write: upgate compare BASELINE CANDIDATE -- COMMAND",
+          spec.text());
     case core::Source::debian:
       return ready(from_debian(spec, cache, progress));
     case core::Source::conda:

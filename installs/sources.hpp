@@ -39,6 +39,7 @@ using Download = std::function<Manifest(const fs::path& state, const fs::path& r
 // One file for each source.
 [[nodiscard]] Install from_debian(const core::Spec&, const Cache&, util::Progress&);
 [[nodiscard]] Install from_conda(const core::Spec&, const Cache&, util::Progress&);
+[[nodiscard]] Install from_pypi(const core::Spec&, const Cache&, util::Progress&);
 [[nodiscard]] Install from_prefix(const core::Spec&, const Cache&, util::Progress&);
 [[nodiscard]] PendingInstall from_git(const core::Spec&, const Cache&, util::Progress&,
                                       const std::optional<system::Confinement>& = {});

@@ -40,7 +40,7 @@ Invocation Sandbox::command(const Strings& arguments) const {
   Invocation command{
       .arguments = {find_debian_tool("bwrap", "bubblewrap"), "--unshare-all", "--die-with-parent",
                     "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--chdir", directory},
-      .environment = {{"PATH", "/usr/local/bin:/usr/bin:/bin"}, {"HOME", "/tmp"}, {"LC_ALL", "C"}},
+      .environment = {{"PATH", search_path}, {"HOME", "/tmp"}, {"LC_ALL", "C"}},
       .inherits_environment = false,
       .memory = confinement.memory,
       .is_sandboxed = true};

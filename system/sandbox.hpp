@@ -18,6 +18,8 @@ struct Confinement {
 // Runs programs with no network, none of our environment, and no files but the system's programs
 // and libraries (read-only) and the folders named here. All its processes die with the first.
 struct Sandbox {
+  static constexpr auto search_path = "/usr/local/bin:/usr/bin:/bin";
+
   // Path inside → folder outside.
   std::map<std::string, fs::path> readable;
   std::map<std::string, fs::path> writable;

@@ -28,6 +28,8 @@ std::string summary_of(Which which, const core::Side& side, const std::string& l
   auto text = fmt::format("on the {} it {}: {}", name_of(which), verb, failure.detail);
   if (!is_unbuilt(side)) text += fmt::format("; in {} of {} runs", side.failures, side.launches);
   text += "\nIts log is " + log;
+  if (const auto& primitive = failure.symptom.unfinished; !primitive.empty())
+    text += "\nThe last primitive that was created and had not run: " + primitive;
   if (failure.status == Status::wrong || is_unbuilt(side)) return text;
   return text +
          "\nThe log shows how far it came, and not whether oneDNN is at fault. A primitive is "
@@ -39,6 +41,10 @@ std::string summary_of(Which which, const core::Side& side, const std::string& l
 std::optional<Finding> command_failure(const core::WorkloadResult& workload) {
   const auto& [baseline, candidate] = workload.sides;
   auto finding = failure_of(workload.id, workload.sides);
+  if (const auto& agreement = workload.agreement;
+      agreement && !agreement->mismatch.empty() && workload.ran_on_both())
+    return Finding{.kind = Kind::wrong_result,
+                   .summary = "the candidate's output differs: " + agreement->mismatch};
   if (!finding) return finding;
   if (finding->origin == Origin::pre_existing && is_worse(candidate, baseline))
     finding->origin = Origin::introduced;
@@ -49,10 +55,11 @@ std::optional<Finding> command_failure(const core::WorkloadResult& workload) {
   return finding;
 }
 
-std::vector<core::KernelChange> kernel_changes(const core::Sides<core::Workload>& traces) {
+std::vector<core::TracedProblem> traced_problems(const core::Sides<core::Workload>& traces) {
   struct Seen {
     std::set<std::string> implementations;
     std::int64_t calls = 0;
+    util::Milliseconds time{};
   };
   std::map<std::string, core::Sides<Seen>> problems;
   for (const auto which : core::both) {
@@ -64,17 +71,27 @@ std::vector<core::KernelChange> kernel_changes(const core::Sides<core::Workload>
       auto& seen = problems[primitive_of(id) + direction + id.substr(id.rfind(' '))][which];
       seen.implementations.insert(layer.implementation);
       seen.calls += layer.calls;
+      seen.time += layer.logged;
+    }
+    for (const auto& skipped : traces[which].facts.skipped) {
+      if (!skipped.is_cpu_work()) continue;
+      auto& seen = problems["other calls"][which];
+      seen.calls += skipped.calls;
+      seen.time += skipped.logged;
     }
   }
-  std::vector<core::KernelChange> changes;
+  std::vector<core::TracedProblem> changes;
   for (const auto& [problem, sides] : problems) {
-    if (sides.baseline.implementations == sides.candidate.implementations) continue;
     auto& change = changes.emplace_back(problem);
     for (const auto which : core::both) {
       change.implementation[which] = fmt::to_string(fmt::join(sides[which].implementations, ", "));
       change.calls[which] = sides[which].calls;
+      change.time[which] = sides[which].time;
     }
   }
+  std::ranges::stable_sort(changes, std::greater{}, [](const core::TracedProblem& each) {
+    return std::chrono::abs(each.time.candidate - each.time.baseline);
+  });
   return changes;
 }
 

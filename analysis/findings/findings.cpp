@@ -213,7 +213,9 @@ std::vector<Finding> find_changes(const core::Report& report) {
     const auto failure = workload.facts.command ? command_failure(workload)
                                                 : failure_of(workload.id, workload.sides);
     auto selection = workload.facts.flags;
-    selection.insert(selection.begin(), {"--workload", workload.name});
+    // A command from the command line is selected by its flags alone.
+    if (!util::has(selection, "--"))
+      selection.insert(selection.begin(), {"--workload", workload.name});
     for (auto& finding : changes_of(workload, core::Depth::timed, thresholds, failure)) {
       finding.workload = workload.name;
       collector.add(finding, workload.id, selection);

@@ -74,8 +74,8 @@ inline constexpr util::Nanoseconds least_startup_loss = std::chrono::millisecond
 [[nodiscard]] std::optional<Finding> command_failure(const core::WorkloadResult& workload);
 
 // Compares a command's two traces. Each version prints layouts and attributes differently, so calls
-// are matched by primitive, direction and shape.
-[[nodiscard]] std::vector<core::KernelChange> kernel_changes(
+// are matched by primitive, direction and shape. The largest change in time comes first.
+[[nodiscard]] std::vector<core::TracedProblem> traced_problems(
     const core::Sides<core::Workload>& traces);
 
 // Each side's median; empty if the observations have no metric.

@@ -234,6 +234,9 @@ Strings find_caveats(const core::Report& report) {
     caveats.push_back(threads_caveat(report, *which));
   if (!candidate.sha256.empty() && candidate.sha256 == baseline.sha256)
     caveats.emplace_back("both sides loaded the same file");
+  if (candidate.is_environment && !candidate.version.empty() &&
+      candidate.version == baseline.version && candidate.commit == baseline.commit)
+    caveats.push_back("both sides have the same oneDNN, " + candidate.version);
   Strings broken;
   for (const auto& result : report.named_cases()) {
     if (is_broken_on_both(result)) broken.push_back(result.id);

@@ -141,6 +141,9 @@ std::vector<core::NotTested> own_entries(const core::Report& report,
   }
   if (!workload.obstacle.empty())
     entries.push_back({workload.ran_on_both() ? "the speed of " + name : name, workload.obstacle});
+  if (report.installs.candidate.is_environment && workload.ran_on_both() && !workload.agreement)
+    entries.push_back({"the results of " + name,
+                       "name the file that it writes with --output, or 'output' in upgate.toml"});
   if (facts.command && report.emulated) entries.push_back({name, "commands are not emulated"});
   if (facts.command && report.dispatch_only) entries.push_back({name, "a command must execute"});
   if (facts.command && is_broken(workload.sides.baseline.status) &&

@@ -27,7 +27,8 @@ Strings why_it_fails(const core::Report& report) {
     } else if (finding.kind == Kind::build) {
       of_workloads.push_back(finding.workload + " no longer builds");
     } else if (finding.kind == Kind::wrong_result && finding.case_id.empty()) {
-      of_workloads.push_back(finding.workload + " now fails");
+      of_workloads.push_back(finding.workload +
+                             (finding.symptom ? " now fails" : " gives other results"));
     } else if (finding.is(core::Category::refusal)) {
       counts[finding.kind] += std::max<std::size_t>(finding.cases.size(), 1);
     } else if (causes.insert(finding.cause).second) {

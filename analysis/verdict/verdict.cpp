@@ -13,6 +13,34 @@
 namespace upgate::analysis {
 namespace {
 
+// A framework's upgrade changes more than oneDNN.
+std::string scope_of_environments(const core::Sides<core::InstallFacts>& installs) {
+  constexpr std::size_t most_named = 5;
+  const auto& [baseline, candidate] = installs;
+  if (baseline.version.empty() || candidate.version.empty()) return {};
+  std::map<std::string, core::Sides<std::string>> versions;
+  for (const auto which : core::both) {
+    for (const auto& package : installs[which].packages)
+      versions[package.substr(0, package.find('='))][which] =
+          package.substr(package.rfind('=') + 1);
+  }
+  std::erase_if(versions, [](auto& of) { return of.second.baseline == of.second.candidate; });
+  Strings changed;
+  for (const auto& [name, version] : versions) {
+    const auto text = fmt::format("{} {}", name, core::implementation_text(version));
+    changed.insert(
+        candidate.spec.starts_with("pypi:" + name + "=") ? changed.begin() : changed.end(), text);
+  }
+  if (changed.size() > most_named) {
+    changed.resize(most_named);
+    changed.back() = fmt::format("and {} more", versions.size() - most_named + 1);
+  }
+  return fmt::format(
+      "Whole programs on oneDNN {}{}.",
+      core::implementation_text(core::Sides<std::string>{baseline.version, candidate.version}),
+      changed.empty() ? "" : ". Packages that differ: " + util::join(changed, ", "));
+}
+
 // Answers a question that reviewers ask: does the upgrade change only performance?
 void describe_scope(core::Report& report) {
   std::map<Origin, std::set<std::string>> failures;
@@ -65,6 +93,8 @@ std::vector<core::Doubt> doubts_once_accepted(core::Report& report) {
 void judge(core::Report& report) {
   report.findings = find_changes(report);
   describe_scope(report);
+  if (report.installs.candidate.is_environment)
+    report.scope = scope_of_environments(report.installs);
   report.unused_policy = policy::unused_entries(report);
   if (report.not_tested.empty()) report.not_tested = find_not_tested(report);
   report.doubts = doubts_once_accepted(report);

@@ -73,6 +73,60 @@ core::Workload workload_for(const std::string& name, const CompareArguments& arg
   }
 }
 
+// The script's name says more than its interpreter's.
+std::string name_for(const Strings& words) {
+  const auto* script = util::find_if(words, [&](const std::string& word) {
+    std::error_code absent;
+    return &word != words.data() && fs::is_regular_file(word, absent);
+  });
+  const bool is_interpreted =
+      util::fits_any(fs::path(words[0]).filename(), {"python*", "sh", "bash"});
+  const auto name =
+      fs::path(is_interpreted && script != nullptr ? *script : words[0]).filename().string();
+  return util::is_word(name, "._-") && name.size() < 64 && !workloads::is_built_in(name)
+             ? name
+             : "command";
+}
+
+// The command after --. Its flags are what selects it in a reproducer.
+core::Workload own_command(const CompareArguments& arguments) {
+  auto command = arguments.command;
+  Strings flags;
+  if (!command.metric.empty()) flags = {"--metric", core::metric_pattern(command.metric)};
+  if (command.higher_is_better) flags.emplace_back("--higher-is-better");
+  if (!command.output.empty())
+    util::append(flags,
+                 {"--output", command.output, "--tolerance", fmt::format("{}", command.tolerance)});
+  flags.emplace_back("--");
+  util::append(flags, command.run);
+  if (arguments.has_timeout) command.timeout = util::Seconds(arguments.timeout);
+  command.directory = fs::current_path();
+  command.requirements.clear();
+  const auto name = name_for(command.run);
+  return {.name = name,
+          .id = name,
+          .facts = {.is_private = arguments.is_private, .flags = flags, .command = command}};
+}
+
+void add_command_workloads(const CompareArguments& arguments,
+                           std::vector<core::Workload>& workloads) {
+  const auto& typed = arguments.command;
+  if (!typed.run.empty()) {
+    auto own = own_command(arguments);
+    if (util::has(workloads, own.id, &core::Workload::id)) own.id = own.name += "-2";
+    workloads.push_back(std::move(own));
+  } else if (!typed.metric.empty() || !typed.output.empty()) {
+    throw util::InputError("--metric and --output are for a command. Give one after --.");
+  }
+  for (auto& workload : workloads) {
+    if (!workload.facts.command) continue;
+    for (const auto& each : std::views::reverse(typed.requirements)) {
+      workload.facts.command->requirements.push_back(core::requirement(each));
+      workload.facts.flags.insert(workload.facts.flags.begin(), {"--with", each});
+    }
+  }
+}
+
 template <class Outcome>
 int show(const Outcome& outcome, const Output& output) {
   output.write(dashboards::terminal_text(outcome, output.has_colour()), core::to_json(outcome));
@@ -90,19 +144,23 @@ OutputFiles outputs_of(const CompareArguments& arguments) {
 
 void protect_inputs(const OutputFiles& outputs, const CompareArguments& arguments) {
   outputs.protect(arguments.workloads);
+  outputs.protect(arguments.command.run);
   for (const auto& git : {arguments.git_for_both, arguments.git.baseline, arguments.git.candidate})
     outputs.protect(git.patches);
 }
 
 runners::Comparison comparison_of(const CompareArguments& arguments, const core::Config& config) {
   const auto specs = specs_of(arguments);
-  auto comparison = comparison_without_specs(arguments, config);
+  auto comparison = comparison_without_specs(arguments, config, specs.candidate);
   comparison.specs = specs;
   return comparison;
 }
 
 runners::Comparison comparison_without_specs(const CompareArguments& arguments,
-                                             const core::Config& config) {
+                                             const core::Config& config, const core::Spec& last) {
+  if (!arguments.command.requirements.empty() &&
+      (last.source != core::Source::pypi || !last.is_environment()))
+    throw util::InputError("--with is for a framework's wheel, and {} is none.", last.text());
   runners::Comparison comparison{.target = core::find_target(arguments.target, config.targets).name,
                                  .threads = arguments.threads,
                                  .isa = util::lower(util::trim(arguments.isa)),
@@ -122,9 +180,15 @@ runners::Comparison comparison_without_specs(const CompareArguments& arguments,
   for (const auto& line : arguments.cases) comparison.cases.push_back(cases::parse_case(line));
   warn_of_ignored(arguments.cases);
 
-  const bool chosen =
-      arguments.api_only || !arguments.workloads.empty() || !arguments.cases.empty();
+  const bool chosen = arguments.api_only || !arguments.workloads.empty() ||
+                      !arguments.cases.empty() || !arguments.command.run.empty();
   auto names = chosen ? arguments.workloads : workloads::default_names(config.workloads);
+  if (!chosen && last.is_environment()) {
+    std::erase_if(names, [&](const std::string& name) {
+      const auto* declared = find_declaration(config.workloads, name);
+      return declared == nullptr || !declared->command;
+    });
+  }
   if (comparison.exploring) names.emplace_back(workloads::generated_name);
   for (const auto& name : names) {
     auto workload = workload_for(name, arguments, config, outputs);
@@ -132,6 +196,7 @@ runners::Comparison comparison_without_specs(const CompareArguments& arguments,
     if (util::has(comparison.workloads, workload.id, &core::Workload::id)) continue;
     comparison.workloads.push_back(std::move(workload));
   }
+  add_command_workloads(arguments, comparison.workloads);
   return comparison;
 }
 

@@ -18,8 +18,10 @@ void protect_inputs(const OutputFiles& outputs, const CompareArguments& argument
 // Reads the workloads, and refuses an output that would replace an input.
 [[nodiscard]] runners::Comparison comparison_of(const CompareArguments& arguments,
                                                 const core::Config& config);
+// The `last` version only decides which workloads are the defaults.
 [[nodiscard]] runners::Comparison comparison_without_specs(const CompareArguments& arguments,
-                                                           const core::Config& config);
+                                                           const core::Config& config,
+                                                           const core::Spec& last);
 // Runs the comparison at each ISA and thread count in the arguments.
 [[nodiscard]] core::Sweep run_sweep(const runners::Comparison& comparison,
                                     const CompareArguments& arguments);

@@ -44,7 +44,7 @@ int list_installs(const std::optional<std::string>& json) {
       others[item.area] += size;
       continue;
     }
-    const bool complete = item.area == Area::installs;
+    const bool complete = item.area != Area::builds;
     rows.push_back({item.name, manifest->spec, dashboards::size_text(size),
                     dashboards::span_text(idle_time(item)) + " ago",
                     (complete ? "" : "unfinished build of ") + manifest->origin});

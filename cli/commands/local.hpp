@@ -38,6 +38,8 @@ struct CompareArguments {
   std::optional<std::string> repository;        // if set, `specs` are two of its refs
   std::string pin;                              // if set, only this pin is validated
   bool has_target = false, has_budget = false;  // whether each flag was given
+  bool has_timeout = false;
+  core::Command command;  // what follows --, with its flags
 };
 
 struct SearchArguments {

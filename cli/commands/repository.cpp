@@ -140,7 +140,7 @@ std::vector<core::NotTested> keep_for_target(std::vector<core::Move>& moves,
 
 // Fills in from [pull-requests] whatever no flag has set.
 CompareArguments with_defaults(CompareArguments arguments, const core::Submission& run) {
-  if (arguments.workloads.empty() && arguments.cases.empty()) {
+  if (arguments.workloads.empty() && arguments.cases.empty() && arguments.command.run.empty()) {
     arguments.workloads = run.workloads;
     arguments.cases = run.cases;
   }

@@ -34,7 +34,8 @@ runners::Search search_of(const SearchArguments& arguments, std::size_t fewest) 
   if (!util::has(search.specs, core::Source::git, &core::Spec::source) && !git.is_empty())
     throw util::InputError(
         "--cmake-option, --patch and --acl are for git: specs, and none is one.");
-  search.comparison = comparison_without_specs(arguments.run, load_config(arguments.run.config));
+  search.comparison = comparison_without_specs(arguments.run, load_config(arguments.run.config),
+                                               search.specs.back());
   if (util::contains(search.comparison.isa, ","))
     throw util::InputError("a search is for one ISA. Run it once for each.");
   return search;
@@ -71,8 +72,10 @@ void write_with_files(const Output& output, const std::string& text, const std::
 }  // namespace
 
 int bisect(SearchArguments arguments) {
-  if (arguments.run.cases.empty() && arguments.run.workloads.empty())
-    throw util::InputError("name what to follow, with --case LINE or --workload NAME|FILE.");
+  if (arguments.run.cases.empty() && arguments.run.workloads.empty() &&
+      arguments.run.command.run.empty())
+    throw util::InputError(
+        "name what to follow, with --case LINE, --workload NAME|FILE or -- COMMAND.");
   for (std::size_t number = 1;
        !arguments.folder.empty() && number <= runners::Search::most_bug_reports; ++number)
     expect_bug_files(arguments, fmt::format("bug-{}", number));

@@ -52,7 +52,8 @@ void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds b
   add_value(app, "--timeout", "SECONDS", arguments.timeout,
             "After this long, one step counts as hung")
       ->default_val(runners::Comparison::usual_timeout.count())
-      ->check(between(0.1, day));
+      ->check(between(0.1, day))
+      ->each([&arguments](const std::string&) { arguments.has_timeout = true; });
   add_exploring(app, arguments.seed, arguments.exploring);
   add_dims_and_config(app, arguments.dims, arguments.config);
   add_json(app, arguments.json);
@@ -75,6 +76,24 @@ void add_how_to_run(CLI::App& app, CompareArguments& arguments) {
                "Keep your own workloads private, as 'private = true' in upgate.toml does");
   app.add_flag("--public", arguments.for_public,
                "Leave out the shapes and logs of private workloads");
+}
+
+void add_command_flags(CLI::App& app, core::Command& command) {
+  for (auto* option :
+       {add_repeated(app, "--with", "REQUIREMENT", command.requirements,
+                     "Install this beside each pypi: framework, such as transformers; repeatable"),
+        add_value(app, "--metric", "TEXT", command.metric,
+                  "Compare the number at the {} of its output, as in 'latency: {} ms', and not the "
+                  "wall time"),
+        app.add_flag("--higher-is-better", command.higher_is_better, "The metric is a rate")
+            ->needs("--metric"),
+        add_value(app, "--output", "FILE", command.output,
+                  "A text or .npy file that it writes, in which the two sides must agree"),
+        add_value(app, "--tolerance", "SHARE", command.tolerance, "By how much a value may differ")
+            ->capture_default_str()
+            ->check(between(0.0, 1.0))
+            ->needs("--output")})
+    option->group("Options for a command after --");
 }
 
 }  // namespace upgate::cli

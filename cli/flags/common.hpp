@@ -14,8 +14,9 @@ namespace upgate::cli {
 inline constexpr double day = 86400;
 inline constexpr int most_threads = 1024;
 
-// The command that was typed, with its arguments. It returns the exit code.
-using Chosen = std::function<int()>;
+// The command that was typed, with its arguments. It takes the user's own command from after the
+// --, and returns the exit code.
+using Chosen = std::function<int(const Strings& own_command)>;
 
 // Adds a command. Returns it together with the arguments that its flags should fill in. When nested
 // commands are typed, the innermost becomes `chosen`.
@@ -24,7 +25,14 @@ std::pair<CLI::App&, Arguments&> add_command(CLI::App& parent, const std::string
                                              const std::string& help, Run run, Chosen& chosen) {
   auto arguments = std::make_shared<Arguments>();
   auto* app = parent.add_subcommand(name, help)->callback([&chosen, run, arguments] {
-    if (!chosen) chosen = [run, arguments] { return run(*arguments); };
+    if (chosen) return;
+    chosen = [run, arguments]([[maybe_unused]] const Strings& own_command) {
+      if constexpr (std::is_same_v<Arguments, CompareArguments>)
+        arguments->command.run = own_command;
+      if constexpr (std::is_same_v<Arguments, SearchArguments>)
+        arguments->run.command.run = own_command;
+      return run(*arguments);
+    };
   });
   return {*app, *arguments};
 }
@@ -81,6 +89,9 @@ void add_what_to_run(CLI::App& app, CompareArguments& arguments, util::Seconds b
 void add_threads_and_isa(CLI::App& app, CompareArguments& arguments);
 // --target, --no-timing, --sandbox, --private and --public.
 void add_how_to_run(CLI::App& app, CompareArguments& arguments);
+
+// The flags of a command after --. All but --with need that command.
+void add_command_flags(CLI::App& app, core::Command& command);
 
 // The subcommands that are not hidden.
 [[nodiscard]] std::vector<const CLI::App*> commands_of(const CLI::App& parent);

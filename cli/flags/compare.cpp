@@ -21,6 +21,7 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
   add_value(app, "BASELINE", "SPEC", arguments.specs.baseline, "The version in use")->required();
   add_value(app, "CANDIDATE", "SPEC", arguments.specs.candidate, "The version to move to")
       ->required();
+  add_command_flags(app, arguments.command);
   add_what_to_run(app, arguments, runners::Comparison::usual_budget);
   add_value(app, "--threads", "N[,N...]", arguments.thread_counts,
             "Default: one for each core. A list is a sweep")
@@ -54,7 +55,9 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
                     arguments.git[which]);
   }
   app.footer(
-      "A SPEC is debian:SUITE, conda:VERSION, git:REF, git:URL#REF or prefix:DIR.\n"
+      "A SPEC is debian:SUITE, conda:VERSION, git:REF, git:URL#REF or prefix:DIR. A framework\n"
+      "with oneDNN inside is pypi:NAME==VERSION or env:DIR, and runs a command of your own:\n"
+      "  upgate compare BASELINE CANDIDATE [FLAGS] -- python infer.py\n"
       "With --repo, the two are the base's ref and the head's, such as origin/main and HEAD.\n"
       "Without --workload or --case, kernels, models and explore run, resnet50 and bert in f32 and "
       "int8, llm in "

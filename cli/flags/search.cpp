@@ -25,6 +25,7 @@ void add_bisect(CLI::App& upgate, Chosen& chosen) {
       upgate, "bisect", "Find the release or commit where something changed", bisect, chosen);
   add_search(app, "The versions in their order, or a range such as git:v3.6..v3.7", arguments,
              runners::Search::usual_step_budget);
+  add_command_flags(app, arguments.run.command);
   add_value(app, "--bug-reports", "DIR", arguments.folder,
             "Shrink what broke, and write reports for upstream here");
   app.add_flag("--releases-only", arguments.search.stops_at_releases,
@@ -39,6 +40,7 @@ void add_bisect(CLI::App& upgate, Chosen& chosen) {
   app.footer(
       "Each version is compared with the next. Between two git: specs of one repository, its\n"
       "releases are searched, and then its commits. The budget is that of each step.\n"
+      "A command of your own follows the versions after --, as for 'upgate compare'.\n"
       "Exit codes: 0 every change is placed, 2 bad usage or input, 3 some are only in a range.");
 }
 

@@ -24,7 +24,15 @@ struct Command {
   std::string benchmark_json;  // a file, or "-" for the standard output
   bool higher_is_better = false;
 
-  Strings reads;  // paths that a sandbox shows, in addition to `directory`
+  Strings reads;         // paths that a sandbox shows, in addition to `directory`
+  Strings requirements;  // installed beside a pypi: framework
+
+  // A file that each run writes. The two sides' must agree within the tolerance, which is a share.
+  std::string output;
+  double tolerance = 1e-3;
 };
+
+// Returns the text around a metric. Throws InputError unless it has one {} for the number.
+[[nodiscard]] std::string metric_pattern(const std::string& typed);
 
 }  // namespace upgate::core

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/config/values.hpp"
+#include "core/versions/spec.hpp"
 #include "util/aliases.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
@@ -62,14 +63,10 @@ DynamicDims dims_of(const toml::node& node) {
   return dims;
 }
 
-std::string metric_of(const toml::node& node) {
-  auto pattern = text_of(node);
-  if (pattern == "{}" || !util::contains(pattern, "{}") ||
-      pattern.find("{}") != pattern.rfind("{}")) {
-    refuse(node, R"(expected the text around the number, with one {} in its place, such as )"
-                 R"("latency: {} ms". It is no regular expression.)");
-  }
-  return pattern;
+double tolerance_of(const toml::node& node) {
+  const double share = node.value_or(-1.0);
+  if (!(share >= 0 && share <= 1)) refuse(node, "expected a number from 0 to 1, such as 1e-4.");
+  return share;
 }
 
 Declaration read_declaration(const toml::node& node, const fs::path& folder) {
@@ -86,7 +83,10 @@ Declaration read_declaration(const toml::node& node, const fs::path& folder) {
             {"reads", each_entry([&](auto& value) { command.reads.push_back(path_of(value)); })},
             {"timeout", into(command.timeout, seconds_of)},
             {"timed", into(command.is_timed, flag_of)},
-            {"metric", into(command.metric, metric_of)},
+            {"metric", into(command.metric, checked(metric_pattern))},
+            {"requirements", into(command.requirements, list_of(checked(requirement)))},
+            {"output", into(command.output, text_of)},
+            {"tolerance", into(command.tolerance, tolerance_of)},
             {"higher-is-better", into(command.higher_is_better, flag_of)},
             {"benchmark-json", into(command.benchmark_json, text_of)}};
   for (auto& key : keys) {
@@ -110,6 +110,7 @@ Declaration read_declaration(const toml::node& node, const fs::path& folder) {
     refuse(node, "a [[workload]] has a 'metric' or a 'benchmark-json'. Keep one.");
   if (command.higher_is_better && command.metric.empty())
     refuse(node, "'higher-is-better' needs a 'metric'.");
+  if (!command.output.empty() && command.run.empty()) refuse(node, "'output' needs a 'command'.");
   command.is_timed = command.is_timed && !command.run.empty();
   entry.command = command;
   return entry;
@@ -145,6 +146,13 @@ void read_tables(const toml::table& table, const std::string& file, Config& pars
 
 }  // namespace
 }  // namespace config
+
+std::string metric_pattern(const std::string& typed) {
+  if (typed == "{}" || !util::contains(typed, "{}") || typed.find("{}") != typed.rfind("{}"))
+    throw util::InputError(R"(expected the text around the number, with one {} in its place, such )"
+                           R"(as "latency: {} ms". It is no regular expression.)");
+  return typed;
+}
 
 const Declaration* find_declaration(const std::vector<Declaration>& declared,
                                     std::string_view name) {

@@ -15,12 +15,13 @@ std::string without_pattern(const std::string& text) {
 
 std::string allowed_source(const std::string& text) {
   const auto spec = parse_spec(without_pattern(text));
-  if (spec.source == Source::prefix || !util::contains(text, ":"))
+  if (spec.is_folder() || !util::contains(text, ":"))
     throw util::InputError(
-        "the API takes only debian:, conda: and git: specs, such as \"git:v3.*\".");
+        "the API takes only debian:, conda:, pypi: and git: specs, such as \"git:v3.*\".");
   if (!util::contains(text, spec.url) || spec.text().size() < spec.url.size() + spec.name.size())
     throw util::InputError(
         "write each URL in full, without credentials. Only a ref may hold * or ?.");
+  if (spec.source == Source::pypi) return util::normal(text);
   return util::lower(text.substr(0, text.find(':'))) + text.substr(text.find(':'));
 }
 

@@ -145,7 +145,7 @@ void add_nightly(std::vector<Nightly>& nightlies, const toml::node& node) {
   Nightly nightly;
   const auto spec_of = [](const std::string& typed) {
     const auto spec = parse_spec(typed);
-    if (spec.source == Source::prefix) throw util::InputError("a server takes no prefix:.");
+    if (spec.is_folder()) throw util::InputError("a server takes no prefix: or env:.");
     return spec.text();
   };
   const auto url_of = [](const std::string& typed) {

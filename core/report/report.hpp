@@ -34,6 +34,9 @@ struct InstallFacts {
   std::optional<std::int64_t> size;  // of the library's file, in bytes
   Strings remedies;
   std::string threading;  // "omp", "tbb", "threadpool" or "sequential"
+  // A framework with oneDNN inside. What is known of its library comes from a command's trace.
+  bool is_environment = false;
+  Strings packages;  // of a Python environment, as NAME==VERSION
 
   static void json_fields(auto& self, auto& json) {
     json("spec", self.spec);
@@ -45,6 +48,8 @@ struct InstallFacts {
     json("threads", self.threads);
     json.nullable("trace_file", self.trace_file);
     json.if_set("fault", self.fault);
+    json.if_set("environment", self.is_environment);
+    json.if_set("packages", self.packages);
   }
 };
 

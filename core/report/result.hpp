@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/report/command.hpp"
 #include "core/report/symptom.hpp"
 #include "core/sides.hpp"
 #include "core/workload.hpp"
@@ -252,17 +253,6 @@ struct CaseResult : Result {
   }
 };
 
-// What a command's traced runs did with one shape of one primitive.
-struct KernelChange {
-  std::string problem;                // such as "--conv mb1ic64ih56oc64oh56kh3ph1"
-  Sides<std::string> implementation;  // empty on a side that never ran it
-  Sides<std::int64_t> calls;
-
-  static void json_fields(auto& self, auto& json) {
-    UPGATE_FIELDS(json, problem, implementation, calls);
-  }
-};
-
 // The sides describe the workload's command, or else its whole pass, which runs only to be timed.
 struct WorkloadResult : Result {
   std::string name;
@@ -272,9 +262,11 @@ struct WorkloadResult : Result {
 
   // Only a command has these.
   Sides<std::string> logs;  // the failed run's log, or else the traced run's
-  std::optional<std::vector<KernelChange>> kernels;
-  std::optional<Sides<double>> metric;  // medians
-  std::string obstacle;                 // why the command was not compared, or gave no metric
+  std::optional<std::vector<TracedProblem>> kernels;  // those whose implementation changed
+  std::optional<Sides<double>> metric;                // medians
+  std::string obstacle;  // why the command was not compared, or gave no metric
+  std::optional<Traced> traced;
+  std::optional<Agreement> agreement;
 
   // `speed`, with the metric in place of the times if the metric was compared.
   [[nodiscard]] Speed shown_speed() const;
@@ -292,6 +284,8 @@ struct WorkloadResult : Result {
     json.if_set("command", self.facts.command, [&self](auto& command, auto& json) {
       json("arguments", command.run);  // the rest may hold secrets
       UPGATE_FIELDS(json, logs, metric, kernels);
+      json.if_set("traced", self.traced);
+      json.if_set("output", self.agreement);
     });
     json.if_set("counted", self.facts.is_counted);
     json.if_set("generated", self.facts.is_generated);

@@ -28,9 +28,10 @@ struct Symptom {
   Phase phase = Phase::unknown;
   std::string kernel;  // the JIT kernel that was running
   Strings backtrace;
-  Strings trace;      // the last lines that the library or the command printed
-  std::string exit;   // of a death: "SIGSEGV", or the exit code in words
-  cases::Dims index;  // of a wrong value: the first wrong element
+  Strings trace;           // the last lines that the library or the command printed
+  std::string exit;        // of a death: "SIGSEGV", or the exit code in words
+  cases::Dims index;       // of a wrong value: the first wrong element
+  std::string unfinished;  // of a command: the last primitive that was created and had not run
 
   // How reports spell the symptom.
   [[nodiscard]] std::string name() const {
@@ -48,6 +49,7 @@ struct Symptom {
     json("step", self.phase);
     json.nullable("kernel", self.kernel);
     UPGATE_FIELDS(json, backtrace, trace);
+    json.if_set("unfinished", self.unfinished);
     json.unstored(self.index);
   }
 };

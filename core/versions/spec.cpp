@@ -18,7 +18,9 @@ namespace {
       "  conda:VERSION   a conda-forge package, such as conda:3.12.1 or conda:3.12=threadpool\n"
       "  git:REF         a tag, branch or commit of upstream, such as git:v3.7.2\n"
       "  git:URL#REF     the same in a fork or a local repository\n"
-      "  prefix:DIR      an installed tree, with include/ and lib/",
+      "  prefix:DIR      an installed tree, with include/ and lib/\n"
+      "  pypi:NAME==V    a framework's wheel, such as pypi:torch==2.14.0, or Intel's oneDNN\n"
+      "  env:DIR         a virtual or conda environment, or a framework's build folder",
       typed, cause);
 }
 
@@ -52,6 +54,16 @@ Spec parse_conda(std::string_view typed, std::string_view rest) {
       .source = Source::conda, .name = parts[0], .threading = threading == "omp" ? "" : threading};
 }
 
+Spec parse_pypi(std::string_view typed, std::string_view rest) {
+  const auto equals = std::min(rest.find("=="), rest.size());
+  const auto package = util::normal(rest.substr(0, equals));
+  const auto version = util::lower(util::trim(rest.substr(std::min(equals + 2, rest.size()))));
+  if (!util::is_word(package, "-.") || !util::is_word(package.substr(0, 1), "") ||
+      !util::is_word(version, ".+!-_"))
+    refuse(typed, "it needs a package and one exact version, as NAME==VERSION");
+  return {.source = Source::pypi, .name = package + "==" + version};
+}
+
 std::string without_credentials(std::string url) {
   if (!url.starts_with("http://") && !url.starts_with("https://")) return url;
   const auto host = url.find("//") + 2;
@@ -66,7 +78,25 @@ std::string Spec::text() const {
   if (source == Source::debian) return "debian:" + name;
   if (source == Source::conda) return "conda:" + util::join_filled({name, threading}, "=");
   if (source == Source::prefix) return "prefix:" + name;
+  if (source == Source::pypi) return "pypi:" + name;
+  if (source == Source::env) return "env:" + name;
   return url.empty() ? "git:" + name : fmt::format("git:{}#{}", without_credentials(url), name);
+}
+
+bool Spec::is_environment() const {
+  return source == Source::env ||
+         (source == Source::pypi && !util::fits_any(package(), {"onednn", "onednn-cpu-*"}));
+}
+
+std::string requirement(const std::string& typed) {
+  auto text = util::trim(typed);
+  if (!util::is_word(text, "-_.,[]=<>!~*+ ") || !util::is_word(text.substr(0, 1), "") ||
+      util::fits_any(text, {"*.whl", "*.txt"}))
+    throw util::InputError(
+        "cannot use the requirement '{}'. Write a package's name, such as transformers or "
+        "numpy==2.3.1. For files and URLs, make the environment yourself and name it with env:DIR.",
+        typed);
+  return text;
 }
 
 bool looks_like_commit(std::string_view ref) {
@@ -130,9 +160,10 @@ Spec parse_spec(std::string_view typed) {
     return {.source = Source::debian, .name = util::lower(rest)};
   }
   if (source == "conda") return parse_conda(typed, rest);
-  if (source == "prefix") {
+  if (source == "pypi") return parse_pypi(typed, rest);
+  if (source == "prefix" || source == "env") {
     if (rest.empty()) refuse(typed, "it names no folder");
-    return {.source = Source::prefix, .name = std::string(rest)};
+    return {.source = source == "env" ? Source::env : Source::prefix, .name = std::string(rest)};
   }
   if (std::error_code ignored; fs::is_directory(typed, ignored)) {
     return {.source = Source::prefix, .name = std::string(typed)};

@@ -9,12 +9,12 @@ namespace upgate::core {
 
 inline constexpr auto upstream_url = "https://github.com/uxlfoundation/oneDNN.git";
 
-enum class Source { git, debian, conda, prefix };
+enum class Source { git, debian, conda, prefix, pypi, env };
 
 // How a user names a version of oneDNN.
 struct Spec {
   Source source{};
-  std::string name;  // the ref, suite, version or folder
+  std::string name;  // the ref, suite, version, NAME==VERSION or folder
   std::string url;   // git only; empty for upstream
 
   // Only a `git:` spec has these three.
@@ -28,6 +28,12 @@ struct Spec {
 
   // The full form, such as "git:v3.7.2", without any credentials in the URL.
   [[nodiscard]] std::string text() const;
+  // pypi only: the NAME of NAME==VERSION.
+  [[nodiscard]] std::string package() const { return name.substr(0, name.find('=')); }
+  // Whether it names a framework with oneDNN inside, which only a command can run.
+  [[nodiscard]] bool is_environment() const;
+  // Whether it names a folder of this machine, which a server never takes.
+  [[nodiscard]] bool is_folder() const { return source == Source::prefix || source == Source::env; }
 };
 
 // A name without a source means a folder if that folder exists, else a tag or commit. Throws an
@@ -43,6 +49,10 @@ inline constexpr std::size_t most_listed_versions = 64;
 
 // Returns the option as NAME=VALUE, without any leading -D or :TYPE. Throws InputError.
 [[nodiscard]] std::string cmake_option(const std::string& typed);
+
+// Returns a requirement for pip, such as "numpy>=2". Throws InputError for an option, a path or a
+// URL.
+[[nodiscard]] std::string requirement(const std::string& typed);
 
 // True for 7 to 64 hexadecimal digits.
 [[nodiscard]] bool looks_like_commit(std::string_view ref);

@@ -179,7 +179,7 @@ std::string loaded_section(const core::Report& report) {
     const auto& install = report.installs[which];
     rows.push_back({name_of(which),
                     install.spec + (install.origin.empty() ? "" : " (" + install.origin + ")")});
-    if (!install.threads) {
+    if (!install.threads || (install.is_environment && install.version.empty())) {
       rows.push_back({"", "not loaded"});
       continue;
     }
@@ -191,9 +191,10 @@ std::string loaded_section(const core::Report& report) {
       rows.push_back({"", util::join(install.build_options, " ")});
     for (const auto& remedy : install.remedies) rows.push_back({"", "applied " + remedy});
     rows.push_back(
-        {"", fmt::format("{}, {}{}, on {}", install.isa, util::counted(*install.threads, "thread"),
-                         install.threading.empty() ? "" : " (" + install.threading + ")",
-                         install.runtime)});
+        {"",
+         fmt::format("{}, {}{}, {}", install.isa, util::counted(*install.threads, "thread"),
+                     install.threading.empty() ? "" : " (" + install.threading + ")",
+                     install.is_environment ? "in " + install.library : "on " + install.runtime)});
     rows.push_back({"", "trace " + install.trace_file});
   }
   rows.push_back({"cpu", report.cpu});

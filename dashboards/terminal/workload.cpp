@@ -56,10 +56,10 @@ std::string cases_table(const core::Workload& workload) {
   return uses.empty() ? "" : "\n" + heading + "\n" + table(rows, "rrll");
 }
 
-std::string kernels_text(const std::string& name, const std::vector<core::KernelChange>& changes) {
+std::string kernels_text(const std::string& name, const std::vector<core::TracedProblem>& changes) {
   if (changes.empty()) return name + " runs the same kernels on both sides\n";
   std::map<std::pair<std::string, std::string>, Strings> groups;
-  for (const auto& [problem, implementation, calls] : changes) {
+  for (const auto& [problem, implementation, calls, time] : changes) {
     groups[{util::words(problem)[0], implementation_text(implementation)}].push_back(problem);
   }
   std::multimap<std::size_t, Row, std::greater<>> ranked;
@@ -124,6 +124,11 @@ std::string own_workloads_section(const core::Report& report) {
     if (workload.facts.is_counted)
       text += replay_line(workload.name, workload.uses, workload.facts, workload.speed.speedup);
     if (workload.kernels) text += kernels_text(workload.name, *workload.kernels);
+    if (const auto& output = workload.agreement; output && output->mismatch.empty())
+      text += fmt::format(
+          "The outputs of {} agree: {}, at most {:.2g} apart, with a tolerance of {:g}\n",
+          workload.name, count_text(output->values, "value"), output->difference,
+          output->tolerance);
   }
   return text;
 }

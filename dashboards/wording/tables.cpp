@@ -6,6 +6,7 @@
 #include <map>
 
 #include "dashboards/wording/figures.hpp"
+#include "dashboards/wording/traced.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
@@ -106,6 +107,9 @@ Table instructions_table(const core::Report& report) {
 std::vector<Table> tables_of(const core::Report& report) {
   std::vector tables{other_cpus_table(report)};
   if (report.emulated) tables.push_back(instructions_table(report));
+  for (const auto& workload : report.workloads) {
+    if (workload.traced) tables.push_back(traced_table(workload));
+  }
   std::erase_if(tables, [](const Table& table) { return table.rows.size() < 2; });
   return tables;
 }

@@ -10,7 +10,8 @@ struct Table {
   std::vector<Strings> rows;  // the first names the columns
 };
 
-// Other CPUs against their changes, and the instructions that an emulator counted.
+// Other CPUs against their changes, the instructions that an emulator counted, and oneDNN's part in
+// each command.
 [[nodiscard]] std::vector<Table> tables_of(const core::Report& report);
 
 }  // namespace upgate::dashboards

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "installs/build_step.hpp"
+#include "runners/commands/trace.hpp"
 #include "runners/compare/isolate.hpp"
 #include "system/environment.hpp"
 #include "system/run.hpp"
@@ -46,6 +47,22 @@ Strings with_runtime(const Runtime& runtime) {
   return arguments;
 }
 
+std::map<std::string, std::string> places_of(const CommandSetting& setting) {
+  if (const auto& root = setting.environment; !root.empty())
+    return {{"side", name_of(setting.side)}, {"prefix", root}, {"lib", root / "lib"}};
+  return {{"side", name_of(setting.side)},
+          {"prefix", setting.tree.include.parent_path()},
+          {"include", setting.tree.include},
+          {"lib", setting.libraries},
+          {"library", setting.tree.library}};
+}
+
+// The variable by which programs know a virtual or conda environment; null for a build folder.
+const char* activation_of(const fs::path& root) {
+  if (fs::exists(root / "pyvenv.cfg")) return "VIRTUAL_ENV";
+  return fs::exists(root / "conda-meta") ? "CONDA_PREFIX" : nullptr;
+}
+
 }  // namespace
 
 CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
@@ -53,9 +70,8 @@ CommandRuns::CommandRuns(const core::Workload& workload, CommandSetting setting)
       command_(workload.facts.command.value_or(core::Command{})),
       setting_(std::move(setting)),
       scratch_(own_path("work")),
-      places_{{"side", name_of(setting_.side)},   {"prefix", setting_.tree.include.parent_path()},
-              {"include", setting_.tree.include}, {"lib", setting_.libraries},
-              {"library", setting_.tree.library}, {"work", scratch_.path() / "work"}} {
+      places_(places_of(setting_)) {
+  places_["work"] = scratch_.path() / "work";
   fs::create_directory(places_["work"]);
   for (const auto* place : {"lib", "prefix"}) {
     if (places_[place].find_first_of(":;") == std::string::npos) continue;
@@ -97,6 +113,13 @@ fs::path CommandRuns::path_of(const std::string& typed) const {
   return fs::absolute(fs::path(command_.directory) / filled(typed));
 }
 
+bool CommandRuns::may_read(const fs::path& file) const {
+  return fs::is_regular_file(file) &&
+         (!setting_.sandbox ||
+          *fs::canonical(file).lexically_relative(fs::canonical(places_.at("work"))).begin() !=
+              "..");
+}
+
 std::string CommandRuns::filled(const std::string& text) const {
   std::string result;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -112,23 +135,47 @@ std::string CommandRuns::filled(const std::string& text) const {
   return result;
 }
 
+// What goes in front of each search path.
+std::vector<std::pair<const char*, std::string>> CommandRuns::search_paths() const {
+  const auto &prefix = places_.at("prefix"), &lib = places_.at("lib");
+  if (setting_.environment.empty())
+    return {{"LD_LIBRARY_PATH", lib},
+            {"LIBRARY_PATH", lib},
+            {"CPATH", places_.at("include")},
+            {"CMAKE_PREFIX_PATH", prefix}};
+  // An environment's programs find their own libraries, which would break the system's programs.
+  if (activation_of(prefix) != nullptr) return {{"PATH", prefix + "/bin"}};
+  return {{"PATH", fmt::format("{0}/bin:{0}", prefix)},
+          {"LD_LIBRARY_PATH", fmt::format("{0}/lib:{0}/lib64:{0}", prefix)},
+          {"CMAKE_PREFIX_PATH", prefix}};
+}
+
 CommandRuns::Variables CommandRuns::environment() const {
-  Variables variables{{"DNNLROOT", places_.at("prefix")},
-                      {"OMP_NUM_THREADS", std::to_string(setting_.threads)}};
+  Variables variables{{"OMP_NUM_THREADS", std::to_string(setting_.threads)}};
+  const auto& root = setting_.environment;
+  if (const auto* name = root.empty() ? "DNNLROOT" : activation_of(root))
+    variables[name] = places_.at("prefix");
+  if (setting_.sandbox) variables["PATH"] = system::Sandbox::search_path;
   for (const auto* name : verbose_variables) variables[name] = "0";
   for (const auto& [name, value] : places_) variables["UPGATE_" + util::upper(name)] = value;
   if (!setting_.isa.empty())
     variables["DNNL_MAX_CPU_ISA"] = variables["ONEDNN_MAX_CPU_ISA"] = util::upper(setting_.isa);
   for (const auto& [name, value] : command_.environment) variables[name] = filled(value);
-  for (const auto& [name, place] : {std::pair{"LD_LIBRARY_PATH", "lib"},
-                                    {"LIBRARY_PATH", "lib"},
-                                    {"CPATH", "include"},
-                                    {"CMAKE_PREFIX_PATH", "prefix"}}) {
+  for (const auto& [name, place] : search_paths()) {
     auto inherited = setting_.sandbox ? std::nullopt : system::variable(name);
     if (variables.contains(name)) inherited = variables[name];
-    variables[name] = places_.at(place) + (inherited ? ":" + *inherited : "");
+    variables[name] = place + (inherited ? ":" + *inherited : "");
   }
   return variables;
+}
+
+std::string CommandRuns::find_program(const std::string& name, const std::string& remedy) const {
+  if (const auto& root = setting_.environment; !root.empty()) {
+    for (const auto& file : {root / "bin" / name, root / name}) {
+      if (fs::is_regular_file(file)) return file;
+    }
+  }
+  return system::find_tool(name, remedy);
 }
 
 system::Invocation CommandRuns::command_of(core::Command::Arguments arguments,
@@ -138,7 +185,7 @@ system::Invocation CommandRuns::command_of(core::Command::Arguments arguments,
   for (auto& argument : arguments) argument = filled(argument);
   const auto remedy = fmt::format("The workload {} runs it.", name_);
   arguments[0] = util::contains(arguments[0], "/") ? path_of(typed).string()
-                                                   : system::find_tool(arguments[0], remedy);
+                                                   : find_program(arguments[0], remedy);
   if (access(arguments[0].c_str(), X_OK) != 0 || fs::is_directory(arguments[0]))
     throw util::InputError("'{}' is no program. {} Check its path, and that it is executable.",
                            arguments[0], remedy);
@@ -167,8 +214,9 @@ system::Invocation CommandRuns::confined(system::Sandbox sandbox,
     return fs::absolute(path / ".").lexically_normal().parent_path();
   };
   sandbox.directory = whole(command_.directory);
-  for (const auto& folder : {sandbox.directory, setting_.libraries})
-    sandbox.readable[folder] = folder;
+  for (const auto& folder : {sandbox.directory, setting_.libraries}) {
+    if (!folder.empty()) sandbox.readable[folder] = folder;
+  }
   for (const auto& typed : command_.reads) sandbox.readable[whole(typed)] = whole(typed);
   for (const auto& [hosts, newer] : setting_.runtime.replaced) sandbox.readable[hosts] = newer;
   // Only these two are writable, because upgate reads and removes the folder around them.
@@ -215,6 +263,7 @@ CommandRuns::Run CommandRuns::execute(system::Invocation command, Log purpose,
   for (auto place = lines.size() - std::min(lines.size(), last_lines); place < lines.size();
        ++place)
     symptom.trace.push_back(lines[place].substr(0, 1000));
+  if (purpose == Log::trace) symptom.unfinished = unfinished_primitive(file);
   // A traced run's log says more, so a plain run never overwrites a failure's log.
   if (purpose != Log::run || !fs::exists(log(Log::failure)))
     fs::copy_file(file, log(Log::failure), fs::copy_options::overwrite_existing);
@@ -231,12 +280,14 @@ core::Side CommandRuns::build() const {
   return {.status = Status::ok};
 }
 
-core::Side CommandRuns::trace() const {
+CommandRuns::Run CommandRuns::trace() const {
   system::reset_folder(scratch_.path() / "loader");
   Variables variables{{"LD_DEBUG", "libs"},
-                      {"LD_DEBUG_OUTPUT", scratch_.path() / "loader/process"}};
+                      {"LD_DEBUG_OUTPUT", scratch_.path() / "loader/process"},
+                      {"DNNL_VERBOSE_TIMESTAMP", "1"},
+                      {"ONEDNN_VERBOSE_TIMESTAMP", "1"}};
   for (const auto* name : verbose_variables) variables[name] = "2";
-  return execute(command_of(command_.run, variables), Log::trace).side;
+  return execute(command_of(command_.run, variables), Log::trace);
 }
 
 CommandRuns::Run CommandRuns::run(Clock::time_point deadline) const {

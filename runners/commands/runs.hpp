@@ -21,6 +21,7 @@ struct CommandSetting {
   int threads = 0;
   std::string isa;
   std::optional<system::Sandbox> sandbox;  // shows both installs
+  fs::path environment;  // if set, the side is this environment, and has no tree or libraries
 };
 
 // A failure of the command is a result. Throws InputError if the program does not exist, and
@@ -39,7 +40,7 @@ class CommandRuns {
 
   [[nodiscard]] core::Side build() const;
   // Runs the command under verbose tracing. The loader names each library in loader_logs().
-  [[nodiscard]] core::Side trace() const;
+  [[nodiscard]] Run trace() const;
   // Throws DeadlinePassed.
   [[nodiscard]] Run run(
       system::Clock::time_point deadline = system::Clock::time_point::max()) const;
@@ -49,13 +50,18 @@ class CommandRuns {
   [[nodiscard]] std::vector<fs::path> loader_logs() const;
   // The absolute path of a file that the command's settings name, with placeholders filled in.
   [[nodiscard]] fs::path path_of(const std::string& typed) const;
+  // Whether the file is the command's own. From a sandbox, a link could lead to any of ours.
+  [[nodiscard]] bool may_read(const fs::path& file) const;
+  [[nodiscard]] const CommandSetting& setting() const { return setting_; }
 
  private:
   using Variables = std::map<std::string, std::string>;
 
   [[nodiscard]] fs::path own_path(const char* ending) const;
   [[nodiscard]] std::string filled(const std::string& text) const;
+  [[nodiscard]] std::vector<std::pair<const char*, std::string>> search_paths() const;
   [[nodiscard]] Variables environment() const;
+  [[nodiscard]] std::string find_program(const std::string& name, const std::string& remedy) const;
   [[nodiscard]] system::Invocation command_of(core::Command::Arguments arguments,
                                               Variables variables) const;
   [[nodiscard]] system::Invocation confined(system::Sandbox sandbox,
@@ -85,11 +91,5 @@ struct Metric {
 [[nodiscard]] Metric read_metric(const fs::path& log, const std::string& pattern);
 // The sum, over Google Benchmark's results, of one iteration's nanoseconds. Throws NotShown.
 [[nodiscard]] Metric read_benchmarks(const fs::path& file);
-
-// The primitives of a traced run. Throws NotShown unless the loader's logs and the trace's headers
-// both show the install's library and no other oneDNN. A run that `failed` may have no primitives.
-[[nodiscard]] core::Workload read_trace(const fs::path& log,
-                                        const std::vector<fs::path>& loader_logs,
-                                        const core::InstallFacts& install, bool failed);
 
 }  // namespace upgate::runners

@@ -6,6 +6,7 @@
 
 #include "analysis/findings/findings.hpp"
 #include "runners/compare/isolate.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::runners {
 using Log = CommandRuns::Log;
@@ -19,6 +20,40 @@ fs::file_time_type last_written(const fs::path& file) {
   std::error_code absent;
   return fs::last_write_time(file, absent);
 }
+
+constexpr auto use_the_environment =
+    "Name the program without a path, as in 'python', or under {prefix}";
+
+void check_environment(const CommandSetting& setting, const core::InstallFacts& facts) {
+  // An env: may rightly load from elsewhere, as after 'pip install -e'.
+  if (facts.spec.starts_with("pypi:") && !facts.library.empty() &&
+      !facts.library.starts_with(fs::canonical(setting.environment).string() + "/"))
+    throw NotShown("it ran the oneDNN in {}, and not the wheel's. {}", facts.library,
+                   use_the_environment);
+  if (!setting.isa.empty() && facts.isa != setting.isa)
+    throw NotShown("its oneDNN ran with the ISA '{}', and not '{}'", facts.isa, setting.isa);
+}
+
+// Made before a run, since a file that the run does not write holds the other side's results.
+class OutputFile {
+ public:
+  OutputFile(const core::Command& command, const CommandRuns& runs)
+      : runs_(runs),
+        file_(command.output.empty() ? "" : runs.path_of(command.output)),
+        before_(last_written(file_)) {}
+
+  [[nodiscard]] OutputValues read() const {
+    if (file_.empty()) return {};
+    if (!runs_.may_read(file_) || last_written(file_) == before_)
+      throw NotShown("it did not write " + file_.string());
+    return read_output(file_);
+  }
+
+ private:
+  const CommandRuns& runs_;
+  fs::path file_;
+  fs::file_time_type before_;
+};
 
 struct Measured : CommandRuns::Run {
   Metric metric;
@@ -48,8 +83,7 @@ CommandTrial::CommandTrial(const core::Workload& workload,
     runs_[which] = std::make_unique<CommandRuns>(workload, settings[which]);
 }
 
-void CommandTrial::check(const core::Sides<core::InstallFacts>& installs,
-                         util::Progress& progress) {
+void CommandTrial::check(core::Sides<core::InstallFacts>& installs, util::Progress& progress) {
   for (const auto which : core::both) {
     if (!command_.build.empty())
       progress.begin(fmt::format("Building {} on the {}", result_.name, name_of(which)));
@@ -59,46 +93,119 @@ void CommandTrial::check(const core::Sides<core::InstallFacts>& installs,
   if (!command_.run.empty()) trace(installs, progress);
 }
 
-void CommandTrial::trace(const core::Sides<core::InstallFacts>& installs,
-                         util::Progress& progress) {
-  core::Sides<core::Workload> traces;
-  core::Sides<std::optional<core::Side>> first;
+void CommandTrial::give_up(const std::string& obstacle) {
+  result_.obstacle = obstacle;
+  result_.sides = {};
+}
+
+void CommandTrial::trace_side(Which which, core::InstallFacts& install) {
+  const auto& runs = *runs_[which];
+  const OutputFile output(command_, runs);
+  const auto [side, wall] = runs.trace();
+  result_.logs[which] = runs.log(Log::trace);
+  auto& evidence =
+      evidence_[which] = {side, read_trace(runs.log(Log::trace), runs.loader_logs()), wall};
+  if (install.is_environment) {
+    identify_library(evidence.trace, install);
+    check_environment(runs.setting(), install);
+  } else {
+    check_library(evidence.trace, install);
+  }
+  if (is_broken(side.status)) return;
+  check_primitives(evidence.trace);
+  evidence.output = output.read();
+}
+
+void CommandTrial::trace(core::Sides<core::InstallFacts>& installs, util::Progress& progress) {
   for (const auto which : core::both) {
     if (is_broken(result_.sides[which].status)) continue;
     progress.begin(fmt::format("Tracing {} on the {}", result_.name, name_of(which)));
-    const auto& runs = *runs_[which];
-    const auto& side = first[which].emplace(runs.trace());
-    result_.logs[which] = runs.log(Log::trace);
     try {
-      traces[which] = read_trace(runs.log(Log::trace), runs.loader_logs(), installs[which],
-                                 is_broken(side.status));
+      trace_side(which, installs[which]);
     } catch (const NotShown& lack) {
+      const auto& side = evidence_[which].side;
       const auto ending =
           is_broken(side.status)
               ? fmt::format(". It ended with {}: {}", side.detail, side.symptom.trace.back())
               : "";
-      result_.obstacle = fmt::format("on the {}, {}{}. Its log is {}", name_of(which), lack.what(),
-                                     ending, result_.logs[which]);
-      result_.sides = {};
-      return;
+      return give_up(fmt::format("on the {}, {}{}. Its log is {}", name_of(which), lack.what(),
+                                 ending, result_.logs[which]));
     }
   }
+  if (const auto& file = installs.baseline.library;
+      !file.empty() && file == installs.candidate.library &&
+      runs_.baseline->setting().environment != runs_.candidate->setting().environment)
+    return give_up(fmt::format("both sides ran the oneDNN in {}. {}", file, use_the_environment));
   for (const auto which : core::both) {
-    if (const auto& side = first[which]) result_.sides[which] = *side;
+    if (evidence_[which].side.launches > 0) result_.sides[which] = evidence_[which].side;
   }
-  if (result_.ran_on_both()) result_.kernels = analysis::kernel_changes(traces);
+  if (result_.ran_on_both()) sum_up_traces();
+  if (result_.ran_on_both() && !command_.output.empty()) return compare_results(progress);
   for (const auto which : core::both) {
-    if (const auto& side = first[which];
-        side && is_broken(side->status) && result_.sides[which].launches == 1) {
+    if (const auto& side = evidence_[which].side;
+        is_broken(side.status) && result_.sides[which].launches == 1) {
       progress.begin(fmt::format("Running {} again, to see if its failure stays", result_.name));
-      settle_failure(which, *side, true);
+      settle_failure(which, side, true);
     }
   }
 }
 
+void CommandTrial::sum_up_traces() {
+  auto problems =
+      analysis::traced_problems({evidence_.baseline.trace.calls, evidence_.candidate.trace.calls});
+  result_.kernels = util::filter(problems, [](const core::TracedProblem& each) {
+    return each.implementation.baseline != each.implementation.candidate;
+  });
+  problems.resize(std::min(problems.size(), core::Traced::most_problems));
+  auto& traced = result_.traced.emplace(core::Traced{.problems = problems});
+  for (const auto which : core::both) {
+    traced.run[which] = evidence_[which].wall;
+    traced.executing[which] = evidence_[which].trace.executing;
+    traced.creating[which] = evidence_[which].trace.creating;
+  }
+}
+
+void CommandTrial::trace_again(util::Progress& progress) {
+  if (!result_.traced || !result_.ran_on_both()) return;
+  for (const auto which : {Which::candidate, Which::baseline}) {
+    progress.begin(fmt::format("Tracing {} on the {} again", result_.name, name_of(which)));
+    const auto [side, wall] = runs_[which]->trace();
+    if (is_broken(side.status)) return settle_failure(which, side, true);
+    ++result_.sides[which].launches;
+    auto& kept = evidence_[which];
+    kept.wall = std::min(kept.wall, wall);
+    auto trace = read_trace(runs_[which]->log(Log::trace), {});
+    if (trace.executing < kept.trace.executing) kept.trace = std::move(trace);
+  }
+  sum_up_traces();
+}
+
+// A difference is the upgrade's only if the baseline agrees with itself.
+void CommandTrial::compare_results(util::Progress& progress) {
+  constexpr int repeats = 3;
+  const auto first = std::exchange(evidence_.baseline.output, {});
+  const auto agreement =
+      compare_outputs(first, std::exchange(evidence_.candidate.output, {}), command_.tolerance);
+  for (int count = 0; count < repeats && !agreement.mismatch.empty(); ++count) {
+    progress.begin(fmt::format("Running {} again, to see if its output stays", result_.name));
+    try {
+      const OutputFile output(command_, *runs_.baseline);
+      if (const auto side = runs_.baseline->run().side; is_broken(side.status))
+        throw NotShown("it ended with " + side.detail);
+      const auto own = compare_outputs(first, output.read(), command_.tolerance);
+      if (!own.mismatch.empty())
+        throw NotShown("its output was not as before: {}. Seed it, or raise the tolerance",
+                       own.mismatch);
+    } catch (const NotShown& lack) {
+      return give_up(fmt::format("in another run of the baseline, {}", lack.what()));
+    }
+  }
+  result_.agreement = agreement;
+}
+
 void CommandTrial::settle_failure(Which which, const core::Side& failed, bool traced) {
   const auto attempt = [&](Which side) {
-    return traced ? runs_[side]->trace() : runs_[side]->run().side;
+    return traced ? runs_[side]->trace().side : runs_[side]->run().side;
   };
   const auto record = [&](Which side, const core::Side& failure, int passed) {
     auto& settled = result_.sides[side] = settle(failure, [&] { return attempt(side); });
@@ -151,6 +258,18 @@ std::optional<core::Observation> CommandTrial::observe(Clock::time_point deadlin
   observation.log_ratio = (std::log(baseline.metric.value) - std::log(candidate.metric.value)) *
                           (command_.higher_is_better ? -1 : 1);
   return observation;
+}
+
+CommandTrials check_commands(const std::vector<core::Workload>& workloads,
+                             const core::Sides<CommandSetting>& settings, core::Report& report,
+                             util::Progress& progress) {
+  CommandTrials trials;
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    if (!workloads[index].facts.command) continue;
+    trials.try_emplace(index, workloads[index], settings, report.workloads[index])
+        .first->second.check(report.installs, progress);
+  }
+  return trials;
 }
 
 }  // namespace upgate::runners

@@ -12,6 +12,7 @@
 #include "runners/compare/blank_report.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/compare/defaults.hpp"
+#include "runners/compare/environments.hpp"
 #include "runners/compare/isolate.hpp"
 #include "runners/compare/passes.hpp"
 #include "runners/dispatch/creation_pass.hpp"
@@ -23,6 +24,10 @@
 
 namespace upgate::runners {
 namespace {
+
+bool has_environment(const Comparison& comparison) {
+  return comparison.specs.baseline.is_environment() || comparison.specs.candidate.is_environment();
+}
 
 void describe_target(const core::Target& target, core::Report& report) {
   report.build_only = target.build_only;
@@ -77,18 +82,6 @@ void trace_all(const core::Sides<Worker>& workers, const std::vector<cases::Case
   }
 }
 
-CommandTrials check_commands(const Comparison& comparison, const Contenders& contenders,
-                             core::Report& report, util::Progress& progress) {
-  CommandTrials trials;
-  for (std::size_t index = 0; index < comparison.workloads.size(); ++index) {
-    const auto& workload = comparison.workloads[index];
-    if (!workload.facts.command) continue;
-    trials.try_emplace(index, workload, contenders.settings(), report.workloads[index])
-        .first->second.check(report.installs, progress);
-  }
-  return trials;
-}
-
 std::optional<core::ApiChanges> compare_apis(const core::Sides<Worker>& workers) {
   core::Sides<core::protocol::Api> apis;
   for (const auto which : core::both) {
@@ -115,6 +108,7 @@ void attach(const core::Patches& patches, const fs::path& folder, core::Spec& sp
 
 core::Report compare(const Comparison& comparison, const installs::Cache& cache,
                      util::Progress& progress) {
+  if (has_environment(comparison)) return compare_environments(comparison, cache, progress);
   return compare(comparison, Contenders(comparison, cache, progress), progress);
 }
 
@@ -147,7 +141,8 @@ core::Report compare(Comparison comparison, const Contenders& contenders,
     {
       const auto machine = installs::share_machine(progress);
       // Commands come first, since a mistake in a command is bad input.
-      if (!report.emulated) commands = check_commands(comparison, contenders, report, progress);
+      if (!report.emulated)
+        commands = check_commands(comparison.workloads, contenders.settings(), report, progress);
       report.api = compare_apis(contenders.workers());
       check_all(contenders.workers(), std::span(cases).first(first_layer), report, progress);
       analysis::choose_timed_cases(report);
@@ -183,8 +178,13 @@ core::Sweep sweep(Comparison comparison, const Strings& isas, const std::vector<
       points.push_back(with_defaults(comparison));
     }
   }
+  core::Sweep sweep;
   std::deque<Contenders> contenders;
   for (const auto& point : points) {
+    if (has_environment(point)) {
+      sweep.reports.push_back(compare_environments(point, cache, progress));
+      continue;
+    }
     const auto& [baseline, candidate] = contenders.emplace_back(point, cache, progress).facts();
     // A failed build is the same at every point, and slow to repeat.
     const auto unbuilt = [](const auto& facts) {
@@ -192,7 +192,6 @@ core::Sweep sweep(Comparison comparison, const Strings& isas, const std::vector<
     };
     if (unbuilt(baseline) || unbuilt(candidate)) break;
   }
-  core::Sweep sweep;
   for (std::size_t index = 0; index < contenders.size(); ++index) {
     if (contenders.size() > 1)
       progress.begin(fmt::format("Report {} of {}", index + 1, contenders.size()));

@@ -25,11 +25,6 @@ constexpr auto released_isas =
     "avx512_core_bf16 avx512_core_fp16 avx512_core_amx avx512_core_amx_fp16 avx10_1_512 "
     "avx10_1_512_amx avx10_1_512_amx_fp16 avx10_2_512 avx10_2_512_amx_2 avx10_2 avx10_2_amx_2";
 
-std::string new_trace_name() {
-  return fmt::format("{:%Y%m%d-%H%M%S}-{:08x}", fmt::gmtime(std::time(nullptr)),
-                     std::random_device()());
-}
-
 Strings build_options(const installs::Install& install) {
   auto options = install.manifest.options;
   for (const auto& each : installs::recorded_options(install.tree)) util::add_once(options, each);
@@ -61,6 +56,23 @@ Comparison with_defaults(Comparison comparison) {
   return comparison;
 }
 
+std::optional<system::Sandbox> sandbox_for(const Comparison& comparison,
+                                           const installs::Cache& cache) {
+  if (!comparison.confinement) return std::nullopt;
+  system::check_sandbox();
+  system::Sandbox sandbox{.confinement = *comparison.confinement};
+  sandbox.confinement.hidden.push_back(cache.root());
+  return sandbox;
+}
+
+installs::Claim claim_traces(const installs::Cache& cache, util::Progress& progress) {
+  const auto name = fmt::format("{:%Y%m%d-%H%M%S}-{:08x}", fmt::gmtime(std::time(nullptr)),
+                                std::random_device()());
+  auto claim = cache.claim(installs::Area::traces, name, system::FileLock::Mode::shared, progress);
+  fs::create_directories(claim.folder);
+  return claim;
+}
+
 Contenders::Contenders(const Comparison& comparison, const installs::Cache& cache,
                        util::Progress& progress)
     : target_(core::find_target(comparison.target, comparison.targets)),
@@ -68,11 +80,7 @@ Contenders::Contenders(const Comparison& comparison, const installs::Cache& cach
       toolchain_(toolchain_for(target_)) {
   if (toolchain_.is_emulated())
     emulator_ = emulator_for(target_.emulated_cpu(system::architecture()), cache, progress);
-  if (comparison.confinement) {
-    system::check_sandbox();
-    sandbox_ = {.confinement = *comparison.confinement};
-    sandbox_->confinement.hidden.push_back(cache.root());
-  }
+  sandbox_ = sandbox_for(comparison, cache);
   install(comparison, cache, progress);
   if (target_.build_only) {
     obstacle_ = {"every case", "the target only builds"};
@@ -85,11 +93,7 @@ Contenders::Contenders(const Comparison& comparison, const installs::Cache& cach
     if (const auto& install = installs_[which]) trees.push_back(install->tree);
   }
   const auto runtime = choose_runtime(trees, toolchain_.cross_libraries);
-  const auto& traces = traces_
-                           .emplace(cache.claim(installs::Area::traces, new_trace_name(),
-                                                system::FileLock::Mode::shared, progress))
-                           .folder;
-  fs::create_directories(traces);
+  const auto& traces = traces_.emplace(claim_traces(cache, progress)).folder;
 
   core::Sides<core::protocol::Loaded> loaded;
   for (const auto which : core::both) {

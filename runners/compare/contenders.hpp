@@ -18,6 +18,12 @@ namespace upgate::runners {
 // Fills in the target's ISA and thread count where the comparison has none.
 [[nodiscard]] Comparison with_defaults(Comparison comparison);
 
+// The sandbox that the comparison asks for, which shows nothing of the cache yet.
+[[nodiscard]] std::optional<system::Sandbox> sandbox_for(const Comparison& comparison,
+                                                         const installs::Cache& cache);
+// A new folder for a comparison's logs.
+[[nodiscard]] installs::Claim claim_traces(const installs::Cache& cache, util::Progress& progress);
+
 // Both versions of a comparison, installed and ready to launch on one runtime. Their files stay in
 // the cache while this object lives.
 class Contenders {

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "installs/pip.hpp"
 #include "installs/sources.hpp"
 #include "runners/worker/toolchain.hpp"
 #include "system/files.hpp"
@@ -105,6 +106,7 @@ std::vector<Diagnosis> diagnose() {
   attempt("apt", "debian: specs", installs::check_apt);
   attempt("git", "git: specs", try_git_builds);
   attempt("micromamba", "conda: specs", installs::find_micromamba);
+  attempt("python", "pypi: specs", installs::check_python);
   return found;
 }
 

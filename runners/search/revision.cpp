@@ -4,6 +4,7 @@
 
 #include "installs/commit_path.hpp"
 #include "installs/sources.hpp"
+#include "runners/compare/environments.hpp"
 #include "runners/worker/toolchain.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
@@ -32,6 +33,13 @@ std::vector<Revision> locate(const std::vector<core::Spec>& specs, const Compari
   std::vector<Revision> revisions;
   for (const auto& spec : specs) {
     auto& revision = revisions.emplace_back(Revision{spec, spec.text()});
+    if (spec.is_environment()) {
+      revision.id = environment_for(spec, comparison, cache, progress).key;
+      revision.is_release =
+          spec.source == core::Source::pypi &&
+          !util::fits_any(spec.name, {"*==*rc*", "*==*dev*", "*==*[0-9][ab][0-9]*"});
+      continue;
+    }
     auto built = built_for(target, spec);
     if (spec.source == core::Source::git) {
       installs::Repository repository(spec, cache, progress);

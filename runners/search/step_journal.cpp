@@ -33,6 +33,7 @@ std::string identity_of(const core::Command& command) {
   auto text = fmt::format("{} {} {} {} {} {} {}", util::shell_line(command.run), command.directory,
                           command.timeout.count(), command.is_timed, command.metric,
                           command.benchmark_json, command.higher_is_better);
+  text += fmt::format(" {} {}", command.output, command.tolerance);
   for (const auto& step : command.build) text += "\n" + util::shell_line(step);
   for (const auto& [name, value] : command.environment) text += fmt::format("\n{}={}", name, value);
   return text;

@@ -109,9 +109,14 @@ system::Invocation LibraryFolder::command(const fs::path& program) const {
   // The folder is named "." since the loader would split its path at a colon. The user's own path
   // follows, for libraries that a prefix: install needs from elsewhere, such as TBB.
   const auto theirs = system::variable("LD_LIBRARY_PATH");
-  return {.arguments = {loader_, "--library-path", theirs ? ".:" + *theirs : ".", program},
-          .inherits_environment = false,
-          .directory = folder_.path()};
+  system::Invocation command{
+      .arguments = {loader_, "--library-path", theirs ? ".:" + *theirs : ".", program},
+      .inherits_environment = false,
+      .directory = folder_.path()};
+  // A build for SYCL reaches the CPU through the OpenCL driver that came with it.
+  if (const auto driver = folder_.path() / "libintelocl.so"; fs::exists(driver))
+    command.environment["OCL_ICD_FILENAMES"] = fs::canonical(driver);
+  return command;
 }
 
 }  // namespace upgate::runners

@@ -50,14 +50,16 @@ void require_allowed(const std::string& text, const Strings& allowed, const char
 std::string admit_spec(const std::string& typed, const core::Service& service) {
   const auto source = util::lower(typed.substr(0, typed.find(':')));
   // Without one of these sources, parse_spec would look for a folder on the server.
-  const bool has_source = source == "git" || source == "debian" || source == "conda";
+  const bool has_source = util::is_listed(source, "git debian conda pypi");
   const bool is_ref =
       typed.size() > 1 && util::is_word(typed, ".-_") &&
       (core::looks_like_commit(typed) || (typed[0] == 'v' && std::isdigit(typed[1]) != 0));
-  if (source == "prefix")
-    throw HttpError(403, "the API never takes a prefix:. Run 'upgate compare' on that machine.");
+  if (source == "prefix" || source == "env")
+    throw HttpError(
+        403, "the API never takes a prefix: or an env:. Run 'upgate compare' on that machine.");
   if (!is_ref && (!has_source || !util::contains(typed, ":")))
-    throw util::InputError("write debian:SUITE, conda:VERSION, git:REF or git:URL#REF.");
+    throw util::InputError(
+        "write debian:SUITE, conda:VERSION, pypi:NAME==VERSION, git:REF or git:URL#REF.");
   auto text = core::parse_spec(is_ref ? "git:" + typed : typed).text();
   require_allowed(text, service.sources, "allow-sources");
   return text;
@@ -98,6 +100,28 @@ void admit_build(core::Submission& submission, const core::Service& service) {
       return pin;
     });
   }
+}
+
+// A framework runs only the operator's own commands.
+void admit_frameworks(const core::Submission& submission, const core::Config& config) {
+  auto specs = submission.versions;
+  util::append(specs, {submission.specs.baseline, submission.specs.candidate});
+  const auto count = std::ranges::count_if(
+      specs, [](auto& spec) { return core::parse_spec(spec).is_environment(); });
+  if (count == 0) return;
+  if (count < std::ssize(specs))
+    throw core::FieldError(submission.versions.empty() ? "candidate" : "specs",
+                           "a framework's wheel is compared only with other frameworks' wheels.");
+  Strings commands;
+  for (const auto& entry : config.workloads) {
+    if (entry.command) commands.push_back(entry.name);
+  }
+  if (submission.workloads.empty() || !submission.cases.empty() || submission.exploring ||
+      !std::ranges::all_of(submission.workloads,
+                           [&](auto& name) { return util::has(commands, name); }))
+    throw core::FieldError(
+        "workloads", "a framework's wheel runs only the commands that the operator declares: " +
+                         (commands.empty() ? "there are none" : util::join(commands, ", ")) + ".");
 }
 
 }  // namespace
@@ -153,6 +177,7 @@ core::Submission admit(core::Submission submission, const core::Config& config,
   check_each("targets", submission.targets, admit_target);
   check_each("workloads", submission.workloads,
              [&](auto& typed) { return admit_workload(typed, config, database); });
+  admit_frameworks(submission, config);
   const auto admit_case = [](const std::string& line) { return cases::parse_case(line).id; };
   check_each("cases", submission.cases, admit_case);
   check_each("required", submission.required, admit_case);

@@ -52,7 +52,7 @@ template <>
 struct Members<core::WorkloadResult> {
   static auto of(auto& v) {
     return with_result(v, v.name, v.uses, v.is_suite, v.facts, v.logs, v.kernels, v.metric,
-                       v.obstacle);
+                       v.obstacle, v.traced, v.agreement);
   }
 };
 

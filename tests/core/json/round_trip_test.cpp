@@ -20,7 +20,7 @@ void constrain(core::Policy& value) {
 template <>
 void constrain(core::WorkloadResult& value) {
   if (value.facts.command) return;
-  UnstoredReset().unstored(value.logs, value.kernels, value.metric);
+  UnstoredReset().unstored(value.logs, value.kernels, value.metric, value.traced, value.agreement);
 }
 
 template <>
