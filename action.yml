@@ -5,11 +5,11 @@ inputs:
     description: The checkout, made with fetch-depth 0.
     default: .
   base:
-    description: The base branch's ref.
-    default: origin/${{ github.base_ref }}
+    description: The base branch's ref. If it is empty, as after a push, the head's pins are only built.
+    default: ${{ github.event.merge_group.base_sha || (github.base_ref && format('origin/{0}', github.base_ref)) || '' }}
   head:
     description: The pull request's last commit.
-    default: ${{ github.event.pull_request.head.sha }}
+    default: ${{ github.event.pull_request.head.sha || github.sha }}
   arguments:
     description: More arguments for upgate compare, one on each line.
     default: ""

@@ -13,6 +13,8 @@ namespace upgate::installs {
 namespace {
 
 constexpr auto keyring = "/usr/share/keyrings/debian-archive-keyring.gpg";
+// For a host such as Ubuntu, whose own sources have none. Packages are signed, so HTTP will do.
+constexpr auto usual_mirror = "http://deb.debian.org/debian";
 constexpr auto onednn_package = "libdnnl-dev";
 constexpr auto suites = "bullseye, bookworm, trixie or sid";
 constexpr std::chrono::hours suite_lifetime{24};
@@ -59,10 +61,7 @@ std::string host_mirror() {
   // Labels are known only after 'apt-get update', and container images ship without its lists.
   auto mirror = first({"Label: Debian"}, "");
   if (mirror.empty()) mirror = first({"--no-release-info", "Component: main"}, "/debian/");
-  if (!mirror.empty()) return mirror;
-  throw util::InputError(
-      "this system's apt sources name no Debian mirror. Set UPGATE_DEBIAN_MIRROR to the URL of "
-      "one.");
+  return mirror.empty() ? usual_mirror : mirror;
 }
 
 system::Invocation private_apt(const fs::path& state, const std::string& suite) {
@@ -160,7 +159,6 @@ Manifest download_debs(const core::Spec& suite, const Strings& packages, const f
 std::string check_apt() {
   auto apt = find_apt();
   check_keyring();
-  (void)host_mirror();
   return apt;
 }
 

@@ -3,6 +3,7 @@
 #include "core/config/target.hpp"
 #include "installs/acl.hpp"
 #include "installs/build_step.hpp"
+#include "installs/commit_path.hpp"
 #include "installs/patch.hpp"
 #include "installs/remedies.hpp"
 #include "installs/repository.hpp"
@@ -25,6 +26,7 @@ struct Build {
   std::vector<Remedy::Edit> edits;
   std::optional<Acl> acl;
   std::optional<system::Confinement> confinement;
+  bool is_upstream_release = false;  // a formal one, without patches
 };
 
 // Removes the option's other spellings, or oneDNN would take the one that it prefers, not the last.
@@ -173,24 +175,40 @@ void configure_build(const Build& build, const system::Sandbox& sandbox, const f
   }
 }
 
+// Unconfined builds are the user's own, and share one compiler cache. A confined build could plant
+// objects for another, so it writes only to a cache for its very sources. All read the objects of
+// upstream's releases, which only those releases write.
+std::vector<Claim> add_compiler_cache(const Build& build, system::Sandbox& sandbox,
+                                      const Cache& cache, util::Progress& progress) {
+  std::vector<Claim> claims;
+  const auto claim = [&](const std::string& name) {
+    const auto& made = claims.emplace_back(
+        cache.claim(Area::ccache, name, system::FileLock::Mode::shared, progress));
+    fs::create_directories(made.folder);
+    return made.folder;
+  };
+  auto sources = build.commit;
+  for (const auto& patch : build.patches) sources += util::sha256(patch.text);
+  sandbox.writable["/ccache"] =
+      claim(build.confinement ? "of-" + util::sha256(sources) : "objects");
+  sandbox.environment.insert({{"CCACHE_DIR", "/ccache"}, {"CCACHE_TEMPDIR", "/tmp"}});
+  if (!build.confinement) return claims;
+  (build.is_upstream_release ? sandbox.writable : sandbox.readable)["/releases"] =
+      claim("releases");
+  sandbox.environment["CCACHE_REMOTE_STORAGE"] =
+      build.is_upstream_release ? "file:/releases" : "file:/releases|read-only";
+  return claims;
+}
+
 void compile(const Build& build, const fs::path& work, const fs::path& root, const Cache& cache,
              util::Progress& progress) {
-  const auto ccache =
-      cache.claim(Area::ccache, "objects", system::FileLock::Mode::shared, progress);
   const bool resumed = fs::exists(work / "build/build.ninja");
   // Every build sees the same paths, so ccache serves one commit's objects to the next.
-  system::Sandbox sandbox{.writable = {{"/source", work / "source"},
-                                       {"/build", work / "build"},
-                                       {"/prefix", root},
-                                       {"/ccache", ccache.folder}},
-                          .environment = {{"CCACHE_DIR", "/ccache"}, {"CCACHE_TEMPDIR", "/tmp"}},
-                          .confinement = build.confinement.value_or(system::Confinement{})};
+  system::Sandbox sandbox{
+      .writable = {{"/source", work / "source"}, {"/build", work / "build"}, {"/prefix", root}},
+      .confinement = build.confinement.value_or(system::Confinement{})};
   for (const auto& [inside, outside] : sandbox.writable) fs::create_directories(outside);
-  if (build.confinement) {
-    // Read-only, or a candidate could plant objects for the next baseline's build.
-    sandbox.readable.insert(sandbox.writable.extract("/ccache"));
-    sandbox.environment.insert({{"CCACHE_READONLY", "1"}, {"CCACHE_NOSTATS", "1"}});
-  }
+  const auto ccache = add_compiler_cache(build, sandbox, cache, progress);
   std::optional<AclTree> acl;
   if (build.acl) {
     acl = build_acl(*build.acl, sandbox.confinement, cache, progress);
@@ -235,6 +253,9 @@ PendingInstall from_git(const core::Spec& spec, const Cache& cache, util::Progre
   Repository repository(spec, cache, progress);
   for (const auto& patch : build.patches) repository.check_syntax(patch);
   build.commit = repository.resolve();
+  // A commit's id is no sign of upstream, since GitHub also serves those of its forks.
+  build.is_upstream_release =
+      spec.url.empty() && build.patches.empty() && !release_at(repository, build.commit).empty();
   for (const auto& remedy : remedies_for(repository, build.commit, chosen_options(spec)))
     apply(remedy, build);
 

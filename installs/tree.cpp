@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "core/config/target.hpp"
+#include "core/versions/build_options.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
 #include "util/error.hpp"
@@ -84,7 +85,9 @@ Strings recorded_options(const Tree& tree) {
   Strings options;
   for (const auto& header : headers_of(tree)) {
     if (header.filename() != "dnnl_config.h") continue;
-    for (const auto& line : util::split(system::read_file(header), '\n')) {
+    const auto text = system::read_file(header);
+    util::append(options, core::subset_options(text));
+    for (const auto& line : util::split(text, '\n')) {
       const auto parts = util::words(line);
       if (parts.size() < 2 || parts[0] != "#define") continue;
       const auto& name = parts[1];

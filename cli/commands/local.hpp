@@ -39,7 +39,8 @@ struct CompareArguments {
   std::string pin;                              // if set, only this pin is validated
   bool has_target = false, has_budget = false;  // whether each flag was given
   bool has_timeout = false;
-  core::Command command;  // what follows --, with its flags
+  bool only_prepares = false;  // build the head's pins, and compare nothing
+  core::Command command;       // what follows --, with its flags
 };
 
 struct SearchArguments {

@@ -10,6 +10,7 @@
 #include "dashboards/terminal/report.hpp"
 #include "forge/pins/pins.hpp"
 #include "forge/policy/pending_review.hpp"
+#include "runners/compare/contenders.hpp"
 #include "system/files.hpp"
 #include "util/digest.hpp"
 #include "util/error.hpp"
@@ -160,11 +161,12 @@ bool may_be_private(const Strings& chosen, const core::Config& config) {
          !std::ranges::all_of(chosen, [](auto& name) { return workloads::is_built_in(name); });
 }
 
-std::vector<core::Report> run_trial(const LocalChange& change, const core::Move& move,
-                                    const std::string& target, CompareArguments arguments) {
-  const system::ScratchFolder patches(scratch_path());
-  const bool is_arm =
-      core::find_target(target, change.config.targets).architecture == core::aarch64;
+// Fits the arguments to the move and the target. The patches are written into `patches`.
+runners::Comparison comparison_for(const LocalChange& change, const core::Move& move,
+                                   const std::string& target, CompareArguments& arguments,
+                                   const system::ScratchFolder& patches) {
+  const auto found = core::find_target(target, change.config.targets);
+  const bool is_arm = found.architecture == core::aarch64;
   const auto& run = change.config.pull_requests.run;
   if (is_arm && (!arguments.has_target || arguments.isa == run.isa)) arguments.isa.clear();
   arguments.target = target;
@@ -180,10 +182,46 @@ std::vector<core::Report> run_trial(const LocalChange& change, const core::Move&
     if (spec.source != core::Source::git) continue;
     spec.cmake_options.insert(spec.cmake_options.begin(), run.cmake_options.begin(),
                               run.cmake_options.end());
+    runners::add_pin_options(move[which].options, found, spec);
     if (is_arm && spec.acl.empty()) spec.acl = move[which].acl;
     runners::attach(move[which].patches, patches.path() / name_of(which), spec);
   }
-  return run_sweep(comparison, arguments).reports;
+  return comparison;
+}
+
+std::vector<core::Report> run_trial(const LocalChange& change, const core::Move& move,
+                                    const std::string& target, CompareArguments arguments) {
+  const system::ScratchFolder patches(scratch_path());
+  return run_sweep(comparison_for(change, move, target, arguments, patches), arguments).reports;
+}
+
+// Builds the head's pins as a later comparison will need them for its baseline.
+int prepare_pins(const LocalChange& change, const CompareArguments& given, const Strings& usual) {
+  const auto pins = forge::find_pins(change.clone, change.tips.candidate, change.config.pins,
+                                     change.fetch_policy());
+  auto moves = util::map(pins, [](const core::Pin& pin) { return core::Move{pin, pin}; });
+  if (given.has_target) keep_for_target(moves, given, change.config);
+  if (moves.empty())
+    throw util::InputError("{} has no oneDNN pin to build. 'upgate pins' shows what is found.",
+                           given.specs.candidate);
+  bool are_built = true;
+  for (const auto& move : moves) {
+    for (const auto& target : targets_for(move, usual, change.config.targets)) {
+      auto problem = obstacle_of(move);
+      if (problem.empty()) {
+        auto arguments = given;
+        const system::ScratchFolder patches(scratch_path());
+        const auto fault = with_progress(
+            [](auto&&... inputs) { return runners::Contenders(inputs...).facts().baseline.fault; },
+            comparison_for(change, move, target, arguments, patches));
+        if (fault) problem = fault->summary;
+      }
+      are_built = are_built && problem.empty();
+      print(util::printable(fmt::format("{} for {}: {}\n", move.candidate.text(), target,
+                                        problem.empty() ? "in the cache" : problem)));
+    }
+  }
+  return exit_code(are_built ? core::Verdict::pass : core::Verdict::fail);
 }
 
 }  // namespace
@@ -208,6 +246,7 @@ int compare_in_repository(const CompareArguments& given) {
   protect_inputs(outputs, arguments);
   auto usual = config.pull_requests.run.targets;
   if (usual.empty()) usual = {given.target};
+  if (given.only_prepares) return prepare_pins(change, arguments, usual);
   auto moves = chosen_moves(change.changes.moved, given.pin);
   const auto left_out =
       given.has_target ? keep_for_target(moves, given, config) : std::vector<core::NotTested>{};

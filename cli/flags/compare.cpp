@@ -46,6 +46,10 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
       ->excludes("--api");
   add_value(app, "--pin", "NAME", arguments.pin, "Only this one, by its name or file")
       ->needs("--repo");
+  app.add_flag("--prepare", arguments.only_prepares,
+               "Only build the head's pins into the cache, for later pull requests")
+      ->needs("--repo")
+      ->excludes("--json", "--markdown", "--html", "--pin");
   app.get_option("--target")->each([&is_given = arguments.has_target](const std::string&) {
     is_given = true;
   });

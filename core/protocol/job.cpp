@@ -21,7 +21,9 @@ void from_json(const nlohmann::json& json, PatchFile& patch) {
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Patches, of_onednn, of_acl)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sides<Patches>, baseline, candidate)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attachment, patches, config, workloads, versions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sides<Strings>, baseline, candidate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Attachment, patches, config, workloads, versions,
+                                                options)
 
 bool has_patch(const std::vector<PatchFile>& patches, const PatchFile& patch) {
   return util::has(patches, patch.text, &PatchFile::text);

@@ -83,7 +83,8 @@ struct Attachment {
   Sides<Patches> patches;
   std::string config;  // the base branch's upgate.toml; it amends the policy
   std::map<std::string, std::string> workloads;  // saved workloads, by their names in `config`
-  Strings versions;  // if set, reproducers show these in place of the specs
+  Strings versions;        // if set, reproducers show these in place of the specs
+  Sides<Strings> options;  // that each pin is built with
 };
 [[nodiscard]] Attachment parse_attachment(std::string_view json);
 [[nodiscard]] std::string to_json(const Attachment& attachment);

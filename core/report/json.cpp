@@ -44,6 +44,9 @@ void move_fields(const Move& move, json::Writer& json) {
     json.nullable(side + "_acl", move[which].acl);
     json(side + "_acl_patches", paths(move[which].patches.of_acl));
   }
+  json("cmake_options", move.candidate.options);
+  json("baseline_cmake_options", move.baseline.options);
+  json("default_cmake_options", move.candidate.defaults);
   json.nullable("architecture", move.candidate.architecture);
   json("targets", move.candidate.targets);
   json.nullable("problem", obstacle_of(move));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/versions/build_options.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
 
@@ -19,13 +20,17 @@ std::string Pin::digest() const {
   std::vector parts{spec, acl, problem};
   for (const auto& patch : patches.of_onednn) parts.push_back(util::sha256(patch.text));
   for (const auto& patch : patches.of_acl) parts.push_back("acl" + util::sha256(patch.text));
+  util::append(parts, util::filter(options, std::not_fn(is_own_default)));
   return util::short_digest(util::join(parts, "\n"));
 }
 
 std::string Pin::text() const {
   if (spec.empty()) return file.empty() ? "none" : "unreadable";
-  return spec + patch_count(patches.of_onednn) +
-         (acl.empty() ? "" : ", ACL " + acl + patch_count(patches.of_acl));
+  auto text = spec + patch_count(patches.of_onednn) +
+              (acl.empty() ? "" : ", ACL " + acl + patch_count(patches.of_acl));
+  for (const auto& option : options)
+    text += ", " + option + (util::has(defaults, option) ? " by default" : "");
+  return text;
 }
 
 std::string obstacle_of(const Move& move) {
@@ -50,6 +55,15 @@ Strings targets_for(const Pin& pin, const Strings& usual, const std::vector<Targ
       names.push_back(target.name);
   }
   if (names.empty()) names.push_back(find_target(pin.architecture, {}).name);
+  return names;
+}
+
+Strings targets_for(const Move& move, const Strings& usual, const std::vector<Target>& defined) {
+  auto pin = move.candidate;
+  auto names = targets_for(pin, usual, defined);
+  if (!pin.architecture.empty() || pin.acl == move.baseline.acl) return names;
+  pin.architecture = aarch64;
+  for (const auto& name : targets_for(pin, usual, defined)) util::add_once(names, name);
   return names;
 }
 

@@ -19,10 +19,12 @@ struct Pin {
   Strings targets;           // from the matching [[pin]] table
   // Changes that the repository's build makes to the sources, and that upgate does not make.
   Strings unapplied;
+  Strings options;   // see build_options.hpp; sorted
+  Strings defaults;  // those of the options that no file states, and the framework usually has
 
   // Pins that build the same library have the same digest, whichever files they are in.
   [[nodiscard]] std::string digest() const;
-  // Such as "git:v3.7.2, 2 patches, ACL v24.11.1".
+  // Such as "git:v3.7.2, 2 patches, ACL v24.11.1, DNNL_CPU_RUNTIME=THREADPOOL".
   [[nodiscard]] std::string text() const;
 };
 
@@ -46,6 +48,9 @@ struct PinChanges {
 // The targets on which to validate a pin: the pin's own list, else the `usual` targets that suit
 // it, else the built-in target of its architecture.
 [[nodiscard]] Strings targets_for(const Pin& pin, const Strings& usual,
+                                  const std::vector<Target>& defined);
+// The same for a move, which is also run on AArch64 if it moves ACL.
+[[nodiscard]] Strings targets_for(const Move& move, const Strings& usual,
                                   const std::vector<Target>& defined);
 
 }  // namespace upgate::core

@@ -180,7 +180,7 @@ std::string loaded_section(const core::Report& report) {
     rows.push_back({name_of(which),
                     install.spec + (install.origin.empty() ? "" : " (" + install.origin + ")")});
     if (!install.threads || (install.is_environment && install.version.empty())) {
-      rows.push_back({"", "not loaded"});
+      rows.push_back({"", install.is_environment ? "no oneDNN was seen" : "not loaded"});
       continue;
     }
     rows.push_back({"", fmt::format("oneDNN {}, commit {}, sha256 {}", install.version,

@@ -83,7 +83,8 @@ Table traced_table(const core::WorkloadResult& workload) {
     add_rows(traced, novelty, table.rows);
   table.rows.push_back(
       times_row("all executions; those that overlap count once", traced.executing));
-  table.rows.push_back(times_row("creating primitives", traced.creating));
+  if ((traced.creating.baseline + traced.creating.candidate).count() > 0)
+    table.rows.push_back(times_row("creating primitives", traced.creating));
   return table;
 }
 

@@ -25,6 +25,8 @@ struct PullRequest {
 
 // One write to a pull request. Sending it twice has the same effect as sending it once.
 struct Update {
+  static constexpr std::size_t longest_description = 140;
+
   enum Kind { status, review, comment, label, unlabel } kind{};
   std::string name;  // a status's context, a label, or a comment's unique mark
   std::string text;  // a description, or Markdown

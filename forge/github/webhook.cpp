@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/versions/spec.hpp"
 #include "forge/github/commands.hpp"
 #include "forge/github/pull_request.hpp"
 #include "util/error.hpp"
@@ -14,10 +15,24 @@
 namespace upgate::forge {
 using nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Event, repository, number, comment, commenter, comment_id,
-                                   is_by_bot)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Event, repository, number, comment, commenter,
+                                                comment_id, is_by_bot, queue_base, queue_head)
 
 namespace {
+
+// The group's branch is gh-readonly-queue/BASE/pr-NUMBER-COMMIT. Nothing else names its pull
+// request.
+std::optional<Event> queued(Event event, const json& group) {
+  const auto parts =
+      util::split(util::split(group.at("head_ref").get<std::string>(), '/').back(), '-');
+  event.number = parts.size() == 3 ? util::parse_number<std::int64_t>(parts[1]).value_or(0) : 0;
+  event.queue_base = group.at("base_sha");
+  event.queue_head = group.at("head_sha");
+  if (event.number <= 0 || !core::looks_like_commit(event.queue_base) ||
+      !core::looks_like_commit(event.queue_head))
+    return std::nullopt;
+  return event;
+}
 
 std::optional<Event> event_of(const std::string& kind, const json& payload,
                               const std::string& bot_name) {
@@ -30,6 +45,8 @@ std::optional<Event> event_of(const std::string& kind, const json& payload,
                ? std::optional(event)
                : std::nullopt;
   }
+  if (kind == "merge_group")
+    return action == "checks_requested" ? queued(event, payload.at(kind)) : std::nullopt;
   // Edits are ignored, since one user could add a command to another's comment.
   if (action != "created" || !payload.at("issue").contains("pull_request")) return std::nullopt;
   const auto& comment = payload.at("comment");
@@ -58,7 +75,7 @@ bool is_signed(std::string_view body, const std::string& signature, const std::s
 
 std::optional<Event> event_in(const std::string& kind, const std::string& body,
                               const std::string& bot_name) {
-  if (kind != "pull_request" && kind != "issue_comment") return std::nullopt;
+  if (!util::is_listed(kind, "pull_request issue_comment merge_group")) return std::nullopt;
   constexpr std::string_view form = "payload=";
   try {
     return event_of(kind,

@@ -19,6 +19,8 @@ struct Event {
   std::string comment, commenter;
   std::int64_t comment_id = 0;
   bool is_by_bot = false;
+  // Set only if a merge queue asks for the checks of its own commit.
+  std::string queue_base, queue_head;
 };
 
 // `kind` is X-GitHub-Event. Empty for an event of no interest. The body is JSON or a form; anything

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "forge/pins/finders.hpp"
+#include "forge/pins/options.hpp"
 #include "forge/pins/remote_ref.hpp"
 #include "forge/pins/starlark.hpp"
 #include "util/error.hpp"
@@ -56,6 +57,15 @@ Strings paths_of(const std::string& label, const fs::path& file) {
   return paths;
 }
 
+std::optional<std::string> file_of(const Clone& clone, const std::string& commit,
+                                   const std::string& label, const fs::path& file) {
+  const auto paths = paths_of(label, file);
+  if (paths.empty()) return std::nullopt;
+  auto entries = clone.entries(commit, paths);
+  const auto path = std::ranges::find(paths, "blob", [&](auto& at) { return entries[at].type; });
+  return path == paths.end() ? std::nullopt : std::optional(*path);
+}
+
 // Adds a/ and b/ to the patch's paths, since git applies a patch with -p1.
 std::string with_prefixes(const std::string& patch) {
   auto lines = util::split(patch, '\n');
@@ -80,10 +90,8 @@ void read_patches(const Clone& clone, const std::string& commit, const Keywords&
   std::erase(labels, "${None}");
   if (labels.size() > most_patches) throw util::InputError("a pin has over 100 patches");
   for (const auto& label : labels) {
-    const auto paths = paths_of(label, pin.file);
-    auto entries = clone.entries(commit, paths);
-    const auto path = std::ranges::find(paths, "blob", [&](auto& at) { return entries[at].type; });
-    if (path == paths.end()) {
+    const auto path = file_of(clone, commit, label, pin.file);
+    if (!path) {
       pin.problem = fmt::format("its patch {} is not in the repository", label);
       continue;
     }
@@ -128,6 +136,8 @@ std::vector<core::Pin> bazel_pins(const Clone& clone, const std::string& commit)
         if (onednn) pin.spec = onednn->spec();
         if (acl && !onednn) pin.acl = acl->acl();
         read_patches(clone, commit, call, pin);
+        if (const auto path = file_of(clone, commit, value_of(call, "build_file"), file))
+          pin.options = options_in_build_file(clone.read(commit, *path).value_or(""));
       }
     } catch (const util::InputError& error) {
       throw util::InputError("cannot read {}: {}.", file, error.what());

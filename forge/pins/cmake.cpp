@@ -1,49 +1,15 @@
 #include <algorithm>
 
+#include "forge/pins/cmake_calls.hpp"
 #include "forge/pins/finders.hpp"
+#include "forge/pins/options.hpp"
 #include "forge/pins/remote_ref.hpp"
 #include "util/text.hpp"
 
 namespace upgate::forge {
 namespace {
 
-// The command's name in lower case, and then its arguments.
-using CMakeCall = Strings;
 using Variables = std::map<std::string, std::string>;
-
-// The length of the quoted argument, bracket argument or comment that `rest` starts with, or 0.
-std::size_t enclosed_size(std::string_view rest) {
-  const std::size_t start = rest.starts_with('#') ? 1 : 0;
-  if (const auto second = rest.substr(start).starts_with('[')
-                              ? rest.find_first_not_of('=', start + 1)
-                              : std::string_view::npos;
-      second != std::string_view::npos && rest[second] == '[') {
-    const auto closing = "]" + std::string(second - start - 1, '=') + "]";
-    return std::min(rest.find(closing), rest.size()) + closing.size();
-  }
-  if (start == 1) return std::min(rest.find_first_of("\r\n"), rest.size());
-  std::size_t size = rest.starts_with('"') ? 1 : 0;
-  while (size > 0 && size < rest.size() && rest[size] != '"') size += rest[size] == '\\' ? 2 : 1;
-  return size == 0 ? 0 : size + 1;
-}
-
-std::vector<CMakeCall> cmake_calls_in(std::string_view rest) {
-  if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
-  std::vector<CMakeCall> found;
-  std::string name;
-  for (int depth = 0; !rest.empty();) {
-    const auto enclosed = enclosed_size(rest);
-    const auto part = rest.substr(
-        0, enclosed > 0 ? enclosed : std::max<std::size_t>(rest.find_first_of(" \t\r\n()\"#"), 1));
-    rest.remove_prefix(part.size());
-    if (part == "(" && depth++ == 0) found.push_back({util::lower(name)});
-    if (part == ")" && depth > 0) --depth;
-    if (util::contains(" \t\r\n()#", part.substr(0, 1))) continue;
-    (depth == 0 ? name : found.back().emplace_back()) =
-        part[0] == '"' ? part.substr(1, part.size() - 2) : part;
-  }
-  return found;
-}
 
 // A variable that is not known stays as it is written.
 std::string expanded(std::string text, const Variables& variables) {
@@ -57,7 +23,7 @@ std::string expanded(std::string text, const Variables& variables) {
   return text;
 }
 
-std::string after(const CMakeCall& words, const std::string& keyword) {
+std::string after(const Strings& words, const std::string& keyword) {
   const auto found = std::ranges::find(words, keyword);
   return found == words.end() || found + 1 == words.end() ? "" : found[1];
 }
@@ -82,50 +48,103 @@ std::string url_of_library(const std::string& library, Variables variables) {
   return {};
 }
 
-std::vector<core::Pin> pins_in_cmake(const std::string& file, const std::string& text) {
-  Variables variables;
+// The calls with the values of the variables that the file has set by then.
+std::vector<CMakeCall> with_values(std::vector<CMakeCall> calls, Variables& variables) {
+  for (auto& [words, doubts] : calls) {
+    for (auto& word : words) word = expanded(word, variables);
+    if (words.size() >= 3 && words[0] == "set") variables[words[1]] = words[2];
+  }
+  return calls;
+}
+
+// Empty unless the call downloads something.
+RemoteRef source_of(const Strings& words) {
+  if (words.size() < 3 || !util::fits_any(words[0], {"externalproject_add", "*fetchcontent_declare",
+                                                     "fetchcontent_populate"}))
+    return {};
+  return archive_ref(after(words, "URL"))
+      .value_or(RemoteRef{after(words, "GIT_REPOSITORY"), after(words, "GIT_TAG")});
+}
+
+bool is_without_cpu(const Strings& words) {
+  return std::ranges::any_of(
+      words, [](auto& word) { return util::fits_any(word, {"-D*_CPU_RUNTIME*=NONE"}); });
+}
+
+// `written` are the same calls before their variables were replaced.
+std::vector<core::Pin> pins_in_calls(const std::string& file, const std::vector<CMakeCall>& calls,
+                                     const std::vector<CMakeCall>& written,
+                                     const Variables& variables) {
   std::vector<std::pair<std::string, RemoteRef>> found;
   bool is_patched = false;
-  for (const auto& words : cmake_calls_in(text)) {
-    if (words.size() < 3) continue;
-    if (words[0] == "set") {
-      const auto& value = variables[words[1]] = expanded(words[2], variables);
-      if (!library_of_tag(words[1]).empty() && !value.empty())
-        found.emplace_back(words[1], RemoteRef{"", value});
-    }
-    if (!util::fits_any(words[0], {"externalproject_add", "*fetchcontent_declare"})) continue;
-    const auto at = [&](const char* keyword) { return expanded(after(words, keyword), variables); };
-    const auto source =
-        archive_ref(at("URL")).value_or(RemoteRef{at("GIT_REPOSITORY"), at("GIT_TAG")});
+  for (std::size_t index = 0; index < calls.size() && found.size() <= most_pins; ++index) {
+    const auto& words = calls[index].words;
+    if (words.size() >= 3 && words[0] == "set" && !library_of_tag(words[1]).empty() &&
+        !words[2].empty())
+      found.emplace_back(words[1], RemoteRef{"", words[2]});
+    const auto source = source_of(words);
     if (!names_onednn(source.url)) continue;
-    is_patched = is_patched || !after(words, "PATCH_COMMAND").empty();
-    bool is_known = false;
-    for (auto& [variable, known] : found) {
-      if (known.ref != source.ref && after(words, "GIT_TAG") != "${" + variable + "}") continue;
-      known.url = source.url;
-      is_known = true;
+    const auto is_its_tag = [&](const auto& known) {
+      return known.second.ref == source.ref ||
+             after(written[index].words, "GIT_TAG") == "${" + known.first + "}";
+    };
+    if (is_without_cpu(words)) {
+      std::erase_if(found,
+                    [&](auto& known) { return known.second.url.empty() && is_its_tag(known); });
+      continue;
     }
-    if (!is_known) found.emplace_back(expanded(words[1], variables), source);
-    if (found.size() > most_pins) break;
+    is_patched = is_patched || !after(words, "PATCH_COMMAND").empty();
+    for (auto& known : found) {
+      if (is_its_tag(known)) known.second.url = source.url;
+    }
+    if (std::ranges::none_of(found, is_its_tag)) found.emplace_back(words[1], source);
   }
   std::vector<core::Pin> pins;
   for (auto& [name, source] : found) {
     if (source.url.empty()) source.url = url_of_library(library_of_tag(name), variables);
     pins.push_back({file, name, source.spec()});
     if (is_patched) pins.back().unapplied = {"its PATCH_COMMAND"};
-    if (pins.size() > most_pins) break;
   }
   return pins;
 }
 
+void add_options(const std::vector<CMakeCall>& calls, StatedOptions& stated) {
+  for (const auto& [words, doubts] : calls) {
+    if (is_without_cpu(words)) continue;
+    if (words.size() >= 3 && words[0] == "set") {
+      // Several values make a list, as ';' does.
+      const auto end = std::ranges::find_if(words.begin() + 2, words.end(), [](auto& word) {
+        return word == "CACHE" || word == "PARENT_SCOPE";
+      });
+      stated.add(words[1], util::join({words.begin() + 2, end}, ";"), doubts);
+    }
+    if (words.size() >= 4 && words[0] == "option") stated.add(words[1], words[3], doubts + 1);
+    for (const auto& word : words) stated.add_arguments(word, doubts);
+  }
+}
+
 }  // namespace
 
-std::vector<core::Pin> cmake_pins(const Clone& clone, const std::string& commit) {
-  std::vector<core::Pin> pins;
-  for (const auto& [file, text] : files_naming(
-           clone, commit, {"*.cmake", "*.cmake.in", "*CMakeLists.txt", "*CMakeLists.txt.in"}))
-    util::append(pins, pins_in_cmake(file, text));
-  return pins;
+CMakeBuild read_cmake(const std::map<std::string, std::string>& files,
+                      const std::string& architecture) {
+  CMakeBuild build;
+  StatedOptions shared;
+  for (const auto& [file, text] : files) {
+    Variables variables;
+    const auto written = cmake_calls_for(text, architecture);
+    const auto calls = with_values(written, variables);
+    auto pins = pins_in_calls(file, calls, written, variables);
+    StatedOptions own;
+    add_options(calls, pins.empty() ? shared : own);
+    for (auto& pin : pins) pin.options = own.list();
+    util::append(build.pins, pins);
+    for (const auto& call : calls) {
+      if (const auto source = source_of(call.words); names_acl(source.url))
+        build.acl = source.acl();
+    }
+  }
+  build.options = shared.list();
+  return build;
 }
 
 }  // namespace upgate::forge

@@ -27,11 +27,22 @@ struct FetchPolicy {
                                               bool will_retry);
 
 [[nodiscard]] std::vector<core::Pin> bazel_pins(const Clone& clone, const std::string& commit);
-[[nodiscard]] std::vector<core::Pin> cmake_pins(const Clone& clone, const std::string& commit);
+
+// What a repository's CMake files say for one architecture.
+struct CMakeBuild {
+  std::vector<core::Pin> pins;  // each with the options of its own file
+  Strings options;              // of the files without a pin, which build a submodule
+  std::string acl;
+};
+[[nodiscard]] CMakeBuild read_cmake(const std::map<std::string, std::string>& files,
+                                    const std::string& architecture);
+// The ACL that a script such as install_acl.sh downloads; empty if there is none.
+[[nodiscard]] std::string acl_in_scripts(const Clone& clone, const std::string& commit);
+
 [[nodiscard]] std::vector<core::Pin> pattern_pins(const Clone& clone, const std::string& commit,
                                                   const core::PinRule& rule);
-// Looks inside the submodules that differ in the commit `other`. If `other` is empty, it looks
-// inside the submodules that are expected to hold oneDNN.
+// Looks inside the submodules that are expected to hold oneDNN, whose options or ACL may move
+// without them, and inside those that differ in the commit `other`.
 [[nodiscard]] std::vector<core::Pin> submodule_pins(const Clone& clone, const std::string& commit,
                                                     const std::string& other,
                                                     const std::vector<core::PinRule>& rules,

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "forge/pins/finders.hpp"
+#include "forge/pins/options.hpp"
 #include "forge/pins/remote_ref.hpp"
 #include "util/text.hpp"
 
@@ -37,13 +38,18 @@ std::vector<core::Pin> pattern_pins(const Clone& clone, const std::string& commi
 
   std::vector<core::Pin> pins;
   for (const auto& file : clone.search(commit, {rule.file}, expression)) {
-    for (const auto& line :
-         util::split(util::replace_all(clone.read(commit, file).value_or(""), "\r", "\n"), '\n')) {
+    const auto lines =
+        util::split(util::replace_all(clone.read(commit, file).value_or(""), "\r", "\n"), '\n');
+    StatedOptions stated;
+    for (const auto& line : lines) stated.add_arguments(line.substr(0, line.find('#')), 1);
+    for (const auto& line : lines) {
       const auto version = version_in(line, before, after);
       if (version.empty() || pins.size() > most_pins) continue;
       pins.push_back({file, name,
                       rule.spec.empty() ? "git:" + ref_of_version(version)
                                         : util::replace_all(rule.spec, "{}", version)});
+      if (!util::fits_any(rule.spec, {"conda:*", "debian:*", "pypi:*"}))
+        pins.back().options = stated.list();
     }
   }
   if (!pins.empty()) return pins;

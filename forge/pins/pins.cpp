@@ -8,6 +8,7 @@
 #include "core/config/policy.hpp"
 #include "core/versions/release.hpp"
 #include "core/versions/spec.hpp"
+#include "forge/pins/options.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
@@ -65,6 +66,37 @@ void check_pin(Pin& pin) {
   }
 }
 
+// The pins that CMake builds: its own, and the submodules. A pin that is the same on x86-64 and on
+// AArch64 is listed once, with the ACL that it has on AArch64.
+std::vector<Pin> pins_with_cmake(const Clone& clone, const std::string& commit,
+                                 const std::vector<Pin>& submodules) {
+  const auto files = files_naming(
+      clone, commit, {"*.cmake", "*.cmake.in", "*CMakeLists.txt", "*CMakeLists.txt.in"});
+  const auto pins_for = [&](const std::string& architecture) {
+    const auto build = read_cmake(files, architecture);
+    auto pins = submodules;
+    for (auto& pin : pins) pin.options = build.options;
+    util::append(pins, build.pins);
+    const bool has_acl = architecture == core::aarch64 && !pins.empty();
+    const auto acl = !has_acl ? "" : build.acl.empty() ? acl_in_scripts(clone, commit) : build.acl;
+    for (auto& pin : pins) {
+      pin.architecture = architecture;
+      pin.acl = acl;
+    }
+    return pins;
+  };
+  auto pins = pins_for(core::x86_64);
+  for (auto& of_arm : pins_for(core::aarch64)) {
+    auto* same = util::find_if(pins, [&](const Pin& pin) {
+      return pin.architecture == core::x86_64 && pin.file == of_arm.file &&
+             pin.name == of_arm.name && pin.spec == of_arm.spec && pin.options == of_arm.options;
+    });
+    if (same != nullptr) of_arm.architecture.clear();
+    (same != nullptr ? *same : pins.emplace_back()) = std::move(of_arm);
+  }
+  return pins;
+}
+
 std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const std::string& other,
                          const std::vector<core::PinRule>& rules, const FetchPolicy& fetch_policy) {
   std::vector<Pin> pins;
@@ -74,8 +106,9 @@ std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const st
     for (auto& pin : pattern_pins(clone, commit, rule))
       own_files.insert(pins.emplace_back(std::move(pin)).file);
   }
-  for (const auto& more : {submodule_pins(clone, commit, other, rules, fetch_policy),
-                           bazel_pins(clone, commit), cmake_pins(clone, commit)}) {
+  for (const auto& more :
+       {pins_with_cmake(clone, commit, submodule_pins(clone, commit, other, rules, fetch_policy)),
+        bazel_pins(clone, commit)}) {
     for (const auto& pin : more) {
       // A pin with an unresolved variable yields to a [[pin]] pattern for the same file.
       if (!own_files.contains(pin.file) || !util::contains(pin.spec, "$")) pins.push_back(pin);
@@ -84,6 +117,7 @@ std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const st
   if (pins.size() > most_pins) throw util::InputError("the repository has over 100 pins.");
   std::vector<Pin> kept;
   for (auto& pin : pins) {
+    if (pin.spec.starts_with("git:")) add_default_options(pin);
     if (apply_rules(rules, clone, commit, pin)) check_pin(kept.emplace_back(std::move(pin)));
   }
   return kept;
@@ -99,10 +133,41 @@ void assign_architectures(std::vector<Pin>& pins) {
 
 bool is_for_arm(const Pin& pin) { return pin.architecture == core::aarch64; }
 
+// Where the other commit has a pin for each architecture, a pin for both is compared as two.
+void split_like(std::vector<Pin>& pins, const std::vector<Pin>& others) {
+  for (std::size_t index = 0; index < pins.size(); ++index) {
+    auto pin = pins[index];
+    const auto has_twin = [&](const char* architecture) {
+      return std::ranges::any_of(others, [&](const Pin& other) {
+        return other.file == pin.file && other.name == pin.name &&
+               other.architecture == architecture;
+      });
+    };
+    if (!pin.architecture.empty() || !has_twin(core::aarch64) || !has_twin(core::x86_64)) continue;
+    pins[index].architecture = core::x86_64;
+    pins[index].acl.clear();
+    pin.architecture = core::aarch64;
+    pins.push_back(std::move(pin));
+  }
+}
+
+// Nothing that x86-64 runs has changed if only ACL has.
+core::Move narrowed(core::Move move) {
+  auto same = move.baseline;
+  same.acl = move.candidate.acl;
+  if (move.candidate.architecture.empty() && same.digest() == move.candidate.digest())
+    move.candidate.architecture = core::aarch64;
+  return move;
+}
+
 // The signs that an old and a new pin are the same pin, from the surest to the least sure.
-const std::array<bool (*)(const Pin&, const Pin&), 4> matchers{
+const std::array<bool (*)(const Pin&, const Pin&), 5> matchers{
     [](const Pin& old, const Pin& pin) {
-      return old.file == pin.file && old.name == pin.name && old.digest() == pin.digest();
+      return old.file == pin.file && old.name == pin.name && is_for_arm(old) == is_for_arm(pin) &&
+             old.digest() == pin.digest();
+    },
+    [](const Pin& old, const Pin& pin) {
+      return old.file == pin.file && old.name == pin.name && is_for_arm(old) == is_for_arm(pin);
     },
     [](const Pin& old, const Pin& pin) { return old.file == pin.file && old.name == pin.name; },
     [](const Pin& old, const Pin& pin) {
@@ -150,8 +215,10 @@ std::vector<Pin> find_pins(const Clone& clone, const std::string& commit,
 core::PinChanges find_moves(const Clone& clone, const core::Sides<std::string>& commits,
                             const std::vector<core::PinRule>& rules,
                             const FetchPolicy& fetch_policy) {
-  const auto old_pins = pins_at(clone, commits.baseline, commits.candidate, rules, fetch_policy);
+  auto old_pins = pins_at(clone, commits.baseline, commits.candidate, rules, fetch_policy);
   auto pins = pins_at(clone, commits.candidate, commits.baseline, rules, fetch_policy);
+  split_like(old_pins, pins);
+  split_like(pins, old_pins);
   assign_architectures(pins);
   core::PinChanges changes{.removed = old_pins};
   std::vector<std::optional<Pin>> partners(pins.size());
@@ -173,7 +240,7 @@ core::PinChanges find_moves(const Clone& clone, const core::Sides<std::string>& 
     if (old.digest() == pin.digest() && is_for_arm(old) == is_for_arm(pin)) {
       changes.kept.push_back(pin);
     } else {
-      changes.moved.push_back({old, pin});
+      changes.moved.push_back(narrowed({old, pin}));
     }
   }
   return changes;

@@ -76,8 +76,9 @@ struct SubmoduleWalk {
       if (names_onednn(submodule.url) || names_onednn(path)) {
         pins.push_back(
             {whole, fs::path(path).filename(), RemoteRef{submodule.url, submodule.commit}.spec()});
-      } else if (depth < deepest && others[path].commit != submodule.commit &&
-                 ((depth == 0 && !others[path].commit.empty()) || is_expected(whole))) {
+      } else if (depth < deepest &&
+                 (is_expected(whole) || (depth == 0 && !others[path].commit.empty() &&
+                                         others[path].commit != submodule.commit))) {
         enter(clone, submodule, whole, depth);
       }
     }

@@ -79,6 +79,8 @@ struct Rules {
       });
     };
     if (old.acl != pin.acl) return refusal("this moves ACL");
+    if (core::Pin{.options = old.options}.digest() != core::Pin{.options = pin.options}.digest())
+      return refusal("this changes how oneDNN is built");
     if (has_new(&core::Patches::of_acl)) return refusal("this changes the patches");
     if (is_same(old.spec) && old.spec != pin.spec && pin.patches.of_onednn.empty()) return {};
     if (old.spec == pin.spec || has_new(&core::Patches::of_onednn))

@@ -50,7 +50,7 @@ PendingReview prepare_review(const std::vector<core::Move>& moves, const core::C
   for (const auto& move : distinct_moves(moves)) {
     const auto& pin = move.candidate;
     const auto& comparison = pending.comparisons.emplace_back(
-        move, core::targets_for(pin, usual_targets, config.targets), obstacle_of(move));
+        move, core::targets_for(move, usual_targets, config.targets), obstacle_of(move));
     review.subjects.push_back(upgrade_of(move, comparison.obstacle.empty() ? &history : nullptr));
     if (!comparison.obstacle.empty()) continue;
     util::append(review.remarks, check_branch_policy(move, config.branches, branches, history));

@@ -46,6 +46,7 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
     auto& spec = comparison.specs[which] = core::parse_spec(submission.specs[which]);
     if (spec.source != core::Source::git) continue;
     spec.cmake_options = submission.cmake_options;
+    add_pin_options(attachment.options[which], target, spec);
     attach(attachment.patches[which], fs::absolute("patches") / name_of(which), spec);
     if (target.architecture == core::aarch64) spec.acl = submission.acls[which];
   }

@@ -138,10 +138,10 @@ void identify_library(const Trace& trace, core::InstallFacts& environment) {
     return fs::is_regular_file(file, absent) && installs::holds_onednn(file);
   });
   if (trace.versions.empty())
-    throw NotShown(library == nullptr
-                       ? "it loaded no oneDNN"
-                       : "its oneDNN printed no verbose header. It ran no primitive, or it hides "
-                         "the standard output, as pytest does without -s");
+    throw NotShown(library == nullptr ? "it loaded no oneDNN"
+                                      : "its oneDNN printed no verbose header. Either it ran no "
+                                        "primitive, as when PyTorch gives an f32 model to MKL, or "
+                                        "it hides the standard output, as pytest does without -s");
   const auto header = trace.calls.facts.recorded.value_or(core::Provenance{});
   environment.version = fmt::to_string(fmt::join(trace.versions, " and "));
   environment.commit = trace.commit;
@@ -150,7 +150,6 @@ void identify_library(const Trace& trace, core::InstallFacts& environment) {
   if (library == nullptr) return;
   environment.library = fs::canonical(*library);
   environment.sha256 = util::sha256_of_file(*library);
-  environment.size = fs::file_size(*library);
 }
 
 void check_primitives(const Trace& trace) {

@@ -9,6 +9,7 @@
 #include "analysis/findings/findings.hpp"
 #include "analysis/timing/weighted_workload.hpp"
 #include "analysis/verdict/verdict.hpp"
+#include "core/versions/build_options.hpp"
 #include "runners/compare/blank_report.hpp"
 #include "runners/compare/contenders.hpp"
 #include "runners/compare/defaults.hpp"
@@ -106,6 +107,12 @@ void attach(const core::Patches& patches, const fs::path& folder, core::Spec& sp
   for (const auto& patch : patches.of_acl) spec.acl_patches.push_back(write(patch));
 }
 
+void add_pin_options(const Strings& options, const core::Target& target, core::Spec& spec) {
+  const auto kept = util::filter(
+      options, [&](auto& option) { return !core::sets_option(target.cmake_options, option); });
+  spec.cmake_options.insert(spec.cmake_options.begin(), kept.begin(), kept.end());
+}
+
 core::Report compare(const Comparison& comparison, const installs::Cache& cache,
                      util::Progress& progress) {
   if (has_environment(comparison)) return compare_environments(comparison, cache, progress);
@@ -125,8 +132,7 @@ core::Report compare(Comparison comparison, const Contenders& contenders,
                               system::architecture() == core::x86_64;
     // Another CPU may have kernels for a workload that is dropped here.
     if (is_plain_x86) try_other_cpus(comparison, contenders, report, progress);
-    util::append(report.left_out,
-                 drop_unfit_defaults(comparison.workloads, contenders.workers().baseline));
+    util::append(report.left_out, drop_unfit_defaults(comparison.workloads, contenders.workers()));
   }
   std::vector<cases::Case> cases;
   const auto first_layer = target.build_only ? 0 : enlist(comparison, Layers::last, cases, report);

@@ -44,6 +44,9 @@ struct Comparison {
 // Writes the patches below `folder`, and gives them to the spec.
 void attach(const core::Patches& patches, const fs::path& folder, core::Spec& spec);
 
+// Gives the spec the options that its pin is built with. The spec's own and the target's win.
+void add_pin_options(const Strings& options, const core::Target& target, core::Spec& spec);
+
 // Specs → installs → a checking pass → a traced pass → a search → a timing pass → a judged report.
 // A failure of either version goes into the report. Throws only for bad input and for faults of the
 // machine.

@@ -6,6 +6,7 @@
 #include <random>
 #include <set>
 
+#include "core/versions/build_options.hpp"
 #include "installs/build_step.hpp"
 #include "installs/sources.hpp"
 #include "runners/dispatch/cpuid_table.hpp"
@@ -27,7 +28,9 @@ constexpr auto released_isas =
 
 Strings build_options(const installs::Install& install) {
   auto options = install.manifest.options;
-  for (const auto& each : installs::recorded_options(install.tree)) util::add_once(options, each);
+  for (const auto& each : installs::recorded_options(install.tree)) {
+    if (!core::sets_option(options, each)) options.push_back(each);
+  }
   return options;
 }
 
@@ -106,7 +109,8 @@ Contenders::Contenders(const Comparison& comparison, const installs::Cache& cach
                          .library = install->tree.library,
                          .log = traces / (name + ".log"),
                          .timeout = comparison.timeout,
-                         .is_emulated = toolchain_.is_emulated()};
+                         .is_emulated = toolchain_.is_emulated(),
+                         .build_options = installs::recorded_options(install->tree)};
       pin_threads(workers_[which].command, threads_);
       if (const auto* cpu = target_.pretended_cpu())
         workers_[which] = on_cpu(workers_[which], cpuid_table_of(*cpu), threads_);
@@ -176,6 +180,7 @@ system::Invocation Contenders::launcher(Which which, const fs::path& program,
                            emulator.command.end());
   if (!sandbox_) return command;
   auto sandbox = *sandbox_;
+  sandbox.environment = command.environment;
   if (const auto& package = emulator.package) sandbox.readable[package->root] = package->root;
   sandbox.readable[command.directory] = sandbox.directory = command.directory;
   return sandbox.command(command.arguments);

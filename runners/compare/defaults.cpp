@@ -1,9 +1,12 @@
 #include "runners/compare/defaults.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
 #include "analysis/findings/findings.hpp"
+#include "core/versions/build_options.hpp"
 #include "util/text.hpp"
 #include "workloads/builtin/catalog.hpp"
 
@@ -33,6 +36,19 @@ std::string why_unfit(const core::Workload& workload, const Worker& baseline) {
   return fits ? "" : "the machine has too little memory for that";
 }
 
+// A framework that builds only some primitives does not run the models that need others.
+std::string why_left_out(const core::Workload& workload, const core::Sides<Worker>& workers) {
+  if (workload.is_suite || !util::has(workloads::default_names(), workload.name)) return {};
+  for (const auto which : {Which::candidate, Which::baseline}) {
+    for (const auto& each : workload.cases) {
+      const auto option = core::option_against(workers[which].build_options, each.problem);
+      if (!option.empty())
+        return fmt::format("the {}'s build leaves out part of that ({})", name_of(which), option);
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 bool is_default_run(const std::vector<core::Workload>& workloads) {
@@ -42,12 +58,13 @@ bool is_default_run(const std::vector<core::Workload>& workloads) {
 }
 
 std::vector<core::NotTested> drop_unfit_defaults(std::vector<core::Workload>& workloads,
-                                                 const Worker& baseline) {
+                                                 const core::Sides<Worker>& workers) {
   std::map<std::string, Strings> names;
   std::erase_if(workloads, [&](const core::Workload& workload) {
-    if (!util::has(workloads::optional_names(), workload.name) && !workload.has_networks)
-      return false;
-    const auto reason = why_unfit(workload, baseline);
+    auto reason = why_left_out(workload, workers);
+    if (reason.empty() &&
+        (util::has(workloads::optional_names(), workload.name) || workload.has_networks))
+      reason = why_unfit(workload, workers.baseline);
     if (!reason.empty()) names[reason].push_back(workload.name);
     return !reason.empty();
   });

@@ -15,6 +15,7 @@ std::vector<core::Spec> one_change_at_a_time(const core::Sides<core::Spec>& ends
   auto bare = ends;
   bare.baseline.patches = bare.candidate.patches = {};
   auto moved = bare.baseline;
+  moved.cmake_options = bare.candidate.cmake_options;
   moved.acl = bare.candidate.acl;
   moved.acl_patches = bare.candidate.acl_patches;
   std::vector specs{ends.baseline, bare.baseline, moved, bare.candidate, ends.candidate};

@@ -26,8 +26,8 @@ struct Search {
 };
 
 // The search that a submission asks for. `comparison` is the submission read as a comparison of its
-// first and last version. If those two differ in their patches or ACL, that difference becomes a
-// step of its own, so that no commit is blamed for it.
+// first and last version. If those two differ in their patches, options or ACL, that difference
+// becomes a step of its own, so that no commit is blamed for it.
 [[nodiscard]] Search search_for(const core::Submission& submission, Comparison comparison);
 
 // Makes a search's builds quick, with CMake options that leave out the graph API and the primitives

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/versions/build_options.hpp"
 #include "system/cpu.hpp"
 #include "system/files.hpp"
 #include "system/sandbox.hpp"
@@ -81,7 +82,8 @@ Launch::Launch(const Worker& worker, Clock::time_point deadline,
       timeout_(worker.timeout),
       is_emulated_(worker.is_emulated),
       only_creates_(worker.only_creates),
-      deadline_(deadline) {
+      deadline_(deadline),
+      build_options_(worker.build_options) {
   ends.second = {};  // otherwise the channel would stay open after the worker's end
   const auto reply = next_reply();
   if (!reply) {
@@ -123,7 +125,7 @@ std::optional<protocol::Done> Launch::ask(const protocol::Request& request) {
     } else if (auto* created = std::get_if<protocol::Created>(&*reply)) {
       created_ = std::move(*created);
     } else if (const auto* refused = std::get_if<protocol::Refused>(&*reply)) {
-      record_refusal(*refused);
+      record_refusal(explained(*refused, request));
       break;
     } else {
       auto* done = std::get_if<protocol::Done>(&*reply);
@@ -171,6 +173,20 @@ std::optional<protocol::Reply> Launch::next_reply() {
   }
   record_end(channel_.closed() ? child_.wait(step_deadline()) : std::nullopt);
   return std::nullopt;
+}
+
+// A library calls a primitive that its build left out unimplemented, as it would a lost one.
+protocol::Refused Launch::explained(const protocol::Refused& refused,
+                                    const protocol::Request& request) const {
+  const auto option = std::visit(
+      [&](const auto& asked) -> std::string {
+        if constexpr (requires { asked.problem; })
+          return core::option_against(build_options_, asked.problem);
+        return {};
+      },
+      request);
+  if (option.empty() || refused.kind != protocol::Refusal::unimplemented) return refused;
+  return {protocol::Refusal::not_built, "this build leaves it out (" + option + ")"};
 }
 
 void Launch::record_refusal(const protocol::Refused& refused) {

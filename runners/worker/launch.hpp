@@ -27,6 +27,7 @@ struct Worker {
   bool is_emulated = false;                     // if so, slowness looks like a hang
   double memory = system::read_memory_limit();  // in bytes; a sandbox would hide it from the worker
   bool only_creates = false;  // its library sees another CPU, so nothing may be executed
+  Strings build_options;      // those that its library's headers record
 };
 
 // Pins the command to `threads` of the usable CPUs, one for each core where possible, and has
@@ -85,6 +86,8 @@ class Launch {
   [[nodiscard]] Clock::time_point step_deadline() const;
   void record_crash_detail(const core::protocol::CrashDetail& detail);
   void record_refusal(const core::protocol::Refused& refused);
+  [[nodiscard]] core::protocol::Refused explained(const core::protocol::Refused& refused,
+                                                  const core::protocol::Request& request) const;
   void fail(Status status, SymptomKind symptom, const std::string& detail);
   // An empty `exit` means that the worker hangs.
   void record_end(const std::optional<system::Exit>& exit);
@@ -101,6 +104,7 @@ class Launch {
   core::Symptom symptom_;
   std::string address_;
   core::protocol::Loaded loaded_;
+  Strings build_options_;
   std::optional<core::Failure> failure_;
 };
 

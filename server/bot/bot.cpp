@@ -78,6 +78,7 @@ void Bot::handle(const db::Message& delivery) {
   const auto event = forge::parse_event(delivery.body);
   PullSync sync(context_, github_, delivery);
   sync.validate_if_stale();
+  if (!event.queue_head.empty()) sync.enter_queue(event);
   if (!event.comment.empty()) run_commands(event, settings_.name, github_, sync);
   sync.commit();
 }

@@ -183,6 +183,7 @@ class Validator {
       config.service.sources.push_back(submission.specs[which] = pin.spec);
       if (has_arm) config.service.acls.push_back(submission.acls[which] = pin.acl);
       attachment_.patches[which] = pin.patches;
+      attachment_.options[which] = pin.options;
     }
     attachment_.versions = forge::reproducer_arguments(".", tips_, comparison.move);
     try {

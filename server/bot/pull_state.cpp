@@ -32,9 +32,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Validation, review, comparisons,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PullDisplay, head, statuses, comment, label,
                                                 verdict)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PullBisection, job, search)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(QueueEntry, commit, pins, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PullState, title, author, is_open, approved,
                                                 waivers, writes_for_author, writes_for_others,
-                                                shown, pursuits)
+                                                shown, pursuits, queued)
 
 std::vector<analysis::Waiver> PullState::waivers_for(const db::Validation& push) const {
   const auto time = push.created.time_since_epoch().count();

@@ -33,6 +33,13 @@ struct PullBisection {
   db::Id search = 0;
 };
 
+// A merge queue's commit for the pull request, while it waits for a status.
+struct QueueEntry {
+  std::string commit;
+  Strings pins;         // the digests of the moves that it makes
+  std::string problem;  // why they are not known
+};
+
 struct PullState {
   std::string title, author;
   bool is_open = false;
@@ -42,6 +49,7 @@ struct PullState {
   std::vector<std::int64_t> writes_for_author, writes_for_others;
   PullDisplay shown;
   std::vector<PullBisection> pursuits;
+  QueueEntry queued;
 
   // The waivers that were given on this push, or before it.
   [[nodiscard]] std::vector<analysis::Waiver> waivers_for(const db::Validation& push) const;

@@ -33,6 +33,14 @@ void PullSync::validate_if_stale() {
   if (!pull.is_open && !pull.is_merged) cancel();
 }
 
+void PullSync::enter_queue(const forge::Event& event) {
+  // The queue may have dropped its commit by now, and later deliveries wait for this one.
+  constexpr int most_attempts = 4;
+  state.queued = read_queue_entry(context_, github_,
+                                  {.pull = pull, .will_retry = delivery_.attempts < most_attempts},
+                                  {event.queue_base, event.queue_head});
+}
+
 void PullSync::approve() { util::append(state.approved, std::exchange(held_before_, {})); }
 
 void PullSync::validate() {
@@ -163,6 +171,8 @@ void PullSync::commit() {
     util::append(updates_,
                  updates_for(review(), validation, !pull.is_open && !pull.is_merged, state.shown));
   }
+  if (!state.queued.commit.empty())
+    util::append(updates_, queue_updates(review(), state.shown, state.queued));
   kept.state = to_json(state);
   const auto message_of = [](auto& update) { return std::pair{update.key(), to_json(update)}; };
   db::put_pull(context_.database, kept, util::map(updates_, message_of), delivery_.id);

@@ -24,6 +24,16 @@ struct Trigger {
                                                      const Validation& validation,
                                                      bool is_abandoned, PullDisplay& shown);
 
+// Finds the pins that a merge queue's commit moves. Throws as start_validation does.
+[[nodiscard]] QueueEntry read_queue_entry(const Context& context, forge::GitHubClient& github,
+                                          const Trigger& trigger,
+                                          const core::Sides<std::string>& commits);
+
+// The statuses of the queue's commit: the pull request's own if the commit moves the same pins.
+// Forgets the entry once they are final.
+[[nodiscard]] std::vector<forge::Update> queue_updates(const core::Review& review,
+                                                       const PullDisplay& shown, QueueEntry& entry);
+
 // Brings a pull request up to date for one delivery. Nothing is stored or sent before `commit`, and
 // changes to the queue are safe to repeat, so a sync that throws can be retried.
 class PullSync {
@@ -33,6 +43,8 @@ class PullSync {
 
   // Starts a validation, unless the head has one. It supersedes the previous validation.
   void validate_if_stale();
+  // Notes the commit that a merge queue has made of the pull request.
+  void enter_queue(const forge::Event& event);
   // Approves the pins that were waiting when the delivery came.
   void approve();
   void validate();

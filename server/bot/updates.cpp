@@ -14,11 +14,10 @@ using Updates = std::vector<Update>;
 
 Update status_of(const core::Review& review, const std::string& context,
                  const std::optional<core::Verdict>& verdict, const std::string& description) {
-  constexpr std::size_t longest_description = 140;
   constexpr std::array states{"success", "failure", "error"};
   return {Update::status,
           context,
-          dashboards::one_line(description, longest_description),
+          dashboards::one_line(description, Update::longest_description),
           review.commit,
           verdict ? states.at(static_cast<std::size_t>(*verdict)) : "pending",
           review.link};

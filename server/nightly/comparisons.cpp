@@ -129,7 +129,9 @@ std::vector<NightlyComparison> start_nightly_comparisons(const Context& context,
       // attachment tells a rerun or a bisection that the operator's lists do not apply.
       submission.attachment = db::put_attachment(
           database,
-          core::to_json(core::Attachment{{pin.patches, {{}, pin.patches.of_acl}}, config}));
+          core::to_json(core::Attachment{.patches = {pin.patches, {{}, pin.patches.of_acl}},
+                                         .config = config,
+                                         .options = {pin.options, pin.options}}));
       auto jobs = jobs_for(submission, context.file.config, database);
       for (auto& job : jobs) job.is_background = true;
       const auto text = core::to_json(submission);
