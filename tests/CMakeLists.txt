@@ -5,7 +5,7 @@ include(GoogleTest)
 # Two tests run at a time, one from each of two lanes. A timing holds up every other upgate, so the
 # tests that time share a lane with those that wait for a job with a deadline. These slow tests of
 # the command line do neither, and give the two lanes about the same length.
-set(untimed Releases.*:Exploring.*:Emulated.*:Mishaps.*:Compare.TheOldest*:Searching.TheProgram*)
+set(untimed Frameworks.Wheels*:Releases.*:Exploring.*:Emulated.*:Mishaps.*:Compare.TheOldest*:Searching.TheProgram*)
 # These look at every worker of the shared cache, so they run alone.
 set(watching Compare.*LeavesNoStoppedWorker:Running.AHundredKills*)
 

@@ -20,13 +20,13 @@ const Primitive& logged_primitive(const Record& record) {
   throw Unreplayable("upgate does not run the primitive " + record.primitive);
 }
 
-const Attribute& logged_attribute(const std::string& name) {
+const Attribute& logged_attribute(std::string_view name) {
   if (!util::is_word(name, "-")) refuse_as_damaged();
   for (const auto& each : all_attributes()) {
     const bool is_read = each.from_log != nullptr || !each.log_note.empty();
     if (is_read && (name == each.name || name == each.other_log_name)) return each;
   }
-  refuse_attribute(name);
+  refuse_attribute(std::string(name));
 }
 
 void compare_layout(LineWriter& line, const Memory& memory, const Tensor& tensor) {

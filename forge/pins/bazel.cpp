@@ -54,6 +54,10 @@ Strings paths_of(const std::string& label, const fs::path& file) {
       paths.push_back((folder = folder.parent_path()) / rest);
     if (std::distance(rest.begin(), rest.end()) <= 2) break;
   }
+  // Such as @tsl//, for a workspace that is kept inside this one.
+  if (const auto name = label.substr(0, root);
+      name.starts_with('@') && util::is_word(name.substr(1), "_-"))
+    util::append(paths, paths_of("//third_party/" + name.substr(1) + "/" + path.string(), file));
   return paths;
 }
 
@@ -138,6 +142,7 @@ std::vector<core::Pin> bazel_pins(const Clone& clone, const std::string& commit)
         read_patches(clone, commit, call, pin);
         if (const auto path = file_of(clone, commit, value_of(call, "build_file"), file))
           pin.options = options_in_build_file(clone.read(commit, *path).value_or(""));
+        add_bazel_defaults(text, pin);
       }
     } catch (const util::InputError& error) {
       throw util::InputError("cannot read {}: {}.", file, error.what());

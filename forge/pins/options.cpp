@@ -11,18 +11,18 @@ Strings words_after(std::string_view text, std::string_view start) {
   Strings words;
   for (auto at = text.find(start); at != std::string_view::npos; at = text.find(start, at + 1)) {
     const auto rest = text.substr(at + start.size(), 64);
-    words.emplace_back(rest.substr(0, rest.find_first_of(" \"',)\r\n")));
+    words.emplace_back(rest.substr(0, rest.find_first_of(" \"',)}\r\n")));
   }
   return words;
 }
 
-Strings usual_options(const core::Pin& pin) {
-  if (util::fits_any(pin.file, {"*/ideep/*"}))
-    return {"DNNL_CPU_RUNTIME=OMP", "ONEDNN_BUILD_GRAPH=ON"};
-  if (util::fits_any(pin.file, {"*cpu_extension.cmake"})) return {"DNNL_CPU_RUNTIME=OMP"};
-  if (util::fits_any(pin.file, {"*workspace2.bzl", "*third_party/mkl_dnn/*.bzl"}))
-    return {"DNNL_CPU_RUNTIME=THREADPOOL"};
-  return {};
+void add_defaults(const Strings& options, core::Pin& pin) {
+  for (const auto& option : options) {
+    if (core::sets_option(pin.options, option)) continue;
+    pin.options.push_back(option);
+    pin.defaults.push_back(option);
+  }
+  std::ranges::sort(pin.options);
 }
 
 }  // namespace
@@ -65,13 +65,14 @@ Strings options_in_build_file(const std::string& text) {
   return stated.list();
 }
 
-void add_default_options(core::Pin& pin) {
-  for (const auto& option : usual_options(pin)) {
-    if (core::sets_option(pin.options, option)) continue;
-    pin.options.push_back(option);
-    pin.defaults.push_back(option);
-  }
-  std::ranges::sort(pin.options);
+void add_bazel_defaults(const std::string& text, core::Pin& pin) {
+  if (util::contains(text, "tf_http_archive")) add_defaults({"DNNL_CPU_RUNTIME=THREADPOOL"}, pin);
+}
+
+void add_cmake_defaults(core::Pin& pin) {
+  if (util::fits_any(pin.file, {"*/ideep/*"}))
+    add_defaults({"DNNL_CPU_RUNTIME=OMP", "ONEDNN_BUILD_GRAPH=ON"}, pin);
+  if (pin.file.ends_with("cpu_extension.cmake")) add_defaults({"DNNL_CPU_RUNTIME=OMP"}, pin);
 }
 
 }  // namespace upgate::forge

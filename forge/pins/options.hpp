@@ -27,7 +27,9 @@ class StatedOptions {
 // From a Bazel file that writes oneDNN's dnnl_config.h in place of CMake.
 [[nodiscard]] Strings options_in_build_file(const std::string& text);
 
-// Adds what TensorFlow, XLA, PyTorch and vLLM are known to build with, unless the pin states it.
-void add_default_options(core::Pin& pin);
+// These add what a known framework builds with, unless the pin states it. TensorFlow and XLA are
+// known by the rule in the text of the pin's file, and PyTorch and vLLM by the pin's path.
+void add_bazel_defaults(const std::string& text, core::Pin& pin);
+void add_cmake_defaults(core::Pin& pin);
 
 }  // namespace upgate::forge

@@ -82,6 +82,7 @@ std::vector<Pin> pins_with_cmake(const Clone& clone, const std::string& commit,
     for (auto& pin : pins) {
       pin.architecture = architecture;
       pin.acl = acl;
+      add_cmake_defaults(pin);
     }
     return pins;
   };
@@ -117,7 +118,6 @@ std::vector<Pin> pins_at(const Clone& clone, const std::string& commit, const st
   if (pins.size() > most_pins) throw util::InputError("the repository has over 100 pins.");
   std::vector<Pin> kept;
   for (auto& pin : pins) {
-    if (pin.spec.starts_with("git:")) add_default_options(pin);
     if (apply_rules(rules, clone, commit, pin)) check_pin(kept.emplace_back(std::move(pin)));
   }
   return kept;

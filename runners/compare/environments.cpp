@@ -82,8 +82,9 @@ core::Report compare_environments(const Comparison& comparison, const installs::
 
   CommandTrials trials;
   {
-    // Traced times are shown, so they too need a quiet machine.
-    const auto machine = installs::take_machine(progress);
+    // Traced times are shown beside the speed, so they too need a quiet machine.
+    const auto machine =
+        comparison.budget ? installs::take_machine(progress) : installs::share_machine(progress);
     trials = check_commands(comparison.workloads, settings, report, progress);
     if (comparison.budget) {
       for (auto& [index, trial] : trials) {

@@ -1,4 +1,5 @@
 #include "installs/sources.hpp"
+#include "system/environment.hpp"
 #include "tests/support/common.hpp"
 #include "util/error.hpp"
 
@@ -17,6 +18,25 @@ TEST(Debian, ALoginPageInPlaceOfTheMirrorIsNotBlamedOnTheKeys) {
   });
   unsetenv("UPGATE_DEBIAN_MIRROR");
   EXPECT_THAT(message, AllOf(HasSubstr("a mirror/dists/sid"), HasSubstr("Check the network")));
+}
+
+TEST(Debian, AHostWithoutADebianMirrorGetsTheUsualOne) {
+  if (!fs::exists("/usr/bin/apt-get")) GTEST_SKIP() << "this system has no apt";
+  const TemporaryFolder folder;
+  // This apt has no sources, and prints those that upgate gives it in place of downloading.
+  fs::permissions(
+      put(folder / "apt-get",
+          "#!/bin/sh\n[ $1 = indextargets ] || /bin/cat \"${3%/*}/sources.list\" >&2\nexit 1\n"),
+      fs::perms::owner_all);
+  const auto path = system::variable("PATH").value_or("");
+  setenv("PATH", (folder.path().string() + ":" + path).c_str(), 1);
+  util::Progress quiet;
+  const auto message = error_of([&] {
+    return installs::from_debian(core::parse_spec("debian:sid"), installs::Cache(folder / "cache"),
+                                 quiet);
+  });
+  setenv("PATH", path.c_str(), 1);
+  EXPECT_THAT(message, HasSubstr("/debian sid main"));
 }
 
 TEST(Debian, ACachedSuiteOutlivesItsPlaceOnTheMirror) {

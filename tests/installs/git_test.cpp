@@ -145,6 +145,26 @@ TEST_F(Git, AnotherCommitReusesObjectsThroughCcache) {
   EXPECT_THAT(statistics, testing::ContainsRegex("(direct|preprocessed)_cache_hit\t[1-9]"));
 }
 
+TEST_F(Git, AConfinedBuildReadsTheObjectsOfUpstreamsReleasesAndNoOtherCandidates) {
+  const WithoutNetwork offline(folder.path());
+  TinyRepository upstream(folder / upstream_path);
+  const auto log_of = [&](const std::string& spec) {
+    const auto install =
+        installs::resolve(core::parse_spec(spec), cache, progress, system::Confinement{})();
+    return system::read_file(install.claim.folder / "build.log");
+  };
+  const std::string statistics = "CCACHE_DIR=/ccache ccache --print-stats\n";
+  upstream.release("v3.0", {{"gate.sh", statistics}});
+  EXPECT_THAT(log_of("v3.0"), HasSubstr("remote_storage_hit\t0"));
+  EXPECT_THAT(
+      log_of("git:" +
+             upstream.change(
+                 {{"gate.sh", statistics + "touch /ccache/planted /releases/planted; true\n"}})),
+      AllOf(testing::ContainsRegex("remote_storage_hit\t[1-9]"), HasSubstr("Read-only")));
+  EXPECT_THAT(log_of("git:" + upstream.change({{"gate.sh", "ls /ccache /releases\n"}})),
+              AllOf(HasSubstr("/releases:"), Not(HasSubstr("planted"))));
+}
+
 TEST_F(Git, AFailedBuildShowsItsFirstErrorAndItsLog) {
   repository.commit("int a = first_mistake;\nint b = second_mistake;\n");
   const auto message = error_of<installs::BuildError>([&] { return obtain("main"); });

@@ -3,10 +3,10 @@
 
 namespace {
 
-void multiply() {
+void multiply(int side) {
   dnnl_engine_t engine = nullptr;
   dnnl_engine_create(&engine, dnnl_cpu, 0);
-  const dnnl_dims_t dims{37, 37};
+  const dnnl_dims_t dims{side, side};
   dnnl_primitive_desc_t description = nullptr;
 #if DNNL_VERSION_MAJOR < 3
   dnnl_memory_desc_t held{};
@@ -32,9 +32,17 @@ void multiply() {
   dnnl_primitive_create(&primitive, description);
   dnnl_stream_t stream = nullptr;
   dnnl_stream_create(&stream, engine, dnnl_stream_default_flags);
+#ifdef CRASH
+  __builtin_trap();
+#endif
   for (int call = 0; call < 3; ++call) dnnl_primitive_execute(primitive, stream, 3, arguments);
 }
 
 }  // namespace
 
-int main() { multiply(); }
+int main() {
+  multiply(37);
+#ifdef ALSO
+  multiply(ALSO);
+#endif
+}

@@ -92,6 +92,14 @@ class GitHubStandIn {
   Delivery push(const std::string& head) {
     return edit("synchronize", {{"head", {{"sha", head}}}});
   }
+  static Delivery enqueue(const std::string& base, const std::string& head) {
+    return delivery_of("merge_group",
+                       {{"action", "checks_requested"},
+                        {"merge_group",
+                         {{"base_sha", base},
+                          {"head_sha", head},
+                          {"head_ref", "refs/heads/gh-readonly-queue/main/pr-7-" + base}}}});
+  }
   Delivery edit(const std::string& action, const json& changes) {
     const std::scoped_lock lock(mutex_);
     pull_.merge_patch(changes);

@@ -78,17 +78,20 @@ TEST(Commands, AFailureOfTheBaselineExcusesOnlyItsLike) {
 
 TEST(Commands, KernelsAreMatchedByShapeAcrossNotations) {
   const auto trace = [](const std::string& layout, const std::string& kernel) {
-    return core::Workload{.cases = {cases::parse_case("--matmul --stag=" + layout + " 2x3:3x4"),
-                                    cases::parse_case("--sum 7")},
-                          .layers = {{.calls = 5, .implementation = kernel},
-                                     {.case_index = 1, .implementation = "same"}}};
+    return core::Workload{
+        .cases = {cases::parse_case("--matmul --stag=" + layout + " 2x3:3x4"),
+                  cases::parse_case("--sum 7")},
+        .layers = {
+            {.calls = 5, .logged = util::Milliseconds(kernel.size()), .implementation = kernel},
+            {.case_index = 1, .implementation = "same"}}};
   };
-  const auto changes = analysis::kernel_changes({trace("ab", "gemm"), trace("any", "brg")});
-  ASSERT_EQ(changes.size(), 1U);
+  const auto changes = analysis::traced_problems({trace("ab", "gemm"), trace("any", "brg")});
+  ASSERT_EQ(changes.size(), 2U);
   EXPECT_EQ(changes[0].problem, "--matmul 2x3:3x4");
   EXPECT_EQ(changes[0].implementation.baseline + " " + changes[0].implementation.candidate,
             "gemm brg");
   EXPECT_EQ(changes[0].calls.candidate, 5);
+  EXPECT_EQ(changes[0].time.candidate.count(), 3);
 }
 
 }  // namespace

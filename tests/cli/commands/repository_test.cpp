@@ -98,6 +98,26 @@ pull-requests = { workloads = ["secret"], targets = ["native", "x86-64"] }
               AllOf(HasSubstr("THE DETAILS ARE PRIVATE"), Not(HasSubstr("SECRET'"))));
 }
 
+TEST_F(InAClone, APinIsBuiltWithItsOptionsAndAPushPreparesItForPullRequests) {
+  if (const auto why = lack_of(); !why.empty()) GTEST_SKIP() << why;
+  use_an_empty_cache();
+  const TinyRepository onednn(folder / upstream_path);
+  framework.change(
+      {{"dnnl.cmake",
+        cmake_pin("v1") + "set(DNNL_CPU_RUNTIME SEQ)\nset(DNNL_ENABLE_WORKLOAD INFERENCE)"},
+       {"upgate.toml",
+        "pull-requests.targets = ['b']\n[[target]]\nname = 'b'\nbuild-only = true\n"
+        "cmake-options = ['ONEDNN_ENABLE_WORKLOAD=TRAINING']"}});
+  output = upgate({"compare", "--repo=framework", "--prepare", "--", "HEAD", "HEAD"});
+  EXPECT_THAT(output.out, HasSubstr("for b: in the cache")) << output.err;
+  framework.change({{"dnnl.cmake", cmake_pin("v1") + "set(DNNL_CPU_RUNTIME TBB)"}});
+  const auto result = json_of({"compare", "--repo=framework", "HEAD^", "HEAD"});
+  EXPECT_EQ(output.err.find("Building"), output.err.rfind("Building")) << "only the candidate is";
+  EXPECT_THAT(result["pins"].at(0)["cmake_options"], ElementsAre("DNNL_CPU_RUNTIME=TBB"));
+  EXPECT_THAT(result["reports"].at(0)["baseline"]["build_options"].dump(),
+              AllOf(HasSubstr("RUNTIME=SEQ"), HasSubstr("TRAINING"), Not(HasSubstr("INFERENCE"))));
+}
+
 TEST_F(InAClone, APinForAArch64IsCrossBuiltWithItsAclAndThatsPatchesAndItsReproducerRuns) {
   if (const auto why = lack_of({"scons", "aarch64-linux-gnu-g++"}); !why.empty())
     GTEST_SKIP() << why;

@@ -14,6 +14,8 @@ TEST(Spec, EachFormHasOneFullText) {
         {"1a2b3c4", "git:1a2b3c4"},
         {"git:rls-v3.7", "git:rls-v3.7"},
         {"git:git@example.org:a/b.git#fix/x", "git:git@example.org:a/b.git#fix/x"},
+        {"PyPI:Tensorflow_CPU == 2.19.0", "pypi:tensorflow-cpu==2.19.0"},
+        {"env:.venv", "env:.venv"},
         {"/", "prefix:/"}}) {
     EXPECT_EQ(core::parse_spec(typed).text(), full);
   }
@@ -26,13 +28,22 @@ TEST(Spec, CredentialsAreUsedButNeverShown) {
 }
 
 TEST(Spec, MistakesListTheForms) {
-  for (const auto* typed : {"", "trixie", "3.7.2", "pypi:3", "debian:", "debian:a b", "conda:>=3",
+  for (const auto* typed : {"", "trixie", "3.7.2", "pypi:3", "pypi:torch>=2", "pypi:torch==2.*",
+                            "pypi:-r==1", "env:", "debian:", "debian:a b", "conda:>=3",
                             "prefix:", "git:", "git:https://example.org/a.git",
                             "git:--upload-pack=x#main", "git:a#--force"}) {
     EXPECT_THAT(error_of<util::InputError>([&] { return core::parse_spec(typed); }),
                 AllOf(HasSubstr("debian:SUITE"), HasSubstr("prefix:DIR")))
         << typed;
   }
+}
+
+TEST(Specs, AWheelIsAFrameworkUnlessItIsIntelsLibrary) {
+  EXPECT_TRUE(core::parse_spec("pypi:torch==2.14.0+cpu").is_environment());
+  EXPECT_FALSE(core::parse_spec("pypi:onednn==2025.0.0").is_environment());
+  EXPECT_FALSE(core::parse_spec("pypi:onednn_cpu_gomp==2023.2.0").is_environment());
+  for (const auto* typed : {"-r list", "./a", "a @ https://example.org/a", "requirements.txt"})
+    EXPECT_THAT(error_of([&] { return core::requirement(typed); }), HasSubstr("env:DIR"));
 }
 
 TEST(Specs, ACondaPackageMayNameItsThreading) {

@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include "core/config/config.hpp"
+#include "core/versions/spec.hpp"
 #include "forge/pins/starlark.hpp"
 #include "tests/support/git_repository.hpp"
 #include "util/error.hpp"
@@ -13,6 +14,11 @@ namespace {
 
 class Pinned : public testing::Test {
  protected:
+  [[nodiscard]] std::string text_of(core::Pin pin) const {
+    if (!shows_options) pin.options.clear();
+    return pin.text();
+  }
+
   // The moves of the last commit, as "FILE: OLD -> NEW".
   std::vector<std::string> moves(const std::string& config = {}) {
     const forge::Clone clone(repository.folder());
@@ -23,7 +29,7 @@ class Pinned : public testing::Test {
     std::vector<std::string> texts;
     texts.reserve(changes.moved.size());
     for (const auto& [old, pin] : changes.moved)
-      texts.push_back(pin.file + ": " + old.text() + " -> " + pin.text());
+      texts.push_back(pin.file + ": " + text_of(old) + " -> " + text_of(pin));
     return texts;
   }
 
@@ -41,7 +47,7 @@ class Pinned : public testing::Test {
     repository.change({{file, ""}});
     std::vector<std::string> specs;
     specs.reserve(changes.moved.size());
-    for (const auto& move : changes.moved) specs.push_back(move.candidate.text());
+    for (const auto& move : changes.moved) specs.push_back(text_of(move.candidate));
     return util::join(specs, " and ");
   }
 
@@ -49,6 +55,7 @@ class Pinned : public testing::Test {
   WithoutNetwork offline{folder.path()};
   GitRepository repository{folder / "framework"};
   core::PinChanges changes;
+  bool shows_options = false;
   const std::string one = std::string(40, '1'), two = std::string(40, '2');
 };
 
@@ -182,6 +189,92 @@ TEST_F(Pinned, CMakeIsReadAsPeopleWriteIt) {
   EXPECT_THAT(
       moves({}, {{"b.cmake", cmake_pin("v2.0")}}, "[[pin]]\nname = 'dnnl_tag'\nignore = true"),
       testing::SizeIs(0));
+}
+
+TEST_F(Pinned, ASubmoduleHasItsFrameworksOptionsAndAclAndAGpuOnlyPinIsNone) {
+  shows_options = true;
+  const auto finder = [](const std::string& gpu_tag, const std::string& ukernel) {
+    return "ExternalProject_Add(gpu GIT_REPOSITORY https://github.com/uxlfoundation/oneDNN "
+           "GIT_TAG " +
+           gpu_tag +
+           " CMAKE_ARGS -DDNNL_CPU_RUNTIME=NONE)\nIF(CPU_POWER OR "
+           "CPU_RISCV)\nSET(DNNL_EXPERIMENTAL_UKERNEL OFF)\nELSE()\n"
+           "SET(DNNL_EXPERIMENTAL_UKERNEL " +
+           ukernel + " CACHE BOOL \"\" FORCE)\nENDIF()\nSET(MKLDNN_CPU_RUNTIME \"OMP\")";
+  };
+  const auto script = [](const std::string& tag) {
+    return Files{{".ci/install_acl.sh",
+                  "# was v23.08\r\nACL_VERSION=${ACL_VERSION:-\"" + tag +
+                      "\"}\r\ngit clone https://github.com/ARM-software/ComputeLibrary.git -b "
+                      "$ACL_VERSION\r\n"}};
+  };
+  GitRepository ideep(folder / "ideep");
+  repository.link("third_party/ideep", "../ideep", ideep.link("mkl-dnn", core::upstream_url, one));
+  EXPECT_THAT(
+      moves({{"find.cmake", finder("v3.7", "OFF")}}, {{"find.cmake", finder("v3.8", "OFF")}}),
+      IsEmpty());
+  repository.change({{"find.cmake", finder("v3.8", "TRUE")}});
+  EXPECT_THAT(
+      moves(),
+      ElementsAre(testing::EndsWith(
+          "DNNL_CPU_RUNTIME=OMP, DNNL_EXPERIMENTAL_UKERNEL=ON, ONEDNN_BUILD_GRAPH=ON by default")));
+  EXPECT_THAT(moves(script("v25.02"), script("v52.6.0")),
+              ElementsAre(testing::ContainsRegex("ACL v25.02.*ACL v52.6.0")));
+  EXPECT_THAT(targets_for(changes.moved.at(0), {"x86-64"}, {}), ElementsAre("aarch64"));
+  put(repository.folder() / ".ci/install_acl.sh", script("v52.8.0").begin()->second);
+  repository.link("third_party/ideep", "../ideep", ideep.link("mkl-dnn", core::upstream_url, two));
+  ASSERT_EQ(moves().size(), 1U);
+  EXPECT_THAT(targets_for(changes.moved[0], {"x86-64"}, {}), ElementsAre("x86-64", "aarch64"));
+}
+
+TEST_F(Pinned, CMakeHasAPinForEachArchitectureThatItsBranchesName) {
+  const auto file = [](const std::string& of_arm, const std::string& of_x86,
+                       const std::string& acl) {
+    const auto declare = [](const std::string& tag) {
+      return "FetchContent_Declare(oneDNN GIT_REPOSITORY https://github.com/oneapi-src/oneDNN.git "
+             "GIT_TAG " +
+             tag + ")\n";
+    };
+    return Files{{"cpu.cmake",
+                  "if((AVX2_FOUND AND NOT OFF) OR (ASIMD_FOUND AND NOT APPLE))\nif(ASIMD_FOUND)\n"
+                  "FetchContent_Populate(acl GIT_REPOSITORY "
+                  "https://github.com/ARM-software/ComputeLibrary GIT_TAG " +
+                      acl + ")\n" + declare(of_arm) + "else()\n" + declare(of_x86) +
+                      "endif()\nset(ONEDNN_ENABLE_PRIMITIVE "
+                      "\"REORDER;MATMUL\")\nset(ONEDNN_CPU_RUNTIME $ENV{X})\n"
+                      "if(A)\nset(DNNL_ENABLE_WORKLOAD TRAINING)\nelse()\nset(DNNL_ENABLE_WORKLOAD "
+                      "INFERENCE)\nendif()\n"
+                      "elseif(POWER10_FOUND)\n" +
+                      declare("v1") + "endif()"}};
+  };
+  EXPECT_THAT(moves(file("v3", "v3", "v52"), file("v3", "v3", "v53")),
+              ElementsAre(HasSubstr("ACL v53")));
+  EXPECT_THAT(changes.moved.at(0).candidate.options,
+              ElementsAre("DNNL_ENABLE_PRIMITIVE=MATMUL;REORDER"));
+  for (const auto& [arm, x86, moved] :
+       {std::tuple{"v4", "v3", "aarch64"}, {"v4", "v5", "x86_64"}, {"v5", "v5", "aarch64"}}) {
+    repository.change(file(arm, x86, "v53"));
+    ASSERT_EQ(moves().size(), 1U) << arm << x86;
+    EXPECT_EQ(changes.moved[0].candidate.architecture, moved);
+    EXPECT_THAT(changes.removed, IsEmpty());
+  }
+}
+
+TEST_F(Pinned, ABazelPinHasTheOptionsOfItsBuildFileOrElseTensorFlowsDefault) {
+  shows_options = true;
+  repository.change(
+      {{"workspace2.bzl", bazel_pin("onednn", "v3.5", "build_file = '@tsl//dnn:a.BUILD',")}});
+  repository.change({{"third_party/tsl/dnn/a.BUILD", R"(
+_DNNL_RUNTIME_OMP = {"a": "#define DNNL_CPU_RUNTIME DNNL_RUNTIME_OMP"}
+_DNNL_RUNTIME_THREADPOOL = {"a": "#define DNNL_CPU_RUNTIME DNNL_RUNTIME_THREADPOOL"}
+common = ["#undef DNNL_EXPERIMENTAL", "#define DNNL_EXPERIMENTAL_SPARSE", "#define BUILD_PRIMITIVE_ALL 0",
+  "#define BUILD_MATMUL 1", "#define BUILD_RNN 0", "#define BUILD_REORDER 1", "#define BUILD_AVX2 1"]
+select({":openmp": _DNNL_RUNTIME_OMP, "//conditions:default": _DNNL_RUNTIME_THREADPOOL}))"}});
+  EXPECT_THAT(
+      moves(),
+      ElementsAre("workspace2.bzl: git:v3.5, DNNL_CPU_RUNTIME=THREADPOOL by default -> git:v3.5, "
+                  "DNNL_CPU_RUNTIME=THREADPOOL, DNNL_ENABLE_PRIMITIVE=MATMUL;REORDER, "
+                  "DNNL_EXPERIMENTAL_SPARSE=ON"));
 }
 
 TEST_F(Pinned, APatternFindsATeamsOwnPinAndSaysWhenItNoLongerDoes) {

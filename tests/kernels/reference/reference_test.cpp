@@ -79,7 +79,8 @@ TEST(Reference, AWideRangeHoldsTheDipOfACurve) {
 
 TEST(Reference, WhatIsUndefinedOrOverflowsStaysUndefined) {
   const auto curve = [](const char* name) { return kernels::eltwise_function(name, 0, 0); };
-  const auto& f32 = kernels::element_of("f32");
+  const std::string type = "f32";
+  const auto& f32 = kernels::element_of(type);
   EXPECT_TRUE(kernels::admits(curve("eltwise_tanh")({0, INFINITY}), f32, NAN));
   EXPECT_TRUE(kernels::admits(curve("eltwise_exp")({100}) * kernels::Estimate{0}, f32, NAN));
   EXPECT_FALSE(kernels::admits(curve("eltwise_exp")({80}) * kernels::Estimate{0}, f32, NAN));
@@ -135,7 +136,8 @@ TEST(Tolerance, IsOneStepOfTheType) {
 }
 
 TEST(Tolerance, LetsIntegersSaturateAndTiesGoEitherWayAndNothingElse) {
-  const auto& s8 = element_of("s8");
+  const std::string type = "s8";
+  const auto& s8 = element_of(type);
   EXPECT_TRUE(admits({300}, s8, 127));
   EXPECT_FALSE(admits({300}, s8, 44));
   EXPECT_TRUE(admits({2.5, 1e-6}, s8, 2) && admits({2.5, 1e-6}, s8, 3));

@@ -36,6 +36,14 @@ TEST_F(FakeWorker, ARefusalIsUnsupported) {
   EXPECT_EQ(traced(worker({"eltwise=refuse"})).status, Status::unsupported);
 }
 
+TEST_F(FakeWorker, APrimitiveThatTheBuildLeavesOutIsNotLost) {
+  auto subset = worker({"eltwise=refuse"});
+  subset.build_options = {"DNNL_ENABLE_PRIMITIVE=MATMUL;REORDER"};
+  EXPECT_EQ(traced(subset).refusal, core::protocol::Refusal::not_built);
+  subset.build_options = {"DNNL_ENABLE_PRIMITIVE=ELTWISE;REORDER"};
+  EXPECT_EQ(traced(subset).refusal, core::protocol::Refusal::unimplemented);
+}
+
 TEST_F(FakeWorker, ARefusalKeepsItsKindUntilItIsForgotten) {
   runners::Launch launch(worker({"sum=jam"}));
   EXPECT_FALSE(launch.ask(core::protocol::Check{cases::parse_case("--sum 8").problem}));

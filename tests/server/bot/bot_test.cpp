@@ -95,6 +95,29 @@ TEST_F(WithBot, APullRequestThatMovesNoPinIsLeftAloneThoughItsBaseHasMovedOne) {
   EXPECT_THAT(github.labels(), IsEmpty());
 }
 
+TEST_F(WithBot, AMergeQueueGetsTheVerdictOfThePinsThatItsCommitMoves) {
+  const Files upgrade{{"dnnl.cmake", cmake_pin("v3.7") + "set(DNNL_CPU_RUNTIME SEQ)"}};
+  const auto head = propose(upgrade);
+  const auto enqueue = [&](const Files& files) {
+    repository.branch("queue", "main");
+    const auto base = repository.change({{"README", "the pull request before"}});
+    auto commit = repository.change(files);
+    repository.git({"tag", "queued-" + commit});
+    act(GitHubStandIn::enqueue(base, commit));
+    return commit;
+  };
+  EXPECT_THAT(github.states(enqueue({{"other", "words"}})), ElementsAre("success"));
+  EXPECT_THAT(github.states(enqueue({{"dnnl.cmake", cmake_pin("v3.7")}})), ElementsAre("error"));
+  const auto queued = enqueue(upgrade);
+  EXPECT_EQ(github.status(queued)["state"], "pending");
+  const auto job = lease();
+  const auto attachment = core::parse_attachment(job["uploads"].begin()->get<std::string>());
+  EXPECT_THAT(attachment.options.candidate, ElementsAre("DNNL_CPU_RUNTIME=SEQ"));
+  end_job(job, head, "crash-1");
+  EXPECT_EQ(github.status(queued)["state"], "failure");
+  EXPECT_EQ(github.status(queued, "upgate/x86-64")["state"], "failure");
+}
+
 TEST_F(WithBot, APinThatVanishesIsToldInAComment) {
   const auto head = propose({{"dnnl.cmake", ""}});
   EXPECT_EQ(github.status(head)["state"], "error");
