@@ -34,6 +34,10 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
+# Debian 12's ONNX has no namespace for its targets.
+if(NOT TARGET ONNX::onnx)
+  add_library(ONNX::onnx ALIAS onnx)
+endif()
 find_package(simdjson REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
@@ -48,7 +52,7 @@ find_library(ZYDIS Zydis REQUIRED)
 
 include(cmake/rooms.cmake)
 
-upgate_room(util LIBRARIES Boost::headers OpenSSL::Crypto ${LIBDEFLATE})
+upgate_room(util LIBRARIES Boost::headers CURL::libcurl OpenSSL::Crypto ${LIBDEFLATE})
 upgate_room(cases USES util LIBRARIES Boost::headers)
 upgate_room(core USES cases
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus simdjson::simdjson)
@@ -61,7 +65,7 @@ upgate_room(system USES util LIBRARIES CURL::libcurl nlohmann_json::nlohmann_jso
 upgate_room(installs USES core system LIBRARIES nlohmann_json::nlohmann_json)
 
 upgate_room(workloads USES core
-  LIBRARIES Boost::headers nlohmann_json::nlohmann_json onnx ZLIB::ZLIB)
+  LIBRARIES Boost::headers nlohmann_json::nlohmann_json ONNX::onnx ZLIB::ZLIB)
 # Every byte of a log goes through these, or every generated case.
 set_source_files_properties(workloads/input.cpp workloads/log/reader.cpp workloads/log/time.cpp
   workloads/explore/coverage.cpp workloads/explore/generator.cpp

@@ -15,5 +15,5 @@ target_link_libraries(fill PRIVATE upgate_db)
 
 # Only benchmarks/fuzz builds it, with Clang.
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz.cpp)
-target_link_libraries(fuzz PRIVATE upgate_workloads upgate_dashboards upgate_system onnx)
+target_link_libraries(fuzz PRIVATE upgate_workloads upgate_dashboards upgate_system ONNX::onnx)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

@@ -38,7 +38,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # A worker is compiled for each version that is compared.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "g++ (>= 4:12), libbenchmark-dev, libeigen3-dev, libtbb-dev, bubblewrap, ca-certificates, debian-archive-keyring")
-# For git: specs and pins; then for AArch64, ACL and Slurm.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, cmake, ninja-build, ccache")
+# For git: and pypi: specs, and pins; then for AArch64, ACL and Slurm.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, cmake, ninja-build, ccache, python3-venv")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "qemu-user, g++-aarch64-linux-gnu, scons, slurm-client")
 include(CPack)

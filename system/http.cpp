@@ -103,16 +103,4 @@ bool is_loopback(const std::string& host) {
           ntohl(address.s_addr) >> 24U == IN_LOOPBACKNET);
 }
 
-std::string percent_encoded(const std::string& text) {
-  return CurlText(curl_easy_escape(nullptr, text.c_str(), static_cast<int>(text.size())), curl_free)
-      .get();
-}
-
-std::string percent_decoded(const std::string& text) {
-  int size = 0;
-  const CurlText decoded(
-      curl_easy_unescape(nullptr, text.c_str(), static_cast<int>(text.size()), &size), curl_free);
-  return {decoded.get(), static_cast<std::size_t>(size)};
-}
-
 }  // namespace upgate::system

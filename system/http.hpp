@@ -53,7 +53,4 @@ class HttpClient {
 [[nodiscard]] std::string host_of(const std::string& url);
 [[nodiscard]] bool is_loopback(const std::string& host);
 
-[[nodiscard]] std::string percent_encoded(const std::string& text);
-[[nodiscard]] std::string percent_decoded(const std::string& text);
-
 }  // namespace upgate::system

@@ -1,9 +1,7 @@
 #include "dashboards/html/links.hpp"
 
-#include <boost/url/encode.hpp>
-#include <boost/url/rfc/unreserved_chars.hpp>
-
 #include "util/digest.hpp"
+#include "util/url.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -20,7 +18,7 @@ std::string query_text(const Parameters& parameters) {
   for (const auto& [name, value] : parameters) {
     if (value.empty()) continue;
     text.append(text.empty() ? "" : "&").append(name).append("=");
-    text += boost::urls::encode(value, boost::urls::unreserved_chars);
+    text += util::percent_encoded(value);
   }
   return text;
 }

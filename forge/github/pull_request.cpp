@@ -4,6 +4,7 @@
 
 #include "core/report/json.hpp"
 #include "util/text.hpp"
+#include "util/url.hpp"
 
 namespace upgate::forge {
 using nlohmann::json;
@@ -118,7 +119,7 @@ std::string merge_base(GitHubClient& github, const PullRequest& pull,
 }
 
 bool may_push(GitHubClient& github, const PullRequest& pull, const std::string& login) {
-  const auto path = "/collaborators/" + system::percent_encoded(login) + "/permission";
+  const auto path = "/collaborators/" + util::percent_encoded(login) + "/permission";
   const auto answer = call_if_found(github, pull.repository, "GET", path);
   // The role "maintain" reads "write" here, and "triage" reads "read".
   return answer && (answer->at("permission") == "admin" || answer->at("permission") == "write");
@@ -150,7 +151,7 @@ void send_update(GitHubClient& github, const std::string& repository, std::int64
       return;
     case Update::unlabel:
       call_if_found(github, repository, "DELETE",
-                    sender.issue + "/labels/" + system::percent_encoded(update.name));
+                    sender.issue + "/labels/" + util::percent_encoded(update.name));
   }
 }
 

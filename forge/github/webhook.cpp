@@ -11,6 +11,7 @@
 #include "forge/github/pull_request.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
+#include "util/url.hpp"
 
 namespace upgate::forge {
 using nlohmann::json;
@@ -79,7 +80,7 @@ std::optional<Event> event_in(const std::string& kind, const std::string& body,
   constexpr std::string_view form = "payload=";
   try {
     return event_of(kind,
-                    json::parse(body.starts_with(form) ? system::percent_decoded(util::replace_all(
+                    json::parse(body.starts_with(form) ? util::percent_decoded(util::replace_all(
                                                              body.substr(form.size()), "+", " "))
                                                        : body),
                     bot_name);

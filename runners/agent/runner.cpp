@@ -13,6 +13,7 @@
 #include "system/log.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
+#include "util/url.hpp"
 
 namespace upgate::runners {
 using system::Clock;
@@ -187,7 +188,7 @@ class Runner {
       const auto line = channel.read_line(next_beat).value_or("");
       if (line.starts_with(percent_mark)) percent = "&percent=" + line.substr(percent_mark.size());
       if (line.starts_with(activity_mark)) {
-        activity = "activity=" + system::percent_encoded(line.substr(activity_mark.size(), 200));
+        activity = "activity=" + util::percent_encoded(line.substr(activity_mark.size(), 200));
         percent.clear();
       }
       if (Clock::now() < next_beat) continue;

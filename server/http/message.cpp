@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "util/text.hpp"
+#include "util/url.hpp"
 
 namespace upgate::server {
 namespace {
@@ -60,9 +61,9 @@ std::map<std::string, std::string> parameters_in(const std::string& query) {
   for (const auto& pair : util::split(util::replace_all(query, "+", " "), '&')) {
     if (pair.empty()) continue;
     const auto equals = std::min(pair.find('='), pair.size());
-    auto& value = parameters[system::percent_decoded(pair.substr(0, equals))];
+    auto& value = parameters[util::percent_decoded(pair.substr(0, equals))];
     value += (value.empty() ? "" : ",") +
-             system::percent_decoded(pair.substr(std::min(equals + 1, pair.size())));
+             util::percent_decoded(pair.substr(std::min(equals + 1, pair.size())));
   }
   return parameters;
 }

@@ -11,6 +11,7 @@
 #include "system/log.hpp"
 #include "util/embedded.hpp"
 #include "util/text.hpp"
+#include "util/url.hpp"
 
 namespace upgate::server {
 
@@ -57,7 +58,7 @@ std::optional<Strings> parts_in(const Route& route, std::string_view path) {
     pattern.remove_prefix(pattern.find('}') + 1);
     const auto part = path.substr(0, path.find('/'));
     path.remove_prefix(part.size());
-    parts.push_back(system::percent_decoded(std::string(part)));
+    parts.push_back(util::percent_decoded(std::string(part)));
   }
   return path == pattern ? std::optional(parts) : std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include "tests/server/served.hpp"
 #include "tests/service/running.hpp"
 #include "tests/support/github.hpp"
+#include "util/url.hpp"
 
 namespace upgate::test {
 namespace {
@@ -250,7 +251,7 @@ return axe.run({preload: false, resultTypes: ['violations']})
   const auto head = github.framework.change({{"suite", "suite: sid\n"}});
   github.deliver(github.push(head));
   settle(api, github);
-  as_runner(lease(), "POST", "heartbeat?percent=40&activity=" + system::percent_encoded(markup),
+  as_runner(lease(), "POST", "heartbeat?percent=40&activity=" + util::percent_encoded(markup),
             runner("one"));
   await_history("?case=--conv+1", "1 comparison");
   check_all({"/", "/runners", "/history", "/history?case=--conv+1", "/comparisons/2",

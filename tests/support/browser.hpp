@@ -7,6 +7,7 @@
 #include "system/child.hpp"
 #include "system/http.hpp"
 #include "util/text.hpp"
+#include "util/url.hpp"
 
 namespace upgate::test {
 
@@ -55,7 +56,7 @@ class Browser {
 
   void open(const std::string& url) { send("/url", {{"url", url}}); }
   void open_file(const std::filesystem::path& file, const std::string& fragment = {}) {
-    open("file://" + util::replace_all(system::percent_encoded(file), "%2F", "/") + fragment);
+    open("file://" + util::replace_all(util::percent_encoded(file), "%2F", "/") + fragment);
   }
 
   // These wait for the element. A selector that starts with a slash is XPath.

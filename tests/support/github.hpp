@@ -15,6 +15,7 @@
 #include "tests/support/processes.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
+#include "util/url.hpp"
 
 namespace upgate::test {
 
@@ -316,7 +317,7 @@ class GitHubStandIn {
     if (is("POST /issues/7/comments()") || is(R"(PATCH /issues/comments/(\d+))"))
       return write_comment(found[1], body);
     if (is("DELETE /issues/7/labels/([^/ ]+)"))
-      return labels_.erase(system::percent_decoded(found[1])) > 0
+      return labels_.erase(util::percent_decoded(found[1])) > 0
                  ? reply(200, json::array())
                  : refusal(404, "Label does not exist");
     if (!is("POST /issues/7/labels"))

@@ -3,6 +3,7 @@
 #include "tests/server/served.hpp"
 #include "tests/support/github.hpp"
 #include "util/error.hpp"
+#include "util/url.hpp"
 
 namespace upgate::test {
 namespace {
@@ -417,8 +418,7 @@ TEST_F(WithBot, TheWebhookSaysWhatItDidAndNeedsItsSecrets) {
   EXPECT_EQ(status_of("pull_request", "{"), 400);
   EXPECT_EQ(status_of("pull_request", util::replace_all(opened.body, "Acme/", "Evil/")),
             "unknown repository");
-  EXPECT_EQ(status_of("pull_request", "payload=" + system::percent_encoded(opened.body)),
-            "accepted");
+  EXPECT_EQ(status_of("pull_request", "payload=" + util::percent_encoded(opened.body)), "accepted");
   EXPECT_EQ(api.call("POST", "/webhooks/github", opened.body).status, 403);
   EXPECT_EQ(api.call("GET", "/reports/1").status, 404);
   EXPECT_EQ(api.try_submit({{"attachment", "attachment-1"}}).status, 400);
