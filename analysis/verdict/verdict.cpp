@@ -13,34 +13,6 @@
 namespace upgate::analysis {
 namespace {
 
-// A framework's upgrade changes more than oneDNN.
-std::string scope_of_environments(const core::Sides<core::InstallFacts>& installs) {
-  constexpr std::size_t most_named = 5;
-  const auto& [baseline, candidate] = installs;
-  if (baseline.version.empty() || candidate.version.empty()) return {};
-  std::map<std::string, core::Sides<std::string>> versions;
-  for (const auto which : core::both) {
-    for (const auto& package : installs[which].packages)
-      versions[package.substr(0, package.find('='))][which] =
-          package.substr(package.rfind('=') + 1);
-  }
-  std::erase_if(versions, [](auto& of) { return of.second.baseline == of.second.candidate; });
-  Strings changed;
-  for (const auto& [name, version] : versions) {
-    const auto text = fmt::format("{} {}", name, core::implementation_text(version));
-    changed.insert(
-        candidate.spec.starts_with("pypi:" + name + "=") ? changed.begin() : changed.end(), text);
-  }
-  if (changed.size() > most_named) {
-    changed.resize(most_named);
-    changed.back() = fmt::format("and {} more", versions.size() - most_named + 1);
-  }
-  return fmt::format(
-      "Whole programs on oneDNN {}{}.",
-      core::implementation_text(core::Sides<std::string>{baseline.version, candidate.version}),
-      changed.empty() ? "" : ". Packages that differ: " + util::join(changed, ", "));
-}
-
 // Answers a question that reviewers ask: does the upgrade change only performance?
 void describe_scope(core::Report& report) {
   std::map<Origin, std::set<std::string>> failures;

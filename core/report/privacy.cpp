@@ -80,6 +80,12 @@ Report public_part(Report report) {
     names.insert(workload.name);
     workload = public_workload(workload);
   }
+  // A private workload's requirements are among the packages.
+  if (!names.empty() && report.installs.candidate.is_environment) {
+    for (const auto which : both) report.installs[which].packages.clear();
+    for (const auto which : both) report.installs[which].origin.clear();
+    report.scope = scope_of_environments(report.installs);
+  }
   std::erase_if(report.cases, [&](const CaseResult& result) { return hidden.contains(result.id); });
   report.case_index.clear();
 

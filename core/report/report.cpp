@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
@@ -61,6 +62,32 @@ std::string threads_text(const Report& report) {
   const int after = report.threads_of(Which::candidate);
   return before == after ? util::counted(after, "thread")
                          : fmt::format("{} → {} threads", before, after);
+}
+
+std::string scope_of_environments(const Sides<InstallFacts>& installs) {
+  constexpr std::size_t most_named = 5;
+  const auto& [baseline, candidate] = installs;
+  if (baseline.version.empty() || candidate.version.empty()) return {};
+  std::map<std::string, Sides<std::string>> versions;
+  for (const auto which : both) {
+    for (const auto& package : installs[which].packages)
+      versions[package.substr(0, package.find('='))][which] =
+          package.substr(package.rfind('=') + 1);
+  }
+  std::erase_if(versions, [](auto& of) { return of.second.baseline == of.second.candidate; });
+  Strings changed;
+  for (const auto& [name, version] : versions) {
+    const auto text = fmt::format("{} {}", name, implementation_text(version));
+    changed.insert(
+        candidate.spec.starts_with("pypi:" + name + "=") ? changed.begin() : changed.end(), text);
+  }
+  if (changed.size() > most_named) {
+    changed.resize(most_named);
+    changed.back() = fmt::format("and {} more", versions.size() - most_named + 1);
+  }
+  return fmt::format("Whole programs on oneDNN {}{}.",
+                     implementation_text(Sides<std::string>{baseline.version, candidate.version}),
+                     changed.empty() ? "" : ". Packages that differ: " + util::join(changed, ", "));
 }
 
 }  // namespace upgate::core

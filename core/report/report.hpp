@@ -240,4 +240,7 @@ struct Sweep {
 // "2 threads", as the libraries ran; "2 → 1 threads" where the sides differ.
 [[nodiscard]] std::string threads_text(const Report& report);
 
+// The `scope` of a report on two frameworks: their oneDNN, and the other packages that differ.
+[[nodiscard]] std::string scope_of_environments(const Sides<InstallFacts>& installs);
+
 }  // namespace upgate::core

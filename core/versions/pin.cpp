@@ -17,7 +17,8 @@ std::string patch_count(const std::vector<PatchFile>& patches) {
 }  // namespace
 
 std::string Pin::digest() const {
-  std::vector parts{spec, acl, problem};
+  // What follows a problem's colon is git's error, which may differ from try to try.
+  std::vector parts{spec, acl, problem.substr(0, problem.find(": "))};
   for (const auto& patch : patches.of_onednn) parts.push_back(util::sha256(patch.text));
   for (const auto& patch : patches.of_acl) parts.push_back("acl" + util::sha256(patch.text));
   util::append(parts, util::filter(options, std::not_fn(is_own_default)));

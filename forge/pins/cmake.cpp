@@ -139,7 +139,8 @@ CMakeBuild read_cmake(const std::map<std::string, std::string>& files,
     for (auto& pin : pins) pin.options = own.list();
     util::append(build.pins, pins);
     for (const auto& call : calls) {
-      if (const auto source = source_of(call.words); names_acl(source.url))
+      if (const auto source = source_of(call.words);
+          names_acl(source.url) && !util::contains(source.acl(), "$"))
         build.acl = source.acl();
     }
   }

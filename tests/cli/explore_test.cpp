@@ -8,13 +8,13 @@ namespace {
 
 class Exploring : public Binary {
  protected:
-  // So short a search is one batch of cases.
+  // So short a search is one batch of cases, or a few on a quick machine.
   std::vector<nlohmann::json> blockers(const std::string& candidate, const std::string& seed) {
     const auto report =
         json_of({"compare", "debian:trixie", candidate, "--no-timing", "--threads=2",
                  "--workload=explore", "--explore=0.1", "--seed", seed});
     EXPECT_EQ(report["explored"]["seed"].dump(), seed);
-    EXPECT_EQ(report["explored"]["tried"], 400);
+    EXPECT_GE(report["explored"].value("tried", 0), 400);
     EXPECT_LT(report["cases"].size(), 40U) << "only cases with a finding are kept";
     return util::filter(report["findings"].get<std::vector<nlohmann::json>>(),
                         [](auto& finding) { return finding.value("blocking", false); });

@@ -91,7 +91,7 @@ TEST_F(FormatOne, APullRequestIsReadWithNothingLostAndEachPushKeepsItsVerdict) {
   const auto state = stored_rows("SELECT state FROM pulls").at(0).at(0);
   EXPECT_THAT(
       changes(json::parse(state), json::parse(server::to_json(server::parse_pull_state(state)))),
-      ElementsAre("add /waivers/0/since"));
+      ElementsAre("add /waivers/0/since", "add /queued"));
   serve_the_database();
   std::vector<std::string> reports;
   for (const auto& push : stored_rows("SELECT plan, report_key FROM validations ORDER BY id")) {

@@ -144,6 +144,18 @@ void fit_to_schema(onnx::NodeProto& proto, const onnx::OpSchema& schema, const G
   proto.mutable_input()->RemoveLast();
 }
 
+// Whether an Einsum's equation has a term for each input, with a letter for each of its axes.
+bool has_fitting_equation(const Graph& graph, const Node& node) {
+  const auto equation = util::replace_all(node.text("equation"), " ", "");
+  const auto terms = util::split(equation.substr(0, equation.find("->")), ',');
+  for (std::size_t input = 0; input < terms.size(); ++input) {
+    const auto letters = util::replace_all(terms[input], "...", "");
+    const auto rank = graph.input(node, input).dims.value_or(cases::Dims{}).size();
+    if (letters == terms[input] ? letters.size() != rank : letters.size() > rank) return false;
+  }
+  return terms.size() == node.inputs.size();
+}
+
 // The ONNX library crashes on some ranks and attributes, and follows a subgraph to any depth.
 bool is_safe_to_infer(const Graph& graph, const onnx::NodeProto& proto, const Node& node) {
   const auto rank = [&](std::size_t input) {
@@ -156,6 +168,11 @@ bool is_safe_to_infer(const Graph& graph, const onnx::NodeProto& proto, const No
   if (node.op == "SplitToSequence") return false;
   if (node.op == "Gemm" && (rank(0) != 2 || rank(1) != 2)) return false;
   if (node.is_one_of("GRU LSTM RNN STFT") && rank(0) != 3) return false;
+  if (node.op == "MaxRoiPool" && rank(0) != 4) return false;
+  if (node.op == "Einsum" && !has_fitting_equation(graph, node)) return false;
+  if (node.op == "OneHot" && util::has(graph.input(node, 1).dims.value_or(cases::Dims{}), 0))
+    return false;
+  if (node.integer("num_outputs", 0) > proto.output_size()) return false;
   if (node.integer("batch_dims", 0) < 0) return false;
   // The library would make a dimension for each element of a shape that it cannot see.
   if (node.is_one_of("ConstantOfShape Expand") &&

@@ -128,7 +128,7 @@ TEST_F(Searching, AnInterruptedRangeResumesAndNamesACommitOrARangeForEachKind) {
 
 TEST_F(Searching, MistakesAreNamedBeforeAnyWork) {
   for (const auto& [arguments, words] : std::vector<std::pair<Arguments, std::string>>{
-           {{"bisect", "debian:bookworm", "debian:trixie"}, "--case LINE or --workload"},
+           {{"bisect", "debian:bookworm", "debian:trixie"}, "--case LINE, --workload"},
            {{"bisect", "debian:bookworm", strided}, "from 2 to 64 versions"},
            {{"bisect", "v1..", strided}, "is not a tag, branch or commit"},
            {{"bisect", "v1..v2", strided, "--isa=avx,avx2"}, "one ISA"},

@@ -26,6 +26,10 @@ TEST(Privacy, ThePublicPartHasAPrivateWorkloadsFindingsAndNoneOfItsText) {
                 {"SECRET"}, {"SECRET"}, core::Command{.run = {"SECRET"}}};
   ours.logs = {"SECRET", "SECRET"};
   ours.kernels = {{{"SECRET"}}};
+  ours.traced = {.problems = *ours.kernels};
+  ours.agreement = {.mismatch = "SECRET"};
+  report.installs.candidate.is_environment = true;
+  report.installs.candidate.packages = {report.scope = report.installs.candidate.origin = "SECRET"};
   core::Finding finding{core::Kind::crash, {},         "SECRET", true, "ours",   hidden,
                         "SECRET",          "SECRET",   {},       {},   "SECRET", {hidden},
                         "SECRET",          "jit:avx2", symptom};

@@ -247,6 +247,8 @@ TEST_F(Pinned, CMakeHasAPinForEachArchitectureThatItsBranchesName) {
                       "elseif(POWER10_FOUND)\n" +
                       declare("v1") + "endif()"}};
   };
+  EXPECT_THAT(moves(file("v2", "v2", "${ELSEWHERE}"), file("v3", "v3", "${ELSEWHERE}")),
+              ElementsAre("cpu.cmake: git:v2 -> git:v3"));
   EXPECT_THAT(moves(file("v3", "v3", "v52"), file("v3", "v3", "v53")),
               ElementsAre(HasSubstr("ACL v53")));
   EXPECT_THAT(changes.moved.at(0).candidate.options,
