@@ -128,6 +128,8 @@ std::string doubt_of_command(const core::Report& report, const core::WorkloadRes
   if (!was_run(workload)) return "could not be run";
   // A failing command hides any other change that it would have shown.
   if (workload.sides.candidate.status != Status::ok) return "could not be tested (it fails)";
+  if (workload.traced && workload.traced->problems.empty())
+    return "showed no call of oneDNN on either side, so it does not test the library";
   if (!report.timing || !can_be_timed(report, workload)) return {};
   return open_speed(report, workload, policy::slowdown_to_exclude(report, workload));
 }

@@ -99,7 +99,7 @@ fs::path CommandRuns::own_path(const char* ending) const {
 }
 
 fs::path CommandRuns::log(Log kind) const {
-  constexpr std::array endings{"build.log", "trace.log", "run.log", "failure.log"};
+  constexpr std::array endings{"build.log", "trace.log", "run.log", "failure.log", "probe.log"};
   return own_path(endings.at(static_cast<std::size_t>(kind)));
 }
 
@@ -265,7 +265,7 @@ CommandRuns::Run CommandRuns::execute(system::Invocation command, Log purpose,
     symptom.trace.push_back(lines[place].substr(0, 1000));
   if (purpose == Log::trace) symptom.unfinished = unfinished_primitive(file);
   // A traced run's log says more, so a plain run never overwrites a failure's log.
-  if (purpose != Log::run || !fs::exists(log(Log::failure)))
+  if (purpose != Log::probe && (purpose != Log::run || !fs::exists(log(Log::failure))))
     fs::copy_file(file, log(Log::failure), fs::copy_options::overwrite_existing);
   return run;
 }
@@ -280,14 +280,20 @@ core::Side CommandRuns::build() const {
   return {.status = Status::ok};
 }
 
-CommandRuns::Run CommandRuns::trace() const {
+system::Invocation CommandRuns::traced(const core::Command::Arguments& arguments) const {
   system::reset_folder(scratch_.path() / "loader");
   Variables variables{{"LD_DEBUG", "libs"},
                       {"LD_DEBUG_OUTPUT", scratch_.path() / "loader/process"},
                       {"DNNL_VERBOSE_TIMESTAMP", "1"},
                       {"ONEDNN_VERBOSE_TIMESTAMP", "1"}};
   for (const auto* name : verbose_variables) variables[name] = "2";
-  return execute(command_of(command_.run, variables), Log::trace);
+  return command_of(arguments, variables);
+}
+
+CommandRuns::Run CommandRuns::trace() const { return execute(traced(command_.run), Log::trace); }
+
+void CommandRuns::probe(const core::Command::Arguments& arguments) const {
+  (void)execute(traced(arguments), Log::probe);
 }
 
 CommandRuns::Run CommandRuns::run(Clock::time_point deadline) const {

@@ -29,7 +29,7 @@ struct CommandSetting {
 class CommandRuns {
  public:
   // A failed run's log is also kept as `failure`.
-  enum class Log { build, trace, run, failure };
+  enum class Log { build, trace, run, failure, probe };
 
   struct Run {
     core::Side side;
@@ -41,6 +41,8 @@ class CommandRuns {
   [[nodiscard]] core::Side build() const;
   // Runs the command under verbose tracing. The loader names each library in loader_logs().
   [[nodiscard]] Run trace() const;
+  // Traces another program in the same setting.
+  void probe(const core::Command::Arguments& arguments) const;
   // Throws DeadlinePassed.
   [[nodiscard]] Run run(
       system::Clock::time_point deadline = system::Clock::time_point::max()) const;
@@ -61,6 +63,7 @@ class CommandRuns {
   [[nodiscard]] std::string filled(const std::string& text) const;
   [[nodiscard]] std::vector<std::pair<const char*, std::string>> search_paths() const;
   [[nodiscard]] Variables environment() const;
+  [[nodiscard]] system::Invocation traced(const core::Command::Arguments& arguments) const;
   [[nodiscard]] std::string find_program(const std::string& name, const std::string& remedy) const;
   [[nodiscard]] system::Invocation command_of(core::Command::Arguments arguments,
                                               Variables variables) const;

@@ -130,26 +130,30 @@ void check_library(const Trace& trace, const core::InstallFacts& install) {
   }
 }
 
-void identify_library(const Trace& trace, core::InstallFacts& environment) {
+fs::path library_in(const Trace& trace) {
   // A library starts after those that it needs, which are large and have no oneDNN.
-  const auto newest_first = std::views::reverse(trace.loaded);
-  const auto* library = util::find_if(newest_first, [](const fs::path& file) {
+  for (const auto& file : std::views::reverse(trace.loaded)) {
     std::error_code absent;
-    return fs::is_regular_file(file, absent) && installs::holds_onednn(file);
-  });
+    if (fs::is_regular_file(file, absent) && installs::holds_onednn(file))
+      return fs::canonical(file);
+  }
+  return {};
+}
+
+void identify_library(const Trace& trace, core::InstallFacts& environment) {
+  const auto library = library_in(trace);
   if (trace.versions.empty())
-    throw NotShown(library == nullptr ? "it loaded no oneDNN"
-                                      : "its oneDNN printed no verbose header. Either it ran no "
-                                        "primitive, as when PyTorch gives an f32 model to MKL, or "
-                                        "it hides the standard output, as pytest does without -s");
+    throw NotShown(library.empty()
+                       ? "it loaded no oneDNN"
+                       : "its oneDNN printed no verbose header. It ran no primitive, or it hides "
+                         "the standard output, as pytest does without -s");
   const auto header = trace.calls.facts.recorded.value_or(core::Provenance{});
   environment.version = fmt::to_string(fmt::join(trace.versions, " and "));
   environment.commit = trace.commit;
   environment.threading = header.threading;
   environment.isa = header.isa;
-  if (library == nullptr) return;
-  environment.library = fs::canonical(*library);
-  environment.sha256 = util::sha256_of_file(*library);
+  environment.library = library;
+  if (!library.empty()) environment.sha256 = util::sha256_of_file(library);
 }
 
 void check_primitives(const Trace& trace) {

@@ -20,6 +20,9 @@ struct Trace {
 // if there is none.
 [[nodiscard]] std::string unfinished_primitive(const fs::path& log);
 
+// The loaded file that has oneDNN inside; empty if there is none.
+[[nodiscard]] fs::path library_in(const Trace& trace);
+
 // These three throw NotShown.
 // The loader and the headers must both show the install's library, and no other oneDNN.
 void check_library(const Trace& trace, const core::InstallFacts& install);

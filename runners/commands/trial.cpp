@@ -34,6 +34,19 @@ void check_environment(const CommandSetting& setting, const core::InstallFacts& 
     throw NotShown("its oneDNN ran with the ISA '{}', and not '{}'", facts.isa, setting.isa);
 }
 
+// oneDNN prints its header with its first primitive, and PyTorch may run a whole model without one.
+// So the library that the command loaded is given one.
+Trace with_header(const Trace& trace, const CommandRuns& runs, const core::InstallFacts& facts) {
+  const auto python = runs.setting().environment / "bin/python";
+  const auto is_torch = [](const std::string& package) { return package.starts_with("torch=="); };
+  if (!trace.versions.empty() || !fs::exists(python) ||
+      std::ranges::none_of(facts.packages, is_torch))
+    return trace;
+  runs.probe({python, "-c", "import torch; torch.ones(8, 8).to_mkldnn().relu()"});
+  auto probed = read_trace(runs.log(Log::probe), runs.loader_logs());
+  return library_in(probed) == library_in(trace) ? probed : trace;
+}
+
 // Made before a run, since a file that the run does not write holds the other side's results.
 class OutputFile {
  public:
@@ -106,13 +119,13 @@ void CommandTrial::trace_side(Which which, core::InstallFacts& install) {
   auto& evidence =
       evidence_[which] = {side, read_trace(runs.log(Log::trace), runs.loader_logs()), wall};
   if (install.is_environment) {
-    identify_library(evidence.trace, install);
+    identify_library(with_header(evidence.trace, runs, install), install);
     check_environment(runs.setting(), install);
   } else {
     check_library(evidence.trace, install);
   }
   if (is_broken(side.status)) return;
-  check_primitives(evidence.trace);
+  if (!install.is_environment) check_primitives(evidence.trace);
   evidence.output = output.read();
 }
 

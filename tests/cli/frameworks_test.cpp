@@ -99,6 +99,20 @@ TEST_F(Frameworks, NothingPassesOrIsBlamedWithoutProofOfEachSidesOwnLibrary) {
   }
 }
 
+TEST_F(Frameworks, APyTorchProgramThatNeverCallsOneDnnIsStillMeasuredButCannotPass) {
+  build();
+  for (const auto* side : {"old", "new"}) {
+    fs::create_directories(folder / side / "lib/python3/site-packages/torch-2.dist-info");
+    fs::permissions(put(folder / side / "bin/python", "#!/bin/sh\nexec app\n"),
+                    fs::perms::owner_all);
+  }
+  const auto report = compared("app > /dev/null; echo took 2", {"--metric=took {}"});
+  EXPECT_THAT(output.out, StartsWith("UNDECIDED  run.sh showed no call of oneDNN"));
+  EXPECT_EQ(report["candidate"]["version"], "2.6.3");
+  EXPECT_EQ(report["workloads"][0]["speedup"], 1);
+  EXPECT_EQ(compared("true")["workloads"][0]["speedup"], nullptr) << "it did not load that library";
+}
+
 TEST_F(Frameworks, WheelsAreBisectedAndOneThatCannotBeUsedIsBadInput) {
   if (const auto why = error_of(installs::check_python); !why.empty()) GTEST_SKIP() << why;
   use_an_empty_cache();
