@@ -128,11 +128,13 @@ core::Report compare(Comparison comparison, const Contenders& contenders,
   report.unapplied = unapplied(target, comparison.specs);
   const auto& obstacle = contenders.obstacle();
   if (!obstacle && is_default_run(comparison.workloads)) {
+    report.left_out = drop_unbuilt_defaults(comparison.workloads, contenders.workers());
     const bool is_plain_x86 = !report.emulated && !report.dispatch_only && comparison.isa.empty() &&
                               system::architecture() == core::x86_64;
     // Another CPU may have kernels for a workload that is dropped here.
     if (is_plain_x86) try_other_cpus(comparison, contenders, report, progress);
-    util::append(report.left_out, drop_unfit_defaults(comparison.workloads, contenders.workers()));
+    util::append(report.left_out,
+                 drop_unfit_defaults(comparison.workloads, contenders.workers().baseline));
   }
   std::vector<cases::Case> cases;
   const auto first_layer = target.build_only ? 0 : enlist(comparison, Layers::last, cases, report);

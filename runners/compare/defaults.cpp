@@ -49,6 +49,19 @@ std::string why_left_out(const core::Workload& workload, const core::Sides<Worke
   return {};
 }
 
+// Drops the workloads for which there is a reason.
+std::vector<core::NotTested> drop(std::vector<core::Workload>& workloads, const auto& reason_of) {
+  std::map<std::string, Strings> names;
+  std::erase_if(workloads, [&](const core::Workload& workload) {
+    const auto reason = reason_of(workload);
+    if (!reason.empty()) names[reason].push_back(workload.name);
+    return !reason.empty();
+  });
+  return util::map(names, [](auto& entry) {
+    return core::NotTested{util::join(entry.second, ", "), entry.first};
+  });
+}
+
 }  // namespace
 
 bool is_default_run(const std::vector<core::Workload>& workloads) {
@@ -57,19 +70,18 @@ bool is_default_run(const std::vector<core::Workload>& workloads) {
   });
 }
 
+std::vector<core::NotTested> drop_unbuilt_defaults(std::vector<core::Workload>& workloads,
+                                                   const core::Sides<Worker>& workers) {
+  return drop(workloads,
+              [&](const core::Workload& workload) { return why_left_out(workload, workers); });
+}
+
 std::vector<core::NotTested> drop_unfit_defaults(std::vector<core::Workload>& workloads,
-                                                 const core::Sides<Worker>& workers) {
-  std::map<std::string, Strings> names;
-  std::erase_if(workloads, [&](const core::Workload& workload) {
-    auto reason = why_left_out(workload, workers);
-    if (reason.empty() &&
-        (util::has(workloads::optional_names(), workload.name) || workload.has_networks))
-      reason = why_unfit(workload, workers.baseline);
-    if (!reason.empty()) names[reason].push_back(workload.name);
-    return !reason.empty();
-  });
-  return util::map(names, [](auto& entry) {
-    return core::NotTested{util::join(entry.second, ", "), entry.first};
+                                                 const Worker& baseline) {
+  return drop(workloads, [&](const core::Workload& workload) {
+    const bool is_optional =
+        util::has(workloads::optional_names(), workload.name) || workload.has_networks;
+    return is_optional ? why_unfit(workload, baseline) : "";
   });
 }
 
