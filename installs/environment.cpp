@@ -65,10 +65,10 @@ void check_import(const core::Spec& spec, const Environment& environment,
                   const std::optional<system::Confinement>& confinement) {
   const auto module = module_with_onednn(spec, environment.root);
   // A folder of libraries need not be a module.
-  system::Invocation command{{environment.root / "bin/python", "-I", "-c",
-                              "import importlib.util as u, sys; name = sys.argv[1]; "
-                              "name and u.find_spec(name) and __import__(name)",
-                              module}};
+  constexpr auto script =
+      "import importlib.util as u, sys; name = sys.argv[1]; name and u.find_spec(name) and "
+      "__import__(name)";
+  system::Invocation command{{environment.root / "bin/python", "-I", "-c", script, module}};
   if (confinement) {
     system::Sandbox sandbox{.confinement = *confinement};
     environment.show(sandbox);

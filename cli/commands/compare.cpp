@@ -119,9 +119,10 @@ void add_command_workloads(const CompareArguments& arguments,
     throw util::InputError("--metric and --output are for a command. Give one after --.");
   }
   for (auto& workload : workloads) {
-    if (!workload.facts.command) continue;
+    auto& command = workload.facts.command;
     for (const auto& each : std::views::reverse(typed.requirements)) {
-      workload.facts.command->requirements.push_back(core::requirement(each));
+      if (!command) break;
+      command->requirements.push_back(core::requirement(each));
       workload.facts.flags.insert(workload.facts.flags.begin(), {"--with", each});
     }
   }

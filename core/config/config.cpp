@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "core/config/values.hpp"
 #include "core/versions/spec.hpp"
 #include "util/aliases.hpp"
@@ -65,7 +67,8 @@ DynamicDims dims_of(const toml::node& node) {
 
 double tolerance_of(const toml::node& node) {
   const double share = node.value_or(-1.0);
-  if (!(share >= 0 && share <= 1)) refuse(node, "expected a number from 0 to 1, such as 1e-4.");
+  if (std::isnan(share) || share < 0 || share > 1)
+    refuse(node, "expected a number from 0 to 1, such as 1e-4.");
   return share;
 }
 

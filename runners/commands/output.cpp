@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <cstring>
 
 #include "runners/commands/runs.hpp"
 #include "system/files.hpp"
@@ -17,7 +16,7 @@ template <class Element>
 void add_elements(std::string_view bytes, OutputValues& values) {
   for (; bytes.size() >= sizeof(Element); bytes.remove_prefix(sizeof(Element))) {
     Element element{};
-    std::memcpy(&element, bytes.data(), sizeof element);
+    bytes.copy(reinterpret_cast<char*>(&element), sizeof element);
     values.numbers.push_back({static_cast<double>(element), 0, std::is_integral_v<Element>});
   }
 }

@@ -16,7 +16,7 @@ inline void build_framework(const fs::path& file, const std::string& suite,
       fs::copy_file(library, file.parent_path() / name);
   }
   Strings compile{system::find_debian_tool("c++", "g++"),
-                  UPGATE_TESTS "/support/application.cpp",
+                  fs::path(UPGATE_TESTS) / "support/application.cpp",
                   "-o",
                   file,
                   "-I" + tree.include.string(),
