@@ -118,13 +118,13 @@ void add_command_workloads(const CompareArguments& arguments,
   } else if (!typed.metric.empty() || !typed.output.empty()) {
     throw util::InputError("--metric and --output are for a command. Give one after --.");
   }
+  const auto required = util::map(typed.requirements, core::requirement);
+  Strings flags;
+  for (const auto& each : required) util::append(flags, {"--with", each});
   for (auto& workload : workloads) {
-    auto& command = workload.facts.command;
-    for (const auto& each : std::views::reverse(typed.requirements)) {
-      if (!command) break;
-      command->requirements.push_back(core::requirement(each));
-      workload.facts.flags.insert(workload.facts.flags.begin(), {"--with", each});
-    }
+    auto& facts = workload.facts;
+    if (facts.command) util::append(facts.command->requirements, required);
+    if (facts.command) facts.flags.insert(facts.flags.begin(), flags.begin(), flags.end());
   }
 }
 
