@@ -84,6 +84,12 @@ Strings benchdnn_words(const std::string& id) {
   return words;
 }
 
+std::string primitive_of(const std::string& line) { return line.substr(0, line.find(' ')); }
+
+const char* gradient_of(const std::string& line) {
+  return util::contains(line, "=BWD_W") ? "weights" : util::contains(line, "=BWD_") ? "data" : "";
+}
+
 const std::string& weights_type(const Problem& problem) {
   return problem.weights.present() ? problem.weights.type : problem.recurrence.weights_type;
 }

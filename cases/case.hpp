@@ -28,6 +28,11 @@ struct GpuCaseError : util::CaseError {
 // The words of a case's id, without the options that only upgate takes.
 [[nodiscard]] Strings benchdnn_words(const std::string& id);
 
+// "--conv" for a convolution's line.
+[[nodiscard]] std::string primitive_of(const std::string& line);
+// "weights" or "data" for the line of a backward pass, and otherwise "".
+[[nodiscard]] const char* gradient_of(const std::string& line);
+
 // The type of the weights that the problem multiplies by; empty if it has none.
 [[nodiscard]] const std::string& weights_type(const Problem& problem);
 

@@ -37,9 +37,9 @@ std::optional<int> run(Strings words, const Strings& own_command) {
   app.get_formatter()->column_width(40);
 
   Chosen chosen;
-  for (const auto add :
-       {add_compare, add_bisect, add_recommend, add_shrink, add_workload, add_installs,
-        add_calibrate, add_pins, add_service_commands, add_doctor, add_man, add_complete})
+  for (const auto add : {add_compare, add_report_commands, add_bisect, add_recommend, add_shrink,
+                         add_workload, add_installs, add_calibrate, add_pins, add_service_commands,
+                         add_doctor, add_man, add_complete})
     add(app, chosen);
 
   try {

@@ -93,6 +93,20 @@ bool Output::has_colour() const {
          !system::variable("NO_COLOR");
 }
 
+dashboards::Screen Output::screen(bool is_full) const {
+  constexpr int fewest_columns = 80;
+  dashboards::Screen screen{.colour = has_colour(), .is_full = is_full};
+  if (const auto columns = terminal_columns(json_file_ == "-" ? STDERR_FILENO : STDOUT_FILENO))
+    screen.columns = std::max(*columns, fewest_columns);
+  return screen;
+}
+
+void Output::write(const core::Review& review, const KeptReport& kept, bool is_full) const {
+  auto room = screen(is_full);
+  room.is_kept = keep_report(kept);
+  write(dashboards::terminal_text(review, room), kept.json);
+}
+
 void Output::write(const std::string& text, const std::string& json) const {
   if (json_file_ == "-") {
     std::cerr << text;

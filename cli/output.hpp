@@ -3,8 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "cli/kept_reports.hpp"
 #include "core/config/config.hpp"
-#include "core/report/review.hpp"
+#include "dashboards/terminal/report.hpp"
 
 // Checks a command's output files, writes its results, and chooses its exit code.
 namespace upgate::cli {
@@ -41,7 +42,12 @@ class Output {
   explicit Output(std::optional<std::string> json_file, std::string_view flag = "--json");
 
   [[nodiscard]] bool has_colour() const;
+  [[nodiscard]] bool wants_json() const { return json_file_.has_value(); }
+  // The room that the text has.
+  [[nodiscard]] dashboards::Screen screen(bool is_full) const;
   void write(const std::string& text, const std::string& json) const;
+  // Keeps the review as the last report, and then writes it.
+  void write(const core::Review& review, const KeptReport& kept, bool is_full) const;
 
  private:
   std::optional<std::string> json_file_;

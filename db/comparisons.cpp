@@ -16,14 +16,15 @@ void add_jobs_to(Comparison& comparison, Transaction& transaction) {
       transaction.all<Job>(select_jobs + "WHERE comparison = ? ORDER BY id", comparison.id);
 }
 
-void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jobs) {
+void enqueue(Transaction& transaction, Id comparison, const std::vector<Job>& jobs,
+             const std::string& caller) {
   for (const auto& job : jobs) {
     // A search adds nothing to the history, so ?8 also marks it as already there.
     transaction.run(
         "INSERT INTO jobs (comparison, target, labels, isa, is_private, queued, is_background, "
-        "is_search, is_in_history) VALUES (?, ?, ?, ?, ?, ?, ?, ?8, ?8)",
+        "is_search, is_in_history, caller, created) VALUES (?, ?, ?, ?, ?, ?, ?, ?8, ?8, ?9, ?6)",
         comparison, job.target, util::join(job.labels, " "), job.isa, job.is_private, now(),
-        job.is_background, job.is_search);
+        job.is_background, job.is_search, caller);
   }
   if (transaction.first<std::int64_t>("SELECT count(*) FROM jobs WHERE finished = 0") >
       most_open_jobs) {
@@ -55,7 +56,7 @@ Id submit(Database& database, const NewComparison& comparison) {
       comparison.baseline, comparison.candidate, comparison.caller, now(),
       comparison.idempotency_key, comparison.submission, comparison.nightly, comparison.task);
   const Id id = transaction.sqlite().getLastInsertRowid();
-  enqueue(transaction, id, comparison.jobs);
+  enqueue(transaction, id, comparison.jobs, comparison.caller);
   transaction.commit();
   return id;
 }
@@ -124,7 +125,7 @@ std::string cancel(Database& database, Id id) {
   return verdict;
 }
 
-void rerun(Database& database, Id id, const std::vector<Job>& jobs) {
+void rerun(Database& database, Id id, const std::vector<Job>& jobs, const std::string& caller) {
   Transaction transaction(database, Transaction::writing);
   for (const auto& job : jobs) {
     if (transaction.run("UPDATE jobs SET is_current = 0 "
@@ -132,7 +133,7 @@ void rerun(Database& database, Id id, const std::vector<Job>& jobs) {
                         id, job.target) == 0)
       throw Conflict("the job {} has not ended. Wait for it, or cancel.", job.target);
   }
-  enqueue(transaction, id, jobs);
+  enqueue(transaction, id, jobs, caller);
   if (transaction.first<std::int64_t>("SELECT count(*) FROM jobs WHERE comparison = ?", id) >
       most_jobs_of_one)
     throw Conflict("a comparison has at most {} jobs, reruns included. Submit it anew.",

@@ -42,6 +42,6 @@ void put_nightly_state(Database& database, const std::string& repository, const 
 std::string cancel(Database& database, Id id);
 // Each job replaces the current job of its target, whose report is kept. Throws Conflict if that
 // job is still open, and QueueFull.
-void rerun(Database& database, Id id, const std::vector<Job>& jobs);
+void rerun(Database& database, Id id, const std::vector<Job>& jobs, const std::string& caller);
 
 }  // namespace upgate::db

@@ -9,7 +9,8 @@ namespace upgate::db {
 const std::string select_jobs =
     "SELECT id, comparison, target, labels, isa, is_private, is_current, state, verdict, cause, "
     "reason, failures, lease, runner_id, runner, ticket, slurm_id, is_in_slurm, queued, "
-    "not_before, started, finished, is_search, is_background FROM jobs ";
+    "not_before, started, finished, is_search, is_background, caller, created, is_reason_public "
+    "FROM jobs ";
 
 namespace {
 
@@ -84,10 +85,10 @@ std::optional<JobChange> change_job(Database& database, Id id,
   transaction.run(
       "UPDATE jobs SET state = ?, verdict = ?, cause = ?, reason = ?, failures = ?, lease = ?, "
       "runner_id = ?, runner = ?, ticket = ?, slurm_id = ?, is_in_slurm = ?, queued = ?, "
-      "not_before = ?, started = ?, finished = ? WHERE id = ?",
+      "not_before = ?, started = ?, finished = ?, is_reason_public = ? WHERE id = ?",
       job.state, job.verdict, job.cause, job.reason, job.failures, job.lease, job.runner_id,
       job.runner, job.ticket, job.slurm_id, job.is_in_slurm, job.queued, job.not_before,
-      job.started, job.finished, id);
+      job.started, job.finished, job.is_reason_public, id);
   if (job.lease != found->lease)
     transaction.run("DELETE FROM files WHERE job = ? AND is_report", id);
   if (job.state != found->state) changed.verdict = update_comparison(transaction, job.comparison);

@@ -36,6 +36,9 @@ struct Job {
   Time queued, not_before, started, finished;
   bool is_search = false;
   bool is_background = false;  // all other jobs go first
+  std::string caller;          // who asked for it; empty for some old reruns
+  Time created;
+  bool is_reason_public = false;  // `reason` cannot quote a private workload
 
   [[nodiscard]] bool is_open() const { return finished == Time{}; }
 };

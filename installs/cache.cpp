@@ -15,8 +15,8 @@
 namespace upgate::installs {
 using Mode = system::FileLock::Mode;
 namespace {
-constexpr std::array area_names{"installs", "builds", "downloads", "repositories",
-                                "ccache",   "traces", "searches",  "environments"};
+constexpr std::array area_names{"installs", "builds",   "downloads",    "repositories", "ccache",
+                                "traces",   "searches", "environments", "reports"};
 
 std::optional<fs::path> usual_root() {
   if (const auto chosen = system::variable("UPGATE_CACHE")) return *chosen;

@@ -19,6 +19,7 @@ enum class Area {
   traces,        // one folder for each comparison
   searches,      // what an unfinished bisect or recommend has found
   environments,  // frameworks' wheels, each with its requirements
+  reports,       // the last reports of each working folder
 };
 
 // While a claim lives, its item is not pruned. The folder need not exist.

@@ -107,13 +107,18 @@ Environment from_wheels(const core::Spec& spec, const Strings& requirements, con
   const auto python = check_python();
   const auto key = "pypi-" + util::short_digest(python + "\n" + util::join(requirements, "\n"));
   const auto maker = cache.claim(Area::builds, key, Mode::exclusive, progress);
-  auto claim = cache.claim(Area::environments, key, Mode::shared, progress);
-  const auto root = claim.folder / "root";
+  const auto claim_as = [&](Mode mode) {
+    return cache.claim(Area::environments, key, mode, progress);
+  };
+  const auto folder = claim_as(Mode::shared).folder;
+  const auto root = folder / "root";
   const auto origin = fmt::format("{}, on {}", util::join(requirements, " "), python);
-  const auto known = read_manifest(claim.folder);
+  const auto known = read_manifest(folder);
   if (!known || known->tree_digest != outline_of(root, false)) {
     if (known)
       progress.warn(fmt::format("the cached {} is damaged, and is made again", spec.text()));
+    // Another upgate may still be running from it.
+    const auto claim = claim_as(Mode::exclusive);
     const auto machine = share_machine(progress);
     progress.begin("Installing " + util::join(requirements, " "));
     system::reset_folder(claim.folder);
@@ -128,6 +133,7 @@ Environment from_wheels(const core::Spec& spec, const Strings& requirements, con
     write_manifest(claim.folder,
                    {.spec = spec.text(), .origin = origin, .tree_digest = outline_of(root, false)});
   }
+  auto claim = claim_as(Mode::shared);
   auto environment = described(root, key, origin);
   environment.claim = std::move(claim);
   return environment;

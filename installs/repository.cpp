@@ -104,7 +104,7 @@ std::string Repository::resolve() {
   if (fetch({fmt::format("+{}:refs/upgate/asked", ref)}).exit.ok()) {
     if (const auto asked = find("refs/upgate/asked")) return *asked;
   }
-  throw util::InputError(
+  throw util::VersionError(
       "cannot use {}: the repository has no tag, branch or commit '{}'.\n"
       "Its newest tags: {}.\nIts newest branches: {}.",
       spec_.text(), ref, newest("refs/tags"), newest("refs/heads"));

@@ -18,7 +18,7 @@ PendingInstall ready(Install install) {
 }  // namespace
 
 PendingInstall resolve(const core::Spec& spec, const Cache& cache, util::Progress& progress,
-                       const std::optional<system::Confinement>& confinement) {
+                       const std::optional<system::Confinement>& confinement) try {
   switch (spec.source) {
     case core::Source::pypi:
       if (!spec.is_environment()) return ready(from_pypi(spec, cache, progress));
@@ -38,6 +38,8 @@ PendingInstall resolve(const core::Spec& spec, const Cache& cache, util::Progres
       break;
   }
   return from_git(spec, cache, progress, confinement);
+} catch (const util::InputError& error) {
+  throw util::VersionError(error.what());
 }
 
 Install from_packages(const core::Spec& spec, std::chrono::hours lifetime, const Download& download,

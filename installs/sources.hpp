@@ -13,7 +13,7 @@ namespace upgate::installs {
 using PendingInstall = std::function<Install()>;
 
 // Does everything but build: fetches packages, resolves refs, reads patches. So a mistake in one
-// spec is found before the other takes half an hour to build. Throws InputError if the spec names
+// spec is found before the other takes half an hour to build. Throws VersionError if the spec names
 // nothing, and std::runtime_error if a tool or the network fails. The cache and the progress must
 // outlive the result.
 [[nodiscard]] PendingInstall resolve(const core::Spec& spec, const Cache& cache,

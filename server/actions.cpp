@@ -123,7 +123,7 @@ void rerun(const Call& call, const db::Comparison& comparison, Strings targets) 
   // have an attachment, follow their own rules.
   if (submission.attachment.empty())
     jobs = jobs_for(admit(submission, config, database), config, database);
-  db::rerun(database, comparison.id, jobs);
+  db::rerun(database, comparison.id, jobs, call.caller.name);
 }
 
 bool is_upload_name(const std::string& name) {

@@ -45,13 +45,16 @@ std::string sha256_of_file(const fs::path& file) {
   return digest;
 }
 
+std::string base64(const std::string& bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<const unsigned char*>(bytes.data()),
+                              static_cast<int>(bytes.size())));
+  return text;
+}
+
 std::string sha256_base64(std::string_view bytes) {
-  const auto digest = boost::algorithm::unhex(sha256(bytes));
-  std::array<char, 45> text{};
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                  reinterpret_cast<const unsigned char*>(digest.data()),
-                  static_cast<int>(digest.size()));
-  return text.data();
+  return base64(boost::algorithm::unhex(sha256(bytes)));
 }
 
 std::string short_digest(std::string_view bytes) { return sha256(bytes).substr(0, 12); }

@@ -19,4 +19,6 @@ namespace upgate::util {
 // 192 bits that nobody can guess, in hexadecimal.
 [[nodiscard]] std::string random_secret();
 
+[[nodiscard]] std::string base64(const std::string& bytes);
+
 }  // namespace upgate::util

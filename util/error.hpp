@@ -20,6 +20,11 @@ struct InputError : Error {
   using Error::Error;
 };
 
+// A spec names no version. The message says nothing of any workload.
+struct VersionError : InputError {
+  using InputError::InputError;
+};
+
 // A case's line cannot be used.
 struct CaseError : InputError {
   CaseError(const std::string& message, std::string why)

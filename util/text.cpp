@@ -5,10 +5,21 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
 namespace upgate::util {
+namespace {
+
+std::string with_commas(std::string number) {
+  const std::size_t first = number.starts_with('-') ? 1 : 0;
+  for (auto end = std::min(number.find('.'), number.size()); end > first + 3;)
+    number.insert(end -= 3, 1, ',');
+  return number;
+}
+
+}  // namespace
 
 Strings split(std::string_view text, char separator) {
   Strings parts;
@@ -94,8 +105,27 @@ std::string normal(std::string_view name) { return replace_all(lower(trim(name))
 
 std::string short_commit(std::string_view commit) { return std::string(commit.substr(0, 12)); }
 
+std::string count_text(std::size_t count) { return with_commas(std::to_string(count)); }
+
+std::string number_text(double value, int digits) {
+  if (value == 0 || !std::isfinite(value)) return fmt::format("{:.0f}", value);
+  const int decimals = digits - 1 - static_cast<int>(std::floor(std::log10(std::abs(value))));
+  const double unit = std::pow(10, -decimals);
+  auto text = fmt::format("{:.{}f}", std::round(value / unit) * unit, std::max(decimals, 0));
+  if (decimals > 0) text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return with_commas(text);
+}
+
+std::string listed(Strings parts) {
+  if (parts.size() < 2) return join(parts, "");
+  const auto last = parts.back();
+  parts.pop_back();
+  return join(parts, ", ") + " and " + last;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
 }
 
 std::string part_text(double share) {

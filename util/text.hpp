@@ -50,7 +50,13 @@ using Replacements = std::initializer_list<std::pair<std::string_view, std::stri
 // The first 12 digits, which is how every output shows a commit.
 [[nodiscard]] std::string short_commit(std::string_view commit);
 
-// "1 case", "2 cases".
+// "4,096".
+[[nodiscard]] std::string count_text(std::size_t count);
+// Rounded to significant digits, and never with an exponent: "1,210" or "0.0046".
+[[nodiscard]] std::string number_text(double value, int digits = 3);
+// "a, b and c".
+[[nodiscard]] std::string listed(Strings parts);
+// "1 case", "4,096 cases".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
 // A share from 0 to 1 as a percentage, such as "98.4 %". It is never rounded to 0 % or 100 %.

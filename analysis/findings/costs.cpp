@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "analysis/findings/findings.hpp"
-#include "util/ranges.hpp"
+#include "util/text.hpp"
 
 namespace upgate::analysis {
 namespace {
@@ -111,13 +111,14 @@ std::optional<Finding> find_lost_accuracy(const core::Result& result) {
   if (!result.ran_on_both() || !baseline.error || !candidate.error) return std::nullopt;
   const double growth = *candidate.error / *baseline.error;
   if (growth < least_error_growth) return std::nullopt;
-  return Finding{
-      .kind = Kind::accuracy,
-      .summary = fmt::format("its relative error grew from {:.1e} to {:.1e}, within the bound; {}",
-                             *baseline.error, *candidate.error, implementation_text(result.sides)),
-      .growth = growth,
-      .cause = fallback_cause(result),
-      .implementation = candidate.implementation};
+  return Finding{.kind = Kind::accuracy,
+                 .summary = fmt::format(
+                     "its relative error grew from {} to {}, within the bound; {}",
+                     util::number_text(*baseline.error, 2), util::number_text(*candidate.error, 2),
+                     implementation_text(result.sides)),
+                 .growth = growth,
+                 .cause = fallback_cause(result),
+                 .implementation = candidate.implementation};
 }
 
 // A cache that is off misses every primitive, so the cause does not name the implementation.

@@ -68,10 +68,6 @@ bool is_left_out_of_build(const core::CaseResult& result) {
   return result.of_suite && result.sides.candidate.refusal == Refusal::not_built;
 }
 
-std::string primitive_of(const std::string& case_id) {
-  return case_id.substr(0, case_id.find(' '));
-}
-
 std::string cause_of(const std::string& subject, const core::Failure& failure,
                      const std::string& implementation) {
   // Something that the version lacks is one cause, whichever primitive needs it. An error is one
@@ -81,13 +77,10 @@ std::string cause_of(const std::string& subject, const core::Failure& failure,
   if (failure.status == Status::unsupported && failure.refusal != Refusal::unimplemented)
     return primitive_of(subject) + " " + failure.detail;
   const auto& symptom = failure.symptom;
-  const auto* direction = util::contains(subject, "=BWD_W")  ? "weights"
-                          : util::contains(subject, "=BWD_") ? "data"
-                                                             : "";
-  return util::join(
-      {primitive_of(subject), direction, implementation, name_of(failure.status), symptom.name(),
-       core::name_of(symptom.phase), failure.status == Status::crashed ? symptom.kernel : ""},
-      " ");
+  return util::join({primitive_of(subject), cases::gradient_of(subject), implementation,
+                     name_of(failure.status), symptom.name(), core::name_of(symptom.phase),
+                     failure.status == Status::crashed ? symptom.kernel : ""},
+                    " ");
 }
 
 std::optional<Finding> failure_of(const std::string& subject,

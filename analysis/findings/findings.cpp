@@ -7,6 +7,7 @@
 #include <map>
 
 #include "analysis/verdict/policy.hpp"
+#include "core/report/reach.hpp"
 #include "util/digest.hpp"
 #include "util/text.hpp"
 
@@ -117,11 +118,15 @@ class Collector {
     findings_.push_back(std::move(finding));
   }
 
-  // A finding of another CPU is left out if the report's own CPU has it too.
+  // Call this once the report's own findings are whole.
+  void find_reach() { core::find_reach(report_, findings_); }
+
+  // A finding of another CPU is left out if the report's own CPU has it too, and no less gravely.
   void adopt(const Finding& finding) {
     const auto same = std::ranges::find_if(findings_, [&](const Finding& known) {
       return known.id == finding.id && known.origin == finding.origin &&
-             (known.blocking || !finding.blocking);
+             (known.blocking || !finding.blocking) &&
+             (known.reaches_workloads() || !finding.reaches_workloads());
     });
     if (same == findings_.end()) {
       findings_.push_back(finding);
@@ -131,6 +136,11 @@ class Collector {
   }
 
   [[nodiscard]] std::vector<Finding> worst_first() {
+    if (!policy::blocks_elsewhere(report_)) {
+      for (auto& finding : findings_)
+        finding.blocking =
+            finding.blocking && (finding.reaches_workloads() || finding.is_of_install());
+    }
     std::ranges::stable_sort(findings_, {}, [](const Finding& finding) {
       return std::tuple(!finding.blocking, finding.kind, finding.origin, !finding.case_id.empty(),
                         -std::abs(std::log(finding.growth.value_or(1))),
@@ -246,6 +256,7 @@ std::vector<Finding> find_changes(const core::Report& report) {
           &result);
     }
   }
+  collector.find_reach();
   for (const auto& cpu : report.other_cpus) {
     for (const auto& finding : cpu.findings) collector.adopt(finding);
   }

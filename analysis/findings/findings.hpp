@@ -12,6 +12,7 @@
 namespace upgate::analysis {
 
 using cases::is_reference;
+using cases::primitive_of;
 using core::Change;
 using core::Finding;
 using core::Kind;
@@ -109,8 +110,5 @@ inline constexpr util::Nanoseconds least_startup_loss = std::chrono::millisecond
 // A case of the suite needs an optional API that the candidate was built without. That says nothing
 // about the version, so it is not tested, and is no lost case.
 [[nodiscard]] bool is_left_out_of_build(const core::CaseResult& result);
-
-// "--conv" for a convolution's id.
-[[nodiscard]] std::string primitive_of(const std::string& case_id);
 
 }  // namespace upgate::analysis

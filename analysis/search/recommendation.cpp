@@ -168,7 +168,8 @@ void choose(core::Recommendation& found, std::vector<std::size_t> left,
 }  // namespace
 
 core::Recommendation recommend(const core::Tried& baseline, const std::vector<Offer>& offers,
-                               const Demands& demands) {
+                               const Demands& demands,
+                               const std::vector<core::NotTested>& skipped) {
   // A report with an unusable candidate has run nothing on the baseline either.
   const auto& fullest = std::ranges::max_element(offers, {}, [](const Offer& offer) {
                           return offer.report.checking.has_value();
@@ -177,12 +178,13 @@ core::Recommendation recommend(const core::Tried& baseline, const std::vector<Of
                              .cpu = fullest.cpu,
                              .isa = fullest.isa,
                              .threads = fullest.threads,
-                             .baseline = baseline};
+                             .baseline = baseline,
+                             .skipped = skipped};
   each_subject(fullest, [&](const std::string& name, auto& /*speed*/, const auto& statuses) {
     found.subjects.push_back({name, util::has(demands.required, name), statuses.baseline});
   });
   std::vector<std::size_t> takeable;
-  Strings open;
+  auto open = util::map(skipped, &core::NotTested::what);
   for (const auto& offer : offers) {
     const auto& choice = found.choices.emplace_back(choice_of(offer, offers, demands));
     if (choice.verdict == Verdict::pass) takeable.push_back(found.choices.size() - 1);
@@ -191,6 +193,7 @@ core::Recommendation recommend(const core::Tried& baseline, const std::vector<Of
   if (!takeable.empty()) {
     weigh(found, takeable, fullest.workloads.size());
     choose(found, takeable, offers, demands);
+    for (const auto& each : skipped) found.reason += "; " + each.what + " was skipped";
   } else if (open.empty()) {
     found.verdict = Verdict::fail;
     found.reason = fmt::format("there is none to take; stay with {}", baseline.text());

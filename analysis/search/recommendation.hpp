@@ -24,6 +24,7 @@ struct Demands {
 // and all reports must have the same workloads and cases.
 [[nodiscard]] core::Recommendation recommend(const core::Tried& baseline,
                                              const std::vector<Offer>& offers,
-                                             const Demands& demands);
+                                             const Demands& demands,
+                                             const std::vector<core::NotTested>& skipped = {});
 
 }  // namespace upgate::analysis

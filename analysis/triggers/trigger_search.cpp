@@ -256,14 +256,8 @@ std::optional<core::Trigger> find_trigger(const cases::Case& start, Limits limit
 
 bool meets(const core::Trigger& trigger, const cases::Case& tested,
            const std::string& implementation) {
-  if (tested.problem.kind != trigger.primitive ||
-      (!trigger.implementation.empty() && trigger.implementation != implementation))
-    return false;
-  const auto point = cases::point_of(tested);
-  return std::ranges::all_of(trigger.conditions, [&](const core::Trigger::Condition& condition) {
-    if (!condition.feature.starts_with("--")) return condition.admits(point[condition.feature]);
-    return util::has(point.other_options, condition.feature + "=" + condition.values.front());
-  });
+  return tested.problem.kind == trigger.primitive &&
+         trigger.is_met_by(cases::point_of(tested), implementation);
 }
 
 void widen(core::Trigger& trigger, const cases::Case& shown) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/findings/findings.hpp"
+#include "core/report/reach.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis::policy {
@@ -38,6 +39,7 @@ bool is_about(const core::Acceptance& entry, const core::Report& report, const F
   const auto& selector = entry.selector;
   if (finding.kind != entry.kind.value_or(finding.kind)) return false;
   if (!entry.id.empty() && !matches(entry.id, finding.id)) return false;
+  if (!entry.cause.empty() && !matches(entry.cause, finding.cause_or_id())) return false;
   if (selector.workload.empty() && selector.case_id.empty()) return true;
   if (!finding.case_id.empty()) return selects(selector, report, finding.case_id);
   return std::ranges::any_of(report.workloads, [&](auto& workload) {
@@ -68,14 +70,20 @@ bool is_for_lack_of_a_pool(const core::Report& report, const Finding& slower) {
          std::ranges::none_of(report.workloads, is_its_command);
 }
 
+bool is_untimed_and_in_use(const core::Report& report, const Finding& fallback) {
+  if (!fallback.targets.empty())
+    return !fallback.networks.empty() || !fallback.reach.seen_in.empty();
+  return report.dispatch_only &&
+         (!fallback.networks.empty() || !report.find_case(fallback.case_id).of_suite);
+}
+
 bool blocks(const core::Report& report, const Finding& finding) {
   const auto& policy = report.policy;
   // An unusable candidate is no upgrade, whatever the baseline does.
   const bool counts = finding.origin == Origin::introduced ||
                       (finding.is_of_install() && finding.origin == Origin::pre_existing);
-  if (counts && finding.kind == Kind::fallback && report.dispatch_only &&
-      policy.untimed_fallback_blocks &&
-      (!finding.networks.empty() || !report.find_case(finding.case_id).of_suite))
+  if (counts && finding.kind == Kind::fallback && policy.untimed_fallback_blocks &&
+      is_untimed_and_in_use(report, finding))
     return true;
   if (finding.kind != Kind::slower) return counts && policy.blocking.contains(finding.kind);
   if (is_for_lack_of_a_pool(report, finding)) return false;
@@ -126,12 +134,51 @@ std::optional<double> slowdown_to_exclude(const core::Report& report,
       std::max({excluded_of_case, 1 + threshold_of(report, result), 1 + *blocks_past}));
 }
 
-void apply(const core::Report& report, Finding& finding) {
+std::string acceptance_of(const core::Report& report, const Finding& finding) {
+  auto reason = finding.accepted;
   for (const auto& entry : report.policy.acceptances) {
     const bool too_large = entry.up_to && finding.growth > 1 + *entry.up_to;
-    if (!too_large && is_about(entry, report, finding)) finding.accepted = entry.reason;
+    if (!too_large && is_about(entry, report, finding)) reason = entry.reason;
   }
+  return reason;
+}
+
+void apply(const core::Report& report, Finding& finding) {
+  finding.accepted = acceptance_of(report, finding);
   finding.blocking = finding.accepted.empty() && blocks(report, finding);
+}
+
+// With only suites, nothing could reach a workload, and nothing would ever block.
+bool blocks_elsewhere(const core::Report& report) {
+  return report.policy.elsewhere_blocks || !has_own_workloads(report);
+}
+
+Strings open_layers(const core::Report& report) {
+  if (!blocks_elsewhere(report) || !report.policy.slower_case_blocks_past) return {};
+  return util::filter(report.open_layers, [&](const std::string& id) {
+    return with_acceptances(report, {.kind = Kind::slower, .case_id = id}, 1).has_value();
+  });
+}
+
+core::Acceptance acceptance_for(const core::Group& group, const std::string& reason) {
+  constexpr double room_for_noise = 1.5, least_loss = 0.01;
+  core::Acceptance entry{.reason = reason};
+  (group.findings.size() > 1 ? entry.cause : entry.id) = group.id();
+  const auto& report = group.outcome->report;
+  double loss = 0;
+  for (const auto* finding : group.findings) {
+    loss = std::max(loss, room_for_noise * (finding->growth.value_or(1) - 1));
+    if (!report || finding->kind != Kind::slower) continue;
+    // Otherwise a doubt would remain that the loss is past the limit.
+    const core::Result* result =
+        finding->case_id.empty()
+            ? util::find(report->workloads, finding->workload, &core::WorkloadResult::name)
+            : static_cast<const core::Result*>(&report->find_case(finding->case_id));
+    if (result != nullptr && result->speed.interval)
+      loss = std::max(loss, 1 / result->speed.interval->low - 1);
+  }
+  if (loss > 0 && loss < core::Policy::largest_share) entry.up_to = std::max(loss, least_loss);
+  return entry;
 }
 
 Strings unused_entries(const core::Report& report) {
@@ -145,7 +192,8 @@ Strings unused_entries(const core::Report& report) {
           fmt::format("the override at line {} matches nothing that ran", selector.line));
   }
   for (const auto& entry : report.policy.acceptances) {
-    if (none_of(report.findings, [&](auto& finding) { return is_about(entry, report, finding); }))
+    if (none_of(report.findings, [&](auto& finding) { return is_about(entry, report, finding); }) &&
+        !util::has(report.open_layers, entry.selector.case_id))
       unused.push_back(
           fmt::format("the accept at line {} matches no finding", entry.selector.line));
   }

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "core/report/report.hpp"
+#include "core/report/groups.hpp"
 #include "util/aliases.hpp"
 
 // Applies a report's policy to its workloads, cases and findings. A slowdown is candidate time /
@@ -25,8 +25,19 @@ inline constexpr double excluded_of_workload = 1.05, excluded_of_case = 1.1;
 [[nodiscard]] std::optional<double> slowdown_to_exclude(const core::Report& report,
                                                         const core::CaseResult& result);
 
-// Sets the finding's `blocking` and `accepted`. The finding must have its id.
+// The reason of the last [[accept]] that covers the finding, or else the finding's own.
+[[nodiscard]] std::string acceptance_of(const core::Report& report, const core::Finding& finding);
+// Sets the finding's `blocking` and `accepted`, whatever its reach. The finding must have its id.
 void apply(const core::Report& report, core::Finding& finding);
+// Whether a finding may block although it reaches none of the user's workloads.
+[[nodiscard]] bool blocks_elsewhere(const core::Report& report);
+
+// Those of the report's open layers that could block under its policy.
+[[nodiscard]] Strings open_layers(const core::Report& report);
+
+// The [[accept]] for a whole cause of a review. It covers a loss of the measured size, with room
+// for noise, so that a much larger one blocks again.
+[[nodiscard]] core::Acceptance acceptance_for(const core::Group& group, const std::string& reason);
 
 // A phrase for each of the policy's entries that matches nothing in the report.
 [[nodiscard]] Strings unused_entries(const core::Report& report);

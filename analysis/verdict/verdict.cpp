@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "analysis/findings/findings.hpp"
 #include "analysis/verdict/policy.hpp"
+#include "core/report/groups.hpp"
+#include "core/report/reach.hpp"
 #include "util/text.hpp"
 
 namespace upgate::analysis {
@@ -63,7 +66,9 @@ std::vector<core::Doubt> doubts_once_accepted(core::Report& report) {
 }  // namespace
 
 void judge(core::Report& report) {
-  report.findings = find_changes(report);
+  const auto earlier = std::exchange(report.findings, find_changes(report));
+  number_findings(report, earlier);
+  mark_affected_workloads(report);
   describe_scope(report);
   if (report.installs.candidate.is_environment)
     report.scope = scope_of_environments(report.installs);

@@ -16,6 +16,10 @@ void judge(core::Report& report);
 // finding blocks, and otherwise is undecided if it has a doubt. Works on a stored overview too.
 void judge_again(core::Report& report);
 
+// Judges a stored report anew, from its measurements and under another policy. Causes keep their
+// numbers. A report without its private workloads' cases can only gain acceptances.
+void judge_under(const core::Policy& policy, core::Report& report);
+
 // Gives a sweep the worst verdict of its reports.
 void judge(core::Sweep& sweep);
 

@@ -128,12 +128,6 @@ void add_command_workloads(const CompareArguments& arguments,
   }
 }
 
-template <class Outcome>
-int show(const Outcome& outcome, const Output& output) {
-  output.write(dashboards::terminal_text(outcome, output.has_colour()), core::to_json(outcome));
-  return exit_code(outcome.verdict);
-}
-
 }  // namespace
 
 OutputFiles outputs_of(const CompareArguments& arguments) {
@@ -214,15 +208,6 @@ core::Sweep run_sweep(const runners::Comparison& comparison, const CompareArgume
   return sweep;
 }
 
-void add_outcomes(core::Review& review, const core::Outcome& common,
-                  std::vector<core::Report> reports) {
-  for (auto& report : reports) {
-    auto& outcome = review.outcomes.emplace_back(common);
-    if (reports.size() > 1) outcome.name += fmt::format("/{}/{}", report.isa, report.threads);
-    outcome.report = std::move(report);
-  }
-}
-
 int compare(const CompareArguments& arguments) {
   if (arguments.repository) return compare_in_repository(arguments);
   const auto comparison = comparison_of(arguments, load_config(arguments.config));
@@ -236,13 +221,12 @@ int compare(const CompareArguments& arguments) {
   // The JSON's shape follows from what was typed, so that a script can count on it.
   const bool is_sweep =
       split_lists({comparison.isa}).size() > 1 || arguments.thread_counts.size() > 1;
-  const int code = is_sweep ? show(sweep, output) : show(sweep.reports.front(), output);
-  const auto& [baseline, candidate] = comparison.specs;
-  core::Review review{.verdict = sweep.verdict,
-                      .subjects = {{"", {baseline.text(), candidate.text()}}}};
-  add_outcomes(review, {comparison.target, comparison.target}, std::move(sweep.reports));
+  const KeptReport kept{is_sweep ? core::to_json(sweep) : core::to_json(sweep.reports.front()),
+                        config_path(arguments.config)};
+  const auto review = core::review_of(std::move(sweep.reports));
+  output.write(review, kept, arguments.is_full);
   files.write(review);
-  return code;
+  return exit_code(sweep.verdict);
 }
 
 int calibrate(CompareArguments arguments) {

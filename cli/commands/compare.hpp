@@ -25,9 +25,6 @@ void protect_inputs(const OutputFiles& outputs, const CompareArguments& argument
 // Runs the comparison at each ISA and thread count in the arguments.
 [[nodiscard]] core::Sweep run_sweep(const runners::Comparison& comparison,
                                     const CompareArguments& arguments);
-// Adds an outcome for each report. If there are several, each name gets the ISA and thread count.
-void add_outcomes(core::Review& review, const core::Outcome& common,
-                  std::vector<core::Report> reports);
 
 // Calls `work(inputs..., cache, progress)`. The progress display is removed before this returns.
 template <class Work, class... Inputs>

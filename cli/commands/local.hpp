@@ -39,6 +39,7 @@ struct CompareArguments {
   std::string pin;                              // if set, only this pin is validated
   bool has_target = false, has_budget = false;  // whether each flag was given
   bool has_timeout = false;
+  bool is_full = false;        // print the whole report, and not one screen
   bool only_prepares = false;  // build the head's pins, and compare nothing
   core::Command command;       // what follows --, with its flags
 };
@@ -49,6 +50,16 @@ struct SearchArguments {
   Strings required;
   std::string folder;      // for bug reports
   runners::Search search;  // the flags set its options, and the command fills in the rest
+};
+
+// For show, explain and accept.
+struct ReportArguments {
+  std::string file;  // empty for the last report
+  int back = 0;
+  Strings findings;  // numbers, ranges or ids
+  std::string reason;
+  bool is_full = false, shows_private = false;
+  std::optional<std::string> json, config, markdown, html;
 };
 
 struct PinsArguments {
@@ -73,6 +84,10 @@ struct PruneArguments {
 
 int compare(const CompareArguments& arguments);
 int compare_in_repository(const CompareArguments& given);
+int show_report(const ReportArguments& arguments);
+int explain(const ReportArguments& arguments);
+// Returns 0 once the acceptances are written, whatever the verdict is then.
+int accept(const ReportArguments& arguments);
 int bisect(SearchArguments arguments);
 int recommend(const SearchArguments& arguments);
 int shrink(SearchArguments arguments);

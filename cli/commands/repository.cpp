@@ -200,10 +200,11 @@ int prepare_pins(const LocalChange& change, const CompareArguments& given, const
   const auto pins = forge::find_pins(change.clone, change.tips.candidate, change.config.pins,
                                      change.fetch_policy());
   auto moves = util::map(pins, [](const core::Pin& pin) { return core::Move{pin, pin}; });
-  if (given.has_target) keep_for_target(moves, given, change.config);
   if (moves.empty())
     throw util::InputError("{} has no oneDNN pin to build. 'upgate pins' shows what is found.",
                            given.specs.candidate);
+  if (given.has_target) keep_for_target(moves, given, change.config);
+  if (moves.empty()) print("No oneDNN pin is for this target.\n");
   bool are_built = true;
   for (const auto& move : moves) {
     for (const auto& target : targets_for(move, usual, change.config.targets)) {
@@ -282,12 +283,10 @@ int compare_in_repository(const CompareArguments& given) {
   }
   analysis::judge(review);
   if (arguments.for_public) review = core::public_part(std::move(review));
-  const auto text_of = [&](std::size_t index) {
-    return dashboards::terminal_text(review.outcomes[index].report.value_or(core::Report{}),
-                                     output.has_colour());
-  };
-  output.write(dashboards::terminal_text(review, output.has_colour(), text_of),
-               core::json_of_review(review, change.changes));
+  output.write(review,
+               {core::json_of_review(review, change.changes),
+                config_path(given.config.value_or(change.clone.folder() / "upgate.toml"))},
+               given.is_full);
   files.write(review);
   return exit_code(review.verdict.value_or(core::Verdict::undecided));
 }

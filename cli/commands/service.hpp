@@ -22,7 +22,7 @@ struct SubmitArguments {
   Strings dims;
   std::string acl, idempotency_key;
   double exploring = 0, budget = 0;  // seconds; 0: the server's choice
-  bool waits = false, no_timing = false;
+  bool waits = false, no_timing = false, is_full = false;
   bool is_private = false;     // mark every upload as private
   bool shows_private = false;  // show private workloads in every output but the Markdown
   std::optional<std::string> config, json, junit, markdown, html;

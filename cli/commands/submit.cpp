@@ -129,38 +129,6 @@ core::Verdict verdict_in(const Json& comparison) {
       .value_or(core::Verdict::undecided);
 }
 
-std::string text_of(const Json& job, bool with_private, RetryingClient& server) {
-  if (job.at("state") != "done") {
-    const auto reason = text_at(job, "reason");
-    return fmt::format("Not run: {}\n", reason.empty() ? "it was cancelled" : reason);
-  }
-  const auto files = "/jobs/" + text_at(job, "id") + "/files/";
-  try {
-    if (with_private && job.at("private") == true)
-      return util::printable(server.text(
-          {"GET", fmt::format("{}{}?private=true", files, core::job_files::private_text)}));
-  } catch (const runners::Rejection& rejection) {
-    if (rejection.status != 404) throw;  // there is no private text if no private workload ran
-  }
-  return util::printable(server.text({"GET", files + std::string(core::job_files::text)}));
-}
-
-core::Review review_of(const Json& comparison) {
-  core::Review review{
-      .verdict = verdict_in(comparison),
-      .subjects = {{"", {text_at(comparison, "baseline"), text_at(comparison, "candidate")}}}};
-  auto report = comparison.at("reports").begin();
-  for (const auto& job : comparison.at("jobs")) {
-    auto& outcome = review.outcomes.emplace_back(text_at(job, "target"), text_at(job, "target"));
-    if (job.at("state") == "done") {
-      outcome.report = core::parse_report(report++->dump());
-    } else {
-      outcome.obstacle = job.at("reason").is_null() ? "it was cancelled" : text_at(job, "reason");
-    }
-  }
-  return review;
-}
-
 }  // namespace
 
 int submit(SubmitArguments arguments) {
@@ -208,24 +176,15 @@ int submit(SubmitArguments arguments) {
   wait_for(path, server);
   const auto comparison = server.json({"GET", path + view});
   const auto verdict = verdict_in(comparison);
-  const auto& jobs = comparison.at("jobs");
-  const bool is_one_report = jobs.size() == 1 && comparison.at("reports").size() == 1;
-  auto text = is_one_report
-                  ? ""
-                  : fmt::format("{}  {}\n", dashboards::verdict_text(verdict, output.has_colour()),
-                                text_at(comparison, "reason"));
-  bool has_bad_input = false;
-  for (const auto& job : jobs) {
-    if (!is_one_report) text += fmt::format("\n=== {} ===\n", text_at(job, "target"));
-    text += text_of(job, arguments.shows_private, server);
-    has_bad_input = has_bad_input || job.at("cause") == "input";
-  }
-  output.write(text, core::json_text(comparison));
+  const KeptReport kept{core::json_text(comparison)};
+  const auto shown = core::parse_review(kept.json);
+  output.write(shown, kept, arguments.is_full);
   if (arguments.junit) system::write_file(*arguments.junit, dashboards::junit_xml(comparison));
-  if (files.are_wanted()) {
-    const auto shown = review_of(comparison);
-    files.write(arguments.shows_private ? review_of(server.json({"GET", path})) : shown, shown);
-  }
+  if (files.are_wanted())
+    files.write(arguments.shows_private ? core::parse_review(server.text({"GET", path})) : shown,
+                shown);
+  const bool has_bad_input = std::ranges::any_of(
+      comparison.at("jobs"), [](const Json& job) { return job.at("cause") == "input"; });
   return verdict == core::Verdict::undecided && has_bad_input ? bad_usage : exit_code(verdict);
 }
 

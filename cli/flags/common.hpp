@@ -69,6 +69,10 @@ inline void add_json(CLI::App& app, std::optional<std::string>& file) {
   add_value(app, "--json", "FILE", file, "Also write JSON to this file; - is the standard output");
 }
 
+inline CLI::Option* add_full(CLI::App& app, bool& is_full) {
+  return app.add_flag("--full", is_full, "Print the whole report, and not one screen");
+}
+
 inline CLI::Option* add_markdown(CLI::App& app, std::optional<std::string>& file) {
   return add_value(app, "--markdown", "FILE", file,
                    "Also write a pull request's comment to this file");
@@ -97,6 +101,7 @@ void add_command_flags(CLI::App& app, core::Command& command);
 [[nodiscard]] std::vector<const CLI::App*> commands_of(const CLI::App& parent);
 
 void add_compare(CLI::App& upgate, Chosen& chosen);
+void add_report_commands(CLI::App& upgate, Chosen& chosen);
 void add_calibrate(CLI::App& upgate, Chosen& chosen);
 void add_pins(CLI::App& upgate, Chosen& chosen);
 void add_bisect(CLI::App& upgate, Chosen& chosen);

@@ -35,6 +35,7 @@ void add_compare(CLI::App& upgate, Chosen& chosen) {
   add_how_to_run(app, arguments);
   app.add_flag("--api", arguments.api_only, "Only list the changes to the API, and exit with 0")
       ->excludes("--workload", "--case");
+  add_full(app, arguments.is_full);
   add_markdown(app, arguments.markdown)->excludes("--api");
   auto* html = add_html(app, arguments.html)->excludes("--api");
   app.add_flag("--show-private", arguments.shows_private,

@@ -87,6 +87,7 @@ void add_submit(CLI::App& upgate, Chosen& chosen) {
             "The same key again gives the same comparison");
   add_json(app, arguments.json);
   add_value(app, "--junit", "FILE", arguments.junit, "Also write JUnit XML")->needs(waits);
+  add_full(app, arguments.is_full)->needs(waits);
   add_markdown(app, arguments.markdown)->needs(waits);
   add_html(app, arguments.html)->needs(waits);
   add_value(app, "--nightly", "OWNER/NAME", submission.nightly,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "cases/case.hpp"
 #include "core/config/values.hpp"
@@ -20,6 +21,23 @@ std::vector<Kind> Thresholds::kinds() {
   }
   std::ranges::sort(kinds, {}, [](Kind kind) { return std::string_view(name_of(kind)); });
   return kinds;
+}
+
+std::string toml_text(const Acceptance& entry) {
+  std::ostringstream text;
+  const auto add = [&](const char* key, const std::string& value) {
+    if (value.empty()) return;
+    text << key << " = "
+         << toml::toml_formatter(toml::value(value), toml::format_flags::allow_unicode_strings)
+         << '\n';
+  };
+  text << "[[accept]]\n";
+  add("id", entry.id);
+  add("cause", entry.cause);
+  add("case", entry.selector.case_id);
+  if (entry.up_to) add("up-to", fmt::format("{:.0f}%", std::ceil(100 * *entry.up_to)));
+  add("reason", entry.reason);
+  return text.str();
 }
 
 std::set<Kind> Policy::usual_blocking() {
@@ -44,7 +62,7 @@ double share_of(const toml::node& node) {
   }
   if (const auto text = util::trim(node.value_or(std::string())); text.ends_with('%'))
     percent = util::parse_number<double>(util::trim(text.substr(0, text.size() - 1)));
-  if (!percent || std::isnan(*percent) || *percent < 0.1 || *percent > 100'000)
+  if (!percent || std::isnan(*percent) || *percent < 0.1 || *percent > 100 * Policy::largest_share)
     refuse(node, R"(expected a percentage from "0.1%" to "100000%", such as "2.5%".)");
   return *percent / 100;
 }
@@ -90,14 +108,16 @@ Override read_override(const toml::node& node) {
 Acceptance read_acceptance(const toml::node& node) {
   Acceptance entry;
   entry.selector = read_entry(node, {{"id", into(entry.id, text_of)},
+                                     {"cause", into(entry.cause, text_of)},
                                      {"kind", into(entry.kind, kind_of)},
                                      {"up-to", into(entry.up_to, share_of)},
                                      {"reason", into(entry.reason, text_of)}});
   if (entry.reason.empty()) refuse(node, "an [[accept]] needs a 'reason', for the reviewer.");
-  if (is_empty(entry.selector) && entry.id.empty() && !entry.kind)
-    refuse(node, "an [[accept]] needs a 'workload', a 'case', an 'id' or a 'kind'.");
+  const bool tells_kind = !entry.id.empty() || !entry.cause.empty() || entry.kind;
+  if (is_empty(entry.selector) && !tells_kind)
+    refuse(node, "an [[accept]] needs a 'workload', a 'case', an 'id', a 'cause' or a 'kind'.");
   // By default an entry accepts only slowdowns, so that it cannot hide a crash.
-  if (entry.id.empty() && !entry.kind) entry.kind = Kind::slower;
+  if (!tells_kind) entry.kind = Kind::slower;
   return entry;
 }
 
@@ -117,7 +137,8 @@ std::optional<double> blocking_share_of(const toml::node& node) {
 void read_block(const toml::node& node, Policy& policy) {
   Keys keys{{"slower-workload", into(policy.slower_workload_blocks, flag_of)},
             {"slower-named-case", into(policy.slower_named_case_blocks, flag_of)},
-            {"slower-case", into(policy.slower_case_blocks_past, blocking_share_of)}};
+            {"slower-case", into(policy.slower_case_blocks_past, blocking_share_of)},
+            {"elsewhere", into(policy.elsewhere_blocks, flag_of)}};
   for (const auto& row : finding_kinds) {
     if (row.category == Category::speed) continue;
     keys.emplace_back(row.name, [&policy, kind = row.kind](const toml::node& value) {

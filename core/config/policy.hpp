@@ -43,10 +43,15 @@ struct Acceptance {
   std::optional<Kind> kind;
   std::optional<double> up_to;  // the largest loss that is accepted
   std::string reason;
+  std::string cause;
 };
+
+// The entry as upgate.toml has it, with a last newline. Its workload and kind are left out.
+[[nodiscard]] std::string toml_text(const Acceptance& entry);
 
 struct Policy {
   static constexpr double usual_blocking_share = 0.5;
+  static constexpr double largest_share = 1000;
   static constexpr std::size_t largest_file = 1'000'000;
 
   [[nodiscard]] static std::set<Kind> usual_blocking();
@@ -61,6 +66,7 @@ struct Policy {
   std::optional<double> slower_case_blocks_past = usual_blocking_share;
   // Where nothing can be timed, a fallback of a case that is in use stands for its slowdown.
   bool untimed_fallback_blocks = true;
+  bool elsewhere_blocks = true;  // a finding that reaches none of the user's workloads may block
   std::vector<Acceptance> acceptances;
 };
 

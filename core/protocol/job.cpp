@@ -76,7 +76,7 @@ Submission parse_search(std::string_view json, Task task) {
   auto submission = submission_of(body, task);
   if (const auto target = body.text("target"); !target.empty()) submission.targets = {target};
   if (task == Task::bisect && submission.workloads.empty() && submission.cases.empty())
-    throw FieldError("cases", "name what to follow, here or in 'workloads'.");
+    throw FieldError("cases", "name what to follow: a case or a workload.");
   return submission;
 }
 
@@ -117,7 +117,7 @@ Assignment parse_assignment(std::string_view json) {
 std::string to_json(const Assignment& assignment) { return json_line(assignment); }
 
 Abandonment parse_abandonment(std::string_view json) {
-  const RequestBody body(json, {"cause", "reason"});
+  const RequestBody body(json, {"cause", "reason", "public"});
   body.require({"cause", "reason"});
   Abandonment why;
   Abandonment::json_fields(why, body);
@@ -127,7 +127,8 @@ Abandonment parse_abandonment(std::string_view json) {
 std::string to_json(const Abandonment& why) {
   // A byte that is not UTF-8 becomes three.
   return message_of(
-      Abandonment{why.cause, util::printable(why.reason.substr(0, RequestBody::longest_text / 3))});
+      Abandonment{why.cause, util::printable(why.reason.substr(0, RequestBody::longest_text / 3)),
+                  why.is_public});
 }
 
 }  // namespace upgate::core

@@ -139,8 +139,12 @@ constexpr auto names_of(Cause /*cause*/) { return cause_names; }
 struct Abandonment {
   Cause cause{};
   std::string reason;
+  bool is_public = false;  // the reason cannot quote a private workload
 
-  static void json_fields(auto& self, auto& json) { UPGATE_FIELDS(json, cause, reason); }
+  static void json_fields(auto& self, auto& json) {
+    UPGATE_FIELDS(json, cause, reason);
+    json.if_set("public", self.is_public);
+  }
 };
 [[nodiscard]] Abandonment parse_abandonment(std::string_view json);
 [[nodiscard]] std::string to_json(const Abandonment& release);

@@ -16,6 +16,21 @@ constexpr auto names_of(Origin /*origin*/) {
   return std::array{"new", "fixed", "pre-existing", "flaky"};
 }
 
+// What a finding has to do with the user's workloads, which are all but the suites. Each list has
+// their names, and `named_cases` for the cases of --case.
+struct Reach {
+  static constexpr auto named_cases = "named cases";
+
+  Strings workloads;      // those that it reaches; core/report/reach.hpp has the rule
+  Strings seen_in;        // it was observed there
+  Strings meets_trigger;  // they have a case that meets one of its triggers
+  Strings same_kernel;    // they run its primitive and direction on its implementation
+
+  static void json_fields(auto& self, auto& json) {
+    UPGATE_FIELDS(json, workloads, seen_in, meets_trigger, same_kernel);
+  }
+};
+
 struct Finding {
   Kind kind{};
   Origin origin{};
@@ -34,6 +49,8 @@ struct Finding {
   // Set if only other CPUs than the report's show it: their targets. The report's own results say
   // nothing of it, and need not have its cases.
   Strings targets;
+  Reach reach;
+  int number = 0;  // of its cause, for `explain` and `accept`; a gain in speed has none
 
   [[nodiscard]] const std::string& subject() const { return case_id.empty() ? workload : case_id; }
   [[nodiscard]] const std::string& cause_or_id() const { return cause.empty() ? id : cause; }
@@ -45,6 +62,10 @@ struct Finding {
   [[nodiscard]] bool is(Category category) const { return facts_of(kind).category == category; }
   [[nodiscard]] bool is_of_speed() const { return is(Category::speed); }
   [[nodiscard]] bool is_failure() const { return facts_of(kind).is_failure(); }
+  // An install that does not build or load reaches every workload.
+  [[nodiscard]] bool reaches_workloads() const {
+    return !reach.workloads.empty() || (is_of_install() && is_failure());
+  }
   // A failure or a fallback. Only these can have another origin than "new".
   [[nodiscard]] bool is_defect() const { return is_failure() || is(Category::fallback); }
   // Without --mode=P, benchdnn checks results and times nothing.
@@ -62,6 +83,8 @@ struct Finding {
     json.nullable("implementation", self.implementation);
     json("symptom", self.symptom);
     UPGATE_FIELDS(json.if_set, triggers, networks, targets);
+    json.nullable("number", self.number);
+    json("reach", self.reach);
   }
 };
 

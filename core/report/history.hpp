@@ -49,8 +49,12 @@ struct HistoryEntry {
   Point point;
 };
 
-// The workloads that ran, and the cases that were timed, named, broken, lost or gained. The
-// thousands of cases that were only checked and correct would fill the database for nothing.
+// A workload's own statuses, or else those of the worst failure that was seen in it. A workload
+// with a broken case is never run as a whole.
+[[nodiscard]] Sides<Status> statuses_of(const Report& report, const WorkloadResult& workload);
+
+// The workloads that ran or broke, and the cases that were timed, named, broken, lost or gained.
+// The thousands of cases that were only checked and correct would fill the database for nothing.
 [[nodiscard]] std::vector<std::pair<Series, Point>> points_of(const Report& report);
 
 }  // namespace upgate::core

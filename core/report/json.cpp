@@ -31,6 +31,15 @@ void overview_fields(const CaseResult& result, json::Writer& json) {
   }
 }
 
+// The names are those of the API's jobs, so that parse_review reads both alike.
+void job_fields(const Outcome& outcome, json::Writer& json) {
+  json("name", outcome.name);
+  json("target", outcome.target);
+  json("state", std::string(outcome.report ? "done" : "not-run"));
+  json.nullable("reason", outcome.report ? outcome.report->reason : outcome.obstacle);
+  json("private", outcome.is_obstacle_private);
+}
+
 void move_fields(const Move& move, json::Writer& json) {
   const auto paths = [](const std::vector<PatchFile>& patches) {
     return util::map(patches, &PatchFile::path);
@@ -80,11 +89,14 @@ std::string to_json(const PinChanges& changes) {
   return json_text({{"pins", write(changes.moved, move_fields)}});
 }
 
-std::string json_of_review(const Review& review, const PinChanges& changes) {
+std::string json_of_review(const Review& review, const std::optional<PinChanges>& changes) {
   json::Writer json;
   json("verdict", review.verdict.value_or(Verdict::undecided));
   json.nullable("problem", review.problem);
-  json("pins", changes.moved, move_fields);
+  if (changes) json("pins", changes->moved, move_fields);
+  json("versions", review.subjects);
+  json("jobs", review.outcomes, job_fields);
+  json.if_set("not_run", review.not_run);
   json("branch_policy", review.remarks);
   json("not_tested", review.not_tested);
   auto& reports = json.object["reports"] = Json::array();

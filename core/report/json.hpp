@@ -21,7 +21,8 @@ namespace upgate::core {
 [[nodiscard]] std::string to_json(const Calibration& calibration);
 [[nodiscard]] std::string to_json(const Workload& workload);
 [[nodiscard]] std::string to_json(const PinChanges& changes);
-[[nodiscard]] std::string json_of_review(const Review& review, const PinChanges& changes);
+[[nodiscard]] std::string json_of_review(const Review& review,
+                                         const std::optional<PinChanges>& changes);
 
 // Indented, with a last newline. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string json_text(const nlohmann::ordered_json& value);

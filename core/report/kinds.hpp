@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/json/fields.hpp"
+#include "util/text.hpp"
 
 // The kinds of finding. A new kind needs an enumerator, a row of `finding_kinds`, and the code in
 // analysis/findings that detects it.
@@ -44,7 +45,7 @@ struct Noun {
 
   // "1 new crash", "2 new crashes".
   [[nodiscard]] std::string counted(std::size_t count) const {
-    return std::to_string(count) + " " + (count == 1 ? one : many);
+    return util::count_text(count) + " " + (count == 1 ? one : many);
   }
 };
 
@@ -55,8 +56,7 @@ struct KindFacts {
   double threshold = 0;  // the default share of growth that is ignored; 0: no key in [thresholds]
   const char* badge{};   // on a page
   Noun in_headline;
-  const char* complaint = "";    // follows the case's line in a bug report, if the kind gets one
-  Noun in_reason = in_headline;  // in the reason of a report's verdict
+  const char* complaint = "";  // follows the case's line in a bug report, if the kind gets one
 
   // A failure blocks, unless [block] in upgate.toml says otherwise.
   [[nodiscard]] constexpr bool is_failure() const {
@@ -76,10 +76,9 @@ inline constexpr auto finding_kinds = std::to_array<KindFacts>({
   {Kind::timeout,       "timeout",       Category::breakage,  0,    "hang",
       {"new hang", "new hangs"}, "hangs"},
   {Kind::unsupported,   "unsupported",   Category::refusal,   0,    "lack of support",
-      {"lost case", "lost cases"}, "is no longer supported",
-      {"case no longer runs", "cases no longer run"}},
+      {"lost case", "lost cases"}, "is no longer supported"},
   {Kind::slower,        "slower",        Category::speed,     0,    "slower",
-      {"slower case", "slower cases"}, "became slower", {"case is slower", "cases are slower"}},
+      {"slowdown", "slowdowns"}, "became slower"},
   {Kind::fallback,      "fallback",      Category::fallback,  0,    "fallback",
       {"new fallback", "new fallbacks"}, "falls back to a reference implementation"},
   {Kind::accuracy,      "accuracy",      Category::cost,      0,    "less accurate",
@@ -89,10 +88,9 @@ inline constexpr auto finding_kinds = std::to_array<KindFacts>({
   {Kind::memory,        "memory",        Category::cost,      0.1,  "more memory",
       {"rise in memory", "rises in memory"}},
   {Kind::creation_time, "creation-time", Category::cost,      0.5,  "slower to create",
-      {"slower creation", "slower creations"}, "", {"creation is slower", "creations are slower"}},
+      {"slower creation", "slower creations"}},
   {Kind::first_run,     "first-run",     Category::cost,      0.5,  "slower at first",
-      {"slower first run", "slower first runs"}, "",
-      {"first run is slower", "first runs are slower"}},
+      {"slower first run", "slower first runs"}},
   {Kind::instructions,  "instructions",  Category::cost,      1,    "more instructions",
       {"rise in instructions", "rises in instructions"}},
   {Kind::size,          "size",          Category::cost,      0.1,  "change in size",

@@ -30,7 +30,9 @@ Finding public_finding(const Finding& finding, Strings command, std::size_t numb
                .accepted = finding.accepted,
                .cause = id,
                .implementation = finding.implementation,
-               .targets = finding.targets};
+               .targets = finding.targets,
+               .reach = finding.reach,
+               .number = finding.number};
   Strings phrases;
   if (finding.is_of_speed() || finding.is(Category::fallback)) {
     phrases.push_back(finding.summary);
@@ -47,9 +49,21 @@ Finding public_finding(const Finding& finding, Strings command, std::size_t numb
   return kept;
 }
 
+// Of a finding whose workload is private.
+bool is_private(const Finding& finding, const std::map<std::string, std::string>& hidden) {
+  return finding.case_id.empty() || hidden.contains(finding.case_id);
+}
+
+Reach without(Reach reach, const std::set<std::string>& names) {
+  for (auto* list : {&reach.workloads, &reach.seen_in, &reach.meets_trigger, &reach.same_kernel})
+    std::erase_if(*list, [&](const std::string& name) { return names.contains(name); });
+  return reach;
+}
+
 WorkloadResult public_workload(const WorkloadResult& workload) {
   WorkloadResult kept{workload, workload.name};
   kept.facts.is_private = true;
+  kept.is_affected = workload.is_affected;
   kept.metric = workload.metric;
   for (const auto which : both) kept.sides[which] = {.status = workload.sides[which].status};
   return kept;
@@ -72,8 +86,23 @@ std::map<std::string, std::string> private_cases(const Report& report) {
   return owners;
 }
 
+std::vector<Reach> public_reaches(const Report& report) {
+  const auto hidden = private_cases(report);
+  std::set<std::string> names;
+  for (const auto& workload : report.workloads) {
+    if (workload.facts.is_private) names.insert(workload.name);
+  }
+  return util::map(report.findings, [&](const Finding& finding) {
+    return names.contains(finding.workload) && is_private(finding, hidden)
+               ? Reach{{finding.workload}, {finding.workload}}
+               : without(finding.reach, names);
+  });
+}
+
 Report public_part(Report report) {
   const auto hidden = private_cases(report);
+  for (std::size_t index = 0; auto& reach : public_reaches(report))
+    report.findings[index++].reach = std::move(reach);
   std::set<std::string> names;
   for (auto& workload : report.workloads) {
     if (!workload.facts.is_private || workload.is_hidden()) continue;
@@ -89,10 +118,13 @@ Report public_part(Report report) {
   std::erase_if(report.cases, [&](const CaseResult& result) { return hidden.contains(result.id); });
   report.case_index.clear();
 
+  std::map<std::string, std::string> public_causes;
   for (std::size_t number = 0; auto& finding : report.findings) {
     if (!names.contains(finding.workload)) continue;
-    if (finding.case_id.empty() || hidden.contains(finding.case_id)) {
+    if (is_private(finding, hidden)) {
+      const auto cause = finding.cause_or_id();
       finding = public_finding(finding, report.command, ++number);
+      finding.cause = public_causes.try_emplace(cause, finding.cause).first->second;
     } else {
       finding.workload.clear();  // the case is public, but its use by this workload is not
     }

@@ -10,6 +10,10 @@ namespace upgate::core {
 // Maps each case that only private workloads use to the name of one such workload.
 [[nodiscard]] std::map<std::string, std::string> private_cases(const Report& report);
 
+// The reach of each of the report's findings, as anyone may know it. That a private workload has a
+// public case, or meets a trigger, would tell of its shapes.
+[[nodiscard]] std::vector<Reach> public_reaches(const Report& report);
+
 // The judged report as anyone may read it. A private workload keeps its name, its speed, and its
 // findings with their kinds and kernels. It loses its shapes, its command and its logs. Every
 // output for other readers must go through this function.

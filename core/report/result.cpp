@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/config/policy.hpp"
+#include "util/text.hpp"
 
 namespace upgate::core {
 
@@ -52,10 +53,19 @@ std::optional<util::Nanoseconds> added_time(const Use& use, const Speed& speed) 
 }
 
 std::string ratio_text(double ratio) {
-  // Only the end of a very wide interval gets past a million.
-  if (ratio >= 1e6) return fmt::format("{:.3g}", ratio);
-  if (ratio >= 100) return fmt::format("{:.0f}", ratio);
-  return ratio < 0.1 ? fmt::format("{:.2g}", ratio) : fmt::format("{:.2f}", ratio);
+  // Only the ends of a very wide interval get this far.
+  if (ratio >= 1e6 || ratio < 1e-6) return ratio < 1 ? "0" : "∞";
+  if (ratio >= 99.995) return util::number_text(ratio);
+  return ratio < 0.1 ? util::number_text(ratio, 2) : fmt::format("{:.2f}", ratio);
+}
+
+std::string growth_text(double growth) {
+  if (growth >= 2) return util::number_text(growth, growth < 100 ? 2 : 3) + "×";
+  return util::number_text(100 * std::abs(growth - 1), 2) + " %";
+}
+
+std::string change_in_words(double speedup) {
+  return speedup < 1 ? growth_text(1 / speedup) + " slower" : growth_text(speedup) + " faster";
 }
 
 std::string speedup_text(const Speed& speed, const std::string& word) {

@@ -29,6 +29,10 @@ namespace protocol {
 constexpr auto names_of(Outcome::Coverage /*coverage*/) {
   return std::array{"all", "sampled", "none"};
 }
+constexpr auto names_of(Refusal /*refusal*/) {
+  return std::array{"missing",   "unimplemented", "invalid",   "error",
+                    "too-large", "too-slow",      "not-built", "needs-cpu"};
+}
 }  // namespace protocol
 
 // The worker died or hung, or the result is wrong. A refusal does not count as broken.
@@ -63,7 +67,7 @@ struct Side {
   bool created = false;            // the primitive was created, even if too large to run
   std::optional<protocol::Outcome::Coverage> checked;
   std::vector<protocol::BufferSize> sizes;
-  std::optional<protocol::Refusal> refusal;  // why the case did not run; needed only for judging
+  std::optional<protocol::Refusal> refusal;  // why the case did not run
   std::optional<double> error;  // of the checked values, as a relative root mean square
   std::optional<bool> cached;   // whether the library's cache had it at a second creation
   std::optional<std::int64_t> instructions;  // of one run on one thread, under an emulator
@@ -98,8 +102,8 @@ struct Side {
       json.unstored(self.symptom);
     }
     json.if_set("flaky", self.flaky);
-    UPGATE_FIELDS(json.if_set, error, cached, instructions);
-    json.unstored(self.traced_time, self.refusal);
+    UPGATE_FIELDS(json.if_set, error, cached, instructions, refusal);
+    json.unstored(self.traced_time);
   }
 };
 
@@ -259,6 +263,7 @@ struct WorkloadResult : Result {
   std::vector<Use> uses;
   bool is_suite = false;  // a suite has no whole pass
   WorkloadFacts facts;
+  bool is_affected = false;  // something that the candidate makes worse reaches it
 
   // Only a command has these.
   Sides<std::string> logs;  // the failed run's log, or else the traced run's
@@ -279,11 +284,15 @@ struct WorkloadResult : Result {
   static void json_fields(auto& self, auto& json) {
     json("name", self.name);
     json("suite", self.is_suite);
+    json.if_set("affected", self.is_affected);
     Result::json_fields(self, json);
     contents_fields(self.uses, self.facts, json);
     json.if_set("command", self.facts.command, [&self](auto& command, auto& json) {
       json("arguments", command.run);  // the rest may hold secrets
       UPGATE_FIELDS(json, logs, metric, kernels);
+      json("timed", command.is_timed);
+      json.if_set("metric_pattern", command.metric);
+      json.if_set("benchmark_json", command.benchmark_json);
       json.if_set("traced", self.traced);
       json.if_set("output", self.agreement);
     });
@@ -298,8 +307,12 @@ struct WorkloadResult : Result {
 // was not timed.
 [[nodiscard]] std::optional<util::Nanoseconds> added_time(const Use& use, const Speed& speed);
 
-// Two decimals, or two digits for a ratio far below 1.
+// "1.23", "0.0046" or "1,210".
 [[nodiscard]] std::string ratio_text(double ratio);
+// "35 %" for 1.35, and "5.9×" for 5.9.
+[[nodiscard]] std::string growth_text(double growth);
+// "35 % slower" or "2.1× faster".
+[[nodiscard]] std::string change_in_words(double speedup);
 // "1.23× (1.20–1.26)", or as much of that as was measured. A very narrow interval gets a third
 // decimal. `word` goes before the interval.
 [[nodiscard]] std::string speedup_text(const Speed& speed, const std::string& word = "");

@@ -59,6 +59,11 @@ struct Inquiry {
 struct Upgrade {
   std::string file;  // empty if the versions were given directly
   Sides<std::string> versions;
+
+  static void json_fields(auto& self, auto& json) {
+    json.nullable("file", self.file);
+    Sides<std::string>::json_fields(self.versions, json);
+  }
 };
 
 struct Review {
@@ -75,5 +80,14 @@ struct Review {
   std::string bot;                           // the bot's name, if it takes commands
   std::vector<Inquiry> inquiries;            // these never affect the verdict
 };
+
+// Adds an outcome for each report. If there are several, each name gets the ISA and thread count.
+void add_outcomes(Review& review, const Outcome& common, std::vector<Report> reports);
+
+// The review of one comparison or sweep, with the worst of its verdicts. There must be a report.
+[[nodiscard]] Review review_of(std::vector<Report> reports);
+
+// Reads what `compare` or `submit --wait` wrote with --json. Throws InputError.
+[[nodiscard]] Review parse_review(const std::string& json);
 
 }  // namespace upgate::core

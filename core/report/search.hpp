@@ -198,6 +198,7 @@ struct Recommendation {
   std::vector<Subject> subjects;
   std::vector<Choice> choices;
   std::optional<std::size_t> chosen;
+  std::vector<NotTested> skipped;  // versions that do not exist
 
   static void json_fields(auto& self, auto& json) {
     search_fields(self, json);
@@ -207,6 +208,7 @@ struct Recommendation {
                  self.chosen ? std::optional(self.choices.at(*self.chosen).install) : std::nullopt);
     json("subjects", self.subjects);
     json("versions", self.choices);
+    json.if_set("skipped", self.skipped);
   }
 };
 

@@ -5,17 +5,6 @@
 #include "util/text.hpp"
 
 namespace upgate::core {
-namespace {
-
-// "a, b and c".
-std::string listed(Strings parts, const char* word) {
-  if (parts.size() < 2) return util::join(parts, "");
-  const auto last = parts.back();
-  parts.pop_back();
-  return fmt::format("{} {} {}", util::join(parts, ", "), word, last);
-}
-
-}  // namespace
 
 bool Trigger::Condition::admits(const std::string& value) const {
   if (!values.empty()) return util::has(values, value) != is_negated;
@@ -43,7 +32,18 @@ std::string Trigger::Condition::text() const {
 std::string Trigger::text() const {
   return fmt::format(
       "any {}{}{}{}", primitive, implementation.empty() ? "" : " on " + implementation,
-      conditions.empty() ? "" : " with ", listed(util::map(conditions, &Condition::text), "and"));
+      conditions.empty() ? "" : " with ", util::listed(util::map(conditions, &Condition::text)));
+}
+
+bool Trigger::is_met_by(const cases::Point& point, const std::string& its_implementation) const {
+  if (point.ranges->primitive != primitive ||
+      (!implementation.empty() && implementation != its_implementation))
+    return false;
+  return std::ranges::all_of(conditions, [&](const Condition& condition) {
+    if (!condition.feature.starts_with("--")) return condition.admits(point[condition.feature]);
+    return !condition.values.empty() &&
+           util::has(point.other_options, condition.feature + "=" + condition.values.front());
+  });
 }
 
 }  // namespace upgate::core

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/ranges/ranges.hpp"
 #include "core/json/fields.hpp"
 #include "util/aliases.hpp"
 
@@ -41,6 +42,9 @@ struct Trigger {
 
   // Such as "any matmul with M = 1, K ≥ 4097 and any sum".
   [[nodiscard]] std::string text() const;
+  // For a slowdown, a case's implementation is named as implementation_text() does.
+  [[nodiscard]] bool is_met_by(const cases::Point& point,
+                               const std::string& its_implementation) const;
 
   static void json_fields(auto& self, auto& json) {
     json.derived("text", self.text());

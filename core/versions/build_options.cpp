@@ -43,9 +43,11 @@ std::optional<std::string> kernel_option(std::string_view name, std::string_view
 }
 
 bool sets_option(const Strings& options, const std::string& option) {
-  return std::ranges::any_of(options, [&](const std::string& each) {
-    return without_prefix(option_name(each)) == without_prefix(option_name(option));
-  });
+  const auto key_of = [](const std::string& each) {
+    const std::string name(option_name(each));
+    return without_prefix(name).empty() ? name : "DNNL_" + std::string(without_prefix(name));
+  };
+  return util::has(options, key_of(option), key_of);
 }
 
 bool is_own_default(const std::string& option) {

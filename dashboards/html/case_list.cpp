@@ -83,8 +83,21 @@ std::string ListedCase::uses_text() const {
 }
 
 std::string ListedCase::searched_text() const {
-  return util::lower(
-      util::join({result->id, implementation_text(result->sides), uses_text(), badge().text}, " "));
+  return util::lower(util::join(
+      {result->id, implementation_text(result->sides), uses_text(), badge().text, findings_text()},
+      " "));
+}
+
+std::string ListedCase::findings_text() const {
+  Strings words;
+  for (const auto* finding : findings) {
+    const auto symptom = finding->symptom.value_or(core::Symptom{});
+    for (const auto& word : {finding->id, finding->cause, badge_of(*finding).text, symptom.name(),
+                             std::string(core::name_of(symptom.phase)), symptom.kernel})
+      util::add_once(words, word);
+    if (finding->is_failure()) words.push_back(finding->summary);
+  }
+  return util::join_filled(words, " ");
 }
 
 Strings ListedCase::tags(std::string_view filter) const {

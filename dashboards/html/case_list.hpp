@@ -23,6 +23,8 @@ struct ListedCase {
   [[nodiscard]] std::string uses_text() const;
   // The lower-case text that the search box is matched against.
   [[nodiscard]] std::string searched_text() const;
+  // The part of that text which a row does not show: ids and symptoms.
+  [[nodiscard]] std::string findings_text() const;
   // The values of `filter` that select this case, such as "slower" for "show".
   [[nodiscard]] Strings tags(std::string_view filter) const;
   // The number by which `column` sorts this case; empty if it was not measured.

@@ -39,8 +39,9 @@ View sides_view(const core::CaseResult& result) {
       [](const Side& side) { return side.peak_memory ? size_text(*side.peak_memory) : ""; });
   add("Scratchpad",
       [](const Side& side) { return side.scratchpad ? size_text(*side.scratchpad) : ""; });
-  add("Instructions",
-      [](const Side& side) { return side.instructions ? count_text(*side.instructions) : ""; });
+  add("Instructions", [](const Side& side) {
+    return side.instructions ? util::count_text(*side.instructions) : "";
+  });
   add("Outputs checked", [](const Side& side) {
     return side.checked ? std::array{"all", "a sample", "none"}.at(*side.checked) : "";
   });
@@ -59,7 +60,7 @@ View samples_view(const core::CaseResult& result) {
     rows.push_back(speed_figures({.speedup = std::exp(log_ratio), .time = time}));
     rows.back()["launch"] = launch;
   }
-  return {{"chart", chart.view()}, {"count", count_text(rows.size(), "pair")}, {"rows", rows}};
+  return {{"chart", chart.view()}, {"count", util::counted(rows.size(), "pair")}, {"rows", rows}};
 }
 
 // A verbose line ends in the time of one traced run, which is too rough to show.
@@ -116,8 +117,7 @@ View case_view(const ListedCase& listed, const Links& links) {
   }
   for (const auto* finding : listed.findings) {
     // A finding may cover many cases. Its summary and commands then describe only the first case.
-    auto card = finding_view({finding, finding->cases.size(), 1}, *listed.outcome, links);
-    card["anchor"] = nullptr;
+    auto card = finding_view({{finding}, finding->cases.size(), 0, listed.outcome}, links);
     if (finding->case_id == result.id) {
       card["case"] = nullptr;
       if (!view["failures"].empty())

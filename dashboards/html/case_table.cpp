@@ -25,7 +25,7 @@ View selects_view(const core::Review& review, const std::vector<ListedCase>& all
     for (const auto& state : listed.tags("show")) ++counts[state];
   }
   std::vector<std::pair<std::string, std::string>> states(show_choices.begin(), show_choices.end());
-  for (auto& [value, title] : states) title += " (" + count_text(counts[value]) + ")";
+  for (auto& [value, title] : states) title += " (" + util::count_text(counts[value]) + ")";
   add("show", "Show", states);
 
   std::map<std::string, std::string> jobs{{"", "All jobs"}};
@@ -115,9 +115,9 @@ View cases_view(const core::Review& review, const Parameters& query, const Links
     state["page"] = std::to_string(number);
     return number < 1 || number > pages ? "" : links.cases(state);
   };
-  view.update({{"count", count_text(cases.size(), "case")},
+  view.update({{"count", util::counted(cases.size(), "case")},
                {"is_empty", cases.empty()},
-               {"place", fmt::format("Page {} of {}", page, count_text(pages))},
+               {"place", fmt::format("Page {} of {}", page, util::count_text(pages))},
                {"previous", link_to(page - 1)},
                {"next", link_to(page + 1)}});
   const auto end = std::min(cases.size(), page * cases_on_a_page);

@@ -1,35 +1,39 @@
 // The cards that show findings.
 #include <fmt/core.h>
 
-#include <map>
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "dashboards/html/views.hpp"
 #include "dashboards/wording/headline.hpp"
+#include "dashboards/wording/outline.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
 
-// The limit for each part of the page. Further findings can still be found in the list of cases.
-constexpr std::size_t most_cards = 50;
+// As many lines as a terminal's screen has for findings.
+constexpr std::size_t most_outline_lines = 24;
+// The limit for each fold. Further findings can still be found in the list of cases.
+constexpr std::size_t most_cards = 60;
+// Up to this many findings are shown with their details.
+constexpr std::size_t most_open_cards = 3;
 
-struct Card {
-  Group group;
-  const core::Outcome* outcome;
-};
+View cards_view(std::span<const Group> groups, const Links& links) {
+  View view{
+      {"cards", View::array()},
+      {"more", groups.size() > most_cards ? util::count_text(groups.size() - most_cards) : ""}};
+  for (const auto& group : groups.first(std::min(groups.size(), most_cards)))
+    view["cards"].push_back(finding_view(group, links));
+  return view;
+}
 
-View cards_view(const std::multimap<std::tuple<bool, Origin, Kind>, Card>& cards, const char* name,
-                const Links& links) {
-  if (cards.empty()) return {};
-  View view{{"count", count_text(cards.size())},
-            {"more", cards.size() > most_cards ? count_text(cards.size() - most_cards) : ""}};
-  auto& shown = view["cards"];
-  for (const auto& [rank, card] : cards) {
-    if (shown.size() == most_cards) break;
-    shown.push_back(finding_view(card.group, *card.outcome, links));
-    shown.back()["anchor"] = fmt::format("{}-{}", name, shown.size());
-  }
+View line_view(OutlineLine line, bool is_open, const Links& links) {
+  View view{{"first", finding_view(line.front(), links)}, {"folded", nullptr}};
+  view["first"]["is_open"] = is_open;
+  if (line.size() == 1) return view;
+  view["folded"] = cards_view(line.subspan(1), links);
+  view["folded"]["text"] = fmt::format("{} ({})", folded_text(line), numbers_text(line.subspan(1)));
   return view;
 }
 
@@ -42,11 +46,12 @@ View symptom_view(const core::Symptom& symptom) {
           {"last_lines", util::join(symptom.trace, "\n")}};
 }
 
-View finding_view(const Group& group, const core::Outcome& outcome, const Links& links) {
-  const auto& finding = *group.first;
+View finding_view(const Group& group, const Links& links) {
+  const auto& finding = group.first();
+  const auto& outcome = *group.outcome;
   auto [title, tone] = badge_of(finding);
   title = capitalised(title);
-  if (group.cases > 1) title += ", " + count_text(group.cases, "case");
+  if (group.cases > 1) title += ", " + util::counted(group.cases, "case");
   if (!finding.workload.empty())
     title += (finding.case_id.empty() ? ": " : " in ") + workload_title(finding.workload);
   const auto effect = finding.blocking           ? Badge{"blocks", Tone::bad}
@@ -64,10 +69,17 @@ View finding_view(const Group& group, const core::Outcome& outcome, const Links&
       {"is_blocking", finding.blocking},
       {"accepted", finding.accepted},
       {"job", outcome.name},
-      {"id", group.findings > 1 ? finding.cause : finding.id},
+      {"target", outcome.target},
+      {"id", group.id()},
+      {"number", group.number > 0 ? View(group.number) : View()},
+      {"label", label_of(group)},
+      {"size", size_of(group)},
+      {"place", place_of(group)},
+      {"is_open", false},
+      {"bisect_action", links.bisect ? links.bisect(outcome, finding) : ""},
       {"summary", capitalised(first_line)},
       {"lines", util::trim(finding.summary.substr(first_line.size()))},
-      {"reach", reach_lines(finding)},
+      {"reach", reach_lines(group)},
       {"case", finding.case_id},
       {"case_link", has_pages ? links.one_case(outcome, finding.case_id) : ""},
       {"cases_link", has_pages && group.cases > 1
@@ -80,27 +92,23 @@ View finding_view(const Group& group, const core::Outcome& outcome, const Links&
 }
 
 View findings_view(const core::Review& review, const Links& links) {
-  std::map<std::string, std::multimap<std::tuple<bool, Origin, Kind>, Card>> parts;
-  for (const auto& [outcome, report] : core::reported(review.outcomes)) {
-    for (const auto& group : groups_of(report)) {
-      const auto& finding = *group.first;
-      const auto* part = finding.origin == Origin::introduced || finding.blocking ? "brought"
-                         : finding.origin == Origin::fixed                        ? "fixed"
-                                                                                  : "shared";
-      parts[part].emplace(std::tuple{!finding.blocking, finding.origin, finding.kind},
-                          Card{group, &outcome});
+  const auto groups = groups_of(review);
+  const auto on_screen =
+      std::ranges::count_if(groups, [](const Group& group) { return is_on_screen(group.part()); });
+  View view{
+      {"sections", View::array()}, {"others", View::array()}, {"also", also_text(review, groups)}};
+  for (const auto& [part, title, lines] : outline_of(review, groups, most_outline_lines)) {
+    View section{{"name", title}};
+    if (is_on_screen(part)) {
+      for (const auto line : lines)
+        section["outline"].push_back(
+            line_view(line, std::cmp_less_equal(on_screen, most_open_cards), links));
+    } else {
+      section.update(cards_view({lines.front().data(), lines.size()}, links));
+      section["count"] = util::count_text(lines.size());
     }
+    view[is_on_screen(part) ? "sections" : "others"].push_back(std::move(section));
   }
-  // If anything blocks, and over three new findings do not block, the latter are folded away.
-  auto& brought = parts["brought"];
-  const auto tail = brought.lower_bound({true, {}, {}});
-  if (tail != brought.begin() && std::distance(tail, brought.end()) > 3) {
-    parts["minor"].insert(tail, brought.end());
-    brought.erase(tail, brought.end());
-  }
-  View view;
-  for (const auto* part : {"brought", "minor", "fixed", "shared"})
-    view[part] = cards_view(parts[part], part, links);
   return view;
 }
 

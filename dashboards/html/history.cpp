@@ -3,10 +3,12 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/versions/release.hpp"
 #include "dashboards/html/plots.hpp"
 #include "dashboards/html/version_chain.hpp"
 #include "dashboards/html/views.hpp"
 #include "util/ranges.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -15,18 +17,50 @@ using HistoryEntries = std::vector<const core::HistoryEntry*>;  // newest first
 
 constexpr std::size_t machines_on_a_page = 6, most_listed_runs = 20;
 
+// The builds on which it failed, and was never timed, each with its status.
+std::map<core::Build, core::Status> broken_builds(const HistoryEntries& entries,
+                                                  const std::vector<PlacedBuild>& timed) {
+  constexpr std::size_t most_broken = 10;
+  std::map<core::Build, core::Status> broken;
+  for (const auto* entry : entries) {
+    for (const auto which : core::both) {
+      const auto status = entry->point.statuses[which];
+      const auto& build = entry->run.builds[which];
+      if (status != core::Status::ok && status != core::Status::not_run &&
+          broken.size() < most_broken &&
+          std::ranges::none_of(timed, [&](auto& each) { return *each.build == build; }))
+        broken.emplace(build, status);
+    }
+  }
+  return broken;
+}
+
 View versions_view(const HistoryEntries& entries) {
   const auto builds = place_builds(entries);
   if (builds.size() < 2) return {};
+  std::multimap<decltype(core::numbers_in("")), std::pair<Chart::Column, View>> by_version;
+  for (const auto& [build, speedup, interval, steps] : builds) {
+    auto row = speed_figures(
+        {.speedup = speedup, .interval = steps > 0 ? std::optional(interval) : std::nullopt});
+    row.update({{"version", build->version}, {"spec", build->spec}, {"steps", steps}});
+    by_version.insert({core::numbers_in(build->version),
+                       {{build->version, {{Which::candidate, speedup, interval}}}, row}});
+  }
+  const auto broken = broken_builds(entries, builds);
+  for (const auto& [build, status] : broken) {
+    const View row{{"version", build.version}, {"spec", build.spec}, {"speedup", name_of(status)}};
+    by_version.insert({core::numbers_in(build.version), {{build.version + " ✕"}, row}});
+  }
   Chart chart{.is_line = true};
   View rows;
-  for (const auto& [build, speedup, interval, steps] : builds) {
-    chart.columns.push_back({build->version, {{Which::candidate, speedup, interval}}});
-    rows.push_back(speed_figures(
-        {.speedup = speedup, .interval = steps > 0 ? std::optional(interval) : std::nullopt}));
-    rows.back().update({{"version", build->version}, {"spec", build->spec}, {"steps", steps}});
+  for (const auto& [version, entry] : by_version) {
+    chart.columns.push_back(entry.first);
+    rows.push_back(entry.second);
   }
-  return {{"first", builds[0].build->spec}, {"chart", chart.view()}, {"rows", rows}};
+  return {{"first", builds[0].build->spec},
+          {"chart", chart.view()},
+          {"rows", rows},
+          {"has_broken", !broken.empty()}};
 }
 
 View machine_view(HistoryEntries entries, const Links& links) {
@@ -35,7 +69,7 @@ View machine_view(HistoryEntries entries, const Links& links) {
             {"row_title", "Versions"},
             {"cpu", machine.cpu},
             {"setting", machine.target + " · " + setting_text(machine.isa, machine.threads)},
-            {"count", count_text(entries.size(), "comparison")},
+            {"count", util::counted(entries.size(), "comparison")},
             {"is_cut", entries.size() > most_listed_runs},
             {"versions", versions_view(entries)}};
   entries.resize(std::min(entries.size(), most_listed_runs));
@@ -43,13 +77,15 @@ View machine_view(HistoryEntries entries, const Links& links) {
   view["ticks"] = scale.ticks();
   for (const auto* entry : entries) {
     const auto& [run, point] = *entry;
+    const bool has_broken = point.statuses.baseline != point.statuses.candidate;
     auto row = speed_figures(point.speed, point.is_metric);
-    row.update({{"name", run.builds.baseline.spec + " → " + run.builds.candidate.spec},
-                {"link", links.to("comparisons/" + std::to_string(run.comparison))},
-                {"note", "Comparison " + std::to_string(run.comparison)},
-                {"is_case", false},
-                {"plot", scale.plot(point.speed)},
-                {"state", badge_of(point.statuses, point.speed).view()}});
+    row.update(
+        {{"name", run.builds.baseline.spec + " → " + run.builds.candidate.spec},
+         {"link", links.to("comparisons/" + std::to_string(run.comparison))},
+         {"note", "Comparison " + std::to_string(run.comparison)},
+         {"is_case", false},
+         {"plot", scale.plot(point.speed)},
+         {"state", badge_of(point.statuses, has_broken ? core::Speed{} : point.speed).view()}});
     view["rows"].push_back(std::move(row));
   }
   return view;

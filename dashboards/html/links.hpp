@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <map>
 #include <string>
 
@@ -19,6 +20,8 @@ struct Links {
   std::string base;  // from the home page to the review, such as "comparisons/7"
   bool with_private = false;
   bool has_history = false;
+  // Where a form posts to bisect the finding; empty if this reader cannot.
+  std::function<std::string(const core::Outcome&, const core::Finding&)> bisect;
 
   [[nodiscard]] bool is_file() const { return root.empty(); }
 

@@ -9,7 +9,7 @@
 
 #include "dashboards/html/labels.hpp"
 #include "dashboards/wording/figures.hpp"
-#include "util/ranges.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -81,9 +81,8 @@ double SpeedScale::place_of(double speedup) const {
 View SpeedScale::ticks() const {
   View ticks;
   for (const double value : {1 / end_, 1 / tick_, 1.0, tick_, end_}) {
-    ticks.push_back(
-        {{"x", percent_text(place_of(value))},
-         {"label", value < 1 ? fmt::format("{:.2g}×", value) : fmt::format("{}×", value)}});
+    ticks.push_back({{"x", percent_text(place_of(value))},
+                     {"label", util::number_text(value, value < 1 ? 2 : 3) + "×"}});
   }
   return ticks;
 }
@@ -113,7 +112,7 @@ View speed_figures(const core::Speed& speed, bool is_metric) {
   const auto time_of = [&](Which which) {
     if (!speed.time) return std::string();
     const auto time = (*speed.time)[which];
-    return is_metric ? fmt::format("{:.4g}", time.count()) : time_text(time);
+    return is_metric ? util::number_text(time.count(), 4) : time_text(time);
   };
   const auto& ends = speed.interval;
   return {

@@ -66,7 +66,13 @@ View matrix_view(const core::Recommendation& found) {
 View search_view(const core::Inquiry& inquiry,
                  const std::function<std::string(const std::string&)>& link_to) {
   View view{{"headline", capitalised(inquiry.obstacle)}};
+  const auto add_notes = [&](const char* title, const std::vector<core::NotTested>& notes) {
+    View rows;
+    for (const auto& note : notes) rows.push_back({{"what", note.what}, {"reason", note.reason}});
+    if (!notes.empty()) view["notes"].push_back({{"heading", title}, {"rows", rows}});
+  };
   if (const auto& found = inquiry.recommendation) {
+    add_notes("Skipped", found->skipped);
     view.update({{"headline", capitalised(found->reason)},
                  {"machine", machine_text(found->cpu, found->isa, found->threads)},
                  {"matrix", matrix_view(*found)}});
@@ -77,12 +83,8 @@ View search_view(const core::Inquiry& inquiry,
          {"machine", machine_text(found->cpu, found->isa, found->threads) + builds_text(*found)}});
     for (const auto& change : found->changes)
       view["changes"].push_back(change_view(change, link_to));
-    for (const auto& [title, notes] :
-         {std::pair{"Skipped", found->skipped}, {"Notes", found->notes}}) {
-      View rows;
-      for (const auto& note : notes) rows.push_back({{"what", note.what}, {"reason", note.reason}});
-      if (!notes.empty()) view["notes"].push_back({{"heading", title}, {"rows", rows}});
-    }
+    add_notes("Skipped", found->skipped);
+    add_notes("Notes", found->notes);
   }
   return view;
 }

@@ -32,9 +32,12 @@ std::vector<PlotRow> workload_rows(const core::Outcome& outcome, const core::Rep
   std::vector<PlotRow> rows;
   for (const auto& workload : report.without_suites()) {
     auto row = speed_figures(workload.shown_speed(), workload.metric.has_value());
-    // The workload's pass never ran, so its statuses say nothing.
-    if (!workload.speed.change && workload.sides.candidate.status == core::Status::not_run)
+    const auto statuses = core::statuses_of(report, workload);
+    if (statuses.baseline != statuses.candidate) {
+      row["state"] = badge_of(statuses, {}).view();
+    } else if (!workload.speed.change && statuses.candidate == core::Status::not_run) {
       row["state"] = Badge{"not timed"}.view();
+    }
     row.update({{"name", workload_title(workload.name)},
                 {"link", workload.uses.empty()
                              ? ""
@@ -48,9 +51,10 @@ std::vector<PlotRow> workload_rows(const core::Outcome& outcome, const core::Rep
 
 // The named cases, and the cases that slowed down most, which an overall gain must not hide.
 std::vector<PlotRow> case_rows(const core::Outcome& outcome, const core::Report& report,
-                               const Links& links) {
+                               const Links& links, std::size_t worst_cases) {
   std::vector<PlotRow> rows;
-  for (const auto& [is_named, most] : {std::pair<bool, std::size_t>{true, 20}, {false, 3}}) {
+  for (const auto& [is_named, most] :
+       {std::pair<bool, std::size_t>{true, 20}, {false, worst_cases}}) {
     std::vector<const core::CaseResult*> cases;
     for (const auto& result : report.cases) {
       if (result.named == is_named && (is_named || result.speed.change == Change::slower))
@@ -69,7 +73,7 @@ std::vector<PlotRow> case_rows(const core::Outcome& outcome, const core::Report&
 
 // Each table has its own scale, or one case that is ten times slower would flatten the workloads.
 View table_view(const core::Review& review, const Links& links, const char* title,
-                decltype(&workload_rows) rows_of) {
+                const auto& rows_of) {
   std::vector<std::pair<View, std::vector<PlotRow>>> groups;
   std::vector<const core::Speed*> speeds;
   for (const auto& [outcome, report] : core::reported(review.outcomes)) {
@@ -80,8 +84,9 @@ View table_view(const core::Review& review, const Links& links, const char* titl
         setting_text(report) + (report.emulated ? " · emulated, so not timed" : "");
     groups.emplace_back(View{{"job", outcome.name}, {"setting", setting}}, std::move(rows));
   }
-  if (std::ranges::none_of(speeds, [](auto* speed) { return speed->speedup.has_value(); }))
-    return {};
+  const bool has_timing = std::ranges::any_of(
+      core::reported(review.outcomes), [](auto& job) { return job.second.timing.has_value(); });
+  if (speeds.empty() || !has_timing) return {};
   const SpeedScale scale(speeds);
   View table{{"row_title", title}, {"ticks", scale.ticks()}};
   for (auto& [group, rows] : groups) {
@@ -96,15 +101,21 @@ View table_view(const core::Review& review, const Links& links, const char* titl
 
 }  // namespace
 
-View speeds_view(const core::Review& review, const Links& links) {
+View speeds_view(const core::Review& review, const Links& links, std::size_t worst_cases) {
+  const auto rows_of_cases = [&](auto& outcome, auto& report, auto& /*links*/) {
+    return case_rows(outcome, report, links, worst_cases);
+  };
   View view{{"of_workloads", table_view(review, links, "Workload", workload_rows)},
-            {"of_cases", table_view(review, links, "Named and worst cases", case_rows)},
+            {"of_cases",
+             table_view(review, links, worst_cases > 0 ? "Named and worst cases" : "Named cases",
+                        rows_of_cases)},
             {"timed_link", links.cases({{"show", "timed"}})}};
   view["has_tables"] = !view["of_workloads"].is_null() || !view["of_cases"].is_null();
   view["has_timed_cases"] = std::ranges::any_of(core::reported(review.outcomes), [](auto& each) {
     return std::ranges::any_of(each.second.cases,
                                [](auto& result) { return result.speed.speedup.has_value(); });
   });
+  view["is_measured"] = view["has_tables"] == true || view["has_timed_cases"] == true;
   return view;
 }
 

@@ -17,14 +17,8 @@ const core::Outcome* only_outcome(const core::Review& review) {
   return is_alone && review.remarks.empty() ? review.outcomes.data() : nullptr;
 }
 
-// The text leaves out the verdict, which is in a badge beside it.
 std::string result_text(const core::Outcome& outcome) {
-  const auto& report = outcome.report;
-  if (!report) return outcome.obstacle.empty() ? "No verdict yet" : headline(outcome);
-  if (report->verdict == Verdict::undecided) return "No verdict, since " + report->reason;
-  // If nothing was run, the reason says more than a headline about findings and speed.
-  const bool ran_nothing = report->build_only || report->blocking_install_failure() != nullptr;
-  return ran_nothing ? capitalised(report->reason) : headline(outcome);
+  return outcome.verdict() ? headline(outcome) : "no verdict yet";
 }
 
 View remarks_view(const core::Review& review) {
@@ -59,22 +53,6 @@ View tables_view(const core::Review& review) {
   return views;
 }
 
-// The first findings that block are named beside the verdict.
-View blockers_in(const View& brought) {
-  constexpr std::size_t most_blockers = 3;
-  View view;
-  if (brought.is_null()) return view;
-  for (const auto& card : brought["cards"]) {
-    if (card["is_blocking"] == false) break;
-    if (view["blockers"].size() == most_blockers) {
-      view["next_blocker"] = card["anchor"];
-      break;
-    }
-    view["blockers"].push_back(card);
-  }
-  return view;
-}
-
 }  // namespace
 
 View heading_view(const core::Review& review, const Links& links) {
@@ -96,7 +74,7 @@ View heading_view(const core::Review& review, const Links& links) {
           {"has_many_jobs", review.outcomes.size() > 1},
           {"summary_link", links.summary()},
           {"all_cases_link", links.cases()},
-          {"case_count", count_text(cases)}};
+          {"case_count", util::count_text(cases)}};
 }
 
 View summary_view(const core::Review& review, const Links& links) {
@@ -113,7 +91,6 @@ View summary_view(const core::Review& review, const Links& links) {
             {"findings", findings_view(review, links)},
             {"tables", tables_view(review)},
             {"tested", tested_view(review)}};
-  view["blocking"] = blockers_in(view["findings"]["brought"]);
   for (const auto& outcome : review.outcomes) {
     const auto& report = outcome.report;
     view["jobs"].push_back({{"name", outcome.name},

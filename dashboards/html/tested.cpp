@@ -54,7 +54,7 @@ std::string workload_fact(const core::WorkloadResult& workload) {
                          : fmt::format(", replaying {} of its calls",
                                        util::part_text(coverage.of_calls.value_or(0)));
   return fmt::format("{} ({})", title,
-                     util::join_filled({count_text(workload.uses.size(), "case") + share,
+                     util::join_filled({util::counted(workload.uses.size(), "case") + share,
                                         whole_program_text(workload.facts, workload.speed.speedup)},
                                        "; "));
 }
@@ -79,12 +79,12 @@ View facts_view(const core::Report& report) {
   }
   Strings timed{report.timing ? "for " + span_text(*report.timing) : "nothing"};
   for (const auto& [reading, count] : counts)
-    timed.push_back(count_text(count, "case") + " " + name_of(reading));
+    timed.push_back(util::counted(count, "case") + " " + name_of(reading));
   add("Timed", timed);
   auto policy = report.unused_policy;
   policy.insert(policy.begin(), report.policy.file.empty() ? "the defaults" : report.policy.file);
   add("Policy", policy);
-  add("Reason", {report.reason});
+  if (report.verdict == Verdict::fail) add("A pass would also need", {report.doubt()});
   return facts;
 }
 

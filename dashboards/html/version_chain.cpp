@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/versions/release.hpp"
+#include "util/ranges.hpp"
 
 namespace upgate::dashboards {
 namespace {
@@ -61,9 +62,14 @@ std::vector<PlacedBuild> place_builds(std::span<const core::HistoryEntry* const>
   const ComparisonGraph graph(entries);
   if (graph.builds.empty()) return {};
   std::vector<std::size_t> linked;
-  const auto from_newest = graph.chains_from(0);
-  for (auto place = from_newest.size(); place-- > 0;) {
-    if (std::isfinite(from_newest[place].radius)) linked.push_back(place);
+  for (std::size_t start = 0; start < graph.builds.size(); ++start) {
+    if (util::has(linked, start)) continue;
+    const auto chains = graph.chains_from(start);
+    std::vector<std::size_t> reached;
+    for (auto place = chains.size(); place-- > 0;) {
+      if (std::isfinite(chains[place].radius)) reached.push_back(place);
+    }
+    if (reached.size() > linked.size()) linked = reached;
   }
   std::ranges::stable_sort(linked, {}, [&](std::size_t place) {
     return core::numbers_in(graph.builds[place]->version);

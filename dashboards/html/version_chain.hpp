@@ -14,9 +14,9 @@ struct PlacedBuild {
   int steps = 0;  // the number of comparisons in the chain from the first build
 };
 
-// Returns up to 30 builds that comparisons link to the most recently timed build, sorted by version
-// number. Each is reached from the first by the chain of comparisons whose intervals add up to the
-// least. `entries` must be newest first.
+// Returns the largest set of builds that comparisons link, among the 30 that were timed last,
+// sorted by version number. Each is reached from the first by the chain of comparisons whose
+// intervals add up to the least. `entries` must be newest first.
 [[nodiscard]] std::vector<PlacedBuild> place_builds(
     std::span<const core::HistoryEntry* const> entries);
 

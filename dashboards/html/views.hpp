@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "dashboards/html/case_list.hpp"
+#include "dashboards/wording/findings.hpp"
 #include "dashboards/wording/headline.hpp"
 
 // The pages of a review. They hide nothing, so apply core::public_part first for a public page.
@@ -11,17 +12,17 @@ namespace upgate::dashboards {
 [[nodiscard]] View heading_view(const core::Review& review, const Links& links);
 // For summary.html. Its "jobs" are in the order of the outcomes.
 [[nodiscard]] View summary_view(const core::Review& review, const Links& links);
-// For speeds.html: workloads and named cases, by job.
-[[nodiscard]] View speeds_view(const core::Review& review, const Links& links);
+// For speeds.html: workloads and named cases, by job. A page without the findings wants the
+// `worst_cases` too.
+[[nodiscard]] View speeds_view(const core::Review& review, const Links& links,
+                               std::size_t worst_cases = 0);
 // For tested.html: what was not tested, and what was.
 [[nodiscard]] View tested_view(const core::Review& review);
 
-// For findings.html: a card for each cause, worst first. Findings that the candidate did not
-// introduce are listed separately.
+// For findings.html: the outline, in which each cause opens to its details.
 [[nodiscard]] View findings_view(const core::Review& review, const Links& links);
-// For finding.html.
-[[nodiscard]] View finding_view(const Group& group, const core::Outcome& outcome,
-                                const Links& links);
+// For finding.html and finding_line.html. The group must have its outcome.
+[[nodiscard]] View finding_view(const Group& group, const Links& links);
 // For symptom.html; null if the symptom has no backtrace, trace or kernel.
 [[nodiscard]] View symptom_view(const core::Symptom& symptom);
 
@@ -43,7 +44,10 @@ inline constexpr std::size_t cases_on_a_page = 100;
 [[nodiscard]] View search_view(const core::Inquiry& inquiry,
                                const std::function<std::string(const std::string&)>& link_to);
 
-// All of a review's pages as one document, which needs no network.
+// Mail and chat take a file of this size.
+inline constexpr std::size_t largest_html_file = 2'900'000;
+// All of a review's pages as one document, which needs no network. If that is too large, the cases
+// that tell least are left out.
 [[nodiscard]] std::string html_file(const core::Review& review);
 
 }  // namespace upgate::dashboards

@@ -11,11 +11,12 @@
 #include "dashboards/html/plots.hpp"
 #include "dashboards/wording/figures.hpp"
 #include "dashboards/wording/headline.hpp"
+#include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
 
-constexpr std::size_t most_steps = 7, most_shown_switches = 30;
+constexpr std::size_t most_steps = 7, most_shown_switches = 30, most_shown_cases = 40;
 
 std::string signed_time(util::Nanoseconds time) {
   return (time.count() < 0 ? "−" : "+") + time_text(std::chrono::abs(time));
@@ -48,10 +49,10 @@ View waterfall_rows(const Waterfall& waterfall, const Parameters& filter, const 
     add({{"label", is_rest ? "Other implementations" : implementation_text(names)},
          {"step_link", is_rest ? "" : links.cases(parameters)},
          {"note",
-          fmt::format(
-              "{}{}, {}", is_rest || names.baseline != names.candidate ? "" : "unchanged; ",
-              count_text(cases, "case"),
-              confirmed > 0 ? count_text(confirmed) + " changed speed" : "no change confirmed")},
+          fmt::format("{}{}, {}", is_rest || names.baseline != names.candidate ? "" : "unchanged; ",
+                      util::counted(cases, "case"),
+                      confirmed > 0 ? util::count_text(confirmed) + " changed speed"
+                                    : "no change confirmed")},
          {"kind", confirmed == 0      ? "noise"
                   : added.count() > 0 ? "bad"
                                       : "good"},
@@ -71,6 +72,41 @@ View waterfall_rows(const Waterfall& waterfall, const Parameters& filter, const 
        {"time", time_text(end)}},
       {}, end);
   return rows;
+}
+
+// Each timed case's calls and time, the largest change first.
+View calls_view(const core::Outcome& outcome, const core::Report& report,
+                const core::WorkloadResult& workload, const Links& links) {
+  std::multimap<util::Nanoseconds, View, std::greater<>> ranked;
+  for (const auto& use : workload.uses) {
+    const auto& result = report.find_case(use.case_id);
+    const auto added = core::added_time(use, result.speed);
+    if (!added) continue;
+    const auto calls = static_cast<double>(use.calls);
+    const auto before =
+        use.time ? use.time->baseline
+                 : calls * result.speed.time.value_or(core::Sides<util::Nanoseconds>{}).baseline;
+    const auto product = [&](util::Nanoseconds all) {
+      return fmt::format("{} × {} = {}", util::count_text(use.calls), time_text(all / calls),
+                         time_text(all));
+    };
+    ranked.emplace(
+        std::chrono::abs(*added),
+        View{{"id", result.id},
+             {"layer", util::join_filled({use.layer, implementation_text(result.sides)}, " · ")},
+             {"link", links.one_case(outcome, result.id)},
+             {"baseline", product(before)},
+             {"candidate", product(before + *added)},
+             {"added", signed_time(*added)}});
+  }
+  View view{{"count", util::count_text(ranked.size())},
+            {"more", ranked.size() > most_shown_cases
+                         ? links.cases({{"job", outcome.name}, {"workload", workload.name}})
+                         : ""}};
+  for (auto& [size, row] : ranked) {
+    if (view["uses"].size() < most_shown_cases) view["uses"].push_back(std::move(row));
+  }
+  return view;
 }
 
 std::string why_no_waterfall(const core::WorkloadResult& workload) {
@@ -97,10 +133,11 @@ View switches_view(const core::Outcome& outcome, const core::Report& report, con
     ranked.emplace(
         count, View{{"change", text},
                     {"link", command.empty() ? link : ""},
-                    {"count", command.empty() ? count_text(count, "case")
-                                              : count_text(count, "shape") + " of " + command}});
+                    {"count", command.empty() ? util::counted(count, "case")
+                                              : util::counted(count, "shape") + " of " + command}});
   }
-  View view{{"job", outcome.name}, {"count", count_text(ranked.size())}, {"rows", View::array()}};
+  View view{
+      {"job", outcome.name}, {"count", util::count_text(ranked.size())}, {"rows", View::array()}};
   for (auto& [count, row] : ranked) {
     if (view["rows"].size() < most_shown_switches) view["rows"].push_back(std::move(row));
   }
@@ -171,6 +208,7 @@ View time_view(const core::Review& review, const Links& links) {
             View{{"name", title},
                  {"change", change_text(speed)},
                  {"is_open", speed.has_changed()},
+                 {"calls", calls_view(outcome, report, workload, links)},
                  {"rows",
                   waterfall_rows(*waterfall, {{"job", outcome.name}, {"workload", workload.name}},
                                  links)}});

@@ -5,7 +5,9 @@
 
 #include "dashboards/markdown/documents.hpp"
 #include "dashboards/markdown/markup.hpp"
+#include "dashboards/terminal/report.hpp"
 #include "dashboards/wording/headline.hpp"
+#include "dashboards/wording/outline.hpp"
 #include "dashboards/wording/search.hpp"
 #include "dashboards/wording/tables.hpp"
 #include "dashboards/wording/whole_program.hpp"
@@ -20,10 +22,13 @@ using Entries = Strings;
 struct Limits {
   std::size_t entries, bytes;
 };
-constexpr Limits for_scope{8, 3000}, for_subjects{8, 3000}, for_jobs{32, 7000},
-    for_speeds{40, 5000}, for_remarks{12, 7000}, for_findings{10, 15000}, for_others{15, 4000},
-    for_fixes{10, 2500}, for_gains{10, 2000}, for_not_tested{25, 5500}, for_inquiries{24, 3500},
-    for_tables{4, 3500};
+constexpr Limits for_scope{8, 2000}, for_subjects{8, 2000}, for_jobs{32, 6000},
+    for_speeds{40, 3000}, for_remarks{12, 5000}, for_findings{60, 20000}, for_others{15, 2000},
+    for_fixes{10, 2000}, for_gains{10, 1500}, for_not_tested{25, 4000}, for_inquiries{24, 3500},
+    for_tables{4, 3000};
+// GitHub shows this many characters of code without scrolling.
+constexpr Screen comment_screen{.columns = 108, .lines = 32};
+constexpr std::size_t longest_screen = 9000;
 
 // As many whole entries as fit, and a count of the rest.
 std::string fitted(const Entries& entries, Limits limits) {
@@ -41,10 +46,11 @@ std::string part(const std::string& head, const Entries& entries, Limits limits)
   return entries.empty() ? "" : head + fitted(entries, limits);
 }
 
-std::string folded(const std::string& title, const Entries& entries, Limits limits) {
+std::string folded(const std::string& title, const Entries& entries, Limits limits,
+                   const std::string& head = "") {
   if (entries.empty()) return {};
   return fmt::format("<details><summary>{} ({})</summary>\n\n{}\n</details>\n", title,
-                     entries.size(), fitted(entries, limits));
+                     entries.size(), head + fitted(entries, limits));
 }
 
 std::string verdict_word(const std::optional<Verdict>& verdict) {
@@ -86,16 +92,7 @@ std::string scope_part(const core::Review& review) {
   return part("", scopes.entries(review.outcomes.size(), "- **Scope.** "), for_scope);
 }
 
-std::string subjects_part(const core::Review& review) {
-  Entries lines;
-  for (const auto& [file, versions] : review.subjects) {
-    lines.push_back(fmt::format("- **Versions.** {} → {}{}\n", code(versions.baseline),
-                                code(versions.candidate), file.empty() ? "" : " in " + code(file)));
-  }
-  return part("", lines, for_subjects);
-}
-
-std::string tested_text(const core::Report& report) {
+std::string tested_on(const core::Report& report) {
   const auto& [baseline, candidate] = report.installs;
   Entries facts;
   if (!baseline.version.empty() && !candidate.version.empty())
@@ -105,12 +102,26 @@ std::string tested_text(const core::Report& report) {
   return util::join_filled(facts, ", ");
 }
 
+std::string subjects_part(const core::Review& review) {
+  Entries lines;
+  for (const auto& [file, versions] : review.subjects) {
+    lines.push_back(fmt::format("- **Versions.** {} → {}{}\n", code(versions.baseline),
+                                code(versions.candidate), file.empty() ? "" : " in " + code(file)));
+  }
+  if (const auto jobs = core::reported(review.outcomes);
+      review.outcomes.size() == 1 && !jobs.empty())
+    lines.push_back(fmt::format("- **Tested** on {}: {}\n", code(jobs[0].first.name),
+                                prose(tested_on(jobs[0].second), 200)));
+  return part("", lines, for_subjects);
+}
+
 std::string jobs_part(const core::Review& review) {
+  if (review.outcomes.size() == 1) return {};
   Entries rows;
   for (const auto& outcome : review.outcomes) {
     rows.push_back(fmt::format("| {} | {} | {} | {} |\n", code(outcome.name),
                                verdict_word(outcome.verdict()), prose(headline(outcome)),
-                               outcome.report ? prose(tested_text(*outcome.report), 200) : ""));
+                               outcome.report ? prose(tested_on(*outcome.report), 200) : ""));
   }
   return part("| job | verdict | result | tested |\n|---|---|---|---|\n", rows, for_jobs);
 }
@@ -129,7 +140,8 @@ std::string speeds_part(const core::Review& review) {
           whole_program_text(workload.facts, workload.speed.speedup));
     for (const auto& result : report.named_cases()) add(code(result.id), result.speed);
   }
-  return part("| timed | job | speed (95 % interval) |\n|---|---|---|\n", rows, for_speeds);
+  return folded("Speed", rows, for_speeds,
+                "| timed | job | speed (95 % interval) |\n|---|---|---|\n");
 }
 
 std::string tables_part(const core::Review& review) {
@@ -146,7 +158,7 @@ std::string tables_part(const core::Review& review) {
       }
     }
   }
-  return part("", tables, for_tables);
+  return folded("Tables", tables, for_tables);
 }
 
 std::string remarks_part(const core::Review& review) {
@@ -159,16 +171,23 @@ std::string remarks_part(const core::Review& review) {
   return part("### Branch policy\n\n", entries, for_remarks);
 }
 
-std::string finding_entry(const Group& group, const core::Outcome& outcome) {
+// The same lines as a terminal has. In a block of code, no forge acts on any text.
+std::string screen_part(const core::Review& review) {
+  auto lines = screen_body(review, comment_screen);
+  lines.resize(lines.rfind('\n', longest_screen) + 1);
+  if (lines.empty()) return lines;
+  lines.pop_back();
+  return code_block(lines, "", "text");
+}
+
+std::string finding_entry(const Group& group) {
   constexpr std::size_t longest_reproducer = 3000;
-  const auto& finding = *group.first;
-  const auto effect = finding.blocking           ? "**blocks**"
-                      : finding.accepted.empty() ? "does not block"
-                                                 : "accepted: " + prose(finding.accepted);
-  auto entry = fmt::format(
-      "- **{}** on {}, {} ({}): {}\n", prose(heading_of(group), 200), code(outcome.name), effect,
-      code(group.findings > 1 ? finding.cause : finding.id), prose(finding.summary));
-  for (const auto& line : reach_lines(finding)) entry += "  - " + prose(line) + "\n";
+  const auto& finding = group.first();
+  auto entry = fmt::format("- No. {}, **{}** on {}, {} ({}): {}\n", group.number,
+                           prose(heading_of(group), 200), code(group.outcome->name),
+                           finding.blocking ? "**blocks**" : prose(effect_of(group)),
+                           code(group.id()), prose(finding.summary));
+  for (const auto& line : reach_lines(group)) entry += "  - " + prose(line) + "\n";
   const auto commands = util::trim(finding.reproducer + "\n" + finding.benchdnn);
   // Half a command would mislead.
   if (commands.size() > longest_reproducer)
@@ -176,34 +195,35 @@ std::string finding_entry(const Group& group, const core::Outcome& outcome) {
   return commands.empty() ? entry : entry + code_block(commands, "  ");
 }
 
-std::string brief_entry(const Group& group, const core::Outcome& outcome) {
-  const auto& finding = *group.first;
-  return fmt::format("- {} on {}: {} {}\n", code(heading_of(group)), code(outcome.name),
+std::string brief_entry(const Group& group) {
+  const auto& finding = group.first();
+  return fmt::format("- {} on {}: {} {}\n", code(heading_of(group)), code(group.outcome->name),
                      prose(finding.summary, 200), code(finding.case_id));
 }
 
 std::string findings_parts(const core::Review& review) {
-  std::multimap<std::pair<bool, Kind>, std::string> worst_first;
+  auto groups = groups_of(review);
+  // If not all fit, those that block are kept.
+  std::ranges::stable_partition(groups, [](const Group& group) { return group.first().blocking; });
+  Entries worse;
   Entries others;
   Entries fixes;
   Entries gains;
+  for (const auto& group : groups) {
+    const auto& finding = group.first();
+    if (finding.is_worse() || finding.blocking) {
+      worse.push_back(finding_entry(group));
+    } else {
+      (finding.origin == Origin::fixed ? fixes : others).push_back(brief_entry(group));
+    }
+  }
   for (const auto& [outcome, report] : core::reported(review.outcomes)) {
     for (const auto& finding : report.findings) {
       if (finding.kind == Kind::faster && !finding.case_id.empty())
-        gains.push_back(brief_entry({&finding}, outcome));
-    }
-    for (const auto& group : groups_of(report)) {
-      const auto& finding = *group.first;
-      if (finding.origin == Origin::introduced || finding.blocking) {
-        worst_first.emplace(std::pair{!finding.blocking, finding.kind},
-                            finding_entry(group, outcome));
-      } else {
-        (finding.origin == Origin::fixed ? fixes : others).push_back(brief_entry(group, outcome));
-      }
+        gains.push_back(brief_entry({.findings = {&finding}, .outcome = &outcome}));
     }
   }
-  const auto worst = util::map(worst_first, [](auto& ranked) { return ranked.second; });
-  const Entries parts{part("### Findings\n\n", worst, for_findings),
+  const Entries parts{folded("Findings, with their ids and reproducers", worse, for_findings),
                       folded("Faster cases", gains, for_gains),
                       folded("Fixed or newly supported", fixes, for_fixes),
                       folded("Not this PR's: pre-existing and flaky", others, for_others)};
@@ -265,10 +285,11 @@ std::string markdown(const core::Review& review) {
       fmt::format("## {}\n\n**{}**\n", verdict_word(review.verdict), prose(headline(review), 500)),
       scope_part(review) + subjects_part(review),
       jobs_part(review),
-      speeds_part(review),
       remarks_part(review),
+      screen_part(review),
       inquiries_part(review),
       findings_parts(review),
+      speeds_part(review),
       tables_part(review),
       not_tested_part(review),
       footer_of(review)};

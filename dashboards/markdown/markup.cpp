@@ -60,9 +60,9 @@ std::string code(const std::string& text, std::size_t most) {
   return line.empty() ? line : span_of(line);
 }
 
-std::string code_block(const std::string& lines, const std::string& indent) {
+std::string code_block(const std::string& lines, const std::string& indent, const char* language) {
   const auto fence = indent + fence_for(lines, 3);
-  auto block = fence + "sh\n";
+  auto block = fence + language + "\n";
   for (const auto& line : util::split(util::printable(valid_utf8(lines)), '\n'))
     block.append(indent).append(line) += '\n';
   return block + fence + "\n";

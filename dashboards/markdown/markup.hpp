@@ -13,6 +13,7 @@ namespace upgate::dashboards {
 [[nodiscard]] std::string prose(const std::string& text, std::size_t most = 400);
 [[nodiscard]] std::string code(const std::string& text, std::size_t most = 200);
 // A fenced block, with `indent` before each line and a newline at the end.
-[[nodiscard]] std::string code_block(const std::string& lines, const std::string& indent = "");
+[[nodiscard]] std::string code_block(const std::string& lines, const std::string& indent = "",
+                                     const char* language = "sh");
 
 }  // namespace upgate::dashboards

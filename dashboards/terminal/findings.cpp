@@ -1,8 +1,10 @@
+// One cause in full.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/sections.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/headline.hpp"
 #include "util/text.hpp"
@@ -10,69 +12,62 @@
 namespace upgate::dashboards {
 namespace {
 
-constexpr std::size_t most_in_full = 12, most_in_short = 5, most_frames = 4;
-constexpr auto indent = "      ";
-
-std::string in_full(const Group& group) {
-  const auto& finding = *group.first;
-  const auto effect = finding.blocking           ? "blocks"
-                      : finding.accepted.empty() ? "does not block"
-                                                 : "accepted: " + finding.accepted;
-  auto text =
-      fmt::format("  {}, {}\n{}", heading_of(group), effect, indented(finding.summary, indent));
-  for (const auto& line : reach_lines(finding)) text += indented(line, indent);
-  if (const auto& symptom = finding.symptom; symptom && finding.kind != Kind::wrong_result) {
-    auto frames = symptom->backtrace;
-    frames.resize(std::min(frames.size(), most_frames));
-    if (symptom->kernel.empty() && !frames.empty())
-      text += indented("at " + util::join(frames, " ← "), indent);
-  }
+Strings symptom_lines(const core::Finding& finding) {
+  constexpr std::size_t most_frames = 4;
+  const auto& symptom = finding.symptom;
+  if (!symptom) return {};
+  Strings lines;
+  auto frames = symptom->backtrace;
+  frames.resize(std::min(frames.size(), most_frames));
+  if (finding.kind != Kind::wrong_result && symptom->kernel.empty() && !frames.empty())
+    lines.push_back("at " + util::join(frames, " ← "));
   // A command has no backtrace, so its last line of output is the best hint.
-  if (finding.symptom && finding.symptom->phase == core::Phase::run &&
-      !finding.symptom->trace.empty())
-    text += indented("It last printed: " + finding.symptom->trace.back(), indent);
-  text += indented(finding.reproducer, indent);
-  return finding.benchdnn.empty() ? text : text + indented(finding.benchdnn, indent);
+  if (symptom->phase == core::Phase::run && !symptom->trace.empty())
+    lines.push_back("It last printed: " + symptom->trace.back());
+  return lines;
 }
 
-std::string in_short(const Group& group) {
-  const auto& finding = *group.first;
-  return fmt::format(
-      "  {}: {}\n{}{}", heading_of(group), finding.summary,
-      util::join(reach_lines(finding), "", [](auto& line) { return indented(line, indent); }),
-      indented(finding.case_id.empty() ? finding.reproducer : finding.case_id, indent));
+std::string titled(const std::string& title, const Strings& lines) {
+  const auto text = util::join_filled(lines, "\n");
+  return text.empty() ? "" : title + "\n" + indented(text, "  ");
+}
+
+std::string cases_part(const Group& group) {
+  constexpr std::size_t most_cases = 20;
+  Strings cases;
+  for (const auto* finding : group.findings) util::append(cases, finding->cases);
+  cases.resize(std::min(cases.size(), most_cases));
+  return group.cases < 2 ? "" : titled("Its cases", cases) + more_text(group.cases, most_cases);
 }
 
 }  // namespace
 
-std::string findings_section(const core::Report& report) {
-  struct Part {
-    const char* title;
-    std::size_t most;
-    std::string text;
-    std::size_t count = 0;
-  };
-  std::array parts{
-      Part{
-          "Findings, each with the command that reproduces it (in a clone, write ./run for upgate)",
-          most_in_full},
-      Part{"Fixed by the candidate", most_in_short}, Part{"Newly supported", most_in_short},
-      Part{"Not this upgrade's doing", most_in_short}};
-  for (const auto& group : groups_of(report)) {
-    const auto& finding = *group.first;
-    const bool is_full = finding.origin == Origin::introduced || finding.origin == Origin::flaky ||
-                         finding.case_id.empty() || report.find_case(finding.case_id).named;
-    auto& part = parts.at(is_full                             ? 0
-                          : finding.origin != Origin::fixed   ? 3
-                          : finding.kind == Kind::unsupported ? 2
-                                                              : 1);
-    if (++part.count <= part.most) part.text += is_full ? in_full(group) : in_short(group);
-  }
-  Strings sections;
-  for (const auto& [title, most, text, count] : parts) {
-    if (count > 0) sections.push_back(fmt::format("{}\n{}{}", title, text, more_text(count, most)));
-  }
-  return util::join(sections, "\n");
+std::string finding_details(const Group& group, const std::string& indent) {
+  const auto& finding = group.first();
+  Strings lines{finding.summary};
+  if (!finding.accepted.empty()) lines.push_back(effect_of(group));
+  util::append(lines, reach_lines(group));
+  util::append(lines, symptom_lines(finding));
+  util::append(lines, {finding.reproducer, finding.benchdnn});
+  return indented(util::join_filled(lines, "\n"), indent);
+}
+
+std::string terminal_text(const Group& group) {
+  const auto& finding = group.first();
+  const auto symptom = finding.symptom.value_or(core::Symptom{});
+  auto facts = reach_lines(group);
+  facts.insert(facts.begin(), finding.summary);
+  facts.push_back(fmt::format("Its id is {}, on {}", group.id(), group.outcome->name));
+  const Strings parts{
+      titled(fmt::format("{}  {}, {}", group.number, heading_of(group), effect_of(group)), facts),
+      titled("Reproduce it", {finding.reproducer}),
+      titled("The same with benchdnn", {finding.benchdnn}),
+      titled("The smallest case that shows it",
+             util::map(finding.triggers, &core::Trigger::smallest)),
+      titled("Backtrace", symptom.backtrace),
+      titled("It last printed", symptom.trace),
+      cases_part(group)};
+  return util::printable(util::join_filled(parts, "\n"));
 }
 
 }  // namespace upgate::dashboards

@@ -4,300 +4,240 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
+#include <limits>
 
+#include "core/report/reach.hpp"
+#include "dashboards/terminal/sections.hpp"
 #include "dashboards/terminal/table.hpp"
-#include "dashboards/wording/figures.hpp"
 #include "dashboards/wording/headline.hpp"
-#include "dashboards/wording/tables.hpp"
 #include "util/text.hpp"
 
 namespace upgate::dashboards {
 namespace {
 
-constexpr std::size_t most_explaining = 3;
-constexpr std::size_t most_switches = 6;
+constexpr std::size_t longest_untested = 36;
+constexpr auto unlimited = std::numeric_limits<std::size_t>::max() / 2;
 
-Row speed_row(const core::WorkloadResult& workload) {
-  const auto& speed = workload.speed;
-  const auto reading = speed.reading();
-  if (!speed.time || !reading) return {workload.name, "", "", speedup_text(speed)};
-  const auto& command = workload.facts.command;
-  const auto text = [&](core::Which which) {
-    if (!workload.metric) return time_text((*speed.time)[which]);
-    const double value = (*workload.metric)[which];
-    return command && command->metric.empty() ? time_text(util::Nanoseconds(value))
-                                              : fmt::format("{:.4g}", value);
-  };
-  return {workload.name, text(core::Which::baseline), text(core::Which::candidate),
-          speedup_text(speed), name_of(*reading)};
+std::size_t lines_in(const std::string& text) { return std::ranges::count(text, '\n'); }
+
+std::string line_of(const std::string& text) {
+  return text.empty() ? text : util::replace_all(text, "\n", " ") + "\n";
 }
 
-std::string workloads_section(const core::Report& report) {
-  if (!report.timing) return {};
-  std::vector<Row> rows{{"workload", "baseline", "candidate", "speedup (95 % interval)"}};
-  for (const auto& workload : report.without_suites()) rows.push_back(speed_row(workload));
-  const bool seems_backwards = std::ranges::any_of(report.workloads, [](const auto& workload) {
-    const auto& speed = workload.speed;
-    return speed.time && !workload.metric &&
-           (speed.time->baseline > speed.time->candidate) != (speed.speedup.value_or(1) > 1);
-  });
-  const auto* note =
-      seems_backwards
-          ? "A speedup comes from paired launches, so it is surer than the two median times.\n"
-          : "";
-  return rows.size() > 1 ? table(rows, "lrrll") + note : "";
-}
-
-std::string named_cases_section(const core::Report& report) {
-  std::string text;
-  for (const auto& result : report.named_cases()) {
-    const auto& [baseline, candidate] = result.sides;
-    const auto& speed = result.speed;
-    auto outcome = fmt::format("baseline {}, candidate {}", name_of(baseline.status),
-                               name_of(candidate.status));
-    if (report.dispatch_only && result.is_only_created()) outcome = "created on both sides";
-    if (const auto reading = speed.reading(); speed.time && reading) {
-      outcome = fmt::format("{} {}  {} → {}", speedup_text(speed), name_of(*reading),
-                            time_text(speed.time->baseline), time_text(speed.time->candidate));
-    }
-    text +=
-        fmt::format("  {}\n      {}  {}\n", result.id, outcome, implementation_text(result.sides));
+std::string remarks_section(const core::Review& review) {
+  std::string text = review.remarks.empty() ? "" : "Branch policy\n";
+  for (const auto& remark : review.remarks) {
+    text += fmt::format("  {}, {}\n      {}\n", remark.id, effect_of(remark), remark.summary);
+    for (const auto& detail : remark.details) text += "      " + detail + "\n";
   }
-  return text.empty() ? text : "Cases\n" + text;
-}
-
-std::string added_text(util::Nanoseconds added) {
-  return (added.count() > 0 ? "+" : "") + time_text(added);
-}
-
-// Lists the cases that moved a workload's time most. The case with the worst speedup is added,
-// because a gain of the whole workload must not hide it. The lines of a pass add up to its change.
-std::string explanation(const core::Report& report, const core::WorkloadResult& workload) {
-  struct Share {
-    const core::Use* use;
-    const core::CaseResult* result;
-    double speedup;
-    util::Nanoseconds added;
-  };
-  std::vector<Share> shares;
-  std::size_t changed = 0;
-  for (const auto& use : workload.uses) {
-    const auto& result = report.find_case(use.case_id);
-    const auto& speed = result.speed;
-    const auto added = core::added_time(use, speed);
-    if (result.depth != core::Depth::timed || !added) continue;
-    changed += speed.has_changed() ? 1 : 0;
-    // A pass can change although none of its layers is past its own threshold.
-    if (speed.has_changed() ||
-        (use.time && workload.speed.has_changed() &&
-         std::chrono::abs(*added) > workload.speed.time.value_or(*use.time).baseline / 1000))
-      shares.push_back(
-          {&use, &result, speed.has_changed() ? speed.speedup.value_or(1) : 1, *added});
-  }
-  if (shares.empty()) return {};
-  std::ranges::sort(shares, std::greater{},
-                    [](const Share& share) { return std::abs(share.added.count()); });
-  const auto worst = *std::ranges::min_element(shares, {}, &Share::speedup);
-  shares.resize(std::min(shares.size(), most_explaining));
-  if (worst.speedup < 1 && !util::has(shares, worst.use, &Share::use)) shares.push_back(worst);
-
-  auto rows = util::map(shares, [](const Share& share) {
-    return Row{added_text(share.added), speedup_text(share.result->speed),
-               util::trim(fmt::format("{} ×{}", share.use->layer, share.use->calls)),
-               implementation_text(share.result->sides)};
-  });
-  if (const auto& time = workload.speed.time; time && shares[0].use->time) {
-    const auto whole = time->candidate - time->baseline;
-    auto rest = whole;
-    for (const auto& share : shares) rest -= share.added;
-    rows.push_back({added_text(rest),
-                    "the other " + util::counted(workload.uses.size() - shares.size(), "case")});
-    rows.push_back({added_text(whole), "in all"});
-  }
-  const auto timed = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
-    return report.find_case(use.case_id).depth == core::Depth::timed;
-  });
-  const auto* span = workload.is_suite           ? "a call"
-                     : workload.facts.is_counted ? "all their calls"
-                                                 : "a pass";
-  auto text = fmt::format("{}: {} of {} {}cases changed speed; time gained (-) or lost (+) in {}\n",
-                          workload.name, changed, timed,
-                          timed < std::ssize(workload.uses) ? "timed " : "", span);
-  const auto lines = align(rows, "rlll");
-  for (std::size_t i = 0; i < lines.size(); ++i)
-    text += "  " + lines[i] + (i < shares.size() ? "\n      " + shares[i].result->id : "") + "\n";
   return text;
 }
 
-// The commonest changes of implementation, whatever they did to the time.
-std::string switches_section(const core::Report& report) {
-  std::map<std::string, std::size_t> counts;
-  for (const auto& result : report.cases) {
-    if (!result.named && result.has_switched()) ++counts[implementation_text(result.sides)];
-  }
-  if (counts.empty()) return {};
-  std::multimap<std::size_t, std::string, std::greater<>> ranked;
-  for (const auto& [text, count] : counts) ranked.emplace(count, text);
-  auto rows =
-      util::map(ranked, [](auto& of) { return Row{util::counted(of.first, "case"), of.second}; });
-  rows.resize(std::min(rows.size(), most_switches));
-  return "Implementation changes\n" + table(rows, "ll", "  ") +
-         more_text(counts.size(), most_switches);
-}
-
-std::string cases_summary(const core::Report& report) {
-  auto explored = report.explored ? explored_text(report) + "\n" : "";
-  if (report.cases.empty() && !report.workloads.empty()) return explored;
-  std::map<core::Reading, std::size_t> counts;
-  for (const auto& result : report.cases) {
-    const auto reading = result.speed.reading();
-    if (reading && result.depth == core::Depth::timed) ++counts[*reading];
-  }
-  auto text = fmt::format("{}{}.\n", checked_text(report),
-                          report.checking ? ", checked in " + span_text(*report.checking) : "") +
-              explored;
-  if (counts.empty() || !report.timing) return text;
-  const auto parts = util::join(
-      counts, ", ", [](auto& of) { return fmt::format("{} {}", of.second, name_of(of.first)); });
-  return text + fmt::format("Timed for {}, {:.0f} % of it inside timed kernels: {}.\n",
-                            span_text(*report.timing), 100 * report.kernel_share().value_or(0),
-                            parts);
-}
-
-std::string policy_section(const core::Report& report) {
-  if (report.policy.file.empty()) return {};
-  auto text = "The policy is " + report.policy.file + "\n";
-  for (const auto& phrase : report.unused_policy) text += indented(phrase, "  ");
-  return text;
-}
-
-std::string loaded_section(const core::Report& report) {
-  std::vector<Row> rows;
-  for (const auto which : core::both) {
-    const auto& install = report.installs[which];
-    rows.push_back({name_of(which),
-                    install.spec + (install.origin.empty() ? "" : " (" + install.origin + ")")});
-    if (!install.threads || (install.is_environment && install.version.empty())) {
-      rows.push_back({"", install.is_environment ? "no oneDNN was seen" : "not loaded"});
-      continue;
-    }
-    rows.push_back({"", fmt::format("oneDNN {}, commit {}, sha256 {}", install.version,
-                                    install.commit.empty() ? "not recorded"
-                                                           : util::short_commit(install.commit),
-                                    install.sha256.substr(0, 16))});
-    if (!install.build_options.empty())
-      rows.push_back({"", util::join(install.build_options, " ")});
-    for (const auto& remedy : install.remedies) rows.push_back({"", "applied " + remedy});
-    rows.push_back(
-        {"",
-         fmt::format("{}, {}{}, {}", install.isa, util::counted(*install.threads, "thread"),
-                     install.threading.empty() ? "" : " (" + install.threading + ")",
-                     install.is_environment ? "in " + install.library : "on " + install.runtime)});
-    rows.push_back({"", "trace " + install.trace_file});
-  }
-  rows.push_back({"cpu", report.cpu});
-  return "What was loaded\n" + table(rows, "ll", "  ");
-}
-
-constexpr auto not_measured = "not measured";
-
-std::string times_text(const core::Speed& speed) {
-  if (!speed.time) return not_measured;
-  return time_text(speed.time->baseline) + " → " + time_text(speed.time->candidate);
-}
-
-std::string sizes_text(std::optional<std::int64_t> before, std::optional<std::int64_t> after) {
-  if (!before || !after) return not_measured;
-  return size_text(*before) + " → " + size_text(*after);
-}
-
-// Creation, first run and memory of the workloads and named cases, and the library's size.
-std::string costs_section(const core::Report& report) {
-  std::vector<Row> rows{{"creation", "first run", "peak memory", "scratchpad", "of"}};
-  const auto add = [&](const std::string& name, const core::Result& result) {
-    const auto& [baseline, candidate] = result.sides;
-    if (!report.works_on_both(result)) return;
-    rows.push_back({times_text(result.creation), times_text(result.first_run),
-                    sizes_text(baseline.peak_memory, candidate.peak_memory),
-                    sizes_text(baseline.scratchpad, candidate.scratchpad), name});
-  };
-  for (const auto& workload : report.workloads) {
-    if (!workload.facts.is_counted && !workload.facts.command) add(workload.name, workload);
-  }
-  for (const auto& result : report.named_cases()) add(result.id, result);
+std::string tested_text(const core::Report& report) {
   const auto& [baseline, candidate] = report.installs;
-  if (!baseline.size || !candidate.size) return {};
-  return fmt::format("Beside speed, baseline → candidate\n{}  library size {}\n",
-                     rows.size() > 1 ? table(rows, "lllll", "  ") : "",
-                     sizes_text(baseline.size, candidate.size));
+  if (baseline.version.empty() || candidate.version.empty()) return {};
+  auto text = fmt::format("Tested {} → {} on {}", baseline.version, candidate.version,
+                          util::join_filled({report.cpu, report.isa, threads_text(report)}, ", "));
+  if (!report.cases.empty()) text += ": " + checked_text(report);
+  if (const auto& explored = report.explored)
+    text +=
+        (report.cases.empty() ? ": " : ", and ") + util::counted(explored->cases, "generated case");
+  return text + ".";
 }
 
-// One row for several speeds, with the worst value in each column.
-Row row_of(const std::string& name, const std::vector<core::Speed>& speeds) {
-  double detectable = 0;
-  std::optional<util::Seconds> budget;
-  for (const auto& speed : speeds) {
-    detectable = std::max(detectable, speed.detectable.value_or(INFINITY));
-    budget = std::max(budget, speed.budget_needed);
-  }
-  return {std::isinf(detectable) ? "none: too few pairs" : share_text(detectable),
-          budget ? budget_text(*budget) : "unknown", name};
-}
+// Lays out one review. Each part is fitted to the screen's width, except for the commands in it.
+class Layout {
+ public:
+  Layout(const core::Review& review, const Screen& screen)
+      : review_(review),
+        groups_(groups_of(review)),
+        columns_(screen.is_full ? unlimited : screen.columns),
+        lines_(screen.is_full ? unlimited : screen.lines),
+        is_full_(screen.is_full) {}
 
-// For each speed that is not settled: the smallest change that could have been seen, and the budget
-// that would settle it.
-std::string unsettled_section(const core::Report& report) {
-  const auto is_open = [](const core::Result& result) {
-    return result.speed.change && !result.speed.is_settled();
-  };
-  std::vector<Row> rows{{"smallest change it could see", "would probably settle it", "of"}};
-  for (const auto& workload : report.workloads) {
-    if (is_open(workload)) rows.push_back(row_of(workload.name, {workload.speed}));
-  }
-  // Unnamed cases go in groups, so that the hardest cases do not hide what a little more time would
-  // settle.
-  std::vector<core::Speed> others;
-  std::vector<core::Speed> barely_timed;
-  for (const auto& result : report.cases) {
-    const auto& speed = result.speed;
-    if (!is_open(result) || result.depth != core::Depth::timed) continue;
-    if (result.named) {
-      rows.push_back(row_of(result.id, {speed}));
-    } else {
-      (speed.detectable ? others : barely_timed).push_back(speed);
+  // Without details, only the findings' lines grow to fill the screen.
+  [[nodiscard]] std::string text(const std::string& head, const std::string& foot,
+                                 bool with_details) {
+    const auto whole = [&] {
+      return util::join_filled({head, speeds(), findings(), util::join_filled(details_, "\n"),
+                                not_tested_in_full(), summary() + foot},
+                               "\n");
+    };
+    const auto fits = [&] { return is_full_ || lines_in(whole()) <= lines_; };
+    if (!is_full_) {
+      finding_lines_ = 0;
+      const auto least = lines_in(whole());
+      for (const auto& section : outline_of(review_, groups_, 0))
+        finding_lines_ += is_on_screen(section.part) ? section.lines.size() : 0;
+      finding_lines_ += lines_ - std::min(lines_, least);
     }
+    if (!with_details) return whole();
+    if (is_full_) detailed_ = groups_.size();
+    while (detailed_ < groups_.size() && is_on_screen(groups_[detailed_].part())) {
+      ++detailed_;
+      if (fits()) continue;
+      --detailed_;
+      break;
+    }
+    lists_not_tested_ = true;
+    lists_not_tested_ = fits();
+    for (const auto& section : detail_sections()) {
+      details_.push_back(section);
+      if (!fits()) details_.pop_back();
+    }
+    return whole();
   }
-  std::ranges::sort(others, {}, &core::Speed::budget_needed);
-  const auto middle = others.begin() + std::ssize(others) / 2;
-  for (const auto& group : {{others.begin(), middle}, {middle, others.end()}, barely_timed}) {
-    if (!group.empty()) rows.push_back(row_of(util::counted(group.size(), "case"), group));
+
+ private:
+  [[nodiscard]] std::string fitted(const std::string& text) const {
+    return util::join(util::split(text, '\n'), "\n",
+                      [&](const std::string& line) { return clipped(line, columns_); });
   }
-  return rows.size() > 1 ? "Not settled\n" + table(rows, "lll", "  ") : "";
+
+  [[nodiscard]] std::string of_job(const std::string& job, const std::string& text) const {
+    return review_.outcomes.size() > 1 && !job.empty() && !text.empty() ? job + ": " + text : text;
+  }
+
+  [[nodiscard]] std::string speeds() {
+    if (!speeds_) speeds_ = fitted(speeds_section(review_, lines_ / 4));
+    return *speeds_;
+  }
+
+  [[nodiscard]] std::string findings() const {
+    auto sections = outline_of(review_, groups_, finding_lines_);
+    std::erase_if(sections,
+                  [&](auto& section) { return !is_full_ && !is_on_screen(section.part); });
+    std::vector<Row> rows;
+    for (const auto& section : sections) {
+      for (const auto line : section.lines) {
+        const auto& group = line.front();
+        rows.push_back({clipped(numbers_text(line), 9) + (group.first().blocking ? " !" : "  "),
+                        label_of(group), size_of(group), "|"});
+      }
+    }
+    const auto starts = align(rows, "rlrl");
+    Strings texts;
+    for (auto start = starts.begin(); const auto& [part, title, lines] : sections) {
+      const bool blocks = lines.front().front().first().blocking;
+      auto& text = texts.emplace_back(title + (blocks ? " (! blocks)\n" : "\n"));
+      for (const auto line : lines) {
+        text += finding_line(" " + start->substr(0, start->size() - 1), line);
+        ++start;
+        if (std::cmp_less(line.data() - groups_.data(), detailed_))
+          text += finding_details(line.front(), "        ");
+      }
+    }
+    return util::join(texts, "\n");
+  }
+
+  // The count of what is folded is never cut off.
+  [[nodiscard]] std::string finding_line(const std::string& start, OutlineLine line) const {
+    const auto& group = line.front();
+    const auto end = line.size() > 1 ? "  [" + folded_text(line) + "]" : "";
+    const auto place = util::replace_all(of_job(group.outcome->name, place_of(group)), "\n", " ");
+    return clipped(start + place, columns_ - code_points(end)) + end + "\n";
+  }
+
+  [[nodiscard]] std::string not_tested_in_full() const {
+    std::string text;
+    for (const auto& [entry, job] : not_tested_by_job(review_))
+      text += "  " + of_job(job, entry.what + ": " + entry.reason) + "\n";
+    return text.empty() || !lists_not_tested_ ? "" : "Not tested\n" + text;
+  }
+
+  [[nodiscard]] std::string summary() const {
+    Strings lines;
+    const auto add = [&](const char* title, const std::string& text) {
+      if (!text.empty()) lines.push_back(clipped(title + text, columns_));
+    };
+    add("Also: ", also_text(review_, groups_));
+    Strings not_tested;
+    for (const auto& [entry, job] : not_tested_by_job(review_))
+      util::add_once(not_tested, clipped(entry.what, longest_untested));
+    if (!lists_not_tested_) add("Not tested: ", util::join(not_tested, "; "));
+    Strings doubts;
+    for (const auto& [outcome, report] : core::reported(review_.outcomes)) {
+      if (report.verdict == Verdict::fail) doubts.push_back(of_job(outcome.name, report.doubt()));
+    }
+    add("A pass would also need more evidence: ", util::join_filled(doubts, "; "));
+    return util::join(lines, "", line_of);
+  }
+
+  [[nodiscard]] Strings detail_sections() const {
+    Strings sections;
+    for (const auto& [outcome, report] : core::reported(review_.outcomes)) {
+      auto own = main_details(report);
+      if (is_full_) util::append(own, other_details(report));
+      std::erase(own, "");
+      if (review_.outcomes.size() > 1 && !own.empty())
+        own = {fmt::format("=== {} ===\n{}", outcome.name, util::join(own, "\n"))};
+      util::append(sections, own);
+    }
+    return sections;
+  }
+
+  const core::Review& review_;
+  std::vector<Group> groups_;
+  std::size_t columns_, lines_;
+  bool is_full_;
+  std::optional<std::string> speeds_;
+  std::size_t finding_lines_ = unlimited;
+  std::size_t detailed_ = 0;  // this many of the first groups are given with their details
+  bool lists_not_tested_ = false;
+  Strings details_;
+};
+
+std::string head_of(const core::Review& review) {
+  auto text = headline(review) + "\n";
+  for (const auto& [file, versions] : review.subjects) {
+    if (!file.empty())
+      text += fmt::format("{}: {} → {}\n", file, versions.baseline, versions.candidate);
+  }
+  Strings scopes;
+  for (const auto& [outcome, report] : core::reported(review.outcomes))
+    util::add_once(scopes, report.scope);
+  if (scopes.size() == 1) text += line_of(scopes[0]);
+  return util::join_filled({text, remarks_section(review)}, "\n");
+}
+
+std::string foot_of(const core::Review& review, const Screen& screen) {
+  Strings lines;
+  const auto jobs = core::reported(review.outcomes);
+  if (jobs.size() == 1) lines.push_back(tested_text(jobs[0].second));
+  for (const auto& [outcome, report] : jobs) {
+    auto phrases = report.unused_policy;
+    phrases.insert(phrases.begin(), "The policy is " + report.policy.file);
+    if (!report.policy.file.empty()) util::add_once(lines, util::join(phrases, "; "));
+  }
+  if (const auto groups = groups_of(review); screen.is_kept && !jobs.empty()) {
+    Strings hints;
+    if (!groups.empty()) hints.push_back(fmt::format("upgate explain {}", groups[0].number));
+    if (const auto* group = util::find_if(groups, [](auto& each) { return each.first().blocking; }))
+      hints.push_back(
+          fmt::format("upgate accept {} --reason TEXT",
+                      group->part() == core::Part::own || !has_own_workloads(jobs[0].second)
+                          ? std::to_string(group->number)
+                          : "elsewhere"));
+    if (!screen.is_full) hints.emplace_back("upgate show --full");
+    if (!hints.empty()) lines.push_back("Next: " + util::join(hints, "  |  "));
+  }
+  return util::join(lines, "", line_of);
 }
 
 }  // namespace
 
-std::string terminal_text(const core::Report& report, bool colour) {
-  Strings sections{report.reason + "\n" + (report.scope.empty() ? "" : report.scope + "\n"),
-                   workloads_section(report), named_cases_section(report),
-                   findings_section(report)};
-  for (const auto& [title, caption, alignment, rows] : tables_of(report))
-    sections.push_back(fmt::format("{}. {}\n{}", title, caption, table(rows, alignment, "  ")));
-  for (const auto& workload : report.workloads) sections.push_back(explanation(report, workload));
-  util::append(sections, {own_workloads_section(report), switches_section(report),
-                          costs_section(report), cases_summary(report), unsettled_section(report),
-                          not_tested_section(report.not_tested), policy_section(report),
-                          loaded_section(report)});
-  return verdict_text(report.verdict, colour) + "  " +
-         util::printable(util::join_filled(sections, "\n"));
+std::string terminal_text(const core::Review& review, const Screen& screen) {
+  return (review.verdict ? verdict_text(*review.verdict, screen.colour) : "RUNNING") + "  " +
+         util::printable(
+             Layout(review, screen).text(head_of(review), foot_of(review, screen), true));
 }
 
-std::string not_tested_section(const std::vector<core::NotTested>& entries) {
-  std::string text = "Not tested\n";
-  for (const auto& entry : entries) text += fmt::format("  {}: {}\n", entry.what, entry.reason);
-  return entries.empty() ? "" : text;
+std::string screen_body(const core::Review& review, const Screen& screen) {
+  return util::printable(Layout(review, screen).text("", "", false));
+}
+
+std::string terminal_text(const core::Report& report, bool colour) {
+  return terminal_text(core::review_of({report}), {.colour = colour, .is_full = true});
 }
 
 std::string verdict_text(core::Verdict verdict, bool colour, std::array<const char*, 3> words) {

@@ -1,9 +1,8 @@
 #pragma once
-#include <functional>
 #include <string>
 
 #include "core/report/calibration.hpp"
-#include "core/report/review.hpp"
+#include "core/report/groups.hpp"
 #include "core/report/search.hpp"
 #include "core/versions/pin.hpp"
 #include "core/workload.hpp"
@@ -12,10 +11,25 @@
 // escape sequences around the verdict.
 namespace upgate::dashboards {
 
+// How much room a report has.
+struct Screen {
+  bool colour = false;
+  bool is_full = false;  // everything is shown, however long
+  bool is_kept = false;  // `explain` and `accept` can be used on it
+  std::size_t columns = 160, lines = 50;
+};
+
+// The verdict and its reason, the workloads, the findings in order of consequence, and what was not
+// tested. Lines that are left over go to details.
+[[nodiscard]] std::string terminal_text(const core::Review& review, const Screen& screen);
+// The workloads, the findings and what was not tested, without the verdict or any details.
+[[nodiscard]] std::string screen_body(const core::Review& review, const Screen& screen);
+// In full.
 [[nodiscard]] std::string terminal_text(const core::Report& report, bool colour);
+// All that is known of one cause. The group must be a review's.
+[[nodiscard]] std::string terminal_text(const core::Group& group);
 [[nodiscard]] std::string terminal_text(const core::Workload& workload);
 [[nodiscard]] std::string terminal_text(const core::ApiChanges& api);
-[[nodiscard]] std::string terminal_text(const core::Sweep& sweep, bool colour);
 [[nodiscard]] std::string terminal_text(const core::Calibration& calibration);
 [[nodiscard]] std::string terminal_text(const core::Bisection& bisection, bool colour);
 [[nodiscard]] std::string terminal_text(const core::Recommendation& recommendation, bool colour);
@@ -29,18 +43,5 @@ namespace upgate::dashboards {
                                                                            "UNDECIDED"});
 
 [[nodiscard]] std::string terminal_text(const core::PinChanges& changes);
-
-// `text_of` returns the text of a report, given the index of its outcome.
-[[nodiscard]] std::string terminal_text(const core::Review& review, bool colour,
-                                        const std::function<std::string(std::size_t)>& text_of);
-
-// A section with nothing to say is empty. The caller removes its control characters.
-
-// One entry for each cause. New findings, and those on named cases, are given in full. What the
-// candidate fixes or shares with the baseline is given in short. Gains in speed are left out.
-[[nodiscard]] std::string findings_section(const core::Report& report);
-// A line for each workload file, and the kernels that changed under each command.
-[[nodiscard]] std::string own_workloads_section(const core::Report& report);
-[[nodiscard]] std::string not_tested_section(const std::vector<core::NotTested>& entries);
 
 }  // namespace upgate::dashboards

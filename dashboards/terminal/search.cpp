@@ -93,7 +93,7 @@ std::string terminal_text(const core::Recommendation& recommendation, bool colou
   return with_verdict(
       recommendation.verdict, {"FOUND", "NONE", "UNDECIDED"}, colour,
       {recommendation.reason + "\n", table(rows, std::string(rows[0].size(), 'l')), legend,
-       notes_text("Why not", objections),
+       notes_text("Why not", objections), notes_text("Skipped", recommendation.skipped),
        machine_text(recommendation.cpu, recommendation.isa, recommendation.threads)});
 }
 

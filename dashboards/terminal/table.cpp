@@ -9,11 +9,21 @@
 namespace upgate::dashboards {
 namespace {
 
-std::size_t code_points(const std::string& text) {
-  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
-}
+bool starts_character(unsigned char byte) { return (byte & 0xC0U) != 0x80U; }
 
 }  // namespace
+
+std::size_t code_points(const std::string& text) {
+  return std::ranges::count_if(text, starts_character);
+}
+
+std::string clipped(const std::string& line, std::size_t columns) {
+  if (code_points(line) <= columns) return line;
+  std::size_t count = 0;
+  const auto end = std::ranges::find_if(
+      line, [&](char byte) { return starts_character(byte) && ++count >= columns; });
+  return std::string(line.begin(), end) + "…";
+}
 
 Strings align(const std::vector<Row>& rows, std::string_view alignment) {
   std::vector<std::size_t> widths(alignment.size());

@@ -18,6 +18,10 @@ using Row = Strings;
 
 // With `indent` before each line, and a newline at the end.
 [[nodiscard]] std::string indented(const std::string& text, const std::string& indent);
+// The line, cut to at most `columns` characters with an ellipsis.
+[[nodiscard]] std::string clipped(const std::string& line, std::size_t columns);
+// How many characters the text has.
+[[nodiscard]] std::size_t code_points(const std::string& text);
 // "and 3 more…" for a list that shows only `shown` of `count`; empty if it shows all.
 [[nodiscard]] std::string more_text(std::size_t count, std::size_t shown);
 

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <map>
 
 #include "cases/ranges/ranges.hpp"
 #include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/sections.hpp"
 #include "dashboards/terminal/table.hpp"
 #include "dashboards/wording/figures.hpp"
 #include "dashboards/wording/whole_program.hpp"
@@ -25,6 +27,13 @@ std::string replay_line(const std::string& name, const std::vector<core::Use>& u
     text += fmt::format(" and {} of its {} of logged time", util::part_text(*coverage.of_time),
                         time_text(coverage.logged));
   return util::join_filled({text, whole_program_text(facts, speedup)}, "\n  ") + "\n";
+}
+
+std::string multiply_adds_text(double count) {
+  if (count < 1e6) return util::counted(std::llround(count), "multiply-add");
+  return (count < 1e9 ? util::number_text(count / 1e6, 4) + " million"
+                      : util::number_text(count / 1e9, 4) + " billion") +
+         " multiply-adds";
 }
 
 // Ranks the cases by logged time, or by multiply-adds if the file has no times.
@@ -51,8 +60,8 @@ std::string cases_table(const core::Workload& workload) {
   for (const auto& [kind, share] : by_kind) kinds.emplace(share, kind);
   Strings phrases;
   for (const auto& [share, kind] : kinds) phrases.push_back(kind + " " + share_text(share));
-  const auto heading = logged > 0 ? "Its time goes to " + util::join(phrases, ", ")
-                                  : fmt::format("{:.5g} billion multiply-adds", whole / 1e9);
+  const auto heading =
+      logged > 0 ? "Its time goes to " + util::join(phrases, ", ") : multiply_adds_text(whole);
   return uses.empty() ? "" : "\n" + heading + "\n" + table(rows, "rrll");
 }
 
@@ -125,10 +134,10 @@ std::string own_workloads_section(const core::Report& report) {
       text += replay_line(workload.name, workload.uses, workload.facts, workload.speed.speedup);
     if (workload.kernels) text += kernels_text(workload.name, *workload.kernels);
     if (const auto& output = workload.agreement; output && output->mismatch.empty())
-      text += fmt::format(
-          "The outputs of {} agree: {}, at most {:.2g} apart, with a tolerance of {:g}\n",
-          workload.name, count_text(output->values, "value"), output->difference,
-          output->tolerance);
+      text += fmt::format("The outputs of {} agree: {}, at most {} apart, with a tolerance of {}\n",
+                          workload.name, util::counted(output->values, "value"),
+                          util::number_text(output->difference, 2),
+                          util::number_text(output->tolerance));
   }
   return text;
 }
@@ -155,11 +164,11 @@ std::string terminal_text(const core::Workload& workload) {
                        util::counted(workload.cases.size(), "case"), workload.timed_cases,
                        table(rows, "ll"));
   }
-  return fmt::format("{}: {}, {}, {:.3f} billion multiply-adds\n{}\n{}", workload.id,
-                     util::counted(workload.layers.size(), "layer"),
-                     util::counted(workload.cases.size(), "case"), multiply_adds(workload) / 1e9,
-                     util::join(workload.facts.notes, "", [](auto& note) { return note + "\n"; }),
-                     table(rows, "rll"));
+  return fmt::format(
+      "{}: {}, {}, {}\n{}\n{}", workload.id, util::counted(workload.layers.size(), "layer"),
+      util::counted(workload.cases.size(), "case"), multiply_adds_text(multiply_adds(workload)),
+      util::join(workload.facts.notes, "", [](auto& note) { return note + "\n"; }),
+      table(rows, "rll"));
 }
 
 }  // namespace upgate::dashboards

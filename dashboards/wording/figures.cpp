@@ -26,6 +26,10 @@ std::string time_text(util::Nanoseconds time) {
   return scaled(time.count(), {"ns", "µs", "ms", "s"});
 }
 
+std::string added_text(util::Nanoseconds added) {
+  return (added.count() > 0 ? "+" : "") + time_text(added);
+}
+
 std::string span_text(util::Seconds span) {
   const auto seconds = std::max(std::llround(span.count()), 1LL);
   if (seconds < 60) return fmt::format("{} s", seconds);
@@ -49,15 +53,6 @@ util::Seconds rounded_up(util::Seconds budget) {
 
 std::string budget_text(util::Seconds budget) {
   return fmt::format("--budget {:.0f}", rounded_up(budget).count());
-}
-
-std::string count_text(std::size_t count) {
-  if (count < 1000) return std::to_string(count);
-  return fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
-}
-
-std::string count_text(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
 }
 
 }  // namespace upgate::dashboards

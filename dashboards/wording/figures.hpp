@@ -9,6 +9,8 @@ namespace upgate::dashboards {
 
 // Three digits in a fitting unit: "1.23 ms".
 [[nodiscard]] std::string time_text(util::Nanoseconds time);
+// The same with its sign: "+1.23 ms".
+[[nodiscard]] std::string added_text(util::Nanoseconds added);
 // "45 s", "3 min 20 s", "2 h 5 min", "4 d".
 [[nodiscard]] std::string span_text(util::Seconds span);
 [[nodiscard]] std::string size_text(std::uintmax_t bytes);
@@ -19,10 +21,5 @@ namespace upgate::dashboards {
 [[nodiscard]] util::Seconds rounded_up(util::Seconds budget);
 // "--budget 90", rounded up.
 [[nodiscard]] std::string budget_text(util::Seconds budget);
-
-// "4,096".
-[[nodiscard]] std::string count_text(std::size_t count);
-// "4,096 cases".
-[[nodiscard]] std::string count_text(std::size_t count, std::string_view noun);
 
 }  // namespace upgate::dashboards

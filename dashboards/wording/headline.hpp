@@ -4,7 +4,7 @@
 #include "core/report/report.hpp"
 #include "core/report/review.hpp"
 
-// What a reviewer reads first, as plain text: the headline, and the headings of the findings.
+// What a reviewer reads first, as plain text: the headline, and what was tested.
 namespace upgate::dashboards {
 
 using core::Change;
@@ -13,7 +13,7 @@ using core::Origin;
 using core::Verdict;
 using core::Which;
 
-// Such as "ResNet50 1.70× faster (1.66–1.74) on aarch64; 1 new crash".
+// What follows the verdict in every output: the reasons of the jobs that decide it.
 [[nodiscard]] std::string headline(const core::Review& review);
 // The same for one job, without its name.
 [[nodiscard]] std::string headline(const core::Outcome& outcome);
@@ -29,18 +29,6 @@ using core::Which;
 // "refuses", "warns", "undecided" or "accepted: REASON".
 [[nodiscard]] std::string effect_of(const core::Remark& remark);
 
-// Findings with one cause. `first` points into the report.
-struct Group {
-  const core::Finding* first;
-  std::size_t cases, findings;
-};
-// Worst first, without gains in speed.
-[[nodiscard]] std::vector<Group> groups_of(const core::Report& report);
-// Such as "new crash in kernels, 26 cases".
-[[nodiscard]] std::string heading_of(const Group& group);
-
-// What a finding needs, and the networks that it hits, each as a sentence.
-[[nodiscard]] Strings reach_lines(const core::Finding& finding);
 // "4,069 of 4,100 cases ran on both sides", or "could be created" where nothing is executed.
 [[nodiscard]] std::string checked_text(const core::Report& report);
 // "Explored 21,340 generated cases with seed 0, ...". Empty if nothing was explored.

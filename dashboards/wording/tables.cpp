@@ -22,7 +22,7 @@ Table other_cpus_table(const core::Report& report) {
     auto& row = table.rows.emplace_back(Strings{cpu.target});
     for (const auto count :
          {cpu.created, cpu.switched, cpu.fallbacks, cpu.lost, cpu.broken, cpu.fixed})
-      row.push_back(count_text(count));
+      row.push_back(util::count_text(count));
   }
   return table;
 }
@@ -32,7 +32,8 @@ Strings instructions_row(const std::string& name, const core::Sides<double>& cou
   const auto [before, after] = counts;
   const auto ratio = core::ratio_text(std::max(before / after, after / before));
   const auto millions = [](double count) {
-    return count < 1e8 ? fmt::format("{:.3g}", count / 1e6) : count_text(std::llround(count / 1e6));
+    return count < 1e8 ? util::number_text(count / 1e6)
+                       : util::count_text(std::llround(count / 1e6));
   };
   return {
       name, millions(before), millions(after),
@@ -73,7 +74,8 @@ std::vector<Strings> layer_rows(const core::Report& report, const core::Workload
     }
     return instructions_row(
         "– " + group.implementation, group.counts,
-        util::join_filled({count_text(group.calls, "call"), util::join(group.names, ", ")}, ": "));
+        util::join_filled({util::counted(group.calls, "call"), util::join(group.names, ", ")},
+                          ": "));
   });
 }
 

@@ -10,13 +10,9 @@ namespace {
 
 using Times = core::Sides<util::Milliseconds>;
 
-std::string change_text(util::Nanoseconds change) {
-  return (change.count() > 0 ? "+" : "") + time_text(change);
-}
-
 Strings times_row(const std::string& name, const Times& time, const std::string& calls = "",
                   const std::string& kernel = "") {
-  return {change_text(time.candidate - time.baseline),
+  return {added_text(time.candidate - time.baseline),
           time_text(time.baseline),
           time_text(time.candidate),
           calls,
@@ -45,13 +41,14 @@ void add_rows(const core::Traced& traced, std::string_view novelty, std::vector<
       for (const auto which : core::both) rest[which] += time[which];
       continue;
     }
-    const core::Sides<std::string> counts{count_text(calls.baseline), count_text(calls.candidate)};
+    const core::Sides<std::string> counts{util::count_text(calls.baseline),
+                                          util::count_text(calls.candidate)};
     const auto kernel = novelty.empty() ? core::implementation_text(implementation)
                                         : implementation.baseline + implementation.candidate;
     rows.push_back(times_row(label(name), time, core::implementation_text(counts), kernel));
   }
   if (problems.size() > most)
-    rows.push_back(times_row(label(count_text(problems.size() - most, "other problem")), rest));
+    rows.push_back(times_row(label(util::counted(problems.size() - most, "other problem")), rest));
 }
 
 std::string traced_caption(const core::WorkloadResult& workload, const core::Traced& traced) {
@@ -64,10 +61,10 @@ std::string traced_caption(const core::WorkloadResult& workload, const core::Tra
   const auto& timed = workload.speed.time;
   return fmt::format(
       "oneDNN was {} of a traced run, and its time changed by {}{}.",
-      core::implementation_text(shares), change_text(inside.candidate - inside.baseline),
+      core::implementation_text(shares), added_text(inside.candidate - inside.baseline),
       timed
           ? fmt::format("; a whole run without tracing changed by {}, from {}",
-                        change_text(timed->candidate - timed->baseline), time_text(timed->baseline))
+                        added_text(timed->candidate - timed->baseline), time_text(timed->baseline))
           : "");
 }
 

@@ -34,7 +34,7 @@ Comparison comparison_for(const core::Assignment& assignment, const core::Submis
       .exploring = submission.exploring};
   if (submission.budget) comparison.until = Comparison::Until::settled;
   if (!submission.is_timed) comparison.budget.reset();
-  // Reproducers run on other machines, with a copy of the file, so they name no folder.
+  comparison.is_served = true;
   comparison.policy.file = fs::path(assignment.config_file).filename();
   core::Attachment attachment;
   if (!submission.attachment.empty())
@@ -158,6 +158,8 @@ void run_job(const JobFolder& folder, const std::optional<std::vector<fs::path>>
     if (hidden) comparison.confinement = {config.service.memory, *hidden};
     run_task(submission, comparison, folder.files(), progress, formatters);
     system::write_file(folder.done(), "");
+  } catch (const util::VersionError& error) {
+    folder.give_up({core::Cause::input, error.what(), true});
   } catch (const util::InputError& error) {
     folder.give_up({core::Cause::input, error.what()});
   } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "runners/worker/toolchain.hpp"
 #include "util/ranges.hpp"
 
 namespace upgate::runners {
@@ -41,13 +42,31 @@ Strings command_of(const Comparison& comparison, int threads) {
 
 }  // namespace
 
+Comparison as_reproduced(const Comparison& comparison) {
+  Comparison shown{.specs = comparison.specs,
+                   .target = comparison.target,
+                   .isa = comparison.isa,
+                   .timeout = comparison.timeout,
+                   .policy = {.file = comparison.is_served ? "" : comparison.policy.file},
+                   .versions = comparison.versions};
+  const auto* target = util::find(comparison.targets, comparison.target, &core::Target::name);
+  if (!comparison.is_served || target == nullptr) return shown;
+  for (const auto& base : core::all_targets({})) {
+    if (base.architecture == target->architecture && base.cpu == target->cpu)
+      shown.target = base.name;
+  }
+  for (const auto which : core::both)
+    shown.specs[which] = with_settings(*target, shown.specs[which]);
+  return shown;
+}
+
 core::Report blank_report(const Comparison& comparison,
                           const core::Sides<core::InstallFacts>& installs, int threads) {
   return {.installs = installs,
           .target = comparison.target,
           .isa = comparison.isa.empty() ? installs.candidate.isa : comparison.isa,
           .threads = threads,
-          .command = command_of(comparison, threads),
+          .command = command_of(as_reproduced(comparison), threads),
           .policy = comparison.policy};
 }
 

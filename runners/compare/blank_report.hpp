@@ -17,4 +17,8 @@ enum class Layers { last, before_suites };
 std::size_t enlist(const Comparison& comparison, Layers layers, std::vector<cases::Case>& cases,
                    core::Report& report);
 
+// The comparison as a reproducer states it. A served one has no policy file, and an operator's
+// target gives way to the built-in one that it rests on, with its settings.
+[[nodiscard]] Comparison as_reproduced(const Comparison& comparison);
+
 }  // namespace upgate::runners

@@ -39,6 +39,7 @@ struct Comparison {
   Strings versions;
   int seed = 0;                      // of `explore`
   std::optional<Seconds> exploring;  // how long it searches; empty: for its usual count of cases
+  bool is_served = false;  // its reproducers are for readers who lack the server's upgate.toml
 };
 
 // Writes the patches below `folder`, and gives them to the spec.

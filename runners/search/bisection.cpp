@@ -7,6 +7,7 @@
 #include "analysis/search/bisection.hpp"
 #include "core/versions/release.hpp"
 #include "installs/commit_path.hpp"
+#include "runners/compare/blank_report.hpp"
 #include "runners/reproducer/bug_report.hpp"
 #include "runners/search/binary_search.hpp"
 #include "runners/search/search.hpp"
@@ -58,7 +59,7 @@ class Bisector {
         progress_(progress),
         found_{.target = search.comparison.target, .build_options = options_for(search)},
         revisions_(locate(with_options(search.specs, found_.build_options), search.comparison,
-                          cache, progress)),
+                          cache, progress, search.skips_unknown ? &found_.skipped : nullptr)),
         journal_("bisect", search.comparison, revisions_, cache, progress),
         binary_search_(journal_, search.comparison, search.most_builds,
                        std::bind_front(&Bisector::skip, this)) {}
@@ -108,7 +109,9 @@ class Bisector {
       }
     }
     if (usable.empty()) return;
-    list_.has_lost_end = usable.front() != 0 || usable.back() + 1 != revisions_.size();
+    list_.has_lost_end = usable.front() != 0 || usable.back() + 1 != revisions_.size() ||
+                         revisions_.front().label != search_.specs.front().text() ||
+                         revisions_.back().label != search_.specs.back().text();
     const Ends ends{revisions_[usable.front()], revisions_[usable.back()]};
     if (usable.size() == 2) return;
     const auto report = journal_.compare(search_.comparison, ends, "list");
@@ -213,17 +216,21 @@ class Bisector {
       }
     }
     if (words.size() < 4 || words[2] == words[3] || finding.case_id.empty()) return {};
+    auto comparison = search_.comparison;
+    auto& options = (comparison.specs.candidate = ends.candidate.spec).cmake_options;
+    options.erase(options.begin(), options.begin() + std::min(std::ssize(options),
+                                                              std::ssize(found_.build_options)));
+    comparison = as_reproduced(comparison);
     if (ends.baseline.spec.source == core::Source::git &&
         ends.candidate.spec.source == core::Source::git) {
       if (!share_a_history(ends)) return {};
-      const auto& spec = ends.candidate.spec;
-      for (const auto& option : std::span(spec.cmake_options).subspan(found_.build_options.size()))
-        util::append(words, {"--cmake-option", option});
+      const auto& spec = comparison.specs.candidate;
+      for (const auto& option : spec.cmake_options) util::append(words, {"--cmake-option", option});
       for (const auto& patch : spec.patches) util::append(words, {"--patch", patch});
       if (!spec.acl.empty()) util::append(words, {"--acl", spec.acl});
     }
-    const auto& comparison = search_.comparison;
-    if (const int threads = tracked.suspect.threads.value_or(comparison.threads); threads > 0)
+    if (const int threads = tracked.suspect.threads.value_or(search_.comparison.threads);
+        threads > 0)
       util::append(words, {"--threads", std::to_string(threads)});
     if (!comparison.isa.empty()) util::append(words, {"--isa", comparison.isa});
     if (comparison.target != "native") util::append(words, {"--target", comparison.target});

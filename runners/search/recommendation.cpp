@@ -2,6 +2,7 @@
 #include "analysis/search/recommendation.hpp"
 #include "runners/search/search.hpp"
 #include "runners/search/step_journal.hpp"
+#include "util/error.hpp"
 #include "util/ranges.hpp"
 
 namespace upgate::runners {
@@ -23,7 +24,11 @@ core::Recommendation recommend(const Search& search, const installs::Cache& cach
     comparison.cases.push_back(each);
     demands.required.push_back(each.id);
   }
-  const auto revisions = locate(search.specs, comparison, cache, progress);
+  std::vector<core::NotTested> skipped;
+  const auto revisions =
+      locate(search.specs, comparison, cache, progress, search.skips_unknown ? &skipped : nullptr);
+  if (revisions.front().label != search.specs.front().text())
+    throw util::VersionError(skipped.front().reason);
   StepJournal journal("recommend", comparison, revisions, cache, progress);
   if (search.restarts) journal.forget();
   std::vector<analysis::Offer> offers;
@@ -33,7 +38,7 @@ core::Recommendation recommend(const Search& search, const installs::Cache& cach
   }
   journal.forget();
   return analysis::recommend(revisions.front().tried(offers.front().report.installs.baseline),
-                             offers, demands);
+                             offers, demands, skipped);
 }
 
 }  // namespace upgate::runners

@@ -7,6 +7,7 @@
 #include "runners/compare/environments.hpp"
 #include "runners/worker/toolchain.hpp"
 #include "util/digest.hpp"
+#include "util/error.hpp"
 #include "util/text.hpp"
 
 namespace upgate::runners {
@@ -27,35 +28,50 @@ core::Tried Revision::tried(const core::InstallFacts& facts) const {
   return {label, facts.version, facts.commit, facts.sha256, util::join(extras, ", ")};
 }
 
+namespace {
+
+Revision locate_one(const core::Spec& spec, const Comparison& comparison,
+                    const installs::Cache& cache, util::Progress& progress) {
+  Revision revision{spec, spec.text()};
+  if (spec.is_environment()) {
+    revision.id = environment_for(spec, comparison, cache, progress).key;
+    revision.is_release =
+        spec.source == core::Source::pypi &&
+        !util::fits_any(spec.name, {"*==*rc*", "*==*dev*", "*==*[0-9][ab][0-9]*"});
+    return revision;
+  }
+  auto built = built_for(core::find_target(comparison.target, comparison.targets), spec);
+  if (spec.source == core::Source::git) {
+    installs::Repository repository(spec, cache, progress);
+    // Naming the commit, and not the ref, avoids a second fetch.
+    built.name = revision.id = repository.resolve();
+    const auto release = installs::release_at(repository, revision.id);
+    revision.is_release = !release.empty();
+    if (spec.name != release) revision.spec.name = revision.id;
+  }
+  const auto pending = installs::resolve(built, cache, progress, comparison.confinement);
+  if (spec.source == core::Source::git) return revision;
+  const auto install = pending();
+  revision.id = install.key;
+  // Packagers mark release candidates and snapshots in the package's version.
+  revision.is_release = spec.source != core::Source::prefix &&
+                        !util::fits_any(install.manifest.origin, {"*[0-9~.]rc*", "*[+~]git*"});
+  return revision;
+}
+
+}  // namespace
+
 std::vector<Revision> locate(const std::vector<core::Spec>& specs, const Comparison& comparison,
-                             const installs::Cache& cache, util::Progress& progress) {
-  const auto target = core::find_target(comparison.target, comparison.targets);
+                             const installs::Cache& cache, util::Progress& progress,
+                             std::vector<core::NotTested>* skipped) {
   std::vector<Revision> revisions;
   for (const auto& spec : specs) {
-    auto& revision = revisions.emplace_back(Revision{spec, spec.text()});
-    if (spec.is_environment()) {
-      revision.id = environment_for(spec, comparison, cache, progress).key;
-      revision.is_release =
-          spec.source == core::Source::pypi &&
-          !util::fits_any(spec.name, {"*==*rc*", "*==*dev*", "*==*[0-9][ab][0-9]*"});
-      continue;
+    try {
+      revisions.push_back(locate_one(spec, comparison, cache, progress));
+    } catch (const util::VersionError& error) {
+      if (skipped == nullptr || specs.size() - skipped->size() <= 2) throw;
+      skipped->push_back({spec.text(), util::replace_all(error.what(), "\n", " ")});
     }
-    auto built = built_for(target, spec);
-    if (spec.source == core::Source::git) {
-      installs::Repository repository(spec, cache, progress);
-      // Naming the commit, and not the ref, avoids a second fetch.
-      built.name = revision.id = repository.resolve();
-      const auto release = installs::release_at(repository, revision.id);
-      revision.is_release = !release.empty();
-      if (spec.name != release) revision.spec.name = revision.id;
-    }
-    const auto pending = installs::resolve(built, cache, progress, comparison.confinement);
-    if (spec.source == core::Source::git) continue;
-    const auto install = pending();
-    revision.id = install.key;
-    // Packagers mark release candidates and snapshots in the package's version.
-    revision.is_release = spec.source != core::Source::prefix &&
-                          !util::fits_any(install.manifest.origin, {"*[0-9~.]rc*", "*[+~]git*"});
   }
   return revisions;
 }

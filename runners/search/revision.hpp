@@ -21,9 +21,11 @@ struct Revision {
 };
 
 // Fetches packages and resolves refs, so that a mistake in any spec shows before a build starts.
-// Throws as installs::resolve does.
+// Throws as installs::resolve does. With `skipped`, a spec that names no version goes there, as
+// long as two others remain.
 [[nodiscard]] std::vector<Revision> locate(const std::vector<core::Spec>& specs,
                                            const Comparison& comparison,
-                                           const installs::Cache& cache, util::Progress& progress);
+                                           const installs::Cache& cache, util::Progress& progress,
+                                           std::vector<core::NotTested>* skipped = nullptr);
 
 }  // namespace upgate::runners

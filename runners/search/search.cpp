@@ -31,6 +31,7 @@ Search search_for(const core::Submission& submission, Comparison comparison) {
   comparison.versions.clear();
   Search search{.comparison = comparison,
                 .specs = one_change_at_a_time(comparison.specs),
+                .skips_unknown = true,
                 .stops_at_releases = submission.stops_at_releases,
                 .reports_bugs = true,
                 .takes_unreleased = submission.takes_unreleased};

@@ -15,6 +15,8 @@ struct Search {
   Comparison comparison;  // its specs are unused, and its budget is for each step
   std::vector<core::Spec> specs;
   bool restarts = false;  // ignore what an interrupted run has found
+  // A version that does not exist is skipped. At a terminal, it is better to stop at once.
+  bool skips_unknown = false;
 
   // For `bisect` only.
   std::size_t most_builds = usual_builds;

@@ -19,11 +19,12 @@ std::string identity_of(const core::Policy& policy) {
   for (const auto kind : core::Thresholds::kinds()) text += fmt::format(" {}", limits[kind]);
   text += fmt::format(" {} {} {}", policy.slower_workload_blocks, policy.slower_named_case_blocks,
                       policy.slower_case_blocks_past.value_or(-1));
+  if (!policy.elsewhere_blocks) text += " not elsewhere";
   for (const auto kind : policy.blocking) text += name_of(kind);
   for (const auto& [selector, threshold] : policy.overrides)
     text += fmt::format("\n{} {} {}", selector.workload, selector.case_id, threshold);
-  for (const auto& [selector, id, kind, up_to, reason] : policy.acceptances) {
-    text += fmt::format("\n{} {} {} {} {}", selector.workload, selector.case_id, id,
+  for (const auto& [selector, id, kind, up_to, reason, cause] : policy.acceptances) {
+    text += fmt::format("\n{} {} {} {} {}", selector.workload, selector.case_id, id + cause,
                         kind ? name_of(*kind) : "", up_to.value_or(-1));
   }
   return text;

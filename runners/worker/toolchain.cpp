@@ -79,8 +79,7 @@ void check_toolchain(const Toolchain& toolchain, const fs::path& folder) {
   }
 }
 
-core::Spec built_for(const core::Target& target, core::Spec spec) {
-  if (is_foreign(target)) spec.architecture = target.architecture;
+core::Spec with_settings(const core::Target& target, core::Spec spec) {
   if (spec.source != core::Source::git) return spec;
   auto options = target.cmake_options;
   if (!target.compiler.empty()) {
@@ -89,6 +88,12 @@ core::Spec built_for(const core::Target& target, core::Spec spec) {
   }
   spec.cmake_options.insert(spec.cmake_options.begin(), options.begin(), options.end());
   if (spec.acl.empty()) spec.acl = target.acl;
+  return spec;
+}
+
+core::Spec built_for(const core::Target& target, core::Spec spec) {
+  if (is_foreign(target)) spec.architecture = target.architecture;
+  spec = with_settings(target, std::move(spec));
   if (!spec.acl.empty() && !is_foreign(target) && system::architecture() != core::aarch64)
     throw util::InputError("ACL is for AArch64. Add --target aarch64, or leave out --acl.");
   return spec;

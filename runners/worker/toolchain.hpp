@@ -37,4 +37,7 @@ void check_toolchain(const Toolchain& toolchain, const fs::path& folder);
 [[nodiscard]] std::vector<core::NotTested> unapplied(const core::Target& target,
                                                      const core::Sides<core::Spec>& specs);
 
+// A git: spec with the target's compiler, CMake options and ACL. Any other spec stays as it is.
+[[nodiscard]] core::Spec with_settings(const core::Target& target, core::Spec spec);
+
 }  // namespace upgate::runners

@@ -43,12 +43,9 @@ Response take_delivery(const Call& call) {
 Response show_full_report(const Call& call) {
   auto& database = call.context.database;
   const auto [stored, pull] = validation_at(database, call.parts[0]);
-  const auto review =
-      review_of(database, parse_validation(stored.details), pull.waivers_for(stored));
-  const auto text = dashboards::terminal_text(review, false, [&](std::size_t index) {
-    const auto job = util::parse_number<db::Id>(review.outcomes[index].run).value_or(0);
-    return util::gunzip(db::gzip_of(database, job, core::job_files::text).value_or(""));
-  });
+  const auto review = review_of(database, parse_validation(stored.details),
+                                pull.waivers_for(stored), Extent::whole);
+  const auto text = dashboards::terminal_text(review, {.is_full = true});
   return {
       200,
       fmt::format("{}#{} at {}\n{}", stored.pull.repository, stored.pull.number, stored.head, text),

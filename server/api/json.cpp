@@ -43,7 +43,8 @@ std::string overall_reason(const db::Comparison& comparison, bool with_private) 
 
 // A runner's error may quote the workload. The reasons from a report or from the queue never do.
 std::string reason_of(const db::Job& job, bool with_private) {
-  const bool may_quote = job.cause == "input" || job.cause == "infrastructure";
+  const bool may_quote =
+      !job.is_reason_public && (job.cause == "input" || job.cause == "infrastructure");
   return job.is_private && may_quote && !with_private ? "the details are private" : job.reason;
 }
 

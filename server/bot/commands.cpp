@@ -83,7 +83,7 @@ struct CommandHandler {
         }))
       return run_all();
     try {
-      sync.rerun(chosen);
+      sync.rerun(chosen, login);
       return {};
     } catch (const db::Conflict&) {
       return fmt::format("These jobs ran too often. Write `@{} run ci [all]`.", bot_name);

@@ -129,10 +129,10 @@ bool PullSync::bisect(const Strings& ids) {
   return !started.empty();
 }
 
-void PullSync::rerun(const std::vector<std::size_t>& outcomes) {
+void PullSync::rerun(const std::vector<std::size_t>& outcomes, const std::string& caller) {
   for (const auto index : outcomes) {
     const auto job = jobs_of(context_.database, validation).at(index);
-    if (!job.is_open()) db::rerun(context_.database, job.comparison, {job});
+    if (!job.is_open()) db::rerun(context_.database, job.comparison, {job}, caller);
   }
 }
 

@@ -55,7 +55,7 @@ class PullSync {
   // The waiver applies from the current push on.
   void waive(analysis::Waiver waiver);
   // Takes the outcomes' indexes in the review. Jobs that are still open stay as they are.
-  void rerun(const std::vector<std::size_t>& outcomes);
+  void rerun(const std::vector<std::size_t>& outcomes, const std::string& caller);
   // Starts a bisection for each outcome that bisection_of gives one for. Returns whether any did.
   bool bisect(const Strings& ids);
   void send(forge::Update update) { updates_.push_back(std::move(update)); }

@@ -131,29 +131,27 @@ class Session : public std::enable_shared_from_this<Session> {
     return true;
   }
 
-  [[nodiscard]] Response refusal_for(error_code error, std::size_t largest_body) const {
+  [[nodiscard]] HttpError refusal_for(error_code error, std::size_t largest_body) const {
     if (is_late_) {
-      return problem_response(
-          {408,
-           "the request came too slowly. Its header has {} s, and its body {} s "
-           "and 1 s for each {} KiB.",
-           header_time.count(), body_time.count(), least_bytes_a_second >> 10U});
+      return {408,
+              "the request came too slowly. Its header has {} s, and its body {} s "
+              "and 1 s for each {} KiB.",
+              header_time.count(), body_time.count(), least_bytes_a_second >> 10U};
     }
     if (error == http::error::header_limit || error == http::error::buffer_overflow)
-      return problem_response({431, "a header has at most {} bytes.", largest_header});
+      return {431, "a header has at most {} bytes.", largest_header};
     if (error == http::error::body_limit)
-      return problem_response({413, "this route takes a body of at most {} bytes.", largest_body});
-    return problem_response({400, "it is not HTTP/1.1: {}.", error.message()});
+      return {413, "this route takes a body of at most {} bytes.", largest_body};
+    return {400, "it is not HTTP/1.1: {}.", error.message()};
   }
 
-  static Response no_room() {
-    return problem_response(
-        {429, "{} MiB of large bodies are under way. Try again.", room_for_bodies >> 20U});
+  static HttpError no_room() {
+    return {429, "{} MiB of large bodies are under way. Try again.", room_for_bodies >> 20U};
   }
 
   // Returns the refusal, if there is one.
-  awaitable<std::optional<Response>> read_body(Parser& parser, const Request& request,
-                                               std::size_t largest) {
+  awaitable<std::optional<HttpError>> read_body(Parser& parser, const Request& request,
+                                                std::size_t largest) {
     if (parser.is_done()) co_return std::nullopt;
     const std::size_t size = parser.content_length().value_or(largest);
     if (size > largest) co_return refusal_for(http::error::body_limit, largest);
@@ -195,7 +193,7 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   awaitable<bool> send(Response response, bool is_head, bool goes_on) {
-    if (!hold(response.body.size())) response = no_room();
+    if (!hold(response.body.size())) response = problem_response(no_room());
     http::response<http::string_body> message;
     message.result(response.status);
     if (!response.body.empty()) message.set(http::field::content_type, response.type);
@@ -245,12 +243,16 @@ class Session : public std::enable_shared_from_this<Session> {
     Dispatch dispatch;
     std::optional<Response> response;
     if (error) {
-      response = refusal_for(error, 0);
+      response = problem_response(refusal_for(error, 0));
     } else {
       request = request_of(parser.get());
       dispatch = shared_.handlers.dispatch(request);
+      std::optional<HttpError> refusal;
       if (!dispatch.is_refusal)
-        response = co_await read_body(parser, request, dispatch.largest_body);
+        refusal = co_await read_body(parser, request, dispatch.largest_body);
+      if (refusal)
+        response =
+            dispatch.refuse ? dispatch.refuse(request, *refusal) : problem_response(*refusal);
     }
     lift_limit();
     if (!response) {

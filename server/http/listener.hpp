@@ -25,6 +25,8 @@ struct Dispatch {
   Lane lane = Lane::at_once;
   std::function<Response(const Request&)> answer;  // it must not throw
   bool is_refusal = false;
+  // Words the refusal of a body. If unset, it is the API's JSON.
+  std::function<Response(const Request&, const HttpError&)> refuse;
 };
 
 struct Handlers {

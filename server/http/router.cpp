@@ -126,10 +126,15 @@ class Router {
         caller.require(route.scope);
       if (!is_page) check_parameters(route, request);
       if (route.scope == Scope::submit && route.method != "GET") count_change(caller);
-      return {name, route.largest_body,
-              is_page && route.lane == Lane::pool ? Lane::pages : route.lane,
-              std::bind_front(answer, std::cref(context_), route.answer, is_page, std::move(caller),
-                              std::move(match.parts))};
+      Dispatch dispatch{name, route.largest_body,
+                        is_page && route.lane == Lane::pool ? Lane::pages : route.lane};
+      if (is_page && request.asks_for_html())
+        dispatch.refuse = [this, caller](const Request& refused, const HttpError& problem) {
+          return problem_page({context_, refused, caller}, problem);
+        };
+      dispatch.answer = std::bind_front(answer, std::cref(context_), route.answer, is_page,
+                                        std::move(caller), std::move(match.parts));
+      return dispatch;
     } catch (...) {
       return refusal(name, explain_failure({context_, request, caller}, is_page));
     }

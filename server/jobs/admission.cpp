@@ -73,9 +73,8 @@ std::string admit_workload(const std::string& name, const core::Config& config,
   if (const auto* declared = find_declaration(config.workloads, name)) return declared->name;
   if (db::find_upload(database, name)) return name;
   throw util::InputError(
-      "there is no workload '{}'. Use one such as {}, or the id that POST /api/v1/workloads gives "
-      "for a file.",
-      name, util::join(workloads::default_names(config.workloads), ", "));
+      "there is no workload '{}'. Use one such as {}, or the id of an uploaded file.", name,
+      util::join(workloads::default_names(config.workloads), ", "));
 }
 
 void admit_build(core::Submission& submission, const core::Service& service) {

@@ -178,6 +178,7 @@ void Queue::end_attempt(db::Job& job, const core::Abandonment& release, bool may
   const auto& service = config_.service;
   job.cause = name_of(release.cause);
   job.reason = release.reason;
+  job.is_reason_public = release.is_public;
   job.failures += release.cause == Cause::shutdown ? 0 : 1;
   if (!may_return || !job.ticket.empty()) job.lease.clear();
   job.ticket.clear();

@@ -1,4 +1,6 @@
 // Starting, cancelling and rerunning a comparison or a search from a page.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -50,6 +52,58 @@ core::Task task_in(const Form& form) {
   return core::from_name<core::Task>(form.text("task")).value_or(core::Task::compare);
 }
 
+// An error names a field as the API does, and the form has a label for it.
+std::string in_form_words(const HttpError& error) {
+  static const std::map<std::string, std::string> labels{{"baseline", "Baseline"},
+                                                         {"candidate", "Candidate"},
+                                                         {"specs", "Versions"},
+                                                         {"workloads", "Workloads"},
+                                                         {"file", "Your own log or model"},
+                                                         {"cases", "Cases"},
+                                                         {"required", "Required fixes"},
+                                                         {"targets", "Targets"},
+                                                         {"target", "Target"},
+                                                         {"budget", "Timing budget"},
+                                                         {"threads", "Threads"},
+                                                         {"isa", "ISA"},
+                                                         {"dim", "Sizes of an ONNX model"}};
+  const std::string text = error.what();
+  const auto quoted = "'" + error.field + "': ";
+  const auto parts = util::split(util::replace_all(error.field, "]", ""), '[');
+  if (!labels.contains(parts[0]) || !text.starts_with(quoted)) return dashboards::capitalised(text);
+  const auto index = util::parse_number<int>(parts.back());
+  const bool has_lines = index && util::is_listed(parts[0], "specs cases required");
+  return labels.at(parts[0]) + (has_lines ? fmt::format(", no. {}", *index + 1) : "") + ": " +
+         text.substr(quoted.size());
+}
+
+// Empty if the submission has anything that the form has no field for.
+std::optional<Form> form_of(const core::Submission& submission) {
+  const auto& acls = submission.acls;
+  if (!submission.cmake_options.empty() || !acls.baseline.empty() || !acls.candidate.empty() ||
+      !submission.attachment.empty() || submission.seed != 0 || submission.exploring ||
+      submission.takes_unreleased)
+    return std::nullopt;
+  return Form{{{"task", name_of(submission.task)},
+               {"baseline", submission.specs.baseline},
+               {"candidate", submission.specs.candidate},
+               {"specs", util::join(submission.versions, "\n")},
+               {"releases_only", submission.stops_at_releases ? "true" : ""},
+               {"workloads", util::join(submission.workloads, ",")},
+               {"cases", util::join(submission.cases, "\n")},
+               {"required", util::join(submission.required, "\n")},
+               {"targets", util::join(submission.targets, ",")},
+               {"budget", submission.budget ? fmt::format("{}", submission.budget->count()) : ""},
+               {"threads", submission.threads > 0 ? std::to_string(submission.threads) : ""},
+               {"isa", submission.isa},
+               {"untimed", submission.is_timed ? "" : "true"}}};
+}
+
+std::optional<Form> stored_form(const Call& call, db::Id id) {
+  const auto stored = db::submission_of(call.context.database, id);
+  return stored.empty() ? std::nullopt : form_of(core::parse_stored(stored));
+}
+
 Response form_page(const Call& call, const Form& form, const std::optional<HttpError>& error) {
   const auto& config = call.context.file.config;
   const auto workloads = workloads::default_names(config.workloads);
@@ -74,14 +128,17 @@ Response form_page(const Call& call, const Form& form, const std::optional<HttpE
        {"target_input", is_search ? "radio" : "checkbox"},
        // A second click, or a reload, starts nothing more.
        {"key", util::random_secret()},
-       {"fault", error ? dashboards::capitalised(error->what()) : ""},
+       {"fault", error ? in_form_words(*error) : ""},
+       {"largest_upload", largest_upload},
+       {"too_large", too_large_text()},
        {"faults", {{field, true}}},
        {"values", form.fields},
        {"specs", specs},
        {"sources", util::join(config.service.sources, ", ")},
        {"workloads", choices_view(workloads, items_in(form.text("workloads"), ','))},
        {"targets",
-        choices_view(targets, error ? items_in(form.text("targets"), ',') : usual_targets)},
+        choices_view(targets, error || has("targets") ? items_in(form.text("targets"), ',')
+                                                      : usual_targets)},
        {"has_settings",
         std::ranges::any_of(std::array{"budget", "threads", "isa", "dim", "untimed"}, has)}},
       error ? error->status : 200);
@@ -92,7 +149,7 @@ void take_upload(const Call& call, Form& form) {
   if (call.form.file_name.empty()) return;
   const auto stem = fs::path(call.form.file_name).stem().string().substr(0, 64);
   try {
-    if (call.form.file.size() > largest_upload) throw util::InputError("it has over 32 MiB.");
+    if (call.form.file.size() > largest_upload) throw util::InputError(too_large_text());
     const auto workload =
         upload(call.context, call.form.file, is_upload_name(stem) ? stem : "upload",
                form.text("dim"), !form.text("private").empty());
@@ -141,6 +198,10 @@ core::Submission submission_in(const Form& form) {
 }
 
 Response show_form(const Call& call) {
+  if (const auto from = call.request.number("from", 0, 1, std::numeric_limits<db::Id>::max())) {
+    if (const auto form = stored_form(call, from)) return form_page(call, *form, std::nullopt);
+    throw HttpError(404, "there is no comparison or search {} that this form can start.", from);
+  }
   return form_page(call, {{{"task", call.request.parameter("task")}}}, std::nullopt);
 }
 
@@ -175,6 +236,18 @@ Response rerun_from_page(const Call& call) {
 }
 
 }  // namespace
+
+std::string too_large_text() {
+  return fmt::format(
+      "A file may have at most {} MiB. Compress it with gzip, or choose the small file that "
+      "'upgate workload import FILE -o NAME.json' makes of it.",
+      largest_upload >> 20U);
+}
+
+std::string edit_link(const Call& call, const db::Comparison& comparison) {
+  if (!call.caller.may(Scope::submit) || !stored_form(call, comparison.id)) return {};
+  return links_of(call).to("new", {{"from", std::to_string(comparison.id)}});
+}
 
 std::vector<Route> form_pages() {
   return {

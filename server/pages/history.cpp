@@ -6,16 +6,30 @@
 #include "db/history.hpp"
 #include "server/pages/page.hpp"
 #include "util/text.hpp"
+#include "workloads/builtin/catalog.hpp"
 
 namespace upgate::server {
 namespace {
 
+// A series has the name of a case's id or a workload's, however the reader spells it.
+std::string series_name(const std::string& typed, bool is_workload) try {
+  if (!is_workload) return cases::parse_case(typed).id;
+  return workloads::is_built_in(typed) && !workloads::is_suite(typed) ? workloads::load(typed).id
+                                                                      : typed;
+} catch (const util::InputError&) {
+  return typed;
+}
+
 View series_part(const Call& call, bool is_workload, const dashboards::Links& links) {
   constexpr int most_series = 50;
-  auto found =
-      db::list_series(call.context.database,
-                      {is_workload, links.with_private,
-                       util::words(util::lower(call.request.parameter("q"))), most_series + 1});
+  const auto matching = [&](const std::string& text) {
+    return db::list_series(
+        call.context.database,
+        {is_workload, links.with_private, util::words(util::lower(text)), most_series + 1});
+  };
+  const auto typed = call.request.parameter("q");
+  auto found = matching(typed);
+  if (found.empty()) found = matching(series_name(typed, is_workload));
   View part{{"name", is_workload ? "Workloads" : "Cases"},
             {"is_case", !is_workload},
             {"is_cut", std::ssize(found) > most_series},
@@ -52,7 +66,8 @@ Response show_history(const Call& call) {
   const bool is_workload = request.query.contains("workload");
   if (!is_workload && !request.query.contains("case")) return show_series(call, links);
 
-  const core::Series named{request.parameter(is_workload ? "workload" : "case"), is_workload};
+  const core::Series named{
+      series_name(request.parameter(is_workload ? "workload" : "case"), is_workload), is_workload};
   const auto series = db::find_series(database, named);
   // A private series looks the same as a series that never ran.
   auto entries = series && (!series->is_private || links.with_private)
@@ -68,7 +83,7 @@ Response show_history(const Call& call) {
        {"kind", is_workload ? "Workload" : "Case"},
        {"is_case", !is_workload},
        {"index", links.to("history")},
-       {"limit", is_cut ? dashboards::count_text(most_entries) : ""},
+       {"limit", is_cut ? util::count_text(most_entries) : ""},
        {"history_of", dashboards::history_view(entries, request.number("page", 1, 1, most_entries),
                                                named, links)}});
 }

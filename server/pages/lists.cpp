@@ -11,16 +11,18 @@
 namespace upgate::server {
 namespace {
 
-// Behind a proxy, only the operator knows the server's URL.
-std::string own_url(const Call& call) {
-  const auto& config = call.context.file.config;
-  if (config.github && !config.github->public_url.empty()) return config.github->public_url;
-  return config.service.url.empty() ? "http://" + call.request.header("host") : config.service.url;
-}
-
 View example_of(Strings words, const Call& call) {
   util::append(words, {"--server", own_url(call)});
   return dashboards::command_view("upgate", util::shell_line(words));
+}
+
+std::string workloads_text(const Call& call, const db::Comparison& comparison) {
+  const auto submission =
+      core::parse_stored(db::submission_of(call.context.database, comparison.id));
+  auto names = submission.workloads;
+  if (!submission.cases.empty())
+    names.push_back(util::counted(submission.cases.size(), "named case"));
+  return names.empty() ? "the default workloads" : util::join(names, ", ");
 }
 
 View comparison_entry(const Call& call, const db::Comparison& comparison) {
@@ -33,14 +35,18 @@ View comparison_entry(const Call& call, const db::Comparison& comparison) {
       open.push_back(
           {{"name", job->target}, {"progress", progress_view(*job, call.context.queue)}});
   }
+  const auto& newest = newest_job(comparison);
   return {{"state", badge_of(comparison).view()},
+          {"serial", fmt::format("#{}", comparison.id)},
+          {"workloads", workloads_text(call, comparison)},
           {"name", title_of(comparison)},
           {"link", links.to(path_of(comparison))},
           {"result", overall_reason(comparison, false)},
           {"jobs", open},
-          {"origin", comparison.caller},
+          {"origin", pull.empty() && is_rerun(comparison, newest) ? starter_of(comparison, newest)
+                                                                  : comparison.caller},
           {"origin_link", pull.empty() ? "" : links.to(pull)},
-          {"when", when_text(comparison.created)}};
+          {"when", when_text(newest.created)}};
 }
 
 View comparison_entries(const Call& call, db::Filter filter) {
@@ -153,8 +159,7 @@ Response show_runners(const Call& call) {
        {"queue",
         {{"rows", jobs},
          {"has_rows", !jobs.empty()},
-         {"more",
-          open.size() > most_jobs ? dashboards::count_text(open.size() - most_jobs) : ""}}}});
+         {"more", open.size() > most_jobs ? util::count_text(open.size() - most_jobs) : ""}}}});
 }
 
 Response show_uploads(const Call& call) {

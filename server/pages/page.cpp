@@ -75,6 +75,9 @@ Response redirect(const Call& call, const std::string& path) {
 
 Response problem_page(const Call& call, const HttpError& problem) {
   if (problem.status == 401) return redirect(call, sign_in_path(call.request));
+  if (problem.status == 413 && call.request.path == "/new")
+    return page_response(call, "problem",
+                         {{"title", "The file is too large"}, {"detail", too_large_text()}}, 413);
   const auto* title = problem.status == 404   ? "Not found"
                       : problem.status == 403 ? "Not allowed"
                       : problem.status >= 500 ? "The server failed"
@@ -128,6 +131,13 @@ std::string title_of(const db::Comparison& comparison) {
 View action_view(const db::Comparison& comparison, const dashboards::Links& links) {
   return comparison.is_open() ? link_view("Cancel", links.to(path_of(comparison) + "/cancel"))
                               : link_view("Rerun", links.to(path_of(comparison) + "/rerun"));
+}
+
+// Behind a proxy, only the operator knows the server's URL.
+std::string own_url(const Call& call) {
+  const auto& config = call.context.file.config;
+  if (config.github && !config.github->public_url.empty()) return config.github->public_url;
+  return config.service.url.empty() ? "http://" + call.request.header("host") : config.service.url;
 }
 
 View progress_view(const db::Job& job, Queue& queue) {

@@ -47,6 +47,23 @@ using dashboards::View;
 [[nodiscard]] View link_view(const std::string& text, const std::string& link = {});
 // The button that cancels or reruns a comparison or a search.
 [[nodiscard]] View action_view(const db::Comparison& comparison, const dashboards::Links& links);
+// The job that was asked for last: a rerun, if there is one that counts.
+[[nodiscard]] const db::Job& newest_job(const db::Comparison& comparison);
+[[nodiscard]] bool is_rerun(const db::Comparison& comparison, const db::Job& job);
+// "by ci", or "rerun by ci".
+[[nodiscard]] std::string starter_of(const db::Comparison& comparison, const db::Job& job);
+// The title, and who started the job and when.
+[[nodiscard]] View origin_crumbs(const std::string& title, const db::Comparison& comparison,
+                                 const db::Job& job, const dashboards::Links& links);
+// For runs.html: every job of a comparison or a search, newest first. Null if none was rerun.
+[[nodiscard]] View runs_view(const db::Comparison& comparison, const dashboards::Links& links);
+// The link to the form, filled in as the comparison or search was. Empty if the form cannot say it.
+[[nodiscard]] std::string edit_link(const Call& call, const db::Comparison& comparison);
+// What to do with a file that the form does not take.
+[[nodiscard]] std::string too_large_text();
+// The server's address, as a terminal needs it.
+[[nodiscard]] std::string own_url(const Call& call);
+
 // For progress.html; null unless the job is open.
 [[nodiscard]] View progress_view(const db::Job& job, Queue& queue);
 // The path of the pull request that started the comparison; empty if none did.

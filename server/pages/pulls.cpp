@@ -54,6 +54,7 @@ Response show_pulls(const Call& call) {
 }
 
 View push_view(const Call& call, const db::Validation& stored, const PullState& state) {
+  constexpr std::size_t most_worst_cases = 3;
   const auto validation = parse_validation(stored.details);
   const auto review = review_of(call.context.database, validation, state.waivers_for(stored));
   auto links = links_of(call);
@@ -64,7 +65,7 @@ View push_view(const Call& call, const db::Validation& stored, const PullState& 
                {"link", links.summary()},
                {"headline", dashboards::headline(review)},
                {"jobs", open_jobs_view(call, validation)},
-               {"speeds", dashboards::speeds_view(review, links)}});
+               {"speeds", dashboards::speeds_view(review, links, most_worst_cases)}});
   return view;
 }
 

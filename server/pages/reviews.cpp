@@ -11,7 +11,7 @@
 #include "dashboards/html/views.hpp"
 #include "server/api/json.hpp"
 #include "server/bot/pull_state.hpp"
-#include "server/pages/page.hpp"
+#include "server/pages/reproducers.hpp"
 #include "util/text.hpp"
 
 namespace upgate::server {
@@ -23,38 +23,72 @@ struct OpenReview {
   dashboards::Links links;
   View about;                              // for heading.html
   std::optional<dashboards::Badge> state;  // set if it says more than the verdict
+  View runs;
 };
+
+// A finding is bisected through the comparison of its job.
+void offer_bisections(const Call& call, OpenReview& opened) {
+  if (!call.caller.may(Scope::submit)) return;
+  std::map<std::string, std::string> actions;
+  for (const auto& job : opened.jobs) {
+    if (job.is_current)
+      actions[std::to_string(job.id)] =
+          opened.links.to(fmt::format("comparisons/{}/bisect", job.comparison));
+  }
+  opened.links.bisect = [actions](const core::Outcome& outcome, const core::Finding& finding) {
+    return analysis::can_be_traced(finding) ? util::value_or(actions, outcome.run) : "";
+  };
+}
+
+OpenReview open_jobs_of(const Call& call, const db::Comparison& comparison,
+                        const std::vector<const db::Job*>& jobs, Extent extent) {
+  OpenReview opened{.review = {.subjects = {{"", {comparison.baseline, comparison.candidate}}}},
+                    .links = links_of(call)};
+  const auto& newest = *std::ranges::max(jobs, {}, &db::Job::id);
+  opened.about["crumbs"] =
+      origin_crumbs(fmt::format("Comparison {}", comparison.id), comparison, newest, opened.links);
+  opened.links.with_private = wants_private(call);
+  for (const auto* job : jobs) {
+    opened.jobs.push_back(*job);
+    load_outcome(opened.review.outcomes.emplace_back(job->target, job->target), *job,
+                 call.context.database, extent, opened.links.with_private);
+  }
+  if (std::ranges::any_of(jobs, &db::Job::is_private))
+    opened.about["privacy"] = privacy_switch(call, opened.links.with_private);
+  opened.runs = runs_view(comparison, opened.links);
+  analysis::judge(opened.review);
+  return opened;
+}
 
 OpenReview open_comparison(const Call& call, Extent extent) {
   const auto comparison = comparison_at(call, call.id());
-  OpenReview opened{.review = {.subjects = {{"", {comparison.baseline, comparison.candidate}}}},
-                    .links = links_of(call)};
-  auto& [review, jobs, links, about, state] = opened;
-  links.base = fmt::format("comparisons/{}", comparison.id);
-  const auto pull = pull_path(comparison);
-  about["crumbs"] = {link_view(fmt::format("Comparison {}", comparison.id)),
-                     pull.empty() ? link_view("by " + comparison.caller)
-                                  : link_view(comparison.caller, links.to(pull)),
-                     link_view(when_text(comparison.created))};
-  if (call.caller.may(Scope::submit)) about["action"] = action_view(comparison, links);
-  links.with_private = wants_private(call);
-  for (const auto* job : current_jobs(comparison)) {
-    jobs.push_back(*job);
-    load_outcome(review.outcomes.emplace_back(job->target, job->target), *job,
-                 call.context.database, extent, links.with_private);
-  }
-  if (std::ranges::any_of(jobs, &db::Job::is_private))
-    about["privacy"] = privacy_switch(call, links.with_private);
-  analysis::judge(review);
+  auto opened = open_jobs_of(call, comparison, current_jobs(comparison), extent);
+  auto& about = opened.about;
+  opened.links.base = path_of(comparison);
+  if (call.caller.may(Scope::submit)) about["action"] = action_view(comparison, links_of(call));
+  about["edit"] = edit_link(call, comparison);
   const auto has_worse = [](const core::Outcome& outcome) {
     return outcome.report && std::ranges::any_of(outcome.report->findings, [](auto& finding) {
              return analysis::can_be_traced(finding) && finding.is_worse();
            });
   };
-  if (call.caller.may(Scope::submit) && std::ranges::any_of(review.outcomes, has_worse))
-    about["bisect"] = links.to(links.base + "/bisect");
+  if (call.caller.may(Scope::submit) && std::ranges::any_of(opened.review.outcomes, has_worse))
+    about["bisect"] = opened.links.to(opened.links.base + "/bisect");
   if (comparison.state == db::state::queued || comparison.state == db::state::cancelled)
-    state = state_badge(comparison.state, comparison.verdict);
+    opened.state = state_badge(comparison.state, comparison.verdict);
+  return opened;
+}
+
+// One job of a comparison, which a rerun may have replaced.
+OpenReview open_run(const Call& call, Extent extent) {
+  const auto job = job_at(call);
+  const auto comparison = comparison_at(call, job.comparison);
+  auto opened = open_jobs_of(call, comparison, {&job}, extent);
+  opened.links.base = fmt::format("runs/{}", job.id);
+  const auto current = opened.links.to(path_of(comparison));
+  opened.about["crumbs"][0]["link"] = current;
+  if (!job.is_current)
+    opened.about["superseded"] = link_view("Another run of this comparison counts now.", current);
   return opened;
 }
 
@@ -80,15 +114,24 @@ OpenReview open_push(const Call& call, Extent extent) {
       crumbs.push_back(
           link_view(fmt::format("comparison {}", id), link_to(fmt::format("comparisons/{}", id))));
   }
+  const auto newest = db::find_pull(database, stored.pull).value_or(db::Pull{}).validation;
+  if (newest && newest->id != stored.id)
+    opened.about["superseded"] = link_view("The pull request has a newer report.",
+                                           links.to("reports/" + newest->report_key));
   return opened;
 }
 
 OpenReview open_review(const Call& call, Extent extent = Extent::overview) {
-  auto opened = call.request.path.starts_with("/reports/") ? open_push(call, extent)
-                                                           : open_comparison(call, extent);
+  const auto& path = call.request.path;
+  auto opened = path.starts_with("/reports/") ? open_push(call, extent)
+                : path.starts_with("/runs/")  ? open_run(call, extent)
+                                              : open_comparison(call, extent);
   for (auto& outcome : opened.review.outcomes) {
-    if (outcome.report && !call.caller.may(Scope::read)) drop_traces(*outcome.report);
+    if (!outcome.report) continue;
+    if (!call.caller.may(Scope::read)) drop_traces(*outcome.report);
+    add_downloads(call, opened.links, *outcome.report);
   }
+  offer_bisections(call, opened);
   return opened;
 }
 
@@ -129,6 +172,7 @@ Response show_summary(const Call& call) {
     if (job.id != 0 && job.state != db::state::done)
       row["state"] = state_badge(job.state, job.verdict).view();
   }
+  summary["all_runs"] = opened.runs;
   if (call.caller.may(Scope::read)) add_files(summary, call, opened);
   return review_page(call, opened,
                      {{"summary", std::move(summary)}, {"is_summary", true}, {"is_live", is_live}});
@@ -136,10 +180,17 @@ Response show_summary(const Call& call) {
 
 Response show_cases(const Call& call) {
   const auto opened = open_review(call);
+  auto open = View::array();
+  for (const auto& job : opened.jobs) {
+    if (auto progress = progress_view(job, call.context.queue); !progress.is_null())
+      open.push_back({{"name", job.target}, {"progress", progress}});
+  }
   return review_page(
       call, opened,
       {{"cases", dashboards::cases_view(opened.review, call.request.query, opened.links)},
-       {"is_cases", true}});
+       {"is_cases", true},
+       {"is_live", !open.empty()},
+       {"open_jobs", open}});
 }
 
 Response show_case(const Call& call) {
@@ -179,6 +230,10 @@ Response export_cases(const Call& call) {
              : download("cases.json", dashboards::cases_json(cases), "application/json");
 }
 
+Response export_workload(const Call& call) {
+  return {200, workload_file(call, open_review(call).review, call.parts[1])};
+}
+
 Response export_report(const Call& call) {
   return download("upgate-report.html",
                   dashboards::html_file(open_review(call, Extent::whole).review), "text/html");
@@ -189,12 +244,14 @@ Response export_report(const Call& call) {
 std::vector<Route> review_pages() {
   std::vector<Route> pages{{"GET", "/jobs/{id}/files/{name}", Scope::read, show_file}};
   for (const auto& [base, scope] : {std::pair<std::string, Scope>{"/comparisons/{id}", Scope::read},
+                                    {"/runs/{id}", Scope::read},
                                     {"/reports/{key}", Scope::none}}) {
     util::append(pages, {{"GET", base, scope, show_summary},
                          {"GET", base + "/cases", scope, show_cases},
                          {"GET", base + "/case", scope, show_case},
                          {"GET", base + "/cases.csv", scope, export_cases},
                          {"GET", base + "/cases.json", scope, export_cases},
+                         {"GET", base + "/workloads/{name}", scope, export_workload},
                          {"GET", base + "/report.html", scope, export_report}});
   }
   return pages;

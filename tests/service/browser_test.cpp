@@ -1,62 +1,14 @@
 // The dashboard and the one-file report in Chromium.
-#include "tests/support/browser.hpp"
 #include "dashboards/html/exports.hpp"
 #include "dashboards/html/views.hpp"
 #include "db/tokens.hpp"
 #include "system/cpu.hpp"
-#include "tests/server/served.hpp"
-#include "tests/service/running.hpp"
+#include "tests/service/in_a_browser.hpp"
 #include "tests/support/github.hpp"
 #include "util/url.hpp"
 
 namespace upgate::test {
 namespace {
-
-template <class Base>
-class InABrowser : public Base {
- protected:
-  void SetUp() override {
-    if (!Browser::is_installed()) GTEST_SKIP() << "chromium-driver is not installed";
-    Base::SetUp();
-    if (!this->IsSkipped()) browser = std::make_unique<Browser>(this->folder.path());
-  }
-
-  void TearDown() override {
-    if (browser) {
-      EXPECT_THAT(browser->complaints(), IsEmpty());
-    }
-    Base::TearDown();
-  }
-
-  void await_text(const std::string& selector, const std::string& text, int minutes = 1) {
-    const auto script =
-        "return document.querySelector(" + json(selector).dump() + ")?.innerText ?? ''";
-    const auto has_come = [&] {
-      return util::contains(browser->run(script).template get<std::string>(), text);
-    };
-    while (!eventually(has_come)) {
-      if (--minutes == 0)
-        throw std::runtime_error(text + " is not in " + browser->run(script).dump());
-    }
-  }
-
-  std::string downloaded(const std::string& name) {
-    EXPECT_TRUE(eventually([&] { return fs::exists(this->folder / name); })) << name;
-    auto text = system::read_file(this->folder / name);
-    fs::remove(this->folder / name);
-    return text;
-  }
-
-  std::string clipboard() {
-    browser->command("Browser.grantPermissions", {{"permissions", {"clipboardReadWrite"}}});
-    return browser->run("return navigator.clipboard.readText()");
-  }
-
-  std::unique_ptr<Browser> browser;
-};
-
-using Reviewing = InABrowser<Running>;
-using Browsing = InABrowser<Served>;
 
 TEST_F(Reviewing, SubmitProgressVerdictFilterCaseAndCopyTheReproducer) {
   if (system::architecture() != core::x86_64) GTEST_SKIP() << "the bug that it finds is x86-64's";
@@ -133,6 +85,8 @@ TEST_F(Browsing, TheOneFileReportChoosesAndExportsCasesAsTheServerDoes) {
                                               {{"q", "crash"}, {"job", "arm"}},
                                               {{"workload", formula}},
                                               {{"finding", "crash-1"}},
+                                              {{"q", "sigsegv jit_brgemm"}},
+                                              {{"q", "slower-1"}},
                                               {{"implementation", "jit:avx2 → ref:any"}}};
   for (const auto& [value, title] : dashboards::show_choices) queries.push_back({{"show", value}});
   for (const auto& [value, title] : dashboards::sort_choices) queries.push_back({{"sort", value}});
@@ -210,9 +164,7 @@ TEST_F(Browsing, EveryPageKeepsMarkupAsTextFitsAPhoneAndPassesAnAccessibilityChe
   const auto check = [&](const std::string& place) {
     browser->run(checker);
     for (const auto& [width, scheme] : {std::pair{1280, "light"}, {360, "dark"}}) {
-      browser->command(
-          "Emulation.setDeviceMetricsOverride",
-          {{"width", width}, {"height", 800}, {"deviceScaleFactor", 1}, {"mobile", false}});
+      browser->set_width(width);
       browser->command("Emulation.setEmulatedMedia",
                        {{"features", {{{"name", "prefers-color-scheme"}, {"value", scheme}}}}});
       EXPECT_EQ(browser->run(R"(
@@ -268,7 +220,7 @@ return axe.run({preload: false, resultTypes: ['violations']})
   check("a push");
   browser->click("//a[.='Download']");
   browser->open_file(put(folder / "kept.html", downloaded("upgate-report.html")));
-  browser->click("#summary a[href^='#case-']");
+  browser->click(".finding a[href^='#case-']");
   check("the file");
 
   // The link in a comment needs no token, and leads nowhere that does.

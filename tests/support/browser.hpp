@@ -20,7 +20,8 @@ class Browser {
   static bool is_installed() { return std::filesystem::exists(driver_program); }
 
   // Its downloads go to `folder`, and so does its driver's log.
-  explicit Browser(const std::filesystem::path& folder, bool has_scripts = true) {
+  explicit Browser(const std::filesystem::path& folder, bool has_scripts = true)
+      : has_scripts_(has_scripts) {
     auto [channel, out] = system::Channel::open();
     driver_.emplace(system::Invocation{.arguments = {driver_program, "--port=0"}}, out,
                     system::Descriptor::append_to(folder / "chromedriver.txt"));
@@ -57,6 +58,8 @@ class Browser {
   void open(const std::string& url) { send("/url", {{"url", url}}); }
   void open_file(const std::filesystem::path& file, const std::string& fragment = {}) {
     open("file://" + util::replace_all(util::percent_encoded(file), "%2F", "/") + fragment);
+    // With scripts, the file first unpacks its cases.
+    if (has_scripts_) (void)element("[data-ready]");
   }
 
   // These wait for the element. A selector that starts with a slash is XPath.
@@ -66,6 +69,11 @@ class Browser {
   }
   // The visible text; a hidden element has none.
   std::string text(const std::string& selector) { return send(element(selector) + "/text"); }
+
+  void set_width(int width) {
+    command("Emulation.setDeviceMetricsOverride",
+            {{"width", width}, {"height", 800}, {"deviceScaleFactor", 1}, {"mobile", false}});
+  }
 
   // Sends keys to the element that has the focus.
   void press(const std::string& key) {
@@ -110,6 +118,7 @@ class Browser {
            send("/element", {{"using", way}, {"value", selector}}).front().get<std::string>();
   }
 
+  bool has_scripts_;
   std::optional<system::Channel> output_;
   std::optional<system::Child> driver_;
   system::HttpClient http_;

@@ -1,5 +1,5 @@
 #pragma once
-#include "core/report/review.hpp"
+#include "core/report/groups.hpp"
 
 // Hand-made reports.
 namespace upgate::test {
@@ -87,6 +87,9 @@ inline core::Report eventful_report() {
                      finding(core::Kind::slower, core::Origin::introduced, "slower-1", "--conv 1"),
                      finding(core::Kind::crash, core::Origin::pre_existing, "crash-2", "--pool 3")};
   report.findings[0].symptom = symptom;
+  report.findings[1].reach = {{formula}, {formula}, {}, {formula}};
+  model.is_affected = true;
+  core::number_findings(report);
   return report;
 }
 

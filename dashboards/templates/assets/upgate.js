@@ -39,6 +39,19 @@ function replaceRegion(region, fresh) {
   if (same) same.focus({preventScroll: true});
 }
 
+// The form is never replaced, since someone may be typing in it. Its links and counts follow.
+function refreshFilters(page) {
+  for (const fresh of all('#filters [data-chip]', page))
+    one(`[data-chip="${fresh.dataset.chip}"] a`).href = one('a', fresh).getAttribute('href');
+  for (const fresh of all('#filters select', page)) {
+    const select = one(`#filters [name="${fresh.name}"]`);
+    if (!select || select.textContent === fresh.textContent) continue;
+    const value = select.value;
+    select.replaceChildren(...fresh.children);
+    select.value = value;
+  }
+}
+
 // Returns false if the page could not be had.
 async function load() {
   const number = ++latestLoad;
@@ -49,6 +62,10 @@ async function load() {
   if (!text) return false;
   if (number !== latestLoad) return true;
   const page = new DOMParser().parseFromString(text, 'text/html');
+  const names = within => all('[data-region]', within).map(region => region.dataset.region).join();
+  // As when a job's first cases have come.
+  if (names(page) !== names(document)) location.reload();
+  refreshFilters(page);
   for (const fresh of all('[data-region]', page)) {
     const name = fresh.dataset.region;
     const region = one(`[data-region="${name}"]`);
@@ -85,7 +102,17 @@ function watchFilters(apply) {
   form.addEventListener('submit', changed);
 }
 
+// The server would refuse the whole form, and the browser might lose what was typed.
+function limitUpload(field) {
+  field.addEventListener('change', () => {
+    const isLarge = [...field.files].some(file => file.size > Number(field.dataset.largest));
+    field.setCustomValidity(isLarge ? field.dataset.tooLarge : '');
+    field.reportValidity();
+  });
+}
+
 function startServed() {
+  all('[data-largest]').forEach(limitUpload);
   for (const region of all('[data-region]')) sent.set(region.dataset.region, region.outerHTML);
   watchFilters(async state => {
     history.replaceState(null, '', `${location.pathname}?${state}`);
@@ -96,17 +123,18 @@ function startServed() {
 
 // The cases of the one-file report. It chooses and sorts as case_list.cpp does.
 class CaseList {
-  constructor() {
+  constructor(packed) {
     this.form = one('#filters');
     this.body = one('#cases tbody');
-    this.cases = all('tr', this.body).map((row, index) => ({
-      row,
-      index,
-      id: one('a', row).textContent,
-      tags: new URLSearchParams(row.dataset.tags),
-      text: all('.subject > *, .badge', row).map(each => each.textContent).join(' ').toLowerCase(),
-    }));
-    this.body.replaceChildren();
+    this.exports = packed;
+    // upgate wrote this markup, and escaped all text in it.
+    const rows = document.createElement('tbody');
+    rows.innerHTML = packed.rows.join('');
+    this.cases = [...rows.children].map((row, index) => {
+      const tags = new URLSearchParams(row.dataset.tags);
+      const texts = [...all('.subject > *, .badge', row).map(each => each.textContent), tags.get('text')];
+      return {row, index, tags, id: one('a', row).textContent, text: texts.join(' ').toLowerCase()};
+    });
     for (const link of all('[data-export]'))
       link.addEventListener('click', () => this.save(link));
   }
@@ -166,7 +194,7 @@ class CaseList {
   // Each export has a first line, and then one for each case.
   save(link) {
     const format = link.dataset.export;
-    const [first, ...lines] = one('#' + format).textContent.split('\n');
+    const [first, ...lines] = this.exports[format].split(/\r?\n/);
     const chosen = this.chosen.map(each => lines[each.index]);
     const text = format === 'csv' ? [first, ...chosen, ''].join('\r\n') :
       `[\n${chosen.map(line => line.replace(/,$/, '')).join(',\n')}\n]\n`;
@@ -176,20 +204,26 @@ class CaseList {
   }
 }
 
-function startFile() {
-  const cases = one('#filters') && new CaseList();
+function unpack() {
+  const bytes = Uint8Array.from(atob(one('#packed').textContent), letter => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+}
+
+async function startFile() {
+  one('#summary').classList.add('shown');
+  const packed = await unpack();
+  const pages = new Map(packed.pages);
+  const cases = one('#filters') && new CaseList(packed);
   const route = event => {
     const [, name, query] = location.hash.match(/^#?([^?]*)\??(.*)$/);
-    const target = document.getElementById(name);
-    const view = name === 'cases' ? name : target && name.startsWith('case-') ? 'case' : 'summary';
+    const view = name === 'cases' ? name : pages.has(name) ? 'case' : 'summary';
     if (view === 'cases' && cases) cases.open(new URLSearchParams(query));
     // upgate wrote this markup, and escaped all text in it.
-    if (view === 'case') one('#case').innerHTML = target.textContent;
+    if (view === 'case') one('#case').innerHTML = pages.get(name);
     for (const each of all('[data-view]')) each.classList.toggle('shown', each.id === view);
     for (const tab of all('[data-tab]')) tab.ariaCurrent = tab.dataset.tab === view ? 'page' : null;
     if (view === 'case' && event) one('#case h2').focus();
-    if (view === 'summary' && target && name !== view) target.scrollIntoView();
-    else scrollTo(0, 0);
+    if (event || view !== 'summary') scrollTo(0, 0);
   };
   addEventListener('hashchange', route);
   watchFilters(state => {
@@ -198,6 +232,7 @@ function startFile() {
     tell(one('#count').textContent);
   });
   route();
+  document.body.dataset.ready = '';
 }
 
 addEventListener('DOMContentLoaded', () => {

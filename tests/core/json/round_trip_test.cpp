@@ -6,10 +6,13 @@
 
 namespace upgate::test {
 
-// Of a command only the arguments are stored, and of a policy only the file's name.
+// Of a command only what a verdict needs is stored, and of a policy only the file's name.
 template <>
 void constrain(core::Command& value) {
-  value = {.run = value.run};
+  value = {.run = value.run,
+           .is_timed = value.is_timed,
+           .metric = value.metric,
+           .benchmark_json = value.benchmark_json};
 }
 
 template <>
@@ -26,6 +29,20 @@ void constrain(core::WorkloadResult& value) {
 template <>
 void constrain(core::Report& value) {
   for (auto& result : value.cases) result.id += " of no workload";
+  for (auto& workload : value.workloads) {
+    workload.is_suite = false;
+    if (workload.facts.command && !workload.speed.change) workload.facts.command->is_timed = false;
+    for (const auto& use : workload.uses) value.cases.push_back({{use.case_id}});
+  }
+  for (auto& finding : value.findings) {
+    finding.number = std::max(finding.number, 1);
+    if (!finding.case_id.empty()) value.cases.push_back({{finding.case_id}});
+    for (const auto& id : finding.cases) value.cases.push_back({{id}});
+  }
+  for (auto& result : value.cases) {
+    for (auto* side : {&result.sides.baseline, &result.sides.candidate})
+      side->refusal = side->refusal.value_or(core::protocol::Refusal::missing);
+  }
   for (auto& caveat : value.caveats) caveat += " that no doubt quotes";
 }
 
@@ -34,7 +51,8 @@ void constrain(core::Transition& value) {
   auto& finding = value.finding;
   UnstoredReset().unstored(finding.id, finding.blocking, finding.accepted, finding.cause,
                            finding.benchdnn, finding.implementation, finding.symptom,
-                           finding.triggers, finding.networks, finding.targets);
+                           finding.triggers, finding.networks, finding.targets, finding.reach,
+                           finding.number);
 }
 
 // What the API would refuse, or change, is never stored.

@@ -27,6 +27,28 @@ TEST(History, VersionsAreChainedByTheSurestPairedSpeedupsAndNeverByTimes) {
   EXPECT_THAT(builds[2].interval.high, DoubleNear(6 * 1.01 * 1.01, 1e-9));
 }
 
+TEST(History, AWorkloadThatBrokeHasAPointAndKeepsItsChart) {
+  auto report = quiet_report();
+  report.workloads[0].sides = {};
+  report.workloads[0].speed = {};
+  report.findings = {{.kind = core::Kind::crash, .reach = {{"model"}, {"model"}}}};
+  const auto [series, point] = core::points_of(report).at(0);
+  EXPECT_EQ(series.name, "model:f32:1");
+  EXPECT_EQ(point.statuses.candidate, core::Status::crashed);
+
+  // Newest first: nothing links the last comparison to the others, since 3.0 broke.
+  std::vector entries{compared("3.1", "3.2", 1), compared("2.2", "3.0", 1),
+                      compared("2.1", "2.2", 2), compared("2.0", "2.1", 2)};
+  entries[1].point = point;
+  auto machine = dashboards::history_view(entries, 1, series, {.root = "./"})["machines"][0];
+  EXPECT_EQ(machine["rows"][1]["state"]["text"], "ok → crashed");
+  EXPECT_THAT(util::map(machine["versions"]["rows"],
+                        [](auto& row) {
+                          return row.value("version", "") + " " + row.value("speedup", "");
+                        }),
+              ElementsAre("2.0 1.00×", "2.1 2.00×", "2.2 4.00×", "3.0 crashed"));
+}
+
 TEST(History, NoLineJoinsTwoMachines) {
   std::vector entries(7, compared("1", "2", 2));
   entries[1].run.machine.runner = entries[2].run.machine.identity = entries[3].run.machine.cpu =

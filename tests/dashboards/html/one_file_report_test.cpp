@@ -5,6 +5,7 @@
 #include "dashboards/html/views.hpp"
 #include "tests/support/common.hpp"
 #include "tests/support/reports.hpp"
+#include "util/digest.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
@@ -14,24 +15,29 @@ namespace {
 TEST(Html, ItsPartsComeInTheOrderInWhichAReviewerNeedsThem) {
   const auto html = dashboards::html_file(review_with(eventful_report()));
   std::size_t place = 0;
-  for (const auto* part : {">Fail</span> <span class=\"why\">", "1 new crash", "<h2>Speed",
-                           "<h2>Where the time went", "<h2>Findings", "<h3>New crash", "<h3>Slower",
-                           "Pre-existing or flaky, and", "<h2>Not tested", "<h2>What was tested"})
+  for (const auto* part :
+       {">Fail</span> <span class=\"why\">", "1 new crash", "<h2>Speed", "<h2>In your workloads",
+        "<h3>Slower", "<h2>Elsewhere in the library", "<h3>New crash", "Also: 1 old failure",
+        "<h2>Not tested", "<h2>Where the time went", "<h2>What was tested"})
     ASSERT_NE(place = html.find(part, place), std::string::npos) << part;
 }
 
-TEST(Html, TheVerdictNamesThreeFindingsThatBlockAndLeadsToTheRest) {
+TEST(Html, AFileStaysSmallEnoughToMailAndSaysWhatItLeavesOut) {
   auto report = eventful_report();
-  const auto crash = report.findings[0];
-  report.findings.clear();
-  for (const auto* id : {"a", "b", "c", "d"}) {
-    report.findings.push_back(crash);
-    report.findings.back().id = report.findings.back().cause = id;
-    const auto html = dashboards::html_file(review_with(report));
-    EXPECT_EQ(util::contains(html, "<a href=\"#brought-3\">New crash"), *id >= 'c') << id;
-    EXPECT_EQ(util::contains(html, "<a href=\"#brought-4\">More blocking findings"), *id == 'd')
-        << id;
-  }
+  const auto add_cases = [&](int count) {
+    while (std::ssize(report.cases) < count) {
+      auto& result = report.cases.emplace_back(report.cases[0]);
+      result.id = "--conv " + std::to_string(report.cases.size());
+      // Digests do not compress.
+      for (int part = 0; part < 20; ++part)
+        result.sides.candidate.detail += util::sha256(result.id + std::to_string(part));
+    }
+    return dashboards::html_file(review_with(report));
+  };
+  EXPECT_THAT(add_cases(500), Not(HasSubstr("This file leaves out")));
+  const auto html = add_cases(4000);
+  EXPECT_LT(html.size(), 3'000'000U);
+  EXPECT_THAT(html, AllOf(HasSubstr("This file leaves out"), HasSubstr("--matmul 2")));
 }
 
 TEST(Html, AStoredReportAndItsOverviewShowWhatTheReportDid) {
@@ -61,7 +67,7 @@ TEST(Html, WhatWasNotMeasuredIsSaidAndNotDrawn) {
                           Not(HasSubstr("<h2>Where the time"))));
   EXPECT_THAT(dashboards::html_file({.verdict = core::Verdict::undecided,
                                      .outcomes = {{"arm", "arm", {}, "no runner came"}}}),
-              AllOf(HasSubstr("Not run: no runner came"), Not(HasSubstr("<h2>Findings"))));
+              AllOf(HasSubstr("not run: no runner came"), Not(HasSubstr("<h2>Findings"))));
 }
 
 }  // namespace

@@ -68,6 +68,7 @@ TEST(Markdown, ItOpensWithTheVerdictAndOneLineAndKeepsWhatIsNotThisPrsApart) {
   arm.workloads[0].speed = speed(core::Change::faster, 1.66, 1.7, 1.74);
   arm.scope = "Performance only, as far as 2 cases can show.";
   x86.verdict = core::Verdict::fail;
+  x86.reason = "1 new crash";
   x86.findings = {
       {core::Kind::crash, core::Origin::introduced, "crash-1", true, "", "--ip ic3", "SIGSEGV",
        "upgate compare a b"},
@@ -78,21 +79,13 @@ TEST(Markdown, ItOpensWithTheVerdictAndOneLineAndKeepsWhatIsNotThisPrsApart) {
                       .outcomes = {{"x86-64", "", x86}, {"aarch64", "", arm}},
                       .link = "https://ci.example/r"};
   const auto text = dashboards::markdown(review);
-  EXPECT_THAT(
-      text,
-      StartsWith("## ❌ FAIL\n\n**ResNet50 1.70× faster (1.66–1.74) on aarch64; 1 new crash**\n"));
+  EXPECT_THAT(text, StartsWith("## ❌ FAIL\n\n**x86-64: 1 new crash**\n"));
   std::size_t at = 0;
   for (const auto* next :
-       {"On aarch64: Performance only", "**blocks** (`crash-1`)", "upgate compare a b",
-        "Not this PR's", "pre-existing crash", "flaky timeout", "Not tested", "On x86-64: **bf16**",
-        "https://ci.example/r"})
+       {"On aarch64: Performance only", "1.70× (1.66–1.74) faster", "<details>",
+        "**blocks** (`crash-1`)", "upgate compare a b", "Not this PR's", "pre-existing crash",
+        "flaky timeout", "<summary>Not tested", "On x86-64: **bf16**", "https://ci.example/r"})
     ASSERT_NE(at = text.find(next, at), std::string::npos) << next << '\n' << text;
-
-  x86.workloads[0].name = "bert:int8";
-  x86.workloads[0].speed = speed(core::Change::slower, 0.5, 0.625, 0.8);
-  review.outcomes[0].report = x86;
-  EXPECT_THAT(dashboards::headline(review),
-              StartsWith("BERT int8 1.60× slower (1.25–2.00) on x86-64; ResNet50 1.70× faster"));
 }
 
 TEST(Markdown, NoTextMentionsAnyoneOrChangesItsStructure) {
@@ -171,14 +164,13 @@ TEST(Comment, ItsHeadlineHasEachJobsCaveatsAndItsTableTheThreadsThatRan) {
   auto report = quiet_report();
   report.verdict = core::Verdict::pass;
   report.threads = 2;
-  report.caveats = {"both sides loaded the same file"};
+  report.reason = "both sides loaded the same file";
   core::Review review{.verdict = core::Verdict::pass, .outcomes = {{"x86", "", report}}};
   report.installs = {{.threads = 1}, {.threads = 1}};
-  report.caveats.emplace_back("both sides ran on 1 thread, not 2");
+  report.reason = "both sides ran on 1 thread, not 2";
   review.outcomes.push_back({"pool", "", report});
-  EXPECT_THAT(dashboards::headline(review),
-              testing::EndsWith(
-                  "; both sides loaded the same file; both sides ran on 1 thread, not 2 (pool)"));
+  EXPECT_EQ(dashboards::headline(review),
+            "x86: both sides loaded the same file. pool: both sides ran on 1 thread, not 2");
   EXPECT_THAT(dashboards::markdown(review), HasSubstr("not 2 | 1 thread |"));
 }
 

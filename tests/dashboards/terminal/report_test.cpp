@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 using core::Change;
 
-TEST(Terminal, GivesVerdictWorkloadsCasesGapsAndProofInThatOrder) {
+TEST(Terminal, InFullGivesVerdictWorkloadsCasesProofAndGapsInThatOrder) {
   auto report = quiet_report();
   report.verdict = core::Verdict::pass;
   report.workloads[0].speed = speed(Change::faster, 1.2, 1.25, 1.3);
@@ -28,8 +28,8 @@ TEST(Terminal, GivesVerdictWorkloadsCasesGapsAndProofInThatOrder) {
   std::size_t at = 0;
   for (const auto* part :
        {"1.00 ms     800 µs  1.25× (1.20–1.30)", "-1.50 ms", "relu ×3", "jit:avx2 → brgconv:avx2",
-        "--eltwise 8", "1 case  jit:avx2 → brgconv:avx2", "bf16: no such CPU",
-        "oneDNN 3.7.2, commit abc, sha256 f00", "A=1", "avx2, 2 threads"}) {
+        "--eltwise 8", "1 case  jit:avx2 → brgconv:avx2", "oneDNN 3.7.2, commit abc, sha256 f00",
+        "A=1", "avx2, 2 threads", "bf16: no such CPU"}) {
     at = text.find(part, at);
     ASSERT_NE(at, std::string::npos) << part << " is missing or out of order in\n" << text;
   }
@@ -88,8 +88,8 @@ TEST(Terminal, ASweepPutsAGainAndALossSideBySide) {
   core::Sweep sweep{core::Verdict::pass, {quiet_report(), quiet_report()}};
   sweep.reports[0].cases[1].speed = speed(Change::faster, 1.9, 2, 2.1);
   sweep.reports[1].cases[1].speed = speed(Change::slower, 0.79, 0.8, 0.81);
-  EXPECT_THAT(dashboards::terminal_text(sweep, false),
-              testing::ContainsRegex("faster +0.80[^\n]* slower +--softmax 8x8\n\n==="));
+  EXPECT_THAT(dashboards::terminal_text(core::review_of(sweep.reports), {}),
+              testing::ContainsRegex("faster +0.80[^\n]* slower +--softmax 8x8\n"));
 }
 
 TEST(Terminal, ACalibrationGivesTheLineOfACaseAndOnlyTheNameOfAWorkload) {

@@ -1,36 +1,34 @@
 #include "dashboards/wording/headline.hpp"
 
 #include "tests/support/common.hpp"
-#include "tests/support/reports.hpp"
 
 namespace upgate::test {
 namespace {
+using core::Verdict;
 
-TEST(Headline, CallsSpeedUnchangedOnlyWhereThatWasMeasured) {
-  auto report = quiet_report();
-  report.verdict = core::Verdict::pass;
-  const auto line = [&] { return dashboards::headline(core::Outcome{.report = report}); };
-  EXPECT_EQ(line(), "No new crash or wrong result; speed of workloads unchanged");
-  report.workloads[0].speed = speed(core::Change::inconclusive, 1.66, 2.32, 3.24);
-  EXPECT_THAT(line(), HasSubstr("workloads not slower"));
-  report.workloads[0].speed = speed(core::Change::inconclusive, 0.3, 0.4, 0.6);
-  EXPECT_THAT(line(), HasSubstr("1 workload probably slower"));
-  report.workloads[0].speed = speed(core::Change::inconclusive, 0.9, 1, 1.1);
-  EXPECT_THAT(line(), HasSubstr("speed of workloads inconclusive"));
-  report.workloads.clear();
-  report.cases[0] = {{}, true};
-  EXPECT_THAT(line(), HasSubstr("speed not measured"));
-  report.cases[0].speed = speed(core::Change::faster, 1.5, 2, 2.5);
-  EXPECT_THAT(line(), HasSubstr("1 named case faster"));
+core::Outcome job(const char* name, Verdict verdict, const char* reason) {
+  return {name, name, core::Report{.verdict = verdict, .reason = reason}};
 }
 
-TEST(Headline, ANameKeepsItsCaseEvenIfItReadsLikeUpgatesWords) {
-  auto report = quiet_report();
-  report.verdict = core::Verdict::pass;
-  report.workloads[0].name = "the model";
-  report.workloads[0].speed = speed(core::Change::faster, 1.5, 2, 2.5);
-  EXPECT_EQ(dashboards::headline(core::Outcome{.report = report}),
-            "the model 2.00× faster (1.50–2.50); no new crash or wrong result");
+TEST(Headline, OfOneJobIsItsReason) {
+  EXPECT_EQ(dashboards::headline({.verdict = Verdict::fail,
+                                  .outcomes = {job("x86", Verdict::fail, "bert is 35 % slower")}}),
+            "bert is 35 % slower");
+}
+
+TEST(Headline, OfSeveralJobsGivesEachDecidingReasonOnceAndNamesThoseWithoutAVerdict) {
+  core::Review review{.verdict = Verdict::fail,
+                      .outcomes = {job("a", Verdict::fail, "1 new crash"),
+                                   job("b", Verdict::pass, "fine"),
+                                   job("c", Verdict::fail, "1 new crash"),
+                                   job("d", Verdict::fail, "1 new hang"),
+                                   job("e", Verdict::undecided, "noise"),
+                                   {"f", "f"},
+                                   {"g", "g", {}, "no runner came"}}};
+  EXPECT_EQ(dashboards::headline(review),
+            "a, c: 1 new crash. d: 1 new hang; no verdict on e; not run on g; still running on f");
+  review.outcomes = {review.outcomes[0], review.outcomes[2]};
+  EXPECT_EQ(dashboards::headline(review), "1 new crash");
 }
 
 }  // namespace

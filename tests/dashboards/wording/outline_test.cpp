@@ -1,0 +1,74 @@
+#include "dashboards/wording/outline.hpp"
+
+#include <rapidcheck.h>
+
+#include "dashboards/html/views.hpp"
+#include "dashboards/markdown/documents.hpp"
+#include "dashboards/terminal/report.hpp"
+#include "dashboards/terminal/table.hpp"
+#include "tests/support/common.hpp"
+#include "tests/support/crowded_report.hpp"
+
+namespace upgate::test {
+namespace {
+
+TEST(Outline, HoldsEveryCauseAndFoldsNoneBehindASmallerOrLesserOne) {
+  EXPECT_TRUE(rc::check([] {
+    auto report = crowded_report();
+    for (auto& finding : report.findings) {
+      finding.blocking = *rc::gen::arbitrary<bool>();
+      if (finding.growth) finding.growth = 1 + *rc::gen::inRange(1, 1000) / 10.0;
+      if (*rc::gen::inRange(0, 5) == 0) finding.reach.workloads = {"model"};
+    }
+    const auto review = review_with(report);
+    const auto groups = groups_of(review);
+    const auto most = *rc::gen::inRange<std::size_t>(12, 60);
+    std::size_t lines = 0;
+    std::size_t causes = 0;
+    for (const auto& section : dashboards::outline_of(review, groups, most)) {
+      lines += section.lines.size();
+      for (const auto line : section.lines) {
+        causes += line.size();
+        for (const auto& folded : line) {
+          RC_ASSERT((folded.rank() == line.front().rank()));
+          RC_ASSERT(folded.magnitude().value_or(1) <= line.front().magnitude().value_or(1));
+        }
+      }
+    }
+    RC_ASSERT(lines == most && causes == report.findings.size());
+  }));
+}
+
+TEST(Outline, TheTerminalTheCommentAndThePageFitItOnAScreenAndAgree) {
+  const auto review = review_with(crowded_report());
+  const auto text = dashboards::terminal_text(review, {.is_kept = true, .columns = 100});
+  EXPECT_LE(std::ranges::count(text, '\n'), 50);
+  for (const auto& line : util::split(text, '\n')) EXPECT_LE(dashboards::code_points(line), 100U);
+  const auto comment = dashboards::markdown(review);
+  const auto above_folds = comment.substr(0, comment.find("<details>"));
+  EXPECT_LE(std::ranges::count(above_folds, '\n'), 45);
+
+  for (const auto& output : {text, above_folds, dashboards::html_file(review)}) {
+    std::size_t at = 0;
+    for (const auto* next :
+         {"your workloads are not affected", "model", "Elsewhere in the library", "crash", "3.4×",
+          "1,210×", "and 84 smaller", "78 functions removed", "Not tested"})
+      ASSERT_NE(at = output.find(next, at), std::string::npos) << next << '\n' << output;
+  }
+  EXPECT_THAT(dashboards::terminal_text(review, {.is_full = true}),
+              AllOf(HasSubstr("upgate compare --case --lrn 119"), Not(HasSubstr("smaller]"))));
+}
+
+TEST(Outline, ASmallReportHasRoomForItsReproducers) {
+  EXPECT_THAT(dashboards::terminal_text(review_with(eventful_report()), {}),
+              HasSubstr(eventful_report().findings[0].reproducer));
+}
+
+TEST(Outline, SeveralJobsShareNoNumber) {
+  const core::Review review{
+      .outcomes = {{"a", "a", eventful_report()}, {"b", "b", eventful_report()}}};
+  EXPECT_EQ(dashboards::numbers_text(groups_of(review)), "1–6");
+}
+
+}  // namespace
+}  // namespace upgate::test
