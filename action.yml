@@ -1,5 +1,5 @@
 name: upgate
-description: Validates the oneDNN pins that a pull request moves, with no server. See docs/ci.md.
+description: Validates the oneDNN pins that a pull request moves, with no server. See docs/pull-requests.md.
 inputs:
   repository:
     description: The checkout, made with fetch-depth 0.

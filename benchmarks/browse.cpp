@@ -11,10 +11,14 @@
 namespace upgate::benchmarks {
 namespace {
 
-// This runs before the page's own script. It notes the first frame after that script has started.
+// This runs before the page's own script. It notes the first frame after that script is ready.
 constexpr auto stopwatch = R"(
 window.frame = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
-window.usable = new Promise(done => addEventListener('load', done)).then(frame).then(() => performance.now());)";
+window.usable = new Promise(done => addEventListener('load', done)).then(async () => {
+  while (document.querySelector('#packed') && !('ready' in document.body.dataset)) await frame();
+  await frame();
+  return performance.now();
+});)";
 
 constexpr auto searching = R"(
 const field = document.querySelector('[name=q]');

@@ -1,4 +1,4 @@
-# docs/deploying.md says how to make the two tokens, which go into .env beside this file.
+# docs/installing.md says how to make the two tokens, which go into .env beside this file.
 name: upgate
 
 x-upgate: &upgate

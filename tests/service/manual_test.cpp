@@ -75,6 +75,9 @@ case $1 in
     esac
     "$UPGATE" "$@" --budget 1
     case $? in 0 | 1 | 3) ;; *) exit 2 ;; esac ;;
+  show)
+    "$UPGATE" "$@"
+    case $? in 0 | 1 | 3) ;; *) exit 2 ;; esac ;;
   *) exec "$UPGATE" "$@" ;;
 esac
 )";

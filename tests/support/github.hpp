@@ -21,7 +21,7 @@ namespace upgate::test {
 
 // GitHub Enterprise Server on loopback, with the private repository acme/framework: git over HTTP,
 // and the REST routes that upgate uses, as GitHub's documentation has them. A request that breaks
-// one of its rules fails the test. The App has only the permissions that docs/github.md names.
+// one of its rules fails the test. The App has only the permissions that the manual names.
 class GitHubStandIn {
  public:
   static constexpr auto secret = "the webhook's secret", user_token = "github_pat_1",
