@@ -25,7 +25,7 @@ TEST_F(Costs, AnErrorInsideItsBoundIsAFindingOnceItGrowsManyTimes) {
   EXPECT_EQ(judged(), "pass:");
   baseline.error = 1e-7;
   EXPECT_EQ(judged(), "pass: new accuracy");
-  EXPECT_THAT(report.findings[0].summary, HasSubstr("from 1.0e-07 to 2.0e-03"));
+  EXPECT_THAT(report.findings[0].summary, HasSubstr("from 0.0000001 to 0.002"));
   EXPECT_EQ(judged_by("block.accuracy = true"), "fail: new accuracy!");
 }
 

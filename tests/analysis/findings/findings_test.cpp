@@ -20,7 +20,7 @@ TEST_F(Findings, ASuitesFailuresWithOneCauseAreOneFindingWhoseIdOutlivesItsFirst
   for (const auto* id : {"--sum 1", "--sum 2", "--sum 3", "--concat 1x1:1x1"}) add(id, ok, crashed);
   add("--sum 4", ok, failing(Status::crashed, core::SymptomKind::death, "gemm"));
   EXPECT_EQ(judged(), "fail: new crash! new crash! new crash!");
-  EXPECT_EQ(report.reason, "3 new crashes");
+  EXPECT_EQ(report.reason, "your workloads are not affected; elsewhere: 3 new crashes");
   const auto first = report.findings[0];
   EXPECT_THAT(first.cases, ElementsAre("--sum 1", "--sum 2", "--sum 3"));
   report.cases[2].sides.candidate = ok;

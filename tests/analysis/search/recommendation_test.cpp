@@ -36,7 +36,7 @@ TEST_F(Recommending, TakesTheFastestAndAmongEqualsTheNewest) {
   offer("3.13", 2, Status::crashed, false);
   EXPECT_THAT(reason(), AllOf(StartsWith("take conda:3.10:"), HasSubstr("newest of 2")));
   EXPECT_THAT(found.choices[3].objections,
-              ElementsAre("model is slower; --sum 4 is broken on both sides"));
+              ElementsAre("model is 25 % slower; --sum 4 is broken on both sides"));
   EXPECT_THAT(found.choices[4].objections, ElementsAre("it is no formal release"));
   EXPECT_THAT(reason({.takes_unreleased = true}), StartsWith("take conda:3.13:"));
 }

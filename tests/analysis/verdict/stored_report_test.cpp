@@ -61,6 +61,7 @@ TEST_F(JudgingAgain, UnderTheSamePolicyChangesNoFinding) {
 }
 
 TEST_F(JudgingAgain, ANewThresholdClassesTheStoredSamplesAnew) {
+  add("--sum 1", ok, ok);
   slow_the_model(1.1);
   EXPECT_EQ(judged(), "fail: new slower!");
   report = under("thresholds.workload = '30%'");
@@ -87,6 +88,7 @@ TEST_F(JudgingAgain, CausesKeepTheirNumbersAndAnAcceptanceCoversAWholeCause) {
 }
 
 TEST_F(JudgingAgain, AnAcceptedSlowdownBlocksAgainOnceItIsMuchLarger) {
+  add("--sum 1", ok, ok);
   slow_the_model(1.2);
   judged();
   const auto text = acceptances();

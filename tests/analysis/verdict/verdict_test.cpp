@@ -65,7 +65,7 @@ TEST_F(Verdict, ACrashThatTheBaselineHadOnceIsNotNew) {
 TEST_F(Verdict, ASlowerWorkloadBlocks) {
   report.workloads[0].speed = speed(Change::slower, 0.95, 0.96, 0.97);
   EXPECT_EQ(judged(), "fail: new slower!");
-  EXPECT_EQ(report.reason, "model is slower");
+  EXPECT_EQ(report.reason, "model is 4.2 % slower");
   EXPECT_EQ(report.findings[0].reproducer,
             "upgate compare 'prefix:old one' prefix:new --workload model");
 }
@@ -136,8 +136,7 @@ TEST_F(Verdict, ABlockingFindingOfAnyKindFailsAndIsNamedInTheReason) {
     report.doubts = {{"it is odd"}};
     analysis::judge_again(report);
     EXPECT_EQ(report.verdict, core::Verdict::fail) << row.name;
-    EXPECT_EQ(report.reason, row.kind == core::Kind::build ? "model no longer builds"
-                                                           : row.in_headline.counted(1));
+    EXPECT_EQ(report.reason, "your workloads may be affected; elsewhere: " + row.in_headline.counted(1));
     report.findings[0].blocking = false;
     analysis::judge_again(report);
     EXPECT_EQ(report.verdict, core::Verdict::undecided) << row.name;

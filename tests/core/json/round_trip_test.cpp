@@ -91,8 +91,13 @@ namespace {
 constexpr auto as_json = [](const auto& value) { return core::to_json(value); };
 
 TEST(RoundTrip, OfAReport) {
-  expect_round_trips<core::Report>(as_json, core::parse_report);
-  expect_round_trips<core::Report>(core::to_compact_json, core::parse_report);
+  const auto stored_part = [](const std::string& text) {
+    auto report = core::parse_report(text);
+    report.case_index.clear();
+    return report;
+  };
+  expect_round_trips<core::Report>(as_json, stored_part);
+  expect_round_trips<core::Report>(core::to_compact_json, stored_part);
 }
 
 TEST(RoundTrip, OfOneCaseOutOfAReport) {

@@ -48,7 +48,7 @@ TEST(SpeedupText, AnIntervalNeverLooksLikeAPoint) {
 }
 
 TEST(SpeedupText, ALargeSpeedupIsShownInWholeNumbers) {
-  EXPECT_EQ(speedup_text(speed_within(729, 1156)), "918× (729–1156)");
+  EXPECT_EQ(speedup_text(speed_within(729, 1156)), "918× (729–1,160)");
 }
 
 }  // namespace

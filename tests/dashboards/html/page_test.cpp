@@ -24,7 +24,7 @@ TEST(Html, NobodysTextBecomesMarkupOrATemplate) {
     for (std::cregex_iterator found(text.begin(), text.end(), unescaped), end; found != end;
          ++found)
       EXPECT_THAT(found->str(1), testing::AnyOf("body_html", "style_html", "script_html",
-                                                "rows_html", "pages_html"))
+                                                "rows_html", "page_html", "packed_html"))
           << path;
   }
 }

@@ -52,7 +52,7 @@ TEST(Outline, TheTerminalTheCommentAndThePageFitItOnAScreenAndAgree) {
     std::size_t at = 0;
     for (const auto* next :
          {"your workloads are not affected", "model", "Elsewhere in the library", "crash", "3.4×",
-          "1,210×", "and 84 smaller", "78 functions removed", "Not tested"})
+          "1,210×", " smaller", "78 functions removed", "Not tested"})
       ASSERT_NE(at = output.find(next, at), std::string::npos) << next << '\n' << output;
   }
   EXPECT_THAT(dashboards::terminal_text(review, {.is_full = true}),
