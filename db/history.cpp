@@ -70,7 +70,7 @@ void add_to_history(Database& database, const core::Run& run,
                   before.version, before.sha256, after.spec, after.version, after.sha256);
   for (const auto& [series, point] : points) add_point(transaction, run.job, series, point);
   if (!overview_gzip.empty())
-    transaction.run("REPLACE INTO overviews VALUES (?, ?)", run.job, Blob{overview_gzip});
+    transaction.run("INSERT OR IGNORE INTO overviews VALUES (?, ?)", run.job, Blob{overview_gzip});
   transaction.run("UPDATE jobs SET is_in_history = 1 WHERE id = ?", run.job);
   transaction.commit();
 }

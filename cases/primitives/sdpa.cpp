@@ -62,10 +62,12 @@ std::string statements(const Problem& problem) {
                               {"src1", problem.sources[1]},
                               {"bias", problem.bias},
                               {"dst", problem.destination}};
-  std::string text = "Graph pattern;\n";
+  std::string text = "Graph pattern;\nconst auto build = [&](dt between) {\n  pattern = Graph();\n";
   const auto declare = [&](const std::string& name, const Tensor& tensor, const std::string& data) {
-    text += fmt::format("const auto {} = pattern.tensor({}, {{{}}}, {{{}}}{});\n", name,
-                        tensor.type == "boolean" ? "(dt)dnnl_boolean" : "dt::" + tensor.type,
+    text += fmt::format("  const auto {} = pattern.tensor({}, {{{}}}, {{{}}}{});\n", name,
+                        tensor.type.empty()        ? "between"
+                        : tensor.type == "boolean" ? "(dt)dnnl_boolean"
+                                                   : "dt::" + tensor.type,
                         list(tensor.dims), list(tensor.strides), data);
   };
   const auto declare_operand = [&](const std::string& name) {
@@ -84,14 +86,20 @@ std::string statements(const Problem& problem) {
     if (output == "dst") {
       declare_operand(output);
     } else {
-      declare(output, {scores.dims, type.empty() ? "f32" : type, "", scores.strides}, "");
+      declare(output, {scores.dims, type, "", scores.strides}, "");
     }
     text +=
-        fmt::format("pattern.add(graph::op::kind::{}, {{{}}}, {}, {});\n",
+        fmt::format("  pattern.add(graph::op::kind::{}, {{{}}}, {}, {});\n",
                     util::value_or(kinds, kind, util::upper(kind.substr(0, 1)) + kind.substr(1)),
                     util::join(inputs, ", "), output, axis);
   }
-  return text + "pattern.compile();\nconst auto run = [&] { pattern.run(); };\n";
+  // As in the worker: later releases want the scores in f32, and earlier ones refuse that.
+  const auto& type = problem.sources[0].type;
+  return text + "  pattern.compile();\n};\n" +
+         (type == "f32"
+              ? "build(dt::f32);"
+              : "try { build(dt::f32); } catch (const error &) { build(dt::" + type + "); }") +
+         "\nconst auto run = [&] { pattern.run(); };\n";
 }
 
 Shape write_shape(const Point& point) {

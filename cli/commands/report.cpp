@@ -32,17 +32,17 @@ std::string read_report(const std::string& file) {
     workloads::Input input(file);
     std::string all;
     while (const auto line = input.line()) {
+      if (all.empty() && !util::trim(*line).starts_with('{')) continue;
       all.append(*line).append(input.is_mid_line() ? "" : "\n");
       if (all.size() > largest_report_file)
         throw util::InputError("cannot read '{}': it is over 2 GB.", file);
     }
     return all;
   });
-  const auto start = text.starts_with('{') ? 0 : std::min(text.find("\n{"), text.find('{'));
   const auto end = text.rfind('}');
-  if (start == std::string::npos || end == std::string::npos || end < start)
+  if (end == std::string::npos)
     throw util::InputError("'{}' has no JSON. Give a file that --json wrote.", file);
-  return text.substr(start, end + 1 - start);
+  return text.substr(0, end + 1);
 }
 
 // The file of a kept report need not exist yet, or any more.

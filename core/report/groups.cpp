@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/report/privacy.hpp"
 #include "util/ranges.hpp"
 
 namespace upgate::core {
@@ -60,15 +61,24 @@ std::vector<Group> groups_of(const Report& report) {
 
 std::vector<Group> groups_of(const Review& review) {
   std::vector<Group> all;
+  std::map<std::string, int> numbers;
   for (int last = 0; const auto& [outcome, report] : reported(review.outcomes)) {
     const int offset = last;
     for (auto& group : groups_of(report)) {
       group.outcome = &outcome;
-      last = std::max(last, group.number += offset);
+      group.number += offset;
+      // A private id is only a position in its report.
+      if (const auto& cause = group.first().cause_or_id(); !is_private_id(cause))
+        group.number = numbers.try_emplace(cause, group.number).first->second;
+      last = std::max(last, group.number);
       all.push_back(std::move(group));
     }
   }
   sort_by_consequence(all);
+  std::map<std::pair<int, Group::Rank>, std::size_t> places;
+  for (const auto& group : all) places.try_emplace({group.number, group.rank()}, places.size());
+  std::ranges::stable_sort(
+      all, {}, [&](const Group& group) { return places.at({group.number, group.rank()}); });
   return all;
 }
 

@@ -38,7 +38,8 @@ struct Group {
 
 // By rank, and then the largest first. Gains in speed are left out.
 [[nodiscard]] std::vector<Group> groups_of(const Report& report);
-// The same for all reports. Each report's numbers go on from those of the report before.
+// The same for all reports. Each report's numbers go on from those of the report before. A cause
+// has one number in all of them, and its groups of one rank stand together.
 [[nodiscard]] std::vector<Group> groups_of(const Review& review);
 
 // Numbers the causes in the order of their groups. Those of `earlier` keep their numbers.

@@ -42,14 +42,14 @@ std::string cases_part(const Group& group) {
 
 }  // namespace
 
-std::string finding_details(const Group& group, const std::string& indent) {
+std::string finding_details(const Group& group, const std::string& line) {
   const auto& finding = group.first();
-  Strings lines{finding.summary};
+  Strings lines{util::contains(line, finding.summary) ? "" : finding.summary};
   if (!finding.accepted.empty()) lines.push_back(effect_of(group));
   util::append(lines, reach_lines(group));
   util::append(lines, symptom_lines(finding));
   util::append(lines, {finding.reproducer, finding.benchdnn});
-  return indented(util::join_filled(lines, "\n"), indent);
+  return indented(util::join_filled(lines, "\n"), "        ");
 }
 
 std::string terminal_text(const Group& group) {

@@ -121,10 +121,11 @@ class Layout {
       const bool blocks = lines.front().front().first().blocking;
       auto& text = texts.emplace_back(title + (blocks ? " (! blocks)\n" : "\n"));
       for (const auto line : lines) {
-        text += finding_line(" " + start->substr(0, start->size() - 1), line);
+        const auto shown = finding_line(" " + start->substr(0, start->size() - 1), line);
+        text += shown;
         ++start;
         if (std::cmp_less(line.data() - groups_.data(), detailed_))
-          text += finding_details(line.front(), "        ");
+          text += finding_details(line.front(), shown);
       }
     }
     return util::join(texts, "\n");
@@ -133,7 +134,8 @@ class Layout {
   // The count of what is folded is never cut off.
   [[nodiscard]] std::string finding_line(const std::string& start, OutlineLine line) const {
     const auto& group = line.front();
-    const auto end = line.size() > 1 ? "  [" + folded_text(line) + "]" : "";
+    const auto folded = folded_text(line);
+    const auto end = folded.empty() ? "" : "  [" + folded + "]";
     const auto place = util::replace_all(of_job(group.outcome->name, place_of(group)), "\n", " ");
     return clipped(start + place, columns_ - code_points(end)) + end + "\n";
   }

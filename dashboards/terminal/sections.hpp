@@ -11,8 +11,8 @@ namespace upgate::dashboards {
 // `most_rows`, the best are left out.
 [[nodiscard]] std::string speeds_section(const core::Review& review, std::size_t most_rows);
 
-// A cause's summary, reach and reproducers, each line after `indent`.
-[[nodiscard]] std::string finding_details(const Group& group, const std::string& indent);
+// A cause's summary, reach and reproducers, to stand under its `line`, which may have the summary.
+[[nodiscard]] std::string finding_details(const Group& group, const std::string& line);
 
 // What matters most comes first.
 [[nodiscard]] Strings main_details(const core::Report& report);

@@ -109,11 +109,15 @@ std::string one_report(const core::Report& report, std::size_t most_rows) {
     };
     const auto state = reading ? fmt::format("{}  {}", speedup_text(speed), name_of(*reading))
                                : state_of(report, result);
-    const bool fits = code_points(result.id) <= longest_name;
-    rows.push_back(
-        {rank_of(result),
-         {clipped(result.id, longest_name), time(Which::baseline), time(Which::candidate),
-          state + ", " + implementation_text(result.sides) + (fits ? "" : ": " + result.id)}});
+    // Cases most often differ in their shapes, which come last.
+    const auto& id = result.id;
+    const bool fits = id.size() <= longest_name;
+    const auto name =
+        fits ? id
+             : id.substr(0, longest_name / 3) + "…" + id.substr(id.size() - longest_name * 2 / 3);
+    rows.push_back({rank_of(result),
+                    {name, time(Which::baseline), time(Which::candidate),
+                     state + ", " + implementation_text(result.sides) + (fits ? "" : ": " + id)}});
   }
   const auto* name = report.without_suites().empty() ? "case" : "workload";
   if (report.timing)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/report/reach.hpp"
 #include "dashboards/wording/headline.hpp"
@@ -31,7 +32,8 @@ std::vector<bool> choose_starts(std::span<const Group> groups, std::size_t most_
        ++index) {
     starts[index] = index == 0 || groups[index].rank() != groups[index - 1].rank();
     if (starts[index]) ++lines;
-    if (!starts[index]) waiting.push_back(index);
+    if (!starts[index] && groups[index].number != groups[index - 1].number)
+      waiting.push_back(index);
   }
   std::ranges::stable_sort(waiting, {}, [&](std::size_t index) {
     const auto& group = groups[index];
@@ -64,9 +66,22 @@ std::vector<OutlineSection> outline_of(const core::Review& review, std::span<con
 }
 
 std::string folded_text(OutlineLine line) {
-  if (line.size() < 2) return {};
-  return fmt::format("and {} {}", util::count_text(line.size() - 1),
-                     line.front().magnitude() ? "smaller" : "more");
+  std::set<int> others;
+  std::set<const core::Outcome*> other_jobs;
+  for (const auto& group : line) {
+    if (group.number != line.front().number) {
+      others.insert(group.number);
+    } else if (group.outcome != line.front().outcome) {
+      other_jobs.insert(group.outcome);
+    }
+  }
+  Strings phrases;
+  if (!other_jobs.empty())
+    phrases.push_back("also on " + util::counted(other_jobs.size(), "other job"));
+  if (!others.empty())
+    phrases.push_back(fmt::format("and {} {}", util::count_text(others.size()),
+                                  line.front().magnitude() ? "smaller" : "more"));
+  return util::join(phrases, ", ");
 }
 
 std::string also_text(const core::Review& review, std::span<const Group> groups) {
@@ -81,8 +96,11 @@ std::string also_text(const core::Review& review, std::span<const Group> groups)
   const auto is_flaky = [](auto& finding) { return finding.origin == Origin::flaky; };
   Strings phrases;
   const auto add = [&](const std::vector<Group>& some, core::Noun noun, bool counts_cases = false) {
+    std::map<int, std::size_t> counts;  // by number, since jobs can share a cause
+    for (const auto& group : some)
+      counts[group.number] = std::max(counts[group.number], counts_cases ? group.cases : 1);
     std::size_t count = 0;
-    for (const auto& group : some) count += counts_cases ? group.cases : 1;
+    for (const auto& [number, each] : counts) count += each;
     if (count > 0)
       phrases.push_back(fmt::format("{} (no. {})", noun.counted(count), numbers_text(some)));
   };

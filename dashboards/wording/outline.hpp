@@ -26,7 +26,7 @@ struct OutlineSection {
 // Whether the part is on the first screen. also_text() sums up the others.
 [[nodiscard]] constexpr bool is_on_screen(core::Part part) { return part <= core::Part::elsewhere; }
 
-// "and 12 more", or "and 12 smaller". Empty if nothing is folded.
+// "and 12 more", "and 12 smaller" or "also on 2 other jobs". Empty if nothing is folded.
 [[nodiscard]] std::string folded_text(OutlineLine line);
 
 // Such as "4 fixes (no. 31–34), 80 cases gained (no. 35), 12 faster cases". Empty if there are

@@ -115,7 +115,7 @@ TEST_F(Planted, CrashesWithOneCauseCountOnce) {
   const auto report = compared("debian:trixie", faulty(), {101, 102});
   EXPECT_EQ(report["findings"][0]["cause"], report["findings"][1]["cause"]);
   EXPECT_THAT(output.out, AllOf(StartsWith("FAIL  1 new crash; both sides loaded the same file\n"),
-                                HasSubstr("new crash, 2 cases")));
+                                HasSubstr("1 !  crash  2 cases")));
 }
 
 TEST_F(Planted, AFallbackIsAFindingOnlyOnceTimingConfirmsIt) {
@@ -184,10 +184,11 @@ const std::vector<KnownFault> known_faults{
     {"baseline", "--binary --stag=aBx8b:any .*--inplace=true .* on jit:uni", times(5, "value")},
     {"baseline", "--binary --stag=aBx16b:any --alg=ge 2x8x4x1:2x8x4x1 on jit:uni", {"padding"}},
     {"baseline", "--binary --stag=aBx16b:any .*=relu 1x1x3x1:1x1x3x1 on jit:uni", {"SIGSEGV"}},
-    // These show only on AVX-512: oneDNN's 5556 and 5471, and a two-way GRU.
+    // These show only on AVX-512: oneDNN's 5556 and 5471, a two-way GRU, and one of width 1.
     {"candidate", "--matmul .*--strides=.*"},
     {"candidate", "--matmul .* ([0-9]+x){2,}[0-9]+:.* on brg_matmul:avx(512|10).*"},
-    {"candidate", "--rnn .*GRU .*--direction=(concat|sum) .*"}};
+    {"candidate", "--rnn .*GRU .*--direction=(concat|sum) .*"},
+    {"candidate", "--rnn .*GRU .*sic1slc1dhc1dic1 on ref.matmul"}};
 
 // The symptoms of the cases that fail with this fault.
 std::multiset<std::string> symptoms_of(const json& report, const KnownFault& fault) {
@@ -293,12 +294,14 @@ TEST_F(Releases, TheDefaultComparisonChecksEveryPrimitiveAndFindsARealBug) {
   std::set<std::string> other_isas;
   for (const auto& cpu : report["other_cpus"]) other_isas.insert(cpu.value("isa", ""));
   EXPECT_GE(other_isas.size(), 4U) << report["other_cpus"];
-  EXPECT_THAT(output.out, ContainsRegex("Other CPUs.*\n  x86-64:(icelake|zen4) +[1-9]"));
+  EXPECT_LE(std::ranges::count(output.out, '\n'), 50);
+  const auto full = upgate({"show", "--full"}).out;
+  EXPECT_THAT(full, ContainsRegex("Other CPUs.*\n  x86-64:(icelake|zen4) +[1-9]"));
   EXPECT_GT(drop_workload("models", report), 500U);
   EXPECT_GT(drop_workload("explore", report), 0U);
   EXPECT_EQ(right_primitives(report).size(), 23U);
   EXPECT_THAT(report["workloads"].dump(), HasSubstr("llm:f32"));
-  EXPECT_THAT(output.out, ContainsRegex("llm:int4.*has no kernels"));
+  EXPECT_THAT(full, ContainsRegex("llm:int4.*has no kernels"));
   // A tolerance that is too tight would show as a new wrong result without a known fault.
   const auto unknown = unexplained(report, "candidate");
   std::map<std::string, std::size_t> wrong;

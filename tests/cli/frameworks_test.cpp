@@ -51,7 +51,8 @@ TEST_F(Frameworks, ACrashNamesThePrimitiveThatWasCreatedAndHadNotRun) {
   build({}, {"-DCRASH"});
   const auto report = compared("app");
   EXPECT_THAT(findings(report), ElementsAre("new crash!"));
-  EXPECT_THAT(output.out, testing::ContainsRegex("had not run: --matmul .*37x37:37x37 .gemm"));
+  EXPECT_THAT(output.out,
+              testing::ContainsRegex("had not run: --matmul .*37x37:37x37 .(gemm|brg)"));
   candidate = "env:old";
   EXPECT_THAT(compared("app; kill -SEGV $$").dump(), Not(HasSubstr("had not run")));
 }

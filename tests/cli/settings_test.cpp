@@ -44,7 +44,10 @@ TEST_F(Settings, ASweepHasAReportForEachPointAndSaysWhichWereNotTested) {
     GTEST_SKIP() << "these ISAs are x86's";
   const auto sweep = untimed({"--isa", "sse41,avx2_vnni_2", "--threads", "1,2"});
   EXPECT_EQ(output.exit.code, 3);
-  EXPECT_THAT(output.out, StartsWith("UNDECIDED  at avx2_vnni_2, 1 thread; avx2_vnni_2, 2 "));
+  EXPECT_THAT(output.out,
+              StartsWith("UNDECIDED  native/avx2_vnni_2/1, native/avx2_vnni_2/2: nothing"));
+  EXPECT_THAT(output.out, testing::ContainsRegex("\n 1 +change in size[^\n]*also on 3 other jobs"));
+  EXPECT_EQ(output.out.find("change in size"), output.out.rfind("change in size"));
   const auto& reports = sweep["reports"];
   ASSERT_EQ(reports.size(), 4U);
   EXPECT_EQ(reports[0]["candidate"]["threads"], 1);

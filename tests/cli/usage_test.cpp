@@ -20,7 +20,7 @@ class Usage : public Binary {
 };
 
 TEST_F(Usage, BadArgumentsAreRefusedBeforeAnythingIsDownloaded) {
-  expect_refusal({}, "compare, bisect, recommend, shrink, workload, installs, calibrate");
+  expect_refusal({}, "compare, show, explain, accept, bisect, recommend, shrink, workload");
   expect_refusal({"compar"}, "'compar'");
   expect_refusal({"compare", "debian:sid"}, "CANDIDATE is required");
   expect_refusal({"compare", "debian:sid", "trixie"}, "debian:SUITE");

@@ -1,4 +1,5 @@
 // What a new user does on the dashboard, in Chromium at a phone's width.
+#include "db/files.hpp"
 #include "db/tokens.hpp"
 #include "system/cpu.hpp"
 #include "tests/service/in_a_browser.hpp"
@@ -54,7 +55,7 @@ TEST_F(WithARunner, AMistypedVersionShowsItsCauseAndKeepsTheFormAndItsReproducer
        {"[name=private]", "[value=native]", "[value=lab]", "summary", "[name=untimed]"})
     browser->click(box);
   browser->type("[name=threads]", std::string("1") + Browser::enter);
-  see(".verdict", "cannot use debian:trixy", 4);
+  see(".verdict", "no oneDNN for the suite 'trixy'", 2);
 
   press_button("Edit and start again");
   see("form.form", "ours-");
@@ -94,14 +95,16 @@ TEST_F(WithARunner, ASearchShowsWhatWasAskedAndGoesOnPastAMistypedVersion) {
     browser->click("[name=untimed]");
     browser->click("button.primary");
     see("main", "debian:bookworm, debian:trixy, debian:trixie");
-    see("main", "cannot use debian:trixy", 4);
+    see("main", "no oneDNN for the suite 'trixy'", 2);
     see(".verdict", task == "bisect" ? "Done" : "Found");
     EXPECT_THAT(browser->text("main"), AllOf(HasSubstr("Skipped"), HasSubstr("not timed")));
   }
 }
 
 TEST_F(WithStoredReports, AReproducerBringsItsUploadAlong) {
-  const auto name = api.call("POST", "workloads?name=ours", "--softmax 8x8").body.value("id", "");
+  const std::string name = "ours-a291393286c4.json";
+  db::Database database(server::database_in(folder / "data"));
+  db::put_upload(database, {name, false, R"({"cases": [{"id": "--softmax 8x8", "calls": 1}]})"});
   api.submit({{"workloads", {name}}});
   auto report = quiet_report();
   report.workloads[0].name = name;
@@ -112,7 +115,7 @@ TEST_F(WithStoredReports, AReproducerBringsItsUploadAlong) {
   see(".finding .command", "| cat - # --workload -");
   const auto copied = system::run(
       {{"/bin/sh", "-c", browser->text(".finding .command code")}, {{"no_proxy", "127.0.0.1"}}});
-  EXPECT_EQ(copied.out, api.call("GET", "workloads/" + name).text);
+  EXPECT_EQ(util::trim(copied.out), api.call("GET", "workloads/" + name).text);
 }
 
 TEST_F(WithStoredReports, TheFormSpeaksOfItsOwnFieldsAndOfAFileThatIsTooLarge) {

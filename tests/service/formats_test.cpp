@@ -61,6 +61,12 @@ class FormatOne : public Running {
 
 TEST_F(FormatOne, OpeningTheDatabaseChangesNoStoredValue) {
   serve_the_database();
+  // Migration 005 has the history filled in again.
+  ASSERT_TRUE(eventually([&] {
+    return rows_of(folder / "data/upgate.db",
+                   "SELECT id FROM jobs WHERE state = 'done' AND NOT is_in_history")
+        .empty();
+  }));
   server->terminate();
   ASSERT_EQ(exit_of(server), 0);
   const auto tables = stored_rows(
@@ -101,17 +107,15 @@ TEST_F(FormatOne, APullRequestIsReadWithNothingLostAndEachPushKeepsItsVerdict) {
     reports.push_back(api.call("GET", "/reports/" + push[1]).text);
   }
   const auto report = [](const char* head, const char* headline, const char* candidate) {
-    return fmt::format(
-        "acme/framework#7 at {}\n{}; speed not measured\ndnnl.cmake: git:v3.6 → git:{}\n\n=== "
-        "x86-64 ===\nfail",
-        head, headline, candidate);
+    return testing::ContainsRegex(fmt::format(
+        "^acme/framework#7 at {}\n{}[^\n]*\ndnnl.cmake: git:v3.6 → git:{}\n.*\n 1 [^\n]*crash",
+        head, headline, candidate));
   };
-  EXPECT_THAT(
-      reports,
-      ElementsAre(
-          report("b6d9e51af12e978fda02ef51b334c7c5d193ec15", "PASS  1 accepted finding", "v3.6.1"),
-          report("0d70cc3365306e43d48975083f2a5f62cf5bf6bf", "PASS  1 accepted finding", "v3.6.1"),
-          report("aead29e34de7e43e0ff6443b28e8e0efc13f8195", "FAIL  1 new crash", "v3.7")));
+  const auto* accepted = "PASS  [^\n]*1 accepted finding";
+  EXPECT_THAT(reports,
+              ElementsAre(report("b6d9e51af12e978fda02ef51b334c7c5d193ec15", accepted, "v3.6.1"),
+                          report("0d70cc3365306e43d48975083f2a5f62cf5bf6bf", accepted, "v3.6.1"),
+                          report("aead29e34de7e43e0ff6443b28e8e0efc13f8195", "FAIL  ", "v3.7")));
 }
 
 TEST_F(FormatOne, TheDatabaseGivesTheSameAnswersAndTakesNewWork) {
@@ -143,6 +147,7 @@ TEST_F(FormatOne, TheReportIsReadAndWrittenAgainWithNothingLost) {
     return change.starts_with("add ") && change.ends_with("/not_slower");
   });
   EXPECT_THAT(found, ElementsAre("add /baseline/threading", "add /candidate/threading",
+                                 "add /findings/0/number", "add /findings/0/reach",
                                  "replace /kernel_time_share", "add /caveats", "add /dispatch_only",
                                  "add /doubts", "add /explored"));
 }

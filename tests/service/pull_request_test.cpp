@@ -128,13 +128,13 @@ TEST_F(Upgrading, TheBaseBranchsPolicyGivesTheStatusTheLabelTheCommentAndTheRepo
   open_and_fail();
   EXPECT_THAT(github.states(head, "upgate/native"), ElementsAre("pending", "failure"));
   EXPECT_THAT(github.labels(), ElementsAre("upgate: fail"));
-  EXPECT_THAT(
-      github.comments(),
-      ElementsAre(AllOf(StartsWith("## ❌ FAIL\n\n**1 change of the API; speed not measured**"),
-                        HasSubstr("Not performance only"), HasSubstr("2.6.3 → 3.7.2"),
-                        HasSubstr("upgate compare debian:bookworm debian:trixie"))));
+  EXPECT_THAT(github.comments(),
+              ElementsAre(AllOf(StartsWith("## ❌ FAIL\n\n**no finding reaches your workloads"),
+                                HasSubstr("; elsewhere: 1 change of the API**"),
+                                HasSubstr("Not performance only"), HasSubstr("2.6.3 → 3.7.2"),
+                                HasSubstr("upgate compare debian:bookworm debian:trixie"))));
   EXPECT_THAT(system::HttpClient().send({"GET", github.status(head)["target_url"]}).body,
-              AllOf(HasSubstr("FAIL"), HasSubstr("baseline ok, candidate ok")));
+              AllOf(HasSubstr("FAIL"), HasSubstr("--eltwise 64  ok, not timed")));
 }
 
 TEST_F(Upgrading, APushSupersedesTheVerdictAndTheJobOfTheCommitBefore) {
@@ -245,9 +245,9 @@ TEST_F(OnGitHub, ABazelPinIsBuiltWithThePatchesOfItsOwnSide) {
   act(github.open(head, "maintainer"));
   await(head, "failure");
   EXPECT_THAT(github.comments(),
-              ElementsAre(AllOf(HasSubstr("**1 broken build"), HasSubstr("**new build** on `gcc`"),
-                                HasSubstr("`<b>ask</b>` `@everyone`"),
-                                HasSubstr("upgate compare --repo . "))));
+              ElementsAre(AllOf(
+                  HasSubstr("**the candidate does not build"), HasSubstr("**new build** on `gcc`"),
+                  HasSubstr("`<b>ask</b>` `@everyone`"), HasSubstr("upgate compare --repo . "))));
 }
 
 TEST_F(OnGitHub, TheBaseBranchsOwnLogRunsAndItsPrivateShapesStayOffThePullRequest) {

@@ -21,8 +21,9 @@ TEST_F(Running, TwoRunnersGiveOneVerdictWithAReportForX86AndOneForAnEmulatedA64f
                "--junit=tests.xml"});
 
   EXPECT_EQ(output.exit.code, 1);
-  EXPECT_THAT(output.out, AllOf(StartsWith("FAIL  fugaku: 1 new wrong result"),
-                                HasSubstr("=== intel ===\nPASS"), HasSubstr("brg:sve_512")));
+  EXPECT_THAT(output.out,
+              AllOf(StartsWith("FAIL  fugaku: 1 new wrong result"),
+                    testing::ContainsRegex("\npass +fail +verdict"), HasSubstr("brg:sve_512")));
   EXPECT_THAT(system::read_file(folder / "tests.xml"),
               HasSubstr(R"("fugaku" tests="2" failures="2")"));
   EXPECT_EQ(comparison, api.get("comparisons/1"));
@@ -38,7 +39,7 @@ TEST_F(Running, TwoRunnersGiveOneVerdictWithAReportForX86AndOneForAnEmulatedA64f
   }
   EXPECT_THAT(api.call("GET", "jobs/2/files/candidate.log").text, HasSubstr("matmul,brg:sve_512"));
   EXPECT_THAT(system::read_file(folder / "comment.md"),
-              AllOf(HasSubstr("**1 new wrong result"), HasSubstr("| `intel` | ✅ PASS |")));
+              AllOf(HasSubstr("**fugaku: 1 new wrong result"), HasSubstr("| `intel` | ✅ PASS |")));
 }
 
 TEST_F(Running, AnyX86RunnerTakesAJobForACpuAndAnIsaThatItLacks) {

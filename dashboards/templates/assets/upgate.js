@@ -64,7 +64,10 @@ async function load() {
   const page = new DOMParser().parseFromString(text, 'text/html');
   const names = within => all('[data-region]', within).map(region => region.dataset.region).join();
   // As when a job's first cases have come.
-  if (names(page) !== names(document)) location.reload();
+  if (names(page) !== names(document)) {
+    location.reload();
+    return true;
+  }
   refreshFilters(page);
   for (const fresh of all('[data-region]', page)) {
     const name = fresh.dataset.region;

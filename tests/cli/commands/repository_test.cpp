@@ -29,7 +29,7 @@ TEST_F(InAClone, PinsListsWhatMovedSinceTheMergeBase) {
   EXPECT_THAT(output.out, HasSubstr("Unchanged\n  w.bzl, onednn\n      git:v2.7"));
 
   EXPECT_EQ(json_of({"compare", "--repo", "framework", "main", "main"})["verdict"], "pass");
-  EXPECT_THAT(output.out, HasSubstr("No oneDNN pin moved"));
+  EXPECT_THAT(output.out, HasSubstr("no oneDNN pin moved"));
   framework.change({{"cmake/dnnl.cmake", ""}, {"w.bzl", ""}});
   EXPECT_EQ(json_of({"compare", "--repo", "framework", "main^", "main"})["verdict"], "undecided");
   EXPECT_THAT(output.out, HasSubstr("is gone, and upgate finds no other"));

@@ -23,8 +23,9 @@ TEST(Html, NobodysTextBecomesMarkupOrATemplate) {
     if (!path.ends_with(".html")) continue;
     for (std::cregex_iterator found(text.begin(), text.end(), unescaped), end; found != end;
          ++found)
-      EXPECT_THAT(found->str(1), testing::AnyOf("body_html", "style_html", "script_html",
-                                                "rows_html", "page_html", "packed_html"))
+      EXPECT_THAT(found->str(1),
+                  testing::AnyOf("body_html", "style_html", "script_html", "rows_html", "page_html",
+                                 "pages_html", "packed_html"))
           << path;
   }
 }

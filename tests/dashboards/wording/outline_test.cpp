@@ -64,10 +64,19 @@ TEST(Outline, ASmallReportHasRoomForItsReproducers) {
               HasSubstr(eventful_report().findings[0].reproducer));
 }
 
-TEST(Outline, SeveralJobsShareNoNumber) {
-  const core::Review review{
-      .outcomes = {{"a", "a", eventful_report()}, {"b", "b", eventful_report()}}};
-  EXPECT_EQ(dashboards::numbers_text(groups_of(review)), "1–6");
+TEST(Outline, ACauseHasOneNumberAndOneLineWhicheverJobsShowIt) {
+  auto other = eventful_report();
+  other.findings[0].id = other.findings[0].cause = "crash-2";
+  const core::Review review{.outcomes = {{"a", "a", eventful_report()}, {"b", "b", other}}};
+  const auto groups = groups_of(review);
+  std::map<std::string, std::set<int>> numbers;
+  for (const auto& group : groups) numbers[group.id()].insert(group.number);
+  EXPECT_THAT(numbers["slower-1"], testing::SizeIs(1));
+  EXPECT_NE(numbers["crash-1"], numbers["crash-2"]);
+  const auto sections = dashboards::outline_of(review, groups, 50);
+  ASSERT_EQ(sections.at(0).lines.size(), 1U);
+  EXPECT_EQ(dashboards::folded_text(sections[0].lines[0]), "also on 1 other job");
+  EXPECT_EQ(sections.at(1).lines.size(), 2U);
 }
 
 }  // namespace

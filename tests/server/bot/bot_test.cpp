@@ -150,8 +150,7 @@ TEST_F(WithBot, EachPinRunsOnItsOwnTargetAndTheFirstFailureIsToldAtOnce) {
   EXPECT_THAT(github.comments(), IsEmpty());
   end_job(x86, head, "crash-1");
   EXPECT_EQ(github.status(head, "upgate/aarch64")["state"], "pending");
-  EXPECT_THAT(github.comments(),
-              ElementsAre(HasSubstr("1 new crash; speed not measured; still running on aarch64")));
+  EXPECT_THAT(github.comments(), ElementsAre(HasSubstr("x86-64: why; still running on aarch64")));
   end_job(arm, head);
   EXPECT_EQ(github.status(head)["state"], "failure");
   EXPECT_THAT(github.comments(), SizeIs(1));
@@ -266,10 +265,11 @@ TEST_F(WithBot, AnAcceptanceLeavesWhatEarlierPushesShowed) {
     const auto link = github.status(head).value("target_url", "");
     return api.call("GET", link.substr(link.find("/reports/"))).text;
   };
-  EXPECT_THAT(report_of(first), HasSubstr("\nFAIL  1 new crash"));
-  EXPECT_THAT(report_of(second), HasSubstr("\nPASS  1 accepted finding"));
+  EXPECT_THAT(report_of(first), HasSubstr("\nFAIL  why"));
+  EXPECT_THAT(report_of(second),
+              HasSubstr("\nPASS  the policy lets through 1 new failure; 1 accepted finding"));
   const auto page = system::HttpClient().send({"GET", api.url + "/pulls/acme/framework/7"}).body;
-  EXPECT_THAT(page, testing::ContainsRegex("1 accepted finding.*1 new crash"));
+  EXPECT_THAT(page, testing::ContainsRegex("1 accepted finding.*why"));
 }
 
 TEST_F(WithBot, CancellingARerunLeavesTheFailureThatItWasToReplace) {
@@ -321,7 +321,7 @@ TEST_F(WithBot, AReleaseBranchTakesAPatchReleaseOnceMainAndANightlyHaveHadIt) {
   const auto head = propose({{"dnnl.cmake", cmake_pin("v3.6.1")}}, "author", "release/1.0");
   EXPECT_THAT(github.comments(),
               ElementsAre(AllOf(
-                  HasSubstr("Refused by the branch policy"), HasSubstr("has not reached main"),
+                  HasSubstr("refused by the branch policy"), HasSubstr("has not reached main"),
                   HasSubstr("has not passed a nightly"), Not(HasSubstr("not-a-fix")))));
   end_job(lease(), head);
   repository.branch("main", "main");
@@ -391,7 +391,7 @@ TEST_F(WithBot, ClosingCancelsMergingDoesNotAndTakingThePinBackClearsTheVerdict)
   end_job(lease(), head, "crash-1");
   head = push({{"dnnl.cmake", cmake_pin("v3.6")}});
   EXPECT_THAT(github.labels(), IsEmpty());
-  EXPECT_THAT(github.comments(), ElementsAre(HasSubstr("No oneDNN pin moved")));
+  EXPECT_THAT(github.comments(), ElementsAre(HasSubstr("no oneDNN pin moved")));
 
   head = push({{"dnnl.cmake", cmake_pin("v3.6.1")}});
   act(github.edit("closed", {{"state", "closed"}, {"merged", true}}));
@@ -402,7 +402,7 @@ TEST_F(WithBot, ClosingCancelsMergingDoesNotAndTakingThePinBackClearsTheVerdict)
 TEST_F(WithBot, AMistakeInTheBaseBranchsFileIsToldAndNeverAPass) {
   repository.change({{"upgate.toml", "[pull-requests]\ntargets = ['🦄']"}});
   const auto head = propose("v3.7");
-  EXPECT_THAT(github.comments(), ElementsAre(HasSubstr("Not validated: there is no target")));
+  EXPECT_THAT(github.comments(), ElementsAre(HasSubstr("not validated: there is no target")));
   repository.branch("main", "main");
   repository.change({{"upgate.toml", "[brunches]"}});
   EXPECT_THAT(reply_to("author", "@upgate run ci"), HasSubstr("Did you mean 'branches'?"));

@@ -82,8 +82,8 @@ TEST_F(Searches, ThatFollowAComparisonTakeItsBlockingCasesAndTimeOnlyIfTheyMust)
   const auto comparison = api.submit({{"threads", 2}});
   EXPECT_EQ(api.call("POST", comparison + "/bisect").status, 409);
   auto whole = eventful_report();
-  whole.cases[2].id = whole.findings[0].case_id = "--eltwise 8";
-  whole.cases[0].id = whole.findings[1].case_id = "--eltwise 9";
+  whole.cases[2].id = whole.findings[0].case_id = whole.findings[0].cases[0] = "--eltwise 8";
+  whole.cases[0].id = whole.findings[1].case_id = whole.findings[1].cases[0] = "--eltwise 9";
   whole.workloads.clear();
   whole.findings[1].blocking = false;
   deliver(lease(), whole);
