@@ -102,14 +102,14 @@ class Collector {
       for (const auto& name : cause->networks) util::add_once(finding.networks, name);
     }
     const Rank rank{
-        finding.blocking,
         result != nullptr && (result->depth == core::Depth::screened || report_.dispatch_only)
             ? finding.growth.value_or(0)
             : 0,
         cause != nullptr && cause->cases.front() == subject};
     if (merges) {
-      const auto [entry, is_new] =
-          merged_.try_emplace({finding.id, finding.accepted}, findings_.size(), rank);
+      // What blocks stays apart, or it would hide a larger slowdown that does not.
+      const auto [entry, is_new] = merged_.try_emplace(
+          {finding.id, finding.accepted, finding.blocking}, findings_.size(), rank);
       auto& [place, best] = entry->second;
       if (rank > best) std::swap(finding, findings_[place]);
       best = std::max(best, rank);
@@ -150,9 +150,9 @@ class Collector {
   }
 
  private:
-  // Of the cases that share a finding, the first with the highest rank stands for all: whether it
-  // blocks, how much slower the screen found it, and whether it is a cause's smallest case.
-  using Rank = std::tuple<bool, double, bool>;
+  // Of the cases that share a finding, the first with the highest rank stands for all: how much
+  // slower the screen found it, and whether it is a cause's smallest case.
+  using Rank = std::tuple<double, bool>;
 
   static void merge(const Finding& part, Finding& whole) {
     util::append(whole.cases, part.cases);
@@ -166,7 +166,7 @@ class Collector {
   const core::Report& report_;
   std::map<std::tuple<std::string, Kind, Origin>, const core::TracedCause*> causes_;
   std::vector<Finding> findings_;
-  std::map<std::pair<std::string, std::string>, std::pair<std::size_t, Rank>> merged_;
+  std::map<std::tuple<std::string, std::string, bool>, std::pair<std::size_t, Rank>> merged_;
 };
 
 // For each case, the first model that uses it, or else the suite.

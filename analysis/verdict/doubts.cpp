@@ -209,7 +209,8 @@ std::vector<core::Doubt> find_doubts(const core::Report& report) {
   for (const auto& workload : report.workloads) add_workload(report, workload, doubts);
   for (const auto& result : report.named_cases()) doubts.add(result, doubt_of(report, result));
   if (const auto layers = policy::open_layers(report); !layers.empty()) {
-    doubts.add({fmt::format("{} of models may be slow enough to block; time them with --case",
+    doubts.add({fmt::format("{} of models may be slow enough to block; time them with --case, or "
+                            "accept 'elsewhere'",
                             util::counted(layers.size(), "layer")),
                 layers});
   }

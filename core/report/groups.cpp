@@ -45,11 +45,11 @@ Group::Rank Group::rank() const {
 
 std::vector<Group> groups_of(const Report& report) {
   std::vector<Group> groups;
-  std::map<std::pair<std::string, std::string>, std::size_t> places;
+  std::map<std::tuple<std::string, std::string, bool>, std::size_t> places;
   for (const auto& finding : report.findings) {
     if (finding.kind == Kind::faster) continue;
-    const auto [place, is_new] =
-        places.try_emplace({finding.cause_or_id(), finding.accepted}, groups.size());
+    const auto [place, is_new] = places.try_emplace(
+        {finding.cause_or_id(), finding.accepted, finding.blocking}, groups.size());
     auto& group =
         is_new ? groups.emplace_back(Group{.number = finding.number}) : groups[place->second];
     group.findings.push_back(&finding);

@@ -16,7 +16,7 @@ enum class Part {
   fixed
 };
 
-// Findings with one cause and one reason of acceptance. The pointers lead into the report.
+// Findings with one cause and one effect on the verdict. The pointers lead into the report.
 struct Group {
   std::vector<const Finding*> findings;  // worst first
   std::size_t cases = 0;

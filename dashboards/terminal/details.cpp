@@ -18,65 +18,6 @@ namespace {
 constexpr std::size_t most_explaining = 3;
 constexpr std::size_t most_switches = 6;
 
-// Lists the cases that moved a workload's time most. The case with the worst speedup is added,
-// because a gain of the whole workload must not hide it. The lines of a pass add up to its change.
-std::string explanation(const core::Report& report, const core::WorkloadResult& workload) {
-  struct Share {
-    const core::Use* use;
-    const core::CaseResult* result;
-    double speedup;
-    util::Nanoseconds added;
-  };
-  std::vector<Share> shares;
-  std::size_t changed = 0;
-  for (const auto& use : workload.uses) {
-    const auto& result = report.find_case(use.case_id);
-    const auto& speed = result.speed;
-    const auto added = core::added_time(use, speed);
-    if (result.depth != core::Depth::timed || !added) continue;
-    changed += speed.has_changed() ? 1 : 0;
-    // A pass can change although none of its layers is past its own threshold.
-    if (speed.has_changed() ||
-        (use.time && workload.speed.has_changed() &&
-         std::chrono::abs(*added) > workload.speed.time.value_or(*use.time).baseline / 1000))
-      shares.push_back(
-          {&use, &result, speed.has_changed() ? speed.speedup.value_or(1) : 1, *added});
-  }
-  if (shares.empty()) return {};
-  std::ranges::sort(shares, std::greater{},
-                    [](const Share& share) { return std::abs(share.added.count()); });
-  const auto worst = *std::ranges::min_element(shares, {}, &Share::speedup);
-  shares.resize(std::min(shares.size(), most_explaining));
-  if (worst.speedup < 1 && !util::has(shares, worst.use, &Share::use)) shares.push_back(worst);
-
-  auto rows = util::map(shares, [](const Share& share) {
-    return Row{added_text(share.added), speedup_text(share.result->speed),
-               util::trim(fmt::format("{} ×{}", share.use->layer, share.use->calls)),
-               implementation_text(share.result->sides)};
-  });
-  if (const auto& time = workload.speed.time; time && shares[0].use->time) {
-    const auto whole = time->candidate - time->baseline;
-    auto rest = whole;
-    for (const auto& share : shares) rest -= share.added;
-    rows.push_back({added_text(rest),
-                    "the other " + util::counted(workload.uses.size() - shares.size(), "case")});
-    rows.push_back({added_text(whole), "in all"});
-  }
-  const auto timed = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
-    return report.find_case(use.case_id).depth == core::Depth::timed;
-  });
-  const auto* span = workload.is_suite           ? "a call"
-                     : workload.facts.is_counted ? "all their calls"
-                                                 : "a pass";
-  auto text = fmt::format("{}: {} of {} {}cases changed speed; time gained (-) or lost (+) in {}\n",
-                          workload.name, changed, timed,
-                          timed < std::ssize(workload.uses) ? "timed " : "", span);
-  const auto lines = align(rows, "rlll");
-  for (std::size_t i = 0; i < lines.size(); ++i)
-    text += "  " + lines[i] + (i < shares.size() ? "\n      " + shares[i].result->id : "") + "\n";
-  return text;
-}
-
 // The commonest changes of implementation, whatever they did to the time.
 std::string switches_section(const core::Report& report) {
   std::map<std::string, std::size_t> counts;
@@ -218,6 +159,65 @@ std::string unsettled_section(const core::Report& report) {
 
 }  // namespace
 
+// Lists the cases that moved a workload's time most. The case with the worst speedup is added,
+// because a gain of the whole workload must not hide it. The lines of a pass add up to its change.
+std::string layers_section(const core::Report& report, const core::WorkloadResult& workload) {
+  struct Share {
+    const core::Use* use;
+    const core::CaseResult* result;
+    double speedup;
+    util::Nanoseconds added;
+  };
+  std::vector<Share> shares;
+  std::size_t changed = 0;
+  for (const auto& use : workload.uses) {
+    const auto& result = report.find_case(use.case_id);
+    const auto& speed = result.speed;
+    const auto added = core::added_time(use, speed);
+    if (result.depth != core::Depth::timed || !added) continue;
+    changed += speed.has_changed() ? 1 : 0;
+    // A pass can change although none of its layers is past its own threshold.
+    if (speed.has_changed() ||
+        (use.time && workload.speed.has_changed() &&
+         std::chrono::abs(*added) > workload.speed.time.value_or(*use.time).baseline / 1000))
+      shares.push_back(
+          {&use, &result, speed.has_changed() ? speed.speedup.value_or(1) : 1, *added});
+  }
+  if (shares.empty()) return {};
+  std::ranges::sort(shares, std::greater{},
+                    [](const Share& share) { return std::abs(share.added.count()); });
+  const auto worst = *std::ranges::min_element(shares, {}, &Share::speedup);
+  shares.resize(std::min(shares.size(), most_explaining));
+  if (worst.speedup < 1 && !util::has(shares, worst.use, &Share::use)) shares.push_back(worst);
+
+  auto rows = util::map(shares, [](const Share& share) {
+    return Row{added_text(share.added), speedup_text(share.result->speed),
+               util::trim(fmt::format("{} ×{}", share.use->layer, share.use->calls)),
+               implementation_text(share.result->sides)};
+  });
+  if (const auto& time = workload.speed.time; time && shares[0].use->time) {
+    const auto whole = time->candidate - time->baseline;
+    auto rest = whole;
+    for (const auto& share : shares) rest -= share.added;
+    rows.push_back({added_text(rest),
+                    "the other " + util::counted(workload.uses.size() - shares.size(), "case")});
+    rows.push_back({added_text(whole), "in all"});
+  }
+  const auto timed = std::ranges::count_if(workload.uses, [&](const core::Use& use) {
+    return report.find_case(use.case_id).depth == core::Depth::timed;
+  });
+  const auto* span = workload.is_suite           ? "a call"
+                     : workload.facts.is_counted ? "all their calls"
+                                                 : "a pass";
+  auto text = fmt::format("{}: {} of {} {}cases changed speed; time gained (-) or lost (+) in {}\n",
+                          workload.name, changed, timed,
+                          timed < std::ssize(workload.uses) ? "timed " : "", span);
+  const auto lines = align(rows, "rlll");
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    text += "  " + lines[i] + (i < shares.size() ? "\n      " + shares[i].result->id : "") + "\n";
+  return text;
+}
+
 Strings main_details(const core::Report& report) {
   Strings sections;
   for (const auto& [title, caption, alignment, rows] : tables_of(report))
@@ -227,14 +227,14 @@ Strings main_details(const core::Report& report) {
                        indented(util::join(report.open_layers, "\n"), "  "));
   util::append(sections, {own_workloads_section(report), unsettled_section(report)});
   for (const auto& workload : report.without_suites())
-    sections.push_back(explanation(report, workload));
+    sections.push_back(layers_section(report, workload));
   return sections;
 }
 
 Strings other_details(const core::Report& report) {
   Strings sections;
   for (const auto& workload : report.workloads) {
-    if (workload.is_suite) sections.push_back(explanation(report, workload));
+    if (workload.is_suite) sections.push_back(layers_section(report, workload));
   }
   util::append(sections, {switches_section(report), costs_section(report), cases_summary(report),
                           loaded_section(report)});

@@ -40,6 +40,16 @@ std::string cases_part(const Group& group) {
   return group.cases < 2 ? "" : titled("Its cases", cases) + more_text(group.cases, most_cases);
 }
 
+// Of a workload that is slower as a whole.
+std::string layers_part(const Group& group) {
+  const auto& finding = group.first();
+  const auto& report = group.outcome->report;
+  if (!report || finding.kind != Kind::slower || !finding.case_id.empty()) return {};
+  const auto* workload =
+      util::find(report->workloads, finding.workload, &core::WorkloadResult::name);
+  return workload == nullptr ? "" : layers_section(*report, *workload);
+}
+
 }  // namespace
 
 std::string finding_details(const Group& group, const std::string& line) {
@@ -60,6 +70,7 @@ std::string terminal_text(const Group& group) {
   facts.push_back(fmt::format("Its id is {}, on {}", group.id(), group.outcome->name));
   const Strings parts{
       titled(fmt::format("{}  {}, {}", group.number, heading_of(group), effect_of(group)), facts),
+      layers_part(group),
       titled("Reproduce it", {finding.reproducer}),
       titled("The same with benchdnn", {finding.benchdnn}),
       titled("The smallest case that shows it",

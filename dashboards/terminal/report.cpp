@@ -24,6 +24,13 @@ std::string line_of(const std::string& text) {
   return text.empty() ? text : util::replace_all(text, "\n", " ") + "\n";
 }
 
+// Half a range would mislead.
+std::string label_of_numbers(OutlineLine line) {
+  constexpr std::size_t longest = 9;
+  const auto all = numbers_text(line);
+  return code_points(all) <= longest ? all : fmt::format("{}, …", line.front().number);
+}
+
 std::string remarks_section(const core::Review& review) {
   std::string text = review.remarks.empty() ? "" : "Branch policy\n";
   for (const auto& remark : review.remarks) {
@@ -111,7 +118,7 @@ class Layout {
     for (const auto& section : sections) {
       for (const auto line : section.lines) {
         const auto& group = line.front();
-        rows.push_back({clipped(numbers_text(line), 9) + (group.first().blocking ? " !" : "  "),
+        rows.push_back({label_of_numbers(line) + (group.first().blocking ? " !" : "  "),
                         label_of(group), size_of(group), "|"});
       }
     }
@@ -149,14 +156,19 @@ class Layout {
 
   [[nodiscard]] std::string summary() const {
     Strings lines;
-    const auto add = [&](const char* title, const std::string& text) {
+    const auto add = [&](const std::string& title, const std::string& text) {
       if (!text.empty()) lines.push_back(clipped(title + text, columns_));
     };
     add("Also: ", also_text(review_, groups_));
     Strings not_tested;
     for (const auto& [entry, job] : not_tested_by_job(review_))
       util::add_once(not_tested, clipped(entry.what, longest_untested));
-    if (!lists_not_tested_) add("Not tested: ", util::join(not_tested, "; "));
+    if (!lists_not_tested_) {
+      // The count comes first, where it is never cut off.
+      add(not_tested.size() > 2 ? fmt::format("Not tested ({}): ", not_tested.size())
+                                : "Not tested: ",
+          util::join(not_tested, "; "));
+    }
     Strings doubts;
     for (const auto& [outcome, report] : core::reported(review_.outcomes)) {
       if (report.verdict == Verdict::fail) doubts.push_back(of_job(outcome.name, report.doubt()));
@@ -214,12 +226,7 @@ std::string foot_of(const core::Review& review, const Screen& screen) {
   if (const auto groups = groups_of(review); screen.is_kept && !jobs.empty()) {
     Strings hints;
     if (!groups.empty()) hints.push_back(fmt::format("upgate explain {}", groups[0].number));
-    if (const auto* group = util::find_if(groups, [](auto& each) { return each.first().blocking; }))
-      hints.push_back(
-          fmt::format("upgate accept {} --reason TEXT",
-                      group->part() == core::Part::own || !has_own_workloads(jobs[0].second)
-                          ? std::to_string(group->number)
-                          : "elsewhere"));
+    if (const auto hint = accept_hint(review); !hint.empty()) hints.push_back(hint);
     if (!screen.is_full) hints.emplace_back("upgate show --full");
     if (!hints.empty()) lines.push_back("Next: " + util::join(hints, "  |  "));
   }
@@ -227,6 +234,19 @@ std::string foot_of(const core::Review& review, const Screen& screen) {
 }
 
 }  // namespace
+
+std::string accept_hint(const core::Review& review) {
+  const auto blocking =
+      util::filter(groups_of(review), [](auto& each) { return each.first().blocking; });
+  if (blocking.empty()) return {};
+  const auto own = util::filter(blocking, [](const Group& group) {
+    const auto& report = group.outcome->report;
+    return group.part() == core::Part::own || !report || !has_own_workloads(*report);
+  });
+  return fmt::format(
+      "upgate accept {} --reason TEXT",
+      own.empty() ? "elsewhere" : util::replace_all(numbers_text(own), {{"–", "-"}, {", ", ","}}));
+}
 
 std::string terminal_text(const core::Review& review, const Screen& screen) {
   return (review.verdict ? verdict_text(*review.verdict, screen.colour) : "RUNNING") + "  " +

@@ -44,4 +44,8 @@ struct Screen {
 
 [[nodiscard]] std::string terminal_text(const core::PinChanges& changes);
 
+// The command that accepts what blocks in the workloads, or else elsewhere. Empty if nothing
+// blocks.
+[[nodiscard]] std::string accept_hint(const core::Review& review);
+
 }  // namespace upgate::dashboards

@@ -14,6 +14,10 @@ namespace upgate::dashboards {
 // A cause's summary, reach and reproducers, to stand under its `line`, which may have the summary.
 [[nodiscard]] std::string finding_details(const Group& group, const std::string& line);
 
+// The cases that explain a workload's change of speed.
+[[nodiscard]] std::string layers_section(const core::Report& report,
+                                         const core::WorkloadResult& workload);
+
 // What matters most comes first.
 [[nodiscard]] Strings main_details(const core::Report& report);
 [[nodiscard]] Strings other_details(const core::Report& report);

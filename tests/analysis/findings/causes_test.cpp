@@ -1,5 +1,6 @@
 // Findings of the search: which cases share one, and which block.
 #include "analysis/findings/findings.hpp"
+#include "core/report/groups.hpp"
 #include "tests/support/judging.hpp"
 
 namespace upgate::test {
@@ -38,15 +39,18 @@ TEST_F(TracedCauses, AreOneFindingWithTheSmallestCaseAndTheTrigger) {
       << "an acceptance of the id without the search still holds for its case";
 }
 
-TEST_F(TracedCauses, OnlyALayerOfANetworkBlocksAndThenStandsForItsCause) {
+TEST_F(TracedCauses, OnlyALayerOfANetworkBlocksAndHidesNoLargerSlowdownOfItsCause) {
   add_slower("--ip generated", 20);
   add_slower("--ip mild", 1.4, {"dlrm"});
   ASSERT_EQ(judged(), "pass: new slower");
   EXPECT_EQ(report.findings[0].case_id, "--ip generated");
 
   add_slower("--ip layer", 1.6, {"gpt2", "dlrm"});
-  ASSERT_EQ(judged(), "fail: new slower!");
+  ASSERT_EQ(judged(), "fail: new slower! new slower");
   EXPECT_EQ(report.findings[0].case_id, "--ip layer");
+  EXPECT_EQ(report.findings[1].case_id, "--ip generated");
+  EXPECT_EQ(report.findings[1].number, report.findings[0].number);
+  EXPECT_THAT(core::groups_of(report), testing::SizeIs(2));
   EXPECT_THAT(report.findings[0].networks, testing::UnorderedElementsAre("gpt2", "dlrm"));
 }
 

@@ -57,6 +57,7 @@ TEST_F(LastReport, AcceptKeepsTheFileAndAnyReasonAsText) {
   const std::string reason = "it's \"fine\"\n[block]\ncrash = false \\ é";
   EXPECT_EQ(exit_of({"accept", "Elsewhere", "--reason", reason}), 0);
   EXPECT_THAT(output.out, HasSubstr("Accepted no. 2 in upgate.toml.\nFAIL  1 new crash in model"));
+  EXPECT_THAT(output.out, HasSubstr("\nNext: upgate accept 1 --reason TEXT\n"));
   EXPECT_THAT(config(),
               AllOf(StartsWith(mine), HasSubstr("\r\n# wrong result, lrn 7 (jit:avx2)\r\n")));
   EXPECT_EQ(json_of({"show"})["findings"][1]["accepted"], reason);

@@ -64,6 +64,13 @@ TEST(Outline, ASmallReportHasRoomForItsReproducers) {
               HasSubstr(eventful_report().findings[0].reproducer));
 }
 
+TEST(Outline, AWorkloadsSlowdownIsExplainedByItsLayers) {
+  auto report = eventful_report();
+  report.findings = {{.kind = core::Kind::slower, .workload = formula}};
+  const auto review = review_with(report);
+  EXPECT_THAT(dashboards::terminal_text(groups_of(review).at(0)), HasSubstr("stem ×3"));
+}
+
 TEST(Outline, ACauseHasOneNumberAndOneLineWhicheverJobsShowIt) {
   auto other = eventful_report();
   other.findings[0].id = other.findings[0].cause = "crash-2";
