@@ -23,6 +23,21 @@ std::vector<core::Finding> findings_to_follow(const core::Report& report, const 
   return findings;
 }
 
+// Bisections start from the public part, so that no private case is named in them. There, a private
+// finding has another id, and the same number.
+Strings public_ids(db::Database& database, const db::Job& job, const core::Report& public_part,
+                   Strings ids) {
+  core::Outcome whole;
+  load_outcome(whole, job, database, Extent::overview, true);
+  if (!whole.report) return ids;
+  for (const auto& named : findings_to_follow(*whole.report, ids)) {
+    for (const auto& finding : public_part.findings) {
+      if (finding.number == named.number) util::add_once(ids, finding.id);
+    }
+  }
+  return ids;
+}
+
 }  // namespace
 
 std::optional<core::Submission> bisection_of(db::Database& database, const db::Job& job,
@@ -69,8 +84,11 @@ db::Id bisect_comparison(const Call& call, const std::string& target, const Stri
     core::Outcome outcome;
     if (target.empty() || job->target == util::normal(target))
       load_outcome(outcome, *job, database, Extent::overview, false);
+    if (!outcome.report) continue;
+    const bool may_be_private = job->is_private && !ids.empty() && wants_private(call);
     const auto bisection =
-        outcome.report ? bisection_of(database, *job, *outcome.report, ids) : std::nullopt;
+        bisection_of(database, *job, *outcome.report,
+                     may_be_private ? public_ids(database, *job, *outcome.report, ids) : ids);
     if (!bisection) continue;
     // Pull requests and nightlies, which have an attachment, are not held to the operator's lists.
     return bisection->attachment.empty()

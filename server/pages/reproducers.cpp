@@ -48,8 +48,9 @@ void add_downloads(const Call& call, const dashboards::Links& links, core::Repor
         if (line.ends_with(flag + flags)) line.resize(line.size() - flags.size());
         line = with_download(call, line, workload.name, path, workload.facts.is_private);
       } else if (line.ends_with(flag) && !util::contains(line, " --repo ")) {
+        if (workload.is_hidden()) line = with_download(call, line, workload.name, path, true);
         finding.summary += workload.is_hidden()
-                               ? "\nIts command needs the private workload."
+                               ? "\nIts command works only if you may see private workloads."
                                : "\nIts command needs this workload in your upgate.toml. Ask the "
                                  "server's operator for it.";
       }

@@ -74,15 +74,18 @@ TEST_F(WithARunner, AMistypedVersionShowsItsCauseAndKeepsTheFormAndItsReproducer
     shell.environment.insert({{"UPGATE_TOKEN", secret}, {"no_proxy", "127.0.0.1"}});
     return system::run(shell);
   };
+  see(".finding .command", "--private --workload -");
+  const auto piped = run_copied(browser->text(".finding .command code"));
+  EXPECT_EQ(piped.exit.code, 1) << piped.err;
   press_button("Show private workloads");
   see(".finding .command", "--case");
   EXPECT_EQ(run_copied(browser->text(".finding .command code")).exit.code, 1);
-  const auto name = util::words(browser->text(".verdict .why"))[5];
-  const auto piped =
-      run_copied("curl -fsS -H \"Authorization: Bearer $UPGATE_TOKEN\" '" + api.url +
-                 "/comparisons/2/workloads/" + util::split(name, ';')[0] +
-                 "?private=true' | upgate compare debian:bookworm debian:trixie --workload -");
-  EXPECT_EQ(piped.exit.code, 1) << piped.err;
+
+  press_button("Bisect this finding");
+  see("main", "What was asked");
+  api.token = secret;
+  const auto asked = api.get("searches/3")["submission"];
+  EXPECT_THAT(asked.dump(), AllOf(HasSubstr("ours-"), Not(HasSubstr("--reorder"))));
 }
 
 TEST_F(WithARunner, ASearchShowsWhatWasAskedAndGoesOnPastAMistypedVersion) {
