@@ -209,7 +209,7 @@ class CaseList {
 
 function unpack() {
   const bytes = Uint8Array.from(atob(one('#packed').textContent), letter => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+  return new Response(new Blob([bytes]).stream().pipeThrough(new window.DecompressionStream('gzip'))).json();
 }
 
 async function startFile() {

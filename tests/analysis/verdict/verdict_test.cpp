@@ -136,7 +136,8 @@ TEST_F(Verdict, ABlockingFindingOfAnyKindFailsAndIsNamedInTheReason) {
     report.doubts = {{"it is odd"}};
     analysis::judge_again(report);
     EXPECT_EQ(report.verdict, core::Verdict::fail) << row.name;
-    EXPECT_EQ(report.reason, "your workloads may be affected; elsewhere: " + row.in_headline.counted(1));
+    EXPECT_EQ(report.reason,
+              "your workloads may be affected; elsewhere: " + row.in_headline.counted(1));
     report.findings[0].blocking = false;
     analysis::judge_again(report);
     EXPECT_EQ(report.verdict, core::Verdict::undecided) << row.name;
