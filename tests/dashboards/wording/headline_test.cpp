@@ -4,25 +4,25 @@
 
 namespace upgate::test {
 namespace {
-using core::Verdict;
 
-core::Outcome job(const char* name, Verdict verdict, const char* reason) {
+core::Outcome job(const char* name, core::Verdict verdict, const char* reason) {
   return {name, name, core::Report{.verdict = verdict, .reason = reason}};
 }
 
 TEST(Headline, OfOneJobIsItsReason) {
-  EXPECT_EQ(dashboards::headline({.verdict = Verdict::fail,
-                                  .outcomes = {job("x86", Verdict::fail, "bert is 35 % slower")}}),
-            "bert is 35 % slower");
+  EXPECT_EQ(
+      dashboards::headline({.verdict = core::Verdict::fail,
+                            .outcomes = {job("x86", core::Verdict::fail, "bert is 35 % slower")}}),
+      "bert is 35 % slower");
 }
 
 TEST(Headline, OfSeveralJobsGivesEachDecidingReasonOnceAndNamesThoseWithoutAVerdict) {
-  core::Review review{.verdict = Verdict::fail,
-                      .outcomes = {job("a", Verdict::fail, "1 new crash"),
-                                   job("b", Verdict::pass, "fine"),
-                                   job("c", Verdict::fail, "1 new crash"),
-                                   job("d", Verdict::fail, "1 new hang"),
-                                   job("e", Verdict::undecided, "noise"),
+  core::Review review{.verdict = core::Verdict::fail,
+                      .outcomes = {job("a", core::Verdict::fail, "1 new crash"),
+                                   job("b", core::Verdict::pass, "fine"),
+                                   job("c", core::Verdict::fail, "1 new crash"),
+                                   job("d", core::Verdict::fail, "1 new hang"),
+                                   job("e", core::Verdict::undecided, "noise"),
                                    {"f", "f"},
                                    {"g", "g", {}, "no runner came"}}};
   EXPECT_EQ(dashboards::headline(review),
