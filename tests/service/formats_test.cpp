@@ -107,15 +107,17 @@ TEST_F(FormatOne, APullRequestIsReadWithNothingLostAndEachPushKeepsItsVerdict) {
     reports.push_back(api.call("GET", "/reports/" + push[1]).text);
   }
   const auto report = [](const char* head, const char* headline, const char* candidate) {
-    return testing::ContainsRegex(fmt::format(
-        "^acme/framework#7 at {}\n{}[^\n]*\ndnnl.cmake: git:v3.6 → git:{}\n.*\n 1 [^\n]*crash",
-        head, headline, candidate));
+    return AllOf(
+        StartsWith(fmt::format("acme/framework#7 at {}\n{}\ndnnl.cmake: git:v3.6 → git:{}\n", head,
+                               headline, candidate)),
+        testing::ContainsRegex("\n 1 [^\n]*crash"));
   };
-  const auto* accepted = "PASS  [^\n]*1 accepted finding";
+  const auto* accepted =
+      "PASS  the policy lets through 1 new failure; 1 accepted finding; speed was not measured";
   EXPECT_THAT(reports,
               ElementsAre(report("b6d9e51af12e978fda02ef51b334c7c5d193ec15", accepted, "v3.6.1"),
                           report("0d70cc3365306e43d48975083f2a5f62cf5bf6bf", accepted, "v3.6.1"),
-                          report("aead29e34de7e43e0ff6443b28e8e0efc13f8195", "FAIL  ", "v3.7")));
+                          report("aead29e34de7e43e0ff6443b28e8e0efc13f8195", "FAIL  why", "v3.7")));
 }
 
 TEST_F(FormatOne, TheDatabaseGivesTheSameAnswersAndTakesNewWork) {

@@ -37,7 +37,8 @@ TEST(Html, AFileStaysSmallEnoughToMailAndSaysWhatItLeavesOut) {
   EXPECT_THAT(add_cases(500), Not(HasSubstr("This file leaves out")));
   const auto html = add_cases(4000);
   EXPECT_LT(html.size(), 3'000'000U);
-  EXPECT_THAT(html, AllOf(HasSubstr("This file leaves out"), HasSubstr("<span class=w>--matmul ")));
+  EXPECT_THAT(html, AllOf(HasSubstr("This file leaves out"),
+                          HasSubstr("<span class=w>--matmul </span><span class=w>2</span>")));
 }
 
 TEST(Html, AStoredReportAndItsOverviewShowWhatTheReportDid) {
