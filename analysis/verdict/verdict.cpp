@@ -87,11 +87,6 @@ void judge_again(core::Report& report) {
   report.reason = verdict_reason(report);
 }
 
-void judge(core::Sweep& sweep) {
-  sweep.verdict = Verdict::pass;
-  for (const auto worse : {Verdict::undecided, Verdict::fail}) {
-    if (util::has(sweep.reports, worse, &core::Report::verdict)) sweep.verdict = worse;
-  }
-}
+void judge(core::Sweep& sweep) { sweep.verdict = core::worst_verdict(sweep.reports); }
 
 }  // namespace upgate::analysis

@@ -234,7 +234,7 @@ int accept(const ReportArguments& arguments) {
         dashboards::verdict_text(review.verdict.value_or(core::Verdict::undecided),
                                  Output({}).has_colour()) +
         util::printable("  " + dashboards::headline(review) + "\n"));
-  if (const auto hint = dashboards::accept_hint(review); !hint.empty())
+  if (const auto hint = dashboards::accept_hint(groups_of(review)); !hint.empty())
     print("Next: " + hint + "\n");
   return 0;
 }

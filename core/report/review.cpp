@@ -6,6 +6,13 @@
 
 namespace upgate::core {
 
+Verdict worst_verdict(const std::vector<Report>& reports) {
+  for (const auto worse : {Verdict::fail, Verdict::undecided}) {
+    if (util::has(reports, worse, &Report::verdict)) return worse;
+  }
+  return Verdict::pass;
+}
+
 void add_outcomes(Review& review, const Outcome& common, std::vector<Report> reports) {
   for (auto& report : reports) {
     auto& outcome = review.outcomes.emplace_back(common);
@@ -16,10 +23,8 @@ void add_outcomes(Review& review, const Outcome& common, std::vector<Report> rep
 
 Review review_of(std::vector<Report> reports) {
   const auto& [baseline, candidate] = reports.at(0).installs;
-  Review review{.verdict = Verdict::pass, .subjects = {{"", {baseline.spec, candidate.spec}}}};
-  for (const auto worse : {Verdict::undecided, Verdict::fail}) {
-    if (util::has(reports, worse, &Report::verdict)) review.verdict = worse;
-  }
+  Review review{.verdict = worst_verdict(reports),
+                .subjects = {{"", {baseline.spec, candidate.spec}}}};
   const Outcome common{reports[0].target, reports[0].target};
   add_outcomes(review, common, std::move(reports));
   return review;

@@ -81,6 +81,9 @@ struct Review {
   std::vector<Inquiry> inquiries;            // these never affect the verdict
 };
 
+// Fail, else undecided, else pass.
+[[nodiscard]] Verdict worst_verdict(const std::vector<Report>& reports);
+
 // Adds an outcome for each report. If there are several, each name gets the ISA and thread count.
 void add_outcomes(Review& review, const Outcome& common, std::vector<Report> reports);
 

@@ -58,7 +58,7 @@ View finding_view(const Group& group, const Links& links) {
                       : finding.accepted.empty() ? Badge{"does not block"}
                                                  : Badge{"accepted", Tone::unsure};
   // A compiler's errors keep their lines.
-  const auto first_line = finding.summary.substr(0, finding.summary.find('\n'));
+  const auto summary = first_line(finding.summary);
   const auto symptom = finding.symptom ? symptom_view(*finding.symptom) : View();
   // The report's pages of cases are those of its own CPU.
   const bool has_pages = !finding.case_id.empty() && finding.targets.empty();
@@ -77,8 +77,8 @@ View finding_view(const Group& group, const Links& links) {
       {"place", place_of(group)},
       {"is_open", false},
       {"bisect_action", links.bisect ? links.bisect(outcome, finding) : ""},
-      {"summary", capitalised(first_line)},
-      {"lines", util::trim(finding.summary.substr(first_line.size()))},
+      {"summary", capitalised(summary)},
+      {"lines", util::trim(finding.summary.substr(summary.size()))},
       {"reach", reach_lines(group)},
       {"case", finding.case_id},
       {"case_link", has_pages ? links.one_case(outcome, finding.case_id) : ""},

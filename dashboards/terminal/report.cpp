@@ -55,18 +55,19 @@ std::string tested_text(const core::Report& report) {
 // Lays out one review. Each part is fitted to the screen's width, except for the commands in it.
 class Layout {
  public:
-  Layout(const core::Review& review, const Screen& screen)
+  Layout(const core::Review& review, const std::vector<Group>& groups, const Screen& screen)
       : review_(review),
-        groups_(groups_of(review)),
+        groups_(groups),
         columns_(screen.is_full ? unlimited : screen.columns),
         lines_(screen.is_full ? unlimited : screen.lines),
-        is_full_(screen.is_full) {}
+        is_full_(screen.is_full),
+        speeds_(fitted(speeds_section(review, lines_ / 4))) {}
 
   // Without details, only the findings' lines grow to fill the screen.
   [[nodiscard]] std::string text(const std::string& head, const std::string& foot,
                                  bool with_details) {
     const auto whole = [&] {
-      return util::join_filled({head, speeds(), findings(), util::join_filled(details_, "\n"),
+      return util::join_filled({head, speeds_, findings(), util::join_filled(details_, "\n"),
                                 not_tested_in_full(), summary() + foot},
                                "\n");
     };
@@ -103,11 +104,6 @@ class Layout {
 
   [[nodiscard]] std::string of_job(const std::string& job, const std::string& text) const {
     return review_.outcomes.size() > 1 && !job.empty() && !text.empty() ? job + ": " + text : text;
-  }
-
-  [[nodiscard]] std::string speeds() {
-    if (!speeds_) speeds_ = fitted(speeds_section(review_, lines_ / 4));
-    return *speeds_;
   }
 
   [[nodiscard]] std::string findings() const {
@@ -148,10 +144,11 @@ class Layout {
   }
 
   [[nodiscard]] std::string not_tested_in_full() const {
+    if (!lists_not_tested_) return {};
     std::string text;
     for (const auto& [entry, job] : not_tested_by_job(review_))
       text += "  " + of_job(job, entry.what + ": " + entry.reason) + "\n";
-    return text.empty() || !lists_not_tested_ ? "" : "Not tested\n" + text;
+    return text.empty() ? "" : "Not tested\n" + text;
   }
 
   [[nodiscard]] std::string summary() const {
@@ -191,10 +188,10 @@ class Layout {
   }
 
   const core::Review& review_;
-  std::vector<Group> groups_;
+  const std::vector<Group>& groups_;
   std::size_t columns_, lines_;
   bool is_full_;
-  std::optional<std::string> speeds_;
+  std::string speeds_;
   std::size_t finding_lines_ = unlimited;
   std::size_t detailed_ = 0;  // this many of the first groups are given with their details
   bool lists_not_tested_ = false;
@@ -214,7 +211,8 @@ std::string head_of(const core::Review& review) {
   return util::join_filled({text, remarks_section(review)}, "\n");
 }
 
-std::string foot_of(const core::Review& review, const Screen& screen) {
+std::string foot_of(const core::Review& review, const std::vector<Group>& groups,
+                    const Screen& screen) {
   Strings lines;
   const auto jobs = core::reported(review.outcomes);
   if (jobs.size() == 1) lines.push_back(tested_text(jobs[0].second));
@@ -223,10 +221,10 @@ std::string foot_of(const core::Review& review, const Screen& screen) {
     phrases.insert(phrases.begin(), "The policy is " + report.policy.file);
     if (!report.policy.file.empty()) util::add_once(lines, util::join(phrases, "; "));
   }
-  if (const auto groups = groups_of(review); screen.is_kept && !jobs.empty()) {
+  if (screen.is_kept && !jobs.empty()) {
     Strings hints;
     if (!groups.empty()) hints.push_back(fmt::format("upgate explain {}", groups[0].number));
-    if (const auto hint = accept_hint(review); !hint.empty()) hints.push_back(hint);
+    if (const auto hint = accept_hint(groups); !hint.empty()) hints.push_back(hint);
     if (!screen.is_full) hints.emplace_back("upgate show --full");
     if (!hints.empty()) lines.push_back("Next: " + util::join(hints, "  |  "));
   }
@@ -235,9 +233,8 @@ std::string foot_of(const core::Review& review, const Screen& screen) {
 
 }  // namespace
 
-std::string accept_hint(const core::Review& review) {
-  const auto blocking =
-      util::filter(groups_of(review), [](auto& each) { return each.first().blocking; });
+std::string accept_hint(const std::vector<Group>& groups) {
+  const auto blocking = util::filter(groups, [](auto& each) { return each.first().blocking; });
   if (blocking.empty()) return {};
   const auto own = util::filter(blocking, [](const Group& group) {
     const auto& report = group.outcome->report;
@@ -249,13 +246,15 @@ std::string accept_hint(const core::Review& review) {
 }
 
 std::string terminal_text(const core::Review& review, const Screen& screen) {
+  const auto groups = groups_of(review);
   return (review.verdict ? verdict_text(*review.verdict, screen.colour) : "RUNNING") + "  " +
-         util::printable(
-             Layout(review, screen).text(head_of(review), foot_of(review, screen), true));
+         util::printable(Layout(review, groups, screen)
+                             .text(head_of(review), foot_of(review, groups, screen), true));
 }
 
 std::string screen_body(const core::Review& review, const Screen& screen) {
-  return util::printable(Layout(review, screen).text("", "", false));
+  const auto groups = groups_of(review);
+  return util::printable(Layout(review, groups, screen).text("", "", false));
 }
 
 std::string terminal_text(const core::Report& report, bool colour) {

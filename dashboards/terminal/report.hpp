@@ -46,6 +46,6 @@ struct Screen {
 
 // The command that accepts what blocks in the workloads, or else elsewhere. Empty if nothing
 // blocks.
-[[nodiscard]] std::string accept_hint(const core::Review& review);
+[[nodiscard]] std::string accept_hint(const std::vector<core::Group>& groups);
 
 }  // namespace upgate::dashboards

@@ -40,6 +40,7 @@ std::string state_of(const core::Report& report, const core::WorkloadResult& wor
 
 // The change of implementation that has most to do with a workload's change of speed.
 std::string main_cause(const core::Report& report, const core::WorkloadResult& workload) {
+  if (!workload.speed.has_changed()) return {};
   const double sign = workload.speed.change == Change::slower ? 1 : -1;
   std::map<std::string, double> parts;
   double whole = 0;
@@ -50,7 +51,7 @@ std::string main_cause(const core::Report& report, const core::WorkloadResult& w
           ")"] += part;
     whole += part;
   }
-  if (!workload.speed.has_changed() || whole <= 0) return {};
+  if (whole <= 0) return {};
   const auto& [name, part] =
       *std::ranges::max_element(parts, {}, [](auto& each) { return each.second; });
   return part > whole / 2 ? ", mostly in " + name : "";

@@ -44,8 +44,6 @@ std::string short_case(const std::string& id) {
   return util::join(kept, " ");
 }
 
-std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
-
 std::string kernel_text(const core::Report& report, const core::Finding& finding) {
   if (finding.is_failure() || !finding.targets.empty()) return finding.implementation;
   return implementation_text(report.find_case(finding.case_id).sides);
@@ -99,6 +97,8 @@ std::string own_reach_line(const Group& group) {
 }
 
 }  // namespace
+
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 std::string label_of(const Group& group) {
   const auto& finding = group.first();

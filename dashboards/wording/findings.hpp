@@ -6,7 +6,10 @@ namespace upgate::dashboards {
 
 using core::Group;
 
-// "crash", "accepted crash" or "fixed crash".
+// A summary may go on with a compiler's errors, or with advice.
+[[nodiscard]] std::string first_line(const std::string& text);
+
+// "crash", "accepted: crash" or "fixed crash".
 [[nodiscard]] std::string label_of(const Group& group);
 // "5.9×", or "26 cases" for a failure. Empty for a single failure.
 [[nodiscard]] std::string size_of(const Group& group);

@@ -35,7 +35,8 @@ View comparison_entry(const Call& call, const db::Comparison& comparison) {
       open.push_back(
           {{"name", job->target}, {"progress", progress_view(*job, call.context.queue)}});
   }
-  const auto& newest = newest_job(comparison);
+  const auto current = current_jobs(comparison);
+  const auto& newest = newest_job(current);
   return {{"state", badge_of(comparison).view()},
           {"serial", fmt::format("#{}", comparison.id)},
           {"workloads", workloads_text(call, comparison)},

@@ -47,8 +47,8 @@ using dashboards::View;
 [[nodiscard]] View link_view(const std::string& text, const std::string& link = {});
 // The button that cancels or reruns a comparison or a search.
 [[nodiscard]] View action_view(const db::Comparison& comparison, const dashboards::Links& links);
-// The job that was asked for last: a rerun, if there is one that counts.
-[[nodiscard]] const db::Job& newest_job(const db::Comparison& comparison);
+// The job that was asked for last. There must be one.
+[[nodiscard]] const db::Job& newest_job(const std::vector<const db::Job*>& jobs);
 [[nodiscard]] bool is_rerun(const db::Comparison& comparison, const db::Job& job);
 // "by ci", or "rerun by ci".
 [[nodiscard]] std::string starter_of(const db::Comparison& comparison, const db::Job& job);

@@ -44,9 +44,8 @@ OpenReview open_jobs_of(const Call& call, const db::Comparison& comparison,
                         const std::vector<const db::Job*>& jobs, Extent extent) {
   OpenReview opened{.review = {.subjects = {{"", {comparison.baseline, comparison.candidate}}}},
                     .links = links_of(call)};
-  const auto& newest = *std::ranges::max(jobs, {}, &db::Job::id);
-  opened.about["crumbs"] =
-      origin_crumbs(fmt::format("Comparison {}", comparison.id), comparison, newest, opened.links);
+  opened.about["crumbs"] = origin_crumbs(fmt::format("Comparison {}", comparison.id), comparison,
+                                         newest_job(jobs), opened.links);
   opened.links.with_private = wants_private(call);
   for (const auto* job : jobs) {
     opened.jobs.push_back(*job);

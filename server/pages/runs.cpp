@@ -20,8 +20,8 @@ std::string starter_of(const db::Comparison& comparison, const db::Job& job) {
       " ");
 }
 
-const db::Job& newest_job(const db::Comparison& comparison) {
-  return *std::ranges::max(current_jobs(comparison), {}, &db::Job::id);
+const db::Job& newest_job(const std::vector<const db::Job*>& jobs) {
+  return *std::ranges::max(jobs, {}, &db::Job::id);
 }
 
 View origin_crumbs(const std::string& title, const db::Comparison& comparison, const db::Job& job,
