@@ -34,9 +34,12 @@ class InABrowser : public Base {
   }
 
   std::string downloaded(const std::string& name) {
-    EXPECT_TRUE(eventually([&] { return fs::exists(this->folder / name); })) << name;
-    auto text = system::read_file(this->folder / name);
-    fs::remove(this->folder / name);
+    const auto file = this->folder / name;
+    // Chromium reserves the name with an empty file, then moves the finished download over it.
+    if (!eventually([&] { return fs::exists(file) && !fs::is_empty(file); }))
+      throw std::runtime_error(name + " was not downloaded");
+    auto text = system::read_file(file);
+    fs::remove(file);
     return text;
   }
 
