@@ -182,13 +182,10 @@ int show_report(const ReportArguments& arguments) {
   auto screen = output.screen(arguments.is_full);
   const bool is_last = arguments.file.empty() && arguments.back == 0 && !arguments.config;
   screen.is_kept = is_last || keep_report(kept);
-  const auto jobs = core::reported(review.outcomes);
-  // Only the JSON of a single comparison has no list of reports.
-  const bool is_one_report = jobs.size() == 1 && !util::contains(kept.json, "\"reports\":");
   output.write(dashboards::terminal_text(review, screen),
-               !output.wants_json() ? ""
-               : is_one_report      ? core::to_json(jobs[0].second)
-                                    : core::json_of_review(review, std::nullopt));
+               !output.wants_json()      ? ""
+               : review.is_single_report ? core::to_json(core::reported(review.outcomes)[0].second)
+                                         : core::json_of_review(review, std::nullopt));
   files.write(review);
   return exit_code(review.verdict.value_or(core::Verdict::undecided));
 }

@@ -193,6 +193,7 @@ struct SavedFile {
     std::vector<Report> reports(1);
     whole_report(reports[0], json);
     self.review = review_of(std::move(reports));
+    self.review.is_single_report = true;
   }
 };
 

@@ -79,6 +79,7 @@ struct Review {
   std::string link;                          // to the full report
   std::string bot;                           // the bot's name, if it takes commands
   std::vector<Inquiry> inquiries;            // these never affect the verdict
+  bool is_single_report = false;             // its file held one report, and no list of them
 };
 
 // Fail, else undecided, else pass.

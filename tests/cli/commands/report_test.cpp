@@ -98,6 +98,18 @@ TEST_F(LastReport, ShowTakesEverySavedShapeAndWritesEveryFormat) {
     EXPECT_EQ(show_saved(text), 2) << text;
 }
 
+TEST_F(LastReport, ItsJsonHasAListOfReportsOnlyIfTheSavedFileHadOne) {
+  const auto report = failing_report();
+  show_saved(core::to_json(core::Sweep{report.verdict, {report}}));
+  EXPECT_EQ(json_of({"show"})["reports"].size(), 1U);
+  // Some editors put a space before each colon.
+  show_saved(
+      util::replace_all(core::to_json(core::Sweep{report.verdict, {report}}), "\":", "\" :"));
+  EXPECT_EQ(json_of({"show"})["reports"].size(), 1U);
+  show_saved(core::to_json(report));
+  EXPECT_EQ(json_of({"show"})["findings"].size(), 2U);
+}
+
 TEST_F(LastReport, AJobThatDidNotRunStillPreventsAPass) {
   auto review = core::review_of({failing_report()});
   review.outcomes.push_back({"arm", "aarch64", {}, "no compiler"});
