@@ -18,10 +18,6 @@ namespace {
 
 constexpr std::size_t most_steps = 7, most_shown_switches = 30, most_shown_cases = 40;
 
-std::string signed_time(util::Nanoseconds time) {
-  return (time.count() < 0 ? "−" : "+") + time_text(std::chrono::abs(time));
-}
-
 View waterfall_rows(const Waterfall& waterfall, const Parameters& filter, const Links& links) {
   const auto [start, end] = waterfall.time;
   auto longest = std::max(start, end);
@@ -56,14 +52,14 @@ View waterfall_rows(const Waterfall& waterfall, const Parameters& filter, const 
          {"kind", confirmed == 0      ? "noise"
                   : added.count() > 0 ? "bad"
                                       : "good"},
-         {"time", signed_time(added)}},
+         {"time", added_text(added)}},
         level, level + added);
     level += added;
   }
   if (std::chrono::abs(waterfall.unexplained) >= 1ns) {
     add({{"label", "Not explained by single cases"},
          {"kind", "noise"},
-         {"time", signed_time(waterfall.unexplained)}},
+         {"time", added_text(waterfall.unexplained)}},
         level, end);
   }
   add({{"label", "Candidate"},
@@ -97,7 +93,7 @@ View calls_view(const core::Outcome& outcome, const core::Report& report,
              {"link", links.one_case(outcome, result.id)},
              {"baseline", product(before)},
              {"candidate", product(before + *added)},
-             {"added", signed_time(*added)}});
+             {"added", added_text(*added)}});
   }
   View view{{"count", util::count_text(ranked.size())},
             {"more", ranked.size() > most_shown_cases
