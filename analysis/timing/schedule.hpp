@@ -1,5 +1,6 @@
 #pragma once
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "analysis/timing/need.hpp"
@@ -90,8 +91,12 @@ class Schedule {
   Until until_;
 };
 
-// The subjects of a traced report: its workloads other than suites, then its cases to time, each in
-// the report's order.
+// Visits the subjects of a traced report, in the order that numbers them: its workloads other than
+// suites, then its cases to time. Each call gets an index into the report's workloads or cases.
+void for_each_subject(const core::Report& report,
+                      const std::function<void(std::size_t)>& on_workload,
+                      const std::function<void(std::size_t)>& on_case);
+
 [[nodiscard]] std::vector<Schedule::Subject> subjects_of(const core::Report& report);
 
 }  // namespace upgate::analysis

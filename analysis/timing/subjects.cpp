@@ -44,11 +44,23 @@ Rule rule_of(const core::Report& report, const core::CaseResult& result) {
 
 }  // namespace
 
+void for_each_subject(const core::Report& report,
+                      const std::function<void(std::size_t)>& on_workload,
+                      const std::function<void(std::size_t)>& on_case) {
+  for (std::size_t index = 0; index < report.workloads.size(); ++index) {
+    if (!report.workloads[index].is_suite) on_workload(index);
+  }
+  for (std::size_t index = 0; index < report.cases.size(); ++index) {
+    if (report.cases[index].is_in_timing_pass()) on_case(index);
+  }
+}
+
 std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
   std::vector<Schedule::Subject> subjects;
   // For each case, the first pass that has it and can be timed, and its calls there.
   std::map<std::string, std::pair<std::size_t, std::int64_t>> layers;
-  for (const auto& workload : report.without_suites()) {
+  const auto add_workload = [&](std::size_t index) {
+    const auto& workload = report.workloads[index];
     if (!workload.facts.is_counted && can_be_timed(report, workload)) {
       for (const auto& use : workload.uses)
         layers.try_emplace(use.case_id, subjects.size(), use.calls);
@@ -57,9 +69,9 @@ std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
                         .alone = true,
                         .named = true,
                         .cost = pair_cost(report, workload)});
-  }
-  for (const auto& result : report.cases) {
-    if (!result.is_in_timing_pass()) continue;
+  };
+  const auto add_case = [&](std::size_t index) {
+    const auto& result = report.cases[index];
     auto& subject =
         subjects.emplace_back(Schedule::Subject{.rule = rule_of(report, result),
                                                 .named = result.named,
@@ -67,7 +79,8 @@ std::vector<Schedule::Subject> subjects_of(const core::Report& report) {
     // A named case means the same whatever else runs, so it is always timed alone.
     if (const auto layer = layers.find(result.id); layer != layers.end() && !result.named)
       std::tie(subject.pass, subject.calls) = layer->second;
-  }
+  };
+  for_each_subject(report, add_workload, add_case);
   return subjects;
 }
 

@@ -17,13 +17,10 @@ void take_class(const core::Speed& from, core::Speed& speed) {
 }
 
 void replay_timing_pass(core::Report& report) {
-  std::vector<core::Result*> results;  // in the order of subjects_of
-  for (auto& workload : report.workloads) {
-    if (!workload.is_suite) results.push_back(&workload);
-  }
-  for (auto& result : report.cases) {
-    if (result.is_in_timing_pass()) results.push_back(&result);
-  }
+  std::vector<core::Result*> results;
+  for_each_subject(
+      report, [&](std::size_t index) { results.push_back(&report.workloads[index]); },
+      [&](std::size_t index) { results.push_back(&report.cases[index]); });
   Schedule schedule(subjects_of(report), report.policy.thresholds, Schedule::Until::stopped);
   for (std::size_t subject = 0; auto* result : results) {
     for (const auto& observation : result->observations)

@@ -51,22 +51,21 @@ void ready_pass(const core::Report& report, core::WorkloadResult& workload) {
   }
 }
 
-// In the order of analysis::subjects_of.
 std::vector<Subject> list_subjects(const std::vector<cases::Case>& cases,
                                    const std::vector<core::Workload>& workloads,
                                    CommandTrials* commands, core::Report& report) {
   std::vector<Subject> subjects;
-  for (std::size_t index = 0; index < workloads.size(); ++index) {
-    auto& result = report.workloads.at(index);
-    if (result.is_suite) continue;
+  const auto add_workload = [&](std::size_t index) {
+    auto& result = report.workloads[index];
     ready_pass(report, result);
-    subjects.push_back({&result, result.facts.is_counted ? Script{} : script_of(workloads[index]),
+    subjects.push_back({&result,
+                        result.facts.is_counted ? Script{} : script_of(workloads.at(index)),
                         &result, result.facts.command ? &commands->at(index) : nullptr});
-  }
-  for (std::size_t index = 0; index < cases.size(); ++index) {
-    auto& result = report.cases.at(index);
-    if (result.is_in_timing_pass()) subjects.push_back({&result, script_of(cases[index])});
-  }
+  };
+  const auto add_case = [&](std::size_t index) {
+    subjects.push_back({&report.cases[index], script_of(cases.at(index))});
+  };
+  analysis::for_each_subject(report, add_workload, add_case);
   return subjects;
 }
 
