@@ -61,7 +61,7 @@ void judge_under(const ConfigText& config, core::Review& review) {
 
 // A server's report stays as the server judged it, until it is given a policy here.
 core::Review open_kept(const KeptReport& kept) {
-  auto review = core::parse_review(kept.json);
+  auto review = core::parse_review(kept.json).review;
   if (!kept.config.empty()) judge_under(text_of_config(kept.config), review);
   return review;
 }
@@ -173,7 +173,8 @@ int show_report(const ReportArguments& arguments) {
       {{"--json", arguments.json}, {"--markdown", arguments.markdown}, {"--html", arguments.html}})
       .protect(Strings{arguments.file, kept.config});
 
-  auto review = core::parse_review(kept.json);
+  auto saved = core::parse_review(kept.json);
+  auto& review = saved.review;
   const auto before = review.verdict;
   if (!kept.config.empty()) judge_under(text_of_config(kept.config), review);
   if (!arguments.file.empty() && before && before != review.verdict)
@@ -183,9 +184,9 @@ int show_report(const ReportArguments& arguments) {
   const bool is_last = arguments.file.empty() && arguments.back == 0 && !arguments.config;
   screen.is_kept = is_last || keep_report(kept);
   output.write(dashboards::terminal_text(review, screen),
-               !output.wants_json()      ? ""
-               : review.is_single_report ? core::to_json(core::reported(review.outcomes)[0].second)
-                                         : core::json_of_review(review, std::nullopt));
+               !output.wants_json()     ? ""
+               : saved.is_single_report ? core::to_json(core::reported(review.outcomes)[0].second)
+                                        : core::json_of_review(review, std::nullopt));
   files.write(review);
   return exit_code(review.verdict.value_or(core::Verdict::undecided));
 }

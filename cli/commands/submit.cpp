@@ -177,12 +177,13 @@ int submit(SubmitArguments arguments) {
   const auto comparison = server.json({"GET", path + view});
   const auto verdict = verdict_in(comparison);
   const KeptReport kept{core::json_text(comparison)};
-  const auto shown = core::parse_review(kept.json);
+  const auto shown = core::parse_review(kept.json).review;
   output.write(shown, kept, arguments.is_full);
   if (arguments.junit) system::write_file(*arguments.junit, dashboards::junit_xml(comparison));
   if (files.are_wanted())
-    files.write(arguments.shows_private ? core::parse_review(server.text({"GET", path})) : shown,
-                shown);
+    files.write(
+        arguments.shows_private ? core::parse_review(server.text({"GET", path})).review : shown,
+        shown);
   const bool has_bad_input = std::ranges::any_of(
       comparison.at("jobs"), [](const Json& job) { return job.at("cause") == "input"; });
   return verdict == core::Verdict::undecided && has_bad_input ? bad_usage : exit_code(verdict);

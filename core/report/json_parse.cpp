@@ -184,16 +184,14 @@ void read_review(Review& review, const json::Reader& json) {
 }
 
 // Tells a single report from the other shapes.
-struct SavedFile {
-  Review review;
-
+struct SavedFile : SavedReview {
   static void json_fields(SavedFile& self, const json::Reader& json) {
     if (json.has("reports")) return read_review(self.review, json);
     if (!json.has("findings")) throw unreadable("it is not the report of a comparison");
     std::vector<Report> reports(1);
     whole_report(reports[0], json);
     self.review = review_of(std::move(reports));
-    self.review.is_single_report = true;
+    self.is_single_report = true;
   }
 };
 
@@ -201,8 +199,9 @@ struct SavedFile {
 
 Report parse_report(const std::string& json) { return parse<Report>(json, complete_report); }
 
-Review parse_review(const std::string& json) {
-  return parse<SavedFile>(json, [](auto&, auto&) {}).review;
+SavedReview parse_review(const std::string& json) {
+  auto file = parse<SavedFile>(json, [](auto&, auto&) {});
+  return {std::move(file.review), file.is_single_report};
 }
 
 Bisection parse_bisection(const std::string& json) { return parse<Bisection>(json, need_verdict); }

@@ -79,7 +79,6 @@ struct Review {
   std::string link;                          // to the full report
   std::string bot;                           // the bot's name, if it takes commands
   std::vector<Inquiry> inquiries;            // these never affect the verdict
-  bool is_single_report = false;             // its file held one report, and no list of them
 };
 
 // Fail, else undecided, else pass.
@@ -91,7 +90,12 @@ void add_outcomes(Review& review, const Outcome& common, std::vector<Report> rep
 // The review of one comparison or sweep, with the worst of its verdicts. There must be a report.
 [[nodiscard]] Review review_of(std::vector<Report> reports);
 
+struct SavedReview {
+  Review review;
+  bool is_single_report = false;  // the file held one report, and no list of them
+};
+
 // Reads what `compare` or `submit --wait` wrote with --json. Throws InputError.
-[[nodiscard]] Review parse_review(const std::string& json);
+[[nodiscard]] SavedReview parse_review(const std::string& json);
 
 }  // namespace upgate::core
