@@ -25,14 +25,9 @@ std::string workloads_text(const Strings& names) {
 // Blocking findings of each kind, with the workloads that they reach.
 class FindingCounts {
  public:
-  // Lost cases count one by one, and the other kinds by their causes.
   void add(const Finding& finding, const Strings& workloads = {}) {
     auto& count = counts_[finding.kind];
-    if (finding.is(core::Category::refusal) && !finding.cases.empty()) {
-      count.keys.insert(finding.cases.begin(), finding.cases.end());
-    } else {
-      count.keys.insert(finding.is(core::Category::refusal) ? finding.id : finding.cause_or_id());
-    }
+    for (const auto& key : finding.counted_as()) count.keys.insert(key);
     for (const auto& name : workloads) util::add_once(count.workloads, name);
   }
 
@@ -151,16 +146,20 @@ Strings why_it_fails(const core::Report& report) {
 // A pass must not read as "nothing happened" if the policy let something through.
 Strings let_through(const core::Report& report) {
   std::set<std::string> failures;
+  std::set<std::string> lost;
   std::set<std::string> accepted;
   for (const auto& finding : report.findings) {
-    if (finding.is_worse() && finding.is_failure()) failures.insert(finding.cause_or_id());
     if (!finding.accepted.empty()) accepted.insert(finding.cause_or_id());
+    if (!finding.is_worse() || !finding.is_failure()) continue;
+    for (const auto& key : finding.counted_as())
+      (finding.is(core::Category::refusal) ? lost : failures).insert(key);
   }
+  Strings counts;
+  if (!failures.empty()) counts.push_back(util::counted(failures.size(), "new failure"));
+  if (!lost.empty()) counts.push_back(util::counted(lost.size(), "lost case"));
   const auto* none = report.dispatch_only ? "no lost case, crash in creation or blocking fallback"
                                           : "no new crash, wrong result or lost case";
-  Strings phrases{failures.empty()
-                      ? none
-                      : "the policy lets through " + util::counted(failures.size(), "new failure")};
+  Strings phrases{counts.empty() ? none : "the policy lets through " + util::listed(counts)};
   if (!accepted.empty()) phrases.push_back(util::counted(accepted.size(), "accepted finding"));
   return phrases;
 }

@@ -19,13 +19,14 @@ namespace {
 // Answers a question that reviewers ask: does the upgrade change only performance?
 void describe_scope(core::Report& report) {
   std::map<Origin, std::set<std::string>> failures;
-  std::map<Origin, std::size_t> refused;
+  std::map<Origin, std::set<std::string>> refused;
   const bool api = util::has(report.findings, Kind::api, &Finding::kind);
   bool buffers = false;
   for (const auto& finding : report.findings) {
-    if (finding.is(core::Category::breakage)) failures[finding.origin].insert(finding.cause);
-    if (finding.is(core::Category::refusal)) refused[finding.origin] += finding.cases.size();
     buffers = buffers || (finding.kind == Kind::size && !finding.case_id.empty());
+    if (!finding.is_failure()) continue;
+    for (const auto& key : finding.counted_as())
+      (finding.is(core::Category::refusal) ? refused : failures)[finding.origin].insert(key);
   }
   bool is_performance_only = !buffers && !api;
   Strings phrases;
@@ -36,8 +37,8 @@ void describe_scope(core::Report& report) {
   };
   add("brings", failures[Origin::introduced].size(), "new failure");
   add("fixes", failures[Origin::fixed].size(), "failure");
-  add("loses", refused[Origin::introduced], "case");
-  add("gains", refused[Origin::fixed], "case");
+  add("loses", refused[Origin::introduced].size(), "case");
+  add("gains", refused[Origin::fixed].size(), "case");
   if (buffers) phrases.emplace_back("changes buffer sizes");
   if (api) phrases.emplace_back("changes the API");
   const auto compared = std::ranges::count_if(report.cases, &core::Result::ran_on_both) +

@@ -54,6 +54,12 @@ struct Finding {
 
   [[nodiscard]] const std::string& subject() const { return case_id.empty() ? workload : case_id; }
   [[nodiscard]] const std::string& cause_or_id() const { return cause.empty() ? id : cause; }
+  // What a count of findings counts: lost and gained cases one by one, and other kinds by cause.
+  // Findings can share these, as when two CPUs lose the same case.
+  [[nodiscard]] Strings counted_as() const {
+    if (!is(Category::refusal)) return {cause_or_id()};
+    return cases.empty() ? Strings{id} : cases;
+  }
   [[nodiscard]] bool is_worse() const {
     return origin == Origin::introduced && kind != Kind::faster;
   }

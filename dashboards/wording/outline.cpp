@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "core/report/reach.hpp"
@@ -96,11 +95,14 @@ std::string also_text(const core::Review& review, std::span<const Group> groups)
   const auto is_flaky = [](auto& finding) { return finding.origin == Origin::flaky; };
   Strings phrases;
   const auto add = [&](const std::vector<Group>& some, core::Noun noun, bool counts_cases = false) {
-    std::map<int, std::size_t> counts;  // by number, since jobs can share a cause
-    for (const auto& group : some)
-      counts[group.number] = std::max(counts[group.number], counts_cases ? group.cases : 1);
-    std::size_t count = 0;
-    for (const auto& [number, each] : counts) count += each;
+    std::set<int> causes;  // jobs can share a cause, and causes can share a case
+    std::set<std::string> cases;
+    for (const auto& group : some) {
+      causes.insert(group.number);
+      for (const auto* finding : group.findings)
+        cases.insert(finding->cases.begin(), finding->cases.end());
+    }
+    const auto count = counts_cases ? cases.size() : causes.size();
     if (count > 0)
       phrases.push_back(fmt::format("{} (no. {})", noun.counted(count), numbers_text(some)));
   };

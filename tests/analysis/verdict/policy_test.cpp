@@ -38,6 +38,28 @@ TEST_F(Policy, ACrashThatIsLetThroughIsStillSaid) {
   EXPECT_THAT(report.reason, StartsWith("the policy lets through 1 new failure"));
 }
 
+TEST_F(Policy, AFailAPassAndTheScopeCountFailuresAndLostCasesAlike) {
+  report.checking = util::Seconds(1);
+  report.workloads[0].is_suite = true;
+  report.cases[0].sides.candidate = side(core::Status::crashed);
+  const auto lost = [](const char* id, const Strings& cases) {
+    return core::Finding{.kind = core::Kind::unsupported,
+                         .id = id,
+                         .blocking = true,
+                         .case_id = cases[0],
+                         .cause = id,
+                         .cases = cases};
+  };
+  report.other_cpus = {{.findings = {lost("unsupported-1", {"--lrn 1", "--lrn 2", "--lrn 3"})}},
+                       {.findings = {lost("unsupported-2", {"--lrn 2", "--lrn 3"})}}};
+  judged();
+  EXPECT_THAT(report.reason, HasSubstr("1 new crash, 3 lost cases"));
+  EXPECT_EQ(report.scope, "Not performance only: it brings 1 new failure, loses 3 cases.");
+  for (auto& cpu : report.other_cpus) cpu.findings[0].blocking = false;
+  judged_by("block.crash = false");
+  EXPECT_THAT(report.reason, StartsWith("the policy lets through 1 new failure and 3 lost cases"));
+}
+
 TEST_F(Policy, AnAcceptedSlowdownPassesWithItsReasonUpToItsLimit) {
   const auto* policy = "[[accept]]\nworkload = 'model'\nup-to = 30\nreason = 'more exact'";
   report.workloads[0].speed = speed(Change::slower, 0.79, 0.8, 0.81);

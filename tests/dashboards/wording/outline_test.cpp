@@ -71,6 +71,18 @@ TEST(Outline, AWorkloadsSlowdownIsExplainedByItsLayers) {
   EXPECT_THAT(dashboards::terminal_text(groups_of(review).at(0)), HasSubstr("stem ×3"));
 }
 
+TEST(Outline, ACaseThatTwoCausesShareIsGainedOnce) {
+  auto report = quiet_report();
+  const auto gained = [](const char* id, const Strings& cases) {
+    return core::Finding{
+        .kind = core::Kind::unsupported, .origin = core::Origin::fixed, .id = id, .cases = cases};
+  };
+  report.findings = {gained("a", {"--lrn 1", "--lrn 2"}), gained("b", {"--lrn 2", "--lrn 3"})};
+  core::number_findings(report);
+  const auto review = review_with(report);
+  EXPECT_THAT(dashboards::also_text(review, groups_of(review)), StartsWith("3 cases gained"));
+}
+
 TEST(Outline, ACauseHasOneNumberAndOneLineWhicheverJobsShowIt) {
   auto other = eventful_report();
   other.findings[0].id = other.findings[0].cause = "crash-2";
