@@ -145,18 +145,14 @@ Strings why_it_fails(const core::Report& report) {
 
 // A pass must not read as "nothing happened" if the policy let something through.
 Strings let_through(const core::Report& report) {
-  std::set<std::string> failures;
-  std::set<std::string> lost;
   std::set<std::string> accepted;
   for (const auto& finding : report.findings) {
     if (!finding.accepted.empty()) accepted.insert(finding.cause_or_id());
-    if (!finding.is_worse() || !finding.is_failure()) continue;
-    for (const auto& key : finding.counted_as())
-      (finding.is(core::Category::refusal) ? lost : failures).insert(key);
   }
+  const auto [broken, lost] = count_failures(report, Origin::introduced);
   Strings counts;
-  if (!failures.empty()) counts.push_back(util::counted(failures.size(), "new failure"));
-  if (!lost.empty()) counts.push_back(util::counted(lost.size(), "lost case"));
+  if (broken > 0) counts.push_back(util::counted(broken, "new failure"));
+  if (lost > 0) counts.push_back(util::counted(lost, "lost case"));
   const auto* none = report.dispatch_only ? "no lost case, crash in creation or blocking fallback"
                                           : "no new crash, wrong result or lost case";
   Strings phrases{counts.empty() ? none : "the policy lets through " + util::listed(counts)};

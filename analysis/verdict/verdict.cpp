@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -18,16 +17,12 @@ namespace {
 
 // Answers a question that reviewers ask: does the upgrade change only performance?
 void describe_scope(core::Report& report) {
-  std::map<Origin, std::set<std::string>> failures;
-  std::map<Origin, std::set<std::string>> refused;
+  const auto introduced = count_failures(report, Origin::introduced);
+  const auto fixed = count_failures(report, Origin::fixed);
   const bool api = util::has(report.findings, Kind::api, &Finding::kind);
-  bool buffers = false;
-  for (const auto& finding : report.findings) {
-    buffers = buffers || (finding.kind == Kind::size && !finding.case_id.empty());
-    if (!finding.is_failure()) continue;
-    for (const auto& key : finding.counted_as())
-      (finding.is(core::Category::refusal) ? refused : failures)[finding.origin].insert(key);
-  }
+  const bool buffers = std::ranges::any_of(report.findings, [](const Finding& finding) {
+    return finding.kind == Kind::size && !finding.case_id.empty();
+  });
   bool is_performance_only = !buffers && !api;
   Strings phrases;
   const auto add = [&](const char* verb, std::size_t count, const char* noun) {
@@ -35,10 +30,10 @@ void describe_scope(core::Report& report) {
     is_performance_only = false;
     phrases.push_back(fmt::format("{} {}", verb, util::counted(count, noun)));
   };
-  add("brings", failures[Origin::introduced].size(), "new failure");
-  add("fixes", failures[Origin::fixed].size(), "failure");
-  add("loses", refused[Origin::introduced].size(), "case");
-  add("gains", refused[Origin::fixed].size(), "case");
+  add("brings", introduced.broken, "new failure");
+  add("fixes", fixed.broken, "failure");
+  add("loses", introduced.refused, "case");
+  add("gains", fixed.refused, "case");
   if (buffers) phrases.emplace_back("changes buffer sizes");
   if (api) phrases.emplace_back("changes the API");
   const auto compared = std::ranges::count_if(report.cases, &core::Result::ran_on_both) +
@@ -65,6 +60,17 @@ std::vector<core::Doubt> doubts_once_accepted(core::Report& report) {
 }
 
 }  // namespace
+
+FailureCounts count_failures(const core::Report& report, Origin origin) {
+  std::set<std::string> broken;
+  std::set<std::string> refused;
+  for (const auto& finding : report.findings) {
+    if (finding.origin != origin || !finding.is_failure()) continue;
+    auto& keys = finding.is(core::Category::refusal) ? refused : broken;
+    for (const auto& key : finding.counted_as()) keys.insert(key);
+  }
+  return {broken.size(), refused.size()};
+}
 
 void judge(core::Report& report) {
   const auto earlier = std::exchange(report.findings, find_changes(report));

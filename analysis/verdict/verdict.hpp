@@ -29,6 +29,12 @@ void judge(core::Sweep& sweep);
 // Facts without which the headline would mislead. No caveat holds a private shape.
 [[nodiscard]] Strings find_caveats(const core::Report& report);
 
+struct FailureCounts {
+  std::size_t broken = 0;   // causes of crashes, wrong results, hangs and broken builds
+  std::size_t refused = 0;  // cases that one side does not support
+};
+[[nodiscard]] FailureCounts count_failures(const core::Report& report, core::Origin origin);
+
 // The sentence for the report's `reason`, from its verdict, findings, doubts and caveats.
 [[nodiscard]] std::string verdict_reason(const core::Report& report);
 
